@@ -1,0 +1,118 @@
+// Package source describes input text and what is wrong with it: files,
+// positions in them, and diagnostics rendered for people or for editors.
+package source
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// File is an immutable named text. It is safe for concurrent use.
+// A line ends at LF, CRLF or a lone CR.
+type File struct {
+	Name string
+	Text string
+
+	indexOnce  sync.Once
+	lineStarts []int32
+}
+
+// NewFile returns a file of less than 2 GiB. Lines are indexed on first use.
+func NewFile(name, text string) *File {
+	return &File{Name: name, Text: text}
+}
+
+// Decode returns the text of a saved file: it drops a byte-order mark, converts
+// UTF-16, and ends every line with LF. Bytes that are not UTF-8 stay as they are.
+func Decode(data []byte) string {
+	var text string
+	switch {
+	case bytes.HasPrefix(data, []byte{0xFF, 0xFE}):
+		text = decodeUTF16(data[2:], binary.LittleEndian)
+	case bytes.HasPrefix(data, []byte{0xFE, 0xFF}):
+		text = decodeUTF16(data[2:], binary.BigEndian)
+	default:
+		text = strings.TrimPrefix(string(data), "\uFEFF")
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
+
+func decodeUTF16(data []byte, order binary.ByteOrder) string {
+	units := make([]uint16, len(data)/2)
+	for i := range units {
+		units[i] = order.Uint16(data[2*i:])
+	}
+	return string(utf16.Decode(units))
+}
+
+func (f *File) lines() []int32 {
+	f.indexOnce.Do(func() {
+		text := f.Text
+		starts := make([]int32, 1, strings.Count(text, "\n")+1)
+		for i := range len(text) {
+			if c := text[i]; c == '\n' || c == '\r' && !strings.HasPrefix(text[i+1:], "\n") {
+				starts = append(starts, int32(i+1))
+			}
+		}
+		f.lineStarts = starts
+	})
+	return f.lineStarts
+}
+
+// Locate returns the line and the column in bytes of an offset, both from 1.
+func (f *File) Locate(offset int) (line, column int) {
+	offset = min(max(offset, 0), len(f.Text))
+	starts := f.lines()
+	index, exact := slices.BinarySearch(starts, int32(offset))
+	if !exact {
+		index--
+	}
+	return index + 1, offset - int(starts[index]) + 1
+}
+
+// Offset is the inverse of Locate. It clamps to the file and to the line.
+func (f *File) Offset(line, column int) int {
+	start, end := f.lineBounds(min(max(line, 1), len(f.lines())))
+	return min(start+max(column, 1)-1, end)
+}
+
+// lineBounds returns the offsets of a line without its terminator.
+func (f *File) lineBounds(line int) (start, end int) {
+	starts := f.lines()
+	start, end = int(starts[line-1]), len(f.Text)
+	if line < len(starts) {
+		end = int(starts[line])
+	}
+	return start, start + len(strings.TrimRight(f.Text[start:end], "\r\n"))
+}
+
+// excerptReach is how many bytes of a long line are shown on each side of the caret.
+const excerptReach = 80
+
+// excerpt returns what to show of text[start:end] and the caret's offset in it.
+func excerpt(text string, start, end, caret int) (string, int) {
+	var prefix, suffix string
+	if end-start > 2*excerptReach {
+		if caret-start > excerptReach {
+			start, prefix = runeStart(text, caret-excerptReach), "..."
+		}
+		if end-caret > excerptReach {
+			end, suffix = runeStart(text, caret+excerptReach), "..."
+		}
+	}
+	// A copy, so that a diagnostic does not keep its whole file alive.
+	return strings.Clone(prefix + text[start:end] + suffix), len(prefix) + caret - start
+}
+
+// runeStart moves offset forward out of the middle of a character.
+func runeStart(text string, offset int) int {
+	for i := 1; i < utf8.UTFMax && offset < len(text) && !utf8.RuneStart(text[offset]); i++ {
+		offset++
+	}
+	return offset
+}
