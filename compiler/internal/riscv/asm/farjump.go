@@ -1,0 +1,102 @@
+package asm
+
+import (
+	"strconv"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
+)
+
+const (
+	jumpReach = 1 << 20
+	// extendedJumpBytes bounds a branch after ExtendJumps, with its share of a landing pad.
+	extendedJumpBytes = 36
+)
+
+// ExtendJumps rewrites the branches and jumps of one function that may span more
+// than the 1 MiB that jal reaches, which GNU as cannot relax. It needs no free
+// register: ra is parked on the stack and recovered by a pad before the target.
+// A function of ordinary size is returned as it is.
+func ExtendJumps(function []Stmt) []Stmt {
+	offsets := make([]int64, len(function)+1)
+	for i := range function {
+		offsets[i+1] = offsets[i] + sizeBound(&function[i])
+	}
+	if offsets[len(function)] < jumpReach {
+		return function
+	}
+	labels := map[string]int64{}
+	for i, stmt := range function {
+		if stmt.Kind == KindLabel {
+			labels[stmt.Name] = offsets[i]
+		}
+	}
+	isFar := func(i int) bool {
+		target, local := labels[function[i].Sym]
+		return isLocalJump(&function[i]) && local && max(target-offsets[i], offsets[i]-target) >= jumpReach-extendedJumpBytes
+	}
+	padded := map[string]bool{}
+	for i := range function {
+		if isFar(i) {
+			padded[function[i].Sym] = true
+		}
+	}
+	var out []Stmt
+	for i, stmt := range function {
+		switch {
+		case isFar(i):
+			out = appendFarJump(out, stmt.Inst, i)
+		case stmt.Kind == KindLabel && padded[stmt.Name]:
+			out = append(out, Instruction(isa.Inst{Op: isa.J, Sym: stmt.Name}), Label(padLabel(stmt.Name)),
+				Instruction(isa.Inst{Op: isa.LD, Rd: isa.RA, Rs1: isa.SP}), adjustStack(16), stmt)
+		default:
+			out = append(out, stmt)
+		}
+	}
+	return out
+}
+
+func padLabel(target string) string { return ".Lfar." + target }
+
+func adjustStack(bytes int64) Stmt {
+	return Instruction(isa.Inst{Op: isa.ADDI, Rd: isa.SP, Rs1: isa.SP, Imm: bytes})
+}
+
+func appendFarJump(out []Stmt, jump isa.Inst, index int) []Stmt {
+	pad := padLabel(jump.Sym)
+	skip := pad + ".skip" + strconv.Itoa(index)
+	if jump.Op != isa.J {
+		out = append(out, Instruction(isa.Inst{Op: jump.Op.Inverse(), Rs1: jump.Rs1, Rs2: jump.Rs2, Sym: skip}))
+	}
+	return append(out, adjustStack(-16), Instruction(isa.Inst{Op: isa.SD, Rs2: isa.RA, Rs1: isa.SP}),
+		Instruction(isa.Inst{Op: isa.JUMP, Rs1: isa.RA, Sym: pad}), Label(skip))
+}
+
+func isLocalJump(stmt *Stmt) bool {
+	return stmt.Kind == KindInstruction && (stmt.Op == isa.J || stmt.Op.Class() == isa.ClassBranch)
+}
+
+// sizeBound returns the most bytes that stmt can take.
+func sizeBound(stmt *Stmt) int64 {
+	switch stmt.Kind {
+	case KindInstruction:
+		switch {
+		case isLocalJump(stmt):
+			return extendedJumpBytes
+		case stmt.Op == isa.LI:
+			var buffer [8]isa.Inst
+			return 4 * int64(len(isa.ExpandLI(buffer[:0], stmt.Rd, stmt.Imm)))
+		case stmt.IsMacro():
+			return 8
+		}
+		return 4
+	case KindAlign, KindFill:
+		return stmt.Imm
+	case KindInteger:
+		return int64(stmt.Width)
+	case KindBytes:
+		return int64(len(stmt.Sym))
+	case KindInline:
+		return 8 * int64(len(stmt.Sym))
+	}
+	return 0
+}
