@@ -1,0 +1,169 @@
+package ir
+
+import "iter"
+
+// Func is a function. One without blocks is a declaration.
+type Func struct {
+	Name     string
+	Linkage  Linkage
+	Params   []*Value
+	Result   Type
+	Variadic bool // declarations only
+	Pos      Pos
+
+	// Blocks[0] is the entry, which has no predecessors. The order of the rest means nothing.
+	Blocks []*Block
+
+	leaves               map[leafKey]*Value
+	spare                []Value // values are allocated in batches
+	numValues, numBlocks int32
+	shapeVersion         uint64
+}
+
+type leafKey struct {
+	op   Op
+	typ  Type
+	bits int64
+	sym  string
+}
+
+// NewFunc returns a function without a body.
+func NewFunc(name string, linkage Linkage, result Type, params ...Type) *Func {
+	f := &Func{Name: name, Linkage: linkage, Result: result}
+	for _, t := range params {
+		f.AddParam(t)
+	}
+	return f
+}
+
+// AddParam appends a parameter.
+func (f *Func) AddParam(t Type) *Value {
+	param := f.NewValue(OpParam, t)
+	param.Aux = int64(len(f.Params))
+	f.Params = append(f.Params, param)
+	return param
+}
+
+// KeepParams drops each parameter i, which must be unused, for which keep[i] is false.
+func (f *Func) KeepParams(keep []bool) {
+	var kept []*Value
+	for i, param := range f.Params {
+		if keep[i] {
+			param.Aux = int64(len(kept))
+			kept = append(kept, param)
+		}
+	}
+	f.Params = kept
+}
+
+// HasBody reports whether f is a definition.
+func (f *Func) HasBody() bool { return len(f.Blocks) > 0 }
+
+// Entry returns the block where f starts.
+func (f *Func) Entry() *Block { return f.Blocks[0] }
+
+// NumValues returns a bound on the ids of f's values.
+func (f *Func) NumValues() int { return int(f.numValues) }
+
+// NumBlocks returns a bound on the ids of f's blocks.
+func (f *Func) NumBlocks() int { return int(f.numBlocks) }
+
+// ShapeVersion returns a number that changes whenever a block or an edge does.
+func (f *Func) ShapeVersion() uint64 { return f.shapeVersion }
+
+// Size counts the instructions.
+func (f *Func) Size() int {
+	size := 0
+	for _, b := range f.Blocks {
+		size += b.Len()
+	}
+	return size
+}
+
+// Values yields the instructions of the blocks that f has now, on the terms of Block.Values.
+func (f *Func) Values() iter.Seq[*Value] {
+	return func(yield func(*Value) bool) {
+		for _, b := range f.Blocks {
+			for v := range b.Values() {
+				if !yield(v) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// NewBlock appends an empty block.
+func (f *Func) NewBlock() *Block {
+	b := &Block{ID: f.numBlocks, Func: f}
+	f.numBlocks++
+	f.shapeVersion++
+	f.Blocks = append(f.Blocks, b)
+	return b
+}
+
+// NewValue returns an instruction that is in no block yet. A Builder is usually handier.
+func (f *Func) NewValue(op Op, t Type, args ...*Value) *Value {
+	if len(f.spare) == 0 {
+		f.spare = make([]Value, min(max(f.numValues/2, 8), 128))
+	}
+	v := &f.spare[0]
+	f.spare = f.spare[1:]
+	v.Op, v.Type, v.ID = op, t, f.numValues
+	f.numValues++
+	for _, arg := range args {
+		v.AddArg(arg)
+	}
+	return v
+}
+
+// Const returns the constant of any type whose bits are the low bits of x.
+func (f *Func) Const(t Type, x int64) *Value {
+	return f.leaf(leafKey{op: OpConst, typ: t, bits: t.Wrap(x)})
+}
+
+// Float returns the constant of type t nearest to x.
+func (f *Func) Float(t Type, x float64) *Value { return f.Const(t, FloatBits(t, x)) }
+
+// Bool returns an I1 constant.
+func (f *Func) Bool(x bool) *Value { return f.Const(I1, boolBits(x)) }
+
+// Undef returns the undefined value of type t.
+func (f *Func) Undef(t Type) *Value { return f.leaf(leafKey{op: OpUndef, typ: t}) }
+
+// Global returns the address of a global or function.
+func (f *Func) Global(sym string) *Value { return f.leaf(leafKey{op: OpGlobal, typ: Ptr, sym: sym}) }
+
+// Import returns f's own copy of a constant, undefined value or global's address from any function.
+func (f *Func) Import(leaf *Value) *Value {
+	return f.leaf(leafKey{leaf.Op, leaf.Type, leaf.Aux, leaf.Sym})
+}
+
+func (f *Func) leaf(key leafKey) *Value {
+	if v := f.leaves[key]; v != nil {
+		return v
+	}
+	if f.leaves == nil {
+		f.leaves = map[leafKey]*Value{}
+	}
+	v := f.NewValue(key.op, key.typ)
+	v.Aux, v.Sym = key.bits, key.sym
+	f.leaves[key] = v
+	return v
+}
+
+// Symbols yields each mention of a callee or a global's address, in program order.
+func (f *Func) Symbols() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for v := range f.Values() {
+			if v.Op == OpCall && !yield(v.Sym) {
+				return
+			}
+			for _, arg := range v.Args {
+				if arg.Op == OpGlobal && !yield(arg.Sym) {
+					return
+				}
+			}
+		}
+	}
+}
