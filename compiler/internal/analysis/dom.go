@@ -1,0 +1,194 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+)
+
+// DomTree is the dominator tree of the blocks that were reachable when it was built.
+type DomTree struct {
+	nodes    []domNode // by block id
+	preorder []*ir.Block
+}
+
+type domNode struct {
+	idom     *ir.Block
+	skip     *ir.Block // an ancestor, chosen so that Common climbs in logarithmic time
+	children []*ir.Block
+	depth    int32
+	first    int32 // the subtree is preorder[first : first+size]
+	size     int32 // 0 for an unreachable block
+}
+
+func newDomTree(f *ir.Func, order []*ir.Block) *DomTree {
+	t := &DomTree{nodes: make([]domNode, f.NumBlocks()), preorder: make([]*ir.Block, len(order))}
+	t.findImmediateDominators(f)
+	childCounts := make([]int32, f.NumBlocks())
+	for _, b := range slices.Backward(order) {
+		node := &t.nodes[b.ID]
+		node.size++
+		if node.idom != nil {
+			t.nodes[node.idom.ID].size += node.size
+			childCounts[node.idom.ID]++
+		}
+	}
+	space := make([]*ir.Block, len(order))
+	for _, b := range order {
+		node := &t.nodes[b.ID]
+		node.children, space = space[:0:childCounts[b.ID]], space[childCounts[b.ID]:]
+		node.skip = b
+		if node.idom != nil {
+			t.attach(b)
+		}
+		t.preorder[node.first] = b
+	}
+	return t
+}
+
+// attach makes b the last child of its immediate dominator.
+func (t *DomTree) attach(b *ir.Block) {
+	node := &t.nodes[b.ID]
+	parent := &t.nodes[node.idom.ID]
+	node.depth, node.first, node.skip = parent.depth+1, parent.first+1, node.idom
+	if count := len(parent.children); count > 0 {
+		sibling := &t.nodes[parent.children[count-1].ID]
+		node.first = sibling.first + sibling.size
+	}
+	parent.children = append(parent.children, b)
+	if above := &t.nodes[parent.skip.ID]; parent.depth-above.depth == above.depth-t.nodes[above.skip.ID].depth {
+		node.skip = above.skip
+	}
+}
+
+// findImmediateDominators is the Lengauer-Tarjan algorithm, with path
+// compression. Blocks go by their depth-first number, from 1.
+func (t *DomTree) findImmediateDominators(f *ir.Func) {
+	type vertex struct {
+		block                               *ir.Block
+		parent, semi, ancestor, label, idom int32
+		bucket, nextInBucket                int32
+	}
+	numbers := make([]int32, f.NumBlocks())
+	vs := make([]vertex, 1, len(f.Blocks)+1)
+	depthFirst(f, func(b, parent *ir.Block) {
+		n := int32(len(vs))
+		numbers[b.ID] = n
+		vs = append(vs, vertex{block: b, semi: n, label: n})
+		if parent != nil {
+			vs[n].parent = numbers[parent.ID]
+		}
+	}, func(*ir.Block) {})
+
+	var path []int32
+	leastSemi := func(v int32) int32 {
+		path = path[:0]
+		for u := v; vs[vs[u].ancestor].ancestor != 0; u = vs[u].ancestor {
+			path = append(path, u)
+		}
+		for _, u := range slices.Backward(path) {
+			above := &vs[vs[u].ancestor]
+			if vs[above.label].semi < vs[vs[u].label].semi {
+				vs[u].label = above.label
+			}
+			vs[u].ancestor = above.ancestor
+		}
+		return vs[v].label
+	}
+	for n := int32(len(vs)) - 1; n > 1; n-- {
+		w := &vs[n]
+		for _, pred := range w.block.Preds {
+			if v := numbers[pred.ID]; v != 0 {
+				w.semi = min(w.semi, vs[leastSemi(v)].semi)
+			}
+		}
+		w.nextInBucket, vs[w.semi].bucket = vs[w.semi].bucket, n
+		w.ancestor = w.parent
+		for v := vs[w.parent].bucket; v != 0; v = vs[v].nextInBucket {
+			vs[v].idom = w.parent
+			if u := leastSemi(v); vs[u].semi < vs[v].semi {
+				vs[v].idom = u
+			}
+		}
+		vs[w.parent].bucket = 0
+	}
+	for n := 2; n < len(vs); n++ {
+		w := &vs[n]
+		if w.idom != w.semi {
+			w.idom = vs[w.idom].idom
+		}
+		t.nodes[w.block.ID].idom = vs[w.idom].block
+	}
+}
+
+// Reachable reports whether b is in the tree. A block made since is not.
+func (t *DomTree) Reachable(b *ir.Block) bool {
+	return int(b.ID) < len(t.nodes) && t.nodes[b.ID].size > 0
+}
+
+// Idom returns b's immediate dominator, or nil for a block that has none in the tree.
+func (t *DomTree) Idom(b *ir.Block) *ir.Block {
+	if int(b.ID) >= len(t.nodes) {
+		return nil
+	}
+	return t.nodes[b.ID].idom
+}
+
+// Children returns the blocks that b immediately dominates, in reverse postorder.
+func (t *DomTree) Children(b *ir.Block) []*ir.Block { return t.nodes[b.ID].children }
+
+// Depth returns how many blocks strictly dominate b.
+func (t *DomTree) Depth(b *ir.Block) int { return int(t.nodes[b.ID].depth) }
+
+// Preorder lists the blocks, each directly before those that it dominates. In a
+// reducible graph it is also an order in which only back edges point backward.
+func (t *DomTree) Preorder() []*ir.Block { return t.preorder }
+
+// Subtree lists b and the blocks that it dominates, in preorder.
+func (t *DomTree) Subtree(b *ir.Block) []*ir.Block {
+	node := &t.nodes[b.ID]
+	return t.preorder[node.first : node.first+node.size]
+}
+
+// Dominates reports whether every path to b passes a, as it does when they are
+// the same. It is false if either is not in the tree.
+func (t *DomTree) Dominates(a, b *ir.Block) bool {
+	if !t.Reachable(a) || !t.Reachable(b) {
+		return false
+	}
+	above, at := &t.nodes[a.ID], t.nodes[b.ID].first
+	return above.first <= at && at < above.first+above.size
+}
+
+// AvailableAtEnd reports whether v is defined on every path to the end of b.
+func (t *DomTree) AvailableAtEnd(v *ir.Value, b *ir.Block) bool {
+	return v.Block == nil || t.Dominates(v.Block, b)
+}
+
+// Common returns the nearest block that dominates both a and b, which are reachable.
+func (t *DomTree) Common(a, b *ir.Block) *ir.Block {
+	for !t.Dominates(a, b) {
+		node := &t.nodes[a.ID]
+		if a = node.skip; t.Dominates(a, b) {
+			a = node.idom
+		}
+	}
+	return a
+}
+
+// Frontiers returns, by block id, the blocks where each block's dominance ends.
+func (t *DomTree) Frontiers() [][]*ir.Block {
+	frontiers := make([][]*ir.Block, len(t.nodes))
+	for _, join := range t.preorder {
+		for _, b := range join.Preds {
+			for ; t.Reachable(b) && b != t.Idom(join); b = t.Idom(b) {
+				known := frontiers[b.ID]
+				if len(known) > 0 && known[len(known)-1] == join {
+					break
+				}
+				frontiers[b.ID] = append(known, join)
+			}
+		}
+	}
+	return frontiers
+}

@@ -1,0 +1,185 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+)
+
+// Loop is a natural loop: the blocks that reach a back edge to Header without passing it.
+// A cycle with several entries is no Loop.
+type Loop struct {
+	Header   *ir.Block
+	Parent   *Loop
+	Children []*Loop
+	Depth    int         // 1 for an outermost loop
+	Blocks   []*ir.Block // in reverse postorder, with those of inner loops; then any added since
+
+	forest      *LoopForest
+	first, size int // the loop and those inside it are forest.All[first : first+size]
+}
+
+// LoopForest holds the loops of a function.
+type LoopForest struct {
+	Roots []*Loop
+	All   []*Loop // each loop directly before those inside it; go backward for inner loops first
+
+	innermost []*Loop // by block id
+}
+
+func newLoopForest(f *ir.Func, order []*ir.Block, dom *DomTree) *LoopForest {
+	forest := &LoopForest{innermost: make([]*Loop, f.NumBlocks())}
+	var work []*ir.Block
+	for _, header := range slices.Backward(order) {
+		for _, pred := range header.Preds {
+			if dom.Dominates(header, pred) {
+				work = append(work, pred)
+			}
+		}
+		if len(work) > 0 {
+			work = forest.discover(header, work, dom)
+		}
+	}
+	for _, b := range order {
+		loop := forest.innermost[b.ID]
+		if loop != nil && loop.Header == b {
+			forest.place(loop)
+		}
+		for ; loop != nil; loop = loop.Parent {
+			loop.Blocks = append(loop.Blocks, b)
+		}
+	}
+	return forest
+}
+
+// discover walks back from the latches in work, adopting the inner loops that it meets.
+// It returns work, emptied.
+func (forest *LoopForest) discover(header *ir.Block, work []*ir.Block, dom *DomTree) []*ir.Block {
+	loop := &Loop{Header: header, forest: forest, size: 1}
+	forest.innermost[header.ID] = loop
+	forest.All = append(forest.All, nil)
+	for len(work) > 0 {
+		b := work[len(work)-1]
+		work = work[:len(work)-1]
+		inner := forest.innermost[b.ID]
+		if inner == nil {
+			if dom.Reachable(b) {
+				forest.innermost[b.ID] = loop
+				work = append(work, b.Preds...)
+			}
+			continue
+		}
+		for inner.Parent != nil {
+			inner = inner.Parent
+		}
+		if inner != loop {
+			inner.Parent = loop
+			loop.size += inner.size
+			work = append(work, inner.Header.Preds...)
+		}
+	}
+	return work
+}
+
+// place puts a loop after its earlier siblings. Its parent is placed already.
+func (forest *LoopForest) place(loop *Loop) {
+	siblings := &forest.Roots
+	loop.Depth = 1
+	if parent := loop.Parent; parent != nil {
+		siblings, loop.Depth, loop.first = &parent.Children, parent.Depth+1, parent.first+1
+	}
+	if count := len(*siblings); count > 0 {
+		before := (*siblings)[count-1]
+		loop.first = before.first + before.size
+	}
+	*siblings = append(*siblings, loop)
+	forest.All[loop.first] = loop
+}
+
+// Of returns the innermost loop around b, or nil.
+func (forest *LoopForest) Of(b *ir.Block) *Loop {
+	if int(b.ID) >= len(forest.innermost) {
+		return nil
+	}
+	return forest.innermost[b.ID]
+}
+
+// Depth returns how many loops are around b.
+func (forest *LoopForest) Depth(b *ir.Block) int {
+	if loop := forest.Of(b); loop != nil {
+		return loop.Depth
+	}
+	return 0
+}
+
+// Add records a new block as part of loop, or of none if that is nil. It lets a
+// pass go on with one forest while it edits the graph.
+func (forest *LoopForest) Add(b *ir.Block, loop *Loop) {
+	for len(forest.innermost) <= int(b.ID) {
+		forest.innermost = append(forest.innermost, nil)
+	}
+	forest.innermost[b.ID] = loop
+	for ; loop != nil; loop = loop.Parent {
+		loop.Blocks = append(loop.Blocks, b)
+	}
+}
+
+// Encloses reports whether other is l or lies inside it.
+func (l *Loop) Encloses(other *Loop) bool {
+	return other != nil && l.first <= other.first && other.first < l.first+l.size
+}
+
+// Contains reports whether b is in l or in a loop inside it.
+func (l *Loop) Contains(b *ir.Block) bool { return l.Encloses(l.forest.Of(b)) }
+
+// Defines reports whether v is an instruction of l.
+func (l *Loop) Defines(v *ir.Value) bool { return v.Block != nil && l.Contains(v.Block) }
+
+// Preheader returns the only block that enters l, if it goes nowhere else; otherwise nil.
+func (l *Loop) Preheader() *ir.Block {
+	if b := l.onlyPred(false); b != nil && len(b.Succs) == 1 {
+		return b
+	}
+	return nil
+}
+
+// Latch returns the only block with a back edge, or nil if there are several.
+func (l *Loop) Latch() *ir.Block { return l.onlyPred(true) }
+
+func (l *Loop) onlyPred(inside bool) *ir.Block {
+	var only *ir.Block
+	for _, pred := range l.Header.Preds {
+		if l.Contains(pred) == inside {
+			if only != nil {
+				return nil
+			}
+			only = pred
+		}
+	}
+	return only
+}
+
+// Edge is a step of control from one block to another.
+type Edge struct{ From, To *ir.Block }
+
+// Exits returns the edges that leave l.
+func (l *Loop) Exits() []Edge {
+	var exits []Edge
+	for _, b := range l.Blocks {
+		for _, succ := range b.Succs {
+			if !l.Contains(succ) {
+				exits = append(exits, Edge{b, succ})
+			}
+		}
+	}
+	return exits
+}
+
+// Size counts l's instructions.
+func (l *Loop) Size() int {
+	size := 0
+	for _, b := range l.Blocks {
+		size += b.Len()
+	}
+	return size
+}

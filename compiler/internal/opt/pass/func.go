@@ -1,0 +1,144 @@
+package pass
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math/bits"
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+)
+
+// funcRun takes one function through a batch of steps. After an error it does nothing more.
+type funcRun struct {
+	*engine
+	unit Func
+	err  error
+
+	clock     int           // counts the changes so far
+	exposedAt [8]int        // by family bit: the clock after the last change that exposed work
+	ranAt     map[*Pass]int // the clock after the pass last ran
+	idleAt    map[*Pass]int // the clock when the pass last found nothing to do
+	forms     []*Pass       // the forms that hold
+}
+
+func newFuncRun(e *engine, f *ir.Func, program *analysis.Program) *funcRun {
+	return &funcRun{
+		engine: e,
+		unit:   Func{Func: f, Facts: analysis.NewCache(f, program), Target: e.Target, engine: e},
+		ranAt:  map[*Pass]int{},
+		idleAt: map[*Pass]int{},
+	}
+}
+
+// steps runs a sequence. In a repeated round, only passes with exposed work run.
+func (r *funcRun) steps(steps []Step, repeated bool) (changed bool) {
+	for _, step := range steps {
+		switch step := step.(type) {
+		case *Pass:
+			if !repeated || r.hasExposedWork(step) {
+				changed = r.pass(step) || changed
+			}
+		case *Group:
+			for round := 0; round < step.Rounds && r.steps(step.Steps, repeated || round > 0); round++ {
+				changed = true
+			}
+		}
+	}
+	return changed
+}
+
+func (r *funcRun) hasExposedWork(p *Pass) bool {
+	return r.exposedAt[bits.TrailingZeros8(uint8(p.Family))] > r.ranAt[p]
+}
+
+func (r *funcRun) pass(p *Pass) bool {
+	if at, ok := r.idleAt[p]; ok && at == r.clock || r.err != nil {
+		return false
+	}
+	// Most functions have no loop, and so no need of loop passes or their forms.
+	if p.Family == Loop && len(r.unit.Facts.Loops().All) == 0 || !r.allows(p, r.unit.Name) {
+		return false
+	}
+	r.establish(p.Requires)
+	changed := r.transform(p)
+	r.ranAt[p] = r.clock
+	if !changed {
+		r.idleAt[p] = r.clock
+		return false
+	}
+	for family := range r.exposedAt {
+		if p.Exposes>>family&1 != 0 {
+			r.exposedAt[family] = r.clock
+		}
+	}
+	for _, follower := range p.Then {
+		r.pass(follower)
+	}
+	return true
+}
+
+func (r *funcRun) establish(forms []*Pass) {
+	for _, form := range forms {
+		if !slices.Contains(r.forms, form) {
+			r.establish(form.Requires)
+			r.transform(form)
+			r.forms = append(r.forms, form)
+		}
+	}
+}
+
+// transform runs the body of p, and drops the facts and forms that a change outdates.
+func (r *funcRun) transform(p *Pass) (changed bool) {
+	if r.err != nil {
+		return false
+	}
+	f := r.unit.Func
+	shape := f.ShapeVersion()
+	var before []byte
+	if r.Verify {
+		before = f.AppendFingerprint(nil, false)
+	}
+	r.unit.pass = p
+	changed, r.err = r.apply(Event{Pass: p, Func: f}, func() bool {
+		if !p.OnFunc(&r.unit) {
+			return false
+		}
+		if f.ShapeVersion() != shape {
+			f.RemoveUnreachable()
+		}
+		r.clock++
+		r.unit.Facts.Forget()
+		r.forms = slices.DeleteFunc(r.forms, func(form *Pass) bool { return !slices.Contains(p.Preserves, form) })
+		return true
+	}, func(changed bool) error { return r.verify(p, changed, before, shape) })
+	return changed && r.err == nil
+}
+
+// verify checks the function, and that p kept its word.
+func (r *funcRun) verify(p *Pass, changed bool, before []byte, shape uint64) error {
+	f := r.unit.Func
+	if !changed {
+		if !bytes.Equal(before, f.AppendFingerprint(nil, false)) {
+			return errors.New("it changed the function but reported no change")
+		}
+		return nil
+	}
+	if err := analysis.VerifyFunc(f); err != nil {
+		return err
+	}
+	if p.PreservesCFG && f.ShapeVersion() != shape {
+		return errors.New("it declares PreservesCFG but changed a block or an edge")
+	}
+	for _, form := range r.forms {
+		probe := r.unit
+		probe.Func = f.Clone()
+		probe.Facts = analysis.NewCache(probe.Func, r.unit.Facts.Program)
+		if form.OnFunc(&probe) {
+			return fmt.Errorf("it declares that it preserves %s but does not", form.Name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,175 @@
+// Package pass is the optimizer's engine. Passes are declarations, a pipeline
+// is a tree of them, and Run decides what needs to run, on which function, when.
+//
+// A function pass sees one function, the summaries of analysis.Program and the
+// target, and nothing else. That is what lets functions be optimized in
+// parallel, and their results be cached.
+package pass
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+)
+
+// Family is a set of kinds of pass.
+type Family uint8
+
+// The families, one for each folder of passes.
+const (
+	Scalar Family = 1 << iota
+	Control
+	Memory
+	Loop
+	Call
+
+	Everything = Scalar | Control | Memory | Loop | Call
+)
+
+// Pass declares one transformation. Exactly one of OnFunc and OnModule is set.
+// Both report whether they changed anything, and must accept any valid IR,
+// except that no block is ever unreachable: the engine removes those between passes.
+type Pass struct {
+	Name   string // as on the command line
+	Doc    string // one line
+	Family Family
+
+	// Requires lists function passes that establish a form which this one needs.
+	// They run first unless their form still holds, and what they change exposes nothing.
+	Requires []*Pass
+	// Preserves lists the forms that still hold after a change.
+	Preserves []*Pass
+	// PreservesCFG promises that no block or edge changes.
+	PreservesCFG bool
+	// Then lists function passes to run right after this function pass changed something.
+	Then []*Pass
+	// Exposes names the families that may find new work after a change.
+	Exposes Family
+
+	OnFunc   func(*Func) bool
+	OnModule func(*Module) bool
+
+	nested Step
+}
+
+// With returns a copy of the module pass p for which Module.RunNested runs the function steps nested.
+func (p *Pass) With(nested Step) *Pass {
+	copied := *p
+	copied.nested = nested
+	return &copied
+}
+
+// Target is what the optimizer knows of the machine.
+type Target struct{ Zba, Zbb bool }
+
+// Func is what a function pass works on.
+type Func struct {
+	*ir.Func
+	Facts  *analysis.Cache
+	Target Target
+
+	engine *engine
+	pass   *Pass
+}
+
+// Debugf logs a decision, for -log=debug.
+func (f *Func) Debugf(format string, args ...any) { f.engine.debugf(f.pass, f.Name, format, args) }
+
+// Module is what a module pass works on.
+type Module struct {
+	*ir.Module
+	Target Target
+
+	run  *moduleRun
+	pass *Pass
+}
+
+// Debugf logs a decision, for -log=debug.
+func (m *Module) Debugf(format string, args ...any) { m.run.debugf(m.pass, "", format, args) }
+
+// Program returns the summaries as of the start of the pass, or of the last Resummarize.
+func (m *Module) Program() *analysis.Program { return m.run.summaries() }
+
+// Resummarize makes the next Program look at the whole module again.
+func (m *Module) Resummarize() { m.run.program = nil }
+
+// RunNested optimizes funcs, under Program, with the steps given to Pass.With.
+// Pointers into their bodies are invalid afterwards. It reports whether any changed.
+func (m *Module) RunNested(funcs ...*ir.Func) bool {
+	return m.pass.nested != nil && m.run.optimizeFuncs([]Step{m.pass.nested}, funcs)
+}
+
+// Step is a *Pass or a *Group.
+type Step interface {
+	// String describes the step fully, on one line.
+	String() string
+	onFuncsOnly() bool
+}
+
+// Group is a sequence of steps.
+type Group struct {
+	Name  string
+	Steps []Step
+	// Rounds is the budget for reaching a fixed point. After the first round, a
+	// function pass runs again only if a later change exposed work for its family.
+	Rounds int
+}
+
+// Once returns a group that runs its steps in order.
+func Once(name string, steps ...Step) *Group { return &Group{name, steps, 1} }
+
+// Repeat returns a group that runs its steps until nothing changes, at most rounds times.
+func Repeat(name string, rounds int, steps ...Step) *Group { return &Group{name, steps, rounds} }
+
+func (p *Pass) onFuncsOnly() bool { return p.OnFunc != nil }
+
+func (g *Group) onFuncsOnly() bool {
+	return !slices.ContainsFunc(g.Steps, func(s Step) bool { return !s.onFuncsOnly() })
+}
+
+func (p *Pass) String() string {
+	if p.nested != nil {
+		return fmt.Sprintf("%s(%v)", p.Name, p.nested)
+	}
+	return p.Name
+}
+
+func (g *Group) String() string { return fmt.Sprintf("%s*%d(%s)", g.Name, g.Rounds, describe(g.Steps)) }
+
+func describe(steps []Step) string {
+	names := make([]string, len(steps))
+	for i, step := range steps {
+		names[i] = step.String()
+	}
+	return strings.Join(names, ",")
+}
+
+// Passes yields every pass that step may run, once per name, in order of first mention.
+func Passes(step Step) iter.Seq[*Pass] {
+	var all []*Pass
+	seen := map[string]bool{}
+	var visit func(Step)
+	visit = func(step Step) {
+		switch step := step.(type) {
+		case *Group:
+			for _, inner := range step.Steps {
+				visit(inner)
+			}
+		case *Pass:
+			if !seen[step.Name] {
+				seen[step.Name] = true
+				all = append(all, step)
+			}
+			for _, other := range slices.Concat(step.Requires, step.Then) {
+				visit(other)
+			}
+			visit(step.nested)
+		}
+	}
+	visit(step)
+	return slices.Values(all)
+}

@@ -1,0 +1,17 @@
+package opt
+
+import "github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+
+var (
+	// toSSA turns the front end's variables into values.
+	toSSA = pass.Once("to-ssa")
+	// memoryCleanup removes loads and stores.
+	memoryCleanup = pass.Once("memory-cleanup")
+	// lateProgram holds the module passes that run once.
+	lateProgram = pass.Once("late-program")
+)
+
+// wholeProgram holds the module passes that feed each other. Inlining runs simplify on each function, callees first.
+func wholeProgram(simplify pass.Step) pass.Step {
+	return pass.Once("whole-program", simplify)
+}

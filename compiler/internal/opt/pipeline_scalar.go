@@ -1,0 +1,14 @@
+package opt
+
+import "github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+
+var (
+	// cleanup is cheap, and follows every larger change.
+	cleanup = pass.Repeat("cleanup", 4)
+	// deepScalar reasons about ranges, conditions and partial redundancy.
+	deepScalar = pass.Once("deep-scalar")
+	// lowerScalar trades canonical forms for cheap ones, before loops are unrolled.
+	lowerScalar = pass.Once("lower-scalar")
+	// finalScalar tidies up for the back end, undoing no lowering.
+	finalScalar = pass.Once("final-scalar")
+)
