@@ -1,0 +1,109 @@
+package ir
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// countdown returns a function with one loop, and that loop's decrement.
+func countdown() (*Func, *Value) {
+	f := NewFunc("f", Internal, I32, I32)
+	entry, loop, exit := f.NewBlock(), f.NewBlock(), f.NewBlock()
+	AtEnd(entry).Jump(loop)
+	counter := loop.NewPhi(I32, f.Params[0])
+	next := AtEnd(loop).BinaryConst(OpSub, counter, 1)
+	AtEnd(loop).Branch(AtEnd(loop).ICmp(SGT, next, f.Const(I32, 1)), loop, exit)
+	counter.SetArg(1, next)
+	AtEnd(exit).Return(exit.NewPhi(I32, next))
+	return f, next
+}
+
+// identity shows what a pass could depend on besides the fingerprint: ids and the order of uses.
+func identity(f *Func) string {
+	var text strings.Builder
+	for v := range f.Values() {
+		for _, arg := range v.Args {
+			fmt.Fprintln(&text, v.Block, v, arg.ID, arg.Uses())
+		}
+	}
+	return fmt.Sprint(text.String(), f.NumValues(), f.NumBlocks())
+}
+
+func TestCanonicalFormHidesHistory(t *testing.T) {
+	plain, _ := countdown()
+	edited, next := countdown()
+	next.ReplaceWith(Before(next).BinaryConst(OpSub, next.Args[0], 1))
+	edited.Const(I64, 99)
+	want := identity(plain.Clone())
+	if identity(edited) == want || !bytes.Equal(plain.AppendFingerprint(nil, true), edited.AppendFingerprint(nil, true)) {
+		t.Fatal("the edit should change the ids and keep the fingerprint")
+	}
+	if got := identity(edited.Clone()); got != want {
+		t.Errorf("Clone:\n%s\nwant:\n%s", got, want)
+	}
+	edited.Renumber()
+	if got := identity(edited); got != want || edited.Verify() != nil {
+		t.Errorf("Renumber (%v):\n%s\nwant:\n%s", edited.Verify(), got, want)
+	}
+}
+
+func TestFingerprintSeesEveryField(t *testing.T) {
+	plain, _ := countdown()
+	for name, edit := range map[string]func(v *Value){
+		"op":       func(v *Value) { v.Op = OpAdd },
+		"flags":    func(v *Value) { v.Flags = Volatile },
+		"aux":      func(v *Value) { v.Aux = 1 },
+		"extent":   func(v *Value) { v.Extent = 1 },
+		"operand":  func(v *Value) { v.SetArg(1, v.Block.Func.Const(I32, 2)) },
+		"position": func(v *Value) { v.Pos.Line = 3 },
+		"targets":  func(v *Value) { v.Block.SwapSuccs() },
+	} {
+		f, next := countdown()
+		edit(next)
+		if bytes.Equal(plain.AppendFingerprint(nil, true), f.AppendFingerprint(nil, true)) {
+			t.Errorf("a change of %s keeps the fingerprint", name)
+		}
+	}
+}
+
+func TestCopierExtendsOutsidePhis(t *testing.T) {
+	f, next := countdown()
+	copier := NewCopier(f, f)
+	copier.Copy([]*Block{next.Block})
+	loop := copier.Block(next.Block)
+	f.Entry().AddBranch(f.Bool(true), loop)
+	loop.SetPhiArgs(f.Entry(), func(*Value) *Value { return f.Params[0] })
+	if err := f.Verify(); err != nil {
+		t.Fatal(err)
+	}
+	copied := copier.Value(next)
+	if copied == next || loop.First().PhiArg(loop) != copied || f.Blocks[2].First().PhiArg(loop) != copied {
+		t.Error("the phis do not use the copied decrement")
+	}
+}
+
+func TestVerifyNamesTheFault(t *testing.T) {
+	for want, damage := range map[string]func(f *Func, v *Value){
+		"types do not fit":     func(f *Func, v *Value) { v.SetArg(1, f.Const(I64, 1)) },
+		"removed":              func(_ *Func, v *Value) { v.Remove() },
+		"phis must start":      func(_ *Func, v *Value) { v.MoveBefore(v.Prev()) },
+		"no terminator":        func(_ *Func, v *Value) { v.Block.Last().Remove() },
+		"one operand per pred": func(_ *Func, v *Value) { v.Prev().AddArg(v) },
+		"use":                  func(f *Func, v *Value) { v.Args[1] = f.Params[0] },
+		"not a declared":       func(_ *Func, v *Value) { Before(v).Call("g", Void) },
+		"signature":            func(_ *Func, v *Value) { Before(v).Call("f", I32) },
+	} {
+		f, next := countdown()
+		m := NewModule()
+		m.AddFunc(f)
+		if err := m.Verify(); err != nil {
+			t.Fatal(err)
+		}
+		damage(f, next)
+		if err := m.Verify(); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("got %v, want an error with %q", err, want)
+		}
+	}
+}
