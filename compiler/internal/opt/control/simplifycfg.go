@@ -1,0 +1,174 @@
+// Package control holds the passes that reshape the control-flow graph and remove dead code.
+package control
+
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+)
+
+// SimplifyCFG folds decided branches, merges blocks and bypasses those that only jump.
+// It leaves a loop its preheader, and adds no back edge to one.
+var SimplifyCFG = &pass.Pass{
+	Name:    "simplify-cfg",
+	Doc:     "fold decided branches, merge blocks and bypass those that only jump",
+	Family:  pass.Control,
+	Exposes: pass.Everything,
+	OnFunc:  simplifyCFG,
+}
+
+func simplifyCFG(f *pass.Func) bool {
+	changed := false
+	for _, b := range slices.Backward(f.Blocks) {
+		changed = foldBranch(b) || changed
+	}
+	if changed {
+		f.RemoveUnreachable()
+	}
+	order := f.Facts.Order()
+	changed = mergeBlocks(order) || changed
+	edges := newEdgeKinds(f.Func, order)
+	bypassed := false
+	// Later blocks first, so that a chain of joins moves each edge once.
+	for _, b := range slices.Backward(order[1:]) {
+		bypassed = b.Func != nil && bypass(b, edges) || bypassed
+	}
+	if bypassed {
+		f.RemoveUnreachable()
+		mergeBlocks(order)
+	}
+	return changed || bypassed
+}
+
+func foldBranch(b *ir.Block) bool {
+	branch := b.Last()
+	if branch.Op != ir.OpBranch {
+		return false
+	}
+	switch condition := branch.Args[0]; {
+	case condition.IsConst(), condition.Op == ir.OpUndef:
+		b.FoldBranch(int(1 - condition.Aux))
+	case condition.Op == ir.OpXor && condition.Args[1].IsInt(1):
+		branch.SetArg(0, condition.Args[0])
+		b.SwapSuccs()
+	case b.Succs[0].FirstNonPhi().Op == ir.OpUnreachable:
+		b.FoldBranch(1)
+	case b.Succs[1].FirstNonPhi().Op == ir.OpUnreachable:
+		b.FoldBranch(0)
+	default:
+		return false
+	}
+	return true
+}
+
+func mergeBlocks(order []*ir.Block) (changed bool) {
+	for _, b := range order {
+		for b.Func != nil && len(b.Succs) == 1 && len(b.Succs[0].Preds) == 1 && b.Succs[0] != b {
+			b.MergeSucc()
+			changed = true
+		}
+	}
+	return changed
+}
+
+// edgeKinds tells the edges that close a cycle from the others, without dominators.
+type edgeKinds struct {
+	position []int32 // by block id, in reverse postorder
+	isHeader []bool
+}
+
+func newEdgeKinds(f *ir.Func, order []*ir.Block) edgeKinds {
+	e := edgeKinds{make([]int32, f.NumBlocks()), make([]bool, f.NumBlocks())}
+	for i, b := range order {
+		e.position[b.ID] = int32(i)
+	}
+	for _, b := range order {
+		for _, succ := range b.Succs {
+			e.isHeader[succ.ID] = e.isHeader[succ.ID] || e.goesBack(b, succ)
+		}
+	}
+	return e
+}
+
+func (e edgeKinds) goesBack(from, to *ir.Block) bool { return e.position[to.ID] <= e.position[from.ID] }
+
+// bypass sends the predecessors of b straight to its target, if b has only phis and a jump.
+func bypass(b *ir.Block, edges edgeKinds) (changed bool) {
+	if b.FirstNonPhi().Op != ir.OpJump || edges.isHeader[b.ID] {
+		return false
+	}
+	target := b.Succs[0]
+	if edges.isHeader[target.ID] && (len(b.Preds) > 1 || !edges.goesBack(b, target)) || !phisOnlyFeedSuccessor(b) {
+		return false
+	}
+	var incoming, args []*ir.Value
+	if target.HasPhis() {
+		edge := target.PredIndex(b)
+		for phi := range target.Phis() {
+			incoming = append(incoming, phi.Args[edge])
+		}
+	}
+	for i := len(b.Preds) - 1; i >= 0; i-- {
+		pred := b.Preds[i]
+		args = args[:0]
+		for _, arg := range incoming {
+			args = append(args, valueFrom(arg, b, i))
+		}
+		if direct := slices.Index(pred.Succs, target); direct < 0 {
+			pred.ReplaceSucc(b, target)
+			setPhiArgs(target, pred, args)
+		} else if bringsArgs(pred, target, args) {
+			pred.FoldBranch(direct)
+		} else {
+			continue
+		}
+		changed = true
+	}
+	if len(b.Preds) == 0 {
+		b.ClearTerminator()
+	}
+	return changed
+}
+
+// valueFrom returns what v is when b is entered from its predecessor of that index.
+func valueFrom(v *ir.Value, b *ir.Block, predIndex int) *ir.Value {
+	if v.Block == b && v.Op == ir.OpPhi {
+		return v.Args[predIndex]
+	}
+	return v
+}
+
+func phisOnlyFeedSuccessor(b *ir.Block) bool {
+	for phi := range b.Phis() {
+		for _, use := range phi.Uses() {
+			if use.User.Op != ir.OpPhi || use.Block() != b {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func setPhiArgs(b, pred *ir.Block, args []*ir.Value) {
+	b.SetPhiArgs(pred, func(*ir.Value) *ir.Value {
+		arg := args[0]
+		args = args[1:]
+		return arg
+	})
+}
+
+// bringsArgs reports whether the edge from pred gives the phis of b these operands.
+func bringsArgs(pred, b *ir.Block, args []*ir.Value) bool {
+	if len(args) == 0 {
+		return true
+	}
+	edge, phi := b.PredIndex(pred), b.First()
+	for _, arg := range args {
+		if phi.Args[edge] != arg {
+			return false
+		}
+		phi = phi.Next()
+	}
+	return true
+}

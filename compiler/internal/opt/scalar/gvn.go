@@ -1,0 +1,149 @@
+package scalar
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+)
+
+// GVN is global value numbering over the dominator tree.
+var GVN = &pass.Pass{
+	Name:         "gvn",
+	Doc:          "reuse equal values, and the outcomes of branches already taken",
+	Family:       pass.Scalar,
+	PreservesCFG: true,
+	Exposes:      pass.Everything,
+	OnFunc:       numberValues,
+}
+
+// valueTable finds an earlier instruction that computes the same as another.
+type valueTable struct{ slots []*ir.Value }
+
+func newValueTable(capacity int) valueTable {
+	return valueTable{make([]*ir.Value, 1<<bits.Len(uint(capacity+capacity/2)))}
+}
+
+// slot returns where v's equal is, or else where v belongs.
+func (t valueTable) slot(v *ir.Value) **ir.Value {
+	mask := uint64(len(t.slots) - 1)
+	for i := hashValue(v); ; i++ {
+		if slot := &t.slots[i&mask]; *slot == nil || sameValue(*slot, v) {
+			return slot
+		}
+	}
+}
+
+func hashValue(v *ir.Value) uint64 {
+	const mix = 0x9e3779b97f4a7c15
+	hash := uint64(v.Op)
+	switch {
+	case v.Op == ir.OpPhi:
+		hash += uint64(v.Block.ID) << 8
+	case v.Op == ir.OpIndex:
+		hash += uint64(v.Aux) << 8
+	}
+	if len(v.Args) == 2 && v.Op != ir.OpPhi {
+		x, y := uint64(v.Args[0].ID), uint64(v.Args[1].ID)
+		return ((hash*mix+min(x, y))*mix + max(x, y)) * mix >> 32
+	}
+	for _, arg := range v.Args {
+		hash = hash*mix + uint64(arg.ID)
+	}
+	return hash * mix >> 32
+}
+
+func sameValue(a, b *ir.Value) bool {
+	if a.Op != b.Op || a.Type != b.Type || a.Op == ir.OpPhi && a.Block != b.Block {
+		return false
+	}
+	if a.Aux == b.Aux && slices.Equal(a.Args, b.Args) {
+		return true
+	}
+	if len(a.Args) != 2 || a.Args[0] != b.Args[1] || a.Args[1] != b.Args[0] {
+		return false
+	}
+	return a.Op.IsCommutative() ||
+		a.Op == ir.OpICmp && a.Pred() == b.Pred().Swap() ||
+		a.Op == ir.OpFCmp && a.FloatPred() == b.FloatPred().Swap()
+}
+
+// mergeInto replaces v by its equal, which keeps only the promises that both made.
+func mergeInto(equal, v *ir.Value) {
+	if equal.Extent != v.Extent {
+		equal.Extent = 0
+	}
+	v.ReplaceWith(equal)
+}
+
+func numberValues(f *pass.Func) bool {
+	dom := f.Facts.Dominators()
+	table := newValueTable(f.Size())
+	// decidedIn[id] is the latest block that only a branch on that value leads to.
+	decidedIn := make([]*ir.Block, f.NumValues())
+	changed := false
+	for _, b := range dom.Preorder() {
+		if len(b.Preds) == 1 && len(b.Preds[0].Succs) == 2 {
+			if condition := b.Preds[0].Last().Args[0]; condition.Block != nil || condition.Op == ir.OpParam {
+				decidedIn[condition.ID] = b
+			}
+		}
+		changed = mergeTwinRecurrences(b) || changed
+		for v := range b.Values() {
+			changed = useOutcome(v, decidedIn, dom) || changed
+			if !v.Op.IsPure() && v.Op != ir.OpPhi {
+				continue
+			}
+			// In preorder, an equal that does not dominate v dominates nothing later either.
+			if slot := table.slot(v); *slot != nil && dom.Dominates((*slot).Block, b) {
+				mergeInto(*slot, v)
+				changed = true
+			} else {
+				*slot = v
+			}
+		}
+	}
+	return changed
+}
+
+// useOutcome makes a constant of v's condition if a branch above has tested it.
+func useOutcome(v *ir.Value, decidedIn []*ir.Block, dom *analysis.DomTree) bool {
+	if v.Op != ir.OpBranch && v.Op != ir.OpSelect && v.Op != ir.OpZExt || v.Args[0].IsConst() {
+		return false
+	}
+	side := decidedIn[v.Args[0].ID]
+	if side == nil || !dom.Dominates(side, v.Block) {
+		return false
+	}
+	v.SetArg(0, v.Block.Func.Bool(side.Preds[0].Succs[0] == side))
+	return true
+}
+
+// twinLimit bounds the phis of a block that are compared in pairs.
+const twinLimit = 16
+
+// mergeTwinRecurrences merges phis that start alike and step alike, which hashing cannot see.
+func mergeTwinRecurrences(b *ir.Block) (changed bool) {
+	if len(b.Preds) != 2 {
+		return false
+	}
+	earlier := make([]*ir.Value, 0, twinLimit)
+	for phi := range b.Phis() {
+		if i := slices.IndexFunc(earlier, func(other *ir.Value) bool { return areTwins(other, phi) }); i >= 0 {
+			phi.ReplaceWith(earlier[i])
+			changed = true
+		} else if len(earlier) < twinLimit {
+			earlier = append(earlier, phi)
+		}
+	}
+	return changed
+}
+
+func areTwins(a, b *ir.Value) bool {
+	return slices.EqualFunc(a.Args, b.Args, func(x, y *ir.Value) bool {
+		return x == y || x.Op == y.Op && x.Op.IsPure() && x.Type == y.Type && x.Aux == y.Aux && x.Extent == y.Extent &&
+			slices.EqualFunc(x.Args, y.Args, func(p, q *ir.Value) bool { return p == q && p != a && p != b || p == a && q == b })
+	})
+}

@@ -1,0 +1,187 @@
+package scalar
+
+import (
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+)
+
+// SCCP is sparse conditional constant propagation.
+var SCCP = &pass.Pass{
+	Name:    "sccp",
+	Doc:     "propagate constants along the edges that can be taken",
+	Family:  pass.Scalar,
+	Exposes: pass.Everything,
+	OnFunc:  propagateConstants,
+}
+
+type constancy uint8
+
+const (
+	unreached constancy = iota
+	constant
+	varying
+)
+
+type cell struct {
+	state constancy
+	bits  int64
+}
+
+type propagator struct {
+	cells   []cell  // by value id
+	taken   []uint8 // by block id: a bit for each successor that it can go to
+	reached []bool
+	blocks  []*ir.Block
+	values  []*ir.Value
+}
+
+func propagateConstants(f *pass.Func) bool {
+	p := propagator{
+		cells:   make([]cell, f.NumValues()),
+		taken:   make([]uint8, f.NumBlocks()),
+		reached: make([]bool, f.NumBlocks()),
+		blocks:  []*ir.Block{f.Entry()},
+	}
+	p.solve()
+	changed := false
+	for _, b := range f.Blocks {
+		if !p.reached[b.ID] {
+			continue
+		}
+		for v := range b.Values() {
+			if known := p.cells[v.ID]; known.state == constant {
+				v.ReplaceWith(f.Const(v.Type, known.bits))
+				changed = true
+			}
+		}
+		if taken := p.taken[b.ID]; len(b.Succs) == 2 && taken != 3 {
+			b.FoldBranch(int(taken >> 1))
+			changed = true
+		}
+	}
+	return changed
+}
+
+func (p *propagator) solve() {
+	for len(p.blocks)+len(p.values) > 0 {
+		if last := len(p.values) - 1; last >= 0 {
+			v := p.values[last]
+			p.values = p.values[:last]
+			for _, use := range v.Uses() {
+				p.propagate(use)
+			}
+			continue
+		}
+		last := len(p.blocks) - 1
+		b := p.blocks[last]
+		if p.blocks = p.blocks[:last]; p.reached[b.ID] {
+			continue
+		}
+		p.reached[b.ID] = true
+		for v := b.FirstNonPhi(); v != nil; v = v.Next() {
+			p.visit(v)
+		}
+	}
+}
+
+func (p *propagator) propagate(use ir.Use) {
+	user := use.User
+	switch {
+	case p.cells[user.ID].state == varying:
+	case user.Op != ir.OpPhi:
+		if p.reached[user.Block.ID] {
+			p.visit(user)
+		}
+	case p.isTaken(use.Block(), user.Block):
+		p.merge(user, p.cellOf(user.Args[use.Index]))
+	}
+}
+
+func (p *propagator) isTaken(from, to *ir.Block) bool {
+	if from.Succs[0] == to {
+		return p.taken[from.ID]&1 != 0
+	}
+	return p.taken[from.ID]&2 != 0
+}
+
+func (p *propagator) cellOf(v *ir.Value) cell {
+	switch {
+	case v.IsConst():
+		return cell{constant, v.Aux}
+	case v.Block == nil:
+		return cell{state: varying}
+	}
+	return p.cells[v.ID]
+}
+
+// merge adds one more thing that v can be.
+func (p *propagator) merge(v *ir.Value, next cell) {
+	known := &p.cells[v.ID]
+	switch {
+	case next.state == unreached || known.state == varying || *known == next:
+		return
+	case known.state == unreached:
+		*known = next
+	default:
+		*known = cell{state: varying}
+	}
+	p.values = append(p.values, v)
+}
+
+func (p *propagator) take(b *ir.Block, succIndex int) {
+	if p.taken[b.ID]>>succIndex&1 != 0 {
+		return
+	}
+	p.taken[b.ID] |= 1 << succIndex
+	succ := b.Succs[succIndex]
+	p.blocks = append(p.blocks, succ)
+	edge := -1
+	for phi := range succ.Phis() {
+		if p.cells[phi.ID].state == varying {
+			continue
+		}
+		if edge < 0 {
+			edge = succ.PredIndex(b)
+		}
+		p.merge(phi, p.cellOf(phi.Args[edge]))
+	}
+}
+
+func (p *propagator) visit(v *ir.Value) {
+	switch {
+	case v.Op == ir.OpJump:
+		p.take(v.Block, 0)
+	case v.Op == ir.OpBranch, v.Op == ir.OpSelect:
+		condition := p.cellOf(v.Args[0])
+		for side := range 2 {
+			if condition.state != varying && condition != (cell{constant, int64(1 - side)}) {
+				continue
+			}
+			if v.Op == ir.OpBranch {
+				p.take(v.Block, side)
+			} else {
+				p.merge(v, p.cellOf(v.Args[1+side]))
+			}
+		}
+	case v.Op.IsPure():
+		p.merge(v, p.evaluate(v))
+	default:
+		p.merge(v, cell{state: varying})
+	}
+}
+
+func (p *propagator) evaluate(v *ir.Value) cell {
+	x, y := p.cellOf(v.Args[0]), p.cellOf(v.Args[len(v.Args)-1])
+	zero := cell{constant, 0}
+	switch {
+	case x.state == unreached || y.state == unreached:
+		return cell{}
+	case (v.Op == ir.OpMul || v.Op == ir.OpAnd) && (x == zero || y == zero):
+		return zero
+	case x.state == constant && y.state == constant:
+		if bits, ok := v.Eval(x.bits, y.bits); ok {
+			return cell{constant, bits}
+		}
+	}
+	return cell{state: varying}
+}
