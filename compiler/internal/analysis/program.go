@@ -1,34 +1,229 @@
 package analysis
 
-import "github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"slices"
+	"sync"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+)
 
 // Program is all that a function pass may know of the rest of the module.
-// Functions that are optimized in parallel read it at once.
+// Functions that are optimized in parallel read it at once. A function pass may
+// ask only about its own function and the symbols that it mentions: see AppendFingerprint.
 type Program struct {
-	globals map[string]*ir.Global
+	funcs       []funcFacts
+	globals     []globalFacts // a private global's objectID is its index plus one
+	funcNames   map[string]*funcFacts
+	globalNames map[string]*globalFacts
+
+	stranger funcFacts // of a function made since
+	exposed  objectSet
 }
 
-// Summarize computes the facts about m.
+type funcFacts struct {
+	Summary
+	pointers []paramFacts // by parameter; nil if none is a pointer
+	isEntry  bool
+}
+
+type globalFacts struct {
+	*ir.Global
+	access Access // by the whole program
+	id     [1]objectID
+
+	digestOnce sync.Once
+	digest     [sha256.Size]byte
+}
+
+// Summarize computes the facts about m, in time linear in its size.
 func Summarize(m *ir.Module) *Program {
-	p := &Program{globals: make(map[string]*ir.Global, len(m.Globals))}
-	for _, g := range m.Globals {
-		p.globals[g.Name] = g
+	p := &Program{
+		funcs:       make([]funcFacts, len(m.Funcs)),
+		globals:     make([]globalFacts, len(m.Globals)),
+		funcNames:   make(map[string]*funcFacts, len(m.Funcs)),
+		globalNames: make(map[string]*globalFacts, len(m.Globals)),
+		stranger:    funcFacts{Summary: unknownSummary()},
+		exposed:     objectSet{ids: []objectID{exposedMemory}},
 	}
+	for i, f := range m.Funcs {
+		p.funcNames[f.Name] = &p.funcs[i]
+	}
+	p.addGlobals(m.Globals)
+	s := summarizer{p, NewCallGraph(m), make([]*pointerUses, len(m.Funcs))}
+	for _, component := range s.graph.Components {
+		s.findAccesses(component)
+	}
+	for _, component := range s.graph.Components {
+		s.findEffects(component)
+	}
+	for _, node := range s.graph.Nodes {
+		s.startParams(node)
+	}
+	for _, component := range slices.Backward(s.graph.Components) {
+		s.passArguments(component)
+	}
+	s.findEntry()
 	return p
 }
 
-// Global returns the global of that name, or nil.
-func (p *Program) Global(name string) *ir.Global { return p.globals[name] }
+func (p *Program) addGlobals(globals []*ir.Global) {
+	for i, g := range globals {
+		facts := &p.globals[i]
+		facts.Global, facts.id[0] = g, objectID(i+1)
+		if g.Linkage != ir.Internal || g.Declared {
+			facts.access = anyAccess
+		}
+		p.globalNames[g.Name] = facts
+	}
+	for _, g := range globals {
+		for _, datum := range g.Data {
+			if datum.Sym != "" {
+				p.markGlobal(datum.Sym, anyAccess)
+			}
+		}
+	}
+}
+
+func (p *Program) markGlobal(name string, access Access) {
+	if facts := p.globalNames[name]; facts != nil {
+		facts.access |= access
+	}
+}
+
+// findEntry marks main, if nothing else of the module can be called from outside.
+func (s *summarizer) findEntry() {
+	main := s.graph.Node("main")
+	if main == nil || main.Func.Linkage != ir.External || len(main.Sites) > 0 {
+		return
+	}
+	s.funcs[main.Index].isEntry = !slices.ContainsFunc(s.graph.Nodes, func(node *CallNode) bool {
+		return node != main && node.Open && node.Func.HasBody()
+	})
+}
+
+func (p *Program) funcFacts(name string) *funcFacts {
+	if facts := p.funcNames[name]; facts != nil {
+		return facts
+	}
+	return &p.stranger
+}
+
+// Summary returns what a call of the function of that name may do.
+func (p *Program) Summary(name string) *Summary { return &p.funcFacts(name).Summary }
+
+// IsEntry reports whether f runs once, and none of the module's code before or after it.
+func (p *Program) IsEntry(f *ir.Func) bool { return p.funcFacts(f.Name).isEntry }
+
+// HasEffect is Value.HasEffect, but knows which calls may go when their result is unused.
+func (p *Program) HasEffect(v *ir.Value) bool {
+	if v.Op == ir.OpCall {
+		return !p.Summary(v.Sym).Removable()
+	}
+	return v.HasEffect()
+}
+
+// Global returns the global of that name, or nil. A function pass may read its Data only through Constant.
+func (p *Program) Global(name string) *ir.Global {
+	if facts := p.globalNames[name]; facts != nil {
+		return facts.Global
+	}
+	return nil
+}
+
+// GlobalAccess returns what any code may do with the global of that name.
+func (p *Program) GlobalAccess(name string) Access {
+	if facts := p.globalNames[name]; facts != nil {
+		return facts.access
+	}
+	return anyAccess
+}
+
+// Constant returns the global of that name if it always holds its Data, and otherwise nil.
+func (p *Program) Constant(name string) *ir.Global {
+	facts := p.globalNames[name]
+	if facts == nil || facts.Declared || facts.Linkage == ir.Weak || facts.access&Write != 0 && !facts.ReadOnly {
+		return nil
+	}
+	return facts.Global
+}
+
+func (p *Program) globalObjects(name string) objectSet {
+	if facts := p.globalNames[name]; facts != nil && facts.access&Capture == 0 {
+		return objectSet{ids: facts.id[:]}
+	}
+	return p.exposed
+}
 
 // AppendFingerprint appends every fact that optimizing f can read. It is part of
 // the key under which the result is cached.
 func (p *Program) AppendFingerprint(out []byte, f *ir.Func) []byte {
+	own := p.funcFacts(f.Name)
+	out = appendNumbers(appendFlags(out, own.isEntry), int64(len(own.pointers)))
+	for _, param := range own.pointers {
+		out = appendNumbers(p.appendObjects(out, param.objects), int64(param.shares), param.extent, param.align)
+	}
 	seen := map[string]bool{}
 	for sym := range f.Symbols() {
-		if g := p.globals[sym]; g != nil && !seen[sym] {
-			seen[sym] = true
-			out = g.AppendFingerprint(out)
+		if seen[sym] {
+			continue
+		}
+		seen[sym] = true
+		if global := p.globalNames[sym]; global != nil {
+			out = p.appendGlobal(out, global, own.isEntry)
+		} else {
+			out = p.appendSummary(out, p.Summary(sym))
 		}
 	}
 	return out
+}
+
+func (p *Program) appendGlobal(out []byte, g *globalFacts, inEntry bool) []byte {
+	out = appendNumbers(append(out, 'g', byte(g.access), byte(g.Linkage)), g.Size, g.Align)
+	dataIsKnown := len(g.Data) > 0 && (inEntry || p.Constant(g.Name) != nil)
+	out = appendFlags(out, g.ReadOnly, g.Declared, dataIsKnown)
+	if !dataIsKnown {
+		return out
+	}
+	g.digestOnce.Do(func() { g.digest = sha256.Sum256(g.AppendFingerprint(nil)) })
+	return append(out, g.digest[:]...)
+}
+
+func (p *Program) appendSummary(out []byte, s *Summary) []byte {
+	out = appendNumbers(append(out, 'f', byte(s.traits), byte(s.extraArgs)), int64(len(s.params)))
+	for _, access := range s.params {
+		out = append(out, byte(access))
+	}
+	return p.appendObjects(p.appendObjects(out, s.reads), s.writes)
+}
+
+// appendObjects goes by name, since ids shift when a global comes or goes.
+func (p *Program) appendObjects(out []byte, set objectSet) []byte {
+	out = appendNumbers(appendFlags(out, set.all), int64(len(set.ids)))
+	for _, id := range set.ids {
+		name := ""
+		if id != exposedMemory {
+			name = p.globals[id-1].Name
+		}
+		out = append(appendNumbers(out, int64(len(name))), name...)
+	}
+	return out
+}
+
+func appendNumbers(out []byte, numbers ...int64) []byte {
+	for _, x := range numbers {
+		out = binary.AppendVarint(out, x)
+	}
+	return out
+}
+
+func appendFlags(out []byte, flags ...bool) []byte {
+	var packed byte
+	for i, flag := range flags {
+		if flag {
+			packed |= 1 << i
+		}
+	}
+	return append(out, packed)
 }

@@ -1,10 +1,13 @@
 package opt
 
-import "github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+import (
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/memory"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+)
 
 var (
 	// toSSA turns the front end's variables into values.
-	toSSA = pass.Once("to-ssa")
+	toSSA = pass.Once("to-ssa", memory.Mem2Reg)
 	// memoryCleanup removes loads and stores.
 	memoryCleanup = pass.Once("memory-cleanup")
 	// lateProgram holds the module passes that run once.

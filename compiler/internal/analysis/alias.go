@@ -1,0 +1,216 @@
+package analysis
+
+import (
+	"math"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+)
+
+// AnySize is the size of a Location that may be anywhere in its object, before its address too.
+const AnySize = -1
+
+// Location is a run of bytes in memory. Making one takes its address apart, so keep it for several queries.
+type Location struct {
+	Address *ir.Value
+	Size    int64
+	Type    ir.Type   // of a Typed access; otherwise Void
+	Root    *ir.Value // see Memory.Root
+	Form    AddressForm
+
+	// The address is also Form.Base + phase + a multiple of stride.
+	phase, stride int64
+}
+
+// AddressForm is an address as Base + Offset + the sum of Terms. Indices wrap,
+// so that holds modulo 2^32, which is exact within any one object.
+type AddressForm struct {
+	Base   *ir.Value
+	Offset int64
+	Terms  [maxTerms]Term // in order of id, then empty ones
+}
+
+// Term is a multiple of an integer value.
+type Term struct {
+	Value *ir.Value
+	Scale int64
+}
+
+const (
+	maxTerms      = 4
+	maxIndexDepth = 4
+)
+
+// Overlap is how two locations relate.
+type Overlap uint8
+
+// The answers of Memory.Alias.
+const (
+	NoAlias Overlap = iota
+	MayAlias
+	MustAlias // the very same bytes
+)
+
+// Location returns what a load reads, or what a store, memset, memcpy or memmove writes.
+func (m *Memory) Location(access *ir.Value) Location {
+	var t ir.Type
+	switch access.Op {
+	case ir.OpLoad:
+		t = access.Type
+	case ir.OpStore:
+		t = access.Args[1].Type
+	default:
+		return m.LocationAt(access.Args[0], blockLength(access))
+	}
+	location := m.LocationAt(access.Args[0], t.Size())
+	if access.Flags&ir.Typed != 0 {
+		location.Type = t
+	}
+	return location
+}
+
+func blockLength(block *ir.Value) int64 {
+	if length, ok := block.Args[2].Int(); ok && 0 <= length && length <= math.MaxInt32 {
+		return length
+	}
+	return AnySize
+}
+
+// LocationAt returns the size bytes at address. The size may be AnySize.
+func (m *Memory) LocationAt(address *ir.Value, size int64) Location {
+	l := Location{Address: address, Size: size, Root: m.Root(address)}
+	for steps := 0; address.Op == ir.OpIndex && steps < maxPointerSteps; steps++ {
+		index, scale, form := address.Args[1], address.Aux, l.Form
+		if !form.Add(index, scale) {
+			break
+		}
+		switch {
+		case index.IsConst():
+			l.phase += index.Aux * scale
+		case index.Type == ir.I32 && 0 < scale && scale <= math.MaxInt32:
+			l.stride = greatestDivisor(l.stride, scale)
+		default:
+			l.stride = 1
+		}
+		l.Form, address = form, address.Args[0]
+	}
+	l.Form.Base = address
+	return l
+}
+
+func greatestDivisor(a, b int64) int64 {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return a
+}
+
+// Add adds index * scale. It fails, leaving the form useless, if that takes too many terms.
+func (form *AddressForm) Add(index *ir.Value, scale int64) bool {
+	before := *form
+	if form.expand(index, scale, maxIndexDepth) {
+		return true
+	}
+	*form = before
+	return form.addTerm(index, scale)
+}
+
+func (form *AddressForm) expand(v *ir.Value, scale int64, depth int) bool {
+	if v.IsConst() {
+		form.Offset += v.Aux * scale
+		return true
+	}
+	if depth--; depth >= 0 {
+		switch {
+		case v.Op == ir.OpAdd:
+			return form.expand(v.Args[0], scale, depth) && form.expand(v.Args[1], scale, depth)
+		case v.Op == ir.OpSub:
+			return form.expand(v.Args[0], scale, depth) && form.expand(v.Args[1], -scale, depth)
+		case v.Op == ir.OpMul && v.Args[1].IsConst():
+			return form.expand(v.Args[0], scale*v.Args[1].Aux, depth)
+		case v.Op == ir.OpShl && v.Args[1].IsConst() && uint64(v.Args[1].Aux) < 31:
+			return form.expand(v.Args[0], scale<<v.Args[1].Aux, depth)
+		case v.Op == ir.OpSExt && v.Args[0].Type == ir.I32:
+			return form.expand(v.Args[0], scale, depth)
+		}
+	}
+	return form.addTerm(v, scale)
+}
+
+func (form *AddressForm) addTerm(v *ir.Value, scale int64) bool {
+	terms := form.Terms[:]
+	for i, term := range terms {
+		switch {
+		case term.Value == v:
+			if terms[i].Scale += scale; terms[i].Scale == 0 {
+				copy(terms[i:], terms[i+1:])
+				terms[maxTerms-1] = Term{}
+			}
+			return true
+		case term.Value == nil || term.Value.ID > v.ID:
+			if terms[maxTerms-1].Value != nil {
+				return false
+			}
+			copy(terms[i+1:], terms[i:])
+			terms[i] = Term{v, scale}
+			return true
+		}
+	}
+	return false
+}
+
+// Distance returns how many bytes after a's address b's is, if that is a constant.
+func (a *Location) Distance(b *Location) (int64, bool) {
+	distance := b.Form.Offset - a.Form.Offset
+	return distance, a.Form.Base == b.Form.Base && a.Form.Terms == b.Form.Terms && distance == int64(int32(distance))
+}
+
+// Covers reports whether all of b lies in a, on the terms of Memory.Alias.
+func (a *Location) Covers(b *Location) bool {
+	distance, ok := a.Distance(b)
+	return ok && b.Size != AnySize && distance >= 0 && distance+b.Size <= a.Size
+}
+
+// Alias compares two locations, taking a value that both addresses use to be the
+// same in both. So to compare different iterations of a loop, one address must
+// be invariant in it; otherwise use MayShareObject.
+func (m *Memory) Alias(a, b *Location) Overlap {
+	switch {
+	case a.Type != b.Type && a.Type != ir.Void && b.Type != ir.Void, !m.rootsOverlap(a.Root, b.Root):
+		return NoAlias
+	case a.Form.Base != b.Form.Base || a.Size == AnySize || b.Size == AnySize:
+		return MayAlias
+	}
+	if distance, ok := a.Distance(b); ok {
+		switch {
+		case distance == 0 && a.Size == b.Size:
+			return MustAlias
+		case distance >= a.Size || -distance >= b.Size:
+			return NoAlias
+		}
+		return MayAlias
+	}
+	if stride := greatestDivisor(a.stride, b.stride); stride > 0 {
+		if gap := ((b.phase-a.phase)%stride + stride) % stride; gap >= a.Size && stride-gap >= b.Size {
+			return NoAlias
+		}
+	}
+	if row, ok := m.enclosingRow(a); ok && m.Alias(&row, b) == NoAlias {
+		return NoAlias
+	}
+	if row, ok := m.enclosingRow(b); ok && m.Alias(a, &row) == NoAlias {
+		return NoAlias
+	}
+	return MayAlias
+}
+
+// enclosingRow widens an element of a row of a larger array to that row.
+func (m *Memory) enclosingRow(l *Location) (Location, bool) {
+	element := l.Address
+	if element.Op != ir.OpIndex || element.Extent == 0 || element.Args[0].Op != ir.OpIndex || element.Aux != l.Size ||
+		element.Extent == 1 || element.Extent > math.MaxInt32 {
+		return Location{}, false
+	}
+	row := m.LocationAt(element.Args[0], element.Extent*element.Aux)
+	row.Address = row.Form.Base // so that it is widened no further
+	return row, true
+}

@@ -1,0 +1,89 @@
+package analysis
+
+import (
+	"math"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+)
+
+// trackedParams is how many leading parameters can be known to point into different objects.
+const trackedParams = 64
+
+// paramFacts holds for a pointer parameter in every call.
+type paramFacts struct {
+	objects objectSet // what it may point into, besides private allocas of callers
+	shares  uint64    // the parameters that may point into the same object
+	extent  int64     // the bytes from it on that are there to be read
+	align   int64
+}
+
+func unknownParam() paramFacts {
+	return paramFacts{objects: objectSet{all: true}, shares: math.MaxUint64, align: 1}
+}
+
+// startParams assumes the best of each parameter; passArguments weakens that.
+func (s *summarizer) startParams(node *CallNode) {
+	facts := &s.funcs[node.Index]
+	for i, param := range node.Func.Params {
+		if param.Type != ir.Ptr || !node.Func.HasBody() {
+			continue
+		}
+		if facts.pointers == nil {
+			facts.pointers = make([]paramFacts, len(node.Func.Params))
+		}
+		facts.pointers[i] = paramFacts{extent: math.MaxInt32, align: maxAlign}
+		if node.Open || len(node.Sites) == 0 {
+			facts.pointers[i] = unknownParam()
+		}
+	}
+}
+
+// passArguments hands facts from the calls in one component to their callees.
+// Its own callers have had their turn.
+func (s *summarizer) passArguments(component []*CallNode) {
+	const preciseRounds = 6
+	for round, changed := 0, true; changed; round++ {
+		changed = false
+		for _, node := range component {
+			if facts := &s.funcs[node.Index]; round == preciseRounds {
+				for i := range facts.pointers {
+					facts.pointers[i] = unknownParam()
+				}
+				changed = true
+			}
+			memory := newMemory(node.Func, s.Program)
+			memory.uses = s.uses[node.Index]
+			for _, call := range node.Calls {
+				callee := s.graph.Node(call.Sym)
+				if pointers := s.funcs[callee.Index].pointers; pointers != nil {
+					inCycle := callee.Component == node.Component
+					changed = memory.weakenParams(pointers, call, inCycle) && inCycle || changed
+				}
+			}
+		}
+	}
+}
+
+// weakenParams makes the facts about a callee's parameters true of call, and reports whether they changed.
+func (m *Memory) weakenParams(params []paramFacts, call *ir.Value, inCycle bool) (changed bool) {
+	for i, arg := range call.Args {
+		if arg.Type != ir.Ptr || i >= len(params) {
+			continue
+		}
+		facts, before, root := &params[i], params[i], m.Root(arg)
+		changed = facts.objects.add(m.objects(root)) || changed
+		facts.align = min(facts.align, m.Alignment(arg))
+		if extent := m.extent(arg); extent < facts.extent {
+			if facts.extent = extent; inCycle {
+				facts.extent = 0
+			}
+		}
+		for j, other := range call.Args[:min(len(call.Args), trackedParams)] {
+			if other.Type == ir.Ptr && m.rootsOverlap(root, m.Root(other)) {
+				facts.shares |= 1 << j
+			}
+		}
+		changed = changed || facts.shares != before.shares || facts.extent != before.extent || facts.align != before.align
+	}
+	return changed
+}

@@ -1,0 +1,172 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+)
+
+const (
+	// maxPointerSteps bounds each walk from an address to its object.
+	maxPointerSteps = 200
+	// maxAlign is the most that Alignment reports.
+	maxAlign = 8
+)
+
+// Root returns the pointer that address derives from, through indexing, phis and
+// selects: an alloca, global or parameter, or an opaque one such as a loaded
+// pointer. It is nil if there may be several.
+func (m *Memory) Root(address *ir.Value) *ir.Value {
+	for steps := 0; address.Op == ir.OpIndex; steps++ {
+		if steps == maxPointerSteps {
+			return nil
+		}
+		address = address.Args[0]
+	}
+	if pointerSources(address) == nil {
+		return address
+	}
+	root, known := m.mergedRoots[address]
+	if !known || root != nil && root.Op == ir.OpInvalid {
+		if m.mergedRoots == nil {
+			m.mergedRoots = map[*ir.Value]*ir.Value{}
+		}
+		root = mergedRoot(address)
+		m.mergedRoots[address] = root
+	}
+	return root
+}
+
+func mergedRoot(merge *ir.Value) (root *ir.Value) {
+	found := append(make([]*ir.Value, 0, 16), merge)
+	for i := 0; i < len(found); i++ {
+		sources := pointerSources(found[i])
+		if sources == nil && found[i].Op != ir.OpUndef {
+			if root != nil {
+				return nil
+			}
+			root = found[i]
+		}
+		for _, source := range sources {
+			if !slices.Contains(found, source) {
+				if len(found) == maxPointerSteps {
+					return nil
+				}
+				found = append(found, source)
+			}
+		}
+	}
+	return root
+}
+
+// SplitOffset returns address as another pointer plus a constant number of bytes.
+func SplitOffset(address *ir.Value) (base *ir.Value, offset int64) {
+	for steps := 0; address.Op == ir.OpIndex && address.Args[1].IsConst() && steps < maxPointerSteps; steps++ {
+		offset += address.Args[1].Aux * address.Aux
+		address = address.Args[0]
+	}
+	return address, offset
+}
+
+func (m *Memory) param(param *ir.Value) paramFacts {
+	if int(param.Aux) < len(m.pointers) {
+		return m.pointers[param.Aux]
+	}
+	return unknownParam()
+}
+
+func (m *Memory) escapes(alloca *ir.Value) bool {
+	if m.uses == nil {
+		m.uses = m.program.findPointerUses(m.f)
+	}
+	return m.uses.captures(alloca)
+}
+
+// objects returns what a callee would know the memory under root as.
+func (m *Memory) objects(root *ir.Value) objectSet {
+	switch {
+	case root == nil:
+		return objectSet{all: true}
+	case root.Op == ir.OpGlobal:
+		return m.program.globalObjects(root.Sym)
+	case root.Op == ir.OpParam:
+		return m.param(root).objects
+	case root.Op == ir.OpAlloca && !m.escapes(root):
+		return objectSet{}
+	}
+	return m.program.exposed
+}
+
+func isNamedObject(root *ir.Value) bool { return root.Op == ir.OpAlloca || root.Op == ir.OpGlobal }
+
+func (m *Memory) rootsOverlap(a, b *ir.Value) bool {
+	if a == b || a == nil || b == nil {
+		return true
+	}
+	if b.Op == ir.OpParam {
+		a, b = b, a
+	}
+	switch {
+	case isNamedObject(a) && isNamedObject(b), a.Op == ir.OpParam && b.Op == ir.OpAlloca:
+		return false
+	case b.Op == ir.OpParam:
+		return b.Aux >= trackedParams || m.param(a).shares>>b.Aux&1 != 0
+	}
+	return m.objects(a).intersects(m.objects(b))
+}
+
+// MayShareObject reports whether two pointers may ever lead into the same object, at any offsets.
+func (m *Memory) MayShareObject(a, b *ir.Value) bool { return m.rootsOverlap(m.Root(a), m.Root(b)) }
+
+// ObjectSize returns how many bytes from root on are sure to exist. For an alloca or global that is all of them.
+func (m *Memory) ObjectSize(root *ir.Value) int64 {
+	switch root.Op {
+	case ir.OpAlloca:
+		return root.Aux
+	case ir.OpParam:
+		return m.param(root).extent
+	case ir.OpGlobal:
+		if g := m.program.Global(root.Sym); g != nil && g.Linkage != ir.Weak {
+			return g.Size
+		}
+	}
+	return 0
+}
+
+func (m *Memory) extent(address *ir.Value) int64 {
+	base, offset := SplitOffset(address)
+	if offset < 0 {
+		return 0
+	}
+	return max(m.ObjectSize(base)-offset, 0)
+}
+
+// SafeToLoad reports whether size bytes at address may be read wherever address is available.
+func (m *Memory) SafeToLoad(address *ir.Value, size int64) bool { return size <= m.extent(address) }
+
+// Alignment returns a power of two, at most 8, that divides address.
+func (m *Memory) Alignment(address *ir.Value) int64 {
+	multiples := int64(maxAlign)
+	for steps := 0; address.Op == ir.OpIndex && steps < maxPointerSteps; steps++ {
+		if index, ok := address.Args[1].Int(); ok {
+			multiples |= index * address.Aux
+		} else {
+			multiples |= address.Aux
+		}
+		address = address.Args[0]
+	}
+	switch address.Op {
+	case ir.OpAlloca:
+	case ir.OpParam:
+		multiples |= m.param(address).align
+	case ir.OpGlobal:
+		g := m.program.Global(address.Sym)
+		if g == nil {
+			return 1
+		}
+		multiples |= max(g.Align, 1)
+	default:
+		return 1
+	}
+	return multiples & -multiples
+}

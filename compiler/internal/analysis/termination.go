@@ -1,0 +1,86 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+)
+
+// loopsEnd reports whether every cycle of f is a loop that a counter is sure to end.
+// It runs for each summary, so it knows only the commonest counters.
+func loopsEnd(f *ir.Func) bool {
+	if len(f.Blocks) <= 1 {
+		return true
+	}
+	facts := NewCache(f, nil)
+	passed := make([]bool, f.NumBlocks())
+	for _, b := range facts.Order() {
+		passed[b.ID] = true
+		for _, header := range b.Succs {
+			if !passed[header.ID] {
+				continue
+			}
+			dom := facts.Dominators()
+			if !dom.Dominates(header, b) {
+				return false
+			}
+			loop := facts.Loops().Of(header)
+			if !slices.ContainsFunc([]*ir.Block{header, b}, func(test *ir.Block) bool { return testEnds(loop, test) }) {
+				return false
+			}
+			if loop.Latch() == nil && !testEnds(loop, header) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// testEnds reports whether the branch of b, run on every iteration, leaves the loop sooner or later.
+func testEnds(loop *Loop, b *ir.Block) bool {
+	if b.Last().Op != ir.OpBranch || loop.Contains(b.Succs[0]) == loop.Contains(b.Succs[1]) {
+		return false
+	}
+	test := b.Last().Args[0]
+	if test.Op != ir.OpICmp {
+		return false
+	}
+	counter, bound, stays := test.Args[0], test.Args[1], test.Pred()
+	if !loop.Contains(b.Succs[0]) {
+		stays = stays.Not()
+	}
+	if loop.Defines(bound) {
+		counter, bound, stays = bound, counter, stays.Swap()
+	}
+	if loop.Defines(bound) || !takesEveryValue(loop, counter) {
+		return false
+	}
+	switch stays {
+	case ir.NE, ir.SLT, ir.SGT, ir.ULT, ir.UGT:
+		return true // false at least where the counter meets the bound
+	}
+	limit, ok := bound.Int()
+	return ok && slices.ContainsFunc([]int64{bound.Type.Min(), bound.Type.Max(), 0, -1}, func(x int64) bool {
+		return !stays.Holds(bound.Type, bound.Type.Wrap(x), limit)
+	})
+}
+
+// takesEveryValue reports whether v advances by an odd constant on each iteration.
+func takesEveryValue(loop *Loop, v *ir.Value) bool {
+	if v.Op == ir.OpAdd && v.Args[1].IsConst() {
+		v = v.Args[0]
+	}
+	if v.Op != ir.OpPhi || v.Block != loop.Header {
+		return false
+	}
+	var next *ir.Value
+	for i, arg := range v.Args {
+		if loop.Contains(v.Block.Preds[i]) {
+			if next != nil && next != arg {
+				return false
+			}
+			next = arg
+		}
+	}
+	return (next.Op == ir.OpAdd || next.Op == ir.OpSub) && next.Args[0] == v && next.Args[1].IsConst() && next.Args[1].Aux&1 == 1
+}
