@@ -1,0 +1,222 @@
+package analysis
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+)
+
+// Range is the integers from Lo to Hi, in the form of Type.Wrap: signed, but 0 or 1 for an I1.
+type Range struct{ Lo, Hi int64 }
+
+// emptyRange belongs to a value that is never computed.
+var emptyRange = Range{math.MaxInt64, math.MinInt64}
+
+// FullRange returns all the values of a type.
+func FullRange(t ir.Type) Range {
+	if t == ir.I1 {
+		return Range{0, 1}
+	}
+	return Range{t.Min(), t.Max()}
+}
+
+// NonNegative reports whether no member is below zero.
+func (r Range) NonNegative() bool { return r.Lo >= 0 }
+
+// Contains reports whether x is a member.
+func (r Range) Contains(x int64) bool { return r.Lo <= x && x <= r.Hi }
+
+// Within reports whether all members lie from lo to hi.
+func (r Range) Within(lo, hi int64) bool { return lo <= r.Lo && r.Hi <= hi }
+
+// Single returns the member, if there is just one.
+func (r Range) Single() (int64, bool) { return r.Lo, r.Lo == r.Hi }
+
+func (r Range) isEmpty() bool { return r.Lo > r.Hi }
+
+func (r Range) union(s Range) Range { return Range{min(r.Lo, s.Lo), max(r.Hi, s.Hi)} }
+
+func (r Range) intersect(s Range) Range {
+	if r = (Range{max(r.Lo, s.Lo), min(r.Hi, s.Hi)}); r.isEmpty() {
+		return emptyRange
+	}
+	return r
+}
+
+// Exact returns the range of r op s as numbers that do not wrap, for OpAdd, OpSub
+// and OpMul. It reports whether all of that fits t, so that the operation never wraps.
+func (r Range) Exact(op ir.Op, s Range, t ir.Type) (Range, bool) {
+	result, ok := r.unbounded(op, s)
+	return result, ok && t != ir.I1 && result.Within(t.Min(), t.Max())
+}
+
+// unbounded is Exact for 64 bits.
+func (r Range) unbounded(op ir.Op, s Range) (Range, bool) {
+	fits := true
+	apply := func(x, y int64) int64 {
+		result, ok := checked(op, x, y)
+		fits = fits && ok
+		return result
+	}
+	var result Range
+	switch op {
+	case ir.OpAdd:
+		result = Range{apply(r.Lo, s.Lo), apply(r.Hi, s.Hi)}
+	case ir.OpSub:
+		result = Range{apply(r.Lo, s.Hi), apply(r.Hi, s.Lo)}
+	default:
+		result = hull(apply(r.Lo, s.Lo), apply(r.Lo, s.Hi), apply(r.Hi, s.Lo), apply(r.Hi, s.Hi))
+	}
+	return result, fits
+}
+
+func hull(a, b, c, d int64) Range { return Range{min(a, b, c, d), max(a, b, c, d)} }
+
+func checked(op ir.Op, x, y int64) (result int64, ok bool) {
+	switch op {
+	case ir.OpAdd:
+		return x + y, x+y > x == (y > 0)
+	case ir.OpSub:
+		return x - y, x-y < x == (y > 0)
+	}
+	high, _ := bits.Mul64(uint64(x), uint64(y))
+	return x * y, int64(high)-x>>63&y-y>>63&x == x*y>>63
+}
+
+// wrap returns the values of type t that r's members wrap to.
+func (r Range) wrap(t ir.Type) Range {
+	if wrapped := (Range{t.Wrap(r.Lo), t.Wrap(r.Hi)}); !wrapped.isEmpty() && wrapped.Hi-wrapped.Lo == r.Hi-r.Lo {
+		return wrapped
+	}
+	return FullRange(t)
+}
+
+// apply returns the range of r op s for an integer operation of type t, which is not I1.
+func (r Range) apply(op ir.Op, s Range, t ir.Type) Range {
+	shift, isConstant := s.Single()
+	isShift := isConstant && 0 <= shift && shift < int64(t.Bits())
+	bothNonNegative := r.NonNegative() && s.NonNegative()
+	switch {
+	case op == ir.OpAdd, op == ir.OpSub, op == ir.OpMul:
+		if result, ok := r.unbounded(op, s); ok {
+			return result.wrap(t)
+		}
+	case op == ir.OpShl && isShift && shift < 63:
+		return r.apply(ir.OpMul, Range{1 << shift, 1 << shift}, t)
+	case op == ir.OpSDiv, op == ir.OpUDiv && bothNonNegative:
+		return r.quotient(s, t)
+	case op == ir.OpSRem, op == ir.OpURem && bothNonNegative:
+		return r.remainder(s)
+	case op == ir.OpURem && s.Lo > 0:
+		return Range{0, s.Hi - 1}
+	case isShift && (op == ir.OpAShr || op == ir.OpLShr && r.NonNegative()):
+		return Range{r.Lo >> shift, r.Hi >> shift}
+	case op == ir.OpAShr, op == ir.OpLShr && r.NonNegative():
+		return Range{min(r.Lo, 0), max(r.Hi, 0)}
+	case op == ir.OpLShr && isShift && shift > 0:
+		return Range{0, int64(t.Unsigned(-1) >> shift)}
+	case op == ir.OpAnd && bothNonNegative:
+		return Range{0, min(r.Hi, s.Hi)}
+	case (op == ir.OpAnd || op == ir.OpUMin) && r.NonNegative():
+		return Range{0, r.Hi}
+	case (op == ir.OpAnd || op == ir.OpUMin) && s.NonNegative():
+		return Range{0, s.Hi}
+	case (op == ir.OpOr || op == ir.OpXor) && bothNonNegative:
+		return Range{0, 1<<bits.Len64(uint64(r.Hi|s.Hi)) - 1}
+	case op == ir.OpSMin:
+		return Range{min(r.Lo, s.Lo), min(r.Hi, s.Hi)}
+	case op == ir.OpSMax, op == ir.OpUMax && bothNonNegative:
+		return Range{max(r.Lo, s.Lo), max(r.Hi, s.Hi)}
+	case op == ir.OpAbs && r.Lo > t.Min():
+		return Range{max(r.Lo, -r.Hi, 0), max(r.Hi, -r.Lo)}
+	case op == ir.OpUMulHi && s.NonNegative():
+		return Range{0, max(s.Hi-1, 0)}
+	case op == ir.OpSMulHi:
+		high := func(x, y int64) int64 {
+			result, _ := ir.EvalArithmetic(op, t, x, y)
+			return result
+		}
+		return hull(high(r.Lo, s.Lo), high(r.Lo, s.Hi), high(r.Hi, s.Lo), high(r.Hi, s.Hi))
+	}
+	return FullRange(t)
+}
+
+// quotient leaves out a zero divisor, for which there is no result.
+func (r Range) quotient(divisor Range, t ir.Type) Range {
+	if divisor == (Range{}) || r.Lo == t.Min() && divisor.Contains(-1) {
+		return FullRange(t)
+	}
+	result := emptyRange
+	for _, s := range [...]Range{{divisor.Lo, min(divisor.Hi, -1)}, {max(divisor.Lo, 1), divisor.Hi}} {
+		if !s.isEmpty() {
+			result = result.union(hull(r.Lo/s.Lo, r.Lo/s.Hi, r.Hi/s.Lo, r.Hi/s.Hi))
+		}
+	}
+	return result
+}
+
+func (r Range) remainder(divisor Range) Range {
+	limit := max(max(divisor.Hi, 1)-1, ^divisor.Lo)
+	return Range{max(min(r.Lo, 0), -limit), min(max(r.Hi, 0), limit)}
+}
+
+// convert returns the range of an integer cast.
+func (r Range) convert(op ir.Op, from, to ir.Type) Range {
+	switch {
+	case op == ir.OpTrunc:
+		return r.wrap(to)
+	case op == ir.OpSExt && from == ir.I1:
+		return Range{-r.Hi, -r.Lo}
+	case op == ir.OpSExt, op == ir.OpZExt && r.NonNegative():
+		return r
+	case op == ir.OpZExt:
+		return Range{0, int64(from.Unsigned(-1))}
+	}
+	return FullRange(to)
+}
+
+// satisfying returns the members x of r for which x p y can hold with some y of s.
+func (r Range) satisfying(p ir.Pred, s Range) Range {
+	if r.isEmpty() || s.isEmpty() {
+		return emptyRange
+	}
+	if p.IsUnsigned() {
+		below := p == ir.ULT || p == ir.ULE
+		if !s.NonNegative() || !below && !r.NonNegative() {
+			return r
+		}
+		r, p = r.intersect(Range{0, math.MaxInt64}), signedPred(p)
+	}
+	switch {
+	case p == ir.EQ:
+		return r.intersect(s)
+	case p == ir.NE && s.Lo == s.Hi && r == s, p == ir.SLT && s.Hi <= r.Lo, p == ir.SGT && s.Lo >= r.Hi:
+		return emptyRange
+	case p == ir.NE && s.Lo == s.Hi && s.Lo == r.Lo:
+		return Range{r.Lo + 1, r.Hi}
+	case p == ir.NE && s.Lo == s.Hi && s.Lo == r.Hi:
+		return Range{r.Lo, r.Hi - 1}
+	case p == ir.SLT:
+		return r.intersect(Range{r.Lo, s.Hi - 1})
+	case p == ir.SLE:
+		return r.intersect(Range{r.Lo, s.Hi})
+	case p == ir.SGT:
+		return r.intersect(Range{s.Lo + 1, r.Hi})
+	case p == ir.SGE:
+		return r.intersect(Range{s.Lo, r.Hi})
+	}
+	return r
+}
+
+// signedPred returns what the unsigned p means for numbers that are not negative.
+func signedPred(p ir.Pred) ir.Pred { return p - ir.ULT + ir.SLT }
+
+// Decide reports whether x p y has one outcome for all x of r and y of s, and which.
+func (r Range) Decide(p ir.Pred, s Range) (holds, known bool) {
+	if r.satisfying(p, s).isEmpty() || s.satisfying(p.Swap(), r).isEmpty() {
+		return false, true
+	}
+	known = r.satisfying(p.Not(), s).isEmpty() || s.satisfying(p.Not().Swap(), r).isEmpty()
+	return known, known
+}

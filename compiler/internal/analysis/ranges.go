@@ -1,0 +1,294 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+)
+
+const (
+	rangeRounds = 10 // sweeps over a function before its cyclic phis are given up
+	freshDepth  = 3  // operands followed for a value made since the analysis
+)
+
+// Ranges bounds the integer values of a function, using the branches that lead
+// to each block. It assumes nothing about overflow.
+//
+// A pass may keep asking while it replaces values by equal ones, adds new ones
+// and removes edges. What is known of a value holds only where it was computed:
+// do not ask about one that has been hoisted since.
+type Ranges struct {
+	dom    *DomTree
+	guards guards
+	known  []Range // by value id; the zero Range is not told from [0, 0], so see solved
+	solved []bool
+}
+
+// Ranges returns the ranges of the function's integers.
+func (c *Cache) Ranges() *Ranges { return Fact(c, newRanges) }
+
+// Of returns the range of an integer wherever it is used.
+func (r *Ranges) Of(v *ir.Value) Range { return orFull(r.defined(v, freshDepth), v.Type) }
+
+// At returns the range of an integer in a block.
+func (r *Ranges) At(v *ir.Value, b *ir.Block) Range {
+	return orFull(r.at(v, site{block: b}, freshDepth), v.Type)
+}
+
+// OnEdge returns the range of an integer when control goes from one block to the other.
+func (r *Ranges) OnEdge(v *ir.Value, from, to *ir.Block) Range {
+	return orFull(r.at(v, site{from, to}, freshDepth), v.Type)
+}
+
+// NeverWraps reports whether v, an OpAdd, OpSub or OpMul, has its exact result whenever b is reached.
+func (r *Ranges) NeverWraps(v *ir.Value, b *ir.Block) bool {
+	_, fits := r.At(v.Args[0], b).Exact(v.Op, r.At(v.Args[1], b), v.Type)
+	return fits
+}
+
+// orFull hides the empty range of dead code, which callers have no use for.
+func orFull(r Range, t ir.Type) Range {
+	if r.isEmpty() {
+		return FullRange(t)
+	}
+	return r
+}
+
+func (r *Ranges) defined(v *ir.Value, depth int) Range {
+	switch {
+	case v.IsConst():
+		return Range{v.Aux, v.Aux}
+	case int(v.ID) < len(r.solved) && r.solved[v.ID]:
+		return r.known[v.ID]
+	case depth > 0 && v.Block != nil && v.Op.IsPure():
+		return r.transfer(v, depth-1)
+	}
+	return FullRange(v.Type)
+}
+
+func (r *Ranges) at(v *ir.Value, at site, depth int) Range {
+	result := r.narrow(r.defined(v, depth), v, at)
+	// A branch between the sum and the site may have tested its operand.
+	if v.Op == ir.OpAdd && v.Args[1].IsConst() && v.Type != ir.I1 && at != (site{block: v.Block}) {
+		if base := r.narrow(r.defined(v.Args[0], 0), v.Args[0], at); !base.isEmpty() {
+			result = result.intersect(base.apply(ir.OpAdd, r.defined(v.Args[1], 0), v.Type))
+		}
+	}
+	return result
+}
+
+// narrow applies to a range of v the conditions that hold at a site.
+func (r *Ranges) narrow(result Range, v *ir.Value, at site) Range {
+	if v.IsConst() || at.next == nil && (int(v.ID) >= len(r.guards.listOf) || r.guards.listOf[v.ID] == 0) {
+		return result
+	}
+	var space [conditionLimit]condition
+	for _, c := range slices.Backward(r.guards.appendKnown(space[:0], v, at)) {
+		other := r.defined(c.other, 0)
+		if c.offset == 0 || result.isEmpty() {
+			result = result.satisfying(c.pred, other)
+			continue
+		}
+		offset := Range{c.offset, c.offset}
+		sum := result.apply(ir.OpAdd, offset, v.Type).satisfying(c.pred, other)
+		if sum.isEmpty() {
+			return sum
+		}
+		result = result.intersect(sum.apply(ir.OpSub, offset, v.Type))
+	}
+	return result
+}
+
+// transfer computes the range of a pure integer instruction from its operands.
+func (r *Ranges) transfer(v *ir.Value, depth int) Range {
+	here := site{block: v.Block}
+	if v.Op == ir.OpSelect {
+		return r.chosen(v, 1, depth).union(r.chosen(v, 2, depth))
+	}
+	from := v.Args[0].Type
+	if !from.IsInt() || from == ir.I1 && !v.Op.IsCast() {
+		return FullRange(v.Type)
+	}
+	x := r.at(v.Args[0], here, depth)
+	y := x
+	if len(v.Args) > 1 {
+		y = r.at(v.Args[1], here, depth)
+	}
+	switch {
+	case x.isEmpty() || y.isEmpty():
+		return emptyRange
+	case v.Op == ir.OpICmp:
+		return FullRange(ir.I1)
+	case v.Op.IsCast():
+		return x.convert(v.Op, from, v.Type)
+	case v.Op == ir.OpSub:
+		return r.difference(v, x, y)
+	case v.Op == ir.OpMul && v.Args[0] == v.Args[1]:
+		if square, fits := x.Exact(v.Op, x, v.Type); fits {
+			return Range{max(square.Lo, 0), square.Hi}
+		}
+	}
+	return x.apply(v.Op, y, v.Type)
+}
+
+// chosen returns the range of a select's operand when the select takes it.
+func (r *Ranges) chosen(v *ir.Value, operand, depth int) Range {
+	arg := v.Args[operand]
+	result := r.at(arg, site{block: v.Block}, depth)
+	var space [4]condition
+	for _, c := range appendConditions(space[:0], v.Args[0], operand == 1, 0) {
+		if c.subject == arg && c.offset == 0 {
+			result = result.satisfying(c.pred, r.defined(c.other, 0))
+		}
+	}
+	return result
+}
+
+// difference is the range of x - y, which a branch on how the two compare may bound.
+func (r *Ranges) difference(v *ir.Value, x, y Range) Range {
+	exact, ok := x.unbounded(ir.OpSub, y)
+	if !ok {
+		return FullRange(v.Type)
+	}
+	var space [conditionLimit]condition
+	for _, c := range r.guards.appendKnown(space[:0], v.Args[0], site{block: v.Block}) {
+		if c.other == v.Args[1] && c.offset == 0 && !c.pred.IsUnsigned() {
+			exact = exact.satisfying(c.pred, Range{})
+		}
+	}
+	if exact.isEmpty() {
+		return exact
+	}
+	return exact.wrap(v.Type)
+}
+
+// rangeSolver finds the ranges in three steps. One sweep, with cyclic phis
+// unknown, gives each of them a ceiling. Then they grow from their first
+// values, jumping toward that ceiling, until a sweep confirms them all. A last
+// sweep takes back what the jumps overshot.
+type rangeSolver struct {
+	*Ranges
+	order    []*ir.Block
+	position []int32 // by block id, in order
+	cyclic   []cyclicPhi
+}
+
+// cyclicPhi is a phi with an operand that comes along a retreating edge.
+type cyclicPhi struct {
+	phi     *ir.Value
+	ceiling Range
+	carried Range // what the retreating edges are supposed to bring
+}
+
+func newRanges(c *Cache) *Ranges {
+	f, dom := c.Func, c.Dominators()
+	r := &Ranges{dom: dom, guards: newGuards(f, dom), known: make([]Range, f.NumValues()), solved: make([]bool, f.NumValues())}
+	s := rangeSolver{Ranges: r, order: c.Order(), position: make([]int32, f.NumBlocks())}
+	s.findCyclicPhis()
+	if s.sweep(); len(s.cyclic) == 0 {
+		return r
+	}
+	for i := range s.cyclic {
+		p := &s.cyclic[i]
+		p.ceiling, p.carried = s.incoming(p.phi, true), emptyRange
+	}
+	for round := 0; ; round++ {
+		if s.sweep(); !s.widen(round >= rangeRounds) {
+			break
+		}
+	}
+	if s.tighten() {
+		s.sweep()
+	}
+	return r
+}
+
+func (s *rangeSolver) findCyclicPhis() {
+	for i, b := range s.order {
+		s.position[b.ID] = int32(i)
+	}
+	for _, b := range s.order {
+		if !b.HasPhis() || !slices.ContainsFunc(b.Preds, func(pred *ir.Block) bool { return s.retreats(pred, b) }) {
+			continue
+		}
+		for phi := range b.Phis() {
+			if phi.Type.IsInt() {
+				s.cyclic = append(s.cyclic, cyclicPhi{phi: phi, carried: FullRange(phi.Type)})
+			}
+		}
+	}
+}
+
+func (s *rangeSolver) retreats(from, to *ir.Block) bool {
+	return s.position[from.ID] >= s.position[to.ID]
+}
+
+// incoming joins what a phi gets along its retreating edges, or along its others.
+func (s *rangeSolver) incoming(phi *ir.Value, retreating bool) Range {
+	result := emptyRange
+	for i, pred := range phi.Block.Preds {
+		if s.retreats(pred, phi.Block) == retreating {
+			result = result.union(s.at(phi.Args[i], site{pred, phi.Block}, 0))
+		}
+	}
+	return result
+}
+
+func (s *rangeSolver) sweep() {
+	cyclic := s.cyclic
+	for _, b := range s.order {
+		for v := b.First(); v != nil; v = v.Next() {
+			switch {
+			case !v.Type.IsInt() || v.Op == ir.OpICmp:
+				continue
+			case v.Op == ir.OpPhi:
+				s.known[v.ID] = s.incoming(v, false)
+				if len(cyclic) > 0 && cyclic[0].phi == v {
+					s.known[v.ID] = s.known[v.ID].union(cyclic[0].carried)
+					cyclic = cyclic[1:]
+				}
+			case v.Op.IsPure():
+				s.known[v.ID] = s.transfer(v, 0)
+			default:
+				continue
+			}
+			s.solved[v.ID] = true
+		}
+	}
+}
+
+// widen grows each cyclic phi that its retreating edges overflow, and reports whether there was one.
+func (s *rangeSolver) widen(giveUp bool) (grew bool) {
+	for i := range s.cyclic {
+		p := &s.cyclic[i]
+		current, brought := s.known[p.phi.ID], s.incoming(p.phi, true).intersect(p.ceiling)
+		if brought.Within(current.Lo, current.Hi) {
+			continue
+		}
+		grew = true
+		if brought.Hi > current.Hi {
+			brought.Hi = p.ceiling.Hi
+		}
+		if brought.Lo < current.Lo {
+			// A count down to zero is often tested with !=, which gives no ceiling.
+			if brought.Lo = min(brought.Lo, 1); brought.Lo < max(p.ceiling.Lo, 0) || p.ceiling.Lo > 1 {
+				brought.Lo = p.ceiling.Lo
+			}
+		}
+		p.carried = p.carried.union(brought)
+	}
+	for i := 0; giveUp && grew && i < len(s.cyclic); i++ {
+		s.cyclic[i].carried = s.cyclic[i].ceiling
+	}
+	return grew
+}
+
+// tighten shrinks the cyclic phis to what they really get, and reports whether any shrank.
+func (s *rangeSolver) tighten() (shrank bool) {
+	for i := range s.cyclic {
+		p := &s.cyclic[i]
+		p.carried = s.incoming(p.phi, true).intersect(s.known[p.phi.ID])
+		shrank = shrank || p.carried.union(s.incoming(p.phi, false)) != s.known[p.phi.ID]
+	}
+	return shrank
+}
