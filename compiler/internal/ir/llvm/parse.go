@@ -1,0 +1,271 @@
+package llvm
+
+import (
+	"errors"
+	"math"
+	"strings"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
+)
+
+// maxNesting bounds the depth of types and constants, and so the parser's stack.
+const maxNesting = 500
+
+// Parse reads a module and verifies it. Any error is a source.Diagnostics that
+// holds the first fault. Unreachable blocks are dropped.
+//
+// A function without !pos metadata gets the positions of the text itself.
+func Parse(name string, text []byte) (m *ir.Module, err error) {
+	if len(text) > math.MaxInt32/2 {
+		return nil, source.Diagnostics{source.Errorf(name, "the file is larger than 1 GiB")}
+	}
+	defer func() {
+		switch failure := recover().(type) {
+		case nil:
+		case source.Diagnostic:
+			m, err = nil, source.Diagnostics{failure}
+		default:
+			panic(failure)
+		}
+	}()
+	p := newParser()
+	file := source.NewFile(name, source.Decode(text))
+	p.read(file)
+	if p.needsRemainder && !p.module.Has(remainderName) {
+		p.read(source.NewFile(name, remainderHelper))
+		p.file = file
+	}
+	p.link()
+	p.verify()
+	for _, f := range p.module.Funcs {
+		if f.HasBody() {
+			f.RemoveUnreachable()
+		}
+	}
+	return p.module, nil
+}
+
+type parser struct {
+	scanner
+	module  *ir.Module
+	opcodes map[string]ir.Op
+	scalars map[string]*textType
+	named   map[string]*textType
+	files   map[string]*ir.File
+	depth   int
+
+	symbols  map[string]string // copies of names, so that the module does not keep the text alive
+	mentions []token           // the first of each symbol
+	origins  map[*ir.Func]origin
+
+	narrowPointers bool // the text was made for a 32-bit target
+	needsRemainder bool
+}
+
+// origin holds the offsets in the text of a function and, by id, of its values.
+type origin struct {
+	offset int
+	values []int32
+}
+
+func newParser() *parser {
+	p := &parser{
+		module:  ir.NewModule(),
+		opcodes: map[string]ir.Op{},
+		scalars: map[string]*textType{},
+		named:   map[string]*textType{},
+		files:   map[string]*ir.File{},
+		symbols: map[string]string{},
+		origins: map[*ir.Func]origin{},
+	}
+	for op := range ir.NumOps {
+		if op.IsCast() || ir.OpAdd <= op && op <= ir.OpAShr || ir.OpFAdd <= op && op <= ir.OpFNeg {
+			p.opcodes[op.String()] = op
+		}
+	}
+	return p
+}
+
+func (p *parser) enter() {
+	if p.depth++; p.depth > maxNesting {
+		p.failAt(p.offset, "types or constants are nested more than %d deep", maxNesting)
+	}
+}
+
+func (p *parser) leave() { p.depth-- }
+
+func (p *parser) read(file *source.File) {
+	p.scanner = scanner{file: file, line: 1}
+	p.next()
+	for p.kind != endOfFile {
+		p.entity()
+	}
+}
+
+func (p *parser) entity() {
+	switch {
+	case p.at("define") || p.at("declare"):
+		p.function()
+	case p.kind == globalName:
+		p.global()
+	case p.kind == localName:
+		p.typeDefinition()
+	case p.kind == metaName:
+		p.next()
+		p.expect("=")
+		p.skipMetadata()
+	case p.accept("attributes"):
+		p.attributeGroup()
+	case p.accept("source_filename"):
+		p.expect("=")
+		p.take(quoted, "a string")
+	case p.accept("target"):
+		p.target()
+	case p.kind == word && p.text[0] == '$': // a comdat, whose members are weak anyway
+		for p.next(); !p.startsLine && p.kind != endOfFile; {
+			p.next()
+		}
+	case p.at("module"):
+		p.failAt(p.offset, "unsupported construct 'module asm'")
+	default:
+		p.expected("a definition or declaration")
+	}
+}
+
+func (p *parser) target() {
+	property := p.take(word, "'triple' or 'datalayout'")
+	p.expect("=")
+	value := p.take(quoted, "a string")
+	if property.text != "datalayout" {
+		return
+	}
+	for part := range strings.SplitSeq(value.text, "-") {
+		if part == "E" {
+			p.failAt(value.offset, "unsupported big-endian data layout")
+		}
+		p.narrowPointers = p.narrowPointers || strings.HasPrefix(part, "p:") && !strings.HasPrefix(part, "p:64")
+	}
+}
+
+// needWidePointers refuses a construct whose meaning depends on the size of a pointer.
+func (p *parser) needWidePointers(offset int, what string) {
+	if p.narrowPointers {
+		p.failAt(offset, "%s is unsupported in a data layout whose pointers are not 64 bits wide", what)
+	}
+}
+
+// symbol returns the name of a global or function, and notes that it must exist.
+func (p *parser) symbol(name token) string {
+	kept, ok := p.symbols[name.text]
+	if !ok {
+		kept = strings.Clone(name.text)
+		p.symbols[kept] = kept
+		p.mentions = append(p.mentions, name)
+	}
+	return kept
+}
+
+func (p *parser) newSymbol(name token) string {
+	if p.module.Has(name.text) {
+		p.failAt(name.offset, "@%s is defined twice", name.text)
+	}
+	return p.symbol(name)
+}
+
+func (p *parser) global() {
+	name := p.next()
+	if strings.HasPrefix(name.text, "llvm.") {
+		p.failAt(name.offset, "unsupported global '@%s'", name.text)
+	}
+	g := &ir.Global{Name: p.newSymbol(name), Linkage: ir.External}
+	p.expect("=")
+	for !p.at("global") && !p.at("constant") {
+		switch linkage, isLinkage := linkageOf(p.text); {
+		case p.kind != word:
+			p.expected("'global' or 'constant'")
+		case isLinkage:
+			g.Linkage, g.Declared = linkage, p.text == "external"
+		case !isVisibility(p.text):
+			p.refuse("kind of global")
+		}
+		p.next()
+	}
+	g.ReadOnly = p.next().text == "constant"
+	t := p.sizedType()
+	g.Size, g.Align = t.size, t.align
+	if !g.Declared {
+		g.Data = p.initializer(nil, t, 0)
+	}
+	for p.accept(",") {
+		switch {
+		case p.accept("align"):
+			g.Align = max(p.alignment(), t.align)
+		case p.accept("comdat"):
+			p.skipArguments()
+		case p.kind == metaName:
+			p.next()
+			p.skipMetadata()
+		default:
+			p.refuse("property of a global")
+		}
+	}
+	if p.kind == groupName {
+		p.next()
+	}
+	p.module.AddGlobal(g)
+}
+
+// link checks that every symbol exists, and fits calls to unprototyped declarations.
+func (p *parser) link() {
+	for _, name := range p.mentions {
+		if !p.module.Has(name.text) {
+			p.failAt(name.offset, "@%s is not declared", name.text)
+		}
+	}
+	for _, f := range p.module.Funcs {
+		for v := range f.Values() {
+			if v.Op == ir.OpCall {
+				fitVariadic(v, p.module.Func(v.Sym))
+			}
+		}
+	}
+}
+
+// fitVariadic makes a call agree with its callee on which arguments are fixed.
+// That changes the registers of none but floats.
+func fitVariadic(call *ir.Value, callee *ir.Func) {
+	if callee == nil || !callee.Variadic {
+		return
+	}
+	fixed, wanted := len(call.Args), len(callee.Params)
+	if call.Flags&ir.Variadic != 0 {
+		fixed = int(call.Aux)
+	}
+	if fixed < wanted {
+		return
+	}
+	for _, arg := range call.Args[wanted:fixed] {
+		if arg.Type.IsFloat() {
+			return
+		}
+	}
+	call.Flags, call.Aux = ir.Variadic, int64(wanted)
+}
+
+func (p *parser) verify() {
+	err := analysis.Verify(p.module)
+	if err == nil {
+		return
+	}
+	fault, ok := errors.AsType[*ir.VerifyError](err)
+	if !ok {
+		panic(source.Errorf(p.file.Name, "%v", err))
+	}
+	origin := p.origins[fault.Func]
+	if v := fault.Value; v != nil && int(v.ID) < len(origin.values) {
+		p.failAt(int(origin.values[v.ID]), "invalid '%v': %v", v.Op, fault.Cause)
+	}
+	p.failAt(origin.offset, "invalid function @%s: %v", fault.Func.Name, fault.Cause)
+}

@@ -1,0 +1,225 @@
+package llvm
+
+import (
+	"strings"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+)
+
+const maxAlignment = 1 << 32
+
+// attributes is what matters among those of a parameter, an argument or a result.
+type attributes struct {
+	align      int64
+	zeroExtend bool
+}
+
+// passedAs returns the type that carries a value of type t across a call. The IR
+// passes narrow integers sign-extended, so zero-extended ones travel as I32.
+func (a attributes) passedAs(t ir.Type) ir.Type {
+	if a.zeroExtend && (t == ir.I8 || t == ir.I16) {
+		return ir.I32
+	}
+	return t
+}
+
+func linkageOf(word string) (ir.Linkage, bool) {
+	switch word {
+	case "private", "internal":
+		return ir.Internal, true
+	case "weak", "weak_odr", "linkonce", "linkonce_odr", "common":
+		return ir.Weak, true
+	}
+	return ir.External, word == "external"
+}
+
+func isVisibility(word string) bool {
+	switch word {
+	case "dso_local", "dso_preemptable", "default", "hidden", "protected", "unnamed_addr", "local_unnamed_addr":
+		return true
+	}
+	return false
+}
+
+// changesMeaning reports whether a program would be misread without this attribute.
+func changesMeaning(attribute string) bool {
+	switch attribute {
+	case "byval", "byref", "inalloca", "preallocated", "nest", "swiftself", "swifterror", "swiftasync",
+		"addrspace", "naked", "returns_twice", "personality", "prefix", "prologue", "gc", "section",
+		"available_externally", "extern_weak":
+		return true
+	case "ccc", "fastcc", "coldcc":
+		return false
+	}
+	return strings.HasSuffix(attribute, "cc")
+}
+
+// isFlag reports whether word only gives LLVM a freedom that this compiler does not take.
+func isFlag(word string) bool {
+	switch word {
+	case "nsw", "nuw", "nusw", "exact", "disjoint", "nneg", "samesign", "inbounds",
+		"fast", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc":
+		return true
+	}
+	return false
+}
+
+func (p *parser) skipFlags() {
+	for p.kind == word && isFlag(p.text) {
+		p.next()
+	}
+}
+
+func (p *parser) skipArguments() {
+	if p.at("(") {
+		p.skipGroup()
+	}
+}
+
+func (p *parser) alignment() int64 {
+	offset := p.offset
+	align := p.count()
+	if align&(align-1) != 0 || align > maxAlignment {
+		p.failAt(offset, "an alignment must be a power of two, at most 2^32")
+	}
+	return align
+}
+
+// attribute reads one attribute, known or not, into a.
+func (p *parser) attribute(a *attributes) {
+	if p.kind == word && changesMeaning(p.text) {
+		p.refuse("attribute")
+	}
+	name := p.next()
+	switch {
+	case name.text == "zeroext":
+		a.zeroExtend = true
+	case name.text == "align" && p.kind == number:
+		a.align = p.alignment()
+	case p.accept("="):
+		p.next()
+	default:
+		p.skipArguments()
+	}
+}
+
+// valueAttributes reads the attributes that come before a result's type, or after a parameter's.
+func (p *parser) valueAttributes() (a attributes) {
+	for p.kind == quoted || p.kind == word && !isTypeWord(p.text) && !p.isConstantWord(p.text) {
+		p.attribute(&a)
+	}
+	return a
+}
+
+// trailingAttributes skips the attributes after a call or a declaration, which end with its line.
+func (p *parser) trailingAttributes() {
+	for !p.startsLine && (p.kind == groupName || p.kind == quoted || p.kind == word && !p.isStatementWord(p.text)) {
+		p.attribute(&attributes{})
+	}
+}
+
+func (p *parser) isStatementWord(word string) bool {
+	switch word {
+	case "define", "declare", "attributes", "store", "call", "tail", "br", "switch", "ret", "unreachable":
+		return true
+	}
+	return p.opcodes[word] != ir.OpInvalid
+}
+
+func (p *parser) attributeGroup() {
+	p.take(groupName, "an attribute group")
+	p.expect("=")
+	p.expect("{")
+	for !p.accept("}") {
+		if p.kind != word && p.kind != quoted {
+			p.expected("an attribute")
+		}
+		p.attribute(&attributes{})
+	}
+}
+
+// skipMetadata skips one node: !0, !{...}, !"text" or !Name(...).
+func (p *parser) skipMetadata() {
+	p.accept("distinct")
+	switch {
+	case p.kind == metaName:
+		p.next()
+		p.skipArguments()
+	case !p.accept("!"):
+		p.expected("metadata")
+	case p.kind == quoted:
+		p.next()
+	default:
+		p.skipGroup()
+	}
+}
+
+// position reads the node of a !pos attachment. The file may be left out.
+func (p *parser) position(file *ir.File) ir.Pos {
+	p.expect("!")
+	p.expect("{")
+	if p.accept("}") {
+		return ir.Pos{}
+	}
+	if p.accept("!") {
+		file = p.fileNamed(p.take(quoted, "a file name").text)
+		p.expect(",")
+	}
+	p.expect("i32")
+	line := p.count()
+	p.expect(",")
+	p.expect("i32")
+	column := p.count()
+	p.expect("}")
+	return ir.Pos{File: file, Line: int32(line), Column: int32(column)}
+}
+
+func (p *parser) fileNamed(name string) *ir.File {
+	if p.files[name] == nil {
+		p.files[name] = &ir.File{Name: strings.Clone(name)}
+	}
+	return p.files[name]
+}
+
+// textPosition returns where the current token is.
+func (p *parser) textPosition() ir.Pos {
+	return ir.Pos{File: p.fileNamed(p.file.Name), Line: int32(p.line), Column: int32(p.offset - p.lineStart + 1)}
+}
+
+// attachments reads the metadata after an instruction, whose main value is v, if it has one.
+func (p *funcParser) attachments(v *ir.Value) {
+	for p.accept(",") {
+		name := p.take(metaName, "metadata").text
+		op := ir.OpInvalid
+		if v != nil && v.ID >= p.firstNewID {
+			op = v.Op
+		}
+		switch {
+		case !p.at("!"): // the attachments of this package are all inline
+		case name == "pos":
+			p.setPosition(p.position(p.f.Pos.File))
+			continue
+		case name == "extent" && op == ir.OpIndex:
+			p.expect("!")
+			p.expect("{")
+			p.expect("i64")
+			v.Extent = p.count()
+			p.expect("}")
+			continue
+		case name == "typed" && (op == ir.OpLoad || op == ir.OpStore):
+			v.Flags |= ir.Typed
+		case name == "likely" && op == ir.OpBranch:
+			v.Aux = ir.HintLikely
+		case name == "unlikely" && op == ir.OpBranch:
+			v.Aux = ir.HintUnlikely
+		}
+		p.skipMetadata()
+	}
+}
+
+// setPosition moves all that the current instruction has added to its block.
+func (p *funcParser) setPosition(pos ir.Pos) {
+	for v := p.b.Block().Last(); v != nil && v.ID >= p.firstNewID; v = v.Prev() {
+		v.Pos = pos
+	}
+}

@@ -1,0 +1,247 @@
+package llvm
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+)
+
+// constant is a number, or an offset from a symbol's address.
+type constant struct {
+	bits  int64
+	sym   string
+	undef bool
+}
+
+func (p *parser) isConstantWord(word string) bool {
+	switch word {
+	case "true", "false", "null", "undef", "poison", "zeroinitializer", "getelementptr", "c", "...",
+		"blockaddress", "addrspacecast", "select", "icmp", "fcmp", "splat":
+		return true
+	}
+	return p.opcodes[word] != ir.OpInvalid
+}
+
+// constant reads a constant of the scalar type t.
+func (p *parser) constant(t *textType) constant {
+	start := p.token
+	fits := func(ok bool) {
+		if !ok {
+			p.failAt(start.offset, "this constant is not of type %v", t)
+		}
+	}
+	switch {
+	case p.kind == number && t.scalar.IsFloat():
+		return constant{bits: p.floatLiteral(t)}
+	case p.kind == number:
+		fits(t.scalar.IsInt())
+		return constant{bits: p.integerLiteral(t)}
+	case p.kind == globalName:
+		fits(t.scalar == ir.Ptr)
+		return constant{sym: p.symbol(p.next())}
+	case p.accept("true"):
+		fits(t.scalar == ir.I1)
+		return constant{bits: 1}
+	case p.accept("false"):
+		fits(t.scalar == ir.I1)
+	case p.accept("null"):
+		fits(t.scalar == ir.Ptr)
+	case p.accept("zeroinitializer"):
+	case p.accept("undef") || p.accept("poison"):
+		return constant{undef: true}
+	case p.accept("getelementptr"):
+		fits(t.scalar == ir.Ptr)
+		return p.constantAddress()
+	case p.at("bitcast") || p.at("inttoptr") || p.at("ptrtoint"):
+		c, to := p.constantCast()
+		fits(to.scalar == t.scalar)
+		return c
+	case p.kind == word && p.isConstantWord(p.text):
+		p.refuse("constant expression")
+	default:
+		p.expected("a value")
+	}
+	return constant{}
+}
+
+func (p *parser) integerLiteral(t *textType) int64 {
+	value, err := strconv.ParseInt(p.text, 10, 64)
+	if err != nil {
+		unsigned, err := strconv.ParseUint(p.text, 10, 64)
+		if err != nil {
+			p.expected("an integer of at most 64 bits")
+		}
+		value = int64(unsigned)
+	}
+	p.next()
+	spare := 64 - t.bits
+	return t.scalar.Wrap(value << spare >> spare)
+}
+
+func (p *parser) floatLiteral(t *textType) int64 {
+	digits, hexadecimal := strings.CutPrefix(p.text, "0x")
+	if !hexadecimal {
+		value, err := strconv.ParseFloat(p.text, int(t.bits))
+		if err != nil {
+			p.expected("a number of type " + t.name)
+		}
+		p.next()
+		return ir.FloatBits(t.scalar, value)
+	}
+	// The bits are a double's, whatever the type.
+	wide, err := strconv.ParseUint(digits, 16, 64)
+	value := math.Float64frombits(wide)
+	bits, exact := int64(wide), true
+	if t.scalar == ir.F32 && math.IsNaN(value) {
+		bits, exact = int64(wide>>63<<31|0xff<<23|wide>>29&(1<<23-1)), wide&(1<<29-1) == 0
+	} else if t.scalar == ir.F32 {
+		bits, exact = ir.FloatBits(ir.F32, value), float64(float32(value)) == value
+	}
+	if err != nil || !exact {
+		p.expected("the bits of a double that " + t.name + " holds exactly")
+	}
+	p.next()
+	return t.scalar.Wrap(bits)
+}
+
+func (p *parser) constantCast() (constant, *textType) {
+	p.enter()
+	defer p.leave()
+	name := p.next()
+	p.expect("(")
+	from := p.valueType()
+	c := p.constant(from)
+	p.expect("to")
+	to := p.valueType()
+	p.expect(")")
+	if name.text != "bitcast" {
+		p.needWidePointers(name.offset, name.text)
+	}
+	if from.isOdd() || to.isOdd() || c.sym != "" && to.scalar != ir.Ptr && to.scalar != ir.I64 {
+		p.failAt(name.offset, "unsupported constant '%s' from %v to %v", name.text, from, to)
+	}
+	c.bits = to.scalar.Wrap(int64(from.scalar.Unsigned(c.bits)))
+	return c, to
+}
+
+func (p *parser) constantAddress() constant {
+	p.enter()
+	defer p.leave()
+	p.skipFlags()
+	p.expect("(")
+	path := elementPath{current: p.sizedType()}
+	p.expect(",")
+	address := p.constant(p.pointerType())
+	for p.accept(",") {
+		offset := p.offset
+		t := p.valueType()
+		index := p.constant(t)
+		if index.sym != "" || !t.scalar.IsInt() {
+			p.failAt(offset, "an index must be an integer")
+		}
+		address.bits += p.constantStep(&path, t.scalar.Signed(index.bits), offset)
+	}
+	p.expect(")")
+	return address
+}
+
+func (p *parser) pointerType() *textType {
+	offset := p.offset
+	t := p.anyType()
+	if t.scalar != ir.Ptr {
+		p.failAt(offset, "expected a pointer, found %v", t)
+	}
+	return t
+}
+
+// elementPath follows the indices of a getelementptr into a type.
+type elementPath struct {
+	current *textType
+	inside  bool // past the first index, which counts whole objects
+}
+
+// arrayStep follows an index that may vary, and returns its scale.
+func (p *parser) arrayStep(path *elementPath, offset int) int64 {
+	switch {
+	case !path.inside:
+		path.inside = true
+	case path.current.kind == arrayType:
+		path.current = path.current.element
+	default:
+		p.failAt(offset, "this index does not select an element of %v", path.current)
+	}
+	return path.current.size
+}
+
+// constantStep follows a constant index, and returns the bytes that it adds.
+func (p *parser) constantStep(path *elementPath, index int64, offset int) int64 {
+	if t := path.current; path.inside && t.kind == structType && 0 <= index && index < int64(len(t.fields)) {
+		path.current = t.fields[index]
+		return t.offsets[index]
+	}
+	return index * p.arrayStep(path, offset)
+}
+
+// initializer appends the scalars other than zero of a constant of type t, which lies at base.
+func (p *parser) initializer(data []ir.Datum, t *textType, base int64) []ir.Datum {
+	start := p.offset
+	switch {
+	case t.kind == scalarType:
+		c := p.constant(t)
+		if c.sym != "" {
+			return append(data, ir.Datum{Offset: base, Type: ir.Ptr, Bits: c.bits, Sym: c.sym})
+		} else if c.bits != 0 {
+			return append(data, ir.Datum{Offset: base, Type: t.scalar, Bits: c.bits})
+		}
+	case p.accept("zeroinitializer") || p.accept("undef") || p.accept("poison"):
+	case t.kind == arrayType && t.element.scalar == ir.I8 && p.accept("c"):
+		text := p.take(quoted, "a string").text
+		if int64(len(text)) != t.length {
+			p.failAt(start, "the string has %d bytes, and its type %d", len(text), t.length)
+		}
+		for i := range len(text) {
+			if text[i] != 0 {
+				data = append(data, ir.Datum{Offset: base + int64(i), Type: ir.I8, Bits: int64(int8(text[i]))})
+			}
+		}
+	case t.kind == arrayType:
+		p.expect("[")
+		data = p.members(data, "]", t.length, func(i int64) (*textType, int64) { return t.element, base + i*t.element.size })
+	default:
+		if t.packed {
+			p.expect("<")
+		}
+		p.expect("{")
+		data = p.members(data, "}", int64(len(t.fields)), func(i int64) (*textType, int64) { return t.fields[i], base + t.offsets[i] })
+		if t.packed {
+			p.expect(">")
+		}
+	}
+	return data
+}
+
+// members reads the members of an aggregate constant, given the type and offset of each.
+func (p *parser) members(data []ir.Datum, closer string, length int64, member func(int64) (*textType, int64)) []ir.Datum {
+	p.enter()
+	defer p.leave()
+	start, count := p.offset, int64(0)
+	p.list(closer, func() {
+		offset := p.offset
+		if count == length {
+			p.failAt(offset, "the constant has more members than the %d of its type", length)
+		}
+		want, base := member(count)
+		got := p.sizedType()
+		if got.kind != want.kind || got.scalar != want.scalar || got.size != want.size {
+			p.failAt(offset, "this member does not have the type that its aggregate gives it")
+		}
+		data = p.initializer(data, got, base)
+		count++
+	})
+	if count < length {
+		p.failAt(start, "the constant has %d members, and its type %d", count, length)
+	}
+	return data
+}

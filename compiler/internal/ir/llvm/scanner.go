@@ -1,0 +1,252 @@
+package llvm
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
+)
+
+type tokenKind uint8
+
+const (
+	endOfFile   tokenKind = iota
+	word                  // define, i32, ...
+	number                // -1, 1.0e+20, 0x7FF8000000000000
+	quoted                // "text"
+	label                 // name:
+	localName             // %name
+	globalName            // @name
+	metaName              // !name, !0
+	groupName             // #0, #dbg_value
+	punctuation           // any other byte
+)
+
+type token struct {
+	kind       tokenKind
+	startsLine bool
+	text       string // without sigil, colon, quotes or escapes
+	offset     int
+}
+
+// scanner holds the current token. It reports an error by panicking with a source.Diagnostic.
+type scanner struct {
+	file *source.File
+	token
+	end             int // of the current token
+	line, lineStart int
+	commentLabel    string // from a "; <label>:N" comment just before the token
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func isNameByte(c byte) bool {
+	return 'a' <= c|0x20 && c|0x20 <= 'z' || isDigit(c) || c == '_' || c == '.' || c == '$' || c == '-'
+}
+
+func nameEnd(text string, i int) int {
+	for i < len(text) && isNameByte(text[i]) {
+		i++
+	}
+	return i
+}
+
+func (s *scanner) failAt(offset int, format string, args ...any) {
+	panic(s.file.Errorf(offset, format, args...))
+}
+
+func (s *scanner) expected(what string) {
+	if s.kind == endOfFile {
+		s.failAt(s.offset, "expected %s, found the end of the file", what)
+	}
+	s.failAt(s.offset, "expected %s, found %.40q", what, s.file.Text[s.offset:s.end])
+}
+
+// refuse rejects the construct that the current token names.
+func (s *scanner) refuse(what string) { s.failAt(s.offset, "unsupported %s '%.40s'", what, s.text) }
+
+// next moves on, and returns the token that was current.
+func (s *scanner) next() token {
+	previous := s.token
+	s.skipSpace()
+	text, start := s.file.Text, s.end
+	s.offset = start
+	if start == len(text) {
+		s.kind, s.text = endOfFile, ""
+		return previous
+	}
+	switch c := text[start]; {
+	case c == '%':
+		s.scanName(localName)
+	case c == '@':
+		s.scanName(globalName)
+	case c == '!' && nameEnd(text, start+1) > start+1:
+		s.scanName(metaName)
+	case c == '#':
+		s.scanName(groupName)
+	case c == '"':
+		s.kind = quoted
+		s.scanQuoted()
+		s.scanColon()
+	case isNameByte(c):
+		s.kind, s.end = word, nameEnd(text, start)
+		if isDigit(c) || c == '-' {
+			s.kind = number
+			if text[s.end-1]|0x20 == 'e' && strings.HasPrefix(text[s.end:], "+") {
+				s.end = nameEnd(text, s.end+1)
+			}
+		}
+		s.text = text[start:s.end]
+		s.scanColon()
+	default:
+		s.end++
+		s.kind, s.text = punctuation, text[start:s.end]
+	}
+	return previous
+}
+
+func (s *scanner) skipSpace() {
+	text := s.file.Text
+	s.startsLine, s.commentLabel = false, ""
+	for s.end < len(text) {
+		switch text[s.end] {
+		case '\n':
+			s.end++
+			s.line++
+			s.startsLine, s.lineStart = true, s.end
+		case ' ', '\t':
+			s.end++
+		case ';':
+			comment, _, _ := strings.Cut(text[s.end:], "\n")
+			s.end += len(comment)
+			if name, ok := strings.CutPrefix(strings.TrimLeft(comment, "; \t"), "<label>:"); ok {
+				name = strings.TrimLeft(name, " %")
+				s.commentLabel = name[:nameEnd(name, 0)]
+			}
+		default:
+			return
+		}
+	}
+}
+
+func (s *scanner) scanName(kind tokenKind) {
+	text := s.file.Text
+	s.kind = kind
+	s.end++
+	if strings.HasPrefix(text[s.end:], `"`) {
+		s.scanQuoted()
+	} else {
+		s.end = nameEnd(text, s.end)
+		s.text = text[s.offset+1 : s.end]
+	}
+	if s.text == "" {
+		s.failAt(s.offset, "expected a name after '%c'", text[s.offset])
+	}
+}
+
+func (s *scanner) scanColon() {
+	if s.end < len(s.file.Text) && s.file.Text[s.end] == ':' {
+		s.kind = label
+		s.end++
+	}
+}
+
+func (s *scanner) scanQuoted() {
+	body, _, closed := strings.Cut(s.file.Text[s.end+1:], `"`)
+	if !closed {
+		s.failAt(s.end, "the string has no closing quote")
+	}
+	s.end += len(body) + 2
+	s.line += strings.Count(body, "\n")
+	s.text = unescape(body)
+}
+
+func unescape(text string) string {
+	if !strings.Contains(text, `\`) {
+		return text
+	}
+	out := make([]byte, 0, len(text))
+	for i := 0; i < len(text); i++ {
+		c := text[i]
+		if strings.HasPrefix(text[i:], `\\`) {
+			i++
+		} else if c == '\\' && i+2 < len(text) {
+			if code, err := strconv.ParseUint(text[i+1:i+3], 16, 8); err == nil {
+				c = byte(code)
+				i += 2
+			}
+		}
+		out = append(out, c)
+	}
+	return string(out)
+}
+
+// at reports whether the current token is the given word or punctuation.
+func (s *scanner) at(text string) bool {
+	return s.text == text && (s.kind == word || s.kind == punctuation)
+}
+
+func (s *scanner) accept(text string) bool {
+	if !s.at(text) {
+		return false
+	}
+	s.next()
+	return true
+}
+
+func (s *scanner) expect(text string) {
+	if !s.accept(text) {
+		s.expected("'" + text + "'")
+	}
+}
+
+func (s *scanner) take(kind tokenKind, what string) token {
+	if s.kind != kind {
+		s.expected(what)
+	}
+	return s.next()
+}
+
+// acceptComma takes a comma, unless it leads to the metadata that ends an instruction.
+func (s *scanner) acceptComma() bool {
+	return s.at(",") && !strings.HasPrefix(strings.TrimLeft(s.file.Text[s.end:], " \t\n"), "!") && s.accept(",")
+}
+
+// list reads items separated by commas, and the bracket that closes them.
+func (s *scanner) list(closer string, item func()) {
+	for more := !s.at(closer); more; more = s.accept(",") {
+		item()
+	}
+	s.expect(closer)
+}
+
+// count reads a number that is not negative.
+func (s *scanner) count() int64 {
+	value, err := strconv.ParseInt(s.text, 10, 64)
+	if s.kind != number || err != nil || value < 0 {
+		s.expected("a count")
+	}
+	s.next()
+	return value
+}
+
+// skipGroup skips a pair of brackets and all between them.
+func (s *scanner) skipGroup() {
+	start := s.offset
+	if !s.at("(") && !s.at("{") {
+		s.expected("'(' or '{'")
+	}
+	for depth := 0; ; {
+		switch {
+		case s.kind == endOfFile:
+			s.failAt(start, "this bracket is never closed")
+		case s.at("(") || s.at("{"):
+			depth++
+		case s.at(")") || s.at("}"):
+			depth--
+		}
+		if s.next(); depth == 0 {
+			return
+		}
+	}
+}
