@@ -89,14 +89,23 @@ func sizeBound(stmt *Stmt) int64 {
 			return 8
 		}
 		return 4
-	case KindAlign, KindFill:
+	case KindAlign:
 		return stmt.Imm
-	case KindInteger:
-		return int64(stmt.Width)
-	case KindBytes:
-		return int64(len(stmt.Sym))
 	case KindInline:
-		return 8 * int64(len(stmt.Sym))
+		return inlineSizeBound(stmt)
 	}
-	return 0
+	return stmt.dataSize()
+}
+
+// inlineSizeBound parses the text alone. If it depends on other asm statements,
+// or is wrong, which Assemble will report, its length has to do as an estimate.
+func inlineSizeBound(stmt *Stmt) (size int64) {
+	unit, err := Parse(stmt.Name, stmt.Sym, Options{Arch: ^isa.Arch(0)})
+	if err != nil {
+		return extendedJumpBytes * int64(len(stmt.Sym))
+	}
+	for i := range unit.Stmts {
+		size += sizeBound(&unit.Stmts[i])
+	}
+	return size
 }

@@ -3,6 +3,7 @@
 package asm
 
 import (
+	"cmp"
 	"debug/elf"
 	"strings"
 
@@ -11,17 +12,19 @@ import (
 
 // Unit is the assembly of one object file.
 type Unit struct {
-	Name  string // the file that errors name
-	Arch  isa.Arch
+	Name  string   // the file that errors name
+	Arch  isa.Arch // zero means isa.RV64GC
 	Stmts []Stmt
 }
+
+func (u *Unit) options() options { return options{arch: cmp.Or(u.Arch, isa.RV64GC)} }
 
 // Stmt is one statement. It is a plain value that refers to others only by
 // symbol, so lists of them can be cached and concatenated. A symbol is local
 // unless it is declared otherwise, and one that starts with ".L" is a temporary label.
 type Stmt struct {
 	Kind Kind
-	// Width is the size of an integer, the size that an instruction must have, or a filler byte.
+	// Width is the size of an integer, or the byte that fills a gap.
 	Width uint8
 	// Line and Column locate a parsed statement, or the source of a Location or Inline.
 	Line, Column int32
@@ -47,8 +50,9 @@ const (
 	KindWeak
 	KindType // Imm is an elf.SymType
 	KindSize
+	KindCommon // Imm bytes, aligned to 1<<Width, that the linker allocates
 	KindSet    // defines Name as the statement's value
-	KindOption // from here on, Imm holds the options in force
+	KindOption // from here on, Imm holds the isa.Arch, and Width is 1 if the linker may not relax
 	KindOrigin // from here on, Line and Column are in the file Name
 	KindLocation
 	KindFrame  // Width is the frameRule
@@ -97,6 +101,26 @@ func sectionDefaults(name string) (elf.SectionType, elf.SectionFlag) {
 	return elf.SHT_PROGBITS, 0
 }
 
+func (s *Stmt) sectionAttributes() (elf.SectionType, elf.SectionFlag) {
+	return elf.SectionType(s.Imm >> 32), elf.SectionFlag(s.Imm)
+}
+
+// options are the settings of .option and .attribute arch.
+type options struct {
+	arch    isa.Arch
+	noRelax bool
+}
+
+func (o options) statement() Stmt {
+	stmt := Stmt{Kind: KindOption, Inst: isa.Inst{Imm: int64(o.arch)}}
+	if o.noRelax {
+		stmt.Width = 1
+	}
+	return stmt
+}
+
+func (s *Stmt) options() options { return options{isa.Arch(s.Imm), s.Width != 0} }
+
 // Align pads to a multiple of bytes, a power of two.
 func Align(bytes int64) Stmt { return Stmt{Kind: KindAlign, Inst: isa.Inst{Imm: bytes}} }
 
@@ -120,6 +144,19 @@ func Bytes(data string) Stmt { return Stmt{Kind: KindBytes, Inst: isa.Inst{Sym: 
 
 // Zero emits count zero bytes. In a .bss section they take no space.
 func Zero(count int64) Stmt { return Stmt{Kind: KindFill, Inst: isa.Inst{Imm: count}} }
+
+// dataSize returns the size of an Integer, Bytes or Zero statement, and 0 for any other.
+func (s *Stmt) dataSize() int64 {
+	switch s.Kind {
+	case KindInteger:
+		return int64(s.Width)
+	case KindBytes:
+		return int64(len(s.Sym))
+	case KindFill:
+		return s.Imm
+	}
+	return 0
+}
 
 // Global makes name visible to other objects.
 func Global(name string) Stmt { return Stmt{Kind: KindGlobal, Name: name} }

@@ -246,6 +246,7 @@ const (
 	J
 	RET
 	JR
+	JALRA // jalr Rs1, linking in ra
 	UNIMP
 	FMVS
 	FNEGS
@@ -260,12 +261,13 @@ const (
 
 	// Macros: the assembler expands these.
 
-	LI   // Rd = Imm, any 64-bit value
-	LLA  // Rd = Sym+Imm
-	LA   // as LLA: executables are static
-	CALL // call Sym, linking in ra
-	TAIL // jump to Sym; clobbers t1
-	JUMP // jump to Sym at any distance; clobbers Rs1
+	LI     // Rd = Imm, any 64-bit value
+	LLA    // Rd = Sym+Imm
+	LA     // as LLA: executables are static
+	CALL   // call Sym, linking in ra
+	CALLRD // call Sym, linking in Rd; clobbers t1
+	TAIL   // jump to Sym; clobbers t1
+	JUMP   // jump to Sym at any distance; clobbers Rs1
 
 	numOps
 

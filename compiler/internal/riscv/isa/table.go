@@ -234,6 +234,7 @@ var table = [numOps]row{
 	J:     {"j", 0x0000006f, jumpShape, ExtI, ClassJump},
 	RET:   {"ret", 0x00008067, nil, ExtI, ClassJump},
 	JR:    {"jr", 0x00000067, jumpRegisterShape, ExtI, ClassJump},
+	JALRA: {"jalr", 0x000000e7, jumpRegisterShape, ExtI, ClassJump},
 	UNIMP: {"unimp", 0xc0001073, nil, ExtI, ClassSystem},
 	FMVS:  {"fmv.s", 0x20000053, floatSignShape, ExtF, ClassFloatMove},
 	FNEGS: {"fneg.s", 0x20001053, floatSignShape, ExtF, ClassFloatMove},
@@ -247,10 +248,11 @@ var table = [numOps]row{
 	FGTD:  {"fgt.d", 0xa2001053, floatCompareSwappedShape, ExtD, ClassFloat},
 
 	// Macros: the assembler expands these.
-	LI:   {"li", 0x00000000, constantShape, ExtI, ClassPlain},
-	LLA:  {"lla", 0x00000000, addressShape, ExtI, ClassPlain},
-	LA:   {"la", 0x00000000, addressShape, ExtI, ClassPlain},
-	CALL: {"call", 0x00000000, callShape, ExtI, ClassJump},
-	TAIL: {"tail", 0x00000000, callShape, ExtI, ClassJump},
-	JUMP: {"jump", 0x00000000, farJumpShape, ExtI, ClassJump},
+	LI:     {"li", 0x00000000, constantShape, ExtI, ClassPlain},
+	LLA:    {"lla", 0x00000000, addressShape, ExtI, ClassPlain},
+	LA:     {"la", 0x00000000, addressShape, ExtI, ClassPlain},
+	CALL:   {"call", 0x00000000, callShape, ExtI, ClassJump},
+	CALLRD: {"call", 0x00000000, addressShape, ExtI, ClassJump},
+	TAIL:   {"tail", 0x00000000, callShape, ExtI, ClassJump},
+	JUMP:   {"jump", 0x00000000, farJumpShape, ExtI, ClassJump},
 }

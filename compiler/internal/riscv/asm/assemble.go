@@ -1,0 +1,245 @@
+package asm
+
+import (
+	"debug/elf"
+	"encoding/binary"
+	"fmt"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/link/object"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
+)
+
+var le = binary.LittleEndian
+
+const (
+	maxErrors = 20
+	// maxZeroed is the largest .bss section.
+	maxZeroed = 1 << 36
+)
+
+// A place is a position in a section whose pieces do not have their sizes yet.
+type place struct {
+	offset int64 // counting fixed bytes only
+	pieces int   // how many pieces come before it
+}
+
+// A section collects fixed bytes, and between them the pieces whose size depends on the layout.
+type section struct {
+	object.Section // Data holds the fixed bytes until finish
+	index          int
+	pieces         []piece
+	fixups         []fixup
+	growth         []int64 // growth[n] is the size of the first n pieces
+	shrinks        bool    // the linker may remove bytes from it
+}
+
+func (s *section) here() place { return place{int64(s.Size), len(s.pieces)} }
+
+func (s *section) offsetOf(at place) int64 { return at.offset + s.growth[at.pieces] }
+
+func (s *section) setData(data []byte) { s.Data, s.Size = data, uint64(len(data)) }
+
+// A fixup is a relocation, or an integer whose value is known only at the end.
+type fixup struct {
+	place
+	kind  elf.R_RISCV // R_RISCV_NONE for an integer
+	width uint8
+	expression
+	origin origin
+}
+
+// An origin is the statement to blame for a late error.
+type origin struct {
+	file *string
+	stmt *Stmt
+}
+
+type assembler struct {
+	options
+	origin
+	usedArch isa.Arch
+	section  *section
+	sections []*section
+	byName   map[string]*section
+	symbols  symbolTable
+	contents int64 // bytes of padding and filling, which a short source can make many of
+	errors   source.Diagnostics
+}
+
+// Assemble encodes the unit. It picks the shortest encodings, and like GNU as
+// leaves calls and addresses for the linker to relax.
+func Assemble(unit *Unit) (*object.File, error) {
+	unit, err := ExpandInline(unit)
+	if err != nil {
+		return nil, err
+	}
+	a := &assembler{options: unit.options(), origin: origin{file: &unit.Name}, byName: map[string]*section{}}
+	a.usedArch = a.arch
+	a.symbols.byName = make(map[string]*symbol, len(unit.Stmts)/8)
+	stmts := lowerDebugInfo(unit.Stmts)
+	text := Section(".text")
+	a.statement(&text)
+	for i := 0; i < len(stmts) && len(a.errors) < maxErrors; i++ {
+		a.statement(&stmts[i])
+	}
+	note := Section(stackNote)
+	a.statement(&note)
+	if len(a.errors) > 0 {
+		return nil, a.errors
+	}
+	file := a.finish()
+	if len(a.errors) > 0 {
+		return nil, a.errors
+	}
+	file.Name = unit.Name
+	return file, nil
+}
+
+func (a *assembler) errorAt(at origin, format string, args ...any) {
+	if len(a.errors) < maxErrors {
+		a.errors = append(a.errors, source.Diagnostic{File: *at.file, Line: int(at.stmt.Line), Column: int(at.stmt.Column), Message: fmt.Sprintf(format, args...)})
+	}
+}
+
+func (a *assembler) errorf(format string, args ...any) { a.errorAt(a.origin, format, args...) }
+
+func (a *assembler) statement(stmt *Stmt) {
+	a.stmt = stmt
+	switch stmt.Kind {
+	case KindInstruction:
+		if a.holdsContents() {
+			a.instruction(stmt.Inst)
+		}
+	case KindInteger:
+		a.integer(stmt)
+	case KindBytes:
+		if a.holdsContents() {
+			a.section.setData(append(a.section.Data, stmt.Sym...))
+		}
+	case KindFill:
+		a.fill(stmt.Imm, stmt.Width)
+	case KindAlign:
+		a.align(stmt.Imm, stmt.Width)
+	case KindSection:
+		a.switchSection(stmt)
+	case KindOption:
+		a.options = stmt.options()
+		a.usedArch |= a.arch
+	case KindOrigin:
+		a.file = &stmt.Name
+	case KindLabel, KindGlobal, KindWeak, KindType, KindSize, KindCommon, KindSet:
+		a.declare(stmt)
+	}
+}
+
+func (a *assembler) switchSection(stmt *Stmt) {
+	if a.byName[stmt.Name] == nil {
+		if len(a.sections) == object.MaxSections {
+			a.errorf("more than %d sections", object.MaxSections)
+			return
+		}
+		s := &section{Section: object.Section{Name: stmt.Name, Align: 1}, index: len(a.sections)}
+		s.Type, s.Flags = stmt.sectionAttributes()
+		a.sections, a.byName[stmt.Name] = append(a.sections, s), s
+	}
+	a.section = a.byName[stmt.Name]
+}
+
+func (a *assembler) holdsContents() bool {
+	if a.section.Type == elf.SHT_NOBITS {
+		a.errorf("section '%s' can hold only zeros", a.section.Name)
+	}
+	return a.section.Type != elf.SHT_NOBITS
+}
+
+// reserve reports whether count more bytes of padding are within the limit.
+func (a *assembler) reserve(count int64) bool {
+	if count < 0 || count > object.MaxContents-a.contents {
+		a.errorf("more than %d MiB of initialized data", object.MaxContents>>20)
+		return false
+	}
+	a.contents += count
+	return true
+}
+
+func (a *assembler) fill(count int64, value byte) {
+	s := a.section
+	switch {
+	case s.Type == elf.SHT_NOBITS && value == 0:
+		if uint64(count) > maxZeroed-s.Size {
+			a.errorf("section '%s' is larger than %d GiB", s.Name, maxZeroed>>30)
+			return
+		}
+		s.Size += uint64(count)
+	case a.holdsContents() && a.reserve(count):
+		start := len(s.Data)
+		s.setData(append(s.Data, make([]byte, count)...))
+		for i := start; value != 0 && i < len(s.Data); i++ {
+			s.Data[i] = value
+		}
+	}
+}
+
+func (a *assembler) integer(stmt *Stmt) {
+	if stmt.Sym == "" && stmt.Minus == "" && stmt.Imm == 0 {
+		a.fill(int64(stmt.Width), 0)
+		return
+	}
+	if !a.holdsContents() {
+		return
+	}
+	s, value := a.section, stmt.Imm
+	if stmt.Sym != "" || stmt.Minus != "" {
+		s.fixups = append(s.fixups, fixup{place: s.here(), width: stmt.Width, expression: a.expressionOf(stmt), origin: a.origin})
+		value = 0
+	}
+	s.setData(appendInteger(s.Data, stmt.Width, value))
+}
+
+func appendInteger(out []byte, width uint8, value int64) []byte {
+	for i := range width {
+		out = append(out, byte(value>>(8*i)))
+	}
+	return out
+}
+
+// instructionAlign is the size of the smallest instruction.
+func (a *assembler) instructionAlign() int64 {
+	if a.arch.Has(isa.ExtC) {
+		return 2
+	}
+	return 4
+}
+
+func (a *assembler) align(bytes int64, filler byte) {
+	s := a.section
+	s.Align = max(s.Align, uint64(bytes))
+	if !s.IsCode() && len(s.pieces) == 0 || s.Type == elf.SHT_NOBITS {
+		a.fill(-int64(s.Size)&max(bytes-1, 0), filler)
+		return
+	}
+	if bytes <= 1 || !a.reserve(bytes) {
+		return
+	}
+	// Where the linker removes bytes it must also align. It gets the most padding that it could need.
+	known := min(bytes, a.instructionAlign())
+	if a.usedArch.Has(isa.ExtC) {
+		known = 2
+	}
+	if a.noRelax && !s.shrinks || !s.IsCode() {
+		known = bytes
+	}
+	s.pieces = append(s.pieces, piece{offset: int64(s.Size), align: known})
+	if known < bytes {
+		a.relocate(elf.R_RISCV_ALIGN, expression{offset: bytes - known})
+		s.setData(isa.AppendNops(s.Data, int(bytes-known)))
+		s.shrinks = true
+	}
+}
+
+// relocate attaches a relocation to the bytes that come next.
+func (a *assembler) relocate(kind elf.R_RISCV, target expression) {
+	s := a.section
+	s.fixups = append(s.fixups, fixup{place: s.here(), kind: kind, expression: target, origin: a.origin})
+}

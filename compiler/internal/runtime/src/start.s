@@ -1,0 +1,121 @@
+# What C cannot say: the entry point, system calls and variable arguments.
+	.equ SYS_exit_group, 94
+	.equ SYS_mmap, 222
+	.equ SYS_mprotect, 226
+	.equ PROT_READ_WRITE, 3
+	.equ MAP_PRIVATE_ANONYMOUS_NORESERVE, 0x4022
+	.equ STACK_SIZE, 1 << 30
+	.equ SMALLEST_STACK, 16 << 20
+	.equ GUARD_SIZE, 1 << 20
+
+	.macro function name
+	.section .text.\name, "ax", @progbits
+	.balign 2
+	.weak \name
+	.type \name, @function
+\name:
+	.endm
+
+	function _start
+	.option push
+	.option norelax
+	lla gp, __global_pointer$
+	.option pop
+	sd sp, __sysy_process_stack, t0
+	mv s0, sp
+
+	# qemu ignores the size in PT_GNU_STACK, so map a stack. Under a memory
+	# limit settle for a smaller one, and in the end for the one we came with.
+	li s1, STACK_SIZE
+	li s2, GUARD_SIZE
+.Lmap_stack:
+	li a0, 0
+	add a1, s1, s2
+	li a2, PROT_READ_WRITE
+	li a3, MAP_PRIVATE_ANONYMOUS_NORESERVE
+	li a4, -1
+	li a5, 0
+	li a7, SYS_mmap
+	ecall
+	bgez a0, .Lguard_stack
+	srli s1, s1, 1
+	li t0, SMALLEST_STACK
+	bgeu s1, t0, .Lmap_stack
+	j .Lconstruct
+.Lguard_stack:
+	add sp, a0, a1
+	mv a1, s2
+	li a2, 0
+	li a7, SYS_mprotect
+	ecall
+
+.Lconstruct:
+	lla s1, __init_array_start
+	lla s2, __init_array_end
+.Lnext_constructor:
+	beq s1, s2, .Lrun
+	ld t0, 0(s1)
+	addi s1, s1, 8
+	jalr t0
+	j .Lnext_constructor
+
+.Lrun:
+	ld a0, 0(s0)
+	addi a1, s0, 8
+	call main
+
+	mv s0, a0
+	lla s1, __fini_array_start
+	lla s2, __fini_array_end
+.Lnext_destructor:
+	beq s1, s2, .Lexit
+	addi s2, s2, -8
+	ld t0, 0(s2)
+	jalr t0
+	j .Lnext_destructor
+
+	# The counters go out before the timers, whose digits differ from run to run.
+.Lexit:
+	call __sysy_flush
+	call __sysy_write_counters
+	call __sysy_report_timers
+	mv a0, s0
+	li a7, SYS_exit_group
+	ecall
+	.size _start, . - _start
+
+# long __sysy_system_call(long a, long b, long c, long d, long number)
+	function __sysy_system_call
+	mv a7, a4
+	ecall
+	ret
+	.size __sysy_system_call, . - __sysy_system_call
+
+# Variable arguments, doubles too, arrive in a1 to a7 and then on the stack.
+# Storing the registers just below the rest makes one array of them.
+	function putf
+	addi sp, sp, -64
+	sd ra, 0(sp)
+	.irp n, 1, 2, 3, 4, 5, 6, 7
+	sd a\n, 8 * \n(sp)
+	.endr
+	addi a1, sp, 8
+	call __sysy_format
+	ld ra, 0(sp)
+	addi sp, sp, 64
+	ret
+	.size putf, . - putf
+
+# Hooks that a program with counters replaces.
+	.irp hook, __sysy_write_counters, __sysy_timer_started, __sysy_timer_stopped
+	function \hook
+	ret
+	.size \hook, . - \hook
+	.endr
+
+# The stack that the kernel gave: argc, the arguments, then the environment.
+	.section .sbss.__sysy_process_stack, "aw", @nobits
+	.balign 8
+	.weak __sysy_process_stack
+__sysy_process_stack:
+	.zero 8
