@@ -11,8 +11,7 @@ import (
 
 // Options adjusts a link.
 type Options struct {
-	KeepLabels bool // keep temporary labels in the symbol table
-	SpareGP    bool // address nothing through gp
+	SpareGP bool // address nothing through gp
 }
 
 const (
@@ -106,7 +105,7 @@ func (l *linker) executable() *object.File {
 		if used, err := isa.ParseArch(in.Arch); err == nil {
 			arch |= used
 		}
-		file.Symbols = l.appendSymbols(file.Symbols, in)
+		file.Symbols = in.appendSymbols(file.Symbols)
 	}
 	file.Arch = arch.Attribute()
 	if l.usesGP {
@@ -127,9 +126,9 @@ func segmentFlags(flags elf.SectionFlag) elf.ProgFlag {
 }
 
 // appendSymbols appends the symbols that in contributes to the executable.
-func (l *linker) appendSymbols(table []object.Symbol, in *input) []object.Symbol {
+func (in *input) appendSymbols(table []object.Symbol) []object.Symbol {
 	for i, s := range in.symbols {
-		if s == nil || s.Symbol != &in.Symbols[i] || s.piece == nil || !s.piece.live || s.IsTemporary() && !l.KeepLabels {
+		if s == nil || s.Symbol != &in.Symbols[i] || s.piece == nil || !s.piece.live || s.IsTemporary() {
 			continue
 		}
 		placed := *s.Symbol

@@ -32,7 +32,7 @@ func ExtendJumps(function []Stmt) []Stmt {
 	}
 	isFar := func(i int) bool {
 		target, local := labels[function[i].Sym]
-		return isLocalJump(&function[i]) && local && max(target-offsets[i], offsets[i]-target) >= jumpReach-extendedJumpBytes
+		return isLocalJump(&function[i]) && local && function[i].Imm == 0 && max(target-offsets[i], offsets[i]-target) >= jumpReach-extendedJumpBytes
 	}
 	padded := map[string]bool{}
 	for i := range function {
