@@ -18,13 +18,22 @@ type File struct {
 	Name string
 	Text string
 
-	indexOnce  sync.Once
-	lineStarts []int32
+	linesBefore int // in the file that this one is a fragment of
+	indexOnce   sync.Once
+	lineStarts  []int32
 }
 
 // NewFile returns a file of less than 2 GiB. Lines are indexed on first use.
 func NewFile(name, text string) *File {
 	return &File{Name: name, Text: text}
+}
+
+// Fragment returns a copy of the lines from start up to end that keeps their
+// numbers but not f's memory, and the offset in f at which it begins.
+func (f *File) Fragment(start, end int) (*File, int) {
+	line, column := f.Locate(start)
+	start -= column - 1
+	return &File{Name: f.Name, Text: strings.Clone(f.Text[start:end]), linesBefore: line - 1}, start
 }
 
 // Decode returns the text of a saved file: it drops a byte-order mark, converts
@@ -72,18 +81,19 @@ func (f *File) Locate(offset int) (line, column int) {
 	if !exact {
 		index--
 	}
-	return index + 1, offset - int(starts[index]) + 1
+	return f.linesBefore + index + 1, offset - int(starts[index]) + 1
 }
 
 // Offset is the inverse of Locate. It clamps to the file and to the line.
 func (f *File) Offset(line, column int) int {
-	start, end := f.lineBounds(min(max(line, 1), len(f.lines())))
+	start, end := f.lineBounds(line)
 	return min(start+max(column, 1)-1, end)
 }
 
 // lineBounds returns the offsets of a line without its terminator.
 func (f *File) lineBounds(line int) (start, end int) {
 	starts := f.lines()
+	line = min(max(line-f.linesBefore, 1), len(starts))
 	start, end = int(starts[line-1]), len(f.Text)
 	if line < len(starts) {
 		end = int(starts[line])

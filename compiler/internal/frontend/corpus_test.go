@@ -1,0 +1,49 @@
+package frontend
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// TestCorpus checks which of the public cases are accepted, in each mode.
+func TestCorpus(t *testing.T) {
+	corpus := os.Getenv("SYSY_CORPUS")
+	if corpus == "" {
+		t.Skip("SYSY_CORPUS does not name the public corpus")
+	}
+	for _, suite := range []struct {
+		folder        string
+		strict, valid bool
+	}{
+		{"functional", true, true},
+		{"hidden_functional", true, true},
+		{"performance", true, true},
+		{"courses", false, true},
+		{"lenient", false, true},
+		{"invalid", true, false},
+	} {
+		cases := 0
+		err := filepath.WalkDir(filepath.Join(corpus, suite.folder), func(path string, _ fs.DirEntry, err error) error {
+			if err != nil || !strings.HasSuffix(path, ".sy") {
+				return err
+			}
+			cases++
+			unit, diagnostics := Compile(t.Context(), Request{Sources: []string{path}, ReadFile: os.ReadFile, Strict: suite.strict})
+			switch {
+			case (unit != nil) != suite.valid:
+				t.Errorf("%s: accepted is %t\n%v", path, unit != nil, diagnostics)
+			case unit != nil:
+				return unit.Module.Verify()
+			case diagnostics[0].Line == 0:
+				t.Errorf("%s: no position in %v", path, diagnostics)
+			}
+			return nil
+		})
+		if err != nil || cases == 0 {
+			t.Errorf("%s: %d cases, %v", suite.folder, cases, err)
+		}
+	}
+}

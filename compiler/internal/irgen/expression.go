@@ -1,0 +1,229 @@
+package irgen
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/sema"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/syntax"
+)
+
+// operators gives each binary operator's instruction or relation, for ints and for floats.
+var operators = [...]struct {
+	integer, float ir.Op
+	pred           ir.Pred
+	floatPred      ir.FloatPred
+}{
+	syntax.Add:          {integer: ir.OpAdd, float: ir.OpFAdd},
+	syntax.Sub:          {integer: ir.OpSub, float: ir.OpFSub},
+	syntax.Mul:          {integer: ir.OpMul, float: ir.OpFMul},
+	syntax.Div:          {integer: ir.OpSDiv, float: ir.OpFDiv},
+	syntax.Rem:          {integer: ir.OpSRem},
+	syntax.Less:         {pred: ir.SLT, floatPred: ir.OLT},
+	syntax.LessEqual:    {pred: ir.SLE, floatPred: ir.OLE},
+	syntax.Greater:      {pred: ir.SGT, floatPred: ir.OGT},
+	syntax.GreaterEqual: {pred: ir.SGE, floatPred: ir.OGE},
+	syntax.Equal:        {pred: ir.EQ, floatPred: ir.OEQ},
+	syntax.NotEqual:     {pred: ir.NE, floatPred: ir.UNE},
+}
+
+func (f *function) constant(fact sema.Fact) *ir.Value {
+	return f.fn.Const(basicType(fact.Basic), int64(fact.Bits))
+}
+
+// value lowers e. An array gives its address, and an int that is a truth value may be an I1.
+func (f *function) value(e syntax.Expr) *ir.Value {
+	fact := f.Fact(e.ID())
+	if fact.IsConstant {
+		return f.constant(fact)
+	}
+	switch e := e.(type) {
+	case *syntax.Ref:
+		address := f.address(e)
+		if len(e.Indices) < len(fact.Symbol.Type.Dims) {
+			return address
+		}
+		return f.at(e).Load(basicType(fact.Basic), address, ir.Typed)
+	case *syntax.Call:
+		return f.call(e, fact.Symbol)
+	case *syntax.Unary:
+		return f.unary(e)
+	case *syntax.Chain:
+		return f.chain(e)
+	}
+	return f.stringConstant(e.(*syntax.String).Value)
+}
+
+func (f *function) valueAs(t ir.Type, e syntax.Expr) *ir.Value { return f.convert(t, f.value(e), e) }
+
+// convert applies SysY's implicit conversions. To an I1, it tests for nonzero.
+func (f *function) convert(to ir.Type, x *ir.Value, at syntax.Any) *ir.Value {
+	var op ir.Op
+	switch {
+	case x.Type == to:
+		return x
+	case to == ir.I1:
+		return compare(f.at(at), syntax.NotEqual, x, f.fn.Const(x.Type, 0))
+	case to == ir.F64:
+		op = ir.OpFPExt
+	case to == ir.F32:
+		op, x = ir.OpSIToFP, f.convert(ir.I32, x, at)
+	case x.Type == ir.I1:
+		op = ir.OpZExt
+	default:
+		op = ir.OpFPToSI
+	}
+	if x.IsConst() {
+		return f.fn.Const(to, ir.EvalCast(op, x.Type, to, x.Aux))
+	}
+	return f.at(at).Emit(op, to, x)
+}
+
+func compare(b ir.Builder, op syntax.Kind, x, y *ir.Value) *ir.Value {
+	if x.Type == ir.F32 {
+		return b.FCmp(operators[op].floatPred, x, y)
+	}
+	return b.ICmp(operators[op].pred, x, y)
+}
+
+func (f *function) address(e *syntax.Ref) *ir.Value {
+	s := f.Fact(e.ID()).Symbol
+	var address *ir.Value
+	if s.Home == sema.Frame {
+		address = f.slots[s.Slot]
+	} else {
+		address = f.fn.Global(f.declared(s))
+	}
+	if len(e.Indices) == 0 {
+		return address
+	}
+	spans := s.Type.Spans()
+	for i, subscript := range e.Indices {
+		index := f.valueAs(ir.I32, subscript)
+		address = f.at(e).Index(address, index, spans[i+1]*sema.ElementSize)
+		// Promise no bound that a constant is seen to break.
+		if length := int64(s.Type.Dims[i]); length > 0 && (!index.IsConst() || 0 <= index.Aux && index.Aux < length) {
+			address.Extent = length
+		}
+	}
+	return address
+}
+
+func (f *function) call(e *syntax.Call, callee *sema.Symbol) *ir.Value {
+	arguments := make([]*ir.Value, len(e.Args))
+	for i, argument := range e.Args {
+		t := ir.I32
+		switch {
+		case i < len(callee.Params):
+			t = valueType(callee.Params[i])
+		case f.Fact(argument.ID()).Basic == sema.Float:
+			t = ir.F64
+		}
+		arguments[i] = f.valueAs(t, argument)
+	}
+	if callee.TakesLine() {
+		arguments = append(arguments, f.fn.Const(ir.I32, int64(f.position(e.Pos()).Line)))
+	}
+	call := f.at(e).Call(f.declared(callee), valueType(callee.Type), arguments...)
+	if callee.IsVariadic() {
+		call.Flags, call.Aux = ir.Variadic, int64(len(callee.Params))
+	}
+	return call
+}
+
+func (f *function) stringConstant(text string) *ir.Value {
+	global := &ir.Global{Name: f.fn.Name + "..string" + strconv.Itoa(f.strings), Size: int64(len(text) + 1), Align: 1, ReadOnly: true}
+	f.strings++
+	for i, c := range []byte(text) {
+		global.Data = append(global.Data, ir.Datum{Offset: int64(i), Type: ir.I8, Bits: int64(int8(c))})
+	}
+	f.module.AddGlobal(global)
+	return f.fn.Global(global.Name)
+}
+
+func (f *function) unary(e *syntax.Unary) *ir.Value {
+	x := f.valueAs(basicType(f.Fact(e.X.ID()).Basic), e.X)
+	switch {
+	case e.Op == syntax.Add:
+		return x
+	case e.Op == syntax.Not:
+		return compare(f.at(e), syntax.Equal, x, f.fn.Const(x.Type, 0))
+	case x.Type == ir.F32:
+		return f.at(e).Emit(ir.OpFNeg, ir.F32, x)
+	}
+	return f.at(e).Binary(ir.OpSub, f.fn.Const(ir.I32, 0), x)
+}
+
+func (f *function) chain(e *syntax.Chain) *ir.Value {
+	if e.Steps[0].Op.IsLogical() {
+		return f.logical(e)
+	}
+	// Some steps at the start may be folded already.
+	first := slices.IndexFunc(e.Steps, func(s syntax.Step) bool { return !f.Fact(s.ID()).IsConstant })
+	var x *ir.Value
+	if first == 0 {
+		x = f.value(e.First)
+	} else {
+		x = f.constant(f.Fact(e.Steps[first-1].ID()))
+	}
+	for i := first; i < len(e.Steps); i++ {
+		step := &e.Steps[i]
+		y := f.value(step.Y)
+		t, op := ir.I32, operators[step.Op].integer
+		if x.Type == ir.F32 || y.Type == ir.F32 {
+			t, op = ir.F32, operators[step.Op].float
+		}
+		x, y = f.convert(t, x, step), f.convert(t, y, step)
+		if step.Op.IsComparison() {
+			x = compare(f.at(step), step.Op, x, y)
+		} else {
+			x = f.at(step).Binary(op, x, y)
+		}
+	}
+	return x
+}
+
+// logical lowers && or || as a value.
+func (f *function) logical(e *syntax.Chain) *ir.Value {
+	yes, no, join := f.fn.NewBlock(), f.fn.NewBlock(), f.fn.NewBlock()
+	f.branch(e, yes, no)
+	for _, f.block = range []*ir.Block{yes, no} {
+		f.at(e).Jump(join)
+	}
+	f.block = join
+	return join.NewPhi(ir.I1, f.fn.Bool(true), f.fn.Bool(false))
+}
+
+// branch ends the present block by going to yes if e is nonzero, and otherwise to no.
+func (f *function) branch(e syntax.Expr, yes, no *ir.Block) {
+	chain, isChain := e.(*syntax.Chain)
+	unary, isUnary := e.(*syntax.Unary)
+	switch fact := f.Fact(e.ID()); {
+	case fact.IsConstant:
+		if f.coverLine(e); !fact.IsTrue() {
+			yes = no
+		}
+		f.at(e).Jump(yes)
+	case isUnary && unary.Op == syntax.Not:
+		f.branch(unary.X, no, yes)
+	case isChain && chain.Steps[0].Op.IsLogical():
+		operand := chain.First
+		for _, step := range chain.Steps {
+			undecided := f.fn.NewBlock()
+			if step.Op == syntax.And {
+				f.branch(operand, undecided, no)
+			} else {
+				f.branch(operand, yes, undecided)
+			}
+			f.block, operand = undecided, step.Y
+		}
+		f.branch(operand, yes, no)
+	default:
+		f.coverLine(e)
+		condition := f.valueAs(ir.I1, e)
+		yes, no = f.coverBranch(e, yes, no)
+		f.at(e).Branch(condition, yes, no)
+	}
+	f.block = nil
+}

@@ -1,0 +1,76 @@
+package library
+
+import (
+	"bytes"
+	"errors"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/cache"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir/llvm"
+	"github.com/rules-sysy/rules_sysy/internal/coverage"
+)
+
+// Module is a whole library: its interface and its unoptimized IR.
+type Module struct {
+	Interface *Interface
+	IR        *ir.Module
+	Coverage  coverage.Map // empty unless the IR counts coverage; immutable
+}
+
+// The interface's lines are followed by the coverage map, if there is one, and
+// by the IR, which is LLVM text with positions.
+const (
+	coverageHeading = "coverage\n"
+	irHeading       = "ir\n"
+)
+
+// Encode returns the contents of a .sym file.
+func (m *Module) Encode() []byte {
+	out := m.Interface.appendLines(heading("module"))
+	if len(m.Coverage.Units) > 0 {
+		out = append(append(out, coverageHeading...), m.Coverage.Encode()...)
+	}
+	out = append(append(out, irHeading...), llvm.PrintWith(m.IR, llvm.Options{Positions: true})...)
+	return append(out, trailer(out)...)
+}
+
+// ReadModule decodes the .sym file called name. The caller may change the IR.
+// The error is a source.Diagnostics.
+func ReadModule(name string, data []byte, c *cache.Cache) (*Module, error) {
+	shared, err := read("module", name, data, c, decodeModule)
+	if err != nil {
+		return nil, err
+	}
+	// Cloning also renumbers, so it is done with or without a cache.
+	return &Module{shared.Interface, shared.IR.Clone(), shared.Coverage}, nil
+}
+
+func decodeModule(body []byte) (*Module, int64, error) {
+	lines, text, found := bytes.Cut(body, []byte("\n"+irHeading))
+	if !found {
+		return nil, 0, errors.New("it has no IR")
+	}
+	lines, counters, isCovered := bytes.Cut(lines, []byte("\n"+coverageHeading))
+	i, size, err := decodeInterface(lines)
+	var covered coverage.Map
+	if err == nil && isCovered {
+		covered, err = coverage.ReadMap(counters)
+	}
+	if err != nil {
+		return nil, 0, err
+	}
+	// Code without a position of its own is attributed to the library, not to this copy of the file.
+	module, err := llvm.Parse(i.Name, text)
+	if err != nil {
+		return nil, 0, err
+	}
+	const globalSize, datumSize = 128, 48
+	size += int64(len(text) + 2*len(counters))
+	for _, f := range module.Funcs {
+		size += f.MemorySize()
+	}
+	for _, g := range module.Globals {
+		size += int64(globalSize + datumSize*cap(g.Data))
+	}
+	return &Module{i, module, covered}, size, nil
+}

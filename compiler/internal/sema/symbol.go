@@ -1,0 +1,123 @@
+package sema
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Kind says what a symbol names.
+type Kind uint8
+
+// The kinds of symbol.
+const (
+	Variable Kind = iota
+	Constant
+	Function
+)
+
+// Home says where a symbol is defined.
+type Home uint8
+
+// The homes of a symbol.
+const (
+	Frame    Home = iota // a parameter, or a local that lives on the stack
+	Hidden               // a local that lives in static memory
+	TopLevel             // of this unit
+	Imported             // from Symbol.Library
+	Runtime
+)
+
+// Symbol is a named thing. It is immutable and points into no tree, so cached
+// results may share it. Two that are not locals are the same if their Home,
+// Library and Link are.
+type Symbol struct {
+	Name    string
+	Link    string // unique in its unit, and never numbered across functions
+	Library string
+	Kind    Kind
+	Home    Home
+	Static  bool
+	Slot    int32 // in a Frame: its index among the function's locals
+
+	Type   Type // of a function, its result
+	Params []Type
+
+	// Values holds the scalars that are not zero, by index, of a constant or of
+	// a variable that is initialized before the program starts.
+	Values []Element
+}
+
+// Element is one scalar of a variable, which is counted in row-major order.
+type Element struct {
+	Index int32
+	Bits  uint32
+}
+
+func (s *Symbol) valueAt(index int32) uint32 {
+	i, found := slices.BinarySearchFunc(s.Values, index, func(e Element, index int32) int { return cmp.Compare(e.Index, index) })
+	if !found {
+		return 0
+	}
+	return s.Values[i].Bits
+}
+
+// sameToUsers reports whether code that uses s would be checked and lowered alike with t.
+func (s *Symbol) sameToUsers(t *Symbol) bool {
+	return s == t || s.Link == t.Link && s.Library == t.Library && s.Kind == t.Kind && s.Home == t.Home &&
+		s.Type.equal(t.Type) && slices.EqualFunc(s.Params, t.Params, Type.equal) &&
+		(s.Kind != Constant || slices.Equal(s.Values, t.Values))
+}
+
+func (s *Symbol) signature() string { return s.Type.String() + " " + s.Name + typeList(s.Params) }
+
+// overloadLink names an overload that is not the first of its name:
+// f(int, float[][3]) is "f.2iF3_". No local's name starts with a digit.
+func overloadLink(name string, params []Type) string {
+	link := name + "." + strconv.Itoa(len(params))
+	for _, t := range params {
+		letter := t.Basic.String()[:1]
+		if !t.IsArray() {
+			link += letter
+			continue
+		}
+		link += strings.ToUpper(letter)
+		for _, length := range t.Dims[1:] {
+			link += strconv.Itoa(int(length)) + "_"
+		}
+	}
+	return link
+}
+
+// IsVariadic reports whether s is putf, which takes any numbers after its format.
+func (s *Symbol) IsVariadic() bool { return s.Home == Runtime && s.Name == "putf" }
+
+// TakesLine reports whether s is a timer, whose one argument is the line of the call.
+func (s *Symbol) TakesLine() bool { return s.Home == Runtime && s.Name != s.Link }
+
+// RuntimeSymbols returns the functions that every program may call.
+func RuntimeSymbols() []*Symbol {
+	integer, float := Type{Basic: Int}, Type{Basic: Float}
+	integers, floats := Type{Int, []int32{Unsized}}, Type{Float, []int32{Unsized}}
+	function := func(result Basic, name, link string, params ...Type) *Symbol {
+		return &Symbol{Name: name, Link: cmp.Or(link, name), Kind: Function, Home: Runtime, Type: Type{Basic: result}, Params: params}
+	}
+	return []*Symbol{
+		function(Int, "getint", ""),
+		function(Int, "getch", ""),
+		function(Float, "getfloat", ""),
+		function(Int, "getarray", "", integers),
+		function(Int, "getfarray", "", floats),
+		function(Void, "putint", "", integer),
+		function(Void, "putch", "", integer),
+		function(Void, "putfloat", "", float),
+		function(Void, "putarray", "", integer, integers),
+		function(Void, "putfarray", "", integer, floats),
+		function(Void, "putf", "", Type{Basic: text}),
+		function(Void, "starttime", "_sysy_starttime"),
+		function(Void, "stoptime", "_sysy_stoptime"),
+		function(Void, "_sysy_starttime", "", integer),
+		function(Void, "_sysy_stoptime", "", integer),
+	}
+}

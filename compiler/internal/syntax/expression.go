@@ -1,0 +1,150 @@
+package syntax
+
+import "strings"
+
+// expressionContext says which operators SysY2022 allows at the present place.
+type expressionContext struct {
+	inCondition bool // '!' is allowed
+	outermost   bool // and comparisons, '&&' and '||'
+}
+
+// Condition = "(" Chain ")" .
+func (p *parser) condition() Expr {
+	p.expect(leftParen)
+	p.context = expressionContext{inCondition: true, outermost: true}
+	x := p.chain(1)
+	p.context = expressionContext{}
+	p.closeParenthesis()
+	return x
+}
+
+func (p *parser) closeParenthesis() {
+	if p.at(assign) {
+		p.fail(p.token.pos(), "assignment is a statement in SysY and has no value; did you mean '=='?")
+	}
+	p.expect(rightParen)
+}
+
+// Expr = Chain .
+func (p *parser) expression() Expr {
+	outer := p.context
+	p.context.outermost = false
+	x := p.chain(1)
+	p.context = outer
+	return x
+}
+
+// Chain = Unary { operator Unary } .
+//
+// It takes the operators whose precedence is at least loosest.
+func (p *parser) chain(loosest uint8) Expr {
+	first := p.token
+	x := p.unary()
+	for level := precedence[p.token.kind]; level >= loosest && !p.lost; level = precedence[p.token.kind] {
+		chain := &Chain{Node: p.node(first), First: x}
+		for precedence[p.token.kind] == level && !p.lost {
+			op := p.operator()
+			chain.Steps = append(chain.Steps, Step{p.node(op), op.kind, p.chain(level + 1)})
+		}
+		x = chain
+	}
+	return x
+}
+
+func (p *parser) operator() token {
+	op := p.take()
+	switch {
+	case op.kind > Not:
+		p.report(op.pos(), "%s", explain(op))
+	case op.kind.IsComparison() || op.kind.IsLogical():
+		if p.strict && !p.context.outermost {
+			p.extension(op, op.kind.String()+" as a value, or in parentheses,")
+		}
+	default:
+		p.refusePostfixIncrement(op)
+	}
+	return op
+}
+
+// Unary = ( "+" | "-" | "!" ) Unary | "(" Expr ")" | number | String | Call | Ref .
+func (p *parser) unary() (x Expr) {
+	p.enter()
+	switch t := p.token; {
+	case p.at(identifier) && p.peek(1).kind == leftParen:
+		x = p.call()
+	case p.at(identifier):
+		x = p.reference()
+	case p.at(number):
+		x = p.number()
+	case p.at(stringLiteral):
+		x = p.stringLiteral()
+	case p.accept(Add) || p.accept(Sub) || p.accept(Not):
+		if t.kind == Not && !p.context.inCondition {
+			p.extension(t, "'!' outside a condition")
+		}
+		x = &Unary{p.node(t), t.kind, p.unary()}
+	case p.accept(leftParen):
+		p.refuseCast(t)
+		x = p.expression()
+		p.closeParenthesis()
+	case p.at(Mul) || p.at(bitAnd):
+		p.fail(t.pos(), noPointers)
+	default:
+		p.expected("an expression")
+	}
+	p.leave()
+	return x
+}
+
+// Call = name "(" [ Expr { "," Expr } ] ")" .
+func (p *parser) call() Expr {
+	name := p.take()
+	p.take()
+	return &Call{p.node(name), name.text(), list(p, (*parser).expression, rightParen)}
+}
+
+// Ref = name Subscripts .
+func (p *parser) reference() Expr {
+	name := p.take()
+	return &Ref{p.node(name), name.text(), p.subscripts()}
+}
+
+// Subscripts = { "[" Expr "]" } .
+func (p *parser) subscripts() []Expr {
+	var indices []Expr
+	for p.accept(leftBracket) {
+		indices = append(indices, p.expression())
+		p.expect(rightBracket)
+	}
+	return indices
+}
+
+func (p *parser) number() Expr {
+	t := p.take()
+	bits, isFloat, err := parseNumber(t.text())
+	if err != nil {
+		p.report(t.pos(), "%v", err)
+	}
+	return &Number{p.node(t), bits, isFloat}
+}
+
+// String = string { string } .
+func (p *parser) stringLiteral() *String {
+	node := p.node(p.token)
+	if !p.at(stringLiteral) {
+		p.expected(stringLiteral.String())
+	}
+	var value strings.Builder
+	for p.at(stringLiteral) {
+		t := p.take()
+		text, err := unquote(t.text())
+		if err != nil {
+			p.report(t.pos(), "%v", err)
+		}
+		value.WriteString(text)
+		if p.at(stringLiteral) {
+			p.extension(p.token, "joining adjacent strings")
+		}
+	}
+	return &String{node, value.String()}
+}

@@ -1,0 +1,304 @@
+package syntax
+
+// Unit = { VarDecl | FuncDecl } .
+func (p *parser) unit() []Decl {
+	var decls []Decl
+	for p.token.kind != endOfInput {
+		start := p.index
+		decls = append(decls, p.declaration(true))
+		p.recover(start)
+	}
+	return decls
+}
+
+// atStatic reports whether the present token is "static" as a modifier, not as a name.
+func (p *parser) atStatic() bool {
+	if !p.token.is("static") {
+		return false
+	}
+	next := p.peek(1).kind
+	return next.isType() || next == kwConst
+}
+
+func (p *parser) acceptStatic() bool {
+	if !p.atStatic() {
+		return false
+	}
+	p.extension(p.take(), "'static'")
+	return true
+}
+
+// VarDecl = [ "static" ] [ "const" ] Type Var { "," Var } ";" .
+func (p *parser) declaration(topLevel bool) Decl {
+	first := p.token
+	static := p.acceptStatic()
+	constant := p.accept(kwConst)
+	static = static || p.acceptStatic()
+	typeToken := p.token
+	kind := p.typeName()
+	if p.at(identifier) && p.peek(1).kind == leftParen && !constant {
+		f := p.function(static, kind)
+		if !topLevel {
+			p.report(f.Pos(), "a function cannot be defined inside another; is a '}' missing above?")
+		}
+		return f
+	}
+	if kind == Void {
+		p.report(typeToken.pos(), "a variable cannot be void")
+	}
+	d := &VarDecl{Node: p.node(first), Static: static, Const: constant, Type: kind}
+	for more := true; more; more = p.accept(comma) {
+		d.Vars = append(d.Vars, p.variable())
+	}
+	p.endStatement()
+	return d
+}
+
+// Type = "int" | "float" | "void" .
+func (p *parser) typeName() Kind {
+	kind := p.token.kind
+	if !kind.isType() || !p.accept(kind) {
+		p.notAType()
+	}
+	return kind
+}
+
+func (p *parser) declaredName() (Node, string) {
+	if p.at(Mul) || p.at(bitAnd) {
+		p.fail(p.token.pos(), noPointers)
+	}
+	t := p.expect(identifier)
+	return p.node(t), t.text()
+}
+
+// Var = name Subscripts [ "=" Init ] .
+func (p *parser) variable() (v Var) {
+	v.Node, v.Name = p.declaredName()
+	if p.at(leftBracket) && p.peek(1).kind == rightBracket {
+		p.fail(p.token.pos(), "an array needs its length; only a parameter leaves out the first")
+	}
+	v.Dims = p.subscripts()
+	if p.accept(assign) {
+		v.Init = new(p.initializer())
+	}
+	return v
+}
+
+// Init = Expr | "{" [ Init { "," Init } ] "}" .
+func (p *parser) initializer() Init {
+	init := Init{Node: p.node(p.token)}
+	if !p.accept(leftBrace) {
+		init.Expr = p.expression()
+		return init
+	}
+	p.enter()
+	for more := !p.at(rightBrace); more; more = p.accept(comma) {
+		if p.at(rightBrace) {
+			p.extension(p.tokens[p.index-1], "a ',' at the end of a list")
+			break
+		}
+		init.List = append(init.List, p.initializer())
+	}
+	p.expect(rightBrace)
+	p.leave()
+	return init
+}
+
+// FuncDecl = [ "static" ] Type name "(" [ Param { "," Param } ] ")" Block .
+func (p *parser) function(static bool, result Kind) *FuncDecl {
+	f := &FuncDecl{Static: static, Result: result}
+	f.Node, f.Name = p.declaredName()
+	p.expect(leftParen)
+	if p.at(Void) && p.peek(1).kind == rightParen {
+		p.extension(p.take(), "'void' for no parameters")
+	}
+	f.Params = list(p, (*parser).parameter, rightParen)
+	if p.at(semicolon) {
+		p.fail(f.Pos(), noPrototypes)
+	}
+	p.enter()
+	f.Body = p.block()
+	p.leave()
+	return f
+}
+
+// Param = Type name [ "[" "]" Subscripts ] .
+func (p *parser) parameter() (param Param) {
+	first := p.token
+	switch param.Type = p.typeName(); {
+	case param.Type == Void:
+		p.report(first.pos(), "a parameter cannot be void")
+	case p.at(comma) || p.at(rightParen):
+		p.fail(p.token.pos(), "the parameter needs a name; "+noPrototypes)
+	}
+	param.Node, param.Name = p.declaredName()
+	if param.Array = p.accept(leftBracket); param.Array {
+		if p.at(number) || p.at(identifier) {
+			p.fail(p.token.pos(), "the first dimension of an array parameter must be empty: '%s[]'", param.Name)
+		}
+		p.expect(rightBracket)
+		param.Dims = p.subscripts()
+	}
+	return param
+}
+
+// Block = "{" { VarDecl | Stmt } "}" .
+func (p *parser) block() *Block {
+	b := &Block{Node: p.node(p.expect(leftBrace))}
+	for !p.lost && !p.at(rightBrace) && !p.at(endOfInput) {
+		start := p.index
+		if p.atDeclaration() {
+			b.Stmts = append(b.Stmts, p.declaration(false))
+		} else {
+			b.Stmts = append(b.Stmts, p.statement())
+		}
+		p.recover(start)
+	}
+	if p.at(endOfInput) {
+		p.fail(b.Pos(), "this '{' has no matching '}'")
+	}
+	b.End = p.expect(rightBrace).pos()
+	return b
+}
+
+func (p *parser) atDeclaration() bool {
+	return p.token.kind.isType() || p.token.kind == kwConst || p.atStatic()
+}
+
+// Stmt = Block | If | While | Return | Asm | Simple | "break" ";" | "continue" ";" | ";" .
+func (p *parser) statement() Stmt {
+	p.enter()
+	defer p.leave()
+	switch t := p.token; {
+	case p.lost:
+		return nil
+	case t.kind == leftBrace:
+		return p.block()
+	case t.kind == kwIf:
+		return p.ifStatement()
+	case t.kind == kwWhile:
+		return p.whileStatement()
+	case t.kind == kwReturn:
+		return p.returnStatement()
+	case p.accept(kwBreak):
+		p.endStatement()
+		return &Break{p.node(t)}
+	case p.accept(kwContinue):
+		p.endStatement()
+		return &Continue{p.node(t)}
+	case p.accept(semicolon):
+		return &Block{Node: p.node(t), End: t.pos()}
+	case p.atAsm():
+		return p.asmStatement()
+	case p.foreignStatement():
+		return nil
+	}
+	return p.simpleStatement()
+}
+
+// If = "if" Condition Stmt [ "else" Stmt ] .
+func (p *parser) ifStatement() Stmt {
+	s := &If{Node: p.node(p.token)}
+	for p.accept(kwIf) {
+		s.Arms = append(s.Arms, Arm{Cond: p.condition(), Then: p.statement()})
+		if !p.accept(kwElse) {
+			break
+		}
+		if !p.at(kwIf) {
+			s.Else = p.statement()
+			break
+		}
+	}
+	return s
+}
+
+// While = "while" Condition Stmt .
+func (p *parser) whileStatement() Stmt {
+	return &While{Node: p.node(p.take()), Cond: p.condition(), Body: p.statement()}
+}
+
+// Return = "return" [ Expr ] ";" .
+func (p *parser) returnStatement() Stmt {
+	s := &Return{Node: p.node(p.take())}
+	if !p.at(semicolon) && !p.at(rightBrace) {
+		s.Value = p.expression()
+	}
+	p.endStatement()
+	return s
+}
+
+// Simple = [ Ref "=" ] Expr ";" .
+func (p *parser) simpleStatement() Stmt {
+	first := p.token
+	x := p.expression()
+	if !p.at(assign) {
+		p.endStatement()
+		return &ExprStmt{p.node(first), x}
+	}
+	target, ok := x.(*Ref)
+	switch {
+	case !ok:
+		p.report(first.pos(), "only a variable or an array element can be assigned to")
+	case first.kind == leftParen:
+		p.extension(first, "an assignment's target in parentheses")
+	}
+	p.take()
+	s := &Assign{p.node(first), target, p.expression()}
+	p.endStatement()
+	return s
+}
+
+// atAsm reports whether inline assembly starts here. No SysY2022 statement
+// starts with two names, or passes a string to a function called asm.
+func (p *parser) atAsm() bool {
+	if !p.token.is("asm") && !p.token.is("__asm__") && !p.token.is("__asm") {
+		return false
+	}
+	return p.peek(1).kind == identifier || p.peek(1).kind == leftParen && p.peek(2).kind == stringLiteral
+}
+
+// Asm = "asm" [ "volatile" ] "(" String [ ":" Operands [ ":" Operands [ ":" Clobbers ] ] ] ")" ";" .
+func (p *parser) asmStatement() Stmt {
+	p.extension(p.token, "inline assembly")
+	s := &Asm{Node: p.node(p.take())}
+	for p.at(identifier) {
+		switch t := p.take(); t.text() {
+		case "volatile", "__volatile__", "__volatile":
+			s.Volatile = true
+		case "inline", "__inline__":
+		default:
+			p.fail(t.pos(), "'asm %s' is not supported; expected 'volatile' or '('", t.text())
+		}
+	}
+	p.expect(leftParen)
+	s.Template = p.stringLiteral()
+	s.Basic = !p.at(colon)
+	s.Outputs = asmSection(p, (*parser).asmOperand)
+	s.Inputs = asmSection(p, (*parser).asmOperand)
+	s.Clobbers = asmSection(p, (*parser).stringLiteral)
+	p.expect(rightParen)
+	p.endStatement()
+	return s
+}
+
+// asmSection parses  [ ":" [ item { "," item } ] ].
+func asmSection[T any](p *parser, item func(*parser) T) []T {
+	var items []T
+	for more := p.accept(colon) && !p.at(colon) && !p.at(rightParen); more; more = p.accept(comma) {
+		items = append(items, item(p))
+	}
+	return items
+}
+
+// Operand = [ "[" name "]" ] String "(" Expr ")" .
+func (p *parser) asmOperand() (operand AsmOperand) {
+	if p.accept(leftBracket) {
+		operand.Name = p.expect(identifier).text()
+		p.expect(rightBracket)
+	}
+	operand.Constraint = p.stringLiteral()
+	p.expect(leftParen)
+	operand.Value = p.expression()
+	p.expect(rightParen)
+	return operand
+}
