@@ -70,11 +70,6 @@ func (u *pointerUses) mark(pointer *ir.Value, access Access) {
 	}
 }
 
-// captures reports whether the address of an alloca escapes. One made since the analysis may.
-func (u *pointerUses) captures(alloca *ir.Value) bool {
-	return int(alloca.ID) >= len(u.access) || u.access[alloca.ID]&Capture != 0
-}
-
 // pointerSources returns the pointers that v derives from, or nil for a root.
 func pointerSources(v *ir.Value) []*ir.Value {
 	switch v.Op {

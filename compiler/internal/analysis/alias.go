@@ -11,7 +11,7 @@ const AnySize = -1
 
 // Location is a run of bytes in memory. Making one takes its address apart, so keep it for several queries.
 type Location struct {
-	Address *ir.Value
+	Address *ir.Value // nil if no one value is the address
 	Size    int64
 	Type    ir.Type   // of a Typed access; otherwise Void
 	Root    *ir.Value // see Memory.Root
@@ -80,7 +80,7 @@ func (m *Memory) LocationAt(address *ir.Value, size int64) Location {
 	l := Location{Address: address, Size: size, Root: m.Root(address)}
 	for steps := 0; address.Op == ir.OpIndex && steps < maxPointerSteps; steps++ {
 		index, scale, form := address.Args[1], address.Aux, l.Form
-		if !form.Add(index, scale) {
+		if !form.add(index, scale) {
 			break
 		}
 		switch {
@@ -104,8 +104,8 @@ func greatestDivisor(a, b int64) int64 {
 	return a
 }
 
-// Add adds index * scale. It fails, leaving the form useless, if that takes too many terms.
-func (form *AddressForm) Add(index *ir.Value, scale int64) bool {
+// add adds index * scale. It fails, leaving the form useless, if that takes too many terms.
+func (form *AddressForm) add(index *ir.Value, scale int64) bool {
 	before := *form
 	if form.expand(index, scale, maxIndexDepth) {
 		return true
@@ -206,11 +206,60 @@ func (m *Memory) Alias(a, b *Location) Overlap {
 // enclosingRow widens an element of a row of a larger array to that row.
 func (m *Memory) enclosingRow(l *Location) (Location, bool) {
 	element := l.Address
-	if element.Op != ir.OpIndex || element.Extent == 0 || element.Args[0].Op != ir.OpIndex || element.Aux != l.Size ||
+	if element == nil || element.Op != ir.OpIndex || element.Extent == 0 || element.Args[0].Op != ir.OpIndex || element.Aux != l.Size ||
 		element.Extent == 1 || element.Extent > math.MaxInt32 {
 		return Location{}, false
 	}
 	row := m.LocationAt(element.Args[0], element.Extent*element.Aux)
-	row.Address = row.Form.Base // so that it is widened no further
+	row.Address = nil // so that it is widened no further
 	return row, true
 }
+
+// DependsOn reports whether b computes some of l's address, which so names other bytes each time b runs.
+func (l *Location) DependsOn(b *ir.Block) bool {
+	for _, term := range &l.Form.Terms {
+		if term.Value != nil && term.Value.Block == b {
+			return true
+		}
+	}
+	return l.Form.Base.Block == b
+}
+
+// Translate describes the bytes that l names in b as seen from the end of b's predecessor number pred.
+// It fails if the address takes more from b than its phis.
+func (m *Memory) Translate(l Location, b *ir.Block, pred int) (Location, bool) {
+	if l.Address != nil && l.Address.Block == b {
+		l.Address = nil
+	}
+	if !l.DependsOn(b) {
+		return l, true
+	}
+	form := AddressForm{Base: l.Form.Base}
+	if base := form.Base; base.Block == b {
+		if base.Op != ir.OpPhi {
+			return l, false
+		}
+		form, l.stride = m.LocationAt(base.Args[pred], l.Size).Form, 1
+	}
+	form.Offset += l.Form.Offset
+	for _, term := range l.Form.Terms {
+		v := term.Value
+		if v == nil {
+			break
+		}
+		if v.Block == b {
+			if v.Op != ir.OpPhi {
+				return l, false
+			}
+			v = v.Args[pred]
+		}
+		if !form.add(v, term.Scale) {
+			return l, false
+		}
+	}
+	l.Address, l.Form = nil, form
+	return l, true
+}
+
+// IsFixed reports whether l is at a constant offset from its Root.
+func (l *Location) IsFixed() bool { return l.Form.Base == l.Root && l.Form.Terms[0].Value == nil }

@@ -75,11 +75,21 @@ func (m *Memory) param(param *ir.Value) paramFacts {
 	return unknownParam()
 }
 
-func (m *Memory) escapes(alloca *ir.Value) bool {
+// ObjectAccess returns what any code may do with the object under root.
+func (m *Memory) ObjectAccess(root *ir.Value) Access {
+	if root == nil || !isNamedObject(root) {
+		return anyAccess
+	}
+	if root.Op == ir.OpGlobal {
+		return m.program.GlobalAccess(root.Sym)
+	}
 	if m.uses == nil {
 		m.uses = m.program.findPointerUses(m.f)
 	}
-	return m.uses.captures(alloca)
+	if int(root.ID) >= len(m.uses.access) {
+		return anyAccess // it is newer than the analysis
+	}
+	return m.uses.access[root.ID]
 }
 
 // objects returns what a callee would know the memory under root as.
@@ -91,7 +101,7 @@ func (m *Memory) objects(root *ir.Value) objectSet {
 		return m.program.globalObjects(root.Sym)
 	case root.Op == ir.OpParam:
 		return m.param(root).objects
-	case root.Op == ir.OpAlloca && !m.escapes(root):
+	case root.Op == ir.OpAlloca && m.ObjectAccess(root)&Capture == 0:
 		return objectSet{}
 	}
 	return m.program.exposed

@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/call"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/memory"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
 )
@@ -8,13 +9,19 @@ import (
 var (
 	// toSSA turns the front end's variables into values.
 	toSSA = pass.Once("to-ssa", memory.Mem2Reg)
-	// memoryCleanup removes loads and stores.
-	memoryCleanup = pass.Once("memory-cleanup")
+	// memoryCleanup removes loads and stores, and calls that need not be made.
+	memoryCleanup = pass.Once("memory-cleanup",
+		memory.SROA, memory.RedundantLoads, memory.RedundantCalls, memory.DeadStores, call.TailRecursion,
+	)
 	// lateProgram holds the module passes that run once.
-	lateProgram = pass.Once("late-program")
+	lateProgram = pass.Once("late-program",
+		call.UnusedSymbols, call.InlineRecursion, call.Memoize, call.LinearRecursion, call.EarlyExits,
+	)
 )
 
 // wholeProgram holds the module passes that feed each other. Inlining runs simplify on each function, callees first.
 func wholeProgram(simplify pass.Step) pass.Step {
-	return pass.Once("whole-program", simplify)
+	return pass.Once("whole-program",
+		call.UnusedSymbols, memory.ConstantGlobals, call.Evaluate, call.Signatures, call.Inline.With(simplify), call.Specialize,
+	)
 }

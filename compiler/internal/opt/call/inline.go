@@ -1,0 +1,262 @@
+// Package call holds the passes that work across calls: inlining, the
+// propagation of constants, and what can be done about recursion.
+package call
+
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+)
+
+// Inline copies callees into their callers, from the leaves up. Its nested
+// steps simplify a function before its size decides anything.
+var Inline = &pass.Pass{
+	Name:     "inline",
+	Doc:      "copy the bodies of small, hot or once-called functions into their callers",
+	Family:   pass.Call,
+	Exposes:  pass.Everything,
+	OnModule: inlineAll,
+}
+
+// Sizes, in instructions. A caller has a limit so that a program stays in
+// pieces, which compile in parallel and survive an edit in the cache.
+const (
+	tinyCallee        = 10 // no larger than the call itself, once that has its arguments
+	coldCallee        = 25
+	hotCallee         = 180
+	hotCalleeWithLoop = 110
+	constantArgBonus  = 15
+
+	coldCallerLimit = 700
+	hotCallerLimit  = 2000
+	// A tiny callee may be called from anywhere; only this bounds a chain of them.
+	tinyCallerLimit = 200000
+
+	// maxRecursiveFrame is the most bytes of arrays that inlining adds to a frame of a recursive function.
+	maxRecursiveFrame = 256
+)
+
+type inliner struct {
+	m      *pass.Module
+	graph  *analysis.CallGraph
+	hot    []bool   // by node: it may be called many times
+	sites  []int    // by node: the calls of it
+	shapes []*shape // by node, on demand, once its body is final
+}
+
+// shape is what decides whether a function is worth inlining.
+type shape struct {
+	size, loopDepth int
+	frame           int64
+}
+
+func inlineAll(m *pass.Module) (changed bool) {
+	graph := analysis.NewCallGraph(m.Module)
+	in := inliner{m: m, graph: graph, sites: make([]int, len(graph.Nodes)), shapes: make([]*shape, len(graph.Nodes))}
+	for _, node := range graph.Nodes {
+		in.sites[node.Index] = len(node.Sites)
+	}
+	if !slices.ContainsFunc(graph.Nodes, in.isInlinable) {
+		return false
+	}
+	in.hot = findHot(graph)
+	m.Program() // the nested steps need summaries of a module that is whole
+	for _, level := range levels(graph) {
+		var grown []*ir.Func
+		for _, node := range level {
+			if in.inlineInto(node) {
+				changed = true
+				if in.isInlinable(node) && in.sites[node.Index] > 1 {
+					grown = append(grown, node.Func)
+				}
+			}
+		}
+		if len(grown) > 0 {
+			m.RunNested(grown...)
+		}
+	}
+	m.RemoveFuncs(func(f *ir.Func) bool {
+		node := graph.Node(f.Name)
+		return changed && !node.Open && in.sites[node.Index] == 0
+	})
+	return changed
+}
+
+// levels groups the functions so that each comes after its callees, cycles apart.
+func levels(graph *analysis.CallGraph) (levels [][]*analysis.CallNode) {
+	heights := make([]int, len(graph.Components))
+	for i, component := range graph.Components {
+		for _, node := range component {
+			for _, callee := range node.Callees {
+				if callee.Component != i {
+					heights[i] = max(heights[i], heights[callee.Component]+1)
+				}
+			}
+		}
+		if heights[i] == len(levels) {
+			levels = append(levels, nil)
+		}
+		levels[heights[i]] = append(levels[heights[i]], component...)
+	}
+	return levels
+}
+
+// findHot marks, by node, the functions that are recursive or called, at any remove, from a loop.
+func findHot(graph *analysis.CallGraph) []bool {
+	hot := make([]bool, len(graph.Nodes))
+	for _, component := range slices.Backward(graph.Components) {
+		for _, node := range component {
+			hot[node.Index] = hot[node.Index] || node.Recursive
+			facts := analysis.NewCache(node.Func, nil)
+			for _, call := range node.Calls {
+				if callee := graph.Node(call.Sym); callee.Func.HasBody() && !hot[callee.Index] {
+					hot[callee.Index] = hot[node.Index] || facts.Loops().Of(call.Block) != nil
+				}
+			}
+		}
+	}
+	return hot
+}
+
+func (in *inliner) isInlinable(node *analysis.CallNode) bool {
+	return isKnown(node.Func) && !node.Recursive && in.sites[node.Index] > 0
+}
+
+// isKnown reports whether a call of f runs the body that f has here.
+func isKnown(f *ir.Func) bool { return f.HasBody() && f.Linkage != ir.Weak }
+
+// fits reports whether call passes what f takes; C lets a declaration disagree with the definition.
+func fits(call *ir.Value, f *ir.Func) bool {
+	return call.Type == f.Result && call.Flags&ir.Variadic == 0 &&
+		slices.EqualFunc(call.Args, f.Params, func(arg, param *ir.Value) bool { return arg.Type == param.Type })
+}
+
+func (in *inliner) shape(node *analysis.CallNode) *shape {
+	if in.shapes[node.Index] == nil {
+		in.shapes[node.Index] = measure(node.Func)
+	}
+	return in.shapes[node.Index]
+}
+
+func measure(f *ir.Func) *shape {
+	s := &shape{}
+	for v := range f.Values() {
+		if v.Op == ir.OpAlloca {
+			s.frame += v.Aux
+		}
+		if v.Op != ir.OpPhi && v.Op != ir.OpJump {
+			s.size++
+		}
+	}
+	if len(f.Blocks) > 1 {
+		for _, loop := range analysis.NewCache(f, nil).Loops().All {
+			s.loopDepth = max(s.loopDepth, loop.Depth)
+		}
+	}
+	return s
+}
+
+// site is a call that might be inlined.
+type site struct {
+	call   *ir.Value
+	callee *analysis.CallNode
+	loop   *analysis.Loop
+	depth  int
+	chosen bool
+}
+
+func (in *inliner) findSites(caller *analysis.CallNode) (sites []*site) {
+	facts := analysis.NewCache(caller.Func, nil)
+	for call := range caller.Func.Values() {
+		if call.Op != ir.OpCall {
+			continue
+		}
+		if callee := in.graph.Node(call.Sym); in.isInlinable(callee) && fits(call, callee.Func) {
+			loops := facts.Loops()
+			sites = append(sites, &site{call: call, callee: callee, loop: loops.Of(call.Block), depth: loops.Depth(call.Block)})
+		}
+	}
+	return sites
+}
+
+func (in *inliner) inlineInto(caller *analysis.CallNode) (changed bool) {
+	if !slices.ContainsFunc(caller.Callees, in.isInlinable) {
+		return false
+	}
+	sites := in.findSites(caller)
+	if slices.ContainsFunc(sites, in.isCostlyQuery) {
+		// As a call it can be merged with its like, hoisted or dropped; as a loop it cannot.
+		changed = in.m.RunNested(caller.Func)
+		sites = in.findSites(caller)
+	}
+	size := caller.Func.Size()
+	byDepth := slices.Clone(sites)
+	slices.SortStableFunc(byDepth, func(a, b *site) int { return b.depth - a.depth })
+	for _, s := range byDepth {
+		if s.chosen = in.pays(s, caller, size); s.chosen {
+			size += in.shape(s.callee).size
+		}
+	}
+	// Going backward, splitting a block moves each instruction once.
+	for _, s := range slices.Backward(sites) {
+		if s.chosen {
+			in.m.Debugf("inline %s into %s", s.callee.Func.Name, caller.Func.Name)
+			inlineCall(s.call, s.callee.Func)
+			in.countCopy(s.callee)
+			changed = true
+		}
+	}
+	return changed
+}
+
+// isCostlyQuery reports whether s is in a loop and computes, with a loop of its own, nothing but its result.
+func (in *inliner) isCostlyQuery(s *site) bool {
+	return s.loop != nil && in.shape(s.callee).loopDepth > 0 && in.m.Program().Summary(s.call.Sym).ReadOnly()
+}
+
+// countCopy accounts for one call of callee having become a copy of its body.
+func (in *inliner) countCopy(callee *analysis.CallNode) {
+	if in.sites[callee.Index]--; in.sites[callee.Index] == 0 && !callee.Open {
+		return // its calls have only moved
+	}
+	for v := range callee.Func.Values() {
+		if v.Op == ir.OpCall {
+			in.sites[in.graph.Node(v.Sym).Index]++
+		}
+	}
+}
+
+func (in *inliner) pays(s *site, caller *analysis.CallNode, callerSize int) bool {
+	callee := in.shape(s.callee)
+	if caller.Recursive && callee.frame > maxRecursiveFrame {
+		return false
+	}
+	if callee.size <= tinyCallee+len(s.call.Args) && callee.loopDepth == 0 {
+		return callerSize < tinyCallerLimit
+	}
+	hot := s.loop != nil || in.hot[caller.Index]
+	callerLimit, limit := coldCallerLimit, coldCallee
+	if hot {
+		callerLimit = hotCallerLimit
+	}
+	switch {
+	case callerSize+callee.size > callerLimit:
+		return false
+	case in.sites[s.callee.Index] == 1 && !s.callee.Open:
+		return true
+	case callee.loopDepth > 1:
+		return false
+	case hot && callee.loopDepth == 0:
+		limit = hotCallee
+	case hot:
+		limit = hotCalleeWithLoop
+	}
+	for _, arg := range s.call.Args {
+		if arg.IsConst() {
+			limit += constantArgBonus
+		}
+	}
+	return callee.size <= limit
+}

@@ -1,0 +1,127 @@
+package call
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+)
+
+// Specialize copies a function that loops or recurses for those of its constant arguments that make it much cheaper.
+var Specialize = &pass.Pass{
+	Name:     "specialize",
+	Doc:      "clone functions for constant divisors, modes, short trip counts and distinct arrays",
+	Family:   pass.Call,
+	Exposes:  pass.Everything,
+	OnModule: specializeAll,
+}
+
+const (
+	maxSpecializedSize = 600
+	maxSpecializations = 4  // of one function, in one run
+	shortTripCount     = 16 // a loop this short may be unrolled away
+)
+
+// leverage says which constants, given for a parameter, would pay for a copy.
+type leverage uint8
+
+const (
+	noConstant leverage = iota
+	shortCount
+	anyConstant
+)
+
+func specializeAll(m *pass.Module) (changed bool) {
+	// Callees come first, so that the calls which are changed have not been copied yet.
+	for _, node := range slices.Concat(analysis.NewCallGraph(m.Module).Components...) {
+		f := node.Func
+		passesConstant := func(call *ir.Value) bool { return slices.ContainsFunc(call.Args, isConstant) }
+		if isKnown(f) && allFit(node) && len(node.Sites) > 1 && slices.ContainsFunc(node.Sites, passesConstant) && f.Size() <= maxSpecializedSize {
+			changed = specialize(m, node) || changed
+		}
+	}
+	return changed
+}
+
+func specialize(m *pass.Module, node *analysis.CallNode) bool {
+	f := node.Func
+	leverages := findLeverages(m, node)
+	clones := map[string]*ir.Func{}
+	for _, call := range node.Sites {
+		if call.Block.Func == f {
+			continue
+		}
+		var fixed []int
+		var labels []string
+		for i, arg := range call.Args {
+			if leverages[i] == anyConstant && isConstant(arg) || leverages[i] == shortCount && arg.IsConst() && uint64(arg.Aux) <= shortTripCount {
+				fixed, labels = append(fixed, i), append(labels, fmt.Sprintf("%d_%s%x", i, arg.Sym, uint64(arg.Aux)))
+			}
+		}
+		label := strings.Join(labels, ".")
+		if fixed != nil && clones[label] == nil && len(clones) < maxSpecializations {
+			clone := addClone(m.Module, f, label)
+			retarget(clone, f.Name, clone.Name)
+			for _, i := range fixed {
+				clone.Params[i].ReplaceUses(clone.Import(call.Args[i]))
+			}
+			m.Debugf("specialize %s as %s", f.Name, clone.Name)
+			clones[label] = clone
+		}
+		if clone := clones[label]; clone != nil {
+			call.Sym = clone.Name
+		}
+	}
+	return len(clones) > 0
+}
+
+func findLeverages(m *pass.Module, node *analysis.CallNode) []leverage {
+	f := node.Func
+	loops := analysis.NewCache(f, nil).Loops()
+	varying := varyingParams(f, selfCalls(f))
+	leverages := make([]leverage, len(f.Params))
+	for i, param := range f.Params {
+		if slices.Contains(varying, param) {
+			continue
+		}
+		if param.Type == ir.Ptr {
+			if len(loops.All) > 0 && sharesObject(m, f, param) {
+				leverages[i] = anyConstant
+			}
+			continue
+		}
+		for _, use := range param.Uses() {
+			leverages[i] = max(leverages[i], useLeverage(use, loops, node.Recursive))
+		}
+	}
+	return leverages
+}
+
+// sharesObject reports whether some call may point param and another parameter into one object.
+func sharesObject(m *pass.Module, f *ir.Func, param *ir.Value) bool {
+	isUsedPointer := func(v *ir.Value) bool { return v.Type == ir.Ptr && v.NumUses() > 0 }
+	return isUsedPointer(param) && slices.ContainsFunc(f.Params, func(other *ir.Value) bool {
+		return other != param && isUsedPointer(other) && analysis.NewCache(f, m.Program()).Memory().MayShareObject(param, other)
+	})
+}
+
+func useLeverage(use ir.Use, loops *analysis.LoopForest, recursive bool) leverage {
+	user := use.User
+	repeats := func(v *ir.Value) bool { return recursive || loops.Of(v.Block) != nil }
+	switch {
+	case user.Op.IsDivision() && use.Index == 1 && repeats(user):
+		return anyConstant
+	case user.Op != ir.OpICmp:
+	case user.Args[1].IsConst():
+		// The comparison itself may have been hoisted, and the branch left behind.
+		if slices.ContainsFunc(user.Uses(), func(use ir.Use) bool { return repeats(use.User) }) {
+			return anyConstant
+		}
+	case loops.Of(user.Block) != nil && len(loops.Of(user.Block).Children) == 0:
+		return shortCount
+	}
+	return noConstant
+}

@@ -1,0 +1,119 @@
+package memory
+
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+)
+
+const (
+	maxJoinDistance = 4 // blocks from a load up to the join that it may move above
+	maxAddressDepth = 6
+)
+
+// complete makes the value of load, just searched for, known on every path, with at most one new load.
+func (r *loadRemover) complete(load *ir.Value) bool {
+	if !slices.ContainsFunc(r.visits, func(at visit) bool { return at.unknown }) {
+		return true
+	}
+	chain := []*ir.Block{load.Block}
+	for len(chain[0].Preds) == 1 && len(chain) < maxJoinDistance {
+		chain = slices.Insert(chain, 0, chain[0].Preds[0])
+		if r.visited(chain[0]).unknown {
+			return false
+		}
+	}
+	join := chain[0]
+	if len(join.Preds) < 2 {
+		return false
+	}
+	r.spreadUnknown(join)
+	lacks := func(pred *ir.Block) bool { return r.visited(pred).unknown }
+	edge := slices.IndexFunc(join.Preds, lacks)
+	if edge < 0 || slices.ContainsFunc(join.Preds[edge+1:], lacks) || !r.mayMove(load, chain, join.Preds[edge]) {
+		return false
+	}
+	r.insertLoad(load, chain, edge)
+	return true
+}
+
+// spreadUnknown marks the blocks above join that some path leaves without a value.
+func (r *loadRemover) spreadUnknown(join *ir.Block) {
+	var work []*ir.Block
+	for i := range r.visits {
+		if r.visits[i].unknown {
+			work = append(work, r.visits[i].block)
+		}
+	}
+	for i := 0; i < len(work); i++ {
+		for _, succ := range work[i].Succs {
+			if at := r.visited(succ); at != nil && succ != join && at.value == nil && !at.unknown {
+				at.unknown = true
+				work = append(work, succ)
+			}
+		}
+	}
+}
+
+// mayMove reports whether it is safe, and pays, to run load on the edge from pred into chain.
+func (r *loadRemover) mayMove(load *ir.Value, chain []*ir.Block, pred *ir.Block) bool {
+	join := chain[0]
+	loop := r.loops.Of(join)
+	isHeader := loop != nil && loop.Header == join
+	if isHeader && loop.Contains(pred) || !canRecompute(load.Args[0], chain, maxAddressDepth) {
+		return false
+	}
+	if len(chain) == 1 && r.surelyReaches(load) {
+		// A new block on a busy edge costs a jump, which is most of what a load does.
+		return isHeader || len(pred.Succs) == 1
+	}
+	return isHeader && r.memory.SafeToLoad(load.Args[0], load.Type.Size())
+}
+
+// surelyReaches reports whether load runs whenever its block is entered.
+func (r *loadRemover) surelyReaches(load *ir.Value) bool {
+	for v := load.Prev(); v != nil; v = v.Prev() {
+		if !r.step() || v.Op == ir.OpAsm || v.Op == ir.OpCall && !r.program.Summary(v.Sym).Removable() {
+			return false
+		}
+	}
+	return true
+}
+
+// canRecompute reports whether v can be computed before chain is entered.
+func canRecompute(v *ir.Value, chain []*ir.Block, depth int) bool {
+	if !slices.Contains(chain, v.Block) || v.Op == ir.OpPhi && v.Block == chain[0] {
+		return true
+	}
+	return depth > 0 && v.CanSpeculate() &&
+		!slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return !canRecompute(arg, chain, depth-1) })
+}
+
+func (r *loadRemover) insertLoad(load *ir.Value, chain []*ir.Block, edge int) {
+	join := chain[0]
+	b := join.Preds[edge]
+	if len(b.Succs) > 1 {
+		b = b.SplitEdge(join)
+		r.blocks, r.visitOf = append(r.blocks, nil), append(r.visitOf, 0)
+		loop := r.loops.Of(join)
+		if loop != nil && loop.Header == join {
+			loop = loop.Parent
+		}
+		r.loops.Add(b, loop)
+	}
+	var recompute func(*ir.Value) *ir.Value
+	recompute = func(v *ir.Value) *ir.Value {
+		switch {
+		case !slices.Contains(chain, v.Block):
+			return v
+		case v.Op == ir.OpPhi:
+			return v.Args[edge]
+		}
+		copied := r.f.CopyValue(v, recompute)
+		copied.MoveBefore(b.Last())
+		return copied
+	}
+	moved := recompute(load)
+	r.blocks[b.ID] = append(r.blocks[b.ID], access{Value: moved})
+	r.visits = append(r.visits, visit{block: b, value: moved})
+}

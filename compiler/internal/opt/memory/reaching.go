@@ -1,0 +1,194 @@
+package memory
+
+import (
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+)
+
+// reachingSearch finds the stores and loads whose values reach a point, by
+// walking back from it. Addresses are translated through phis on the way.
+type reachingSearch struct {
+	*accessIndex
+	f       *ir.Func
+	program *analysis.Program
+
+	typ     ir.Type
+	visits  []visit
+	visitOf []int32 // by block id; valid only if that visit is of the block
+}
+
+// visit is what the searched bytes hold at the end of a block. With neither
+// value nor unknown set, that is what they held at its start.
+type visit struct {
+	block    *ir.Block
+	location analysis.Location
+	value    *ir.Value
+	unknown  bool
+}
+
+func newReachingSearch(facts *analysis.Cache) *reachingSearch {
+	return &reachingSearch{
+		accessIndex: newAccessIndex(facts), f: facts.Func, program: facts.Program,
+		visitOf: make([]int32, facts.Func.NumBlocks()),
+	}
+}
+
+// start begins a search for the value of type t at l, just before access i of b. It looks only at b.
+func (s *reachingSearch) start(b *ir.Block, i int, l *analysis.Location, t ir.Type) (value *ir.Value, unknown bool) {
+	s.startSearch()
+	s.typ, s.visits = t, s.visits[:0]
+	if l.Root != nil && l.Root.Op == ir.OpGlobal {
+		if g := s.program.Constant(l.Root.Sym); g != nil {
+			if value := s.initialValue(g, l); value != nil {
+				return value, false
+			}
+		}
+	}
+	return s.scan(b, i, l)
+}
+
+// scan looks back from access end of b to the start of b.
+func (s *reachingSearch) scan(b *ir.Block, end int, l *analysis.Location) (value *ir.Value, unknown bool) {
+	accesses := s.blocks[b.ID]
+	for i := end - 1; i >= 0; i-- {
+		if !s.step() {
+			return nil, true
+		}
+		if value, unknown = s.effectOf(&accesses[i], l); value != nil || unknown {
+			return value, unknown
+		}
+	}
+	if len(b.Preds) > 0 {
+		return nil, !s.step()
+	}
+	value = s.valueOnEntry(l)
+	return value, value == nil
+}
+
+func (s *reachingSearch) effectOf(a *access, l *analysis.Location) (value *ir.Value, unknown bool) {
+	switch a.Op {
+	case ir.OpInvalid:
+		value = a.replacement
+	case ir.OpLoad:
+		value = a.Value
+	case ir.OpStore:
+		overlap := s.memory.Alias(s.locate(a), l)
+		if overlap == analysis.MustAlias && a.Args[1].Type == s.typ && a.Flags&ir.Volatile == 0 {
+			return a.Args[1], false
+		}
+		return nil, overlap != analysis.NoAlias
+	case ir.OpMemset:
+		if fill, ok := a.Args[1].Int(); ok && s.fills(s.locate(a), l, fill) {
+			return s.f.Const(s.typ, analysis.FilledBits(s.typ, fill)), false
+		}
+		return nil, s.memory.Alias(s.locate(a), l) != analysis.NoAlias
+	default:
+		return nil, s.memory.MayWrite(a.Value, l)
+	}
+	if value == nil || value.Op == ir.OpInvalid || value.Type != s.typ || a.Flags&ir.Volatile != 0 {
+		return nil, false
+	}
+	if form := &s.locate(a).Form; form.Base != l.Form.Base || form.Offset != l.Form.Offset || form.Terms != l.Form.Terms {
+		return nil, false
+	}
+	return value, false
+}
+
+// fills reports whether a memset of filled is sure to write l.
+func (s *reachingSearch) fills(filled, l *analysis.Location, fill int64) bool {
+	if s.typ == ir.I1 && fill != 0 {
+		return false
+	}
+	root := filled.Root
+	return filled.Covers(l) || root != nil && root == l.Root && (root.Op == ir.OpAlloca || root.Op == ir.OpGlobal) &&
+		filled.IsFixed() && filled.Form.Offset == 0 && filled.Size == s.memory.ObjectSize(root) && filled.Size > 0
+}
+
+func (s *reachingSearch) valueOnEntry(l *analysis.Location) *ir.Value {
+	switch {
+	case l.Root == nil:
+	case l.Root.Op == ir.OpAlloca:
+		return s.f.Undef(s.typ)
+	case l.Root.Op == ir.OpGlobal && s.program.IsEntry(s.f) && s.memory.ObjectAccess(l.Root)&analysis.Capture == 0:
+		return s.initialValue(s.program.Global(l.Root.Sym), l)
+	}
+	return nil
+}
+
+func (s *reachingSearch) initialValue(g *ir.Global, l *analysis.Location) *ir.Value {
+	if len(g.Data) == 0 {
+		return s.f.Const(s.typ, 0)
+	}
+	if bits, ok := analysis.InitialBits(g, l.Form.Offset, s.typ); ok && l.IsFixed() {
+		return s.f.Const(s.typ, bits)
+	}
+	return nil
+}
+
+func (s *reachingSearch) visited(b *ir.Block) *visit {
+	if i := int(s.visitOf[b.ID]); i < len(s.visits) && s.visits[i].block == b {
+		return &s.visits[i]
+	}
+	return nil
+}
+
+// explore goes on from the start of origin. Unless partial, it fails at the first path that brings no value.
+func (s *reachingSearch) explore(origin *ir.Block, l *analysis.Location, partial bool) bool {
+	if !s.visitPreds(origin, *l) {
+		return false
+	}
+	for i := 0; i < len(s.visits); i++ {
+		at := &s.visits[i]
+		b := at.block
+		at.value, at.unknown = s.scan(b, len(s.blocks[b.ID]), &at.location)
+		if at.value == nil && !at.unknown && (b == origin || !s.visitPreds(b, at.location)) {
+			s.visits[i].unknown = true
+		}
+		if s.visits[i].unknown && !partial {
+			return false
+		}
+	}
+	return true
+}
+
+// visitPreds queues the predecessors of b. It fails if the address has no name
+// in one of them, or not the one under which that was queued before.
+func (s *reachingSearch) visitPreds(b *ir.Block, l analysis.Location) bool {
+	for i, pred := range b.Preds {
+		translated, ok := s.memory.Translate(l, b, i)
+		if !ok || !s.step() {
+			return false
+		}
+		if earlier := s.visited(pred); earlier == nil {
+			s.visitOf[pred.ID] = int32(len(s.visits))
+			s.visits = append(s.visits, visit{block: pred, location: translated})
+		} else if earlier.location.Form != translated.Form {
+			return false
+		}
+	}
+	return true
+}
+
+// onlyValue returns the value that every path brings, apart from self, or nil if there are several.
+func (s *reachingSearch) onlyValue(self *ir.Value) (only *ir.Value) {
+	for i := range s.visits {
+		if value := s.visits[i].value; value != nil && value != self && value != only {
+			if only != nil {
+				return nil
+			}
+			only = value
+		}
+	}
+	return only
+}
+
+// merge returns the value with which origin is entered, adding the phis that it takes.
+func (s *reachingSearch) merge(origin *ir.Block) *ir.Value {
+	variable := ir.NewVariable(s.typ)
+	for i := range s.visits {
+		if at := &s.visits[i]; at.value != nil && !at.unknown {
+			variable.Define(at.block, at.value)
+		}
+	}
+	return variable.AtStart(origin)
+}
