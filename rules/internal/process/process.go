@@ -1,0 +1,175 @@
+// Package process runs one program under limits on its time
+// and output, and leaves none of its descendants behind. It guards against
+// mistakes, not against malice.
+//
+// Run adopts and ends every child of the calling process, so calls must not overlap.
+package process
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"syscall"
+	"time"
+)
+
+const sampleInterval = 100 * time.Millisecond
+
+// Why a program was stopped.
+var (
+	ErrTimeLimit   = errors.New("time limit exceeded")
+	ErrOutputLimit = errors.New("output limit exceeded")
+)
+
+// Command is a program to run.
+type Command struct {
+	Args  []string
+	Dir   string
+	Env   []string // Added to this process's environment.
+	Stdin string   // A file; none if empty.
+
+	// TimeLimit bounds the time that the program and its descendants spend
+	// computing or asleep. Waiting for a core is free, so a busy machine gives
+	// the same verdict as an idle one. Zero means no limit.
+	TimeLimit time.Duration
+	// OutputLimit bounds the bytes of each of stdout and stderr.
+	OutputLimit int
+}
+
+// Result is how a program ended.
+type Result struct {
+	Stdout, Stderr []byte
+	ExitCode       int            // Meaningful when Signal and Stopped are unset.
+	Signal         syscall.Signal // The signal that ended it, or 0.
+	// Stopped is ErrTimeLimit, ErrOutputLimit or the cause of the context's end,
+	// if the program did not end by itself within its limits.
+	Stopped error
+}
+
+// Run runs the command to its end. An error means that it could not be started.
+func Run(ctx context.Context, command Command) (Result, error) {
+	if err := prepare(); err != nil {
+		return Result{}, err
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+
+	cmd := exec.Command(command.Args[0], command.Args[1:]...)
+	cmd.Dir = command.Dir
+	cmd.Env = append(cmd.Environ(), command.Env...)
+	if command.Stdin != "" {
+		stdin, err := os.Open(command.Stdin)
+		if err != nil {
+			return Result{}, err
+		}
+		defer stdin.Close()
+		cmd.Stdin = stdin
+	}
+	overflow := func() { stop(ErrOutputLimit) }
+	stdout, err := newCapture(command.OutputLimit, overflow)
+	if err != nil {
+		return Result{}, err
+	}
+	stderr, err := newCapture(command.OutputLimit, overflow)
+	if err != nil {
+		stdout.finish()
+		return Result{}, err
+	}
+	cmd.Stdout, cmd.Stderr = stdout.writer, stderr.writer
+
+	if err = cmd.Start(); err == nil {
+		supervise(ctx, stop, cmd, command.TimeLimit)
+		endDescendants()
+	}
+	result := Result{Stdout: stdout.finish(), Stderr: stderr.finish(), Stopped: context.Cause(ctx)}
+	if err != nil {
+		return Result{}, err
+	}
+	result.ExitCode = cmd.ProcessState.ExitCode()
+	if ended := cmd.ProcessState.Sys().(syscall.WaitStatus); ended.Signaled() && result.Stopped == nil {
+		result.Signal = ended.Signal()
+	}
+	return result, nil
+}
+
+// prepare keeps crashing programs from writing core files, and orphans from escaping.
+func prepare() error {
+	if err := syscall.Setrlimit(syscall.RLIMIT_CORE, &syscall.Rlimit{}); err != nil {
+		return err
+	}
+	adoptOrphans()
+	return nil
+}
+
+// supervise returns once cmd has ended, having killed it if the context ended first.
+func supervise(ctx context.Context, stop context.CancelCauseFunc, cmd *exec.Cmd, limit time.Duration) {
+	ended := make(chan struct{})
+	go func() {
+		_ = cmd.Wait() // The outcome is in cmd.ProcessState.
+		close(ended)
+	}()
+	var samples <-chan time.Time
+	if limit > 0 {
+		ticker := time.NewTicker(sampleInterval)
+		defer ticker.Stop()
+		samples = ticker.C
+	}
+	var charged, computed time.Duration
+	for {
+		select {
+		case <-ended:
+			return
+		case <-ctx.Done():
+			_ = cmd.Process.Kill() // It may have just ended.
+			<-ended
+			return
+		case <-samples:
+			total, asleep := sampleDescendants()
+			spent := max(total-computed, 0)
+			computed += spent
+			if asleep {
+				spent = max(spent, sampleInterval)
+			}
+			if charged += spent; charged > limit {
+				stop(ErrTimeLimit)
+			}
+		}
+	}
+}
+
+// A capture collects what is written to a pipe, up to a limit.
+type capture struct {
+	reader, writer *os.File
+	data           bytes.Buffer
+	drained        chan struct{}
+}
+
+func newCapture(limit int, overflow func()) (*capture, error) {
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	c := &capture{reader: reader, writer: writer, drained: make(chan struct{})}
+	go func() {
+		defer close(c.drained)
+		// An error is the deadline of finish: what came before it stands.
+		if count, _ := io.CopyN(&c.data, reader, int64(limit)+1); count > int64(limit) {
+			c.data.Truncate(limit)
+			overflow()
+		}
+	}()
+	return c, nil
+}
+
+// finish returns all that was written.
+func (c *capture) finish() []byte {
+	c.writer.Close()
+	// A process that is no descendant, such as ssh's control master, may hold the pipe for ever.
+	_ = c.reader.SetReadDeadline(time.Now().Add(10 * time.Second))
+	<-c.drained
+	c.reader.Close()
+	return c.data.Bytes()
+}

@@ -1,0 +1,32 @@
+package trial
+
+import "fmt"
+
+// Verdict says in a word or two how a case went.
+type Verdict string
+
+// The verdicts, in the order of the steps that give them.
+const (
+	BrokenCase    Verdict = "broken case" // Its files or tools are at fault, not its program.
+	CompileError  Verdict = "compile error"
+	CompilerCrash Verdict = "compiler crash"
+	LinkError     Verdict = "link error"
+	Timeout       Verdict = "timeout"
+	Signal        Verdict = "signal"
+	WrongOutput   Verdict = "wrong output"
+	Passed        Verdict = "passed"
+)
+
+// Result is a verdict with its evidence.
+type Result struct {
+	Verdict Verdict
+	Detail  string // Lines that explain a failure.
+
+	// Actual is what the program printed. If it exited, its exit code follows, as in a .out file.
+	Actual []byte
+	Stderr []byte
+}
+
+func broken(format string, arguments ...any) Result {
+	return Result{Verdict: BrokenCase, Detail: fmt.Sprintf(format+"\n", arguments...)}
+}

@@ -1,0 +1,97 @@
+"""Actions that run the built-in compiler."""
+
+load(":text.bzl", "display_label")
+load(":toolchain.bzl", "TOOLCHAIN_TYPE")
+load(":unit.bzl", "include_path", "march")
+
+visibility("//...")
+
+_WORKER_REQUIREMENTS = {
+    "requires-worker-protocol": "proto",
+    "supports-multiplex-sandboxing": "1",
+    "supports-multiplex-workers": "1",
+    "supports-path-mapping": "1",
+    "supports-worker-cancellation": "1",
+    "supports-workers": "1",
+    # Every kind of action goes to one process, and so shares its caches.
+    "worker-key-mnemonic": "Sysy",
+}
+
+def _operand(file):
+    # Neither a flag to the compiler nor a flagfile to Bazel.
+    return "./" + file.path if file.path[0] in "-@" else file.path
+
+def run_sysy(ctx, mnemonic, output, flags, operands, unit = None, indirect = [], side_outputs = {}):
+    """Declares one run of the built-in compiler.
+
+    Args:
+      ctx: The context of a rule with FLAG_ATTRS and the toolchain.
+      mnemonic: The action's mnemonic.
+      output: The file for `-o`.
+      flags: The mode and other flags.
+      operands: The input files, in order.
+      unit: The translation unit whose headers, macros and flags apply, if any.
+      indirect: Modules to link without importing their names.
+      side_outputs: Further files that it writes, by the flag that names each. None is left out.
+    """
+    toolchain = ctx.toolchains[TOOLCHAIN_TYPE]
+    side_outputs = {flag: file for flag, file in side_outputs.items() if file}
+
+    args = ctx.actions.args()
+    args.use_param_file("@%s", use_always = True)
+    args.set_param_file_format("multiline")
+    args.add("-march=" + march(ctx))
+    if ctx.var["COMPILATION_MODE"] == "dbg":
+        args.add_all(["-O0", "-g"])
+    args.add_all(toolchain.copts)
+    args.add_all(flags)
+    if unit:
+        args.add("-target=" + display_label(ctx.label))
+        args.add_all(unit.headers, format_each = "-header=%s")
+        args.add_all(unit.exported.includes, map_each = include_path, format_each = "-I%s", uniquify = True)
+        args.add_all(unit.exported.defines, format_each = "-D%s")
+        args.add_all(unit.local_defines, format_each = "-D%s")
+        args.add_all(unit.copts)
+    args.add_all(indirect, format_each = "-indirect=%s")
+    args.add_all(operands, map_each = _operand)
+    for flag, file in side_outputs.items():
+        args.add(file, format = flag + "=%s")
+    args.add("-o", output)
+
+    ctx.actions.run(
+        executable = toolchain.compiler,
+        arguments = [args],
+        inputs = depset(operands + indirect, transitive = [unit.headers] if unit else []),
+        outputs = [output] + side_outputs.values(),
+        mnemonic = mnemonic,
+        progress_message = "Building %{output}",
+        execution_requirements = _WORKER_REQUIREMENTS,
+        toolchain = TOOLCHAIN_TYPE,
+    )
+
+def compile_whole_program(ctx, name, unit, executable, side_outputs):
+    """Compiles and links a unit with its libraries, in one action.
+
+    Args:
+      ctx: The rule's context.
+      name: The stem of the files to declare.
+      unit: The translation unit.
+      executable: The file to write.
+      side_outputs: As for run_sysy.
+
+    Returns:
+      Output groups, whose actions run only when asked for.
+    """
+    direct = [library.module for library in unit.exported.imports.to_list()]
+    is_direct = {module: True for module in direct}
+    indirect = [module for module in unit.exported.modules.to_list() if module not in is_direct]
+    run_sysy(ctx, "SysyLink", executable, [], direct + unit.srcs, unit, indirect, side_outputs)
+
+    groups = {}
+    compiled = [file for file in unit.srcs if file.extension not in ("s", "o")]
+    if compiled:
+        for group, extension, mode in [("asm", "s", "-S"), ("ir", "ll", "-emit-llvm"), ("object", "o", "-c")]:
+            output = ctx.actions.declare_file("%s.%s" % (name, extension))
+            run_sysy(ctx, "SysyEmit", output, [mode], direct + compiled, unit, indirect)
+            groups[group] = depset([output])
+    return groups

@@ -1,0 +1,75 @@
+"""Describes a case to the runner, for a test or for an action."""
+
+load(":emulator.bzl", "EMULATOR_TYPE")
+load(":text.bzl", "runfiles_path", "shell_quote")
+load(":toolchain.bzl", "TOOLCHAIN_TYPE")
+
+visibility("//...")
+
+# Where programs run. It has the runner and the emulator of one platform,
+# which need not be the platform that compiles, and is never the target platform.
+RUN_GROUP = exec_group(toolchains = [TOOLCHAIN_TYPE, EMULATOR_TYPE])
+
+_LAUNCHER = """\
+#!/bin/sh
+if [ -d "$0.runfiles" ]; then RUNFILES_DIR=$0.runfiles; fi
+cd "$RUNFILES_DIR"/{workspace} || exit
+export RUNFILES_DIR="${{PWD%/*}}"
+{body}
+"""
+
+def runnable_case(ctx, group, program, path, stdin = None, expected = None, comparator = None, time_limit = 0):
+    """Gathers what running a program on one input takes.
+
+    Args:
+      ctx: The rule's context.
+      group: The name of its RUN_GROUP.
+      program: A ProgramInfo.
+      path: `exec_path` for an action, or `runfiles_path` for a launcher.
+      stdin: The input file, or None.
+      expected: The .out file, or None.
+      comparator: An executable target that compares outputs, or None.
+      time_limit: Seconds, or 0 for none.
+
+    Returns:
+      A struct of `spec` (a dict: the JSON form of trial.Case), `runner`, `runfiles`
+      (every file needed) and `local` (whether the emulator works only on this machine).
+    """
+    toolchains = ctx.exec_groups[group].toolchains
+    runner, emulator = toolchains[TOOLCHAIN_TYPE].runner, toolchains[EMULATOR_TYPE]
+    compare = comparator[DefaultInfo].files_to_run.executable if comparator else None
+
+    # Neither the compiler nor the sources are here: only a changed executable runs again.
+    files = [runner, program.executable, program.compile_status, program.link_status, program.coverage_map, stdin, expected, compare]
+    runfiles = ctx.runfiles([file for file in files if file]).merge(emulator.runfiles)
+    if comparator:
+        runfiles = runfiles.merge(comparator[DefaultInfo].default_runfiles)
+    return struct(
+        local = emulator.local,
+        runfiles = runfiles,
+        runner = runner,
+        spec = {
+            "comparator": path(compare),
+            "compile_status": path(program.compile_status),
+            "emulator": {"args": emulator.args, "problem": emulator.problem, "tool": path(emulator.tool)},
+            "expected": path(expected),
+            "link_status": path(program.link_status),
+            "program": path(program.executable),
+            "stdin": path(stdin),
+            "time_limit": time_limit,
+        },
+    )
+
+def write_script(ctx, name, lines):
+    """Returns a new shell script that runs lines in its runfiles, where `runfiles_path` holds."""
+    script = ctx.actions.declare_file(name)
+    ctx.actions.write(script, _LAUNCHER.format(workspace = shell_quote(ctx.workspace_name), body = "\n".join(lines)), is_executable = True)
+    return script
+
+def script_word(file):
+    """Returns the word by which a script of write_script runs a file."""
+    return shell_quote("./" + runfiles_path(file))
+
+def write_launcher(ctx, name, runner, command, spec):
+    """Returns a new script that runs `runner COMMAND SPEC`, followed by its own arguments."""
+    return write_script(ctx, name, ['exec %s %s %s "$@"' % (script_word(runner), command, shell_quote(json.encode(spec)))])

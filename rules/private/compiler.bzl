@@ -1,0 +1,119 @@
+"""sysy_compiler: another compiler in the same harness."""
+
+load(":foreign.bzl", "HOST_REQUIREMENTS")
+load(":providers.bzl", "CompilerInfo")
+load(":text.bzl", "display_label")
+
+visibility("//...")
+
+def _expand(ctx, text):
+    """Expands $(location), to a path that holds in the compiler's private folder."""
+    for function in ["$(location ", "$(execpath "]:
+        text = text.replace(function, "{root}/" + function)
+    return ctx.expand_location(text, ctx.attr.data + [ctx.attr.tool]) if "{root}/$(" in text else text
+
+def _tool_file(ctx):
+    """Returns the file to run, or None if a sysy_local_tool has nothing at its path."""
+    if not ctx.files.tool:
+        return None
+    executable = ctx.attr.tool[DefaultInfo].files_to_run.executable
+    if not executable and len(ctx.files.tool) > 1:
+        fail("tool must be an executable or one file: list the other files in data")
+    return executable or ctx.files.tool[0]
+
+def _host_linker(ctx):
+    """Returns the host's gcc, and a runtime that shares its streams with libc."""
+    runtime = ctx.actions.declare_file(ctx.label.name + ".runtime.o")
+    ctx.actions.run(
+        executable = ctx.file._gcc,
+        arguments = ["-O2", "-c", ctx.file._runtime.path, "-o", runtime.path],
+        inputs = [ctx.file._runtime],
+        outputs = [runtime],
+        mnemonic = "SysyHostRuntime",
+        execution_requirements = HOST_REQUIREMENTS,
+        use_default_shell_env = True,
+    )
+    return struct(tool = ctx.file._gcc, runtime = runtime)
+
+def _sysy_compiler_impl(ctx):
+    names_output = any(["{out}" in word for word in ctx.attr.args + ctx.attr.env.values()])
+    if names_output and ctx.attr.output:
+        fail("output is for a compiler that cannot be told where to write, and this one is given {out}")
+    tool = _tool_file(ctx)
+    interpreter = [_expand(ctx, word) for word in ctx.attr.interpreter]
+    programs = [target[DefaultInfo].files_to_run for target in [ctx.attr.tool] + ctx.attr.data]
+    return [CompilerInfo(
+        name = display_label(ctx.label),
+        foreign = struct(
+            command = interpreter + ["{root}/" + tool.path] + [_expand(ctx, word) for word in ctx.attr.args] if tool else [],
+            data = depset(ctx.files.tool + ctx.files.data),
+            emits = ctx.attr.emits,
+            env = {name: _expand(ctx, value) for name, value in ctx.attr.env.items()} if tool else {},
+            gcc = _host_linker(ctx) if ctx.attr.link == "gcc" else None,
+            link_srcs = ctx.files.link_srcs,
+            linkopts = ctx.attr.linkopts,
+            local = ctx.attr.local or (interpreter != [] and not interpreter[0].startswith("{root}/")),
+            problem = "" if tool else "the compiler is missing: %s has no file" % display_label(ctx.attr.tool.label),
+            time_limit = ctx.attr.time_limit,
+            tools = [program for program in programs if program.executable],
+            writes = "{out}" if names_output else ctx.attr.output,
+        ),
+    )]
+
+sysy_compiler = rule(
+    _sysy_compiler_impl,
+    doc = "Another compiler, for the `compiler` attribute or `--@rules_sysy//toolchains:compiler`. It runs once per program, in a private folder that holds a copy of the source, which is also its stdin.",
+    attrs = {
+        "args": attr.string_list(
+            doc = "Its arguments, with the placeholders `{src}`, `{out}`, `{name}` (the source's name without its extension), `{march}`, and `$(location X)` for `data`.",
+            default = ["-S", "-o", "{out}", "{src}", "-O1"],
+        ),
+        "data": attr.label_list(
+            doc = "Other files that it reads.",
+            allow_files = True,
+            cfg = "exec",
+        ),
+        "emits": attr.string(
+            doc = "What it writes: `assembly`, or `llvm` for LLVM text IR, which the built-in back end then compiles without optimizing.",
+            default = "assembly",
+            values = ["assembly", "llvm"],
+        ),
+        "env": attr.string_dict(
+            doc = "Its environment. Values may hold `{src}`, `{out}`, `{name}` and `$(location X)`.",
+        ),
+        "interpreter": attr.string_list(
+            doc = "Words before the tool's path, such as `[\"java\", \"-jar\"]`. Unless the first is a `$(location X)`, it is a program of this machine and implies `local`.",
+        ),
+        "link": attr.string(
+            doc = "`builtin` for the built-in assembler, linker and runtime; or `gcc` for this machine's `riscv64-linux-gnu-gcc`, with libc and pthreads.",
+            default = "builtin",
+            values = ["builtin", "gcc"],
+        ),
+        "link_srcs": attr.label_list(
+            doc = "The compiler's own helpers (`.s`, `.o`), linked into every program.",
+            allow_files = [".s", ".o"],
+        ),
+        "linkopts": attr.string_list(
+            doc = "Flags for the linker that `link` names.",
+        ),
+        "local": attr.bool(
+            doc = "Whether it needs programs or shared libraries of this machine. It then never runs remotely, and its results stay out of remote caches.",
+        ),
+        "output": attr.string(
+            doc = "The file that it writes in its folder, such as `out.s` or `{name}.s`, if it takes no `{out}`. With neither, it writes to stdout.",
+        ),
+        "time_limit": attr.int(
+            doc = "Seconds that it may compute or sleep on one program; waiting for a core is free. 0 is no limit.",
+            default = 60,
+        ),
+        "tool": attr.label(
+            doc = "The compiler: an executable target, a prebuilt file, or a `sysy_local_tool`.",
+            mandatory = True,
+            allow_files = True,
+            cfg = "exec",
+        ),
+        "_gcc": attr.label(default = "@sysy_host_tools//:gcc", allow_single_file = True),
+        "_runtime": attr.label(default = "//toolchains/host:sylib.c", allow_single_file = True),
+    },
+    provides = [CompilerInfo],
+)

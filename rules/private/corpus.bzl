@@ -1,0 +1,100 @@
+"""sysy_corpus: a test for each case in a folder."""
+
+load(":case.bzl", "script_word", "write_script")
+load(":layout.bzl", "find_companions", "index_package", "output_folders", "split_path")
+load(":test.bzl", "sysy_case_test")
+load(":text.bzl", "display_label", "join_path")
+
+visibility("//...")
+
+# Bazel's timeouts in seconds, but for the longest.
+_TIMEOUTS = {"short": 60, "moderate": 300, "long": 900}  # buildifier: disable=unsorted-dict-items
+
+def _update_impl(ctx):
+    tests = [test[DefaultInfo] for test in ctx.attr.tests]
+    lines = ['%s -update "$@" || status=1' % script_word(test.files_to_run.executable) for test in tests]
+    return [DefaultInfo(
+        executable = write_script(ctx, ctx.label.name + ".sh", ["status=0"] + lines + ["exit $status"]),
+        runfiles = ctx.runfiles().merge_all([test.default_runfiles for test in tests]),
+    )]
+
+_sysy_update = rule(_update_impl, attrs = {"tests": attr.label_list()}, executable = True)
+
+def _package_path(source):
+    if source.startswith(("//", "@")):
+        fail("a corpus takes files of its own package, and %s is not one: use sysy_test or sysy_corpus_repository" % source)
+    return source.removeprefix(":")
+
+def _case_names(sources):
+    """Names each case by its path, which keeps its extension only where that tells two apart."""
+    stems = {source: join_path(*split_path(source)[:2]) for source in sources}
+    uses = {}
+    for stem in stems.values():
+        uses[stem] = uses.get(stem, 0) + 1
+    return {source: stem if uses[stem] == 1 else source for source, stem in stems.items()}
+
+def _apply_overrides(sources, common, overrides):
+    """Returns the attributes of each case."""
+    cases = {source: dict(common) for source in sources}
+    for pattern, attributes in overrides.items():
+        matches = [pattern] if pattern in cases else [path.removeprefix(":") for path in native.glob([pattern], allow_empty = True)]
+        matches = [source for source in matches if source in cases]
+        if not matches:
+            fail("the override %r matches no case of this corpus" % pattern)
+        for source in matches:
+            tags = cases[source].get("tags", []) + attributes.get("tags", [])
+            cases[source].update(attributes, tags = depset(tags).to_list())
+    return cases
+
+def _companion_attributes(index, source, attributes, output_folder, update):
+    """Returns the attributes that name a case's files, or say what is wrong with them."""
+    found = {}
+    must_fail = attributes.get("must_fail")
+    for attribute, extension in ({"expected": ".err"} if must_fail else {"expected": ".out", "stdin": ".in"}).items():
+        paths = [] if attribute in attributes else find_companions(index, source, extension)
+        if len(paths) > 1:
+            return {"problem": "%s could go with %s: set its `%s` in `overrides`" % (source, " or ".join(paths), attribute)}
+        if paths:
+            found[attribute] = ":" + paths[0]
+    if not must_fail and "expected" not in attributes | found:
+        found["missing_output"] = join_path(output_folder, split_path(source)[1] + ".out")
+        found["problem"] = "there is no %s: write it, or record today's output with `bazel run %s`" % (found["missing_output"], update)
+    return found
+
+def _size_attributes(attributes):
+    """Returns defaults under which a case reaches its own time limit before Bazel's, on a busy machine too."""
+    if "size" in attributes:
+        return {}
+    enough = [name for name, seconds in _TIMEOUTS.items() if seconds >= 3 * attributes.get("time_limit", 0)]
+    return {"size": "small", "timeout": (enough + ["eternal"])[0]}
+
+def sysy_corpus(name, srcs, overrides = {}, **kwargs):
+    """Declares a test `NAME/PATH` for each source, the suite `NAME`, and `NAME.update`, which writes the `.out` files.
+
+    Args:
+      name: The suite's name.
+      srcs: The cases, one source each, from this package.
+      overrides: Attributes for some of the cases, by a source's path or a `glob` pattern. A later entry wins, and `tags` add up.
+      **kwargs: Attributes of `sysy_test` for every case, such as `compiler`, `comparator`, `must_fail` and `time_limit`.
+    """
+    if not srcs:
+        fail("the corpus %r has no cases" % name)
+    sources = [_package_path(source) for source in srcs]
+    index = index_package()
+    case_names, folders = _case_names(sources), output_folders(index, sources)
+    update = name + ".update"
+    update_label = display_label(native.package_relative_label(":" + update))
+
+    tests, automatic = [], []
+    for source, attributes in _apply_overrides(sources, kwargs, overrides).items():
+        test = "%s/%s" % (name, case_names[source])
+        folder = split_path(source)[0]
+        files = _companion_attributes(index, source, attributes, folders.get(folder, folder), update_label)
+        sysy_case_test(name = test, srcs = [":" + source], **(_size_attributes(attributes) | files | attributes))
+        tests.append(":" + test)
+        if "manual" not in attributes.get("tags", []):
+            automatic.append(":" + test)
+
+    # A suite runs the manual tests that it lists, and with an empty list every test of the package.
+    native.test_suite(name = name, tests = automatic or tests, tags = [] if automatic else ["manual"], visibility = kwargs.get("visibility"))
+    _sysy_update(name = update, tests = tests, tags = ["manual"], testonly = True, visibility = kwargs.get("visibility"))

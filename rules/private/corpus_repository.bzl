@@ -1,0 +1,81 @@
+"""sysy_corpus_repository: a corpus from a folder or archive that has no BUILD files."""
+
+load(":local_tool.bzl", "outside_path")
+load(":text.bzl", "apparent_name", "keyword_arguments")
+load(":unit.bzl", "SOURCE_EXTENSIONS")
+
+visibility("//...")
+
+_BUILD = """\
+load({rules}, "sysy_corpus")
+
+sysy_corpus(
+    name = {name},
+    srcs = glob({srcs}, exclude = {exclude}, allow_empty = True),
+    visibility = ["//visibility:public"],
+    {attributes},
+)
+"""
+
+_BAZEL_FILES = ["BUILD", "BUILD.bazel", "MODULE.bazel", "REPO.bazel", "WORKSPACE", "WORKSPACE.bazel"]
+
+def _fetch(repository_ctx):
+    attr = repository_ctx.attr
+    if bool(attr.path) == bool(attr.urls):
+        fail("set exactly one of path and urls")
+    if attr.urls:
+        if not attr.sha256:
+            fail("urls needs sha256, so that every machine tests the same cases")
+        repository_ctx.download_and_extract(attr.urls, "", attr.sha256, stripPrefix = attr.strip_prefix)
+        return
+    folder = outside_path(repository_ctx, attr.path)
+    if not folder.is_dir:
+        fail("%s is not a folder" % folder)
+    for entry in folder.readdir():
+        if entry.basename not in _BAZEL_FILES and not entry.basename.startswith((".", "bazel-")):
+            repository_ctx.symlink(entry, entry.basename)
+
+def _sysy_corpus_repository_impl(repository_ctx):
+    attr = repository_ctx.attr
+    _fetch(repository_ctx)
+    overrides = {pattern: {"copts": attr.copts + ["-std=sysy2022"], "must_fail": True} for pattern in attr.must_fail}
+    for pattern, reason in attr.known_failures.items():
+        overrides.setdefault(pattern, {})["known_failure"] = reason
+    repository_ctx.file("BUILD.bazel", _BUILD.format(
+        rules = repr(str(Label("//rules:defs.bzl"))),
+        name = repr(apparent_name(repository_ctx)),
+        srcs = repr(attr.srcs),
+        exclude = repr(attr.exclude),
+        attributes = keyword_arguments({
+            "comparator": str(attr.comparator) if attr.comparator else None,
+            "compiler": str(attr.compiler) if attr.compiler else None,
+            "copts": attr.copts,
+            "overrides": overrides,
+            "time_limit": attr.time_limit,
+        }),
+    ))
+
+sysy_corpus_repository = repository_rule(
+    _sysy_corpus_repository_impl,
+    doc = "Makes a folder or archive that has no BUILD files the corpus `@NAME`.",
+    attrs = {
+        "comparator": attr.label(doc = "As in `sysy_test`. It must have public visibility."),
+        "compiler": attr.label(doc = "As in `sysy_test`. It must have public visibility."),
+        "copts": attr.string_list(doc = "As in `sysy_test`."),
+        "exclude": attr.string_list(
+            doc = "`glob` patterns for sources that are no cases. By default, copies of `sylib.c`.",
+            default = ["**/sylib.c"],
+        ),
+        "known_failures": attr.string_dict(doc = "Why cases fail today, by path or `glob` pattern."),
+        "must_fail": attr.string_list(doc = "Paths or `glob` patterns of cases that must be rejected. The built-in compiler reads them with `-std=sysy2022`."),
+        "path": attr.string(doc = "The folder: absolute, or relative to the workspace. Changes to it are seen at the next build."),
+        "sha256": attr.string(doc = "The archive's checksum."),
+        "srcs": attr.string_list(
+            doc = "`glob` patterns for the cases. By default, every `.sy`, `.sysy` and `.c` file.",
+            default = ["**/*" + extension for extension in SOURCE_EXTENSIONS],
+        ),
+        "strip_prefix": attr.string(doc = "The folder within the archive that holds the cases."),
+        "time_limit": attr.int(doc = "As in `sysy_test`."),
+        "urls": attr.string_list(doc = "Addresses of the archive, in place of `path`."),
+    },
+)

@@ -1,0 +1,93 @@
+"""Finds the .in, .out and .err files of cases, however a corpus is laid out."""
+
+load(":text.bzl", "join_path")
+load(":unit.bzl", "SOURCE_EXTENSIONS")
+
+visibility("//...")
+
+_COMPANION_EXTENSIONS = [".in", ".out", ".err"]
+
+def split_path(path):
+    """Returns the folder, the stem and the extension of a path."""
+    folder, _, name = path.rpartition("/")
+    stem, dot, extension = name.rpartition(".")
+    return (folder, stem, dot + extension) if dot else (folder, name, "")
+
+def index_files(paths):
+    """Indexes files by name.
+
+    Args:
+      paths: The files.
+
+    Returns:
+      For each file name, the folders that have such a file.
+    """
+    index = {}
+    for path in paths:
+        folder, stem, extension = split_path(path)
+        index.setdefault(stem + extension, []).append(folder)
+    return index
+
+def index_package():
+    """Returns the index of the current package's case files."""
+    patterns = ["**/*" + extension for extension in SOURCE_EXTENSIONS + _COMPANION_EXTENSIONS]
+
+    # The links that Bazel leaves in the root lead to copies of every case.
+    links = [] if native.package_name() else ["bazel-*/**"]
+    return index_files([path.removeprefix(":") for path in native.glob(patterns, exclude = links, allow_empty = True)])
+
+def _shared_length(a, b):
+    limit = min(len(a), len(b))
+    for i in range(limit):
+        if a[i] != b[i]:
+            return i
+    return limit
+
+def _closeness(folder, other):
+    """Returns how many leading parts two folders share, or None if more than one part differs."""
+    a, b = [path.split("/") if path else [] for path in (folder, other)]
+    leading = _shared_length(a, b)
+    trailing = _shared_length(reversed(a[leading:]), reversed(b[leading:]))
+    return leading if max(len(a), len(b)) - leading - trailing <= 1 else None
+
+def find_companions(index, source, extension):
+    """Looks for the file that goes with a source.
+
+    It lies beside the source; or else in the closest folder whose path differs in one
+    part (`src/a/x.sy`, `output/a/x.out`), unless a source there claims it.
+
+    Args:
+      index: From index_files.
+      source: The source's path.
+      extension: The companion's extension.
+
+    Returns:
+      The best paths. More than one means that the layout is ambiguous.
+    """
+    folder, stem, _ = split_path(source)
+    folders = index.get(stem + extension, [])
+    if folder in folders:
+        return [join_path(folder, stem + extension)]
+    claimed = [other for kind in SOURCE_EXTENSIONS for other in index.get(stem + kind, [])]
+    by_closeness = {}
+    for other in folders:
+        closeness = _closeness(folder, other)
+        if closeness != None and other not in claimed:
+            by_closeness.setdefault(closeness, []).append(join_path(other, stem + extension))
+    return by_closeness[max(by_closeness.keys())] if by_closeness else []
+
+def output_folders(index, sources):
+    """Finds where a new .out file would go.
+
+    Args:
+      index: From index_files.
+      sources: The paths of the cases.
+
+    Returns:
+      For each folder of sources, a folder that holds some of their .out files.
+    """
+    folders = {}
+    for source in sources:
+        for found in find_companions(index, source, ".out"):
+            folders.setdefault(split_path(source)[0], split_path(found)[0])
+    return folders

@@ -1,0 +1,52 @@
+"""sysy_library: a module of functions, globals and constants."""
+
+load(":builtin.bzl", "run_sysy")
+load(":providers.bzl", "SysyInfo")
+load(":text.bzl", "display_label")
+load(":toolchain.bzl", "TOOLCHAIN_TYPE")
+load(":unit.bzl", "SOURCE_EXTENSIONS", "UNIT_ATTRS", "unit_from_attributes")
+
+visibility("//...")
+
+def _sysy_library_impl(ctx):
+    unit = unit_from_attributes(ctx)
+    coverage = coverage_common.instrumented_files_info(ctx, source_attributes = ["srcs", "hdrs"], dependency_attributes = ["deps"])
+    if not unit.srcs:
+        return [unit.exported, coverage]
+
+    module = ctx.actions.declare_file(ctx.label.name + ".sym")
+    interface = ctx.actions.declare_file(ctx.label.name + ".syi")
+
+    # Interfaces hold no bodies, so editing one recompiles no dependent library.
+    interfaces = [library.interface for library in unit.exported.imports.to_list()]
+    flags = ["-emit-module", "-library=" + display_label(ctx.label)]
+    coverage_map = ctx.actions.declare_file(ctx.label.name + ".coverage.json") if ctx.coverage_instrumented() else None
+    run_sysy(ctx, "SysyCompile", module, flags, interfaces + unit.srcs, unit, side_outputs = {"-coverage": coverage_map, "-interface": interface})
+    return [
+        DefaultInfo(files = depset([module, interface])),
+        SysyInfo(
+            defines = unit.exported.defines,
+            headers = unit.exported.headers,
+            imports = depset([struct(interface = interface, module = module)]),
+            includes = unit.exported.includes,
+            modules = depset([module], transitive = [unit.exported.modules], order = "postorder"),
+        ),
+        coverage,
+    ]
+
+sysy_library = rule(
+    _sysy_library_impl,
+    doc = "A module. Its functions, globals and constants, except the `static` ones, are visible to its direct dependents. A library with no sources passes on the names of its `deps`.",
+    attrs = UNIT_ATTRS | {
+        "hdrs": attr.label_list(
+            doc = "Headers that this target and all that depend on it may include.",
+            allow_files = True,
+        ),
+        "srcs": attr.label_list(
+            doc = "SysY sources (`.sy`, `.sysy`, `.c`), read in order as one unit, and private headers (`.h`).",
+            allow_files = SOURCE_EXTENSIONS + [".h"],
+        ),
+    },
+    provides = [SysyInfo],
+    toolchains = [TOOLCHAIN_TYPE],
+)

@@ -1,0 +1,34 @@
+"""What the rules pass to each other. Only SysyInfo is public."""
+
+visibility("//...")
+
+SysyInfo = provider(
+    doc = "What a `sysy_library` offers to its dependents.",
+    fields = {
+        "defines": "Depset of `NAME` or `NAME=VALUE`: the macros of the library and all beneath it.",
+        "headers": "Depset of files: the `hdrs` of the library and all beneath it.",
+        "imports": "Depset of structs, each with an `interface` and a `module` file: the libraries whose names a direct dependent sees.",
+        "includes": "Depset of opaque values: the folders searched by `#include`.",
+        "modules": "Depset of files: the code of the library and all beneath it, dependencies first.",
+    },
+)
+
+CompilerInfo = provider(
+    doc = "A compiler that a program can be built with.",
+    fields = {
+        "foreign": "How to run it (see compiler.bzl), or None for the built-in compiler.",
+        "name": "Its label, for people.",
+    },
+)
+
+ProgramInfo = provider(
+    doc = "An executable, or the attempt to build one.",
+    fields = {
+        "compile_status": "The status file of compiling, or None if a failure fails the build.",
+        "compiler": "The name of the compiler, or \"\" for the built-in one.",
+        "coverage_map": "What its coverage counters stand for, or None.",
+        "executable": "The ELF file. It is empty if a status is not `ok`.",
+        "link_status": "The status file of a separate link, or None.",
+        "output_groups": "Intermediate files, by output group.",
+    },
+)

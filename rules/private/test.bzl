@@ -1,0 +1,112 @@
+"""sysy_test, and the form of it that a corpus declares for each case."""
+
+load(":case.bzl", "RUN_GROUP", "runnable_case", "write_launcher")
+load(":program.bzl", "PROGRAM_ATTRS", "program_from_attributes")
+load(":providers.bzl", "ProgramInfo")
+load(":text.bzl", "display_label", "join_path", "runfiles_path")
+load(":toolchain.bzl", "TOOLCHAIN_TYPE")
+
+visibility("//...")
+
+_TEST_ATTRS = PROGRAM_ATTRS | {
+    "binary": attr.label(
+        doc = "The `sysy_binary` to run, in place of `srcs`.",
+        providers = [ProgramInfo],
+    ),
+    "comparator": attr.label(
+        doc = "A program run as `COMPARATOR EXPECTED ACTUAL` in place of the comparison. Exit code 0 accepts the output.",
+        allow_files = True,
+        executable = True,
+        cfg = config.exec("test"),
+    ),
+    "expected": attr.label(
+        doc = "The `.out` file: stdout, then the exit code on a line of its own. Without it, the program must exit with 0. With `must_fail`, lines that the diagnostics must contain.",
+        allow_single_file = True,
+    ),
+    "expected_error": attr.string(
+        doc = "With `must_fail`, text that the diagnostics must contain.",
+    ),
+    "known_failure": attr.string(
+        doc = "Why the case fails today. The test then passes while the case fails, and fails once it passes.",
+    ),
+    "must_fail": attr.bool(
+        doc = "Whether the compiler must reject the program. A crash is not a rejection.",
+    ),
+    "stdin": attr.label(
+        doc = "The program's input. Without it, the input is empty.",
+        allow_single_file = True,
+    ),
+    "time_limit": attr.int(
+        doc = "Seconds that the program may compute or sleep; waiting for a core is free. With 0, only Bazel's `timeout` applies.",
+    ),
+    "_lcov_merger": attr.label(
+        default = configuration_field("coverage", "output_generator"),
+        executable = True,
+        cfg = config.exec("test"),
+    ),
+}
+
+def _check_attributes(ctx):
+    if ctx.attr.expected_error and not ctx.attr.must_fail:
+        fail("expected_error needs must_fail = True")
+    if ctx.attr.time_limit < 0:
+        fail("time_limit must not be negative")
+    if ctx.attr.binary:
+        for name in PROGRAM_ATTRS.keys() + ["must_fail"]:
+            if not name.startswith("_") and getattr(ctx.attr, name):
+                fail("%s cannot be set together with binary, which is already built" % name)
+
+def _destination(ctx, missing_output):
+    """Returns where in the workspace the .out file belongs, or ""."""
+    expected = ctx.file.expected
+    if expected:
+        return expected.path if expected.is_source and not expected.owner.repo_name else ""
+    return join_path(ctx.label.package, missing_output) if missing_output and not ctx.label.repo_name else ""
+
+def _test(ctx, tolerant, problem = "", missing_output = ""):
+    _check_attributes(ctx)
+    program = ctx.attr.binary[ProgramInfo] if ctx.attr.binary else program_from_attributes(ctx, tolerant)
+    case = runnable_case(ctx, "test", program, runfiles_path, ctx.file.stdin, ctx.file.expected, ctx.attr.comparator, ctx.attr.time_limit)
+    spec = case.spec | {
+        "compiler": program.compiler,
+        "coverage_map": runfiles_path(program.coverage_map),
+        "destination": _destination(ctx, missing_output),
+        "expected_error": ctx.attr.expected_error,
+        "known_failure": ctx.attr.known_failure,
+        "label": display_label(ctx.label),
+        "must_fail": ctx.attr.must_fail,
+        "problem": problem,
+    }
+    return [
+        DefaultInfo(executable = write_launcher(ctx, ctx.label.name + ".sh", case.runner, "test", spec), runfiles = case.runfiles),
+        OutputGroupInfo(**({} if ctx.attr.must_fail else program.output_groups)),
+        coverage_common.instrumented_files_info(ctx, source_attributes = ["srcs"], dependency_attributes = ["binary", "deps"]),
+        testing.ExecutionInfo({"no-remote": "1", "no-sandbox": "1"} if case.local else {}),
+    ]
+
+def _sysy_test_impl(ctx):
+    return _test(ctx, tolerant = ctx.attr.must_fail or ctx.attr.known_failure != "")
+
+sysy_test = rule(
+    _sysy_test_impl,
+    doc = "Runs a program under the emulator, in an empty folder, and compares its output and exit code. `bazel run :NAME -- -update` rewrites `expected`.",
+    attrs = _TEST_ATTRS,
+    exec_groups = {"test": RUN_GROUP},
+    test = True,
+    toolchains = [TOOLCHAIN_TYPE],
+)
+
+def _sysy_case_test_impl(ctx):
+    return _test(ctx, tolerant = True, problem = ctx.attr.problem, missing_output = ctx.attr.missing_output)
+
+sysy_case_test = rule(
+    _sysy_case_test_impl,
+    doc = "A case of a corpus: whatever is wrong with it fails its test, and never the build.",
+    attrs = _TEST_ATTRS | {
+        "missing_output": attr.string(doc = "Where in the package the .out file belongs, if there is none."),
+        "problem": attr.string(doc = "Why the case's files are not in order, if they are not."),
+    },
+    exec_groups = {"test": RUN_GROUP},
+    test = True,
+    toolchains = [TOOLCHAIN_TYPE],
+)

@@ -1,0 +1,32 @@
+"""Turns labels and paths into text for people, shells and command lines."""
+
+visibility("//...")
+
+def display_label(label):
+    """Returns a label as a user of the main repository would type it."""
+    text = str(label)
+    return text.lstrip("@") if not label.repo_name else text
+
+def shell_quote(text):
+    """Returns text as one shell word, whatever it holds."""
+    return "'" + text.replace("'", "'\\''") + "'"
+
+def join_path(*parts):
+    """Joins the parts of a path, leaving out the empty ones."""
+    return "/".join([part for part in parts if part not in ("", ".")]) or "."
+
+def exec_path(file):
+    """Returns where an action finds a file, or "" for None."""
+    return file.path if file else ""
+
+def runfiles_path(file):
+    """Returns where a launcher finds a file, or "" for None."""
+    return file.short_path if file else ""
+
+def apparent_name(repository_ctx):
+    """Returns the name that a repository was given in MODULE.bazel."""
+    return repository_ctx.name.replace("~", "+").split("+")[-1]
+
+def keyword_arguments(values):
+    """Returns the entries of a dict as the arguments of a call in a BUILD file."""
+    return ", ".join(["%s = %r" % entry for entry in values.items()])

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/rules-sysy/rules_sysy/internal/coverage"
+	"github.com/rules-sysy/rules_sysy/internal/profile"
+	"github.com/rules-sysy/rules_sysy/rules/internal/trial"
+)
+
+// writeCoverage turns the counters that the program left in folder into LCOV, for Bazel's merger.
+func (t test) writeCoverage(result trial.Result, folder string) error {
+	destination := os.Getenv("COVERAGE_DIR")
+	if destination == "" || t.CoverageMap == "" || t.MustFail || result.Verdict != trial.Passed {
+		return nil
+	}
+	text, err := os.ReadFile(t.CoverageMap)
+	if err != nil {
+		return err
+	}
+	coverageMap, err := coverage.ReadMap(text)
+	if err != nil {
+		return err
+	}
+	dump, err := os.ReadFile(filepath.Join(folder, "sysy.counts"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return errors.New("the program left no sysy.counts: for coverage, an emulator script must copy it back")
+	} else if err != nil {
+		return err
+	}
+	counters, err := profile.ReadCounters(dump)
+	if err != nil {
+		return err
+	}
+	lcov, err := coverageMap.LCOV(counters)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(destination, "sysy.dat"), lcov, 0o666)
+}

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rules-sysy/rules_sysy/internal/atomicfile"
+	"github.com/rules-sysy/rules_sysy/rules/internal/trial"
+)
+
+// update writes what the program prints to the case's .out file in the
+// workspace, unless that file already accepts it. With filters, it does so only
+// if the label holds one of them.
+func (t test) update(ctx context.Context, filters []string) error {
+	selected := len(filters) == 0 || slices.ContainsFunc(filters, func(text string) bool { return strings.Contains(t.Label, text) })
+	// A known failure prints the wrong thing, and a rejected program nothing.
+	if !selected || t.MustFail || t.KnownFailure != "" {
+		return nil
+	}
+	workspace := os.Getenv("BUILD_WORKSPACE_DIRECTORY")
+	if workspace == "" {
+		return errors.New("-update works only under `bazel run`")
+	}
+	if t.Destination == "" {
+		return fmt.Errorf("cannot update %s: it has no one .out file among this workspace's sources", t.Label)
+	}
+	return inEmptyFolder(func(folder string) error {
+		result, current := t.Record(ctx, folder)
+		if result.Verdict != trial.Passed {
+			fmt.Printf("did not update %s: %s\n%s", t.Destination, result.Verdict, result.Detail)
+			return errReported
+		}
+		if current {
+			return nil
+		}
+		if err := atomicfile.Write(filepath.Join(workspace, t.Destination), result.Actual, 0o666); err != nil {
+			return err
+		}
+		fmt.Println("updated", t.Destination)
+		return nil
+	})
+}

@@ -1,0 +1,105 @@
+"""Analysis tests: the actions and providers of the rules, with no compiler run."""
+
+load("@bazel_skylib//lib:unittest.bzl", "analysistest", "asserts")
+load("//rules:defs.bzl", "sysy_binary", "sysy_compiler", "sysy_corpus", "sysy_library", "sysy_test")
+
+def _check(env, what, actual, has, lacks):
+    for text in has:
+        asserts.true(env, any([item.endswith(text) for item in actual]), "%s lack %s: %s" % (what, text, actual))
+    for text in lacks:
+        asserts.false(env, any([item.endswith(text) for item in actual]), "%s have %s: %s" % (what, text, actual))
+
+def _action_test_impl(ctx):
+    env = analysistest.begin(ctx)
+    actions = [action for action in analysistest.target_actions(env) if action.mnemonic == ctx.attr.mnemonic]
+    asserts.equals(env, 1, len(actions), "actions of this mnemonic")
+    for action in actions:
+        _check(env, "arguments", action.argv, ctx.attr.arguments, ctx.attr.no_arguments)
+        _check(env, "inputs", [file.path for file in action.inputs.to_list()], ctx.attr.inputs, ctx.attr.no_inputs)
+    return analysistest.end(env)
+
+def _runfiles_test_impl(ctx):
+    env = analysistest.begin(ctx)
+    files = analysistest.target_under_test(env)[DefaultInfo].default_runfiles.files.to_list()
+    _check(env, "runfiles", [file.path for file in files], ctx.attr.inputs, ctx.attr.no_inputs)
+    return analysistest.end(env)
+
+def _failure_test_impl(ctx):
+    env = analysistest.begin(ctx)
+    asserts.expect_failure(env, ctx.attr.message)
+    return analysistest.end(env)
+
+_INPUT_ATTRS = {"inputs": attr.string_list(), "no_inputs": attr.string_list()}
+_ACTION_ATTRS = _INPUT_ATTRS | {"arguments": attr.string_list(), "mnemonic": attr.string(), "no_arguments": attr.string_list()}
+
+action_test = analysistest.make(_action_test_impl, attrs = _ACTION_ATTRS)
+flagged_action_test = analysistest.make(_action_test_impl, attrs = _ACTION_ATTRS, config_settings = {
+    "//command_line_option:compilation_mode": "dbg",
+    str(Label("//toolchains:compiler")): str(Label(":theirs")),
+    str(Label("//toolchains:march")): "rv64gc_zba_zbb",
+})
+runfiles_test = analysistest.make(_runfiles_test_impl, attrs = _INPUT_ATTRS)
+failure_test = analysistest.make(_failure_test_impl, attrs = {"message": attr.string()}, expect_failure = True)
+
+def _declare_subjects():
+    """Declares the targets under test. They are never built, so their sources need not exist."""
+    manual = {"tags": ["manual"]}
+    sysy_library(name = "base", srcs = ["base.sy", "private.h"], hdrs = ["include/base.h"], includes = ["include"], defines = ["SHARED=1"], local_defines = ["LOCAL"], **manual)
+    sysy_library(name = "middle", srcs = ["middle.sy"], deps = [":base"], **manual)
+    sysy_library(name = "headers", hdrs = ["headers.h"], deps = [":middle"], **manual)
+    sysy_library(name = "top", srcs = ["top.sy"], deps = [":headers"], **manual)
+    sysy_binary(name = "program", srcs = ["main.sy"], deps = [":top"], copts = ["-std=sysy2022"], **manual)
+    sysy_compiler(name = "theirs", tool = "theirs.sh", data = ["table.txt"], **manual)
+    sysy_corpus(name = "cases", srcs = ["case.sy"], overrides = {"case.sy": {"expected": "case.out"}}, **manual)
+    sysy_binary(name = "theirs_with_deps", srcs = ["main.sy"], deps = [":top"], compiler = ":theirs", **manual)
+    sysy_test(name = "binary_and_srcs", srcs = ["main.sy"], binary = ":program", **manual)
+    sysy_test(name = "nothing_to_run", **manual)
+
+def rules_test_suite(name):
+    """Declares the tests.
+
+    Args:
+      name: The suite's name.
+    """
+    _declare_subjects()
+    tests = []
+
+    def add(test_rule, name, target, **kwargs):
+        test_rule(name = name, target_under_test = target, size = "small", **kwargs)
+        tests.append(name)
+
+    add(action_test, "library_has_its_own_settings", ":base", mnemonic = "SysyCompile", arguments = ["-DSHARED=1", "-DLOCAL", "-header=tests/analysis/private.h", "-library=//tests/analysis:base"])
+    add(
+        action_test,
+        "library_sees_direct_interfaces_and_all_headers",
+        ":top",
+        mnemonic = "SysyCompile",
+        arguments = ["-DSHARED=1", "-Itests/analysis/include"],
+        no_arguments = ["-DLOCAL"],
+        inputs = ["middle.syi", "base.h", "headers.h"],
+        no_inputs = ["base.syi", ".sym", "private.h", "middle.sy"],
+    )
+    add(
+        action_test,
+        "binary_links_every_module",
+        ":program",
+        mnemonic = "SysyLink",
+        arguments = ["-march=rv64gc", "-std=sysy2022"],
+        no_arguments = ["-O0", ".status"],
+        inputs = ["base.sym", "middle.sym", "top.sym"],
+    )
+    add(flagged_action_test, "flags_reach_the_builtin_compiler", ":program", mnemonic = "SysyLink", arguments = ["-O0", "-g", "-march=rv64gc_zba_zbb"])
+    add(action_test, "case_compiles_without_its_answer", ":cases/case", mnemonic = "SysyLink", arguments = ["case.status"], no_inputs = ["case.out"])
+    add(
+        flagged_action_test,
+        "flag_switches_the_compiler",
+        ":cases/case",
+        mnemonic = "SysyForeignCompile",
+        inputs = ["case.sy", "theirs.sh", "table.txt"],
+        no_inputs = ["case.out"],
+    )
+    add(runfiles_test, "case_runs_without_compiler_or_source", ":cases/case", inputs = ["case.elf", "case.out", "/runner"], no_inputs = ["case.sy", "/sysy"])
+    add(failure_test, "other_compilers_take_no_libraries", ":theirs_with_deps", message = "only the built-in compiler takes deps")
+    add(failure_test, "binary_excludes_srcs", ":binary_and_srcs", message = "srcs cannot be set together with binary")
+    add(failure_test, "test_needs_a_program", ":nothing_to_run", message = "has no source in srcs")
+    native.test_suite(name = name, tests = tests)

@@ -1,0 +1,101 @@
+//go:build end_to_end
+
+package bazel
+
+import (
+	"bytes"
+	"net"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/rules-sysy/rules_sysy/internal/tooltest"
+)
+
+// startServer starts a remote execution server on loopback, and returns the flag that names it.
+func startServer(t *testing.T) string {
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	address := listener.Addr().(*net.TCPAddr)
+	listener.Close()
+
+	storage := t.TempDir()
+	var log bytes.Buffer
+	server := exec.CommandContext(t.Context(), filepath.Join(checkout, "tools/remote-server"), strconv.Itoa(address.Port), storage)
+	server.Stdout, server.Stderr = &log, &log
+	if err := server.Start(); err != nil {
+		t.Fatal(err)
+	}
+	ended := make(chan struct{})
+	go func() {
+		_ = server.Wait() // It ends by being killed.
+		close(ended)
+	}()
+	t.Cleanup(func() { <-ended })
+	for {
+		select {
+		case <-ended:
+			t.Fatalf("the server ended:\n%s", &log)
+		case <-time.After(200 * time.Millisecond):
+		}
+		if connection, err := net.Dial("tcp", address.String()); err == nil {
+			connection.Close()
+			return "--remote_executor=grpc://" + address.String()
+		}
+	}
+}
+
+// executables returns the checksum of each program that the last build made.
+func (w *workspace) executables() string {
+	w.t.Helper()
+	sums := w.run("sh", "-c", "cd bazel-bin/ && find . -name '*.elf' -type f | sort | xargs -r sha256sum")
+	w.expect(sums, `\.elf`)
+	return sums
+}
+
+// testRemotely tests targets with every action remote, then again from another
+// checkout, which must execute nothing. It returns that second workspace.
+func testRemotely(t *testing.T, server string, fill func(*workspace), targets ...string) *workspace {
+	args := append([]string{"test", "--config=remote", server}, targets...)
+	first, second := newWorkspace(t), newWorkspace(t)
+	fill(first)
+	first.expect(first.bazel(args...), `processes: (\d+ remote cache hit, )?\d+ internal, \d+ remote\.`)
+	first.bazel("shutdown")
+
+	fill(second)
+	output := second.bazel(args...)
+	second.expect(output, `processes: \d+ remote cache hit, \d+ internal\.`)
+	second.expect(output, `Executed 0 out of \d\d+ tests`)
+	return second
+}
+
+func TestRemoteExecution(t *testing.T) {
+	server := startServer(t)
+	w := testRemotely(t, server, func(w *workspace) {
+		w.copyExamples(consumerModule())
+		w.copySources("benchmarks")
+	}, "//...")
+
+	// What the server built is what a local worker builds.
+	w.bazel("build", "//...", "--config=remote", server, "--remote_download_all")
+	remote := w.executables()
+	w.bazel("clean")
+	w.expect(w.bazel("build", "//..."), `\d+ worker`)
+	if local := w.executables(); local != remote {
+		t.Errorf("built remotely:\n%sbuilt locally:\n%s", remote, local)
+	}
+
+	// Dynamic execution races the two. Another -march keeps the cache out of it.
+	w.bazel("test", "//libraries/...", server, "--@rules_sysy//toolchains:march=rv64gc_zba_zbb",
+		"--internal_spawn_scheduler", "--spawn_strategy=dynamic", "--dynamic_local_strategy=worker,sandboxed",
+		"--experimental_worker_multiplex_sandboxing", "--experimental_worker_cancellation", "--experimental_remote_mark_tool_inputs")
+}
+
+func TestRemoteExecutionFromSource(t *testing.T) {
+	tooltest.Slow(t)
+	testRemotely(t, startServer(t), func(w *workspace) { w.copySources(".") }, "//benchmarks/...")
+}

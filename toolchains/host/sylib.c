@@ -1,0 +1,89 @@
+/* The SysY runtime on libc, for programs that the host's gcc links: what they
+ * print through it and through printf stays in order. Each function is weak, so
+ * a compiler's own version wins. */
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <time.h>
+
+#define RUNTIME __attribute__((weak))
+
+static int read_int(void) {
+  int value = 0;
+  return scanf("%d", &value) == 1 ? value : 0;
+}
+
+static float read_float(void) {
+  float value = 0;
+  return scanf("%a", &value) == 1 ? value : 0;
+}
+
+RUNTIME int getint(void) { return read_int(); }
+RUNTIME float getfloat(void) { return read_float(); }
+RUNTIME int getch(void) { return (unsigned char)getchar(); }
+
+RUNTIME int getarray(int *array) {
+  int count = read_int();
+  for (int i = 0; i < count; i++) array[i] = read_int();
+  return count;
+}
+
+RUNTIME int getfarray(float *array) {
+  int count = read_int();
+  for (int i = 0; i < count; i++) array[i] = read_float();
+  return count;
+}
+
+RUNTIME void putint(int value) { printf("%d", value); }
+RUNTIME void putfloat(float value) { printf("%a", value); }
+RUNTIME void putch(int character) { putchar(character); }
+
+RUNTIME void putarray(int count, const int *array) {
+  printf("%d:", count);
+  for (int i = 0; i < count; i++) printf(" %d", array[i]);
+  putchar('\n');
+}
+
+RUNTIME void putfarray(int count, const float *array) {
+  printf("%d:", count);
+  for (int i = 0; i < count; i++) printf(" %a", array[i]);
+  putchar('\n');
+}
+
+RUNTIME void putf(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  vprintf(format, arguments);
+  va_end(arguments);
+}
+
+static int start_line;
+static long started, total; /* In microseconds. */
+
+static long now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return time.tv_sec * 1000000 + time.tv_nsec / 1000;
+}
+
+static void report(long microseconds) {
+  long seconds = microseconds / 1000000;
+  fprintf(stderr, "%ldH-%ldM-%ldS-%ldus\n", seconds / 3600, seconds / 60 % 60, seconds % 60, microseconds % 1000000);
+}
+
+RUNTIME void _sysy_starttime(int line) {
+  start_line = line;
+  started = now();
+}
+
+RUNTIME void _sysy_stoptime(int line) {
+  long elapsed = now() - started;
+  total += elapsed;
+  fprintf(stderr, "Timer@%04d-%04d: ", start_line, line);
+  report(elapsed);
+}
+
+__attribute__((destructor)) static void report_total(void) {
+  fputs("TOTAL: ", stderr);
+  report(total);
+}
