@@ -161,7 +161,8 @@ func (l *linker) layOut() {
 func (l *linker) placeLinkerSymbols() {
 	start := func(i int) uint64 { return l.outputs[i].Address }
 	end := func(i int) uint64 { return start(i) + l.outputs[i].Size }
-	gp := min(start(smallData)+gpReach, max(start(data)+gpReach, end(bss)-gpReach)) // as GNU ld chooses it
+	// gp covers the small data, then as much as it can of the data before, then of the zeros after.
+	gp := max(start(data), min(start(smallData), end(smallBSS)-2*gpReach)) + gpReach
 	for i, value := range [len(linkerSymbols)]uint64{start(initArray), end(initArray), start(finiArray), end(finiArray), start(smallBSS), end(bss), gp} {
 		if s := l.globals[linkerSymbols[i]]; s.input == nil {
 			s.Value = value

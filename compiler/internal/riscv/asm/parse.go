@@ -215,7 +215,7 @@ func (p *parser) statement() {
 }
 
 func (p *parser) label(name string) {
-	if isDigit(name[0]) {
+	if isDigit(p.text[p.start]) {
 		p.numericLabels[name]++
 		name = numericLabel(name, p.numericLabels[name])
 	}

@@ -1,6 +1,9 @@
 package isa
 
-import "strconv"
+import (
+	"fmt"
+	"strconv"
+)
 
 // String returns the instruction as GNU as reads it.
 func (in Inst) String() string { return string(in.Append(nil)) }
@@ -100,6 +103,7 @@ func AppendValue(out []byte, symbol string, offset int64) []byte {
 }
 
 // AppendSymbol appends a symbol's name, in quotes unless it is an identifier.
+// The bytes that GNU as cannot take even in quotes become $ and their code.
 func AppendSymbol(out []byte, name string) []byte {
 	plain := name != "" && (name[0] < '0' || name[0] > '9')
 	for i := 0; plain && i < len(name); i++ {
@@ -110,10 +114,11 @@ func AppendSymbol(out []byte, name string) []byte {
 	}
 	out = append(out, '"')
 	for i := range len(name) {
-		if name[i] == '"' || name[i] == '\\' {
-			out = append(out, '\\')
+		if c := name[i]; c == '"' || c == '\\' || c < ' ' {
+			out = fmt.Appendf(out, "$%02x", c)
+		} else {
+			out = append(out, c)
 		}
-		out = append(out, name[i])
 	}
 	return append(out, '"')
 }

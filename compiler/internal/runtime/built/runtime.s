@@ -74,11 +74,10 @@
 	jalr t0
 	j .Lnext_destructor
 
-	# The counters go out before the timers, whose digits differ from run to run.
 .Lexit:
 	call __sysy_flush
-	call __sysy_write_counters
 	call __sysy_report_timers
+	call __sysy_write_counters
 	mv a0, s0
 	li a7, SYS_exit_group
 	ecall
@@ -141,12 +140,11 @@ __sysy_flush:                           # @__sysy_flush
 	.type	flush,@function
 flush:                                  # @flush
 # %bb.0:
-	addi	sp, sp, -48
-	sd	ra, 40(sp)                      # 8-byte Folded Spill
-	sd	s0, 32(sp)                      # 8-byte Folded Spill
-	sd	s1, 24(sp)                      # 8-byte Folded Spill
-	sd	s2, 16(sp)                      # 8-byte Folded Spill
-	sd	s3, 8(sp)                       # 8-byte Folded Spill
+	addi	sp, sp, -32
+	sd	ra, 24(sp)                      # 8-byte Folded Spill
+	sd	s0, 16(sp)                      # 8-byte Folded Spill
+	sd	s1, 8(sp)                       # 8-byte Folded Spill
+	sd	s2, 0(sp)                       # 8-byte Folded Spill
 .Lpcrel_hi0:
 	auipc	s2, %pcrel_hi(output_end)
 	ld	a3, %pcrel_lo(.Lpcrel_hi0)(s2)
@@ -154,16 +152,13 @@ flush:                                  # @flush
 # %bb.1:                                # %.preheader
 	li	s1, 0
 .Lpcrel_hi1:
-	auipc	s3, %pcrel_hi(output_file)
-.Lpcrel_hi2:
 	auipc	a0, %pcrel_hi(output)
-	addi	s0, a0, %pcrel_lo(.Lpcrel_hi2)
+	addi	s0, a0, %pcrel_lo(.Lpcrel_hi1)
 .LBB1_2:                                # =>This Inner Loop Header: Depth=1
-	lbu	a1, %pcrel_lo(.Lpcrel_hi1)(s3)
 	add	a2, s0, s1
 	sub	a3, a3, s1
-	addi	a1, a1, 1
 	li	a0, 64
+	li	a1, 1
 	call	transfer
 	blez	a0, .LBB1_4
 # %bb.3:                                #   in Loop: Header=BB1_2 Depth=1
@@ -172,12 +167,11 @@ flush:                                  # @flush
 	blt	s1, a3, .LBB1_2
 .LBB1_4:
 	sd	zero, %pcrel_lo(.Lpcrel_hi0)(s2)
-	ld	ra, 40(sp)                      # 8-byte Folded Reload
-	ld	s0, 32(sp)                      # 8-byte Folded Reload
-	ld	s1, 24(sp)                      # 8-byte Folded Reload
-	ld	s2, 16(sp)                      # 8-byte Folded Reload
-	ld	s3, 8(sp)                       # 8-byte Folded Reload
-	addi	sp, sp, 48
+	ld	ra, 24(sp)                      # 8-byte Folded Reload
+	ld	s0, 16(sp)                      # 8-byte Folded Reload
+	ld	s1, 8(sp)                       # 8-byte Folded Reload
+	ld	s2, 0(sp)                       # 8-byte Folded Reload
+	addi	sp, sp, 32
 	ret
 .Lfunc_end1:
 	.size	flush, .Lfunc_end1-flush
@@ -429,9 +423,9 @@ __sysy_format:                          # @__sysy_format
 	ld	a1, 0(s1)
 	bnez	a1, .LBB2_53
 # %bb.52:                               #   in Loop: Header=BB2_6 Depth=1
-.Lpcrel_hi3:
+.Lpcrel_hi2:
 	auipc	a1, %pcrel_hi(.L.str.4)
-	addi	a1, a1, %pcrel_lo(.Lpcrel_hi3)
+	addi	a1, a1, %pcrel_lo(.Lpcrel_hi2)
 .LBB2_53:                               #   in Loop: Header=BB2_6 Depth=1
 	li	a2, 0
 	beqz	a0, .LBB2_57
@@ -528,22 +522,22 @@ __sysy_format:                          # @__sysy_format
 	.type	put_byte,@function
 put_byte:                               # @put_byte
 # %bb.0:
-.Lpcrel_hi4:
+.Lpcrel_hi3:
 	auipc	a2, %pcrel_hi(output_end)
-	ld	a1, %pcrel_lo(.Lpcrel_hi4)(a2)
-.Lpcrel_hi5:
+	ld	a1, %pcrel_lo(.Lpcrel_hi3)(a2)
+.Lpcrel_hi4:
 	auipc	a3, %pcrel_hi(output)
-	addi	a3, a3, %pcrel_lo(.Lpcrel_hi5)
+	addi	a3, a3, %pcrel_lo(.Lpcrel_hi4)
 	add	a3, a3, a1
 	sb	a0, 0(a3)
 	addi	a1, a1, 1
 	li	a3, 10
-	sd	a1, %pcrel_lo(.Lpcrel_hi4)(a2)
+	sd	a1, %pcrel_lo(.Lpcrel_hi3)(a2)
 	bne	a0, a3, .LBB3_2
 # %bb.1:
-.Lpcrel_hi6:
+.Lpcrel_hi5:
 	auipc	a0, %pcrel_hi(output_is_file)
-	lbu	a0, %pcrel_lo(.Lpcrel_hi6)(a0)
+	lbu	a0, %pcrel_lo(.Lpcrel_hi5)(a0)
 	beqz	a0, .LBB3_5
 .LBB3_2:
 	lui	a0, 16
@@ -568,13 +562,13 @@ _sysy_starttime:                        # @_sysy_starttime
 # %bb.0:
 	addi	sp, sp, -32
 	sd	ra, 24(sp)                      # 8-byte Folded Spill
-.Lpcrel_hi7:
+.Lpcrel_hi6:
 	auipc	a1, %pcrel_hi(timing)
 	li	a2, 1
-	sb	a2, %pcrel_lo(.Lpcrel_hi7)(a1)
-.Lpcrel_hi8:
+	sb	a2, %pcrel_lo(.Lpcrel_hi6)(a1)
+.Lpcrel_hi7:
 	auipc	a1, %pcrel_hi(started_line)
-	sw	a0, %pcrel_lo(.Lpcrel_hi8)(a1)
+	sw	a0, %pcrel_lo(.Lpcrel_hi7)(a1)
 	li	a0, 1
 	addi	a1, sp, 8
 	li	a4, 113
@@ -587,9 +581,9 @@ _sysy_starttime:                        # @_sysy_starttime
 	addiw	a2, a2, -1536
 	mul	a0, a0, a2
 	add	a0, a0, a1
-.Lpcrel_hi9:
+.Lpcrel_hi8:
 	auipc	a1, %pcrel_hi(started_at)
-	sd	a0, %pcrel_lo(.Lpcrel_hi9)(a1)
+	sd	a0, %pcrel_lo(.Lpcrel_hi8)(a1)
 	call	__sysy_timer_started
 	ld	ra, 24(sp)                      # 8-byte Folded Reload
 	addi	sp, sp, 32
@@ -610,9 +604,9 @@ _sysy_stoptime:                         # @_sysy_stoptime
 	sd	ra, 40(sp)                      # 8-byte Folded Spill
 	sd	s0, 32(sp)                      # 8-byte Folded Spill
 	sd	s1, 24(sp)                      # 8-byte Folded Spill
-.Lpcrel_hi10:
+.Lpcrel_hi9:
 	auipc	s1, %pcrel_hi(timing)
-	lbu	a1, %pcrel_lo(.Lpcrel_hi10)(s1)
+	lbu	a1, %pcrel_lo(.Lpcrel_hi9)(s1)
 	beqz	a1, .LBB5_3
 # %bb.1:
 	mv	s0, a0
@@ -628,32 +622,32 @@ _sysy_stoptime:                         # @_sysy_stoptime
 	addiw	a1, a1, -1536
 	ld	a2, 16(sp)
 	mul	a0, a0, a1
-.Lpcrel_hi11:
+.Lpcrel_hi10:
 	auipc	a1, %pcrel_hi(started_at)
-	ld	a1, %pcrel_lo(.Lpcrel_hi11)(a1)
+	ld	a1, %pcrel_lo(.Lpcrel_hi10)(a1)
 	add	a0, a0, a2
-.Lpcrel_hi12:
+.Lpcrel_hi11:
 	auipc	a3, %pcrel_hi(total_nanoseconds)
-	ld	a4, %pcrel_lo(.Lpcrel_hi12)(a3)
+	ld	a4, %pcrel_lo(.Lpcrel_hi11)(a3)
 	sub	a0, a0, a1
-.Lpcrel_hi13:
+.Lpcrel_hi12:
 	auipc	a2, %pcrel_hi(timer_count)
-	ld	a1, %pcrel_lo(.Lpcrel_hi13)(a2)
+	ld	a1, %pcrel_lo(.Lpcrel_hi12)(a2)
 	add	a4, a4, a0
-	sd	a4, %pcrel_lo(.Lpcrel_hi12)(a3)
+	sd	a4, %pcrel_lo(.Lpcrel_hi11)(a3)
 	li	a3, 1024
-	sb	zero, %pcrel_lo(.Lpcrel_hi10)(s1)
+	sb	zero, %pcrel_lo(.Lpcrel_hi9)(s1)
 	beq	a1, a3, .LBB5_3
 # %bb.2:
 	addi	a3, a1, 1
-	sd	a3, %pcrel_lo(.Lpcrel_hi13)(a2)
+	sd	a3, %pcrel_lo(.Lpcrel_hi12)(a2)
 	slli	a1, a1, 4
-.Lpcrel_hi15:
-	auipc	a2, %pcrel_hi(started_line)
-	lw	a2, %pcrel_lo(.Lpcrel_hi15)(a2)
 .Lpcrel_hi14:
+	auipc	a2, %pcrel_hi(started_line)
+	lw	a2, %pcrel_lo(.Lpcrel_hi14)(a2)
+.Lpcrel_hi13:
 	auipc	a3, %pcrel_hi(timers)
-	addi	a3, a3, %pcrel_lo(.Lpcrel_hi14)
+	addi	a3, a3, %pcrel_lo(.Lpcrel_hi13)
 	add	a1, a1, a3
 	sw	a2, 0(a1)
 	sw	s0, 4(a1)
@@ -676,119 +670,151 @@ _sysy_stoptime:                         # @_sysy_stoptime
 	.type	__sysy_report_timers,@function
 __sysy_report_timers:                   # @__sysy_report_timers
 # %bb.0:
-	addi	sp, sp, -64
-	sd	ra, 56(sp)                      # 8-byte Folded Spill
-	sd	s0, 48(sp)                      # 8-byte Folded Spill
-	sd	s1, 40(sp)                      # 8-byte Folded Spill
-	sd	s2, 32(sp)                      # 8-byte Folded Spill
-	sd	s3, 24(sp)                      # 8-byte Folded Spill
-	sd	s4, 16(sp)                      # 8-byte Folded Spill
-	sd	s5, 8(sp)                       # 8-byte Folded Spill
+	addi	sp, sp, -80
+	sd	ra, 72(sp)                      # 8-byte Folded Spill
+	sd	s0, 64(sp)                      # 8-byte Folded Spill
+	sd	s1, 56(sp)                      # 8-byte Folded Spill
+	sd	s2, 48(sp)                      # 8-byte Folded Spill
+	sd	s3, 40(sp)                      # 8-byte Folded Spill
+	sd	s4, 32(sp)                      # 8-byte Folded Spill
+	sd	s5, 24(sp)                      # 8-byte Folded Spill
+	sd	s6, 16(sp)                      # 8-byte Folded Spill
+	sd	s7, 8(sp)                       # 8-byte Folded Spill
+.Lpcrel_hi15:
+	auipc	s5, %pcrel_hi(timer_count)
+	ld	a1, %pcrel_lo(.Lpcrel_hi15)(s5)
 .Lpcrel_hi16:
-	auipc	a0, %pcrel_hi(output_file)
-.Lpcrel_hi18:
-	auipc	s3, %pcrel_hi(timer_count)
-	ld	a1, %pcrel_lo(.Lpcrel_hi18)(s3)
-	li	a2, 1
-	sb	a2, %pcrel_lo(.Lpcrel_hi16)(a0)
-.Lpcrel_hi17:
-	auipc	a0, %pcrel_hi(output_is_file)
-	sb	a2, %pcrel_lo(.Lpcrel_hi17)(a0)
+	auipc	a0, %pcrel_hi(output)
+	addi	s2, a0, %pcrel_lo(.Lpcrel_hi16)
+	mv	a0, s2
 	blez	a1, .LBB6_3
 # %bb.1:                                # %.preheader
 	li	s1, 0
-.Lpcrel_hi19:
+.Lpcrel_hi17:
 	auipc	a0, %pcrel_hi(timers+8)
-	addi	s0, a0, %pcrel_lo(.Lpcrel_hi19)
+	addi	s0, a0, %pcrel_lo(.Lpcrel_hi17)
+.Lpcrel_hi18:
+	auipc	a0, %pcrel_hi(output)
+	addi	a0, a0, %pcrel_lo(.Lpcrel_hi18)
+.Lpcrel_hi19:
+	auipc	a1, %pcrel_hi(.L.str)
+	addi	s3, a1, %pcrel_lo(.Lpcrel_hi19)
+	lui	a1, 244141
+	addiw	s7, a1, -1536
 .Lpcrel_hi20:
-	auipc	a0, %pcrel_hi(.L.str)
-	addi	s2, a0, %pcrel_lo(.Lpcrel_hi20)
+	auipc	a1, %pcrel_hi(.L.str.1)
+	addi	s4, a1, %pcrel_lo(.Lpcrel_hi20)
 .Lpcrel_hi21:
-	auipc	a0, %pcrel_hi(.L.str.1)
-	addi	s4, a0, %pcrel_lo(.Lpcrel_hi21)
-.Lpcrel_hi22:
-	auipc	a0, %pcrel_hi(.L.str.2)
-	addi	s5, a0, %pcrel_lo(.Lpcrel_hi22)
+	auipc	a1, %pcrel_hi(.L.str.2)
+	addi	s6, a1, %pcrel_lo(.Lpcrel_hi21)
 .LBB6_2:                                # =>This Inner Loop Header: Depth=1
-	lw	a1, -8(s0)
-	li	a2, 4
-	mv	a0, s2
-	call	put_labelled
-	lw	a1, -4(s0)
-	li	a2, 4
-	mv	a0, s4
-	call	put_labelled
-	ld	a1, 0(s0)
-	mv	a0, s5
-	call	put_duration
-	ld	a0, %pcrel_lo(.Lpcrel_hi18)(s3)
+	lw	a2, -8(s0)
+	li	a4, 1000
+	mv	a1, s3
+	mv	a3, s7
+	call	append_number
+	lw	a2, -4(s0)
+	li	a4, 1000
+	mv	a1, s4
+	mv	a3, s7
+	call	append_number
+	ld	a2, 0(s0)
+	mv	a1, s6
+	call	append_duration
+	ld	a1, %pcrel_lo(.Lpcrel_hi15)(s5)
 	addi	s1, s1, 1
 	addi	s0, s0, 16
-	blt	s1, a0, .LBB6_2
+	blt	s1, a1, .LBB6_2
 .LBB6_3:
+.Lpcrel_hi22:
+	auipc	a1, %pcrel_hi(total_nanoseconds)
+	ld	a2, %pcrel_lo(.Lpcrel_hi22)(a1)
 .Lpcrel_hi23:
-	auipc	a0, %pcrel_hi(total_nanoseconds)
-	ld	a1, %pcrel_lo(.Lpcrel_hi23)(a0)
-.Lpcrel_hi24:
-	auipc	a0, %pcrel_hi(.L.str.3)
-	addi	a0, a0, %pcrel_lo(.Lpcrel_hi24)
-	call	put_duration
-	ld	ra, 56(sp)                      # 8-byte Folded Reload
-	ld	s0, 48(sp)                      # 8-byte Folded Reload
-	ld	s1, 40(sp)                      # 8-byte Folded Reload
-	ld	s2, 32(sp)                      # 8-byte Folded Reload
-	ld	s3, 24(sp)                      # 8-byte Folded Reload
-	ld	s4, 16(sp)                      # 8-byte Folded Reload
-	ld	s5, 8(sp)                       # 8-byte Folded Reload
-	addi	sp, sp, 64
-	tail	flush
+	auipc	a1, %pcrel_hi(.L.str.3)
+	addi	a1, a1, %pcrel_lo(.Lpcrel_hi23)
+	call	append_duration
+	sub	a3, a0, s2
+	li	a0, 64
+	li	a1, 2
+	mv	a2, s2
+	ld	ra, 72(sp)                      # 8-byte Folded Reload
+	ld	s0, 64(sp)                      # 8-byte Folded Reload
+	ld	s1, 56(sp)                      # 8-byte Folded Reload
+	ld	s2, 48(sp)                      # 8-byte Folded Reload
+	ld	s3, 40(sp)                      # 8-byte Folded Reload
+	ld	s4, 32(sp)                      # 8-byte Folded Reload
+	ld	s5, 24(sp)                      # 8-byte Folded Reload
+	ld	s6, 16(sp)                      # 8-byte Folded Reload
+	ld	s7, 8(sp)                       # 8-byte Folded Reload
+	addi	sp, sp, 80
+	tail	transfer
 .Lfunc_end6:
 	.size	__sysy_report_timers, .Lfunc_end6-__sysy_report_timers
                                         # -- End function
 	.option	pop
 	.option	push
 	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
-	.section	.text.put_labelled,"ax",@progbits
-	.p2align	1                               # -- Begin function put_labelled
-	.type	put_labelled,@function
-put_labelled:                           # @put_labelled
+	.section	.text.append_number,"ax",@progbits
+	.p2align	1                               # -- Begin function append_number
+	.type	append_number,@function
+append_number:                          # @append_number
 # %bb.0:
-	addi	sp, sp, -32
-	sd	ra, 24(sp)                      # 8-byte Folded Spill
-	sd	s0, 16(sp)                      # 8-byte Folded Spill
-	sd	s1, 8(sp)                       # 8-byte Folded Spill
-	sd	s2, 0(sp)                       # 8-byte Folded Spill
-	lbu	a3, 0(a0)
-	mv	s2, a2
-	mv	s1, a1
-	beqz	a3, .LBB7_3
-# %bb.1:                                # %.preheader
-	addi	s0, a0, 1
+	lbu	a6, 0(a1)
+	mv	a5, a0
+	beqz	a6, .LBB7_9
+# %bb.1:                                # %.preheader1
+	addi	a1, a1, 1
 .LBB7_2:                                # =>This Inner Loop Header: Depth=1
-	andi	a0, a3, 255
-	call	put_byte
-	lbu	a3, 0(s0)
-	addi	s0, s0, 1
-	bnez	a3, .LBB7_2
-.LBB7_3:
-	li	a1, 10
-	mv	a0, s1
-	mv	a2, s2
-	li	a3, 0
-	ld	ra, 24(sp)                      # 8-byte Folded Reload
-	ld	s0, 16(sp)                      # 8-byte Folded Reload
-	ld	s1, 8(sp)                       # 8-byte Folded Reload
-	ld	s2, 0(sp)                       # 8-byte Folded Reload
-	addi	sp, sp, 32
-	tail	put_digits
+	sb	a6, 0(a5)
+	lbu	a6, 0(a1)
+	addi	a0, a5, 1
+	addi	a1, a1, 1
+	mv	a5, a0
+	bnez	a6, .LBB7_2
+# %bb.3:
+	mv	t0, a2
+	bltu	a4, a2, .LBB7_5
+.LBB7_4:
+	mv	t0, a4
+.LBB7_5:
+	beqz	a3, .LBB7_8
+# %bb.6:
+	lui	a4, 838861
+	addiw	a4, a4, -819
+	slli	a5, a4, 32
+	add	a4, a4, a5
+	li	a6, 10
+	li	a7, 9
+.LBB7_7:                                # =>This Inner Loop Header: Depth=1
+	mv	a5, a3
+	divu	a3, a2, a3
+	mulhu	a1, a3, a4
+	srli	a1, a1, 3
+	mul	a1, a1, a6
+	subw	a3, a3, a1
+	ori	a1, a3, 48
+	sb	a1, 0(a0)
+	sltu	a1, t0, a5
+	xori	a1, a1, 1
+	add	a0, a0, a1
+	mulhu	a3, a5, a4
+	srli	a3, a3, 3
+	bltu	a7, a5, .LBB7_7
+.LBB7_8:
+	ret
+.LBB7_9:
+	mv	a0, a5
+	mv	t0, a2
+	bgeu	a4, a2, .LBB7_4
+	j	.LBB7_5
 .Lfunc_end7:
-	.size	put_labelled, .Lfunc_end7-put_labelled
+	.size	append_number, .Lfunc_end7-append_number
                                         # -- End function
 	.option	pop
 	.option	push
 	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
 	.section	.srodata.cst8,"aM",@progbits,8
-	.p2align	3, 0x0                          # -- Begin function put_duration
+	.p2align	3, 0x0                          # -- Begin function append_duration
 .LCPI8_0:
 	.quad	2361183241434822607             # 0x20c49ba5e353f7cf
 .LCPI8_1:
@@ -801,1367 +827,102 @@ put_labelled:                           # @put_labelled
 	.quad	307445734561825861              # 0x444444444444445
 .LCPI8_5:
 	.quad	18889465931478581               # 0x431bde82d7b635
-	.section	.text.put_duration,"ax",@progbits
+	.section	.text.append_duration,"ax",@progbits
 	.p2align	1
-	.type	put_duration,@function
-put_duration:                           # @put_duration
+	.type	append_duration,@function
+append_duration:                        # @append_duration
 # %bb.0:
 	addi	sp, sp, -32
 	sd	ra, 24(sp)                      # 8-byte Folded Spill
 	sd	s0, 16(sp)                      # 8-byte Folded Spill
 	sd	s1, 8(sp)                       # 8-byte Folded Spill
 	sd	s2, 0(sp)                       # 8-byte Folded Spill
+.Lpcrel_hi24:
+	auipc	a3, %pcrel_hi(.LCPI8_0)
+	ld	a3, %pcrel_lo(.Lpcrel_hi24)(a3)
+	mv	s0, a2
+	srli	a2, a2, 3
+	mulhu	s1, a2, a3
 .Lpcrel_hi25:
-	auipc	a2, %pcrel_hi(.LCPI8_0)
+	auipc	a2, %pcrel_hi(.LCPI8_1)
 	ld	a2, %pcrel_lo(.Lpcrel_hi25)(a2)
-	mv	s0, a1
-	srli	a1, a1, 3
-	mulhu	s1, a1, a2
+	srli	a3, s0, 9
 .Lpcrel_hi26:
-	auipc	a1, %pcrel_hi(.LCPI8_1)
-	ld	a1, %pcrel_lo(.Lpcrel_hi26)(a1)
-	srli	a2, s0, 9
-.Lpcrel_hi27:
-	auipc	a3, %pcrel_hi(.LCPI8_2)
-	ld	a3, %pcrel_lo(.Lpcrel_hi27)(a3)
-	mulhu	a1, a2, a1
+	auipc	a4, %pcrel_hi(.LCPI8_2)
+	ld	a4, %pcrel_lo(.Lpcrel_hi26)(a4)
+	mulhu	a2, a3, a2
 	srli	s2, s1, 4
-	srli	s1, a1, 11
-	mulhu	a1, s0, a3
-	srli	a1, a1, 41
-	li	a2, 1
-	call	put_labelled
-.Lpcrel_hi28:
-	auipc	a0, %pcrel_hi(.LCPI8_3)
-	ld	a0, %pcrel_lo(.Lpcrel_hi28)(a0)
+	srli	s1, a2, 11
+	mulhu	a2, s0, a4
+	srli	a2, a2, 41
+	lui	a3, 2
+	addiw	a3, a3, 1808
+	li	a4, 1
+	call	append_number
+.Lpcrel_hi27:
+	auipc	a1, %pcrel_hi(.LCPI8_3)
+	ld	a1, %pcrel_lo(.Lpcrel_hi27)(a1)
 	srli	s0, s0, 11
-	mulhu	a0, s0, a0
-	srli	a0, a0, 12
-	lui	a1, 139810
-	addiw	a1, a1, 547
-	mul	a1, a0, a1
-	srli	a1, a1, 35
+	mulhu	a1, s0, a1
+	srli	a1, a1, 12
+	lui	a2, 139810
+	addiw	a2, a2, 547
+	mul	a2, a1, a2
+	srli	a2, a2, 35
+	slli	a3, a2, 6
+	slli	a2, a2, 2
+	subw	a2, a2, a3
+	addw	a2, a2, a1
+.Lpcrel_hi28:
+	auipc	a1, %pcrel_hi(.L.str.7)
+	addi	a1, a1, %pcrel_lo(.Lpcrel_hi28)
+	li	a3, 10
+	li	a4, 1
+	call	append_number
+.Lpcrel_hi29:
+	auipc	a1, %pcrel_hi(.LCPI8_4)
+	ld	a1, %pcrel_lo(.Lpcrel_hi29)(a1)
+	mulhu	a1, s1, a1
 	slli	a2, a1, 6
 	slli	a1, a1, 2
-	subw	a1, a1, a2
-	addw	a1, a1, a0
-.Lpcrel_hi29:
-	auipc	a0, %pcrel_hi(.L.str.7)
-	addi	a0, a0, %pcrel_lo(.Lpcrel_hi29)
-	li	a2, 1
-	call	put_labelled
+	sub	a1, a1, a2
+	add	a2, s1, a1
 .Lpcrel_hi30:
-	auipc	a0, %pcrel_hi(.LCPI8_4)
-	ld	a0, %pcrel_lo(.Lpcrel_hi30)(a0)
-	mulhu	a0, s1, a0
-	slli	a1, a0, 6
-	slli	a0, a0, 2
-	sub	a0, a0, a1
-	add	a1, s1, a0
-.Lpcrel_hi31:
-	auipc	a0, %pcrel_hi(.L.str.8)
-	addi	a0, a0, %pcrel_lo(.Lpcrel_hi31)
-	li	a2, 1
-	call	put_labelled
-.Lpcrel_hi32:
-	auipc	a0, %pcrel_hi(.LCPI8_5)
-	ld	a0, %pcrel_lo(.Lpcrel_hi32)(a0)
-	mulhu	a0, s2, a0
-	srli	a0, a0, 10
-	lui	a1, 244
-	addiw	a1, a1, 576
-	mul	a0, a0, a1
-	sub	a1, s2, a0
-.Lpcrel_hi33:
-	auipc	a0, %pcrel_hi(.L.str.9)
-	addi	a0, a0, %pcrel_lo(.Lpcrel_hi33)
-	li	a2, 1
-	call	put_labelled
-.Lpcrel_hi34:
-	auipc	a0, %pcrel_hi(.L.str.10)
-	addi	s1, a0, %pcrel_lo(.Lpcrel_hi34)
-	addi	s0, s1, 1
-	li	a0, 117
-	addi	s1, s1, 4
-.LBB8_1:                                # =>This Inner Loop Header: Depth=1
-	call	put_byte
-	lbu	a0, 0(s0)
-	addi	s0, s0, 1
-	bne	s0, s1, .LBB8_1
-# %bb.2:
-	ld	ra, 24(sp)                      # 8-byte Folded Reload
-	ld	s0, 16(sp)                      # 8-byte Folded Reload
-	ld	s1, 8(sp)                       # 8-byte Folded Reload
-	ld	s2, 0(sp)                       # 8-byte Folded Reload
-	addi	sp, sp, 32
-	ret
-.Lfunc_end8:
-	.size	put_duration, .Lfunc_end8-put_duration
-                                        # -- End function
-	.option	pop
-	.option	push
-	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
-	.section	.text.memset,"ax",@progbits
-	.weak	memset                          # -- Begin function memset
-	.p2align	1
-	.type	memset,@function
-memset:                                 # @memset
-# %bb.0:
-	add	a7, a0, a2
-	andi	a6, a1, 255
-	lui	a3, 4112
-	addiw	a5, a3, 257
-	slli	a3, a5, 32
-	add	a5, a5, a3
-	mv	a4, a0
-	blez	a2, .LBB9_5
-# %bb.1:
-	andi	a3, a0, 7
-	mv	a2, a0
-	beqz	a3, .LBB9_6
-# %bb.2:                                # %.preheader4
-	mv	a4, a0
-	mv	a2, a0
-.LBB9_3:                                # =>This Inner Loop Header: Depth=1
-	sb	a1, 0(a2)
-	addi	a2, a2, 1
-	addi	a4, a4, 1
-	bgeu	a2, a7, .LBB9_6
-# %bb.4:                                #   in Loop: Header=BB9_3 Depth=1
-	andi	a3, a4, 7
-	bnez	a3, .LBB9_3
-	j	.LBB9_6
-.LBB9_5:
-	mv	a2, a0
-.LBB9_6:
-	sub	a3, a7, a4
-	andi	a3, a3, -64
-	mul	a4, a6, a5
-	beqz	a3, .LBB9_10
-# %bb.7:                                # %.preheader2
-	add	a5, a2, a3
-.LBB9_8:                                # =>This Inner Loop Header: Depth=1
-	sd	a4, 0(a2)
-	sd	a4, 8(a2)
-	sd	a4, 16(a2)
-	sd	a4, 24(a2)
-	sd	a4, 32(a2)
-	sd	a4, 40(a2)
-	sd	a4, 48(a2)
-	sd	a4, 56(a2)
-	addi	a2, a2, 64
-	bne	a2, a5, .LBB9_8
-# %bb.9:
-	mv	a2, a5
-.LBB9_10:
-	sub	a5, a7, a2
-	li	a3, 8
-	blt	a5, a3, .LBB9_13
-# %bb.11:                               # %.preheader
-	li	a3, 7
-.LBB9_12:                               # =>This Inner Loop Header: Depth=1
-	sd	a4, 0(a2)
-	addi	a5, a5, -8
-	addi	a2, a2, 8
-	blt	a3, a5, .LBB9_12
-.LBB9_13:
-	li	a3, 4
-	blt	a5, a3, .LBB9_15
-# %bb.14:
-	sw	a4, 0(a2)
-	addi	a2, a2, 4
-.LBB9_15:
-	bgeu	a2, a7, .LBB9_18
-# %bb.16:
-	sub	a3, a7, a2
-.LBB9_17:                               # =>This Inner Loop Header: Depth=1
-	addi	a4, a2, 1
-	addi	a3, a3, -1
-	sb	a1, 0(a2)
-	mv	a2, a4
-	bnez	a3, .LBB9_17
-.LBB9_18:
-	ret
-.Lfunc_end9:
-	.size	memset, .Lfunc_end9-memset
-                                        # -- End function
-	.option	pop
-	.option	push
-	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
-	.section	.text.memcpy,"ax",@progbits
-	.weak	memcpy                          # -- Begin function memcpy
-	.p2align	1
-	.type	memcpy,@function
-memcpy:                                 # @memcpy
-# %bb.0:
-	tail	copy_upwards
-.Lfunc_end10:
-	.size	memcpy, .Lfunc_end10-memcpy
-                                        # -- End function
-	.option	pop
-	.option	push
-	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
-	.section	.text.copy_upwards,"ax",@progbits
-	.p2align	1                               # -- Begin function copy_upwards
-	.type	copy_upwards,@function
-copy_upwards:                           # @copy_upwards
-# %bb.0:
-	xor	a6, a1, a0
-	andi	a3, a6, 7
-	add	a7, a0, a2
-	beqz	a3, .LBB11_2
-# %bb.1:
-	mv	a5, a0
-	mv	a2, a0
-	j	.LBB11_16
-.LBB11_2:
-	blez	a2, .LBB11_7
-# %bb.3:
-	andi	a2, a0, 7
-	beqz	a2, .LBB11_7
-# %bb.4:                                # %.preheader6
-	mv	a5, a0
-	mv	a2, a0
-.LBB11_5:                               # =>This Inner Loop Header: Depth=1
-	lbu	a3, 0(a1)
-	addi	a1, a1, 1
-	sb	a3, 0(a2)
-	addi	a2, a2, 1
-	addi	a5, a5, 1
-	bgeu	a2, a7, .LBB11_8
-# %bb.6:                                #   in Loop: Header=BB11_5 Depth=1
-	andi	a3, a5, 7
-	bnez	a3, .LBB11_5
-	j	.LBB11_8
-.LBB11_7:
-	mv	a2, a0
-	mv	a5, a0
-.LBB11_8:
-	sub	a3, a7, a5
-	andi	a3, a3, -64
-	beqz	a3, .LBB11_12
-# %bb.9:                                # %.preheader4
-	add	a3, a3, a2
-.LBB11_10:                              # =>This Inner Loop Header: Depth=1
-	ld	a4, 0(a1)
-	sd	a4, 0(a2)
-	ld	a4, 8(a1)
-	sd	a4, 8(a2)
-	ld	a4, 16(a1)
-	sd	a4, 16(a2)
-	ld	a4, 24(a1)
-	sd	a4, 24(a2)
-	ld	a4, 32(a1)
-	sd	a4, 32(a2)
-	ld	a4, 40(a1)
-	sd	a4, 40(a2)
-	ld	a4, 48(a1)
-	sd	a4, 48(a2)
-	ld	a4, 56(a1)
-	sd	a4, 56(a2)
-	addi	a2, a2, 64
-	addi	a1, a1, 64
-	bne	a2, a3, .LBB11_10
-# %bb.11:
-	mv	a2, a3
-.LBB11_12:
-	sub	a3, a7, a2
-	li	a4, 8
-	blt	a3, a4, .LBB11_15
-# %bb.13:                               # %.preheader2
-	li	t0, 7
-	mv	a5, a2
-.LBB11_14:                              # =>This Inner Loop Header: Depth=1
-	ld	a4, 0(a1)
-	sd	a4, 0(a2)
-	addi	a2, a2, 8
-	addi	a1, a1, 8
-	addi	a3, a3, -8
-	addi	a5, a5, 8
-	blt	t0, a3, .LBB11_14
-	j	.LBB11_16
-.LBB11_15:
-	mv	a5, a2
-.LBB11_16:
-	or	a3, a6, a5
-	andi	a3, a3, 3
-	bnez	a3, .LBB11_20
-# %bb.17:
-	sub	a3, a7, a5
-	li	a4, 4
-	blt	a3, a4, .LBB11_20
-# %bb.18:                               # %.preheader
-	sub	a3, a7, a2
-	li	a6, 3
-	mv	a5, a2
-.LBB11_19:                              # =>This Inner Loop Header: Depth=1
-	lw	a4, 0(a1)
-	sw	a4, 0(a2)
-	addi	a2, a2, 4
-	addi	a1, a1, 4
-	addi	a3, a3, -4
-	addi	a5, a5, 4
-	blt	a6, a3, .LBB11_19
-.LBB11_20:
-	bgeu	a2, a7, .LBB11_23
-# %bb.21:
-	sub	a3, a7, a5
-.LBB11_22:                              # =>This Inner Loop Header: Depth=1
-	lbu	a4, 0(a1)
-	addi	a1, a1, 1
-	addi	a5, a2, 1
-	addi	a3, a3, -1
-	sb	a4, 0(a2)
-	mv	a2, a5
-	bnez	a3, .LBB11_22
-.LBB11_23:
-	ret
-.Lfunc_end11:
-	.size	copy_upwards, .Lfunc_end11-copy_upwards
-                                        # -- End function
-	.option	pop
-	.option	push
-	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
-	.section	.text.memmove,"ax",@progbits
-	.weak	memmove                         # -- Begin function memmove
-	.p2align	1
-	.type	memmove,@function
-memmove:                                # @memmove
-# %bb.0:
-	addi	sp, sp, -16
-	sd	ra, 8(sp)                       # 8-byte Folded Spill
-	sd	s0, 0(sp)                       # 8-byte Folded Spill
-	sub	a3, a0, a1
-	bgeu	a3, a2, .LBB12_6
-# %bb.1:
-	add	a4, a0, a2
-	add	a3, a1, a2
-	or	a1, a4, a3
-	andi	a1, a1, 3
-	bnez	a1, .LBB12_7
-# %bb.2:
-	li	a1, 4
-	blt	a2, a1, .LBB12_7
-# %bb.3:                                # %.preheader1
-	addi	a2, a2, -4
-	andi	a2, a2, 3
-	add	a5, a0, a2
-.LBB12_4:                               # =>This Inner Loop Header: Depth=1
-	lw	s0, -4(a3)
-	addi	a2, a3, -4
-	addi	a1, a4, -4
-	sw	s0, -4(a4)
-	mv	a3, a2
-	mv	a4, a1
-	bne	a1, a5, .LBB12_4
-# %bb.5:
-	bltu	a0, a1, .LBB12_8
-	j	.LBB12_10
-.LBB12_6:
-	mv	s0, a0
-	call	copy_upwards
-	mv	a0, s0
-	j	.LBB12_10
-.LBB12_7:
-	mv	a1, a4
-	mv	a2, a3
-	bgeu	a0, a4, .LBB12_10
-.LBB12_8:                               # %.preheader
-	addi	a2, a2, -1
-.LBB12_9:                               # =>This Inner Loop Header: Depth=1
-	lbu	a3, 0(a2)
-	addi	a4, a1, -1
-	sb	a3, -1(a1)
-	addi	a2, a2, -1
-	mv	a1, a4
-	bltu	a0, a4, .LBB12_9
-.LBB12_10:
-	ld	ra, 8(sp)                       # 8-byte Folded Reload
-	ld	s0, 0(sp)                       # 8-byte Folded Reload
-	addi	sp, sp, 16
-	ret
-.Lfunc_end12:
-	.size	memmove, .Lfunc_end12-memmove
-                                        # -- End function
-	.option	pop
-	.option	push
-	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
-	.section	.text.fmod,"ax",@progbits
-	.weak	fmod                            # -- Begin function fmod
-	.p2align	1
-	.type	fmod,@function
-fmod:                                   # @fmod
-# %bb.0:
-	tail	remainder_of
-.Lfunc_end13:
-	.size	fmod, .Lfunc_end13-fmod
-                                        # -- End function
-	.option	pop
-	.option	push
-	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
-	.section	.srodata.cst8,"aM",@progbits,8
-	.p2align	3, 0x0                          # -- Begin function remainder_of
-.LCPI14_0:
-	.quad	0x7ff8000000000000              # double NaN
-	.section	.text.remainder_of,"ax",@progbits
-	.p2align	1
-	.type	remainder_of,@function
-remainder_of:                           # @remainder_of
-# %bb.0:
-	fmv.d	fa5, fa0
-	fmv.x.d	a2, fa0
-	li	a0, -1
-	srli	a0, a0, 1
-	and	a4, a2, a0
-.Lpcrel_hi35:
-	auipc	a1, %pcrel_hi(.LCPI14_0)
-	fld	fa0, %pcrel_lo(.Lpcrel_hi35)(a1)
-	srli	a1, a4, 52
-	li	a3, 2046
-	bltu	a3, a1, .LBB14_12
-# %bb.1:
-	fmv.x.d	a3, fa1
-	and	a0, a0, a3
-	li	a3, -2047
-	slli	a3, a3, 52
-	addi	a5, a3, -1
-	add	a5, a5, a0
-	bltu	a5, a3, .LBB14_12
-# %bb.2:
-	fmv.d	fa0, fa5
-	bltu	a4, a0, .LBB14_12
-# %bb.3:
-	srli	a6, a2, 63
-	srli	a3, a0, 52
-	snez	a2, a3
-	seqz	a5, a3
-	add	a7, a3, a5
-	li	a5, -1
-	srli	a3, a5, 12
-	and	a5, a0, a3
-	slli	a2, a2, 52
-	or	a5, a5, a2
-	and	a3, a3, a4
-	snez	a2, a1
-	slli	a2, a2, 52
-	or	a2, a2, a3
-	seqz	a3, a1
-	add	a1, a1, a3
-	sub	a4, a1, a7
-	remu	a1, a2, a5
-	blez	a4, .LBB14_6
-# %bb.4:                                # %.preheader1
-	addi	a4, a4, 1
-	li	a2, 1
-.LBB14_5:                               # =>This Inner Loop Header: Depth=1
-	slli	a1, a1, 1
-	sltu	a3, a1, a5
-	addi	a3, a3, -1
-	and	a3, a3, a5
-	addi	a4, a4, -1
-	sub	a1, a1, a3
-	bltu	a2, a4, .LBB14_5
-.LBB14_6:
-	slli	a2, a6, 63
-	srli	a4, a1, 52
-	addi	a3, a7, -1023
-	bnez	a4, .LBB14_11
-# %bb.7:
-	srli	a0, a0, 53
-	beqz	a0, .LBB14_11
-# %bb.8:
-	li	a0, -1021
-.LBB14_9:                               # =>This Inner Loop Header: Depth=1
-	mv	a4, a3
-	srli	a5, a1, 51
-	slli	a1, a1, 1
-	addi	a3, a3, -1
-	bnez	a5, .LBB14_11
-# %bb.10:                               #   in Loop: Header=BB14_9 Depth=1
-	blt	a0, a4, .LBB14_9
-.LBB14_11:
-	slli	a3, a3, 52
-	add	a1, a1, a3
-	li	a0, 511
-	slli	a0, a0, 53
-	add	a0, a0, a1
-	or	a0, a0, a2
-	fmv.d.x	fa0, a0
-.LBB14_12:
-	ret
-.Lfunc_end14:
-	.size	remainder_of, .Lfunc_end14-remainder_of
-                                        # -- End function
-	.option	pop
-	.option	push
-	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
-	.section	.text.fmodf,"ax",@progbits
-	.weak	fmodf                           # -- Begin function fmodf
-	.p2align	1
-	.type	fmodf,@function
-fmodf:                                  # @fmodf
-# %bb.0:
-	addi	sp, sp, -16
-	sd	ra, 8(sp)                       # 8-byte Folded Spill
-	fcvt.d.s	fa0, fa0
-	fcvt.d.s	fa1, fa1
-	call	remainder_of
-	fcvt.s.d	fa0, fa0
-	ld	ra, 8(sp)                       # 8-byte Folded Reload
-	addi	sp, sp, 16
-	ret
-.Lfunc_end15:
-	.size	fmodf, .Lfunc_end15-fmodf
-                                        # -- End function
-	.option	pop
-	.option	push
-	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
-	.section	.text.getch,"ax",@progbits
-	.weak	getch                           # -- Begin function getch
-	.p2align	1
-	.type	getch,@function
-getch:                                  # @getch
-# %bb.0:
-	addi	sp, sp, -16
-	sd	ra, 8(sp)                       # 8-byte Folded Spill
-	sd	s0, 0(sp)                       # 8-byte Folded Spill
-.Lpcrel_hi36:
-	auipc	s0, %pcrel_hi(input_next)
-	ld	a1, %pcrel_lo(.Lpcrel_hi36)(s0)
-.Lpcrel_hi37:
-	auipc	a0, %pcrel_hi(input_end)
-	ld	a0, %pcrel_lo(.Lpcrel_hi37)(a0)
-	bge	a1, a0, .LBB16_2
-# %bb.1:
-.Lpcrel_hi38:
-	auipc	a0, %pcrel_hi(input)
-	addi	a0, a0, %pcrel_lo(.Lpcrel_hi38)
-	add	a0, a0, a1
-	lbu	a0, 0(a0)
-	j	.LBB16_4
-.LBB16_2:
-	call	refill
-	li	a1, -1
-	beq	a0, a1, .LBB16_6
-# %bb.3:
-	ld	a1, %pcrel_lo(.Lpcrel_hi36)(s0)
-.LBB16_4:
-	addi	a1, a1, 1
-	sd	a1, %pcrel_lo(.Lpcrel_hi36)(s0)
-.LBB16_5:
-	ld	ra, 8(sp)                       # 8-byte Folded Reload
-	ld	s0, 0(sp)                       # 8-byte Folded Reload
-	addi	sp, sp, 16
-	ret
-.LBB16_6:
-	li	a0, 255
-	j	.LBB16_5
-.Lfunc_end16:
-	.size	getch, .Lfunc_end16-getch
-                                        # -- End function
-	.option	pop
-	.option	push
-	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
-	.section	.text.getint,"ax",@progbits
-	.weak	getint                          # -- Begin function getint
-	.p2align	1
-	.type	getint,@function
-getint:                                 # @getint
-# %bb.0:
-	tail	scan_int
-.Lfunc_end17:
-	.size	getint, .Lfunc_end17-getint
-                                        # -- End function
-	.option	pop
-	.option	push
-	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
-	.section	.text.scan_int,"ax",@progbits
-	.p2align	1                               # -- Begin function scan_int
-	.type	scan_int,@function
-scan_int:                               # @scan_int
-# %bb.0:
-	addi	sp, sp, -64
-	sd	ra, 56(sp)                      # 8-byte Folded Spill
-	sd	s0, 48(sp)                      # 8-byte Folded Spill
-	sd	s1, 40(sp)                      # 8-byte Folded Spill
-	sd	s2, 32(sp)                      # 8-byte Folded Spill
-	sd	s3, 24(sp)                      # 8-byte Folded Spill
-	sd	s4, 16(sp)                      # 8-byte Folded Spill
-	sd	s5, 8(sp)                       # 8-byte Folded Spill
-.Lpcrel_hi39:
-	auipc	s0, %pcrel_hi(input_next)
-	ld	a0, %pcrel_lo(.Lpcrel_hi39)(s0)
-.Lpcrel_hi40:
-	auipc	s3, %pcrel_hi(input_end)
-	ld	a1, %pcrel_lo(.Lpcrel_hi40)(s3)
-.Lpcrel_hi41:
-	auipc	a2, %pcrel_hi(input)
-	addi	s4, a2, %pcrel_lo(.Lpcrel_hi41)
-	li	s1, 32
-	bge	a0, a1, .LBB18_2
-.LBB18_1:
-	add	a0, a0, s4
-	lbu	s2, 0(a0)
-	bgeu	s1, s2, .LBB18_3
-	j	.LBB18_4
-.LBB18_2:
-	call	refill
-	ld	a1, %pcrel_lo(.Lpcrel_hi40)(s3)
-	mv	s2, a0
-	bltu	s1, a0, .LBB18_4
-.LBB18_3:
-	ld	a0, %pcrel_lo(.Lpcrel_hi39)(s0)
-	addi	a0, a0, 1
-	sd	a0, %pcrel_lo(.Lpcrel_hi39)(s0)
-	bge	a0, a1, .LBB18_2
-	j	.LBB18_1
-.LBB18_4:
-	li	a0, 43
-	beq	s2, a0, .LBB18_6
-# %bb.5:
-	li	a0, 45
-	bne	s2, a0, .LBB18_7
-.LBB18_6:
-	ld	a0, %pcrel_lo(.Lpcrel_hi39)(s0)
-	addi	a0, a0, 1
-	sd	a0, %pcrel_lo(.Lpcrel_hi39)(s0)
-	j	.LBB18_8
-.LBB18_7:
-	ld	a0, %pcrel_lo(.Lpcrel_hi39)(s0)
-.LBB18_8:
-	li	s1, 0
-	li	s5, 10
-	bge	a0, a1, .LBB18_10
-.LBB18_9:
-	add	a0, a0, s4
-	lbu	a0, 0(a0)
-	addiw	a0, a0, -48
-	bltu	a0, s5, .LBB18_11
-	j	.LBB18_12
-.LBB18_10:
-	call	refill
-	ld	a1, %pcrel_lo(.Lpcrel_hi40)(s3)
-	addiw	a0, a0, -48
-	bgeu	a0, s5, .LBB18_12
-.LBB18_11:
-	ld	a2, %pcrel_lo(.Lpcrel_hi39)(s0)
-	mul	s1, s1, s5
-	addw	s1, s1, a0
-	addi	a0, a2, 1
-	sd	a0, %pcrel_lo(.Lpcrel_hi39)(s0)
-	bge	a0, a1, .LBB18_10
-	j	.LBB18_9
-.LBB18_12:
-	li	a0, 45
-	bne	s2, a0, .LBB18_14
-# %bb.13:
-	negw	s1, s1
-.LBB18_14:
-	mv	a0, s1
-	ld	ra, 56(sp)                      # 8-byte Folded Reload
-	ld	s0, 48(sp)                      # 8-byte Folded Reload
-	ld	s1, 40(sp)                      # 8-byte Folded Reload
-	ld	s2, 32(sp)                      # 8-byte Folded Reload
-	ld	s3, 24(sp)                      # 8-byte Folded Reload
-	ld	s4, 16(sp)                      # 8-byte Folded Reload
-	ld	s5, 8(sp)                       # 8-byte Folded Reload
-	addi	sp, sp, 64
-	ret
-.Lfunc_end18:
-	.size	scan_int, .Lfunc_end18-scan_int
-                                        # -- End function
-	.option	pop
-	.option	push
-	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
-	.section	.text.getfloat,"ax",@progbits
-	.weak	getfloat                        # -- Begin function getfloat
-	.p2align	1
-	.type	getfloat,@function
-getfloat:                               # @getfloat
-# %bb.0:
-	tail	scan_float
-.Lfunc_end19:
-	.size	getfloat, .Lfunc_end19-getfloat
-                                        # -- End function
-	.option	pop
-	.option	push
-	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
-	.section	.text.scan_float,"ax",@progbits
-	.p2align	1                               # -- Begin function scan_float
-	.type	scan_float,@function
-scan_float:                             # @scan_float
-# %bb.0:
-	addi	sp, sp, -912
-	sd	ra, 904(sp)                     # 8-byte Folded Spill
-	sd	s0, 896(sp)                     # 8-byte Folded Spill
-	sd	s1, 888(sp)                     # 8-byte Folded Spill
-	sd	s2, 880(sp)                     # 8-byte Folded Spill
-	sd	s3, 872(sp)                     # 8-byte Folded Spill
-	sd	s4, 864(sp)                     # 8-byte Folded Spill
-	sd	s5, 856(sp)                     # 8-byte Folded Spill
-	sd	s6, 848(sp)                     # 8-byte Folded Spill
-	sd	s7, 840(sp)                     # 8-byte Folded Spill
-	sd	s8, 832(sp)                     # 8-byte Folded Spill
-	sd	s9, 824(sp)                     # 8-byte Folded Spill
-	sd	s10, 816(sp)                    # 8-byte Folded Spill
-.Lpcrel_hi42:
-	auipc	s1, %pcrel_hi(input_next)
-	ld	a0, %pcrel_lo(.Lpcrel_hi42)(s1)
-.Lpcrel_hi43:
-	auipc	s5, %pcrel_hi(input_end)
-	ld	a1, %pcrel_lo(.Lpcrel_hi43)(s5)
-.Lpcrel_hi44:
-	auipc	a2, %pcrel_hi(input)
-	addi	s4, a2, %pcrel_lo(.Lpcrel_hi44)
-	li	s0, 32
-	blt	a0, a1, .LBB20_2
-.LBB20_1:
-	call	refill
-	ld	a1, %pcrel_lo(.Lpcrel_hi43)(s5)
-	bgeu	s0, a0, .LBB20_3
-	j	.LBB20_4
-.LBB20_2:
-	add	a0, a0, s4
-	lbu	a0, 0(a0)
-	bltu	s0, a0, .LBB20_4
-.LBB20_3:
-	ld	a0, %pcrel_lo(.Lpcrel_hi42)(s1)
-	addi	a0, a0, 1
-	sd	a0, %pcrel_lo(.Lpcrel_hi42)(s1)
-	bge	a0, a1, .LBB20_1
-	j	.LBB20_2
-.LBB20_4:
-	li	a2, 43
-	beq	a0, a2, .LBB20_6
-# %bb.5:
-	li	a2, 45
-	bne	a0, a2, .LBB20_12
-.LBB20_6:
-	ld	a2, %pcrel_lo(.Lpcrel_hi42)(s1)
-	addi	a2, a2, 1
-	sd	a2, %pcrel_lo(.Lpcrel_hi42)(s1)
-	mv	s2, a0
-	bge	a2, a1, .LBB20_13
-.LBB20_7:
-	add	a2, a2, s4
-	lbu	a0, 0(a2)
-	li	a1, 77
-	bge	a1, a0, .LBB20_14
-.LBB20_8:
-	li	a1, 78
-	beq	a0, a1, .LBB20_11
-# %bb.9:
-	li	a1, 105
-	beq	a0, a1, .LBB20_16
-# %bb.10:
-	li	a1, 110
-	bne	a0, a1, .LBB20_32
-.LBB20_11:
-.Lpcrel_hi47:
-	auipc	a0, %pcrel_hi(.L.str.5)
-	addi	a0, a0, %pcrel_lo(.Lpcrel_hi47)
-	call	take_word
-	mv	a1, a0
-	lui	a0, 523264
-	mv	a2, s2
-	bnez	a1, .LBB20_64
-	j	.LBB20_18
-.LBB20_12:
-	ld	a2, %pcrel_lo(.Lpcrel_hi42)(s1)
-	mv	s2, a0
-	blt	a2, a1, .LBB20_7
-.LBB20_13:
-	call	refill
-	li	a1, 77
-	blt	a1, a0, .LBB20_8
-.LBB20_14:
-	li	a1, 48
-	beq	a0, a1, .LBB20_19
-# %bb.15:
-	li	a1, 73
-	bne	a0, a1, .LBB20_32
-.LBB20_16:
-.Lpcrel_hi45:
-	auipc	a0, %pcrel_hi(.L.str.6)
-	addi	a0, a0, %pcrel_lo(.Lpcrel_hi45)
-	call	take_word
-	beqz	a0, .LBB20_18
-# %bb.17:
-.Lpcrel_hi46:
-	auipc	a0, %pcrel_hi(.L.str.11)
-	addi	a0, a0, %pcrel_lo(.Lpcrel_hi46)
-	call	take_word
-	lui	a0, 522240
-	j	.LBB20_63
-.LBB20_18:
-	fmv.w.x	fa0, zero
-	j	.LBB20_65
-.LBB20_19:
-	ld	a0, %pcrel_lo(.Lpcrel_hi42)(s1)
-	addi	a0, a0, 1
-	sd	a0, %pcrel_lo(.Lpcrel_hi42)(s1)
-.Lpcrel_hi48:
-	auipc	a0, %pcrel_hi(.L.str.12)
-	addi	a0, a0, %pcrel_lo(.Lpcrel_hi48)
-	call	take_word
-	ld	a2, %pcrel_lo(.Lpcrel_hi42)(s1)
-	ld	a1, %pcrel_lo(.Lpcrel_hi43)(s5)
-	beqz	a0, .LBB20_33
-# %bb.20:                               # %.preheader2
-	li	s0, 0
-	li	s6, 0
-	li	s3, 0
-	li	s8, 10
-	li	s7, 6
-	bge	a2, a1, .LBB20_27
-	j	.LBB20_28
-.LBB20_21:
-	ld	a2, %pcrel_lo(.Lpcrel_hi42)(s1)
-	addi	a2, a2, 1
-	sd	a2, %pcrel_lo(.Lpcrel_hi42)(s1)
-	li	s0, 1
-	bge	a2, a1, .LBB20_27
-	j	.LBB20_28
-.LBB20_22:
-	addiw	a3, a2, -87
-.LBB20_23:
-	ld	a2, %pcrel_lo(.Lpcrel_hi42)(s1)
-	addi	a2, a2, 1
-	srli	a0, s3, 56
-	sd	a2, %pcrel_lo(.Lpcrel_hi42)(s1)
-	bnez	a0, .LBB20_25
-# %bb.24:
-	slli	s3, s3, 4
-	or	s3, s3, a3
-	j	.LBB20_26
-.LBB20_25:
-	snez	a0, a3
-	or	s3, s3, a0
-	addi	s6, s6, 4
-.LBB20_26:
-	slli	a0, s0, 63
-	srai	a0, a0, 63
-	andi	a0, a0, -4
-	add	s6, s6, a0
-	blt	a2, a1, .LBB20_28
-.LBB20_27:
-	call	refill
-	ld	a1, %pcrel_lo(.Lpcrel_hi43)(s5)
-	addiw	a3, a0, -48
-	bgeu	a3, s8, .LBB20_29
-	j	.LBB20_23
-.LBB20_28:
-	add	a2, a2, s4
-	lbu	a0, 0(a2)
-	addiw	a3, a0, -48
-	bltu	a3, s8, .LBB20_23
-.LBB20_29:
-	ori	a2, a0, 32
-	addiw	a3, a2, -97
-	bltu	a3, s7, .LBB20_22
-# %bb.30:
-	addi	a0, a0, -46
-	snez	a0, a0
-	or	a0, a0, s0
-	andi	a0, a0, 1
-	beqz	a0, .LBB20_21
-# %bb.31:
-.Lpcrel_hi49:
-	auipc	a0, %pcrel_hi(.L.str.13)
-	addi	a0, a0, %pcrel_lo(.Lpcrel_hi49)
-	call	scan_exponent
-	add	a1, a0, s6
-	mv	a0, s3
-	j	.LBB20_62
-.LBB20_32:
-	ld	a2, %pcrel_lo(.Lpcrel_hi42)(s1)
-	ld	a1, %pcrel_lo(.Lpcrel_hi43)(s5)
-.LBB20_33:
-	li	s6, 0
-	li	s10, 0
-	li	s3, 0
-	sd	zero, 8(sp)
-	sd	zero, 0(sp)
-	addi	s0, sp, 16
-	li	s7, 9
-	li	s8, 120
-	li	s9, 46
-.LBB20_34:                              # =>This Inner Loop Header: Depth=1
-	bge	a2, a1, .LBB20_39
-# %bb.35:                               #   in Loop: Header=BB20_34 Depth=1
-	add	a2, a2, s4
-	lbu	a0, 0(a2)
-	addiw	a3, a0, -48
-	bgeu	s7, a3, .LBB20_40
-.LBB20_36:                              #   in Loop: Header=BB20_34 Depth=1
-	bne	a0, s9, .LBB20_46
-# %bb.37:                               #   in Loop: Header=BB20_34 Depth=1
-	andi	a0, s10, 1
-	bnez	a0, .LBB20_46
-# %bb.38:                               #   in Loop: Header=BB20_34 Depth=1
-	ld	a2, %pcrel_lo(.Lpcrel_hi42)(s1)
-	addi	a2, a2, 1
-	sd	a2, %pcrel_lo(.Lpcrel_hi42)(s1)
-	li	s10, 1
-	j	.LBB20_34
-.LBB20_39:                              #   in Loop: Header=BB20_34 Depth=1
-	call	refill
-	ld	a1, %pcrel_lo(.Lpcrel_hi43)(s5)
-	addiw	a3, a0, -48
-	bltu	s7, a3, .LBB20_36
-.LBB20_40:                              #   in Loop: Header=BB20_34 Depth=1
-	ld	a2, %pcrel_lo(.Lpcrel_hi42)(s1)
-	ld	a0, 0(sp)
-	addi	a2, a2, 1
-	sd	a2, %pcrel_lo(.Lpcrel_hi42)(s1)
-	bne	a0, s8, .LBB20_42
-# %bb.41:                               #   in Loop: Header=BB20_34 Depth=1
-	snez	a0, a3
-	or	s3, s3, a0
-	addi	s6, s6, 1
-	j	.LBB20_45
-.LBB20_42:                              #   in Loop: Header=BB20_34 Depth=1
-	bnez	a3, .LBB20_44
-# %bb.43:                               #   in Loop: Header=BB20_34 Depth=1
-	beqz	a0, .LBB20_45
-.LBB20_44:                              #   in Loop: Header=BB20_34 Depth=1
-	addi	a4, a0, 1
-	sd	a4, 0(sp)
-	add	a0, a0, s0
-	sb	a3, 0(a0)
-	ld	s6, 8(sp)
-.LBB20_45:                              #   in Loop: Header=BB20_34 Depth=1
-	andi	a0, s10, 255
-	sub	s6, s6, a0
-	sd	s6, 8(sp)
-	j	.LBB20_34
-.LBB20_46:
-	ld	s1, 0(sp)
-	li	a0, 2
-	blt	s1, a0, .LBB20_50
-# %bb.47:
-	li	a0, 0
-	addi	a6, s1, -1
-	mv	a2, sp
-	add	a2, a2, s1
-	addi	a2, a2, 15
-	li	a3, 1
-.LBB20_48:                              # =>This Inner Loop Header: Depth=1
-	add	a4, a2, a0
-	lbu	a5, 0(a4)
-	lbu	s1, 0(s0)
-	mv	a1, a3
-	sb	a5, 0(s0)
-	sb	s1, 0(a4)
-	addi	a0, a0, -1
-	add	a4, a6, a0
-	addi	a3, a3, 1
-	addi	s0, s0, 1
-	blt	a1, a4, .LBB20_48
-# %bb.49:
-	ld	s6, 8(sp)
-	ld	s1, 0(sp)
-.LBB20_50:
-.Lpcrel_hi50:
-	auipc	a0, %pcrel_hi(.L.str.14)
-	addi	a0, a0, %pcrel_lo(.Lpcrel_hi50)
-	call	scan_exponent
-	add	a0, a0, s6
-	sd	a0, 8(sp)
-	beqz	s1, .LBB20_53
-# %bb.51:
-	add	a0, a0, s1
-	addi	a1, a0, -1
-	li	a0, -50
-	mv	a2, s2
-	bge	a1, a0, .LBB20_54
-# %bb.52:
-	li	a0, 0
-	j	.LBB20_64
-.LBB20_53:
-	li	a0, 0
-	j	.LBB20_63
-.LBB20_54:
-	li	a3, 40
-	lui	a0, 522240
-	blt	a3, a1, .LBB20_64
-# %bb.55:
-	li	s1, 10
-	mul	a0, a1, s1
-	slli	a1, a0, 48
-	srai	a1, a1, 48
-	lui	a2, 5
-	addiw	a2, a2, 1365
-	mul	a1, a1, a2
-	srli	a1, a1, 16
-	subw	a1, a1, a0
-	slli	a1, a1, 48
-	srli	s4, a1, 63
-	srai	a1, a1, 49
-	add	s4, s4, a1
-	addi	a1, s4, 40
-	mv	a0, sp
-	mv	s5, sp
-	call	decimal_scale
-	ld	a0, 0(sp)
-	ld	a3, 8(sp)
-	seqz	a1, a0
-	add	a2, a0, a3
-	addi	a2, a2, -1
-	addi	a1, a1, -1
-	li	s0, 0
-	and	a1, a1, a2
-	bltz	a1, .LBB20_61
-# %bb.56:                               # %.preheader
-	sub	a1, a1, a3
-	add	a2, a1, s5
-	addi	a2, a2, 16
-	not	a3, a3
-	j	.LBB20_58
-.LBB20_57:                              #   in Loop: Header=BB20_58 Depth=1
-	mul	s0, s0, s1
-	add	s0, s0, a4
-	addi	a1, a1, -1
-	addi	a2, a2, -1
-	beq	a1, a3, .LBB20_61
-.LBB20_58:                              # =>This Inner Loop Header: Depth=1
-	li	a4, 0
-	bltz	a1, .LBB20_57
-# %bb.59:                               #   in Loop: Header=BB20_58 Depth=1
-	bge	a1, a0, .LBB20_57
-# %bb.60:                               #   in Loop: Header=BB20_58 Depth=1
-	lbu	a4, 0(a2)
-	j	.LBB20_57
-.LBB20_61:
-	mv	a0, sp
-	li	a1, 0
-	call	decimal_any_below
-	or	a0, s3, a0
-	andi	a0, a0, 1
-	or	a0, a0, s0
-	li	a1, -40
-	sub	a1, a1, s4
-.LBB20_62:
-	call	nearest_float
-.LBB20_63:
-	mv	a2, s2
-.LBB20_64:
-	addi	a1, a2, -45
-	seqz	a1, a1
-	slli	a1, a1, 31
-	or	a0, a0, a1
-	fmv.w.x	fa0, a0
-.LBB20_65:
-	ld	ra, 904(sp)                     # 8-byte Folded Reload
-	ld	s0, 896(sp)                     # 8-byte Folded Reload
-	ld	s1, 888(sp)                     # 8-byte Folded Reload
-	ld	s2, 880(sp)                     # 8-byte Folded Reload
-	ld	s3, 872(sp)                     # 8-byte Folded Reload
-	ld	s4, 864(sp)                     # 8-byte Folded Reload
-	ld	s5, 856(sp)                     # 8-byte Folded Reload
-	ld	s6, 848(sp)                     # 8-byte Folded Reload
-	ld	s7, 840(sp)                     # 8-byte Folded Reload
-	ld	s8, 832(sp)                     # 8-byte Folded Reload
-	ld	s9, 824(sp)                     # 8-byte Folded Reload
-	ld	s10, 816(sp)                    # 8-byte Folded Reload
-	addi	sp, sp, 912
-	ret
-.Lfunc_end20:
-	.size	scan_float, .Lfunc_end20-scan_float
-                                        # -- End function
-	.option	pop
-	.option	push
-	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
-	.section	.text.getarray,"ax",@progbits
-	.weak	getarray                        # -- Begin function getarray
-	.p2align	1
-	.type	getarray,@function
-getarray:                               # @getarray
-# %bb.0:
-	addi	sp, sp, -32
-	sd	ra, 24(sp)                      # 8-byte Folded Spill
-	sd	s0, 16(sp)                      # 8-byte Folded Spill
-	sd	s1, 8(sp)                       # 8-byte Folded Spill
-	sd	s2, 0(sp)                       # 8-byte Folded Spill
-	mv	s0, a0
-	call	scan_int
-	mv	s2, a0
-	blez	a0, .LBB21_3
-# %bb.1:
-	slli	s1, s2, 2
-	add	s1, s1, s0
-.LBB21_2:                               # =>This Inner Loop Header: Depth=1
-	call	scan_int
-	sw	a0, 0(s0)
-	addi	s0, s0, 4
-	bne	s0, s1, .LBB21_2
-.LBB21_3:
-	mv	a0, s2
-	ld	ra, 24(sp)                      # 8-byte Folded Reload
-	ld	s0, 16(sp)                      # 8-byte Folded Reload
-	ld	s1, 8(sp)                       # 8-byte Folded Reload
-	ld	s2, 0(sp)                       # 8-byte Folded Reload
-	addi	sp, sp, 32
-	ret
-.Lfunc_end21:
-	.size	getarray, .Lfunc_end21-getarray
-                                        # -- End function
-	.option	pop
-	.option	push
-	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
-	.section	.text.getfarray,"ax",@progbits
-	.weak	getfarray                       # -- Begin function getfarray
-	.p2align	1
-	.type	getfarray,@function
-getfarray:                              # @getfarray
-# %bb.0:
-	addi	sp, sp, -32
-	sd	ra, 24(sp)                      # 8-byte Folded Spill
-	sd	s0, 16(sp)                      # 8-byte Folded Spill
-	sd	s1, 8(sp)                       # 8-byte Folded Spill
-	sd	s2, 0(sp)                       # 8-byte Folded Spill
-	mv	s0, a0
-	call	scan_int
-	mv	s2, a0
-	blez	a0, .LBB22_3
-# %bb.1:
-	slli	s1, s2, 2
-	add	s1, s1, s0
-.LBB22_2:                               # =>This Inner Loop Header: Depth=1
-	call	scan_float
-	fsw	fa0, 0(s0)
-	addi	s0, s0, 4
-	bne	s0, s1, .LBB22_2
-.LBB22_3:
-	mv	a0, s2
-	ld	ra, 24(sp)                      # 8-byte Folded Reload
-	ld	s0, 16(sp)                      # 8-byte Folded Reload
-	ld	s1, 8(sp)                       # 8-byte Folded Reload
-	ld	s2, 0(sp)                       # 8-byte Folded Reload
-	addi	sp, sp, 32
-	ret
-.Lfunc_end22:
-	.size	getfarray, .Lfunc_end22-getfarray
-                                        # -- End function
-	.option	pop
-	.option	push
-	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
-	.section	.text.putch,"ax",@progbits
-	.weak	putch                           # -- Begin function putch
-	.p2align	1
-	.type	putch,@function
-putch:                                  # @putch
-# %bb.0:
-	tail	put_byte
-.Lfunc_end23:
-	.size	putch, .Lfunc_end23-putch
-                                        # -- End function
-	.option	pop
-	.option	push
-	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
-	.section	.text.putint,"ax",@progbits
-	.weak	putint                          # -- Begin function putint
-	.p2align	1
-	.type	putint,@function
-putint:                                 # @putint
-# %bb.0:
-	tail	put_int
-.Lfunc_end24:
-	.size	putint, .Lfunc_end24-putint
-                                        # -- End function
-	.option	pop
-	.option	push
-	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
-	.section	.text.put_int,"ax",@progbits
-	.p2align	1                               # -- Begin function put_int
-	.type	put_int,@function
-put_int:                                # @put_int
-# %bb.0:
-	addi	sp, sp, -32
-	sd	ra, 24(sp)                      # 8-byte Folded Spill
-	sd	s0, 16(sp)                      # 8-byte Folded Spill
-	sd	s1, 8(sp)                       # 8-byte Folded Spill
-.Lpcrel_hi51:
-	auipc	s1, %pcrel_hi(output_end)
-	ld	a2, %pcrel_lo(.Lpcrel_hi51)(s1)
-	lui	a1, 16
-	addiw	a1, a1, -11
-	mv	s0, a0
-	blt	a2, a1, .LBB25_2
-# %bb.1:
-	call	flush
-	ld	a2, %pcrel_lo(.Lpcrel_hi51)(s1)
-.LBB25_2:
-.Lpcrel_hi52:
-	auipc	a0, %pcrel_hi(output)
-	addi	a1, a0, %pcrel_lo(.Lpcrel_hi52)
-	add	a0, a1, a2
-	bltz	s0, .LBB25_4
-# %bb.3:
-	li	a2, 10
-	bgeu	s0, a2, .LBB25_5
-	j	.LBB25_7
-.LBB25_4:
-	li	a2, 45
-	sb	a2, 0(a0)
-	addi	a0, a0, 1
-	neg	s0, s0
-	li	a2, 10
-	bltu	s0, a2, .LBB25_7
-.LBB25_5:                               # %.preheader
+	auipc	a1, %pcrel_hi(.L.str.8)
+	addi	a1, a1, %pcrel_lo(.Lpcrel_hi30)
 	li	a3, 10
-.LBB25_6:                               # =>This Inner Loop Header: Depth=1
-	mul	a3, a3, a2
-	addi	a0, a0, 1
-	bgeu	s0, a3, .LBB25_6
-.LBB25_7:
-	sub	a1, a0, a1
-	addi	a1, a1, 1
-	sd	a1, %pcrel_lo(.Lpcrel_hi51)(s1)
-	lui	a1, 205
-	addiw	a1, a1, -819
-	slli	a1, a1, 12
-	addi	a1, a1, -819
-	li	a2, 246
-.LBB25_8:                               # =>This Inner Loop Header: Depth=1
-	mul	a3, s0, a1
-	srli	a3, a3, 35
-	mul	a4, a3, a2
-	add	a4, a4, s0
-	addi	a4, a4, 48
-	addi	a5, a0, -1
-	sb	a4, 0(a0)
-	mv	s0, a3
-	mv	a0, a5
-	bnez	a3, .LBB25_8
-# %bb.9:
+	li	a4, 1
+	call	append_number
+.Lpcrel_hi31:
+	auipc	a1, %pcrel_hi(.LCPI8_5)
+	ld	a1, %pcrel_lo(.Lpcrel_hi31)(a1)
+	mulhu	a1, s2, a1
+	srli	a1, a1, 10
+	lui	a2, 244
+	addiw	a2, a2, 576
+	mul	a1, a1, a2
+	sub	a2, s2, a1
+.Lpcrel_hi32:
+	auipc	a1, %pcrel_hi(.L.str.9)
+	addi	a1, a1, %pcrel_lo(.Lpcrel_hi32)
+	lui	a3, 24
+	addiw	a3, a3, 1696
+	li	a4, 1
+	call	append_number
+.Lpcrel_hi33:
+	auipc	a1, %pcrel_hi(.L.str.10)
+	addi	a1, a1, %pcrel_lo(.Lpcrel_hi33)
+	li	a2, 0
+	li	a3, 0
+	li	a4, 0
 	ld	ra, 24(sp)                      # 8-byte Folded Reload
 	ld	s0, 16(sp)                      # 8-byte Folded Reload
 	ld	s1, 8(sp)                       # 8-byte Folded Reload
+	ld	s2, 0(sp)                       # 8-byte Folded Reload
 	addi	sp, sp, 32
-	ret
-.Lfunc_end25:
-	.size	put_int, .Lfunc_end25-put_int
-                                        # -- End function
-	.option	pop
-	.option	push
-	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
-	.section	.text.putfloat,"ax",@progbits
-	.weak	putfloat                        # -- Begin function putfloat
-	.p2align	1
-	.type	putfloat,@function
-putfloat:                               # @putfloat
-# %bb.0:
-	addi	sp, sp, -48
-	sd	ra, 40(sp)                      # 8-byte Folded Spill
-	sd	zero, 8(sp)
-	li	a0, -1
-	sd	a0, 16(sp)
-	li	a0, 32
-	sw	a0, 32(sp)
-	sw	zero, 24(sp)
-	sb	zero, 28(sp)
-	fcvt.d.s	fa5, fa0
-	fmv.x.d	a1, fa5
-	addi	a0, sp, 8
-	call	format_exactly
-	ld	ra, 40(sp)                      # 8-byte Folded Reload
-	addi	sp, sp, 48
-	ret
-.Lfunc_end26:
-	.size	putfloat, .Lfunc_end26-putfloat
-                                        # -- End function
-	.option	pop
-	.option	push
-	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
-	.section	.text.putarray,"ax",@progbits
-	.weak	putarray                        # -- Begin function putarray
-	.p2align	1
-	.type	putarray,@function
-putarray:                               # @putarray
-# %bb.0:
-	addi	sp, sp, -32
-	sd	ra, 24(sp)                      # 8-byte Folded Spill
-	sd	s0, 16(sp)                      # 8-byte Folded Spill
-	sd	s1, 8(sp)                       # 8-byte Folded Spill
-	mv	s0, a1
-	mv	s1, a0
-	call	put_int
-	li	a0, 58
-	call	put_byte
-	blez	s1, .LBB27_3
-# %bb.1:
-	slli	s1, s1, 2
-	add	s1, s1, s0
-.LBB27_2:                               # =>This Inner Loop Header: Depth=1
-	li	a0, 32
-	call	put_byte
-	lw	a0, 0(s0)
-	call	put_int
-	addi	s0, s0, 4
-	bne	s0, s1, .LBB27_2
-.LBB27_3:
-	li	a0, 10
-	ld	ra, 24(sp)                      # 8-byte Folded Reload
-	ld	s0, 16(sp)                      # 8-byte Folded Reload
-	ld	s1, 8(sp)                       # 8-byte Folded Reload
-	addi	sp, sp, 32
-	tail	put_byte
-.Lfunc_end27:
-	.size	putarray, .Lfunc_end27-putarray
-                                        # -- End function
-	.option	pop
-	.option	push
-	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
-	.section	.text.putfarray,"ax",@progbits
-	.weak	putfarray                       # -- Begin function putfarray
-	.p2align	1
-	.type	putfarray,@function
-putfarray:                              # @putfarray
-# %bb.0:
-	addi	sp, sp, -80
-	sd	ra, 72(sp)                      # 8-byte Folded Spill
-	sd	s0, 64(sp)                      # 8-byte Folded Spill
-	sd	s1, 56(sp)                      # 8-byte Folded Spill
-	sd	s2, 48(sp)                      # 8-byte Folded Spill
-	sd	s3, 40(sp)                      # 8-byte Folded Spill
-	mv	s0, a1
-	mv	s1, a0
-	call	put_int
-	li	a0, 58
-	call	put_byte
-	blez	s1, .LBB28_3
-# %bb.1:
-	slli	s1, s1, 2
-	add	s1, s1, s0
-	li	s2, 32
-	li	s3, -1
-.LBB28_2:                               # =>This Inner Loop Header: Depth=1
-	li	a0, 32
-	call	put_byte
-	flw	fa5, 0(s0)
-	sd	zero, 8(sp)
-	sd	s3, 16(sp)
-	sw	s2, 32(sp)
-	sw	zero, 24(sp)
-	sb	zero, 28(sp)
-	fcvt.d.s	fa5, fa5
-	fmv.x.d	a1, fa5
-	addi	a0, sp, 8
-	call	format_exactly
-	addi	s0, s0, 4
-	bne	s0, s1, .LBB28_2
-.LBB28_3:
-	li	a0, 10
-	ld	ra, 72(sp)                      # 8-byte Folded Reload
-	ld	s0, 64(sp)                      # 8-byte Folded Reload
-	ld	s1, 56(sp)                      # 8-byte Folded Reload
-	ld	s2, 48(sp)                      # 8-byte Folded Reload
-	ld	s3, 40(sp)                      # 8-byte Folded Reload
-	addi	sp, sp, 80
-	tail	put_byte
-.Lfunc_end28:
-	.size	putfarray, .Lfunc_end28-putfarray
+	tail	append_number
+.Lfunc_end8:
+	.size	append_duration, .Lfunc_end8-append_duration
                                         # -- End function
 	.option	pop
 	.option	push
@@ -2188,14 +949,14 @@ transfer:                               # @transfer
 	mv	s4, a0
 	li	a0, 63
 	li	s5, 1
-	beq	s4, a0, .LBB29_2
+	beq	s4, a0, .LBB9_2
 # %bb.1:
 	li	s5, 4
-.LBB29_2:
+.LBB9_2:
 	li	s6, -4
 	li	s7, -11
                                         # implicit-def: $x8
-.LBB29_3:                               # =>This Inner Loop Header: Depth=1
+.LBB9_3:                                # =>This Inner Loop Header: Depth=1
 	mv	a0, s8
 	mv	a1, s3
 	mv	a2, s2
@@ -2203,11 +964,11 @@ transfer:                               # @transfer
 	mv	a4, s4
 	call	__sysy_system_call
 	mv	s1, a0
-	beq	a0, s6, .LBB29_5
-# %bb.4:                                #   in Loop: Header=BB29_3 Depth=1
+	beq	a0, s6, .LBB9_5
+# %bb.4:                                #   in Loop: Header=BB9_3 Depth=1
 	mv	a0, s1
-	bne	s1, s7, .LBB29_6
-.LBB29_5:                               #   in Loop: Header=BB29_3 Depth=1
+	bne	s1, s7, .LBB9_6
+.LBB9_5:                                #   in Loop: Header=BB9_3 Depth=1
 	sw	s8, 8(sp)
 	sw	s5, 12(sp)
 	addi	a0, sp, 8
@@ -2217,12 +978,12 @@ transfer:                               # @transfer
 	li	a3, 0
 	call	__sysy_system_call
 	mv	a0, s0
-.LBB29_6:                               #   in Loop: Header=BB29_3 Depth=1
+.LBB9_6:                                #   in Loop: Header=BB9_3 Depth=1
 	mv	s0, a0
-	beq	s1, s7, .LBB29_3
-# %bb.7:                                #   in Loop: Header=BB29_3 Depth=1
+	beq	s1, s7, .LBB9_3
+# %bb.7:                                #   in Loop: Header=BB9_3 Depth=1
 	mv	s0, a0
-	beq	s1, s6, .LBB29_3
+	beq	s1, s6, .LBB9_3
 # %bb.8:
 	ld	ra, 88(sp)                      # 8-byte Folded Reload
 	ld	s0, 80(sp)                      # 8-byte Folded Reload
@@ -2236,8 +997,1273 @@ transfer:                               # @transfer
 	ld	s8, 16(sp)                      # 8-byte Folded Reload
 	addi	sp, sp, 96
 	ret
+.Lfunc_end9:
+	.size	transfer, .Lfunc_end9-transfer
+                                        # -- End function
+	.option	pop
+	.option	push
+	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
+	.section	.text.memset,"ax",@progbits
+	.weak	memset                          # -- Begin function memset
+	.p2align	1
+	.type	memset,@function
+memset:                                 # @memset
+# %bb.0:
+	add	a7, a0, a2
+	andi	a6, a1, 255
+	lui	a3, 4112
+	addiw	a5, a3, 257
+	slli	a3, a5, 32
+	add	a5, a5, a3
+	mv	a4, a0
+	blez	a2, .LBB10_5
+# %bb.1:
+	andi	a3, a0, 7
+	mv	a2, a0
+	beqz	a3, .LBB10_6
+# %bb.2:                                # %.preheader4
+	mv	a4, a0
+	mv	a2, a0
+.LBB10_3:                               # =>This Inner Loop Header: Depth=1
+	sb	a1, 0(a2)
+	addi	a2, a2, 1
+	addi	a4, a4, 1
+	bgeu	a2, a7, .LBB10_6
+# %bb.4:                                #   in Loop: Header=BB10_3 Depth=1
+	andi	a3, a4, 7
+	bnez	a3, .LBB10_3
+	j	.LBB10_6
+.LBB10_5:
+	mv	a2, a0
+.LBB10_6:
+	sub	a3, a7, a4
+	andi	a3, a3, -64
+	mul	a4, a6, a5
+	beqz	a3, .LBB10_10
+# %bb.7:                                # %.preheader2
+	add	a5, a2, a3
+.LBB10_8:                               # =>This Inner Loop Header: Depth=1
+	sd	a4, 0(a2)
+	sd	a4, 8(a2)
+	sd	a4, 16(a2)
+	sd	a4, 24(a2)
+	sd	a4, 32(a2)
+	sd	a4, 40(a2)
+	sd	a4, 48(a2)
+	sd	a4, 56(a2)
+	addi	a2, a2, 64
+	bne	a2, a5, .LBB10_8
+# %bb.9:
+	mv	a2, a5
+.LBB10_10:
+	sub	a5, a7, a2
+	li	a3, 8
+	blt	a5, a3, .LBB10_13
+# %bb.11:                               # %.preheader
+	li	a3, 7
+.LBB10_12:                              # =>This Inner Loop Header: Depth=1
+	sd	a4, 0(a2)
+	addi	a5, a5, -8
+	addi	a2, a2, 8
+	blt	a3, a5, .LBB10_12
+.LBB10_13:
+	li	a3, 4
+	blt	a5, a3, .LBB10_15
+# %bb.14:
+	sw	a4, 0(a2)
+	addi	a2, a2, 4
+.LBB10_15:
+	bgeu	a2, a7, .LBB10_18
+# %bb.16:
+	sub	a3, a7, a2
+.LBB10_17:                              # =>This Inner Loop Header: Depth=1
+	addi	a4, a2, 1
+	addi	a3, a3, -1
+	sb	a1, 0(a2)
+	mv	a2, a4
+	bnez	a3, .LBB10_17
+.LBB10_18:
+	ret
+.Lfunc_end10:
+	.size	memset, .Lfunc_end10-memset
+                                        # -- End function
+	.option	pop
+	.option	push
+	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
+	.section	.text.memcpy,"ax",@progbits
+	.weak	memcpy                          # -- Begin function memcpy
+	.p2align	1
+	.type	memcpy,@function
+memcpy:                                 # @memcpy
+# %bb.0:
+	tail	copy_upwards
+.Lfunc_end11:
+	.size	memcpy, .Lfunc_end11-memcpy
+                                        # -- End function
+	.option	pop
+	.option	push
+	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
+	.section	.text.copy_upwards,"ax",@progbits
+	.p2align	1                               # -- Begin function copy_upwards
+	.type	copy_upwards,@function
+copy_upwards:                           # @copy_upwards
+# %bb.0:
+	xor	a6, a1, a0
+	andi	a3, a6, 7
+	add	a7, a0, a2
+	beqz	a3, .LBB12_2
+# %bb.1:
+	mv	a5, a0
+	mv	a2, a0
+	j	.LBB12_16
+.LBB12_2:
+	blez	a2, .LBB12_7
+# %bb.3:
+	andi	a2, a0, 7
+	beqz	a2, .LBB12_7
+# %bb.4:                                # %.preheader6
+	mv	a5, a0
+	mv	a2, a0
+.LBB12_5:                               # =>This Inner Loop Header: Depth=1
+	lbu	a3, 0(a1)
+	addi	a1, a1, 1
+	sb	a3, 0(a2)
+	addi	a2, a2, 1
+	addi	a5, a5, 1
+	bgeu	a2, a7, .LBB12_8
+# %bb.6:                                #   in Loop: Header=BB12_5 Depth=1
+	andi	a3, a5, 7
+	bnez	a3, .LBB12_5
+	j	.LBB12_8
+.LBB12_7:
+	mv	a2, a0
+	mv	a5, a0
+.LBB12_8:
+	sub	a3, a7, a5
+	andi	a3, a3, -64
+	beqz	a3, .LBB12_12
+# %bb.9:                                # %.preheader4
+	add	a3, a3, a2
+.LBB12_10:                              # =>This Inner Loop Header: Depth=1
+	ld	a4, 0(a1)
+	sd	a4, 0(a2)
+	ld	a4, 8(a1)
+	sd	a4, 8(a2)
+	ld	a4, 16(a1)
+	sd	a4, 16(a2)
+	ld	a4, 24(a1)
+	sd	a4, 24(a2)
+	ld	a4, 32(a1)
+	sd	a4, 32(a2)
+	ld	a4, 40(a1)
+	sd	a4, 40(a2)
+	ld	a4, 48(a1)
+	sd	a4, 48(a2)
+	ld	a4, 56(a1)
+	sd	a4, 56(a2)
+	addi	a2, a2, 64
+	addi	a1, a1, 64
+	bne	a2, a3, .LBB12_10
+# %bb.11:
+	mv	a2, a3
+.LBB12_12:
+	sub	a3, a7, a2
+	li	a4, 8
+	blt	a3, a4, .LBB12_15
+# %bb.13:                               # %.preheader2
+	li	t0, 7
+	mv	a5, a2
+.LBB12_14:                              # =>This Inner Loop Header: Depth=1
+	ld	a4, 0(a1)
+	sd	a4, 0(a2)
+	addi	a2, a2, 8
+	addi	a1, a1, 8
+	addi	a3, a3, -8
+	addi	a5, a5, 8
+	blt	t0, a3, .LBB12_14
+	j	.LBB12_16
+.LBB12_15:
+	mv	a5, a2
+.LBB12_16:
+	or	a3, a6, a5
+	andi	a3, a3, 3
+	bnez	a3, .LBB12_20
+# %bb.17:
+	sub	a3, a7, a5
+	li	a4, 4
+	blt	a3, a4, .LBB12_20
+# %bb.18:                               # %.preheader
+	sub	a3, a7, a2
+	li	a6, 3
+	mv	a5, a2
+.LBB12_19:                              # =>This Inner Loop Header: Depth=1
+	lw	a4, 0(a1)
+	sw	a4, 0(a2)
+	addi	a2, a2, 4
+	addi	a1, a1, 4
+	addi	a3, a3, -4
+	addi	a5, a5, 4
+	blt	a6, a3, .LBB12_19
+.LBB12_20:
+	bgeu	a2, a7, .LBB12_23
+# %bb.21:
+	sub	a3, a7, a5
+.LBB12_22:                              # =>This Inner Loop Header: Depth=1
+	lbu	a4, 0(a1)
+	addi	a1, a1, 1
+	addi	a5, a2, 1
+	addi	a3, a3, -1
+	sb	a4, 0(a2)
+	mv	a2, a5
+	bnez	a3, .LBB12_22
+.LBB12_23:
+	ret
+.Lfunc_end12:
+	.size	copy_upwards, .Lfunc_end12-copy_upwards
+                                        # -- End function
+	.option	pop
+	.option	push
+	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
+	.section	.text.memmove,"ax",@progbits
+	.weak	memmove                         # -- Begin function memmove
+	.p2align	1
+	.type	memmove,@function
+memmove:                                # @memmove
+# %bb.0:
+	addi	sp, sp, -16
+	sd	ra, 8(sp)                       # 8-byte Folded Spill
+	sd	s0, 0(sp)                       # 8-byte Folded Spill
+	sub	a3, a0, a1
+	bgeu	a3, a2, .LBB13_6
+# %bb.1:
+	add	a4, a0, a2
+	add	a3, a1, a2
+	or	a1, a4, a3
+	andi	a1, a1, 3
+	bnez	a1, .LBB13_7
+# %bb.2:
+	li	a1, 4
+	blt	a2, a1, .LBB13_7
+# %bb.3:                                # %.preheader1
+	addi	a2, a2, -4
+	andi	a2, a2, 3
+	add	a5, a0, a2
+.LBB13_4:                               # =>This Inner Loop Header: Depth=1
+	lw	s0, -4(a3)
+	addi	a2, a3, -4
+	addi	a1, a4, -4
+	sw	s0, -4(a4)
+	mv	a3, a2
+	mv	a4, a1
+	bne	a1, a5, .LBB13_4
+# %bb.5:
+	bltu	a0, a1, .LBB13_8
+	j	.LBB13_10
+.LBB13_6:
+	mv	s0, a0
+	call	copy_upwards
+	mv	a0, s0
+	j	.LBB13_10
+.LBB13_7:
+	mv	a1, a4
+	mv	a2, a3
+	bgeu	a0, a4, .LBB13_10
+.LBB13_8:                               # %.preheader
+	addi	a2, a2, -1
+.LBB13_9:                               # =>This Inner Loop Header: Depth=1
+	lbu	a3, 0(a2)
+	addi	a4, a1, -1
+	sb	a3, -1(a1)
+	addi	a2, a2, -1
+	mv	a1, a4
+	bltu	a0, a4, .LBB13_9
+.LBB13_10:
+	ld	ra, 8(sp)                       # 8-byte Folded Reload
+	ld	s0, 0(sp)                       # 8-byte Folded Reload
+	addi	sp, sp, 16
+	ret
+.Lfunc_end13:
+	.size	memmove, .Lfunc_end13-memmove
+                                        # -- End function
+	.option	pop
+	.option	push
+	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
+	.section	.text.fmod,"ax",@progbits
+	.weak	fmod                            # -- Begin function fmod
+	.p2align	1
+	.type	fmod,@function
+fmod:                                   # @fmod
+# %bb.0:
+	tail	remainder_of
+.Lfunc_end14:
+	.size	fmod, .Lfunc_end14-fmod
+                                        # -- End function
+	.option	pop
+	.option	push
+	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
+	.section	.srodata.cst8,"aM",@progbits,8
+	.p2align	3, 0x0                          # -- Begin function remainder_of
+.LCPI15_0:
+	.quad	0x7ff8000000000000              # double NaN
+	.section	.text.remainder_of,"ax",@progbits
+	.p2align	1
+	.type	remainder_of,@function
+remainder_of:                           # @remainder_of
+# %bb.0:
+	fmv.d	fa5, fa0
+	fmv.x.d	a2, fa0
+	li	a0, -1
+	srli	a0, a0, 1
+	and	a4, a2, a0
+.Lpcrel_hi34:
+	auipc	a1, %pcrel_hi(.LCPI15_0)
+	fld	fa0, %pcrel_lo(.Lpcrel_hi34)(a1)
+	srli	a1, a4, 52
+	li	a3, 2046
+	bltu	a3, a1, .LBB15_12
+# %bb.1:
+	fmv.x.d	a3, fa1
+	and	a0, a0, a3
+	li	a3, -2047
+	slli	a3, a3, 52
+	addi	a5, a3, -1
+	add	a5, a5, a0
+	bltu	a5, a3, .LBB15_12
+# %bb.2:
+	fmv.d	fa0, fa5
+	bltu	a4, a0, .LBB15_12
+# %bb.3:
+	srli	a6, a2, 63
+	srli	a3, a0, 52
+	snez	a2, a3
+	seqz	a5, a3
+	add	a7, a3, a5
+	li	a5, -1
+	srli	a3, a5, 12
+	and	a5, a0, a3
+	slli	a2, a2, 52
+	or	a5, a5, a2
+	and	a3, a3, a4
+	snez	a2, a1
+	slli	a2, a2, 52
+	or	a2, a2, a3
+	seqz	a3, a1
+	add	a1, a1, a3
+	sub	a4, a1, a7
+	remu	a1, a2, a5
+	blez	a4, .LBB15_6
+# %bb.4:                                # %.preheader1
+	addi	a4, a4, 1
+	li	a2, 1
+.LBB15_5:                               # =>This Inner Loop Header: Depth=1
+	slli	a1, a1, 1
+	sltu	a3, a1, a5
+	addi	a3, a3, -1
+	and	a3, a3, a5
+	addi	a4, a4, -1
+	sub	a1, a1, a3
+	bltu	a2, a4, .LBB15_5
+.LBB15_6:
+	slli	a2, a6, 63
+	srli	a4, a1, 52
+	addi	a3, a7, -1023
+	bnez	a4, .LBB15_11
+# %bb.7:
+	srli	a0, a0, 53
+	beqz	a0, .LBB15_11
+# %bb.8:
+	li	a0, -1021
+.LBB15_9:                               # =>This Inner Loop Header: Depth=1
+	mv	a4, a3
+	srli	a5, a1, 51
+	slli	a1, a1, 1
+	addi	a3, a3, -1
+	bnez	a5, .LBB15_11
+# %bb.10:                               #   in Loop: Header=BB15_9 Depth=1
+	blt	a0, a4, .LBB15_9
+.LBB15_11:
+	slli	a3, a3, 52
+	add	a1, a1, a3
+	li	a0, 511
+	slli	a0, a0, 53
+	add	a0, a0, a1
+	or	a0, a0, a2
+	fmv.d.x	fa0, a0
+.LBB15_12:
+	ret
+.Lfunc_end15:
+	.size	remainder_of, .Lfunc_end15-remainder_of
+                                        # -- End function
+	.option	pop
+	.option	push
+	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
+	.section	.text.fmodf,"ax",@progbits
+	.weak	fmodf                           # -- Begin function fmodf
+	.p2align	1
+	.type	fmodf,@function
+fmodf:                                  # @fmodf
+# %bb.0:
+	addi	sp, sp, -16
+	sd	ra, 8(sp)                       # 8-byte Folded Spill
+	fcvt.d.s	fa0, fa0
+	fcvt.d.s	fa1, fa1
+	call	remainder_of
+	fcvt.s.d	fa0, fa0
+	ld	ra, 8(sp)                       # 8-byte Folded Reload
+	addi	sp, sp, 16
+	ret
+.Lfunc_end16:
+	.size	fmodf, .Lfunc_end16-fmodf
+                                        # -- End function
+	.option	pop
+	.option	push
+	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
+	.section	.text.getch,"ax",@progbits
+	.weak	getch                           # -- Begin function getch
+	.p2align	1
+	.type	getch,@function
+getch:                                  # @getch
+# %bb.0:
+	addi	sp, sp, -16
+	sd	ra, 8(sp)                       # 8-byte Folded Spill
+	sd	s0, 0(sp)                       # 8-byte Folded Spill
+.Lpcrel_hi35:
+	auipc	s0, %pcrel_hi(input_next)
+	ld	a1, %pcrel_lo(.Lpcrel_hi35)(s0)
+.Lpcrel_hi36:
+	auipc	a0, %pcrel_hi(input_end)
+	ld	a0, %pcrel_lo(.Lpcrel_hi36)(a0)
+	bge	a1, a0, .LBB17_2
+# %bb.1:
+.Lpcrel_hi37:
+	auipc	a0, %pcrel_hi(input)
+	addi	a0, a0, %pcrel_lo(.Lpcrel_hi37)
+	add	a0, a0, a1
+	lbu	a0, 0(a0)
+	j	.LBB17_4
+.LBB17_2:
+	call	refill
+	li	a1, -1
+	beq	a0, a1, .LBB17_6
+# %bb.3:
+	ld	a1, %pcrel_lo(.Lpcrel_hi35)(s0)
+.LBB17_4:
+	addi	a1, a1, 1
+	sd	a1, %pcrel_lo(.Lpcrel_hi35)(s0)
+.LBB17_5:
+	ld	ra, 8(sp)                       # 8-byte Folded Reload
+	ld	s0, 0(sp)                       # 8-byte Folded Reload
+	addi	sp, sp, 16
+	ret
+.LBB17_6:
+	li	a0, 255
+	j	.LBB17_5
+.Lfunc_end17:
+	.size	getch, .Lfunc_end17-getch
+                                        # -- End function
+	.option	pop
+	.option	push
+	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
+	.section	.text.getint,"ax",@progbits
+	.weak	getint                          # -- Begin function getint
+	.p2align	1
+	.type	getint,@function
+getint:                                 # @getint
+# %bb.0:
+	tail	scan_int
+.Lfunc_end18:
+	.size	getint, .Lfunc_end18-getint
+                                        # -- End function
+	.option	pop
+	.option	push
+	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
+	.section	.text.scan_int,"ax",@progbits
+	.p2align	1                               # -- Begin function scan_int
+	.type	scan_int,@function
+scan_int:                               # @scan_int
+# %bb.0:
+	addi	sp, sp, -64
+	sd	ra, 56(sp)                      # 8-byte Folded Spill
+	sd	s0, 48(sp)                      # 8-byte Folded Spill
+	sd	s1, 40(sp)                      # 8-byte Folded Spill
+	sd	s2, 32(sp)                      # 8-byte Folded Spill
+	sd	s3, 24(sp)                      # 8-byte Folded Spill
+	sd	s4, 16(sp)                      # 8-byte Folded Spill
+	sd	s5, 8(sp)                       # 8-byte Folded Spill
+.Lpcrel_hi38:
+	auipc	s0, %pcrel_hi(input_next)
+	ld	a0, %pcrel_lo(.Lpcrel_hi38)(s0)
+.Lpcrel_hi39:
+	auipc	s3, %pcrel_hi(input_end)
+	ld	a1, %pcrel_lo(.Lpcrel_hi39)(s3)
+.Lpcrel_hi40:
+	auipc	a2, %pcrel_hi(input)
+	addi	s4, a2, %pcrel_lo(.Lpcrel_hi40)
+	li	s1, 32
+	bge	a0, a1, .LBB19_2
+.LBB19_1:
+	add	a0, a0, s4
+	lbu	s2, 0(a0)
+	bgeu	s1, s2, .LBB19_3
+	j	.LBB19_4
+.LBB19_2:
+	call	refill
+	ld	a1, %pcrel_lo(.Lpcrel_hi39)(s3)
+	mv	s2, a0
+	bltu	s1, a0, .LBB19_4
+.LBB19_3:
+	ld	a0, %pcrel_lo(.Lpcrel_hi38)(s0)
+	addi	a0, a0, 1
+	sd	a0, %pcrel_lo(.Lpcrel_hi38)(s0)
+	bge	a0, a1, .LBB19_2
+	j	.LBB19_1
+.LBB19_4:
+	li	a0, 43
+	beq	s2, a0, .LBB19_6
+# %bb.5:
+	li	a0, 45
+	bne	s2, a0, .LBB19_7
+.LBB19_6:
+	ld	a0, %pcrel_lo(.Lpcrel_hi38)(s0)
+	addi	a0, a0, 1
+	sd	a0, %pcrel_lo(.Lpcrel_hi38)(s0)
+	j	.LBB19_8
+.LBB19_7:
+	ld	a0, %pcrel_lo(.Lpcrel_hi38)(s0)
+.LBB19_8:
+	li	s1, 0
+	li	s5, 10
+	bge	a0, a1, .LBB19_10
+.LBB19_9:
+	add	a0, a0, s4
+	lbu	a0, 0(a0)
+	addiw	a0, a0, -48
+	bltu	a0, s5, .LBB19_11
+	j	.LBB19_12
+.LBB19_10:
+	call	refill
+	ld	a1, %pcrel_lo(.Lpcrel_hi39)(s3)
+	addiw	a0, a0, -48
+	bgeu	a0, s5, .LBB19_12
+.LBB19_11:
+	ld	a2, %pcrel_lo(.Lpcrel_hi38)(s0)
+	mul	s1, s1, s5
+	addw	s1, s1, a0
+	addi	a0, a2, 1
+	sd	a0, %pcrel_lo(.Lpcrel_hi38)(s0)
+	bge	a0, a1, .LBB19_10
+	j	.LBB19_9
+.LBB19_12:
+	li	a0, 45
+	bne	s2, a0, .LBB19_14
+# %bb.13:
+	negw	s1, s1
+.LBB19_14:
+	mv	a0, s1
+	ld	ra, 56(sp)                      # 8-byte Folded Reload
+	ld	s0, 48(sp)                      # 8-byte Folded Reload
+	ld	s1, 40(sp)                      # 8-byte Folded Reload
+	ld	s2, 32(sp)                      # 8-byte Folded Reload
+	ld	s3, 24(sp)                      # 8-byte Folded Reload
+	ld	s4, 16(sp)                      # 8-byte Folded Reload
+	ld	s5, 8(sp)                       # 8-byte Folded Reload
+	addi	sp, sp, 64
+	ret
+.Lfunc_end19:
+	.size	scan_int, .Lfunc_end19-scan_int
+                                        # -- End function
+	.option	pop
+	.option	push
+	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
+	.section	.text.getfloat,"ax",@progbits
+	.weak	getfloat                        # -- Begin function getfloat
+	.p2align	1
+	.type	getfloat,@function
+getfloat:                               # @getfloat
+# %bb.0:
+	tail	scan_float
+.Lfunc_end20:
+	.size	getfloat, .Lfunc_end20-getfloat
+                                        # -- End function
+	.option	pop
+	.option	push
+	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
+	.section	.text.scan_float,"ax",@progbits
+	.p2align	1                               # -- Begin function scan_float
+	.type	scan_float,@function
+scan_float:                             # @scan_float
+# %bb.0:
+	addi	sp, sp, -912
+	sd	ra, 904(sp)                     # 8-byte Folded Spill
+	sd	s0, 896(sp)                     # 8-byte Folded Spill
+	sd	s1, 888(sp)                     # 8-byte Folded Spill
+	sd	s2, 880(sp)                     # 8-byte Folded Spill
+	sd	s3, 872(sp)                     # 8-byte Folded Spill
+	sd	s4, 864(sp)                     # 8-byte Folded Spill
+	sd	s5, 856(sp)                     # 8-byte Folded Spill
+	sd	s6, 848(sp)                     # 8-byte Folded Spill
+	sd	s7, 840(sp)                     # 8-byte Folded Spill
+	sd	s8, 832(sp)                     # 8-byte Folded Spill
+	sd	s9, 824(sp)                     # 8-byte Folded Spill
+	sd	s10, 816(sp)                    # 8-byte Folded Spill
+.Lpcrel_hi41:
+	auipc	s1, %pcrel_hi(input_next)
+	ld	a0, %pcrel_lo(.Lpcrel_hi41)(s1)
+.Lpcrel_hi42:
+	auipc	s5, %pcrel_hi(input_end)
+	ld	a1, %pcrel_lo(.Lpcrel_hi42)(s5)
+.Lpcrel_hi43:
+	auipc	a2, %pcrel_hi(input)
+	addi	s4, a2, %pcrel_lo(.Lpcrel_hi43)
+	li	s0, 32
+	blt	a0, a1, .LBB21_2
+.LBB21_1:
+	call	refill
+	ld	a1, %pcrel_lo(.Lpcrel_hi42)(s5)
+	bgeu	s0, a0, .LBB21_3
+	j	.LBB21_4
+.LBB21_2:
+	add	a0, a0, s4
+	lbu	a0, 0(a0)
+	bltu	s0, a0, .LBB21_4
+.LBB21_3:
+	ld	a0, %pcrel_lo(.Lpcrel_hi41)(s1)
+	addi	a0, a0, 1
+	sd	a0, %pcrel_lo(.Lpcrel_hi41)(s1)
+	bge	a0, a1, .LBB21_1
+	j	.LBB21_2
+.LBB21_4:
+	li	a2, 43
+	beq	a0, a2, .LBB21_6
+# %bb.5:
+	li	a2, 45
+	bne	a0, a2, .LBB21_12
+.LBB21_6:
+	ld	a2, %pcrel_lo(.Lpcrel_hi41)(s1)
+	addi	a2, a2, 1
+	sd	a2, %pcrel_lo(.Lpcrel_hi41)(s1)
+	mv	s2, a0
+	bge	a2, a1, .LBB21_13
+.LBB21_7:
+	add	a2, a2, s4
+	lbu	a0, 0(a2)
+	li	a1, 77
+	bge	a1, a0, .LBB21_14
+.LBB21_8:
+	li	a1, 78
+	beq	a0, a1, .LBB21_11
+# %bb.9:
+	li	a1, 105
+	beq	a0, a1, .LBB21_16
+# %bb.10:
+	li	a1, 110
+	bne	a0, a1, .LBB21_32
+.LBB21_11:
+.Lpcrel_hi46:
+	auipc	a0, %pcrel_hi(.L.str.5)
+	addi	a0, a0, %pcrel_lo(.Lpcrel_hi46)
+	call	take_word
+	mv	a1, a0
+	lui	a0, 523264
+	mv	a2, s2
+	bnez	a1, .LBB21_64
+	j	.LBB21_18
+.LBB21_12:
+	ld	a2, %pcrel_lo(.Lpcrel_hi41)(s1)
+	mv	s2, a0
+	blt	a2, a1, .LBB21_7
+.LBB21_13:
+	call	refill
+	li	a1, 77
+	blt	a1, a0, .LBB21_8
+.LBB21_14:
+	li	a1, 48
+	beq	a0, a1, .LBB21_19
+# %bb.15:
+	li	a1, 73
+	bne	a0, a1, .LBB21_32
+.LBB21_16:
+.Lpcrel_hi44:
+	auipc	a0, %pcrel_hi(.L.str.6)
+	addi	a0, a0, %pcrel_lo(.Lpcrel_hi44)
+	call	take_word
+	beqz	a0, .LBB21_18
+# %bb.17:
+.Lpcrel_hi45:
+	auipc	a0, %pcrel_hi(.L.str.11)
+	addi	a0, a0, %pcrel_lo(.Lpcrel_hi45)
+	call	take_word
+	lui	a0, 522240
+	j	.LBB21_63
+.LBB21_18:
+	fmv.w.x	fa0, zero
+	j	.LBB21_65
+.LBB21_19:
+	ld	a0, %pcrel_lo(.Lpcrel_hi41)(s1)
+	addi	a0, a0, 1
+	sd	a0, %pcrel_lo(.Lpcrel_hi41)(s1)
+.Lpcrel_hi47:
+	auipc	a0, %pcrel_hi(.L.str.12)
+	addi	a0, a0, %pcrel_lo(.Lpcrel_hi47)
+	call	take_word
+	ld	a2, %pcrel_lo(.Lpcrel_hi41)(s1)
+	ld	a1, %pcrel_lo(.Lpcrel_hi42)(s5)
+	beqz	a0, .LBB21_33
+# %bb.20:                               # %.preheader2
+	li	s0, 0
+	li	s6, 0
+	li	s3, 0
+	li	s8, 10
+	li	s7, 6
+	bge	a2, a1, .LBB21_27
+	j	.LBB21_28
+.LBB21_21:
+	ld	a2, %pcrel_lo(.Lpcrel_hi41)(s1)
+	addi	a2, a2, 1
+	sd	a2, %pcrel_lo(.Lpcrel_hi41)(s1)
+	li	s0, 1
+	bge	a2, a1, .LBB21_27
+	j	.LBB21_28
+.LBB21_22:
+	addiw	a3, a2, -87
+.LBB21_23:
+	ld	a2, %pcrel_lo(.Lpcrel_hi41)(s1)
+	addi	a2, a2, 1
+	srli	a0, s3, 56
+	sd	a2, %pcrel_lo(.Lpcrel_hi41)(s1)
+	bnez	a0, .LBB21_25
+# %bb.24:
+	slli	s3, s3, 4
+	or	s3, s3, a3
+	j	.LBB21_26
+.LBB21_25:
+	snez	a0, a3
+	or	s3, s3, a0
+	addi	s6, s6, 4
+.LBB21_26:
+	slli	a0, s0, 63
+	srai	a0, a0, 63
+	andi	a0, a0, -4
+	add	s6, s6, a0
+	blt	a2, a1, .LBB21_28
+.LBB21_27:
+	call	refill
+	ld	a1, %pcrel_lo(.Lpcrel_hi42)(s5)
+	addiw	a3, a0, -48
+	bgeu	a3, s8, .LBB21_29
+	j	.LBB21_23
+.LBB21_28:
+	add	a2, a2, s4
+	lbu	a0, 0(a2)
+	addiw	a3, a0, -48
+	bltu	a3, s8, .LBB21_23
+.LBB21_29:
+	ori	a2, a0, 32
+	addiw	a3, a2, -97
+	bltu	a3, s7, .LBB21_22
+# %bb.30:
+	addi	a0, a0, -46
+	snez	a0, a0
+	or	a0, a0, s0
+	andi	a0, a0, 1
+	beqz	a0, .LBB21_21
+# %bb.31:
+.Lpcrel_hi48:
+	auipc	a0, %pcrel_hi(.L.str.13)
+	addi	a0, a0, %pcrel_lo(.Lpcrel_hi48)
+	call	scan_exponent
+	add	a1, a0, s6
+	mv	a0, s3
+	j	.LBB21_62
+.LBB21_32:
+	ld	a2, %pcrel_lo(.Lpcrel_hi41)(s1)
+	ld	a1, %pcrel_lo(.Lpcrel_hi42)(s5)
+.LBB21_33:
+	li	s6, 0
+	li	s10, 0
+	li	s3, 0
+	sd	zero, 8(sp)
+	sd	zero, 0(sp)
+	addi	s0, sp, 16
+	li	s7, 9
+	li	s8, 120
+	li	s9, 46
+.LBB21_34:                              # =>This Inner Loop Header: Depth=1
+	bge	a2, a1, .LBB21_39
+# %bb.35:                               #   in Loop: Header=BB21_34 Depth=1
+	add	a2, a2, s4
+	lbu	a0, 0(a2)
+	addiw	a3, a0, -48
+	bgeu	s7, a3, .LBB21_40
+.LBB21_36:                              #   in Loop: Header=BB21_34 Depth=1
+	bne	a0, s9, .LBB21_46
+# %bb.37:                               #   in Loop: Header=BB21_34 Depth=1
+	andi	a0, s10, 1
+	bnez	a0, .LBB21_46
+# %bb.38:                               #   in Loop: Header=BB21_34 Depth=1
+	ld	a2, %pcrel_lo(.Lpcrel_hi41)(s1)
+	addi	a2, a2, 1
+	sd	a2, %pcrel_lo(.Lpcrel_hi41)(s1)
+	li	s10, 1
+	j	.LBB21_34
+.LBB21_39:                              #   in Loop: Header=BB21_34 Depth=1
+	call	refill
+	ld	a1, %pcrel_lo(.Lpcrel_hi42)(s5)
+	addiw	a3, a0, -48
+	bltu	s7, a3, .LBB21_36
+.LBB21_40:                              #   in Loop: Header=BB21_34 Depth=1
+	ld	a2, %pcrel_lo(.Lpcrel_hi41)(s1)
+	ld	a0, 0(sp)
+	addi	a2, a2, 1
+	sd	a2, %pcrel_lo(.Lpcrel_hi41)(s1)
+	bne	a0, s8, .LBB21_42
+# %bb.41:                               #   in Loop: Header=BB21_34 Depth=1
+	snez	a0, a3
+	or	s3, s3, a0
+	addi	s6, s6, 1
+	j	.LBB21_45
+.LBB21_42:                              #   in Loop: Header=BB21_34 Depth=1
+	bnez	a3, .LBB21_44
+# %bb.43:                               #   in Loop: Header=BB21_34 Depth=1
+	beqz	a0, .LBB21_45
+.LBB21_44:                              #   in Loop: Header=BB21_34 Depth=1
+	addi	a4, a0, 1
+	sd	a4, 0(sp)
+	add	a0, a0, s0
+	sb	a3, 0(a0)
+	ld	s6, 8(sp)
+.LBB21_45:                              #   in Loop: Header=BB21_34 Depth=1
+	andi	a0, s10, 255
+	sub	s6, s6, a0
+	sd	s6, 8(sp)
+	j	.LBB21_34
+.LBB21_46:
+	ld	s1, 0(sp)
+	li	a0, 2
+	blt	s1, a0, .LBB21_50
+# %bb.47:
+	li	a0, 0
+	addi	a6, s1, -1
+	mv	a2, sp
+	add	a2, a2, s1
+	addi	a2, a2, 15
+	li	a3, 1
+.LBB21_48:                              # =>This Inner Loop Header: Depth=1
+	add	a4, a2, a0
+	lbu	a5, 0(a4)
+	lbu	s1, 0(s0)
+	mv	a1, a3
+	sb	a5, 0(s0)
+	sb	s1, 0(a4)
+	addi	a0, a0, -1
+	add	a4, a6, a0
+	addi	a3, a3, 1
+	addi	s0, s0, 1
+	blt	a1, a4, .LBB21_48
+# %bb.49:
+	ld	s6, 8(sp)
+	ld	s1, 0(sp)
+.LBB21_50:
+.Lpcrel_hi49:
+	auipc	a0, %pcrel_hi(.L.str.14)
+	addi	a0, a0, %pcrel_lo(.Lpcrel_hi49)
+	call	scan_exponent
+	add	a0, a0, s6
+	sd	a0, 8(sp)
+	beqz	s1, .LBB21_53
+# %bb.51:
+	add	a0, a0, s1
+	addi	a1, a0, -1
+	li	a0, -50
+	mv	a2, s2
+	bge	a1, a0, .LBB21_54
+# %bb.52:
+	li	a0, 0
+	j	.LBB21_64
+.LBB21_53:
+	li	a0, 0
+	j	.LBB21_63
+.LBB21_54:
+	li	a3, 40
+	lui	a0, 522240
+	blt	a3, a1, .LBB21_64
+# %bb.55:
+	li	s1, 10
+	mul	a0, a1, s1
+	slli	a1, a0, 48
+	srai	a1, a1, 48
+	lui	a2, 5
+	addiw	a2, a2, 1365
+	mul	a1, a1, a2
+	srli	a1, a1, 16
+	subw	a1, a1, a0
+	slli	a1, a1, 48
+	srli	s4, a1, 63
+	srai	a1, a1, 49
+	add	s4, s4, a1
+	addi	a1, s4, 40
+	mv	a0, sp
+	mv	s5, sp
+	call	decimal_scale
+	ld	a0, 0(sp)
+	ld	a3, 8(sp)
+	seqz	a1, a0
+	add	a2, a0, a3
+	addi	a2, a2, -1
+	addi	a1, a1, -1
+	li	s0, 0
+	and	a1, a1, a2
+	bltz	a1, .LBB21_61
+# %bb.56:                               # %.preheader
+	sub	a1, a1, a3
+	add	a2, a1, s5
+	addi	a2, a2, 16
+	not	a3, a3
+	j	.LBB21_58
+.LBB21_57:                              #   in Loop: Header=BB21_58 Depth=1
+	mul	s0, s0, s1
+	add	s0, s0, a4
+	addi	a1, a1, -1
+	addi	a2, a2, -1
+	beq	a1, a3, .LBB21_61
+.LBB21_58:                              # =>This Inner Loop Header: Depth=1
+	li	a4, 0
+	bltz	a1, .LBB21_57
+# %bb.59:                               #   in Loop: Header=BB21_58 Depth=1
+	bge	a1, a0, .LBB21_57
+# %bb.60:                               #   in Loop: Header=BB21_58 Depth=1
+	lbu	a4, 0(a2)
+	j	.LBB21_57
+.LBB21_61:
+	mv	a0, sp
+	li	a1, 0
+	call	decimal_any_below
+	or	a0, s3, a0
+	andi	a0, a0, 1
+	or	a0, a0, s0
+	li	a1, -40
+	sub	a1, a1, s4
+.LBB21_62:
+	call	nearest_float
+.LBB21_63:
+	mv	a2, s2
+.LBB21_64:
+	addi	a1, a2, -45
+	seqz	a1, a1
+	slli	a1, a1, 31
+	or	a0, a0, a1
+	fmv.w.x	fa0, a0
+.LBB21_65:
+	ld	ra, 904(sp)                     # 8-byte Folded Reload
+	ld	s0, 896(sp)                     # 8-byte Folded Reload
+	ld	s1, 888(sp)                     # 8-byte Folded Reload
+	ld	s2, 880(sp)                     # 8-byte Folded Reload
+	ld	s3, 872(sp)                     # 8-byte Folded Reload
+	ld	s4, 864(sp)                     # 8-byte Folded Reload
+	ld	s5, 856(sp)                     # 8-byte Folded Reload
+	ld	s6, 848(sp)                     # 8-byte Folded Reload
+	ld	s7, 840(sp)                     # 8-byte Folded Reload
+	ld	s8, 832(sp)                     # 8-byte Folded Reload
+	ld	s9, 824(sp)                     # 8-byte Folded Reload
+	ld	s10, 816(sp)                    # 8-byte Folded Reload
+	addi	sp, sp, 912
+	ret
+.Lfunc_end21:
+	.size	scan_float, .Lfunc_end21-scan_float
+                                        # -- End function
+	.option	pop
+	.option	push
+	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
+	.section	.text.getarray,"ax",@progbits
+	.weak	getarray                        # -- Begin function getarray
+	.p2align	1
+	.type	getarray,@function
+getarray:                               # @getarray
+# %bb.0:
+	addi	sp, sp, -32
+	sd	ra, 24(sp)                      # 8-byte Folded Spill
+	sd	s0, 16(sp)                      # 8-byte Folded Spill
+	sd	s1, 8(sp)                       # 8-byte Folded Spill
+	sd	s2, 0(sp)                       # 8-byte Folded Spill
+	mv	s0, a0
+	call	scan_int
+	mv	s2, a0
+	blez	a0, .LBB22_3
+# %bb.1:
+	slli	s1, s2, 2
+	add	s1, s1, s0
+.LBB22_2:                               # =>This Inner Loop Header: Depth=1
+	call	scan_int
+	sw	a0, 0(s0)
+	addi	s0, s0, 4
+	bne	s0, s1, .LBB22_2
+.LBB22_3:
+	mv	a0, s2
+	ld	ra, 24(sp)                      # 8-byte Folded Reload
+	ld	s0, 16(sp)                      # 8-byte Folded Reload
+	ld	s1, 8(sp)                       # 8-byte Folded Reload
+	ld	s2, 0(sp)                       # 8-byte Folded Reload
+	addi	sp, sp, 32
+	ret
+.Lfunc_end22:
+	.size	getarray, .Lfunc_end22-getarray
+                                        # -- End function
+	.option	pop
+	.option	push
+	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
+	.section	.text.getfarray,"ax",@progbits
+	.weak	getfarray                       # -- Begin function getfarray
+	.p2align	1
+	.type	getfarray,@function
+getfarray:                              # @getfarray
+# %bb.0:
+	addi	sp, sp, -32
+	sd	ra, 24(sp)                      # 8-byte Folded Spill
+	sd	s0, 16(sp)                      # 8-byte Folded Spill
+	sd	s1, 8(sp)                       # 8-byte Folded Spill
+	sd	s2, 0(sp)                       # 8-byte Folded Spill
+	mv	s0, a0
+	call	scan_int
+	mv	s2, a0
+	blez	a0, .LBB23_3
+# %bb.1:
+	slli	s1, s2, 2
+	add	s1, s1, s0
+.LBB23_2:                               # =>This Inner Loop Header: Depth=1
+	call	scan_float
+	fsw	fa0, 0(s0)
+	addi	s0, s0, 4
+	bne	s0, s1, .LBB23_2
+.LBB23_3:
+	mv	a0, s2
+	ld	ra, 24(sp)                      # 8-byte Folded Reload
+	ld	s0, 16(sp)                      # 8-byte Folded Reload
+	ld	s1, 8(sp)                       # 8-byte Folded Reload
+	ld	s2, 0(sp)                       # 8-byte Folded Reload
+	addi	sp, sp, 32
+	ret
+.Lfunc_end23:
+	.size	getfarray, .Lfunc_end23-getfarray
+                                        # -- End function
+	.option	pop
+	.option	push
+	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
+	.section	.text.putch,"ax",@progbits
+	.weak	putch                           # -- Begin function putch
+	.p2align	1
+	.type	putch,@function
+putch:                                  # @putch
+# %bb.0:
+	tail	put_byte
+.Lfunc_end24:
+	.size	putch, .Lfunc_end24-putch
+                                        # -- End function
+	.option	pop
+	.option	push
+	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
+	.section	.text.putint,"ax",@progbits
+	.weak	putint                          # -- Begin function putint
+	.p2align	1
+	.type	putint,@function
+putint:                                 # @putint
+# %bb.0:
+	tail	put_int
+.Lfunc_end25:
+	.size	putint, .Lfunc_end25-putint
+                                        # -- End function
+	.option	pop
+	.option	push
+	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
+	.section	.text.put_int,"ax",@progbits
+	.p2align	1                               # -- Begin function put_int
+	.type	put_int,@function
+put_int:                                # @put_int
+# %bb.0:
+	addi	sp, sp, -32
+	sd	ra, 24(sp)                      # 8-byte Folded Spill
+	sd	s0, 16(sp)                      # 8-byte Folded Spill
+	sd	s1, 8(sp)                       # 8-byte Folded Spill
+.Lpcrel_hi50:
+	auipc	s1, %pcrel_hi(output_end)
+	ld	a2, %pcrel_lo(.Lpcrel_hi50)(s1)
+	lui	a1, 16
+	addiw	a1, a1, -11
+	mv	s0, a0
+	blt	a2, a1, .LBB26_2
+# %bb.1:
+	call	flush
+	ld	a2, %pcrel_lo(.Lpcrel_hi50)(s1)
+.LBB26_2:
+.Lpcrel_hi51:
+	auipc	a0, %pcrel_hi(output)
+	addi	a1, a0, %pcrel_lo(.Lpcrel_hi51)
+	add	a0, a1, a2
+	bltz	s0, .LBB26_4
+# %bb.3:
+	li	a2, 10
+	bgeu	s0, a2, .LBB26_5
+	j	.LBB26_7
+.LBB26_4:
+	li	a2, 45
+	sb	a2, 0(a0)
+	addi	a0, a0, 1
+	neg	s0, s0
+	li	a2, 10
+	bltu	s0, a2, .LBB26_7
+.LBB26_5:                               # %.preheader
+	li	a3, 10
+.LBB26_6:                               # =>This Inner Loop Header: Depth=1
+	mul	a3, a3, a2
+	addi	a0, a0, 1
+	bgeu	s0, a3, .LBB26_6
+.LBB26_7:
+	sub	a1, a0, a1
+	addi	a1, a1, 1
+	sd	a1, %pcrel_lo(.Lpcrel_hi50)(s1)
+	lui	a1, 205
+	addiw	a1, a1, -819
+	slli	a1, a1, 12
+	addi	a1, a1, -819
+	li	a2, 246
+.LBB26_8:                               # =>This Inner Loop Header: Depth=1
+	mul	a3, s0, a1
+	srli	a3, a3, 35
+	mul	a4, a3, a2
+	add	a4, a4, s0
+	addi	a4, a4, 48
+	addi	a5, a0, -1
+	sb	a4, 0(a0)
+	mv	s0, a3
+	mv	a0, a5
+	bnez	a3, .LBB26_8
+# %bb.9:
+	ld	ra, 24(sp)                      # 8-byte Folded Reload
+	ld	s0, 16(sp)                      # 8-byte Folded Reload
+	ld	s1, 8(sp)                       # 8-byte Folded Reload
+	addi	sp, sp, 32
+	ret
+.Lfunc_end26:
+	.size	put_int, .Lfunc_end26-put_int
+                                        # -- End function
+	.option	pop
+	.option	push
+	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
+	.section	.text.putfloat,"ax",@progbits
+	.weak	putfloat                        # -- Begin function putfloat
+	.p2align	1
+	.type	putfloat,@function
+putfloat:                               # @putfloat
+# %bb.0:
+	addi	sp, sp, -48
+	sd	ra, 40(sp)                      # 8-byte Folded Spill
+	sd	zero, 8(sp)
+	li	a0, -1
+	sd	a0, 16(sp)
+	li	a0, 32
+	sw	a0, 32(sp)
+	sw	zero, 24(sp)
+	sb	zero, 28(sp)
+	fcvt.d.s	fa5, fa0
+	fmv.x.d	a1, fa5
+	addi	a0, sp, 8
+	call	format_exactly
+	ld	ra, 40(sp)                      # 8-byte Folded Reload
+	addi	sp, sp, 48
+	ret
+.Lfunc_end27:
+	.size	putfloat, .Lfunc_end27-putfloat
+                                        # -- End function
+	.option	pop
+	.option	push
+	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
+	.section	.text.putarray,"ax",@progbits
+	.weak	putarray                        # -- Begin function putarray
+	.p2align	1
+	.type	putarray,@function
+putarray:                               # @putarray
+# %bb.0:
+	addi	sp, sp, -32
+	sd	ra, 24(sp)                      # 8-byte Folded Spill
+	sd	s0, 16(sp)                      # 8-byte Folded Spill
+	sd	s1, 8(sp)                       # 8-byte Folded Spill
+	mv	s0, a1
+	mv	s1, a0
+	call	put_int
+	li	a0, 58
+	call	put_byte
+	blez	s1, .LBB28_3
+# %bb.1:
+	slli	s1, s1, 2
+	add	s1, s1, s0
+.LBB28_2:                               # =>This Inner Loop Header: Depth=1
+	li	a0, 32
+	call	put_byte
+	lw	a0, 0(s0)
+	call	put_int
+	addi	s0, s0, 4
+	bne	s0, s1, .LBB28_2
+.LBB28_3:
+	li	a0, 10
+	ld	ra, 24(sp)                      # 8-byte Folded Reload
+	ld	s0, 16(sp)                      # 8-byte Folded Reload
+	ld	s1, 8(sp)                       # 8-byte Folded Reload
+	addi	sp, sp, 32
+	tail	put_byte
+.Lfunc_end28:
+	.size	putarray, .Lfunc_end28-putarray
+                                        # -- End function
+	.option	pop
+	.option	push
+	.option	arch, +a, +c, +d, +f, +m, +zicsr, +zifencei, +zmmul
+	.section	.text.putfarray,"ax",@progbits
+	.weak	putfarray                       # -- Begin function putfarray
+	.p2align	1
+	.type	putfarray,@function
+putfarray:                              # @putfarray
+# %bb.0:
+	addi	sp, sp, -80
+	sd	ra, 72(sp)                      # 8-byte Folded Spill
+	sd	s0, 64(sp)                      # 8-byte Folded Spill
+	sd	s1, 56(sp)                      # 8-byte Folded Spill
+	sd	s2, 48(sp)                      # 8-byte Folded Spill
+	sd	s3, 40(sp)                      # 8-byte Folded Spill
+	mv	s0, a1
+	mv	s1, a0
+	call	put_int
+	li	a0, 58
+	call	put_byte
+	blez	s1, .LBB29_3
+# %bb.1:
+	slli	s1, s1, 2
+	add	s1, s1, s0
+	li	s2, 32
+	li	s3, -1
+.LBB29_2:                               # =>This Inner Loop Header: Depth=1
+	li	a0, 32
+	call	put_byte
+	flw	fa5, 0(s0)
+	sd	zero, 8(sp)
+	sd	s3, 16(sp)
+	sw	s2, 32(sp)
+	sw	zero, 24(sp)
+	sb	zero, 28(sp)
+	fcvt.d.s	fa5, fa5
+	fmv.x.d	a1, fa5
+	addi	a0, sp, 8
+	call	format_exactly
+	addi	s0, s0, 4
+	bne	s0, s1, .LBB29_2
+.LBB29_3:
+	li	a0, 10
+	ld	ra, 72(sp)                      # 8-byte Folded Reload
+	ld	s0, 64(sp)                      # 8-byte Folded Reload
+	ld	s1, 56(sp)                      # 8-byte Folded Reload
+	ld	s2, 48(sp)                      # 8-byte Folded Reload
+	ld	s3, 40(sp)                      # 8-byte Folded Reload
+	addi	sp, sp, 80
+	tail	put_byte
 .Lfunc_end29:
-	.size	transfer, .Lfunc_end29-transfer
+	.size	putfarray, .Lfunc_end29-putfarray
                                         # -- End function
 	.option	pop
 	.option	push
@@ -2678,16 +2704,16 @@ format_special:                         # @format_special
 	mv	s4, a0
 	beqz	s1, .LBB34_6
 # %bb.5:
-.Lpcrel_hi54:
+.Lpcrel_hi53:
 	auipc	a0, %pcrel_hi(.L.str.5)
-	addi	s1, a0, %pcrel_lo(.Lpcrel_hi54)
+	addi	s1, a0, %pcrel_lo(.Lpcrel_hi53)
 	lbu	a0, 0(s1)
 	bnez	a0, .LBB34_7
 	j	.LBB34_9
 .LBB34_6:
-.Lpcrel_hi53:
+.Lpcrel_hi52:
 	auipc	a0, %pcrel_hi(.L.str.6)
-	addi	s1, a0, %pcrel_lo(.Lpcrel_hi53)
+	addi	s1, a0, %pcrel_lo(.Lpcrel_hi52)
 	lbu	a0, 0(s1)
 	beqz	a0, .LBB34_9
 .LBB34_7:
@@ -3467,20 +3493,20 @@ end_line:                               # @end_line
 # %bb.0:
 	addi	sp, sp, -80
 	sd	ra, 72(sp)                      # 8-byte Folded Spill
-.Lpcrel_hi55:
+.Lpcrel_hi54:
 	auipc	a0, %pcrel_hi(output_checked)
-	lbu	a1, %pcrel_lo(.Lpcrel_hi55)(a0)
+	lbu	a1, %pcrel_lo(.Lpcrel_hi54)(a0)
 	beqz	a1, .LBB45_2
 # %bb.1:
-.Lpcrel_hi56:
+.Lpcrel_hi55:
 	auipc	a0, %pcrel_hi(output_is_file)
-	lbu	a0, %pcrel_lo(.Lpcrel_hi56)(a0)
+	lbu	a0, %pcrel_lo(.Lpcrel_hi55)(a0)
 	andi	a0, a0, 1
 	bnez	a0, .LBB45_3
 	j	.LBB45_4
 .LBB45_2:
 	li	a1, 1
-	sb	a1, %pcrel_lo(.Lpcrel_hi55)(a0)
+	sb	a1, %pcrel_lo(.Lpcrel_hi54)(a0)
 	lui	a0, 5
 	addiw	a1, a0, 1025
 	li	a0, 1
@@ -3489,15 +3515,15 @@ end_line:                               # @end_line
 	li	a3, 0
 	call	__sysy_system_call
 	snez	a0, a0
-.Lpcrel_hi57:
+.Lpcrel_hi56:
 	auipc	a1, %pcrel_hi(output_is_file)
-	sb	a0, %pcrel_lo(.Lpcrel_hi57)(a1)
+	sb	a0, %pcrel_lo(.Lpcrel_hi56)(a1)
 	andi	a0, a0, 1
 	beqz	a0, .LBB45_4
 .LBB45_3:
-.Lpcrel_hi58:
+.Lpcrel_hi57:
 	auipc	a0, %pcrel_hi(output_end)
-	ld	a0, %pcrel_lo(.Lpcrel_hi58)(a0)
+	ld	a0, %pcrel_lo(.Lpcrel_hi57)(a0)
 	lui	a1, 16
 	bne	a0, a1, .LBB45_5
 .LBB45_4:
@@ -3521,16 +3547,16 @@ refill:                                 # @refill
 	sd	ra, 24(sp)                      # 8-byte Folded Spill
 	sd	s0, 16(sp)                      # 8-byte Folded Spill
 	sd	s1, 8(sp)                       # 8-byte Folded Spill
-.Lpcrel_hi59:
+.Lpcrel_hi58:
 	auipc	s1, %pcrel_hi(input_ended)
-	lbu	a1, %pcrel_lo(.Lpcrel_hi59)(s1)
+	lbu	a1, %pcrel_lo(.Lpcrel_hi58)(s1)
 	li	a0, -1
 	bnez	a1, .LBB46_4
 # %bb.1:
 	call	flush
-.Lpcrel_hi60:
+.Lpcrel_hi59:
 	auipc	a0, %pcrel_hi(input)
-	addi	s0, a0, %pcrel_lo(.Lpcrel_hi60)
+	addi	s0, a0, %pcrel_lo(.Lpcrel_hi59)
 	li	a0, 63
 	lui	a3, 16
 	li	a1, 0
@@ -3539,17 +3565,17 @@ refill:                                 # @refill
 	blez	a0, .LBB46_3
 # %bb.2:
 	mv	a1, a0
-.Lpcrel_hi61:
+.Lpcrel_hi60:
 	auipc	a2, %pcrel_hi(input_next)
 	lbu	a0, 0(s0)
-	sd	zero, %pcrel_lo(.Lpcrel_hi61)(a2)
-.Lpcrel_hi62:
+	sd	zero, %pcrel_lo(.Lpcrel_hi60)(a2)
+.Lpcrel_hi61:
 	auipc	a2, %pcrel_hi(input_end)
-	sd	a1, %pcrel_lo(.Lpcrel_hi62)(a2)
+	sd	a1, %pcrel_lo(.Lpcrel_hi61)(a2)
 	j	.LBB46_4
 .LBB46_3:
 	li	a0, 1
-	sb	a0, %pcrel_lo(.Lpcrel_hi59)(s1)
+	sb	a0, %pcrel_lo(.Lpcrel_hi58)(s1)
 	li	a0, -1
 .LBB46_4:
 	ld	ra, 24(sp)                      # 8-byte Folded Reload
@@ -3577,16 +3603,16 @@ take_word:                              # @take_word
 	sd	s1, 24(sp)                      # 8-byte Folded Spill
 	sd	s2, 16(sp)                      # 8-byte Folded Spill
 	sd	s3, 8(sp)                       # 8-byte Folded Spill
-.Lpcrel_hi63:
+.Lpcrel_hi62:
 	auipc	s0, %pcrel_hi(input_next)
-	ld	a3, %pcrel_lo(.Lpcrel_hi63)(s0)
-.Lpcrel_hi64:
+	ld	a3, %pcrel_lo(.Lpcrel_hi62)(s0)
+.Lpcrel_hi63:
 	auipc	s2, %pcrel_hi(input_end)
-	ld	a1, %pcrel_lo(.Lpcrel_hi64)(s2)
+	ld	a1, %pcrel_lo(.Lpcrel_hi63)(s2)
 	addi	s1, a0, 1
-.Lpcrel_hi65:
+.Lpcrel_hi64:
 	auipc	a0, %pcrel_hi(input)
-	addi	s3, a0, %pcrel_lo(.Lpcrel_hi65)
+	addi	s3, a0, %pcrel_lo(.Lpcrel_hi64)
 .LBB47_2:                               # =>This Inner Loop Header: Depth=1
 	bge	a3, a1, .LBB47_4
 # %bb.3:                                #   in Loop: Header=BB47_2 Depth=1
@@ -3595,7 +3621,7 @@ take_word:                              # @take_word
 	j	.LBB47_5
 .LBB47_4:                               #   in Loop: Header=BB47_2 Depth=1
 	call	refill
-	ld	a1, %pcrel_lo(.Lpcrel_hi64)(s2)
+	ld	a1, %pcrel_lo(.Lpcrel_hi63)(s2)
 	lbu	a2, -1(s1)
 .LBB47_5:                               #   in Loop: Header=BB47_2 Depth=1
 	ori	a3, a0, 32
@@ -3604,9 +3630,9 @@ take_word:                              # @take_word
 	seqz	a0, a0
 	bne	a3, a2, .LBB47_7
 # %bb.6:                                #   in Loop: Header=BB47_2 Depth=1
-	ld	a3, %pcrel_lo(.Lpcrel_hi63)(s0)
+	ld	a3, %pcrel_lo(.Lpcrel_hi62)(s0)
 	addi	a3, a3, 1
-	sd	a3, %pcrel_lo(.Lpcrel_hi63)(s0)
+	sd	a3, %pcrel_lo(.Lpcrel_hi62)(s0)
 	lbu	a2, 0(s1)
 	addi	s1, s1, 1
 	bnez	a2, .LBB47_2
@@ -3720,15 +3746,15 @@ scan_exponent:                          # @scan_exponent
 	call	take_word
 	beqz	a0, .LBB49_3
 # %bb.1:
-.Lpcrel_hi66:
+.Lpcrel_hi65:
 	auipc	s0, %pcrel_hi(input_next)
-	ld	a0, %pcrel_lo(.Lpcrel_hi66)(s0)
-.Lpcrel_hi67:
+	ld	a0, %pcrel_lo(.Lpcrel_hi65)(s0)
+.Lpcrel_hi66:
 	auipc	s3, %pcrel_hi(input_end)
-	ld	a1, %pcrel_lo(.Lpcrel_hi67)(s3)
-.Lpcrel_hi68:
+	ld	a1, %pcrel_lo(.Lpcrel_hi66)(s3)
+.Lpcrel_hi67:
 	auipc	a2, %pcrel_hi(input)
-	addi	s4, a2, %pcrel_lo(.Lpcrel_hi68)
+	addi	s4, a2, %pcrel_lo(.Lpcrel_hi67)
 	bge	a0, a1, .LBB49_4
 # %bb.2:
 	add	a0, a0, s4
@@ -3748,23 +3774,23 @@ scan_exponent:                          # @scan_exponent
 	li	a0, 45
 	bne	s2, a0, .LBB49_7
 .LBB49_6:
-	ld	a0, %pcrel_lo(.Lpcrel_hi66)(s0)
+	ld	a0, %pcrel_lo(.Lpcrel_hi65)(s0)
 	addi	a0, a0, 1
-	sd	a0, %pcrel_lo(.Lpcrel_hi66)(s0)
+	sd	a0, %pcrel_lo(.Lpcrel_hi65)(s0)
 	j	.LBB49_8
 .LBB49_7:
-	ld	a0, %pcrel_lo(.Lpcrel_hi66)(s0)
+	ld	a0, %pcrel_lo(.Lpcrel_hi65)(s0)
 .LBB49_8:
 	li	s1, 0
-	ld	a1, %pcrel_lo(.Lpcrel_hi67)(s3)
+	ld	a1, %pcrel_lo(.Lpcrel_hi66)(s3)
 	li	s5, 10
 	li	s6, 1
 	slli	s6, s6, 40
 	j	.LBB49_10
 .LBB49_9:                               #   in Loop: Header=BB49_10 Depth=1
-	ld	a0, %pcrel_lo(.Lpcrel_hi66)(s0)
+	ld	a0, %pcrel_lo(.Lpcrel_hi65)(s0)
 	addi	a0, a0, 1
-	sd	a0, %pcrel_lo(.Lpcrel_hi66)(s0)
+	sd	a0, %pcrel_lo(.Lpcrel_hi65)(s0)
 .LBB49_10:                              # =>This Inner Loop Header: Depth=1
 	bge	a0, a1, .LBB49_12
 # %bb.11:                               #   in Loop: Header=BB49_10 Depth=1
@@ -3775,7 +3801,7 @@ scan_exponent:                          # @scan_exponent
 	j	.LBB49_15
 .LBB49_12:                              #   in Loop: Header=BB49_10 Depth=1
 	call	refill
-	ld	a1, %pcrel_lo(.Lpcrel_hi67)(s3)
+	ld	a1, %pcrel_lo(.Lpcrel_hi66)(s3)
 	addiw	a0, a0, -48
 	bgeu	a0, s5, .LBB49_15
 .LBB49_13:                              #   in Loop: Header=BB49_10 Depth=1
@@ -3842,17 +3868,11 @@ timers:
 	.zero	16384
 	.size	timers, 16384
 
-	.type	output_file,@object             # @output_file
-	.section	.sbss,"aw",@nobits
-	.p2align	2, 0x0
-output_file:
-	.byte	0                               # 0x0
-	.size	output_file, 1
-
-	.type	output_is_file,@object          # @output_is_file
-output_is_file:
-	.byte	0                               # 0x0
-	.size	output_is_file, 1
+	.type	output,@object                  # @output
+	.section	.bss.output,"aw",@nobits
+output:
+	.zero	65536
+	.size	output, 65536
 
 	.type	.L.str,@object                  # @.str
 	.section	.rodata.str1.1,"aMS",@progbits,1
@@ -3882,12 +3902,6 @@ output_end:
 	.quad	0                               # 0x0
 	.size	output_end, 8
 
-	.type	output,@object                  # @output
-	.section	.bss.output,"aw",@nobits
-output:
-	.zero	65536
-	.size	output, 65536
-
 	.type	.L.str.4,@object                # @.str.4
 	.section	.rodata.str1.1,"aMS",@progbits,1
 .L.str.4:
@@ -3904,8 +3918,13 @@ output:
 	.asciz	"inf"
 	.size	.L.str.6, 4
 
-	.type	output_checked,@object          # @output_checked
+	.type	output_is_file,@object          # @output_is_file
 	.section	.sbss,"aw",@nobits
+output_is_file:
+	.byte	0                               # 0x0
+	.size	output_is_file, 1
+
+	.type	output_checked,@object          # @output_checked
 output_checked:
 	.byte	0                               # 0x0
 	.size	output_checked, 1

@@ -74,11 +74,10 @@
 	jalr t0
 	j .Lnext_destructor
 
-	# The counters go out before the timers, whose digits differ from run to run.
 .Lexit:
 	call __sysy_flush
-	call __sysy_write_counters
 	call __sysy_report_timers
+	call __sysy_write_counters
 	mv a0, s0
 	li a7, SYS_exit_group
 	ecall

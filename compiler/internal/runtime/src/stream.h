@@ -10,7 +10,6 @@ enum { END = -1, BUFFER_SIZE = 1 << 16 };
 
 static unsigned char input[BUFFER_SIZE], output[BUFFER_SIZE];
 static long input_next, input_end, output_end;
-static int output_file = STDOUT;
 static bool input_ended, output_checked, output_is_file;
 
 // Reads or writes, and waits if the descriptor does not block by itself.
@@ -25,7 +24,7 @@ static NOINLINE long transfer(long call, int file, unsigned char *bytes, long si
 
 static NOINLINE void flush(void) {
   for (long start = 0, done; start < output_end; start += done) {
-    done = transfer(SYS_WRITE, output_file, output + start, output_end - start);
+    done = transfer(SYS_WRITE, STDOUT, output + start, output_end - start);
     if (done <= 0) break;
   }
   output_end = 0;
@@ -49,10 +48,6 @@ static NOINLINE void put_byte(int byte) {
   output_end = ++end;
   if (byte == '\n' && !output_is_file) end_line();
   else if (end == BUFFER_SIZE) flush();
-}
-
-static void put_text(const char *text) {
-  while (*text) put_byte(*text++);
 }
 
 static NOINLINE void put_int(int value) {

@@ -34,27 +34,35 @@ void _sysy_stoptime(int line) {
   timer->start_line = started_line, timer->stop_line = line, timer->nanoseconds = elapsed;
 }
 
-static NOINLINE void put_labelled(const char *label, uint64_t value, long digits) {
-  put_text(label), put_digits(value, 10, digits, false);
+// Writes the label, then the digit of value for power and those after it. Leading zeros
+// are overwritten rather than branched round, so that every value takes the same steps.
+static NOINLINE unsigned char *append_number(unsigned char *next, const char *label, uint64_t value, uint64_t power, uint64_t padded) {
+  while (*label) *next++ = *label++;
+  for (; power; power /= 10) {
+    *next = '0' + value / power % 10;
+    next += (value >= power) | (power <= padded);
+  }
+  return next;
 }
 
-static NOINLINE void put_duration(const char *label, uint64_t nanoseconds) {
+static NOINLINE unsigned char *append_duration(unsigned char *next, const char *label, uint64_t nanoseconds) {
   uint64_t microseconds = nanoseconds / 1000, seconds = microseconds / 1000000;
-  put_labelled(label, seconds / 3600, 1);
-  put_labelled("H-", seconds / 60 % 60, 1);
-  put_labelled("M-", seconds % 60, 1);
-  put_labelled("S-", microseconds % 1000000, 1);
-  put_text("us\n");
+  next = append_number(next, label, seconds / 3600, 10000, 1);
+  next = append_number(next, "H-", seconds / 60 % 60, 10, 1);
+  next = append_number(next, "M-", seconds % 60, 10, 1);
+  next = append_number(next, "S-", microseconds % 1000000, 100000, 1);
+  return append_number(next, "us\n", 0, 0, 0);
 }
 
 // Standard output must have been flushed.
 void __sysy_report_timers(void) {
-  output_file = STDERR, output_is_file = true;
+  enum { LONGEST_LINE = 56 };
+  _Static_assert((MAX_TIMERS + 1) * LONGEST_LINE <= BUFFER_SIZE, "the report must fit in the buffer");
+  unsigned char *next = output;
   for (long i = 0; i < timer_count; i++) {
-    put_labelled("Timer@", timers[i].start_line, 4);
-    put_labelled("-", timers[i].stop_line, 4);
-    put_duration(": ", timers[i].nanoseconds);
+    next = append_number(next, "Timer@", timers[i].start_line, 1000000000, 1000);
+    next = append_number(next, "-", timers[i].stop_line, 1000000000, 1000);
+    next = append_duration(next, ": ", timers[i].nanoseconds);
   }
-  put_duration("TOTAL: ", total_nanoseconds);
-  flush();
+  transfer(SYS_WRITE, STDERR, output, append_duration(next, "TOTAL: ", total_nanoseconds) - output);
 }

@@ -1,0 +1,152 @@
+package asm_test
+
+import (
+	"errors"
+	"io/fs"
+	"strings"
+	"testing"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/link/object"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/asm"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/riscvtest"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
+)
+
+func include(name, _ string) (path, text string, err error) {
+	text, ok := map[string]string{
+		"good.s": ".macro twice x\n\\x\n\\x\n.endm", "bad.s": "\n  nop 1", "late.s": "\n\nj .Lnowhere",
+		"self.s": `.include "self.s"`,
+	}[name]
+	if !ok {
+		return "", "", fs.ErrNotExist
+	}
+	return name, text, nil
+}
+
+func build(text string) (*object.File, error) {
+	unit, err := asm.Parse("x.s", text, asm.Options{Include: include})
+	if err != nil {
+		return nil, err
+	}
+	return asm.Assemble(unit)
+}
+
+func expectError(t *testing.T, text, want string) {
+	t.Helper()
+	_, err := build(text)
+	if !errors.As(err, new(source.Diagnostics)) || !strings.Contains(err.Error(), want) {
+		t.Errorf("%.80q\n got: %.300v\nwant: %s", text, err, want)
+	}
+}
+
+func TestErrors(t *testing.T) {
+	for text, want := range map[string]string{
+		"add a0 a1, a2":        "x.s:1:8: error: expected ',', found 'a1'",
+		"\n addi a0, a0, 2048": "x.s:2:15: error: expected a value from -2048 to 2047, found 2048",
+		"add a0, a0, 5000":     "1:13: error: expected a value from -2048 to 2047",
+		"add a0, a0, a9":       "1:13: error: expected an integer register, found 'a9'",
+		"slliw a0, a0, 32":     "from 0 to 31",
+		"lw a0, 4096(sp)":      "1:8: error: expected a value from -2048",
+		"sw a0, x":             "expected ',', found the end of the line",
+		"fadd.s fa0, a0, fa1":  "1:13: error: expected a float register",
+		"fcvt.w.s a0, fa0, up": "expected a rounding mode",
+		"mull a0, a0, a0":      "1:1: error: unknown instruction 'mull'; did you mean 'mul'?",
+		".glbol x":             "did you mean '.globl'?",
+		"sh1add a0, a0, a0":    "'sh1add' needs the zba extension, which rv64gc lacks",
+		".attribute arch, \"rv64i\"\nmul a0, a0, a0": "2:1: error: 'mul' needs the m extension",
+		".option norvc\nc.nop":                       "needs the c extension",
+		".attribute arch, \"rv64gcv\"":               `unsupported extension "v"`,
+		"c.addi a0, 32":                              "do not fit a compressed instruction",
+		"addi a0, a0, %hi(x)":                        "'addi' cannot take %hi",
+		"lui a0, %tprel_hi(x)":                       "'%tprel_hi' is not supported",
+		"li a0, x":                                   "expected a constant, found 'x'",
+		"x: nop\nx: nop":                             "2:1: error: symbol 'x' is already defined",
+		"j 1f":                                       "1:1: error: label '1f' is not defined",
+		"j 1b":                                       "no label '1' comes before this",
+		".word 1/0":                                  "division by zero",
+		".word 99999999999999999999":                 "not a 64-bit integer",
+		".ascii \"open":                              "no closing quote",
+		".bss\n.word 1":                              "2:1: error: section '.bss' can hold only zeros",
+		".half x":                                    "does not fit in 2 bytes",
+		".set a, b\n.set b, a\n.word a":              "circular",
+		".balign 3":                                  "power of two",
+		".if 1":                                      "expected .endif",
+		".else":                                      ".else without .if",
+		".rept 2\nnop":                               "1:1: error: this has no .endr",
+		".rept 2\n nop 1\n.endr":                     "2:6: error: expected the end of the line",
+		".macro m a\nli a0, \\a\n.endm\n m x":        "4:2: error: expected a constant",
+		".include \"bad.s\"":                         "bad.s:2:7: error:",
+		".include \"late.s\"":                        "late.s:3:1: error: label '.Lnowhere' is not defined",
+		".include \"none.s\"":                        "cannot include 'none.s'",
+		"nop 1\nnop 2":                               "x.s:2:5:",
+	} {
+		expectError(t, text, want)
+	}
+}
+
+func TestLimits(t *testing.T) {
+	for text, want := range map[string]string{
+		".rept 1000000000000\n.endr":                            "more than 16 MiB of text",
+		".rept 9999\n.rept 9999\n.byte 1,2,3,4,5\n.endr\n.endr": "more than 1048576 statements",
+		".macro m\nm\nm\n.endm\nm":                              "nested more than 100 deep",
+		".macro m a\nm \\a\\a\n.endm\nm x":                      "more than 16 MiB of text",
+		`.include "self.s"`:                                     "nested more than 100 deep",
+		".zero 4000000000":                                      "more than 512 MiB of initialized data",
+		".fill 1000000000, 8, 1":                                "more than 16 MiB",
+		".bss\n.zero 1<<36\n.zero 1":                            "larger than 64 GiB",
+		".p2align 40":                                           "from 0 to 20",
+		".word " + strings.Repeat("(", 100000):                  "nested more than 256 deep",
+		".word " + strings.Repeat("-", 100000) + "1":            "nested more than 256 deep",
+		".macro m\n.section s\\@\n.endm\n.rept 40000\nm\n.endr": "more than 30000 sections",
+	} {
+		expectError(t, text, want)
+	}
+	if file, err := build(".bss\n.zero 1<<35"); err != nil || len(file.Bytes()) > 1024 {
+		t.Errorf("a huge zeroed array is not free: %v", err)
+	}
+}
+
+func TestInclude(t *testing.T) {
+	file, err := build(".include \"good.s\"\ntwice ret")
+	if err != nil || string(file.Sections[0].Data) != "\x82\x80\x82\x80" {
+		t.Errorf("got %v, %v", file, err)
+	}
+}
+
+func TestInlineAssembly(t *testing.T) {
+	unit := &asm.Unit{Name: "a.sy", Stmts: []asm.Stmt{
+		asm.Instruction(isa.Inst{Op: isa.BEQ, Rs1: isa.A0, Rs2: isa.A1, Sym: ".Lend"}),
+		asm.Inline("1: .pushsection .data\n.word 7\n.popsection\n.rept 3000; nop; .endr", "a.sy", 3, 5),
+		asm.Inline("j 1b # back", "a.sy", 4, 5), asm.Label(".Lend"), asm.Instruction(isa.Inst{Op: isa.RET}),
+	}}
+	text := asm.Print(unit)
+	expectSame(t, "GNU as disagrees", assembleWithGNU(t, text), assemble(t, unit))
+	if want := "#APP\n\tj 1b # back\n#NO_APP\n"; !strings.Contains(string(text), want) {
+		t.Errorf("no %q in\n%s", want, text)
+	}
+	for text, want := range map[string]string{"nop\nadd a0": "b.sy:7:9: error: expected ','", "j 2f": "b.sy:7:9: error: label '2f'"} {
+		_, err := asm.Assemble(&asm.Unit{Name: "a.sy", Stmts: []asm.Stmt{asm.Inline(text, "b.sy", 7, 9)}})
+		if err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+// FuzzAssemble checks that any text is either refused with diagnostics, or gives a well-formed object.
+func FuzzAssemble(f *testing.F) {
+	for paragraph := range strings.SplitSeq(string(riscvtest.Read(f, "testdata/directives.s")), "\n\n") {
+		f.Add(paragraph)
+	}
+	f.Add(".file 1 \"a\"\n.type f,@function\nf:.cfi_startproc\n.loc 1 2 3\nret\n.cfi_offset ra,-8\n.cfi_endproc\n.size f,.-f")
+	f.Fuzz(func(t *testing.T, text string) {
+		file, err := build(text)
+		if err != nil {
+			if !errors.As(err, new(source.Diagnostics)) {
+				t.Fatalf("not a diagnostic: %v", err)
+			}
+		} else if _, err := object.Read("x.o", file.Bytes()); err != nil {
+			t.Fatal(err)
+		}
+	})
+}
