@@ -9,9 +9,9 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/link/object"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/asm"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/riscvtest"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/runtime"
 	"github.com/rules-sysy/rules_sysy/internal/profile"
+	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 
 func must[T any](value T, err error) func(*testing.T) T {
@@ -26,7 +26,7 @@ func must[T any](value T, err error) func(*testing.T) T {
 
 // A run is what a program did with counters in it.
 type run struct {
-	riscvtest.Result
+	tooltest.Result
 	*profile.Report
 	counters []byte
 }
@@ -37,24 +37,23 @@ func runCounted(t *testing.T, assembly, stdin string) run {
 	if err != nil {
 		t.Fatal(err)
 	}
-	command := riscvtest.Command(t, riscvtest.Qemu, riscvtest.File(t, "counted", executable))
-	command.Dir, command.Env = t.TempDir(), []string{}
-	r := run{Result: riscvtest.Capture(t, command, stdin)}
-	r.counters = riscvtest.Read(t, filepath.Join(command.Dir, "sysy.counts"))
+	path := filepath.Join(t.TempDir(), "counts")
+	t.Setenv(profile.CountersVariable, path)
+	r := run{Result: tooltest.Emulate(t, executable, stdin), counters: []byte(tooltest.Read(t, path))}
 	r.Report = must(profile.Measure(must(profile.ReadMap(mapJSON))(t), must(profile.ReadCounters(r.counters))(t), profile.DefaultWeights()))(t)
 	return r
 }
 
 func buildPlugin(t *testing.T) string {
-	return riscvtest.File(t, "plugin.so", riscvtest.Build(t, "gcc", "-shared", "-fPIC", "testdata/plugin.c"))
+	return tooltest.Temp(t, "plugin.so", tooltest.Build(t, "gcc", "-shared", "-fPIC", "testdata/plugin.c"))
 }
 
 // runPlain runs the program without counters, and has the plugin measure it.
-func runPlain(t *testing.T, plugin, assembly, stdin string) (result riscvtest.Result, cost profile.Cost) {
+func runPlain(t *testing.T, plugin, assembly, stdin string) (result tooltest.Result, cost profile.Cost) {
 	t.Helper()
 	file := must(asm.Assemble(must(asm.Parse("x.s", assembly, asm.Options{}))(t)))(t)
-	path := riscvtest.File(t, "plain", must(runtime.Link([]*object.File{file}))(t))
-	result = riscvtest.Capture(t, riscvtest.Command(t, riscvtest.Qemu, "-plugin", plugin, path), stdin)
+	path := tooltest.Temp(t, "plain", must(runtime.Link([]*object.File{file}))(t))
+	result = tooltest.Try(t, stdin, tooltest.Qemu, "-plugin", plugin, path)
 	_, figures, _ := strings.Cut(result.Stderr, "measured ")
 	must(fmt.Sscan(figures, &cost.Instructions, &cost.Cost))(t)
 	return result, cost
@@ -83,7 +82,7 @@ main:	addi sp, sp, -256
 
 func TestCountsMatchTheEmulator(t *testing.T) {
 	plugin := buildPlugin(t)
-	compiled := riscvtest.Build(t, riscvtest.GNU+"gcc", "-O2", "-g", "-w", "-S", riscvtest.File(t, "x.c", []byte(`
+	compiled := tooltest.Build(t, tooltest.GNU+"gcc", "-O2", "-g", "-w", "-S", tooltest.Temp(t, "x.c", []byte(`
 		float getfloat(); int total;
 		int step(int n) { switch (n % 7) { case 0: return n / 3; case 1: return step(n - 1) * 5; case 2: total++;
 			case 3: return total; case 4: putch('x'); return 1; case 5: return n * n; } return 0; }

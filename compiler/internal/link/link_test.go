@@ -12,9 +12,9 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/link/object"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/asm"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/riscvtest"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/runtime"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
+	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 
 // objects assembles each text, as 0.s, 1.s and so on.
@@ -49,7 +49,7 @@ func expectExit(t *testing.T, files []*object.File, want int) []byte {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if result := riscvtest.Run(t, executable, ""); result.ExitCode != want {
+	if result := tooltest.Emulate(t, executable, ""); result.ExitCode != want {
 		t.Fatalf("got %+v, want exit code %d", result, want)
 	}
 	return executable
@@ -112,15 +112,15 @@ far:	.zero 4
 `
 
 func TestObjectsFromEachAssembler(t *testing.T) {
-	path := riscvtest.File(t, "x.s", []byte(everyRelocation))
+	path := tooltest.Temp(t, "x.s", []byte(everyRelocation))
 	for name, data := range map[string][]byte{
 		"ours":    objects(t, everyRelocation)[0].Bytes(),
-		"GNU":     riscvtest.Build(t, riscvtest.GNU+"as", "-g", path),
-		"llvm-mc": riscvtest.Build(t, "llvm-mc-19", "-g", "-triple=riscv64", "-mattr=+m,+a,+f,+d,+c,+relax", "-target-abi=lp64d", "-filetype=obj", path),
+		"GNU":     tooltest.Build(t, tooltest.GNU+"as", "-g", path),
+		"llvm-mc": tooltest.Build(t, "llvm-mc-19", "-g", "-triple=riscv64", "-mattr=+m,+a,+f,+d,+c,+relax", "-target-abi=lp64d", "-filetype=obj", path),
 	} {
 		t.Run(name, func(t *testing.T) {
 			executable := expectExit(t, []*object.File{read(t, data)}, 63)
-			riscvtest.Tool(t, riscvtest.GNU+"readelf", "-a", "-w", riscvtest.File(t, "x", executable))
+			tooltest.Quiet(t, tooltest.GNU+"readelf", "-a", "-w", tooltest.Temp(t, "x", executable))
 		})
 	}
 }
@@ -130,10 +130,10 @@ func TestOurObjectsUnderOtherLinkers(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	program := riscvtest.File(t, "x.o", objects(t, everyRelocation)[0].Bytes())
-	for _, linker := range []string{riscvtest.GNU + "ld", "ld.lld-19"} {
-		executable := riscvtest.Build(t, linker, "-static", program, riscvtest.File(t, "runtime.o", library.Bytes()))
-		if result := riscvtest.Run(t, executable, ""); result.ExitCode != 63 {
+	program := tooltest.Temp(t, "x.o", objects(t, everyRelocation)[0].Bytes())
+	for _, linker := range []string{tooltest.GNU + "ld", "ld.lld-19"} {
+		executable := tooltest.Build(t, linker, "-static", program, tooltest.Temp(t, "runtime.o", library.Bytes()))
+		if result := tooltest.Emulate(t, executable, ""); result.ExitCode != 63 {
 			t.Errorf("%s: got %+v, want exit code 63", linker, result)
 		}
 	}
@@ -213,7 +213,7 @@ say_\letter: li a0, '0' + \letter
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := riscvtest.Run(t, executable, "").Stdout; got != "01234567" {
+	if got := tooltest.Emulate(t, executable, "").Stdout; got != "01234567" {
 		t.Errorf("ran in the order %s", got)
 	}
 }

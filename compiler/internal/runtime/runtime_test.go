@@ -8,7 +8,7 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
-	"path/filepath"
+	"os/exec"
 	"regexp"
 	"strings"
 	"testing"
@@ -17,8 +17,8 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/link/object"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/asm"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/riscvtest"
 	"github.com/rules-sysy/rules_sysy/internal/profile"
+	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 
 func build(t *testing.T, assembly string) []byte {
@@ -40,7 +40,7 @@ func build(t *testing.T, assembly string) []byte {
 
 func buildC(t *testing.T, text string) []byte {
 	t.Helper()
-	return build(t, string(riscvtest.Build(t, riscvtest.GNU+"gcc", "-S", "-w", "-fno-builtin", riscvtest.File(t, "test.c", []byte(text)))))
+	return build(t, string(tooltest.Build(t, tooltest.GNU+"gcc", "-S", "-w", "-fno-builtin", tooltest.Temp(t, "test.c", []byte(text)))))
 }
 
 // A script is input for testdata/driver.c.
@@ -103,9 +103,9 @@ func TestAgainstTheCLibrary(t *testing.T) {
 	}
 	input := strings.Join(s.lines, "\n")
 
-	reference := riscvtest.Build(t, riscvtest.GNU+"gcc", "-static", "-fno-builtin", "testdata/driver.c", "testdata/reference.c", "-lm")
-	want := riscvtest.Run(t, reference, input)
-	got := riscvtest.Run(t, buildC(t, string(riscvtest.Read(t, "testdata/driver.c"))), input)
+	reference := tooltest.Build(t, tooltest.GNU+"gcc", "-static", "-fno-builtin", "testdata/driver.c", "testdata/reference.c", "-lm")
+	want := tooltest.Emulate(t, reference, input)
+	got := tooltest.Emulate(t, buildC(t, tooltest.Read(t, "testdata/driver.c")), input)
 	if want.ExitCode != 7 || got.ExitCode != 7 {
 		t.Errorf("exit codes %d and %d, want 7", want.ExitCode, got.ExitCode)
 	}
@@ -115,7 +115,7 @@ func TestAgainstTheCLibrary(t *testing.T) {
 }
 
 func TestTimers(t *testing.T) {
-	result := riscvtest.Run(t, buildC(t, `int main() {
+	result := tooltest.Emulate(t, buildC(t, `int main() {
 		_sysy_starttime(7); for (volatile int i = 0; i < 1000000; i++); _sysy_stoptime(12345);
 		_sysy_stoptime(1);
 		for (int i = 0; i < 2000; i++) _sysy_starttime(20), _sysy_stoptime(21);
@@ -131,16 +131,16 @@ func TestTimers(t *testing.T) {
 func TestStack(t *testing.T) {
 	executable := buildC(t, `int deep(int n) { volatile char frame[500000]; frame[0] = 1; return n ? deep(n - 1) + frame[0] : 0; }
 		int main() { putint(deep(getint())); }`)
-	if result := riscvtest.Run(t, executable, "2100"); result.Stdout != "2100" {
+	if result := tooltest.Emulate(t, executable, "2100"); result.Stdout != "2100" {
 		t.Errorf("just under 1 GiB of stack: %+v", result)
 	}
-	if result := riscvtest.Run(t, executable, "2200"); result.ExitCode != -1 {
+	if result := tooltest.Emulate(t, executable, "2200"); result.ExitCode != -1 {
 		t.Errorf("the guard did not stop an overflow: %+v", result)
 	}
 }
 
 func TestPromptComesBeforeARead(t *testing.T) {
-	command := riscvtest.Command(t, riscvtest.Qemu, riscvtest.File(t, "x", buildC(t, `int main() { putch('?'); return getint(); }`)))
+	command := exec.CommandContext(t.Context(), tooltest.Need(t, tooltest.Qemu), tooltest.Temp(t, "x", buildC(t, `int main() { putch('?'); return getint(); }`)))
 	stdin, err := command.StdinPipe()
 	if err != nil {
 		t.Fatal(err)
@@ -162,7 +162,7 @@ func TestPromptComesBeforeARead(t *testing.T) {
 }
 
 func TestAProgramsOwnDefinitionsWin(t *testing.T) {
-	result := riscvtest.Run(t, buildC(t, `int memmove(int x) { return x + 1; } void putch(int x) { putint(x); }
+	result := tooltest.Emulate(t, buildC(t, `int memmove(int x) { return x + 1; } void putch(int x) { putint(x); }
 		int main() { int a[] = {4}; putch(memmove(1)); putarray(1, a); }`), "")
 	if result.Stdout != "21: 4\n" {
 		t.Errorf("got %+v", result)
@@ -186,12 +186,13 @@ func TestAProgramsOwnDefinitionsWin(t *testing.T) {
 func TestCounterTablesAreWrittenAtExit(t *testing.T) {
 	executable := buildC(t, `long first[3] asm("__sysy_counters.a.sy"), second[1] asm("__sysy_counters.b");
 		int main() { first[1] = 5, second[0] = 1l << 40; }`)
-	path := filepath.Join(t.TempDir(), "counts")
-	command := riscvtest.Command(t, riscvtest.Qemu, riscvtest.File(t, "x", executable), "argument")
-	command.Env = []string{"SYSY=1", profile.CountersVariable + "=" + path, "Z=1"}
-	riscvtest.Capture(t, command, "")
-	got, err := profile.ReadCounters(riscvtest.Read(t, path))
-	if want := (profile.Counters{"a.sy": {0, 5, 0}, "b": {1 << 40}}); err != nil || !cmp.Equal(got, want) {
-		t.Errorf("got %v, %v; want %v", got, err, want)
+	t.Chdir(t.TempDir())
+	for _, path := range []string{"sysy.counts", "elsewhere"} {
+		tooltest.Run(t, tooltest.Qemu, tooltest.Temp(t, "x", executable), "argument")
+		got, err := profile.ReadCounters([]byte(tooltest.Read(t, path)))
+		if want := (profile.Counters{"a.sy": {0, 5, 0}, "b": {1 << 40}}); err != nil || !cmp.Equal(got, want) {
+			t.Errorf("%s: got %v, %v; want %v", path, got, err, want)
+		}
+		t.Setenv(profile.CountersVariable, "elsewhere")
 	}
 }

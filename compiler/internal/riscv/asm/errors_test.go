@@ -9,8 +9,8 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/link/object"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/asm"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/riscvtest"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
+	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 
 func include(name, _ string) (path, text string, err error) {
@@ -135,7 +135,7 @@ func TestInlineAssembly(t *testing.T) {
 
 // FuzzAssemble checks that any text is either refused with diagnostics, or gives a well-formed object.
 func FuzzAssemble(f *testing.F) {
-	for paragraph := range strings.SplitSeq(string(riscvtest.Read(f, "testdata/directives.s")), "\n\n") {
+	for paragraph := range strings.SplitSeq(tooltest.Read(f, "testdata/directives.s"), "\n\n") {
 		f.Add(paragraph)
 	}
 	f.Add(".file 1 \"a\"\n.type f,@function\nf:.cfi_startproc\n.loc 1 2 3\nret\n.cfi_offset ra,-8\n.cfi_endproc\n.size f,.-f")

@@ -14,7 +14,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/link/object"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/asm"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/riscvtest"
+	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 
 const everything = isa.RV64GC | isa.ExtZba | isa.ExtZbb
@@ -39,7 +39,7 @@ func parse(t testing.TB, text string, arch isa.Arch) *asm.Unit {
 
 func assembleWithGNU(t *testing.T, text []byte) *object.File {
 	t.Helper()
-	file, err := object.Read("gnu.o", riscvtest.Build(t, riscvtest.GNU+"as", "-fno-pic", riscvtest.File(t, "test.s", text)))
+	file, err := object.Read("gnu.o", tooltest.Build(t, tooltest.GNU+"as", "-fno-pic", tooltest.Temp(t, "test.s", text)))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -183,12 +183,12 @@ func expectRoundTrip(t *testing.T, code []byte) {
 }
 
 func TestDirectivesMatchGNU(t *testing.T) {
-	text := riscvtest.Read(t, "testdata/directives.s")
+	text := []byte(tooltest.Read(t, "testdata/directives.s"))
 	unit := parse(t, string(text), 0)
 	ours := assemble(t, unit)
 	expectSame(t, "GNU as disagrees", assembleWithGNU(t, text), ours)
 	expectSame(t, "GNU as disagrees on the printed text", assembleWithGNU(t, asm.Print(unit)), ours)
-	riscvtest.Tool(t, riscvtest.GNU+"readelf", "-a", riscvtest.File(t, "ours.o", ours.Bytes()))
+	tooltest.Quiet(t, tooltest.GNU+"readelf", "-a", tooltest.Temp(t, "ours.o", ours.Bytes()))
 }
 
 func TestAnySymbolNameCanBePrinted(t *testing.T) {

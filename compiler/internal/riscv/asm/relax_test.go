@@ -7,8 +7,8 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/link/object"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/asm"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/riscvtest"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/runtime"
+	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 
 func TestJumpsOfAnyLength(t *testing.T) {
@@ -28,7 +28,7 @@ main:	li a0, 0
 		if err != nil {
 			t.Fatal(err)
 		}
-		if result := riscvtest.Run(t, executable, ""); result.ExitCode != 30 {
+		if result := tooltest.Emulate(t, executable, ""); result.ExitCode != 30 {
 			t.Errorf("%s: %+v, want exit code 30", name, result)
 		}
 	}

@@ -15,7 +15,7 @@ func (in Inst) Encode() (uint32, error) {
 	for _, operand := range in.Op.Operands() {
 		if reg := in.Register(operand); reg != nil {
 			if reg.IsFloat() != operand.IsFloat() {
-				return 0, fmt.Errorf("%s cannot use register %s there", in.Op, reg)
+				return 0, fmt.Errorf("%s cannot use register %s there", in.Op, *reg)
 			}
 			word |= reg.Number() * registerPlaces(operand)
 		}
