@@ -14,7 +14,7 @@ import (
 type Module struct {
 	Interface *Interface
 	IR        *ir.Module
-	Coverage  coverage.Map // empty unless the IR counts coverage; immutable
+	Coverage  coverage.Map // empty unless the IR counts coverage
 }
 
 // The interface's lines are followed by the coverage map, if there is one, and
@@ -34,15 +34,10 @@ func (m *Module) Encode() []byte {
 	return append(out, trailer(out)...)
 }
 
-// ReadModule decodes the .sym file called name. The caller may change the IR.
-// The error is a source.Diagnostics.
+// ReadModule decodes the .sym file called name. With a cache, the module is
+// shared and must not be changed. The error is a source.Diagnostics.
 func ReadModule(name string, data []byte, c *cache.Cache) (*Module, error) {
-	shared, err := read("module", name, data, c, decodeModule)
-	if err != nil {
-		return nil, err
-	}
-	// Cloning also renumbers, so it is done with or without a cache.
-	return &Module{shared.Interface, shared.IR.Clone(), shared.Coverage}, nil
+	return read("module", name, data, c, decodeModule)
 }
 
 func decodeModule(body []byte) (*Module, int64, error) {
@@ -64,6 +59,8 @@ func decodeModule(body []byte) (*Module, int64, error) {
 	if err != nil {
 		return nil, 0, err
 	}
+	// A clone has none of the parser's leftovers, so its size is known.
+	module = module.Clone()
 	const globalSize, datumSize = 128, 48
 	size += int64(len(text) + 2*len(counters))
 	for _, f := range module.Funcs {

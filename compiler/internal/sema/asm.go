@@ -1,6 +1,7 @@
 package sema
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -166,7 +167,7 @@ func (c *checker) fit(v *asmValue, letters string, values []asmValue, chosen []A
 			return kind.letter, asImmediate, ""
 		}
 		if v.isConstant {
-			why = "needs a constant from " + strconv.Itoa(int(kind.least)) + " to " + strconv.Itoa(int(kind.greatest)) + ", not " + strconv.Itoa(int(v.int()))
+			why = fmt.Sprintf("needs %s, not %d", kind.description, v.int())
 		}
 	}
 	isFloat := v.Basic == Float && !isAddress
@@ -200,12 +201,13 @@ func (c *checker) fit(v *asmValue, letters string, values []asmValue, chosen []A
 var immediateKinds = [...]struct {
 	letter          string
 	least, greatest int32
+	description     string
 }{
-	{"J", 0, 0},
-	{"K", 0, 31},
-	{"I", -2048, 2047},
-	{"i", -1 << 31, 1<<31 - 1},
-	{"n", -1 << 31, 1<<31 - 1},
+	{"J", 0, 0, "zero"},
+	{"K", 0, 31, "a constant from 0 to 31"},
+	{"I", -2048, 2047, "a constant from -2048 to 2047"},
+	{"i", -1 << 31, 1<<31 - 1, "a constant"},
+	{"n", -1 << 31, 1<<31 - 1, "a constant"},
 }
 
 func (c *checker) hasAddress(e syntax.Expr) bool {

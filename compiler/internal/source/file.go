@@ -37,7 +37,8 @@ func (f *File) Fragment(start, end int) (*File, int) {
 }
 
 // Decode returns the text of a saved file: it drops a byte-order mark, converts
-// UTF-16, and ends every line with LF. Bytes that are not UTF-8 stay as they are.
+// UTF-16, with or without a mark, and ends every line with LF. Other bytes that
+// are not UTF-8 stay as they are.
 func Decode(data []byte) string {
 	var text string
 	switch {
@@ -45,6 +46,10 @@ func Decode(data []byte) string {
 		text = decodeUTF16(data[2:], binary.LittleEndian)
 	case bytes.HasPrefix(data, []byte{0xFE, 0xFF}):
 		text = decodeUTF16(data[2:], binary.BigEndian)
+	case len(data) > 1 && data[0] != 0 && data[1] == 0:
+		text = decodeUTF16(data, binary.LittleEndian)
+	case len(data) > 1 && data[0] == 0 && data[1] != 0:
+		text = decodeUTF16(data, binary.BigEndian)
 	default:
 		text = strings.TrimPrefix(string(data), "\uFEFF")
 	}

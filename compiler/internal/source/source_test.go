@@ -17,7 +17,7 @@ func TestLocateAndOffsetAreInverse(t *testing.T) {
 }
 
 func TestDecode(t *testing.T) {
-	for _, saved := range []string{"a\nb", "a\r\nb", "a\rb", "\xEF\xBB\xBFa\nb", "\xFF\xFEa\x00\n\x00b\x00", "\xFE\xFF\x00a\x00\r\x00b"} {
+	for _, saved := range []string{"a\nb", "a\r\nb", "a\rb", "\xEF\xBB\xBFa\nb", "\xFF\xFEa\x00\n\x00b\x00", "\xFE\xFF\x00a\x00\r\x00b", "a\x00\n\x00b\x00", "\x00a\x00\n\x00b"} {
 		if got := Decode([]byte(saved)); got != "a\nb" {
 			t.Errorf("Decode(%q) = %q", saved, got)
 		}

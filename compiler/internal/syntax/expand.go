@@ -26,6 +26,7 @@ func (p *preprocessor) unexpanded() token {
 		if len(top.tokens) > 0 {
 			t := top.tokens[0]
 			top.tokens = top.tokens[1:]
+			p.spend(t, int(t.length)/bytesPerToken)
 			t.painted = t.painted || t.kind.isWord() && p.active[p.macros[t.text()]]
 			return t
 		}

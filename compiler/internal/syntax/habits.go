@@ -76,8 +76,6 @@ func explainCharacter(text string) string {
 		return fmt.Sprintf("unexpected '%c' (%[1]U); did you mean '%c'?", r, meant[i])
 	case unicode.IsSpace(r) || unicode.Is(unicode.Cf, r):
 		return fmt.Sprintf("invisible character %U; delete it, or write an ordinary space ' '", r)
-	case r == 0:
-		return "unexpected NUL byte; if the file is UTF-16, it needs a byte-order mark"
 	case r == utf8.RuneError || !unicode.IsPrint(r):
 		return fmt.Sprintf("unexpected byte 0x%02X outside a comment", text[0])
 	case r == '.':

@@ -204,6 +204,8 @@ func (p *parser) recover(start int) {
 		case rightBrace:
 			depth = max(depth-1, 0)
 			p.lost = depth > 0 || p.token.kind == kwElse || p.token.kind == semicolon || p.token.kind == comma
+		case stray: // perhaps a full-width ';'
+			p.lost = depth > 0 || !p.token.startsLine
 		case semicolon:
 			p.lost = depth > 0 || p.token.kind == kwElse
 		}
