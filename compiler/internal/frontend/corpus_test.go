@@ -6,14 +6,13 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 
 // TestCorpus checks which of the public cases are accepted, in each mode.
 func TestCorpus(t *testing.T) {
-	corpus := os.Getenv("SYSY_CORPUS")
-	if corpus == "" {
-		t.Skip("SYSY_CORPUS does not name the public corpus")
-	}
+	corpus := tooltest.Corpus(t)
 	for _, suite := range []struct {
 		folder        string
 		strict, valid bool

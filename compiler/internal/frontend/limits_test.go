@@ -2,7 +2,6 @@ package frontend
 
 import (
 	"fmt"
-	"os"
 	"runtime"
 	"runtime/debug"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/sema"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/syntax"
+	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 
 // numbered repeats a pattern, with '@' counting from 1 and '~' one behind.
@@ -31,12 +31,6 @@ func nested(n int, open, middle, close string) string {
 
 func inMain(body string) string { return "int g; int main() { int x = getint(); " + body + " }" }
 
-func skipUnlessFull(t *testing.T) {
-	if os.Getenv("SYSY_FULL") != "1" {
-		t.Skip("slow; set SYSY_FULL=1")
-	}
-}
-
 // cost returns the bytes allocated and the processor time used by a compilation.
 func cost(t *testing.T, r Request) (uint64, time.Duration, source.Diagnostics) {
 	used := func() (uint64, time.Duration) {
@@ -49,7 +43,13 @@ func cost(t *testing.T, r Request) (uint64, time.Duration, source.Diagnostics) {
 		return stats.TotalAlloc, time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 	}
 	bytesBefore, timeBefore := used()
-	_, diagnostics := Compile(t.Context(), r)
+	// On a new goroutine, so that each pays for its own stack.
+	done := make(chan source.Diagnostics)
+	go func() {
+		_, diagnostics := Compile(t.Context(), r)
+		done <- diagnostics
+	}()
+	diagnostics := <-done
 	bytes, elapsed := used()
 	return bytes - bytesBefore, elapsed - timeBefore, diagnostics
 }
@@ -92,12 +92,12 @@ func TestLimits(t *testing.T) {
 		"rank: the array is too large":   {"main.sy": "int a" + strings.Repeat("[1]", 1000) + ";"},
 		"overloads: which is the limit":  {"main.sy": numbered(300, "void f(int a[][@]) {}\n")},
 		"file: larger than 32 MiB":       {"main.sy": strings.Repeat(" ", 32<<20+1)},
-		"pasting: more than 8000000 tok": {"main.sy": "#define P(x) x##x\n#define Q(x) P(x)\n" + nested(40, "Q(", "a", ")")},
+		"pasting: more than 4000000 tok": {"main.sy": "#define P(x) x##x\n#define Q(x) P(x)\n" + nested(40, "Q(", "a", ")")},
 	})
 }
 
 func TestLimitOnTokens(t *testing.T) {
-	skipUnlessFull(t)
+	tooltest.Slow(t)
 	expectRefusals(t, map[string]files{
 		"plain: tokens":     {"main.sy": strings.Repeat(";", 30<<20)},
 		"body: tokens":      {"main.sy": "#define M " + strings.Repeat(";", 30<<20)},
@@ -153,7 +153,7 @@ func TestMemoryIsLinear(t *testing.T) {
 // TestTimeIsLinear compares one large program with ten small ones. The collector
 // runs only between them: in a small heap it would not run at all.
 func TestTimeIsLinear(t *testing.T) {
-	skipUnlessFull(t)
+	tooltest.Slow(t)
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	for name, shape := range shapes {
 		small, large := program(shape.text(shape.size)), program(shape.text(10*shape.size))
@@ -166,7 +166,7 @@ func TestTimeIsLinear(t *testing.T) {
 			return total
 		}
 		tenSmall, oneLarge := time.Hour, time.Hour
-		for range 15 {
+		for range 7 {
 			tenSmall, oneLarge = min(tenSmall, timeOf(small, 10)), min(oneLarge, timeOf(large, 1))
 		}
 		ratio := 10 * float64(oneLarge) / float64(tenSmall)

@@ -148,6 +148,10 @@ func (f *function) variable(v *syntax.Var) {
 		}
 		return
 	}
+	// Generated programs declare thousands of these.
+	if !s.Used && f.covered == nil && (v.Init == nil || v.Init.Expr != nil && f.Fact(v.Init.Expr.ID()).IsConstant) {
+		return
+	}
 	size := s.Type.Elements() * sema.ElementSize
 	address := f.fn.NewAlloca(size)
 	f.slots[s.Slot] = address

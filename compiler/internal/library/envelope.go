@@ -22,6 +22,8 @@ const version = 1
 
 func heading(kind string) []byte { return fmt.Appendf(nil, "sysy %s %d\n", kind, version) }
 
+const trailerSize = len("end 01234567\n")
+
 func trailer(content []byte) []byte {
 	return fmt.Appendf(nil, "end %08x\n", crc32.ChecksumIEEE(content))
 }
@@ -31,7 +33,6 @@ func unwrap(kind string, data []byte) ([]byte, error) {
 	rest, isKind := bytes.CutPrefix(data, []byte("sysy "+kind+" "))
 	number, body, _ := bytes.Cut(rest, []byte("\n"))
 	written, err := strconv.Atoi(string(number))
-	trailerSize := len(trailer(nil))
 	switch {
 	case bytes.HasPrefix(heading(kind), data):
 	case !isKind || err != nil || written < 1:
@@ -44,15 +45,18 @@ func unwrap(kind string, data []byte) ([]byte, error) {
 	return nil, fmt.Errorf("this library %s is truncated or damaged; rebuild it", kind)
 }
 
+type decoded[T any] struct {
+	data  []byte
+	value *T
+}
+
 // read decodes a file of the given kind once per content. decode also returns the size of its result.
 func read[T any](kind, name string, data []byte, c *cache.Cache, decode func(body []byte) (*T, int64, error)) (*T, error) {
-	var key cache.Key
-	if c != nil {
-		key = sha256.Sum256(data)
-	}
+	// The file's own checksum and a comparison find it many times faster than a digest would.
+	key := cache.Key(sha256.Sum256(data[max(len(data)-trailerSize, 0):]))
 	cacheKind := cache.Kind("library " + kind)
-	if value, ok := cache.Get[*T](c, cacheKind, key); ok {
-		return value, nil
+	if known, ok := cache.Get[decoded[T]](c, cacheKind, key); ok && bytes.Equal(known.data, data) {
+		return known.value, nil
 	}
 	body, err := unwrap(kind, data)
 	if err != nil {
@@ -65,6 +69,8 @@ func read[T any](kind, name string, data []byte, c *cache.Cache, decode func(bod
 		}
 		return nil, source.Diagnostics{source.Errorf(name, "this library %s is malformed: %v", kind, err)}
 	}
-	c.Put(cacheKind, key, value, size)
+	if c != nil {
+		c.Put(cacheKind, key, decoded[T]{bytes.Clone(data), value}, size+int64(len(data)))
+	}
 	return value, nil
 }

@@ -62,7 +62,7 @@ func (c *checker) asmStatement(s *syntax.Asm) {
 	}
 	for _, o := range s.Outputs {
 		if ref, ok := o.Value.(*syntax.Ref); ok {
-			c.function.assigned(c.innermost[ref.Name])
+			c.function.assigned(c.local(ref.Name))
 		}
 	}
 	asm := &Asm{Template: c.asmTemplate(s, operands), Clobbers: c.clobbers(s)}

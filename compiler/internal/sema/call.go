@@ -89,7 +89,7 @@ func (c *checker) call(e *syntax.Call) operand {
 // callee returns the functions that e may call. A local may share a function's name without hiding it from calls.
 func (c *checker) callee(e *syntax.Call) *binding {
 	b := c.global(e.Name)
-	if b == nil && c.innermost[e.Name] != nil || b != nil && b.symbol.Kind != Function && b.earlier == nil {
+	if b == nil && c.local(e.Name) != nil || b != nil && b.symbol.Kind != Function && b.earlier == nil {
 		c.log.Errorf(e.Pos(), "'%s' is not a function", e.Name)
 		return nil
 	}

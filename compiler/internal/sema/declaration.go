@@ -150,6 +150,9 @@ func (c *checker) functionDecl(decl *syntax.FuncDecl, index int) {
 	name := c.own(decl.Name)
 	s := &Symbol{Name: name, Link: name, Kind: Function, Home: TopLevel, Static: decl.Static, Type: Type{Basic: basicOf(decl.Result)}}
 	c.function = &function{defined: &defined{Symbol: s, decl: index}}
+	if len(decl.Body.Stmts) >= len(c.names) {
+		c.names = make(map[string]*localName, len(decl.Body.Stmts)) // growing a large map costs more
+	}
 	c.openScope() // which the parameters share with the body
 	for _, param := range decl.Params {
 		var dims []int32

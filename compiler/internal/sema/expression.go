@@ -23,7 +23,7 @@ func (c *checker) expression(e syntax.Expr) operand {
 		x = scalar(text)
 	case *syntax.Ref:
 		x = c.reference(e)
-		if l := c.innermost[e.Name]; l != nil {
+		if l := c.local(e.Name); l != nil {
 			c.function.read(l, e)
 		}
 	case *syntax.Call:
@@ -56,7 +56,8 @@ func (c *checker) requireNumber(e syntax.Expr, x operand) operand {
 
 // variable returns what e names, or nil after an error.
 func (c *checker) variable(e *syntax.Ref) *Symbol {
-	if l := c.innermost[e.Name]; l != nil {
+	if l := c.local(e.Name); l != nil {
+		l.Used = true
 		return l.Symbol
 	}
 	if e.Name == syntax.LineMacro && !c.Strict && c.global(e.Name) == nil {

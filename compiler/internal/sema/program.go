@@ -83,7 +83,7 @@ func Check(ctx context.Context, unit *syntax.Unit, options Options, log *source.
 	for _, chunk := range unit.Chunks {
 		declarations += len(chunk.Decls)
 	}
-	c := &checker{Options: options, ctx: ctx, log: log, innermost: map[string]*local{}}
+	c := &checker{Options: options, ctx: ctx, log: log}
 	c.Program = &Program{Definitions: make([]Definition, 0, declarations)}
 	c.importAll(declarations)
 	for _, chunk := range unit.Chunks {

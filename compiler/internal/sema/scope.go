@@ -22,9 +22,9 @@ type checker struct {
 	reads  map[string][]*Symbol // what each top-level name first meant to it; nil unless it is to be cached
 
 	// Each name leads straight to its innermost local, so lookup costs the same at any depth.
-	innermost map[string]*local
-	locals    []*local // in scope, outermost first
-	depth     int
+	names  map[string]*localName
+	locals []*local // in scope, outermost first
+	depth  int
 
 	function     *function // nil at the top level
 	initializing *Symbol   // whose Values are not complete
@@ -45,7 +45,10 @@ func (b *binding) symbols() []*Symbol {
 	return symbols
 }
 
+type localName struct{ innermost *local }
+
 type local struct {
+	name *localName
 	*Symbol
 	node   syntax.Node
 	depth  int
@@ -96,20 +99,29 @@ func (c *checker) closeScope() {
 	for len(c.locals) > 0 && c.locals[len(c.locals)-1].depth > c.depth {
 		l := c.locals[len(c.locals)-1]
 		c.locals = c.locals[:len(c.locals)-1]
-		if l.hidden == nil {
-			delete(c.innermost, l.Name)
-		} else {
-			c.innermost[l.Name] = l.hidden
-		}
+		l.name.innermost = l.hidden
 	}
 }
 
+// local returns the local that a name means here, or nil.
+func (c *checker) local(name string) *local {
+	if n := c.names[name]; n != nil {
+		return n.innermost
+	}
+	return nil
+}
+
 func (c *checker) declareLocal(node syntax.Node, s *Symbol) *local {
-	l := &local{Symbol: s, node: node, depth: c.depth, hidden: c.innermost[s.Name]}
+	name := c.names[s.Name]
+	if name == nil {
+		name = new(localName)
+		c.names[s.Name] = name
+	}
+	l := &local{name: name, Symbol: s, node: node, depth: c.depth, hidden: name.innermost}
 	if l.hidden != nil && l.hidden.depth == c.depth {
 		c.redefined(node.Pos(), s.Name, l.hidden.node.Pos(), "")
 	}
-	c.innermost[s.Name] = l
+	name.innermost = l
 	c.locals = append(c.locals, l)
 	if s.Home == Frame {
 		l.Slot = int32(c.function.Locals)
@@ -174,8 +186,10 @@ func (c *checker) undefined(pos source.Pos, name string) {
 	case syntax.LineMacro:
 		hint = "; the preprocessor is an extension, which -std=sysy2022 forbids"
 	default:
-		names := slices.AppendSeq(slices.Collect(maps.Keys(c.innermost)), maps.Keys(c.globals))
-		names = append(names, "break", "continue", "return", "while")
+		names := slices.AppendSeq([]string{"break", "continue", "return", "while"}, maps.Keys(c.globals))
+		for _, l := range c.locals {
+			names = append(names, l.Name)
+		}
 		if c.definedLater(name) {
 			hint = " yet; SysY needs a function to be defined above its first use"
 		} else if nearest := source.Nearest(name, slices.Values(names)); nearest != "" {

@@ -56,7 +56,7 @@ func (c *checker) assignment(s *syntax.Assign) {
 		return
 	}
 	c.number(s.Value)
-	c.function.assigned(c.innermost[s.Target.Name])
+	c.function.assigned(c.local(s.Target.Name))
 }
 
 func (c *checker) ifStatement(s *syntax.If) bool {

@@ -39,6 +39,7 @@ type Symbol struct {
 	Kind    Kind
 	Home    Home
 	Static  bool
+	Used    bool  // in a Frame: some expression names it
 	Slot    int32 // in a Frame: its index among the function's locals
 
 	Type   Type // of a function, its result

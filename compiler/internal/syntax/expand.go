@@ -175,7 +175,7 @@ func (p *preprocessor) substitute(name token, m *macro, arguments [][]token) []t
 			out[len(out)-len(piece)].afterSpace = t.afterSpace
 		}
 		if p.work+len(out) > maxTokens {
-			p.spend(name, len(out))
+			p.tooManyTokens(name)
 		}
 	}
 	return out

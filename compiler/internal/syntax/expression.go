@@ -41,10 +41,10 @@ func (p *parser) chain(loosest uint8) Expr {
 	first := p.token
 	x := p.unary()
 	for level := precedence[p.token.kind]; level >= loosest && !p.lost; level = precedence[p.token.kind] {
-		chain := &Chain{Node: p.node(first), First: x}
+		chain := p.chains.new(Chain{Node: p.node(first), First: x})
 		for precedence[p.token.kind] == level && !p.lost {
 			op := p.operator()
-			chain.Steps = append(chain.Steps, Step{p.node(op), op.kind, p.chain(level + 1)})
+			chain.Steps = p.steps.append(chain.Steps, Step{p.node(op), op.kind, p.chain(level + 1)})
 		}
 		x = chain
 	}
@@ -106,7 +106,7 @@ func (p *parser) call() Expr {
 // Ref = name Subscripts .
 func (p *parser) reference() Expr {
 	name := p.take()
-	return &Ref{p.node(name), name.text(), p.subscripts()}
+	return p.refs.new(Ref{p.node(name), name.text(), p.subscripts()})
 }
 
 // Subscripts = { "[" Expr "]" } .
@@ -125,7 +125,7 @@ func (p *parser) number() Expr {
 	if err != nil {
 		p.report(t.pos(), "%v", err)
 	}
-	return &Number{p.node(t), bits, isFloat}
+	return p.numbers.new(Number{p.node(t), bits, isFloat})
 }
 
 // String = string { string } .

@@ -46,9 +46,9 @@ func (p *parser) declaration(topLevel bool) Decl {
 	if kind == Void {
 		p.report(typeToken.pos(), "a variable cannot be void")
 	}
-	d := &VarDecl{Node: p.node(first), Static: static, Const: constant, Type: kind}
+	d := p.varDecls.new(VarDecl{Node: p.node(first), Static: static, Const: constant, Type: kind})
 	for more := true; more; more = p.accept(comma) {
-		d.Vars = append(d.Vars, p.variable())
+		d.Vars = p.vars.append(d.Vars, p.variable())
 	}
 	p.endStatement()
 	return d
@@ -79,7 +79,7 @@ func (p *parser) variable() (v Var) {
 	}
 	v.Dims = p.subscripts()
 	if p.accept(assign) {
-		v.Init = new(p.initializer())
+		v.Init = p.inits.new(p.initializer())
 	}
 	return v
 }

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"crypto/subtle"
 	"encoding/binary"
+	"hash/crc32"
 	"maps"
 	"slices"
 	"strings"
@@ -86,6 +87,20 @@ func (p *preprocessor) definitionsOf(set *nameSet) (sum cache.Key) {
 
 func segmentKey(place cache.Key, set *nameSet, definitions cache.Key) cache.Key {
 	return sha256.Sum256(slices.Concat(place[:], set.digest[:], definitions[:]))
+}
+
+// cachedHeader returns a header with its digest. A checksum and a comparison
+// find a known one many times faster than the digest would.
+func (p *preprocessor) cachedHeader(path string, data []byte) header {
+	text := source.Decode(data)
+	guess := cache.Key(sha256.Sum256(binary.LittleEndian.AppendUint32([]byte(path), crc32.ChecksumIEEE(data))))
+	h, ok := cache.Get[header](p.Cache, headerTextKind, guess)
+	if !ok || h.file.Text != text {
+		content := sha256.Sum256(data)
+		h = header{source.NewFile(strings.Clone(path), text), new(cache.Key(sha256.Sum256(append(content[:], path...))))}
+		p.Cache.Put(headerTextKind, guess, h, fileSize(h.file))
+	}
+	return h
 }
 
 // cachedSegment is readSegment, through the cache if the file has a key.

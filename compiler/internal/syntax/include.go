@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -27,7 +26,7 @@ type inclusion struct {
 
 type header struct {
 	file *source.File // nil if there is none at the path
-	key  *cache.Key
+	key  *cache.Key   // of its path and content, if it is to be cached
 }
 
 // includes is what the preprocessor knows of files.
@@ -184,12 +183,7 @@ func (p *preprocessor) loadHeader(path string) (header, error) {
 	case p.Cache == nil:
 		h.file = source.NewFile(path, source.Decode(data))
 	default:
-		content := sha256.Sum256(data)
-		h.key = new(cache.Key(sha256.Sum256(append(content[:], path...))))
-		if h.file, ok = cache.Get[*source.File](p.Cache, headerTextKind, *h.key); !ok {
-			h.file = source.NewFile(path, source.Decode(data))
-			p.Cache.Put(headerTextKind, *h.key, h.file, fileSize(h.file))
-		}
+		h = p.cachedHeader(path, data)
 	}
 	p.headers[path] = h
 	return h, nil

@@ -75,6 +75,15 @@ type parser struct {
 	nodes   ID
 	depth   int
 	context expressionContext
+
+	// The commonest nodes.
+	varDecls slab[VarDecl]
+	vars     slab[Var]
+	inits    slab[Init]
+	numbers  slab[Number]
+	refs     slab[Ref]
+	chains   slab[Chain]
+	steps    slab[Step]
 }
 
 func (p *parser) peek(ahead int) token {

@@ -154,7 +154,7 @@ func (p *preprocessor) readSegment(origin *source.Origin, previous *segment) *se
 func (p *preprocessor) tokensAhead(start int) int {
 	have := len(p.current.tokens)
 	atSameDensity := have * (len(p.scanner.text) - p.scanner.offset) / (p.scanner.offset - start + 1)
-	return 64 + max(min(atSameDensity, 15*have), have/2)
+	return 64 + min(max(min(atSameDensity, 15*have), have/2), maxTokens-have)
 }
 
 // scan returns the next token of the segment's active text, carrying out directives.
@@ -173,8 +173,12 @@ func (p *preprocessor) scan() token {
 // spend counts tokens against the limit.
 func (p *preprocessor) spend(at token, tokens int) {
 	if p.work += tokens; p.work > maxTokens {
-		p.fail(at.pos(), "the program has more than %d tokens, counting those of macro expansions", maxTokens)
+		p.tooManyTokens(at)
 	}
+}
+
+func (p *preprocessor) tooManyTokens(at token) {
+	p.fail(at.pos(), "the program has more than %d tokens, counting those of macro expansions", maxTokens)
 }
 
 // fail reports an error and stops reading.

@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -11,11 +10,12 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
+	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 
-func spell(text []byte) []string {
+func spell(text string) []string {
 	var words []string
-	s := newScanner(source.Included(source.NewFile("", string(text)), source.Pos{}))
+	s := newScanner(source.Included(source.NewFile("", text), source.Pos{}))
 	for t := s.next(false); t.kind != endOfInput; t = s.next(false) {
 		words = append(words, t.text())
 	}
@@ -37,14 +37,11 @@ func TestSameTokensAsGCC(t *testing.T) {
 			continue
 		}
 		path := filepath.Join(folder, file.Name)
-		want, err := exec.Command("riscv64-linux-gnu-gcc", "-E", "-P", "-undef", "-nostdinc", "-xc", "-I", include, "-DON", "-DN=4", "-DINC(x)=x+1", path).Output()
-		if err != nil {
-			t.Fatalf("riscv64-linux-gnu-gcc -E %s: %v", file.Name, err)
-		}
+		want := tooltest.Run(t, tooltest.GNU+"gcc", "-E", "-P", "-undef", "-nostdinc", "-xc", "-I", include, "-DON", "-DN=4", "-DINC(x)=x+1", path)
 		var log source.Log
 		input := Input{Sources: []string{path}, ReadFile: os.ReadFile, IncludeDirs: []string{include}, Defines: []string{"ON", "N=4", "INC(x)=x+1"}}
 		got := Preprocess(t.Context(), input, &log)
-		if diff := cmp.Diff(spell(want), spell(got)); diff != "" || len(log.List) > 0 || len(got) == 0 {
+		if diff := cmp.Diff(spell(want), spell(string(got))); diff != "" || len(log.List) > 0 || len(got) == 0 {
 			t.Errorf("%s (-gcc +ours):\n%s%v", file.Name, diff, log.List)
 		}
 	}

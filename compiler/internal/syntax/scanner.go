@@ -82,7 +82,7 @@ func (s *scanner) next(withinLine bool) token {
 	before := s.offset
 	s.skipBlanks(withinLine)
 	start := s.offset
-	t := token{origin: s.origin, offset: int32(start), startsLine: !s.midLine, afterSpace: start > before}
+	t := token{origin: s.origin, offset: int32(start), traits: traits{startsLine: !s.midLine, afterSpace: start > before}}
 	if start == len(s.text) || s.text[start] == '\n' {
 		return t
 	}
@@ -92,10 +92,11 @@ func (s *scanner) next(withinLine bool) token {
 		t.kind = number
 		s.skipNumber()
 	case isWordByte(c):
-		for isWordByte(s.byteAt(s.offset)) {
-			s.offset++
+		text, end := s.text, start+1
+		for end < len(text) && isWordByte(text[end]) {
+			end++
 		}
-		t.kind = wordKind(s.text[start:s.offset])
+		t.kind, s.offset = wordKind(text[start:end]), end
 	case c == '"':
 		t.kind = s.skipQuoted(stringLiteral)
 	case c == '\'':

@@ -138,10 +138,15 @@ func wordKind(word string) Kind {
 type token struct {
 	origin         *source.Origin
 	offset, length int32
-	kind           Kind
-	startsLine     bool
-	afterSpace     bool
-	painted        bool // names a macro that was being expanded, so it never expands
+	traits
+}
+
+// traits are apart so that a token has few enough fields to live in registers.
+type traits struct {
+	kind       Kind
+	startsLine bool
+	afterSpace bool
+	painted    bool // names a macro that was being expanded, so it never expands
 }
 
 func (t token) text() string    { return t.origin.File.Text[t.offset : t.offset+t.length] }
