@@ -127,12 +127,6 @@ func (in *inliner) isInlinable(node *analysis.CallNode) bool {
 // isKnown reports whether a call of f runs the body that f has here.
 func isKnown(f *ir.Func) bool { return f.HasBody() && f.Linkage != ir.Weak }
 
-// fits reports whether call passes what f takes; C lets a declaration disagree with the definition.
-func fits(call *ir.Value, f *ir.Func) bool {
-	return call.Type == f.Result && call.Flags&ir.Variadic == 0 &&
-		slices.EqualFunc(call.Args, f.Params, func(arg, param *ir.Value) bool { return arg.Type == param.Type })
-}
-
 func (in *inliner) shape(node *analysis.CallNode) *shape {
 	if in.shapes[node.Index] == nil {
 		in.shapes[node.Index] = measure(node.Func)
@@ -173,7 +167,7 @@ func (in *inliner) findSites(caller *analysis.CallNode) (sites []*site) {
 		if call.Op != ir.OpCall {
 			continue
 		}
-		if callee := in.graph.Node(call.Sym); in.isInlinable(callee) && fits(call, callee.Func) {
+		if callee := in.graph.Node(call.Sym); in.isInlinable(callee) {
 			loops := facts.Loops()
 			sites = append(sites, &site{call: call, callee: callee, loop: loops.Of(call.Block), depth: loops.Depth(call.Block)})
 		}

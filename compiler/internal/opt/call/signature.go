@@ -35,11 +35,7 @@ func narrowSignatures(m *pass.Module) (changed bool) {
 
 // isClosed reports whether all the calls of a function are known, and there are some.
 func isClosed(node *analysis.CallNode) bool {
-	return !node.Open && len(node.Sites) > 0 && allFit(node)
-}
-
-func allFit(node *analysis.CallNode) bool {
-	return !slices.ContainsFunc(node.Sites, func(call *ir.Value) bool { return !fits(call, node.Func) })
+	return !node.Open && len(node.Sites) > 0
 }
 
 func isConstant(v *ir.Value) bool { return v.Op == ir.OpConst || v.Op == ir.OpGlobal }

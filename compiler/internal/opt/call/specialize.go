@@ -39,7 +39,7 @@ func specializeAll(m *pass.Module) (changed bool) {
 	for _, node := range slices.Concat(analysis.NewCallGraph(m.Module).Components...) {
 		f := node.Func
 		passesConstant := func(call *ir.Value) bool { return slices.ContainsFunc(call.Args, isConstant) }
-		if isKnown(f) && allFit(node) && len(node.Sites) > 1 && slices.ContainsFunc(node.Sites, passesConstant) && f.Size() <= maxSpecializedSize {
+		if isKnown(f) && len(node.Sites) > 1 && slices.ContainsFunc(node.Sites, passesConstant) && f.Size() <= maxSpecializedSize {
 			changed = specialize(m, node) || changed
 		}
 	}

@@ -93,7 +93,7 @@ func separateReturns(f *ir.Func, wanted func(pred *ir.Block) bool) {
 // selfCalls lists the calls of f in f.
 func selfCalls(f *ir.Func) (calls []*ir.Value) {
 	for v := range f.Values() {
-		if v.Op == ir.OpCall && v.Sym == f.Name && fits(v, f) {
+		if v.Op == ir.OpCall && v.Sym == f.Name {
 			calls = append(calls, v)
 		}
 	}
