@@ -15,11 +15,11 @@ type traits uint8
 
 const (
 	interacts traits = 1 << iota // input, output, or a volatile access
-	unknown                      // anything at all
 	diverges                     // it is not known to return
 	faults                       // it accesses memory or divides, so needs valid arguments
+	iterates                     // it has a loop or recurses
 
-	allTraits = interacts | unknown | diverges | faults
+	allTraits = interacts | diverges | faults | iterates
 )
 
 func unknownSummary() Summary {
@@ -76,7 +76,10 @@ func (s *Summary) Pure() bool { return s.ReadOnly() && !s.ReadsMemory() }
 func (s *Summary) Removable() bool { return s.ReadOnly() && s.traits&diverges == 0 }
 
 // Speculatable reports whether a call is Pure, and may run with any arguments where it did not before.
-func (s *Summary) Speculatable() bool { return s.traits == 0 && s.Pure() }
+func (s *Summary) Speculatable() bool { return s.traits&^iterates == 0 && s.Pure() }
+
+// Iterates reports whether a ReadOnly call may loop or recurse, and so take long.
+func (s *Summary) Iterates() bool { return s.traits&iterates != 0 }
 
 // summarizer computes a Program.
 type summarizer struct {
@@ -146,8 +149,10 @@ func (s *summarizer) findEffects(component []*CallNode) {
 		summary.reads.add(sum.reads)
 		summary.writes.add(sum.writes)
 		// Only a call that could be removed is worth the proof.
-		if node.Recursive || !summary.Removable() || len(node.Sites) == 0 || !loopsEnd(node.Func) {
-			summary.traits |= diverges
+		if node.Recursive || !summary.ReadOnly() || len(node.Sites) == 0 {
+			summary.traits |= diverges | iterates
+		} else {
+			summary.traits |= loopTraits(node.Func)
 		}
 	}
 }

@@ -6,11 +6,11 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
 
-// loopsEnd reports whether every cycle of f is a loop that a counter is sure to end.
+// loopTraits says whether f has cycles, and whether each is a loop that a counter is sure to end.
 // It runs for each summary, so it knows only the commonest counters.
-func loopsEnd(f *ir.Func) bool {
+func loopTraits(f *ir.Func) (found traits) {
 	if len(f.Blocks) <= 1 {
-		return true
+		return 0
 	}
 	facts := NewCache(f, nil)
 	passed := make([]bool, f.NumBlocks())
@@ -20,20 +20,14 @@ func loopsEnd(f *ir.Func) bool {
 			if !passed[header.ID] {
 				continue
 			}
-			dom := facts.Dominators()
-			if !dom.Dominates(header, b) {
-				return false
-			}
+			found = iterates
 			loop := facts.Loops().Of(header)
-			if !slices.ContainsFunc([]*ir.Block{header, b}, func(test *ir.Block) bool { return testEnds(loop, test) }) {
-				return false
-			}
-			if loop.Latch() == nil && !testEnds(loop, header) {
-				return false
+			if !facts.Dominators().Dominates(header, b) || !testEnds(loop, header) && (loop.Latch() != b || !testEnds(loop, b)) {
+				return iterates | diverges
 			}
 		}
 	}
-	return true
+	return found
 }
 
 // testEnds reports whether the branch of b, run on every iteration, leaves the loop sooner or later.

@@ -11,7 +11,7 @@ var (
 	toSSA = pass.Once("to-ssa", memory.Mem2Reg)
 	// memoryCleanup removes loads and stores, and calls that need not be made.
 	memoryCleanup = pass.Once("memory-cleanup",
-		memory.SROA, memory.RedundantLoads, memory.RedundantCalls, memory.DeadStores, call.TailRecursion,
+		memory.SROA, memory.RedundantLoads, memory.RedundantCalls, memory.DeadStores, memory.SinkInitializers, call.TailRecursion,
 	)
 	// lateProgram holds the module passes that run once.
 	lateProgram = pass.Once("late-program",
@@ -22,6 +22,7 @@ var (
 // wholeProgram holds the module passes that feed each other. Inlining runs simplify on each function, callees first.
 func wholeProgram(simplify pass.Step) pass.Step {
 	return pass.Once("whole-program",
-		call.UnusedSymbols, memory.ConstantGlobals, call.Evaluate, call.Signatures, call.Inline.With(simplify), call.Specialize,
+		call.UnusedSymbols, memory.ConstantLocals, memory.ConstantGlobals, call.Evaluate, call.Signatures,
+		call.Inline.With(pass.Once("before-inlining", simplify, memory.CachedCalls)), call.Specialize,
 	)
 }
