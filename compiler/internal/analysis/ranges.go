@@ -20,7 +20,7 @@ const (
 type Ranges struct {
 	dom    *DomTree
 	guards guards
-	known  []Range // by value id; the zero Range is not told from [0, 0], so see solved
+	known  []Range // by value id, where solved
 	solved []bool
 }
 
@@ -38,6 +38,12 @@ func (r *Ranges) At(v *ir.Value, b *ir.Block) Range {
 // OnEdge returns the range of an integer when control goes from one block to the other.
 func (r *Ranges) OnEdge(v *ir.Value, from, to *ir.Block) Range {
 	return orFull(r.at(v, site{from, to}, freshDepth), v.Type)
+}
+
+// Tested returns what the branches above b say of an integer. Unlike At, it
+// may be asked about a value that is not computed on the way to b.
+func (r *Ranges) Tested(v *ir.Value, b *ir.Block) Range {
+	return orFull(r.narrow(FullRange(v.Type), v, site{block: b}), v.Type)
 }
 
 // NeverWraps reports whether v, an OpAdd, OpSub or OpMul, has its exact result whenever b is reached.

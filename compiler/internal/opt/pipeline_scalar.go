@@ -7,15 +7,25 @@ import (
 )
 
 var (
+	// tidy brings code to its canonical form.
+	tidy = pass.Repeat("tidy", 4, scalar.Simplify, control.DCE, control.SimplifyCFG, scalar.GVN)
 	// cleanup is cheap, and follows every larger change.
-	cleanup = pass.Once("cleanup",
-		scalar.SCCP,
-		pass.Repeat("tidy", 4, scalar.Simplify, control.DCE, control.SimplifyCFG, scalar.GVN),
-	)
+	cleanup = pass.Once("cleanup", scalar.SCCP, tidy)
 	// deepScalar reasons about ranges, conditions and partial redundancy.
-	deepScalar = pass.Once("deep-scalar")
+	deepScalar = pass.Once("deep-scalar",
+		scalar.HoistCommon, control.MergeReturns, control.MergeBitTests, tidy,
+		control.IfConvert, tidy,
+		scalar.FoldRanges, control.ThreadJumps, scalar.Reassociate, tidy,
+		control.AggressiveDCE, scalar.PRE, tidy,
+	)
 	// lowerScalar trades canonical forms for cheap ones, before loops are unrolled.
-	lowerScalar = pass.Once("lower-scalar")
+	lowerScalar = pass.Once("lower-scalar",
+		scalar.GCM, scalar.LowerDivision, control.MergeRangeChecks, tidy, scalar.GCM,
+	)
 	// finalScalar tidies up for the back end, undoing no lowering.
-	finalScalar = pass.Once("final-scalar", cleanup)
+	finalScalar = pass.Once("final-scalar",
+		cleanup, scalar.Reassociate, scalar.SplitAddresses, tidy, scalar.GCM,
+		control.ExpandSelects, tidy, control.ThreadJumps, tidy, scalar.GCM,
+		control.DuplicateTails, tidy,
+	)
 )

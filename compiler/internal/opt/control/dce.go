@@ -56,7 +56,7 @@ func (s *liveSet) sweep(f *ir.Func) (changed bool) {
 func removeDeadCode(f *pass.Func) bool {
 	s := liveSet{live: make([]bool, f.NumValues()), work: make([]*ir.Value, 0, 32)}
 	for v := range f.Values() {
-		if v.HasEffect() {
+		if f.Facts.Program.HasEffect(v) {
 			for s.mark(v); s.next() != nil; {
 			}
 		}

@@ -19,6 +19,7 @@ func sumRows() []row {
 		{"add(x, x)", "mul(x, 2)", nil},
 		{"add(mul!(x, c), x)", "mul(x, add(c, 1))", nil},
 		{"add(mul!(x, c), mul!(x, d))", "mul(x, add(c, d))", nil},
+		{"add(mul!(x, y), mul!(x, z))", "mul(x, add(y, z))", factorIsVariable},
 		{"add(mul(sdiv(x, y), y), srem(x, y))", "x", nil},
 
 		{"sub(x, c)", "add(x, sub(0, c))", nil},
@@ -36,6 +37,7 @@ func sumRows() []row {
 		{"sub(sub(x, z), sub(y, z))", "sub(x, y)", nil},
 		{"sub(mul!(x, c), x)", "mul(x, sub(c, 1))", nil},
 		{"sub(mul!(x, c), mul!(x, d))", "mul(x, sub(c, d))", nil},
+		{"sub(mul!(x, y), mul!(x, z))", "mul(x, sub(y, z))", factorIsVariable},
 		{"sub(x, mul!(sdiv!(x, y), y))", "srem(x, y)", nil},
 
 		{"smin(x, x)", "x", nil},
@@ -187,6 +189,9 @@ func shiftsAddUp(m *match) bool {
 	width := int64(m.t.Bits())
 	return 0 <= m.c && m.c < width && 0 <= m.d && m.d < width-m.c
 }
+
+// factorIsVariable leaves constant factors to Reassociate, which knows what they cost.
+func factorIsVariable(m *match) bool { return !m.x().IsConst() }
 
 func keepsType(m *match) bool { return m.x().Type == m.t }
 

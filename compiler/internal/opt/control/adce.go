@@ -1,0 +1,119 @@
+package control
+
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+)
+
+// AggressiveDCE presumes every branch dead until something that matters is found
+// to depend on it. Loops stay, as one may never end.
+var AggressiveDCE = &pass.Pass{
+	Name:    "adce",
+	Doc:     "remove branches that no effect depends on",
+	Family:  pass.Control,
+	Exposes: pass.Everything,
+	OnFunc:  removeDeadBranches,
+}
+
+// MergeReturns keeps one of the blocks that only return the same value, so that branches between them fold.
+var MergeReturns = &pass.Pass{
+	Name:    "merge-returns",
+	Doc:     "share one block among returns of the same value",
+	Family:  pass.Control,
+	Exposes: pass.Control,
+	OnFunc:  mergeReturns,
+}
+
+// livenessSweeps bounds the sweeps; each but the first follows a dependence around a loop.
+const livenessSweeps = 8
+
+type branchLiveness struct {
+	liveSet
+	matters []bool      // by block id: whether reaching it matters
+	leadsTo []*ir.Block // by block id: the first block from there on that matters
+}
+
+func removeDeadBranches(f *pass.Func) bool {
+	order := f.Facts.Order()
+	l := branchLiveness{
+		liveSet: liveSet{live: make([]bool, f.NumValues())},
+		matters: newEdgeKinds(f.Func, order).isHeader,
+		leadsTo: make([]*ir.Block, f.NumBlocks()),
+	}
+	for v := range f.Values() {
+		if v.Op != ir.OpJump && v.Op != ir.OpBranch && f.Facts.Program.HasEffect(v) {
+			l.require(v)
+		}
+	}
+	for sweeps := 1; l.requireBranches(order); sweeps++ {
+		if sweeps == livenessSweeps {
+			return false
+		}
+	}
+	changed := false
+	for _, b := range order {
+		if len(b.Succs) == 2 && !l.live[b.Last().ID] {
+			b.FoldBranch(0)
+			changed = true
+		}
+	}
+	return l.sweep(f.Func) || changed
+}
+
+func (l *branchLiveness) require(v *ir.Value) {
+	l.mark(v)
+	for v = l.next(); v != nil; v = l.next() {
+		l.matters[v.Block.ID] = true
+		if v.Op == ir.OpPhi {
+			for _, pred := range v.Block.Preds {
+				l.matters[pred.ID] = true
+			}
+		}
+	}
+}
+
+func (l *branchLiveness) destination(b *ir.Block) *ir.Block {
+	if l.matters[b.ID] {
+		return b
+	}
+	return l.leadsTo[b.ID]
+}
+
+// requireBranches marks the branches whose sides lead to different places, and reports whether it found any.
+func (l *branchLiveness) requireBranches(order []*ir.Block) (found bool) {
+	for _, b := range slices.Backward(order) {
+		if len(b.Succs) == 0 {
+			continue
+		}
+		l.leadsTo[b.ID] = l.destination(b.Succs[0])
+		if len(b.Succs) == 2 && !l.live[b.Last().ID] && l.leadsTo[b.ID] != l.destination(b.Succs[1]) {
+			l.require(b.Last())
+			found = true
+		}
+	}
+	return found
+}
+
+func mergeReturns(f *pass.Func) (changed bool) {
+	returning := map[*ir.Value]*ir.Block{}
+	for _, b := range f.Blocks[1:] {
+		ret := b.First()
+		if ret.Op != ir.OpReturn {
+			continue
+		}
+		var result *ir.Value
+		if len(ret.Args) > 0 {
+			result = ret.Args[0]
+		}
+		if first := returning[result]; first == nil {
+			returning[result] = b
+		} else {
+			b.ClearTerminator()
+			ir.AtEnd(b).At(ret.Pos).Jump(first)
+			changed = true
+		}
+	}
+	return changed
+}

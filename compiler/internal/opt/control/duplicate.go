@@ -1,0 +1,97 @@
+package control
+
+import (
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+)
+
+// DuplicateTails copies a short block into each predecessor that would otherwise jump to it.
+var DuplicateTails = &pass.Pass{
+	Name:    "duplicate-tails",
+	Doc:     "copy short joins that branch or return into their predecessors",
+	Family:  pass.Control,
+	Exposes: pass.Scalar | pass.Control,
+	OnFunc:  duplicateTails,
+}
+
+const (
+	tailSize  = 6  // instructions of a block that is copied to save a jump
+	tailPreds = 24 // that one block is copied into
+	// repairBudget bounds, for one pass, the copied values times the blocks that restoring SSA may visit for each.
+	repairBudget = 1 << 21
+)
+
+// duplicator copies blocks, within a budget.
+type duplicator struct {
+	budget int
+	uses   []ir.Use
+}
+
+// copySize counts b's instructions other than phis, up to one more than limit.
+func copySize(b *ir.Block, limit int) int {
+	size := 0
+	for v := b.FirstNonPhi(); v != nil && size <= limit; v = v.Next() {
+		// Inline assembly may define labels.
+		if size++; v.Op == ir.OpAsm {
+			return limit + 1
+		}
+	}
+	return size
+}
+
+// duplicate gives pred its own copy of b, and returns it. b must keep another predecessor, and not be its own.
+func (d *duplicator) duplicate(b, pred *ir.Block) *ir.Block {
+	f := b.Func
+	copier := ir.NewCopier(f, f)
+	edge := b.PredIndex(pred)
+	for phi := range b.Phis() {
+		copier.Bind(phi, phi.Args[edge])
+	}
+	copier.Copy([]*ir.Block{b})
+	copied := copier.Block(b)
+	pred.ReplaceSucc(b, copied)
+	d.budget -= len(b.Preds)
+	for v := b.First(); v != nil; v = v.Next() {
+		d.uses = d.uses[:0]
+		for _, use := range v.Uses() {
+			if at := use.Block(); at != b && at != copied {
+				d.uses = append(d.uses, use)
+			}
+		}
+		if len(d.uses) == 0 {
+			continue
+		}
+		d.budget -= len(f.Blocks) + len(d.uses)
+		variable := ir.NewVariable(v.Type)
+		variable.Define(b, v)
+		variable.Define(copied, copier.Value(v))
+		for _, use := range d.uses {
+			variable.Rewrite(use)
+		}
+	}
+	return copied
+}
+
+func duplicateTails(f *pass.Func) (changed bool) {
+	order := f.Facts.Order()
+	edges := newEdgeKinds(f.Func, order)
+	d := duplicator{budget: repairBudget}
+	var jumping []*ir.Block
+	for _, b := range order {
+		if edges.isHeader[b.ID] || len(b.Succs) == 1 || len(b.Preds) > tailPreds || copySize(b, tailSize) > tailSize {
+			continue
+		}
+		// One predecessor can fall through, so it needs no copy.
+		jumping = jumping[:0]
+		for _, pred := range b.Preds {
+			if len(pred.Succs) == 1 {
+				jumping = append(jumping, pred)
+			}
+		}
+		for i := 1; i < len(jumping) && d.budget > 0; i++ {
+			d.duplicate(b, jumping[i])
+			changed = true
+		}
+	}
+	return changed
+}

@@ -1,0 +1,173 @@
+package scalar
+
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+)
+
+// LowerDivision replaces 32-bit quotients and remainders by cheaper sequences.
+// Rare cases, such as a negative dividend, are arms of selects, which ExpandSelects moves off the usual path.
+var LowerDivision = &pass.Pass{
+	Name:         "lower-division",
+	Doc:          "divide by constants and loop invariants with multiplications and shifts",
+	Family:       pass.Scalar,
+	PreservesCFG: true,
+	Exposes:      pass.Scalar,
+	OnFunc:       lowerDivision,
+}
+
+// division is one instruction to lower, with what was known of it before any was lowered.
+type division struct {
+	ir.Builder
+	v, x, y           *ir.Value
+	dividend, divisor analysis.Range
+	inLoop            bool
+	quotient          *division // for a remainder: an earlier quotient of the same operands
+	nearMultiples     int       // for a remainder: how many multiples of y to try before dividing
+	result            *ir.Value
+}
+
+func (d *division) isRemainder() bool { return d.v.Op == ir.OpSRem || d.v.Op == ir.OpURem }
+
+func (d *division) isSigned() bool { return d.v.Op == ir.OpSDiv || d.v.Op == ir.OpSRem }
+
+type divisionLowering struct {
+	f           *pass.Func
+	reciprocals map[reciprocalKey]*ir.Value
+	logarithms  map[*ir.Value]*ir.Value
+}
+
+func lowerDivision(f *pass.Func) bool {
+	divisions, changed := findDivisions(f)
+	l := divisionLowering{f, map[reciprocalKey]*ir.Value{}, map[*ir.Value]*ir.Value{}}
+	for _, d := range divisions {
+		d.Builder, d.x, d.y = ir.Before(d.v), d.v.Args[0], d.v.Args[1]
+		if d.result = l.lower(d); d.result == nil {
+			d.result = d.v
+		}
+	}
+	// Only now, as the choices above look for remainders among operands.
+	for _, d := range divisions {
+		if d.result != d.v {
+			d.v.ReplaceWith(d.result)
+			changed = true
+		}
+	}
+	return changed
+}
+
+// findDivisions lists the divisions with each quotient before its remainder, moving it there if need be.
+func findDivisions(f *pass.Func) (divisions []*division, moved bool) {
+	type operands struct {
+		op   ir.Op
+		x, y *ir.Value
+	}
+	quotients := map[operands]*division{}
+	for _, b := range f.Facts.Order() {
+		for v := b.First(); v != nil; v = v.Next() {
+			if !v.Op.IsDivision() || v.Type != ir.I32 || v.Args[1].IsInt(0) || v.NumUses() == 0 {
+				continue
+			}
+			ranges := f.Facts.Ranges()
+			d := &division{v: v, dividend: ranges.At(v.Args[0], b), divisor: ranges.At(v.Args[1], b), inLoop: f.Facts.Loops().Of(b) != nil}
+			if !d.isRemainder() {
+				quotients[operands{v.Op, v.Args[0], v.Args[1]}] = d
+			} else if quotient := laterQuotient(v); quotient != nil && quotients[operands{quotient.Op, v.Args[0], v.Args[1]}] == nil {
+				quotient.MoveBefore(v)
+				early := *d
+				early.v, d.quotient, moved = quotient, &early, true
+				quotients[operands{quotient.Op, v.Args[0], v.Args[1]}] = &early
+				divisions = append(divisions, &early)
+			} else if q := quotients[operands{v.Op - 1, v.Args[0], v.Args[1]}]; q != nil && f.Facts.Dominators().Dominates(q.v.Block, b) {
+				d.quotient = q
+			} else {
+				d.nearMultiples = nearMultiples(d, ranges)
+			}
+			divisions = append(divisions, d)
+		}
+	}
+	return divisions, moved
+}
+
+// laterQuotient finds the quotient that goes with a remainder, a little further down its block.
+func laterQuotient(remainder *ir.Value) *ir.Value {
+	const window = 32
+	v := remainder.Next()
+	for i := 0; v != nil && i < window; i, v = i+1, v.Next() {
+		if v.Op == remainder.Op-1 && v.NumUses() > 0 && slices.Equal(v.Args, remainder.Args) {
+			return v
+		}
+	}
+	return nil
+}
+
+// lower returns the value of d without its instruction, or nil to keep that.
+func (l *divisionLowering) lower(d *division) *ir.Value {
+	if d.y.IsConst() && d.y.Aux > 0 && isPowerOfTwo(ir.I32, d.y.Aux) && d.isSigned() {
+		return d.byPowerOfTwo(d.Const(ir.I32, log2(d.y.Aux)), d.Const(ir.I32, d.y.Aux-1))
+	}
+	if d.quotient != nil {
+		return d.Binary(ir.OpSub, d.x, d.Binary(ir.OpMul, d.quotient.result, d.y))
+	}
+	var result *ir.Value
+	if d.y.IsConst() {
+		result = d.byConstant()
+	} else if shift := l.logarithm(d); shift != nil {
+		return d.byPowerOfTwo(shift, d.BinaryConst(ir.OpAdd, d.y, -1))
+	} else {
+		result = l.byInvariant(d)
+	}
+	if d.nearMultiples > 0 {
+		return d.bySubtraction(result)
+	}
+	return result
+}
+
+// ifNegative chooses by the sign of the dividend.
+func (d *division) ifNegative(negative func() *ir.Value, otherwise *ir.Value) *ir.Value {
+	if d.dividend.NonNegative() || !d.isSigned() {
+		return otherwise
+	}
+	return d.Select(d.ICmp(ir.SLT, d.x, d.Const(ir.I32, 0)), negative(), otherwise)
+}
+
+// byPowerOfTwo divides by the positive 1 << shift, which is mask + 1.
+func (d *division) byPowerOfTwo(shift, mask *ir.Value) *ir.Value {
+	if !d.isRemainder() {
+		return d.ifNegative(func() *ir.Value {
+			return d.Binary(ir.OpAShr, d.Binary(ir.OpAdd, d.x, mask), shift)
+		}, d.Binary(ir.OpAShr, d.x, shift))
+	}
+	low, zero := d.Binary(ir.OpAnd, d.x, mask), d.Const(ir.I32, 0)
+	if wanted, ok := comparedWith(d.v); ok && wanted == 0 {
+		return low
+	} else if ok && wanted > 0 && mask.IsConst() && !d.dividend.NonNegative() {
+		// With the sign bit kept, a negative dividend matches no positive remainder.
+		return d.BinaryConst(ir.OpAnd, d.x, mask.Aux|ir.I32.Min())
+	}
+	return d.ifNegative(func() *ir.Value {
+		if mask.IsInt(1) {
+			return d.Binary(ir.OpSub, zero, low)
+		}
+		return d.Select(d.ICmp(ir.EQ, low, zero), low, d.Binary(ir.OpSub, low, d.y))
+	}, low)
+}
+
+// comparedWith returns the constant, if all that v is used for is to test its equality with one.
+func comparedWith(v *ir.Value) (int64, bool) {
+	var constant *ir.Value
+	for _, use := range v.Uses() {
+		test := use.User
+		if test.Op != ir.OpICmp || test.Pred() > ir.NE || !test.Args[1].IsConst() || constant != nil && constant != test.Args[1] {
+			return 0, false
+		}
+		constant = test.Args[1]
+	}
+	if constant == nil {
+		return 0, false
+	}
+	return constant.Aux, true
+}
