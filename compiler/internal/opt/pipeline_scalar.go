@@ -24,7 +24,7 @@ var (
 	)
 	// finalScalar tidies up for the back end, undoing no lowering.
 	finalScalar = pass.Once("final-scalar",
-		cleanup, scalar.Reassociate, scalar.SplitAddresses, tidy, scalar.GCM,
+		cleanup, scalar.Reassociate, scalar.SplitAddresses, scalar.LowerFloatCompares, tidy, scalar.GCM,
 		control.ExpandSelects, tidy, control.ThreadJumps, tidy, scalar.GCM,
 		control.DuplicateTails, tidy,
 	)

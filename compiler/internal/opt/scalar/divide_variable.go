@@ -13,9 +13,10 @@ const (
 	repeatedUses    = 3 // divisions by one value in one block that pay for its reciprocal
 )
 
-// reciprocalKey names what is computed once, before the instruction at, to divide by a value.
+// reciprocalKey names what is computed once, in a block, to divide by a value.
 type reciprocalKey struct {
-	divisor, at  *ir.Value
+	divisor      *ir.Value
+	block        *ir.Block
 	forRemainder bool
 }
 
@@ -32,7 +33,7 @@ func (l *divisionLowering) byInvariant(d *division) *ir.Value {
 	before := ir.Before(at)
 	wide := before.Emit(ir.OpSExt, ir.I64, d.y)
 	size := before.BinaryConst(ir.OpSMax, before.Emit(ir.OpAbs, ir.I64, wide), 1)
-	key := reciprocalKey{d.y, at, d.isRemainder()}
+	key := reciprocalKey{d.y, at.Block, d.isRemainder()}
 	m := l.reciprocals[key]
 	if d.isRemainder() {
 		if m == nil {

@@ -176,6 +176,8 @@ func (m *match) typeOf(t *term) ir.Type {
 		return m.values[t.slot].Type
 	case t.op == ir.OpICmp:
 		return ir.I1
+	case t.op == ir.OpSelect:
+		return m.typeOf(&t.args[1])
 	}
 	return m.typeOf(&t.args[0])
 }

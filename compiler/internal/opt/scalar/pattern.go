@@ -79,7 +79,7 @@ var compiledRows = sync.OnceValue(func() *rowIndex {
 })
 
 func allRows() []row {
-	return slices.Concat(sumRows(), productRows(), bitRows(), castRows(), comparisonRows(), selectRows(), floatRows())
+	return slices.Concat(sumRows(), productRows(), bitRows(), castRows(), comparisonRows(), digitRows(), selectRows(), floatRows())
 }
 
 func operationTerms() map[string]term {

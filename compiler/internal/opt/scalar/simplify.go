@@ -199,6 +199,10 @@ func (s *simplifier) rewriteIndex(v *ir.Value) *ir.Value {
 		return v.Args[0]
 	case isOffset:
 		root, more, nested := constantOffset(base)
+		// A far offset takes an instruction, and from a shared base it may be a nearer one.
+		if nested && !fitsOffset(bytes+more) && base.NumUses() > 1 && root.Block != nil && root.Op != ir.OpAlloca {
+			root, more, nested = base, 0, false
+		}
 		if !nested && v.Aux == 1 && index.Type == ir.I64 {
 			return nil
 		}
