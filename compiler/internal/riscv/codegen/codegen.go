@@ -1,0 +1,55 @@
+// Package codegen turns a module of IR into assembly. It decides what concerns the
+// whole module, and takes each function through the other packages of the back end:
+// legalize, isel, miropt, regalloc and frame.
+package codegen
+
+import (
+	"context"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/cache"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/fault"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/asm"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
+)
+
+// Options steer code generation.
+type Options struct {
+	Arch     isa.Arch
+	Optimize bool
+	Debug    bool // emit source locations and call frame information
+	Verify   bool // check the register allocation
+	Cache    *cache.Cache
+}
+
+// minParallelSize is the number of IR values from which goroutines pay.
+const minParallelSize = 1500
+
+// Generate translates m, and may change it. An error in inline assembly is returned as source.Diagnostics.
+func Generate(ctx context.Context, m *ir.Module, options Options) (*asm.Unit, error) {
+	p := newProgram(m, options)
+	for _, wave := range p.waves {
+		size := 0
+		for _, fn := range wave {
+			size += fn.source.NumValues()
+		}
+		err := fault.ForEach(ctx, stage, len(wave), size >= minParallelSize, func(i int) error {
+			return fault.Guard(stage, wave[i].source.Name, func() error { return p.generate(ctx, wave[i]) })
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	count := 0
+	for _, fn := range p.order {
+		count += len(fn.code.stmts)
+	}
+	stmts := append(make([]asm.Stmt, 0, count+8*len(m.Globals)+16), asm.Section(".text"))
+	for _, fn := range p.order {
+		stmts = append(stmts, fn.code.stmts...)
+	}
+	stmts = p.appendData(p.appendRoutines(stmts))
+	return &asm.Unit{Arch: options.Arch, Stmts: stmts}, nil
+}
+
+const stage = "code generation"

@@ -1,0 +1,104 @@
+package frame
+
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+)
+
+// resolveSlots turns slots into offsets from sp, and builds the addresses that no immediate reaches.
+func resolveSlots(f *mir.Func) {
+	var liveOut []mir.RegSet
+	for _, b := range f.Blocks {
+		var depth int64
+		if b.Saved.Has(mir.SP) {
+			depth = f.Frame.Size
+		}
+		anyFar := false
+		for i := range b.Insts {
+			in := &b.Insts[i]
+			if in.Flags&mir.MovesStack != 0 {
+				depth -= in.Imm
+			}
+			if in.Slot != mir.NoSlot {
+				in.Src[0], in.Imm, in.Slot = mir.SP, in.Imm+slotOffset(&f.Frame, in.Slot, depth), mir.NoSlot
+			}
+			anyFar = anyFar || isFar(in)
+		}
+		if anyFar {
+			if liveOut == nil {
+				liveOut = f.LiveOut()
+			}
+			reachFar(b, liveOut[b.Index])
+		}
+	}
+}
+
+func slotOffset(frame *mir.Frame, slot mir.Slot, depth int64) int64 {
+	switch slot {
+	case mir.Arguments:
+		return depth
+	case mir.Locals:
+		return localsOffset(frame)
+	}
+	return spillsOffset(frame) + 8*int64(slot-mir.FirstSpill)
+}
+
+func isFar(in *mir.Inst) bool {
+	return in.Src[0] == mir.SP && !mir.FitsImmediate(in.Imm) && in.Flags&mir.MovesStack == 0
+}
+
+// reachFar rewrites the far accesses of b, at whose end the given registers are live.
+func reachFar(b *mir.Block, live mir.RegSet) {
+	var reversed []mir.Inst
+	for _, in := range slices.Backward(b.Insts) {
+		live = in.LiveBefore(live)
+		if !isFar(&in) {
+			reversed = append(reversed, in)
+			continue
+		}
+		start := len(reversed)
+		switch free := mir.Int.Regs() & mir.CallerSaved &^ mir.RA.Set() &^ live; {
+		case mir.Int.Regs().Has(in.Dst):
+			reversed = appendThrough(reversed, in, in.Dst)
+		case free != 0:
+			reversed = appendThrough(reversed, in, free.First())
+		default:
+			reversed = appendBorrowing(reversed, in)
+		}
+		slices.Reverse(reversed[start:])
+	}
+	slices.Reverse(reversed)
+	b.Insts = reversed
+}
+
+// appendThrough appends in, with its address built in scratch.
+func appendThrough(code []mir.Inst, in mir.Inst, scratch mir.Reg) []mir.Inst {
+	const step = 2040
+	if mir.FitsImmediate(in.Imm - step) {
+		code = append(code, mir.Inst{Op: isa.ADDI, Dst: scratch, Src: [2]mir.Reg{mir.SP}, Imm: step})
+		in.Imm -= step
+	} else {
+		var upper int64
+		upper, in.Imm = isa.SplitImmediate(in.Imm)
+		code = append(code, mir.Inst{Op: isa.LI, Dst: scratch, Imm: upper}, mir.Inst{Op: isa.ADD, Dst: scratch, Src: [2]mir.Reg{mir.SP, scratch}})
+	}
+	if in.Src[0] = scratch; in.Op == isa.ADDI && in.Imm == 0 {
+		return code
+	}
+	return append(code, in)
+}
+
+// appendBorrowing appends in when no register is free: one is parked below the frame meanwhile.
+func appendBorrowing(code []mir.Inst, in mir.Inst) []mir.Inst {
+	const parking = 16
+	scratch := mir.Scratch
+	if in.Src[1] == scratch {
+		scratch++
+	}
+	in.Imm += parking
+	code = append(moveStack(code, -parking), mir.Inst{Op: isa.SD, Src: [2]mir.Reg{mir.SP, scratch}})
+	code = append(appendThrough(code, in, scratch), mir.Inst{Op: isa.LD, Dst: scratch, Src: [2]mir.Reg{mir.SP}})
+	return moveStack(code, parking)
+}

@@ -1,0 +1,139 @@
+// Package legalize reshapes a function's IR for instruction selection. It does all
+// that changes the control-flow graph, so that selection maps block to block.
+package legalize
+
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
+)
+
+// Run leaves f with no selects, no critical edges, no phi of one operand, and a
+// preheader for each loop. It returns the analyses of the result.
+func Run(f *ir.Func, arch isa.Arch, optimize bool) *analysis.Cache {
+	f.RemoveUnreachable()
+	expandSelects(f, arch)
+	if optimize {
+		splitConditions(f)
+		duplicateReturns(f)
+	}
+	for _, b := range f.Blocks {
+		separateEdges(b)
+	}
+	facts := analysis.NewCache(f, nil)
+	for _, loop := range facts.Loops().All {
+		if loop.Preheader() == nil {
+			loop.Header.SplitPreds(slices.DeleteFunc(slices.Clone(loop.Header.Preds), loop.Contains))
+		}
+	}
+	return facts
+}
+
+// separateEdges gives each edge into b a block in which code for that edge alone can go.
+func separateEdges(b *ir.Block) {
+	if len(b.Preds) == 1 {
+		for phi := range b.Phis() {
+			phi.ReplaceWith(phi.Args[0])
+		}
+		return
+	}
+	for _, pred := range b.Preds {
+		if len(pred.Succs) > 1 {
+			pred.SplitEdge(b)
+		}
+	}
+}
+
+// maxReturnCopies bounds the epilogues that one return may turn into.
+const maxReturnCopies = 16
+
+// duplicateReturns replaces jumps to a bare return by returns. That exposes tail
+// calls, and lets each path have only the epilogue that it needs.
+func duplicateReturns(f *ir.Func) {
+	changed := false
+	for work := slices.Clone(f.Blocks); len(work) > 0; work = work[1:] {
+		b := work[0]
+		ret := b.FirstNonPhi()
+		if ret.Op != ir.OpReturn || len(b.Preds) > maxReturnCopies {
+			continue
+		}
+		for _, pred := range slices.Clone(b.Preds) {
+			if len(pred.Succs) > 1 {
+				if len(b.Preds) == 1 {
+					continue
+				}
+				pred = pred.SplitEdge(b)
+			}
+			results := slices.Clone(ret.Args)
+			if len(results) > 0 && results[0].Block == b {
+				results[0] = results[0].PhiArg(pred)
+			}
+			pred.ClearTerminator()
+			ir.AtEnd(pred).At(ret.Pos).Return(results...)
+			work, changed = append(work, pred), true
+		}
+	}
+	if changed {
+		f.RemoveUnreachable()
+	}
+}
+
+// splitConditions turns a branch on a conjunction or disjunction into two
+// branches, which cost less than the flags that they spare.
+func splitConditions(f *ir.Func) {
+	for i := 0; i < len(f.Blocks); i++ {
+		for b := f.Blocks[i]; splitCondition(b); {
+		}
+	}
+}
+
+func splitCondition(b *ir.Block) bool {
+	branch := b.Last()
+	if branch.Op != ir.OpBranch {
+		return false
+	}
+	condition := branch.Args[0]
+	if condition.Block != b || condition.NumUses() != 1 {
+		return false
+	}
+	switch {
+	case condition.Op == ir.OpXor && condition.Args[1].IsInt(1):
+		condition.ReplaceWith(condition.Args[0])
+		b.SwapSuccs()
+		return true
+	case condition.Op != ir.OpAnd && condition.Op != ir.OpOr:
+		return false
+	}
+	first, second, isAnd := condition.Args[0], condition.Args[1], condition.Op == ir.OpAnd
+	undecided, decided := b.Succs[1], b.Succs[0]
+	if isAnd {
+		undecided, decided = decided, undecided
+	}
+	condition.ReplaceWith(first)
+	next := b.SplitEdge(undecided)
+	next.AddBranch(second, decided)
+	decided.SetPhiArgs(next, func(phi *ir.Value) *ir.Value { return phi.PhiArg(b) })
+	if isAnd {
+		next.SwapSuccs()
+	}
+	next.Last().Aux = branch.Aux
+	sink(second, b, next, maxSinkDepth)
+	return true
+}
+
+// maxSinkDepth bounds the expression that sink moves.
+const maxSinkDepth = 12
+
+// sink moves v from one block to the start of another, with the operands that
+// only it needs, if it has one use. That use must be in or at the end of the other.
+func sink(v *ir.Value, from, to *ir.Block, depth int) {
+	if depth == 0 || v.Block != from || v.NumUses() != 1 || !v.Op.IsPure() {
+		return
+	}
+	v.MoveBefore(to.First())
+	for _, arg := range v.Args {
+		sink(arg, from, to, depth-1)
+	}
+}

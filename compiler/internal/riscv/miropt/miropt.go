@@ -1,0 +1,41 @@
+// Package miropt holds the passes on machine IR.
+package miropt
+
+import "github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+
+// Pass is one transformation.
+type Pass struct {
+	Name     string
+	Run      func(*mir.Func)
+	Required bool // it runs in unoptimized code too
+}
+
+// BeforeAllocation returns the passes on SSA form, in order.
+func BeforeAllocation() []Pass {
+	return []Pass{
+		{Name: "dead-code", Run: removeDeadCode, Required: true},
+		{Name: "extensions", Run: removeExtensions},
+		{Name: "combine", Run: combine},
+		{Name: "hoist", Run: hoist},
+		{Name: "reuse", Run: reuse},
+		{Name: "increments", Run: placeIncrements},
+		{Name: "fold-symbols", Run: foldSymbols},
+	}
+}
+
+// AfterAllocation returns the passes that run before there is a frame, in order.
+func AfterAllocation() []Pass {
+	return []Pass{
+		{Name: "branches", Run: simplifyBranches, Required: true},
+		{Name: "copies", Run: propagateCopies},
+	}
+}
+
+// AfterFrame returns the last passes, in order.
+func AfterFrame() []Pass {
+	return []Pass{
+		{Name: "layout", Run: layOut},
+		{Name: "duplicate-tails", Run: duplicateTails},
+		{Name: "schedule", Run: schedule},
+	}
+}

@@ -1,0 +1,172 @@
+package regalloc
+
+import (
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+)
+
+// node is a virtual register in the interference graph.
+type node struct {
+	forbidden mir.RegSet // the physical registers that it interferes with
+	cost      float64    // of spilling it, weighted by frequency
+	degree    int32
+	colour    mir.Reg
+	// favourite is the register that it would like best while it has no colour, and longing by how much.
+	favourite mir.Reg
+	longing   float64
+	frameless bool // it is mentioned where the function might do without a frame
+}
+
+// affinity is a copy to or from another register, which the same colour would remove.
+type affinity struct {
+	other  mir.Reg
+	weight float64
+}
+
+type graph struct {
+	f          *mir.Func
+	nodes      []node // by register; the physical ones have themselves as colours
+	neighbours groups[mir.Reg]
+	affinities groups[affinity]
+	used       mir.RegSet
+}
+
+type graphBuilder struct {
+	*graph
+	alive  classSet
+	homes  homes
+	edges  []keyed[mir.Reg]
+	copies []keyed[affinity]
+}
+
+// buildGraph also drops the copies and constants that nothing reads. callRegion is as splitAroundCalls returns it.
+func buildGraph(f *mir.Func, live *liveness, callRegion []mir.RegSet) *graph {
+	g := &graph{f: f, nodes: make([]node, f.NumRegs())}
+	for r := range mir.FirstVirtual {
+		g.nodes[r].colour = r
+	}
+	builder := graphBuilder{graph: g, alive: newClassSet(f), homes: newHomes(f), edges: make([]keyed[mir.Reg], 0, 8*f.NumRegs())}
+	for _, b := range f.Blocks {
+		builder.alive.resetToLiveOut(b, live)
+		builder.scan(b, callRegion != nil && callRegion[b.Index] == 0)
+	}
+	g.neighbours, g.affinities = symmetric(builder.edges, f.NumRegs()), groupBy(builder.copies, f.NumRegs())
+	return g
+}
+
+// symmetric returns the neighbours of each node, once each, given edges in either direction.
+func symmetric(edges []keyed[mir.Reg], count int) groups[mir.Reg] {
+	for _, edge := range edges {
+		edges = append(edges, keyed[mir.Reg]{int32(edge.item), mir.Reg(edge.key)})
+	}
+	g := groupBy(edges, count)
+	seenFrom := make([]int32, count)
+	kept := int32(0)
+	for key := range count {
+		list := g.at(key)
+		g.starts[key] = kept
+		for _, r := range list {
+			if seenFrom[r] != int32(key) {
+				seenFrom[r], g.items[kept] = int32(key), r
+				kept++
+			}
+		}
+	}
+	g.starts[count] = kept
+	return g
+}
+
+func (g *graphBuilder) scan(b *mir.Block, frameless bool) {
+	var physical mir.RegSet
+	for i := len(b.Insts) - 1; i >= 0; i-- {
+		in := &b.Insts[i]
+		if in.Dst.IsVirtual() && !g.alive.has(in.Dst) && (in.Op == isa.MV || in.IsConstant()) {
+			in.Op = mir.Deleted
+			continue
+		}
+		source := mir.Zero
+		if in.Op == isa.MV {
+			source = in.Src[0]
+			g.relate(in.Dst, source, b.Freq)
+		}
+		for def := range in.Defs() {
+			if r := *def; r.IsVirtual() {
+				g.define(r, source, physical)
+				g.mention(r, storeCost*b.Freq, frameless && in.Op != isa.MV)
+			}
+		}
+		g.overwrite(in, source)
+		for _, r := range in.Uses() {
+			if r.IsVirtual() {
+				g.alive.insert(r)
+				g.mention(r, float64(g.homes.costOfReload(r)*b.Freq), frameless && in.Op != isa.MV)
+			}
+		}
+		physical = in.LiveBefore(physical)
+	}
+	b.Sweep()
+}
+
+func (g *graphBuilder) mention(r mir.Reg, cost float64, frameless bool) {
+	g.nodes[r].cost += cost
+	g.nodes[r].frameless = g.nodes[r].frameless || frameless
+}
+
+func (g *graphBuilder) relate(x, y mir.Reg, weight float64) {
+	if x != y {
+		g.copies = append(g.copies, keyed[affinity]{int32(x), affinity{y, weight}}, keyed[affinity]{int32(y), affinity{x, weight}})
+	}
+}
+
+// define makes r interfere with all that is live after its definition, but the source that it copies.
+func (g *graphBuilder) define(r, source mir.Reg, physical mir.RegSet) {
+	g.alive.delete(r)
+	g.nodes[r].forbidden |= physical &^ source.Set()
+	for _, other := range g.alive.parts[g.f.ClassOf(r)] {
+		if other != source {
+			g.edges = append(g.edges, keyed[mir.Reg]{int32(r), other})
+		}
+	}
+}
+
+// overwrite keeps the values that live across in out of the physical registers that it writes.
+func (g *graphBuilder) overwrite(in *mir.Inst, source mir.Reg) {
+	if written := in.Writes(); written != 0 {
+		g.used |= written
+		for _, members := range g.alive.parts {
+			for _, r := range members {
+				if r != source {
+					g.nodes[r].forbidden |= written
+				}
+			}
+		}
+	}
+	if in.Effects == nil {
+		return
+	}
+	for _, r := range in.Uses() {
+		g.nodes[r].forbidden |= in.Effects.Clobbers
+	}
+	if asm := in.Effects.Asm; asm != nil {
+		for _, output := range asm.Outputs {
+			g.nodes[output.Reg].forbidden |= in.Effects.Clobbers | in.Effects.Reads
+			if output.Tied >= 0 {
+				g.relate(output.Reg, asm.Inputs[output.Tied], 1)
+			}
+		}
+		forEachAsmConflict(asm, func(x, y mir.Reg) {
+			if g.f.ClassOf(x) == g.f.ClassOf(y) && x != y {
+				g.edges = append(g.edges, keyed[mir.Reg]{int32(x), y})
+			}
+		})
+	}
+}
+
+// rewrite replaces the virtual registers by their colours.
+func (g *graph) rewrite() {
+	colours := make([]mir.Reg, len(g.nodes))
+	for r := range g.nodes {
+		colours[r] = g.nodes[r].colour
+	}
+	renameAll(g.f, colours)
+}

@@ -1,0 +1,142 @@
+package regalloc
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+)
+
+// editKind orders the edits at one instruction: stores free registers that reloads need.
+type editKind uint8
+
+const (
+	storeBefore editKind = iota
+	reloadBefore
+	reloadInstead // of a copy to a physical register
+)
+
+type edit struct {
+	kind  editKind
+	block *mir.Block
+	index int32
+	reg   mir.Reg
+}
+
+// plan is one way to spill, with its estimated cost per run of the function.
+type plan struct {
+	edits []edit
+	cost  float64
+	// saves holds, for the first, second, ... preserved register of each class, how often it is needed.
+	saves [mir.NumClasses][]float64
+	// kept lists the values that were in preserved registers across calls.
+	kept []mir.Reg
+}
+
+// countCall notes the preserved registers that carry the held values across a call.
+func (p *plan) countCall(s *spiller, call *mir.Inst) {
+	if !s.f.Recursive {
+		return
+	}
+	for class, members := range s.held.parts {
+		needed := len(members) - quota{}.survivors(s.f, call, mir.Class(class))
+		for i := range needed {
+			if i == len(p.saves[class]) {
+				p.saves[class] = append(p.saves[class], 0)
+			}
+			p.saves[class][i] = max(p.saves[class][i], min(s.block.Freq, 1))
+		}
+		if needed > 0 {
+			p.kept = append(p.kept, members...)
+		}
+	}
+}
+
+// spillCosts sums, for one register, the frequencies of the places where it might be stored.
+type spillCosts struct {
+	atEvictions, atDefinitions float64
+	reloaded, kept             bool
+}
+
+// placeStores stores each value either where it is evicted or wherever it is
+// defined, whichever happens less often, and works out the cost of the plan.
+func (s *spiller) placeStores(p *plan) {
+	costs := make([]spillCosts, s.f.NumRegs())
+	for _, e := range p.edits {
+		if e.kind == storeBefore {
+			costs[e.reg].atEvictions += e.block.Freq
+		} else {
+			costs[e.reg].reloaded = true
+		}
+	}
+	for _, r := range p.kept {
+		costs[r].kept = true
+	}
+	var early []edit
+	for _, b := range s.f.Blocks {
+		for i := range b.Insts {
+			in := &b.Insts[i]
+			for def := range in.Defs() {
+				if costs[*def].atEvictions > 0 {
+					costs[*def].atDefinitions += b.Freq
+					early = append(early, edit{storeBefore, b, int32(i + 1), *def})
+				}
+			}
+			// Arguments and results are not in preserved registers, so these copies will stay.
+			if in.Op == isa.MV && (costs[in.Dst].kept && !in.Src[0].IsVirtual() || costs[in.Src[0]].kept && !in.Dst.IsVirtual()) {
+				p.cost += b.Freq
+			}
+		}
+	}
+	storesEarly := func(r mir.Reg) bool { return costs[r].atDefinitions < costs[r].atEvictions }
+	p.edits = slices.DeleteFunc(p.edits, func(e edit) bool {
+		return e.kind == storeBefore && (storesEarly(e.reg) || !costs[e.reg].reloaded)
+	})
+	for _, e := range early {
+		if storesEarly(e.reg) && costs[e.reg].reloaded {
+			p.edits = append(p.edits, e)
+		}
+	}
+	s.price(p)
+}
+
+func (s *spiller) price(p *plan) {
+	for _, e := range p.edits {
+		cost := float64(storeCost)
+		if e.kind != storeBefore {
+			cost = s.costOfReload(e.reg)
+		}
+		p.cost += float64(cost * e.block.Freq)
+	}
+	for _, saves := range p.saves {
+		for _, freq := range saves {
+			p.cost += float64((storeCost + reloadCost) * freq)
+		}
+	}
+}
+
+func (s *spiller) apply(p *plan) {
+	slices.SortStableFunc(p.edits, func(x, y edit) int {
+		return cmp.Or(x.block.Index-y.block.Index, int(x.index-y.index), int(x.kind)-int(y.kind))
+	})
+	var out []mir.Inst
+	for edits := p.edits; len(edits) > 0; {
+		b := edits[0].block
+		out = out[:0]
+		for i, in := range b.Insts {
+			for ; len(edits) > 0 && edits[0].block == b && int(edits[0].index) == i; edits = edits[1:] {
+				switch r := edits[0].reg; edits[0].kind {
+				case storeBefore:
+					out = append(out, s.f.Store(r, s.slot(r)))
+				case reloadBefore:
+					out = append(out, s.reload(r, r))
+				case reloadInstead:
+					in = s.reload(in.Dst, r)
+				}
+			}
+			out = append(out, in)
+		}
+		b.Insts = append(b.Insts[:0], out...)
+	}
+}

@@ -1,0 +1,117 @@
+package regalloc
+
+import "github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+
+// reloadCost is the cost of a load, and storeCost that of the store that it needs first.
+const (
+	reloadCost = 2
+	storeCost  = 1
+)
+
+// constants knows the registers that always hold one constant that is cheap to build again.
+type constants struct {
+	index []int32 // by register: one more than its index in insts; negative if it is no such register
+	insts []mir.Inst
+}
+
+func findConstants(f *mir.Func) *constants {
+	c := &constants{index: make([]int32, f.NumRegs())}
+	for _, b := range f.Blocks {
+		for i := range b.Insts {
+			in := &b.Insts[i]
+			for def := range in.Defs() {
+				c.define(*def, in)
+			}
+		}
+	}
+	return c
+}
+
+func (c *constants) define(r mir.Reg, in *mir.Inst) {
+	switch known := c.index[r]; {
+	case known == 0 && r.IsVirtual() && in.IsConstant() && in.Cost() <= reloadCost+storeCost:
+		c.insts = append(c.insts, *in)
+		c.index[r] = int32(len(c.insts))
+	case known <= 0 || in.Computation() != c.insts[known-1].Computation():
+		c.index[r] = -1
+	}
+}
+
+// of returns the instruction that builds r, or nil.
+func (c *constants) of(r mir.Reg) *mir.Inst {
+	if int(r) >= len(c.index) || c.index[r] <= 0 {
+		return nil
+	}
+	return &c.insts[c.index[r]-1]
+}
+
+// rebuilt returns an instruction that puts constant's value in dst.
+func rebuilt(constant *mir.Inst, dst mir.Reg) mir.Inst {
+	in := *constant
+	in.Dst, in.Pos = dst, nil
+	return in
+}
+
+// homes says where registers live while they have no physical one.
+type homes struct {
+	f         *mir.Func
+	constants *constants
+	slots     []mir.Slot // by register
+}
+
+func newHomes(f *mir.Func) homes { return homes{f, findConstants(f), make([]mir.Slot, f.NumRegs())} }
+
+func (h *homes) slot(r mir.Reg) mir.Slot {
+	if h.slots[r] == mir.NoSlot {
+		h.slots[r] = h.f.Frame.NewSpill()
+	}
+	return h.slots[r]
+}
+
+// reload returns an instruction that puts the value of r in dst.
+func (h *homes) reload(dst, r mir.Reg) mir.Inst {
+	if constant := h.constants.of(r); constant != nil {
+		return rebuilt(constant, dst)
+	}
+	return h.f.Load(dst, h.slot(r))
+}
+
+func (h *homes) costOfReload(r mir.Reg) float64 {
+	if constant := h.constants.of(r); constant != nil {
+		return float64(constant.Cost())
+	}
+	return reloadCost
+}
+
+// spillEverywhere keeps regs in their homes, and gives each mention of one a register of its own.
+func spillEverywhere(f *mir.Func, regs []mir.Reg) {
+	h := newHomes(f)
+	spilled := make([]bool, f.NumRegs())
+	for _, r := range regs {
+		spilled[r] = true
+	}
+	var out, stores []mir.Inst
+	for _, b := range f.Blocks {
+		out = out[:0]
+		for _, in := range b.Insts {
+			if spilled[in.Dst] && h.constants.of(in.Dst) != nil {
+				continue
+			}
+			for i, r := range in.Uses() {
+				if spilled[r] {
+					in.Uses()[i] = f.NewReg(f.ClassOf(r))
+					out = append(out, h.reload(in.Uses()[i], r))
+				}
+			}
+			stores = stores[:0]
+			for def := range in.Defs() {
+				if r := *def; spilled[r] {
+					*def = f.NewReg(f.ClassOf(r))
+					stores = append(stores, f.Store(*def, h.slot(r)))
+				}
+			}
+			out = append(append(out, in), stores...)
+		}
+		b.Insts = append(b.Insts[:0], out...)
+	}
+}
