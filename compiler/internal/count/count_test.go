@@ -97,6 +97,7 @@ func TestCountsMatchTheEmulator(t *testing.T) {
 		"padding":             "main: li a0, 50; 1: addi a0, a0, -1; .p2align 6; 2: beqz a0, 3f; .p2align 5; j 1b; 3: ret",
 		"labelled auipc":      "main: li a0, 9; 1: auipc a1, %pcrel_hi(x); lw a2, %pcrel_lo(1b)(a1); add a0, a0, a2; bgtz a0, 1b; ret; .data; x: .word -2",
 		"table of jumps":      "main: lla a1, 1f; jr 4(a1); .option norvc; 1: j 2f; j 3f; 2: ebreak; 3: li a0, 4; ret",
+		"relative table":      "main: lla a1, 1f; lw a2, 3f; add a1, a1, a2; jr a1; 1: ebreak; 2: li a0, 4; ret; .data; 3: .word 2b - 1b",
 		"own system call":     "main: li a0, 20; 1: addi a0, a0, -1; bnez a0, 1b; li a0, 5; li a7, 93; ecall",
 		"near the reach of j": "main: li a0, 0; j 2f; .rept 2000; 1: beq a0, a1, 1b; .zero 520; .endr; 2: ret",
 	} {

@@ -63,7 +63,7 @@ type assembler struct {
 	sections []*section
 	byName   map[string]*section
 	symbols  symbolTable
-	contents int64 // bytes of padding and filling, which a short source can make many of
+	contents int64 // bytes of strings and padding, which a short source can make many of
 	errors   source.Diagnostics
 }
 
@@ -114,7 +114,7 @@ func (a *assembler) statement(stmt *Stmt) {
 	case KindInteger:
 		a.integer(stmt)
 	case KindBytes:
-		if a.holdsContents() {
+		if a.holdsContents() && a.reserve(stmt.dataSize()) {
 			a.section.setData(append(a.section.Data, stmt.Sym...))
 		}
 	case KindFill:
@@ -153,7 +153,7 @@ func (a *assembler) holdsContents() bool {
 	return a.section.Type != elf.SHT_NOBITS
 }
 
-// reserve reports whether count more bytes of padding are within the limit.
+// reserve reports whether count more bytes of contents are within the limit.
 func (a *assembler) reserve(count int64) bool {
 	if count < 0 || count > object.MaxContents-a.contents {
 		a.errorf("more than %d MiB of initialized data", object.MaxContents>>20)

@@ -109,7 +109,7 @@ func (p *parser) sum(a, b value, position int) value {
 		p.failAt(position, "an expression can add one symbol and subtract one")
 	}
 	v := value{a.symbol + b.symbol, a.minus + b.minus, a.number + b.number}
-	if v.symbol != "" && v.minus != "" {
+	if v.symbol != "" && v.minus != "" && !p.keepDifferences {
 		to, from := p.locate(v.symbol), p.locate(v.minus)
 		if to.run == from.run && to.run != 0 || v.symbol == v.minus {
 			return value{number: v.number + to.offset - from.offset}

@@ -54,18 +54,19 @@ type parser struct {
 	stopped  bool
 	expanded struct{ bytes, stmts int }
 
-	constants     map[string]int64
-	labels        map[string]spot // every symbol defined so far
-	numericLabels map[string]int  // how many times each has been defined
-	spot          spot
-	sections      sectionState
-	locals        map[string]bool
-	savedOptions  []options
-	macros        map[string]*macro
-	macroCalls    int
-	exitingMacro  bool
-	conditions    []condition
-	debug         debugState
+	constants       map[string]int64
+	labels          map[string]spot // every symbol defined so far
+	numericLabels   map[string]int  // how many times each has been defined
+	spot            spot
+	keepDifferences bool
+	sections        sectionState
+	locals          map[string]bool
+	savedOptions    []options
+	macros          map[string]*macro
+	macroCalls      int
+	exitingMacro    bool
+	conditions      []condition
+	debug           debugState
 }
 
 func newParser(name string, start options) *parser {

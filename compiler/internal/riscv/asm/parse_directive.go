@@ -95,9 +95,17 @@ func (p *parser) addValue(kind Kind, name string, v value) {
 	p.add(Stmt{Kind: kind, Name: name, Inst: isa.Inst{Sym: v.symbol, Imm: v.number}, Minus: v.minus})
 }
 
+// integers leaves a plain difference of labels to the assembler, so
+// that a jump table stays right when counters are put between them.
 func (p *parser) integers(width int) {
 	p.list(func() {
+		start := p.cursor
+		p.keepDifferences = true
 		v := p.expression()
+		if p.keepDifferences = false; p.failure != "" {
+			p.cursor = start
+			v = p.expression()
+		}
 		stmt := Difference(width, v.symbol, v.minus)
 		stmt.Imm = v.number
 		p.add(stmt)

@@ -24,6 +24,7 @@ message: .ascii "a\tb\n\"\\\101\x41;#", "/* kept */" /* dropped; */
 	.uleb128 127; .uleb128 624485
 	.sleb128 64; .sleb128 -123456
 later:
+	.byte (later - message) / 4, later - message
 	.equ forward, 42
 
 	.macro pair first, second=9, rest:vararg
