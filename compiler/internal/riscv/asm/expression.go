@@ -150,7 +150,7 @@ func (p *parser) unary(depth int) value {
 	} else if name = p.word(); name == "" {
 		p.expected("an expression")
 	}
-	if number, ok := p.constants[name]; ok {
+	if number, ok := p.constantNamed(name); ok {
 		return value{number: number}
 	}
 	return value{symbol: name}

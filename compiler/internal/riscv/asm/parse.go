@@ -36,12 +36,6 @@ type input struct {
 	depth   int
 }
 
-// A spot is an offset in a run of statements whose sizes are all known.
-type spot struct {
-	run    int // from 1
-	offset int64
-}
-
 type parser struct {
 	cursor
 	options
@@ -54,25 +48,24 @@ type parser struct {
 	stopped  bool
 	expanded struct{ bytes, stmts int }
 
-	constants       map[string]int64
-	labels          map[string]spot // every symbol defined so far
-	numericLabels   map[string]int  // how many times each has been defined
-	spot            spot
-	keepDifferences bool
-	sections        sectionState
-	locals          map[string]bool
-	savedOptions    []options
-	macros          map[string]*macro
-	macroCalls      int
-	exitingMacro    bool
-	conditions      []condition
-	debug           debugState
+	constants     map[string]int64
+	labels        map[string]spot // every symbol defined so far
+	numericLabels map[string]int  // how many times each has been defined
+	distances
+	sections     sectionState
+	locals       map[string]bool
+	savedOptions []options
+	macros       map[string]*macro
+	macroCalls   int
+	exitingMacro bool
+	conditions   []condition
+	debug        debugState
 }
 
 func newParser(name string, start options) *parser {
 	text := Section(".text")
 	return &parser{
-		options: start, origin: name, spot: spot{run: 1}, sections: sectionState{current: text, previous: text},
+		options: start, origin: name, sections: sectionState{current: text, previous: text},
 		constants: map[string]int64{}, labels: map[string]spot{}, numericLabels: map[string]int{},
 		locals: map[string]bool{}, macros: map[string]*macro{}, debug: debugState{files: map[int64]string{}},
 	}
@@ -84,10 +77,18 @@ func Parse(name, text string, settings Options) (*Unit, error) {
 		return nil, source.Diagnostics{source.Errorf(name, "assembly source is larger than %d MiB", maxSourceBytes>>20)}
 	}
 	unit := &Unit{Name: name, Arch: cmp.Or(settings.Arch, isa.RV64GC)}
-	p := newParser(name, unit.options())
-	p.include = settings.Include
-	p.stmts = make([]Stmt, 0, min(strings.Count(text, "\n")+1, len(text)/8, maxStatements))
-	p.run(fileInput(name, text))
+	pass := func(earlier *parser) *parser {
+		p := newParser(name, unit.options())
+		p.include, p.distances = settings.Include, startOfFile(earlier)
+		p.stmts = make([]Stmt, 0, min(strings.Count(text, "\n")+1, len(text)/8, maxStatements))
+		p.run(fileInput(name, text))
+		return p
+	}
+	p := pass(nil)
+	if p.postponed {
+		p.stmts = nil
+		p = pass(p)
+	}
 	if len(p.errors) > 0 {
 		return nil, p.errors
 	}
@@ -128,7 +129,7 @@ func ExpandInline(unit *Unit) (*Unit, error) {
 func (p *parser) inline(stmt *Stmt) {
 	in := fileInput("<inline asm>", stmt.Sym)
 	in.blame, in.invoked = &source.Diagnostic{File: stmt.Name, Line: int(stmt.Line), Column: int(stmt.Column)}, "the inline assembly"
-	p.spot = spot{run: p.spot.run + 1}
+	p.forgetSpots()
 	p.run(in)
 }
 
@@ -227,13 +228,6 @@ func (p *parser) label(name string) {
 	p.add(Label(name))
 }
 
-func (p *parser) locate(name string) spot {
-	if name == here {
-		return p.spot
-	}
-	return p.labels[name]
-}
-
 // add appends a statement that comes from the present one, unless that has failed.
 func (p *parser) add(stmt Stmt) {
 	if p.failure != "" {
@@ -261,28 +255,7 @@ func (p *parser) add(stmt Stmt) {
 		stmt.Line, stmt.Column = int32(line), int32(column)
 	}
 	p.stmts = append(p.stmts, stmt)
-	if size, known := p.fixedSize(&stmt); known {
-		p.spot.offset += size
-	} else {
-		p.spot = spot{run: p.spot.run + 1}
-	}
-}
-
-// fixedSize returns the size of a statement, if neither the assembler nor the linker can change it.
-func (p *parser) fixedSize(stmt *Stmt) (int64, bool) {
-	switch stmt.Kind {
-	case KindSection, KindAlign:
-		return 0, false
-	case KindInstruction:
-		if stmt.IsMacro() || stmt.Sym != "" || targetOperand(stmt.Op) != 0 {
-			return 0, false
-		}
-		if _, ok := stmt.Compress(); ok && p.arch.Has(isa.ExtC) {
-			return 2, true
-		}
-		return 4, true
-	}
-	return stmt.dataSize(), true
+	p.track(&stmt)
 }
 
 func (p *parser) unknown(what, name string, known ...[]string) {

@@ -95,17 +95,9 @@ func (p *parser) addValue(kind Kind, name string, v value) {
 	p.add(Stmt{Kind: kind, Name: name, Inst: isa.Inst{Sym: v.symbol, Imm: v.number}, Minus: v.minus})
 }
 
-// integers leaves a plain difference of labels to the assembler, so
-// that a jump table stays right when counters are put between them.
 func (p *parser) integers(width int) {
 	p.list(func() {
-		start := p.cursor
-		p.keepDifferences = true
-		v := p.expression()
-		if p.keepDifferences = false; p.failure != "" {
-			p.cursor = start
-			v = p.expression()
-		}
+		v := p.dataValue()
 		stmt := Difference(width, v.symbol, v.minus)
 		stmt.Imm = v.number
 		p.add(stmt)
@@ -199,7 +191,7 @@ func (p *parser) assign(name string) {
 	} else if v.minus != "" {
 		at = spot{}
 	}
-	p.labels[name] = spot{at.run, at.offset + v.number}
+	p.labels[name] = spot{run: at.run, offset: at.offset + v.number}
 	p.addValue(KindSet, name, v)
 }
 

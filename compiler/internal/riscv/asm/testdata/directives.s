@@ -18,6 +18,7 @@ message: .ascii "a\tb\n\"\\\101\x41;#", "/* kept */" /* dropped; */
 	.quad -1 >> 60, 0xffffffffffffffff, message + 4, outside - 8, later - message, forward
 	.float 1.5, -0.1, 1e10
 	.double 3.141592653589793, -2e-3
+	.word (later - .) / 2, forward * 2
 	.zero 3
 	.space 2, 7
 	.fill 2, 4, 0x01020304
