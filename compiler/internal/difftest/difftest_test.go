@@ -1,0 +1,109 @@
+package difftest_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/difftest"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/difftest/generate"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/memory"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+	"github.com/rules-sysy/rules_sysy/internal/tooltest"
+)
+
+func programs(first, count uint64) []difftest.Program {
+	all := make([]difftest.Program, count)
+	for i := range count {
+		all[i] = generate.New(first + i)
+	}
+	return all
+}
+
+func check(t *testing.T, checker *difftest.Checker, programs ...difftest.Program) []*difftest.Failure {
+	t.Helper()
+	failures, err := checker.Check(t.Context(), programs)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return failures
+}
+
+func TestGeneratedPrograms(t *testing.T) {
+	tooltest.Need(t, "gcc")
+	tooltest.Need(t, "qemu-riscv64")
+	const batch = 50
+	count := uint64(batch)
+	if tooltest.IsFull() {
+		count = 1000
+	}
+	checker := &difftest.Checker{Pipeline: opt.Pipeline, Scratch: t.TempDir()}
+	for first := uint64(1); first <= count; first += batch {
+		for i, failure := range check(t, checker, programs(first, batch)...) {
+			if failure != nil {
+				t.Errorf("%v\nTo reduce it: go run ./compiler/internal/difftest/cmd -n 1 -seed %d", failure, first+uint64(i))
+			}
+		}
+	}
+}
+
+func TestASeedFixesItsProgram(t *testing.T) {
+	if first := generate.New(7); first != generate.New(7) || first == generate.New(8) {
+		t.Error("programs do not follow their seeds")
+	}
+}
+
+// sabotaged returns a pipeline with a pass that does damage to each signed division.
+func sabotaged(damage func(*ir.Value)) pass.Step {
+	harmless := &pass.Pass{Name: "harmless", OnFunc: func(*pass.Func) bool { return false }}
+	faulty := &pass.Pass{Name: "faulty", OnFunc: func(f *pass.Func) bool {
+		for v := range f.Values() {
+			if v.Op == ir.OpSDiv {
+				damage(v)
+			}
+		}
+		return true
+	}}
+	return pass.Once("sabotaged", harmless, memory.Mem2Reg, faulty, harmless)
+}
+
+func TestFindsShrinksAndBlames(t *testing.T) {
+	for name, damage := range map[string]func(*ir.Value){
+		"wrong result": func(v *ir.Value) { v.Op = ir.OpUDiv },
+		"invalid IR":   func(v *ir.Value) { v.Op = ir.OpFDiv },
+		"panic":        func(*ir.Value) { panic("planted") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			checker := &difftest.Checker{Pipeline: sabotaged(damage)}
+			for _, program := range programs(1, 100) {
+				failure := check(t, checker, program)[0]
+				if failure == nil {
+					continue
+				}
+				small, failure := checker.Reduce(t.Context(), program, failure)
+				if failure.Stage != difftest.Optimizer || len(small.Source) > len(program.Source)/4 || !strings.Contains(small.Source, " / ") {
+					t.Errorf("%v, reduced to:\n%s", failure, small.Source)
+				}
+				if culprit := checker.Bisect(t.Context(), small, failure); culprit == nil || culprit.Pass != "faulty" {
+					t.Errorf("blamed %+v", culprit)
+				}
+				return
+			}
+			t.Error("no program shows the fault")
+		})
+	}
+}
+
+func TestRejectsInvalidPrograms(t *testing.T) {
+	checker := &difftest.Checker{Pipeline: opt.Pipeline}
+	failures := check(t, checker,
+		difftest.Program{Source: "int a[2]; int main() { return a[getint()]; }", Input: "2"},
+		difftest.Program{Source: "int main() { return undeclared; }"},
+	)
+	for i, failure := range failures {
+		if failure == nil || failure.Stage != difftest.FrontEnd {
+			t.Errorf("program %d: got %v", i, failure)
+		}
+	}
+}

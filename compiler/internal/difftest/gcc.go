@@ -1,0 +1,92 @@
+package difftest
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// gccPrelude is the SysY library, and a function that runs one program in a process of its own.
+const gccPrelude = `
+typedef struct FILE FILE;
+extern FILE *stdout;
+FILE *fmemopen(const void *, unsigned long, const char *);
+int printf(const char *, ...), fscanf(FILE *, const char *, ...), fgetc(FILE *), fflush(FILE *), fork(void), wait(int *);
+unsigned alarm(unsigned);
+void exit(int);
+static FILE *input;
+static int getint(void) { int x = 0; fscanf(input, "%d", &x); return x; }
+static int getch(void) { return fgetc(input) & 255; }
+static float getfloat(void) { float x = 0; fscanf(input, "%a", &x); return x; }
+static int getarray(void *a) { int n = getint(); for (int i = 0; i < n; i++) ((int *)a)[i] = getint(); return n; }
+static int getfarray(void *a) { int n = getint(); for (int i = 0; i < n; i++) ((float *)a)[i] = getfloat(); return n; }
+static void putint(int x) { printf("%d", x); }
+static void putch(int x) { printf("%c", x); }
+static void putfloat(float x) { printf("%a", x); }
+static void putarray(int n, const void *a) { printf("%d:", n); for (int i = 0; i < n; i++) printf(" %d", ((int *)a)[i]); putch(10); }
+static void putfarray(int n, const void *a) { printf("%d:", n); for (int i = 0; i < n; i++) printf(" %a", ((float *)a)[i]); putch(10); }
+static void starttime(void) {}
+static void stoptime(void) {}
+static void run(int (*program)(), const char *text, unsigned long length) {
+  int status;
+  if (fork() == 0) { alarm(20); input = fmemopen(text, length, "r"); exit(program()); }
+  wait(&status);
+  printf("\nexit %d%c", status & 127 ? -1 : status >> 8 & 255, 0);
+  fflush(stdout);
+}
+`
+
+const sharedNames = " int float void const if else while break continue return getint getch getfloat getarray getfarray " +
+	"putint putch putfloat putarray putfarray starttime stoptime "
+
+// runGCC builds the programs for the host as one C file, in which each has its
+// own names, and runs them. Without a scratch folder it returns nothing.
+func (c *Checker) runGCC(ctx context.Context, programs []Program) ([]outcome, error) {
+	if c.Scratch == "" || len(programs) == 0 {
+		return nil, nil
+	}
+	identifier := regexp.MustCompile(`\b[A-Za-z_]\w*`)
+	var text, calls strings.Builder
+	text.WriteString(gccPrelude)
+	for i, program := range programs {
+		suffix := "_" + strconv.Itoa(i)
+		text.WriteString(identifier.ReplaceAllStringFunc(program.Source, func(name string) string {
+			if strings.Contains(sharedNames, " "+name+" ") {
+				return name
+			}
+			return name + suffix
+		}))
+		fmt.Fprintf(&calls, "run(main%s, %q, %d);\n", suffix, program.Input, len(program.Input))
+	}
+	fmt.Fprintf(&text, "\nint main(void) {\n%s}\n", &calls)
+
+	folder, err := os.MkdirTemp(c.Scratch, "gcc")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(folder)
+	executable := filepath.Join(folder, "programs")
+	gcc := exec.CommandContext(ctx, "gcc", "-x", "c", "-O0", "-w", "-pipe", "-fwrapv", "-ffp-contract=off",
+		"-fsingle-precision-constant", "-o", executable, "-")
+	gcc.Stdin = strings.NewReader(text.String())
+	if messages, err := gcc.CombinedOutput(); err != nil {
+		return nil, fmt.Errorf("gcc: %w\n%s", err, messages)
+	}
+	output, err := exec.CommandContext(ctx, executable).Output()
+	if err != nil {
+		return nil, fmt.Errorf("running gcc's executable: %w", err)
+	}
+	var outcomes []outcome
+	for result := range strings.SplitSeq(strings.TrimSuffix(string(output), "\x00"), "\x00") {
+		outcomes = append(outcomes, outcome(strings.ReplaceAll(result, "-nan", "nan")))
+	}
+	if len(outcomes) != len(programs) {
+		return nil, fmt.Errorf("gcc's executable gave %d results for %d programs; does one print a zero byte?", len(outcomes), len(programs))
+	}
+	return outcomes, nil
+}

@@ -1,0 +1,237 @@
+package generate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+type function struct {
+	name        string
+	params      []parameter
+	void, float bool
+	pure        bool  // it writes only its own variables, so a call may stand anywhere
+	cost        int64 // statements that one call may run
+	called      bool
+}
+
+// parameter is a scalar, which callers keep within its bounds, or an array of at least its dimensions.
+type parameter struct {
+	expr
+	dims []int64
+}
+
+func (p parameter) String() string {
+	if p.dims == nil {
+		return typeName(p.float) + " " + p.text
+	}
+	return typeName(p.float) + " " + p.text + "[]" + subscripts(p.dims[1:])
+}
+
+func (g *generator) newParameter() parameter {
+	p := parameter{expr: unknown(g.name("p"), g.wantsFloat())}
+	switch kind := g.random.IntN(10); {
+	case kind < 3: // the shape of part of a global, so that callers have one to pass
+		a, _ := recent(g, g.arrays, func(a array) bool { return !a.constant })
+		p.float, p.dims = a.float, slices.Clone(a.dims[g.random.IntN(len(a.dims)):])
+		p.dims[0] = min(p.dims[0], oneOf(g, g.side, p.dims[0]))
+	case kind < 5:
+		p.float, p.low, p.high = false, 0, g.side-g.between(0, 1)
+	}
+	return p
+}
+
+func (g *generator) function() {
+	f := &function{name: g.name("f"), pure: g.chance(45)}
+	f.void = !f.pure && g.chance(45)
+	f.float = !f.void && g.wantsFloat()
+	recursive := g.chance(40)
+	if recursive {
+		f.params = append(f.params, parameter{expr: expr{text: g.name("n"), low: -1, high: g.between(3, 8)}})
+	}
+	count := g.between(0, 4)
+	if g.chance(8) {
+		count = g.between(8, 22)
+	}
+	for range count {
+		f.params = append(f.params, g.newParameter())
+	}
+	declared := make([]string, len(f.params))
+	for i, p := range f.params {
+		declared[i] = p.String()
+	}
+	result := typeName(f.float)
+	if f.void {
+		result = "void"
+	}
+	g.current = f
+	g.block(fmt.Sprintf("%s %s(%s)", result, f.name, strings.Join(declared, ", ")), func() {
+		g.enterParameters()
+		if recursive {
+			g.recursiveBody()
+			return
+		}
+		g.locals()
+		g.statements(int(g.between(0, 4)), 20)
+		g.useParameters()
+		g.line("%s", g.returnStatement())
+	})
+	g.current, g.functions = nil, append(g.functions, f)
+}
+
+func (g *generator) enterParameters() {
+	if g.current.pure && g.chance(50) { // a function of its arguments and of constants alone
+		g.arrays = slices.DeleteFunc(slices.Clone(g.arrays), func(a array) bool { return !a.constant })
+		g.variables, g.bounded = nil, nil
+		g.addFixed(literal(g.side))
+	}
+	for _, p := range g.current.params {
+		switch {
+		case p.dims != nil:
+			g.arrays = append(g.arrays, array{name: p.text, dims: p.dims, float: p.float})
+		case p.high-p.low < 1000:
+			g.addFixed(p.expr)
+		default:
+			g.variables = append(g.variables, variable{expr: p.expr, local: true, assignable: true})
+		}
+	}
+}
+
+// useParameters keeps most of a long list of parameters from being dead.
+func (g *generator) useParameters() {
+	if len(g.current.params) < 8 {
+		return
+	}
+	for _, p := range g.current.params {
+		if p.dims == nil && g.chance(85) {
+			g.sink(p.expr)
+		}
+	}
+}
+
+func (g *generator) returnStatement() string {
+	if g.current.void {
+		return "return;"
+	}
+	e := g.value(g.current.float, 1)
+	if v, ok := recent(g, g.variables, func(v variable) bool { return v.local && v.float == e.float }); ok {
+		e = binary(v.expr, "+", e)
+	}
+	return "return " + e.text + ";"
+}
+
+// recursiveBody writes a body whose first parameter falls with each call.
+func (g *generator) recursiveBody() {
+	f := g.current
+	n := f.params[0].expr
+	g.line("if (%v %s) %s", n, oneOf(g, "<= 0", "< 1", "< 2"), g.returnStatement())
+	n.low = 1
+	g.bounded = append(g.bounded, n)
+	g.declare(g.leaf(false))
+	outer := g.maxRepeats
+	g.maxRepeats = 20
+	g.statements(int(g.between(0, 2)), 5)
+	self := func() string {
+		args := []string{oneOf(g, plus(n, -1), plus(n, -1), plus(n, -2), binary(n, "/", literal(2))).text}
+		for _, p := range f.params[1:] {
+			arg, _ := g.argument(p) // the parameter itself would do
+			if p.dims == nil && p.high-p.low > 1000 && g.chance(50) {
+				arg = oneOf(g, plus(p.expr, -1), binary(p.expr, "+", n)).text
+			}
+			args = append(args, oneOf(g, p.text, arg))
+		}
+		return fmt.Sprintf("%s(%s)", f.name, strings.Join(args, ", "))
+	}
+	calls := n.high + 1
+	if g.chance(40) {
+		calls = 2 << n.high
+	}
+	g.recursiveCalls(self, calls > n.high+1)
+	g.maxRepeats = outer
+	f.cost *= calls
+}
+
+func (g *generator) recursiveCalls(self func() string, twice bool) {
+	f := g.current
+	op := oneOf(g, "+", "+", "+", "*", "-")
+	switch {
+	case f.void:
+		if twice {
+			g.line("%s;", self())
+			g.statements(1, 1)
+		}
+		g.line("%s;", self())
+		g.statements(int(g.between(0, 1)), 1)
+	case twice && f.pure:
+		e := binary(unknown(self(), f.float), op, unknown(self(), f.float))
+		if !f.float && g.chance(30) {
+			e = binary(e, "%", g.divisor())
+		}
+		g.line("return %v;", e)
+	case twice:
+		first := g.fix(unknown(self(), f.float))
+		g.statements(int(g.between(0, 1)), 1)
+		g.line("return %v %s %s;", first, op, self())
+	default:
+		for last := false; !last; {
+			term, prefix := g.fix(g.value(f.float, 1)), ""
+			if last = g.chance(60); !last {
+				prefix = "if (" + g.condition(1) + ") "
+			}
+			call := unknown(self(), f.float)
+			g.line("%sreturn %v;", prefix, oneOf(g, call, call, binary(term, op, call), binary(call, op, term)))
+		}
+	}
+}
+
+func (g *generator) argument(p parameter) (string, bool) {
+	switch {
+	case p.dims != nil:
+		a, ok := recent(g, g.arrays, func(a array) bool {
+			skipped := len(a.dims) - len(p.dims)
+			return !a.constant && a.float == p.float && skipped >= 0 &&
+				a.dims[skipped] >= p.dims[0] && slices.Equal(a.dims[skipped+1:], p.dims[1:])
+		})
+		if !ok {
+			return "", false
+		}
+		a.dims = a.dims[:len(a.dims)-len(p.dims)]
+		return g.element(a).text, true
+	case p.high-p.low < 1000:
+		return oneOf(g, g.inRange(p.low, p.high), g.known(p.high), g.known(g.between(p.low, p.high))).text, true
+	}
+	return oneOf(g, g.constant(p.float), g.leaf(p.float), g.leaf(false), binary(g.leaf(p.float), "+", g.leaf(p.float))).text, true
+}
+
+// call returns a call of f, if the current function may make it and can afford it here.
+func (g *generator) call(f *function) (string, bool) {
+	if g.current.pure && !f.pure || g.repeats*f.cost > 10*g.maxRepeats && (g.current.name != "main" || g.repeats > 1) {
+		return "", false
+	}
+	args := make([]string, len(f.params))
+	for i, p := range f.params {
+		var ok bool
+		if args[i], ok = g.argument(p); !ok {
+			return "", false
+		}
+	}
+	g.current.cost += g.repeats * f.cost
+	f.called = true
+	return fmt.Sprintf("%s(%s)", f.name, strings.Join(args, ", ")), true
+}
+
+func (g *generator) callStatement(f *function) bool {
+	call, ok := g.call(f)
+	switch {
+	case !ok:
+	case f.void || !f.pure && g.chance(20):
+		g.line("%s;", call)
+	default:
+		g.sink(g.fix(unknown(call, f.float)))
+	}
+	return ok
+}
+
+func (g *generator) anyCall() bool {
+	return len(g.functions) > 0 && g.callStatement(oneOf(g, g.functions...))
+}

@@ -1,0 +1,310 @@
+// Package generate writes random SysY programs that are rich in what optimizers
+// look for, and that mean the same to every correct compiler, but for the sign
+// of a printed NaN.
+//
+// A program is valid by construction. Each integer expression carries bounds,
+// which keep subscripts in range and divisors from zero; each loop has a known
+// greatest trip count; and calls with effects stand where order cannot matter.
+// The generator knows the program's input, and the compiler does not.
+package generate
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+)
+
+// Program is SysY source, with one statement on each line, and its standard input.
+type Program struct{ Source, Input string }
+
+// New returns the program of a seed.
+func New(seed uint64) Program {
+	g := &generator{random: rand.New(rand.NewPCG(seed, 0)), repeats: 1, maxRepeats: 2000}
+	g.side = oneOf[int64](g, 4, 5, 6, 7, 8, 8, 9, 10, 12, 13, 16)
+	if g.chance(2) { // large enough to be blocked for the cache
+		g.side, g.maxRepeats = oneOf[int64](g, 33, 40, 64, 70), 40000
+	}
+	g.floatShare = oneOf(g, 0, 0, 10, 25, 60)
+	g.literalShare = oneOf(g, 25, 50, 75, 95)
+	g.statementKinds = g.chooseStatementKinds()
+	g.globals()
+	for range g.between(0, 3) {
+		g.function()
+	}
+	g.main()
+	return Program{g.text.String(), strings.Join(g.input, " ") + "\n"}
+}
+
+type generator struct {
+	random *rand.Rand
+	text   strings.Builder
+	depth  int // of blocks
+	lines  int
+	names  int
+
+	// Chosen once, so that programs differ in character and arrays fit each other.
+	side           int64 // the usual dimension
+	floatShare     int   // in percent
+	literalShare   int   // of the values that could as well come from the input
+	maxRepeats     int64
+	statementKinds []choice
+
+	input     []string
+	readInput []string // the statements that main starts with
+	functions []*function
+
+	scope
+	current *function
+	repeats int64 // how often the current statement may run in one call of its function
+}
+
+// scope is what the current statement may use. Leaving a block restores it.
+type scope struct {
+	variables  []variable
+	arrays     []array
+	bounded    []expr // values that stay in narrow bounds; the innermost counter is last
+	seen       []expr // to be computed again
+	conditions []string
+	loops      []string // for each enclosing loop, the statement that must precede a continue
+}
+
+type variable struct {
+	expr
+	local, assignable bool
+}
+
+type array struct {
+	name            string
+	dims            []int64
+	float           bool
+	local, constant bool
+}
+
+// choice is an alternative with its weight. Its action reports whether it was possible.
+type choice struct {
+	weight int
+	action func() bool
+}
+
+func (g *generator) choose(choices ...choice) {
+	total := 0
+	for _, c := range choices {
+		total += c.weight
+	}
+	for {
+		point := g.random.IntN(total)
+		for _, c := range choices {
+			if point -= c.weight; point < 0 {
+				if c.action() {
+					return
+				}
+				break
+			}
+		}
+	}
+}
+
+func (g *generator) chance(percent int) bool { return g.random.IntN(100) < percent }
+
+func (g *generator) between(low, high int64) int64 { return low + g.random.Int64N(high-low+1) }
+
+func oneOf[T any](g *generator, items ...T) T { return items[g.random.IntN(len(items))] }
+
+// recent picks one of the items that match, favouring the last.
+func recent[T any](g *generator, items []T, match func(T) bool) (item T, ok bool) {
+	matching := slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !match(item) })
+	if len(matching) == 0 {
+		return item, false
+	}
+	return matching[max(g.random.IntN(len(matching)), g.random.IntN(len(matching)))], true
+}
+
+func (g *generator) name(prefix string) string {
+	g.names++
+	return fmt.Sprint(prefix, g.names)
+}
+
+func (g *generator) line(format string, args ...any) {
+	g.text.WriteString(strings.Repeat("  ", g.depth))
+	fmt.Fprintf(&g.text, format+"\n", args...)
+	g.lines++
+	if g.current != nil {
+		g.current.cost += g.repeats
+	}
+}
+
+// indented writes the inside of a block.
+func (g *generator) indented(body func()) {
+	outer := g.scope
+	g.depth++
+	body()
+	g.depth--
+	g.scope = outer
+}
+
+func (g *generator) block(header string, body func()) {
+	g.line("%s {", header)
+	g.indented(body)
+	g.line("}")
+}
+
+func typeName(float bool) string {
+	if float {
+		return "float"
+	}
+	return "int"
+}
+
+func (g *generator) wantsFloat() bool { return g.chance(g.floatShare) }
+
+func (g *generator) globals() {
+	inputs := []int64{g.side, g.between(0, g.side), g.between(2, 40), g.number()}
+	if g.chance(50) {
+		inputs = append(inputs, oneOf(g, math.MaxInt32-g.between(0, 9), math.MinInt32+g.between(0, 9)))
+	}
+	for _, value := range inputs {
+		name := g.name("in")
+		g.line("int %s;", name)
+		g.readInput = append(g.readInput, name+" = getint();")
+		g.input = append(g.input, fmt.Sprint(value))
+		g.addFixed(expr{text: name, low: value, high: value})
+	}
+	if g.chance(40) {
+		name, value := g.name("K"), g.number()
+		g.line("%sint %s = %v;", oneOf(g, "const ", ""), name, literal(value))
+		g.addFixed(expr{text: name, low: value, high: value})
+	}
+	for range g.between(1, 3) {
+		name, float := g.name("g"), g.wantsFloat()
+		g.line("%s %s = %v;", typeName(float), name, g.constant(float))
+		g.variables = append(g.variables, variable{expr: unknown(name, float), assignable: true})
+	}
+	for i := range g.between(2, 5) {
+		a := g.newArray(i > 0 && g.wantsFloat())
+		a.constant = i > 1 && g.chance(15)
+		g.declareArray(a, func() expr { return g.constant(a.float) })
+		if !a.constant && g.chance(60) {
+			g.readArray(a)
+		}
+	}
+}
+
+// addFixed puts a variable that never changes in scope.
+func (g *generator) addFixed(e expr) {
+	g.variables = append(g.variables, variable{expr: e})
+	if !e.float && e.high-e.low < 1000 {
+		g.bounded = append(g.bounded, e)
+	}
+}
+
+func (g *generator) newArray(float bool) array {
+	s := g.side
+	shapes := [][]int64{{s}, {s}, {s + 2}, {4 * s}, {s * s}, {s, s}, {s, s}, {s, s}, {s + 1, s}, {3}, {2, s, s}, {2, 2}}
+	return array{name: g.name("a"), dims: oneOf(g, shapes...), float: float, local: g.current != nil}
+}
+
+func (a array) length() int64 {
+	length := int64(1)
+	for _, dim := range a.dims {
+		length *= dim
+	}
+	return length
+}
+
+func subscripts[T any](indices []T) string {
+	var text strings.Builder
+	for _, index := range indices {
+		fmt.Fprintf(&text, "[%v]", index)
+	}
+	return text.String()
+}
+
+func (g *generator) declareArray(a array, element func() expr) {
+	var initializer func(dims []int64) string
+	initializer = func(dims []int64) string {
+		items := make([]string, g.between(0, min(dims[0], 7/int64(len(dims)))))
+		braced := len(dims) > 1 && g.chance(70)
+		for i := range items {
+			if braced {
+				items[i] = initializer(dims[1:])
+			} else {
+				items[i] = element().text
+			}
+		}
+		return "{" + strings.Join(items, ", ") + "}"
+	}
+	qualifier := ""
+	if a.constant {
+		qualifier = "const "
+	}
+	g.line("%s%s %s%s = %s;", qualifier, typeName(a.float), a.name, subscripts(a.dims), initializer(a.dims))
+	g.arrays = append(g.arrays, a)
+}
+
+func (g *generator) readArray(a array) {
+	g.input = append(g.input, fmt.Sprint(a.length()))
+	wide := g.chance(30)
+	for range a.length() {
+		switch {
+		case a.float:
+			g.input = append(g.input, fmt.Sprint(float64(g.between(-400, 400))/10))
+		case wide:
+			g.input = append(g.input, fmt.Sprint(g.number()))
+		default:
+			g.input = append(g.input, fmt.Sprint(g.between(-9, 30)))
+		}
+	}
+	reader := "getarray"
+	if a.float {
+		reader = "getfarray"
+	}
+	g.readInput = append(g.readInput, fmt.Sprintf("%s(%s);", reader, a.name))
+}
+
+func (g *generator) main() {
+	g.current = &function{name: "main"}
+	g.block("int main()", func() {
+		for _, statement := range g.readInput {
+			g.line("%s", statement)
+		}
+		g.locals()
+		for _, f := range g.functions {
+			g.statements(1, 6)
+			if !f.called || g.chance(40) {
+				g.callStatement(f)
+			}
+		}
+		g.statements(int(g.between(2, 5)), 40)
+		for _, v := range g.variables {
+			if v.assignable && g.chance(90) {
+				g.print(v.expr)
+			}
+		}
+		for _, a := range g.arrays {
+			g.printArray(a)
+		}
+		g.line("return %v;", g.integer(1))
+	})
+}
+
+func (g *generator) print(e expr) {
+	if e.float {
+		g.line("putfloat(%v); putch(32);", e)
+	} else {
+		g.line("putint(%v); putch(32);", e)
+	}
+}
+
+func (g *generator) printArray(a array) {
+	switch {
+	case a.constant:
+	case g.chance(10):
+		g.print(g.element(a))
+	case a.float:
+		g.line("putfarray(%d, %s);", a.length(), a.name)
+	default:
+		g.line("putarray(%d, %s);", a.length(), a.name)
+	}
+}

@@ -1,0 +1,362 @@
+package generate
+
+import (
+	"fmt"
+	"math"
+)
+
+// header describes a counted loop.
+type header struct {
+	start, bound, step expr
+	relation           string
+	trips              int64 // at most
+	low, high          int64 // of the counter in the body
+	wraps              bool  // the counter passes the end of int; low and high then bound its distance from start
+}
+
+func holds(x int64, relation string, y int64) bool {
+	switch relation {
+	case "<":
+		return x < y
+	case "<=":
+		return x <= y
+	case ">":
+		return x > y
+	case ">=":
+		return x >= y
+	}
+	return x != y
+}
+
+func (g *generator) affords(trips int64) bool { return g.repeats*max(trips, 1) <= g.maxRepeats }
+
+// sweepHeader counts over most of a dimension, between bounds that may depend on outer counters.
+func (g *generator) sweepHeader() (header, bool) {
+	first, end := literal(oneOf[int64](g, 0, 0, 0, 1, 1, 2)), g.known(g.side-oneOf[int64](g, 0, 0, 1, 1, 2))
+	switch g.random.IntN(12) {
+	case 0:
+		first = g.inRange(0, g.side)
+	case 1, 2:
+		end = g.inRange(0, g.side)
+	case 3:
+		end = g.known(oneOf(g, 0, 1, 2, 3, 4*g.side, g.side*g.side))
+	}
+	step := oneOf[int64](g, 1, 1, 1, 1, 1, 1, 1, 2, 3, 4)
+	h := header{start: first, relation: "<", bound: end, step: literal(step), low: first.low, high: max(end.high-1, first.low)}
+	switch g.random.IntN(10) {
+	case 0:
+		h.relation, h.bound = "<=", plus(end, -1)
+	case 1:
+		h.start, h.relation, h.bound, h.step = plus(end, -1), ">=", first, literal(-step)
+	case 2:
+		h.start, h.relation, h.bound, h.step = plus(end, -1), ">", plus(first, -1), literal(-step)
+	case 3:
+		h.step = g.known(step)
+	case 4:
+		if step == 1 && first.high <= end.low {
+			h.relation = "!="
+		}
+	}
+	h.trips = (h.high-h.low)/step + 1
+	return h, g.affords(h.trips)
+}
+
+// exactHeader has any start, stride and relation. It is tried out, since it may wrap or never end.
+func (g *generator) exactHeader() (header, bool) {
+	step := oneOf(g, 1, 1, 1, -1, -1, 2, -2, 3, -3, 7, g.number())
+	trips := oneOf(g, 0, 1, 2, g.between(3, 9), g.between(3, 20), g.between(10, 70))
+	edge := oneOf[int64](g, math.MaxInt32, math.MinInt32)
+	start := wrap(oneOf(g, g.between(-9, 9), g.number(), edge-step*trips+g.between(-2, 2), edge-step*(trips/2), edge))
+	bound := wrap(start + step*trips + oneOf(g, 0, 0, g.between(-2, 2)))
+	h := header{start: g.known(start), bound: g.known(bound), step: literal(step), low: start, high: start}
+	h.relation = oneOf(g, "<", "<=", ">", ">=", "!=")
+	if g.chance(15) {
+		h.step = g.known(step)
+	}
+	for i := start; holds(i, h.relation, bound); i = wrap(i + step) {
+		if h.trips++; h.trips > 100 {
+			return h, false
+		}
+		h.low, h.high = min(h.low, i), max(h.high, i)
+	}
+	if distance := step * max(h.trips-1, 0); h.high-h.low > max(distance, -distance) && wrap(distance) == distance {
+		h.wraps, h.low, h.high = true, min(distance, 0), max(distance, 0)
+	}
+	return h, (h.trips > 0 || g.chance(15)) && g.affords(h.trips)
+}
+
+func (g *generator) anyHeader() (header, bool) {
+	if g.chance(60) {
+		return g.sweepHeader()
+	}
+	for range 8 {
+		if h, ok := g.exactHeader(); ok {
+			return h, true
+		}
+	}
+	return header{}, false
+}
+
+// repeated writes a loop whose body runs at most trips times. advance ends the body, and precedes a continue.
+func (g *generator) repeated(condition string, trips int64, advance string, body func()) {
+	outer := g.repeats
+	g.repeats *= max(trips, 1)
+	g.block("while ("+condition+")", func() {
+		g.loops = append(g.loops, advance)
+		body()
+		g.line("%s", advance)
+	})
+	g.repeats = outer
+}
+
+func (g *generator) loop(h header, body func()) {
+	name := g.name("i")
+	g.line("int %s = %v;", name, h.start)
+	counter := expr{text: name, low: h.low, high: h.high}
+	if h.wraps {
+		counter.text = fmt.Sprintf("(%s - %v)", name, h.start)
+	}
+	condition := fmt.Sprintf("%s %s %v", name, h.relation, h.bound)
+	advance := fmt.Sprintf("%[1]s = %[1]s + %[2]v;", name, h.step)
+	exit := ""
+	switch g.random.IntN(25) {
+	case 0:
+		condition += " && (" + g.withoutCalls(func() string { return g.condition(0) }) + ")"
+	case 1:
+		condition, exit = "1", "if (!("+condition+")) break;"
+	}
+	g.repeated(condition, h.trips, advance, func() {
+		if exit != "" {
+			g.line("%s", exit)
+		}
+		if h.wraps {
+			g.addFixed(unknown(name, false))
+		}
+		g.variables, g.bounded = append(g.variables, variable{expr: counter}), append(g.bounded, counter)
+		body()
+	})
+	if g.chance(30) {
+		g.addFixed(unknown(name, false))
+	}
+}
+
+// withoutCalls is for text that runs more often than g.repeats says.
+func (g *generator) withoutCalls(write func() string) string {
+	functions := g.functions
+	g.functions = nil
+	defer func() { g.functions = functions }()
+	return write()
+}
+
+func (g *generator) plainLoop() bool {
+	h, ok := g.anyHeader()
+	if ok {
+		g.loop(h, g.body)
+	}
+	return ok
+}
+
+// kernel writes an update of an element from others, with or without a dependence on it.
+func (g *generator) kernel() {
+	a, ok := g.writableArray()
+	if !ok {
+		g.reduction()
+		return
+	}
+	operand := func() expr {
+		return oneOf(g, g.anyElement(a.float), g.anyElement(a.float), g.element(a), g.leaf(false))
+	}
+	target := g.element(a)
+	e := binary(operand(), oneOf(g, "+", "*", "*", "-"), operand())
+	if g.chance(50) {
+		e = binary(target, "+", e)
+	}
+	if !e.float && g.chance(15) {
+		e = binary(e, "%", g.divisor())
+	}
+	g.line("%v = %v;", target, e)
+}
+
+// nest writes loops in loops, mostly perfectly nested, as candidates for interchange, blocking and unroll-and-jam.
+func (g *generator) nest() bool {
+	if !g.affords(g.side * g.side) {
+		return false
+	}
+	var level func(left int64)
+	level = func(left int64) {
+		h, ok := g.sweepHeader()
+		switch {
+		case left == 0 || !ok:
+			for range oneOf(g, 1, 1, 1, 2) {
+				oneOf(g, g.kernel, g.kernel, g.kernel, g.kernel, g.reduction, g.body)()
+			}
+		case left == 1 && g.chance(25):
+			g.dotProduct(h)
+		default:
+			g.loop(h, func() {
+				if level(left - 1); g.chance(10) {
+					g.kernel()
+				}
+			})
+		}
+	}
+	level(g.between(2, 3))
+	return true
+}
+
+func (g *generator) dotProduct(h header) {
+	target := g.target()
+	sum := g.declare(oneOf(g, target, g.constant(target.float)))
+	g.loop(h, func() {
+		g.line("%v = %v;", sum, binary(sum, "+", binary(g.anyElement(sum.float), "*", g.anyElement(sum.float))))
+	})
+	g.line("%v = %v;", target, sum)
+}
+
+// siblingLoops writes loops over one range, as candidates for fusion.
+func (g *generator) siblingLoops() bool {
+	h, ok := g.sweepHeader()
+	if !ok {
+		return false
+	}
+	h.start, h.bound = g.fix(h.start), g.fix(h.bound)
+	for range g.between(2, 3) {
+		g.loop(h, oneOf(g, g.kernel, g.kernel, g.kernel, g.reduction))
+	}
+	return true
+}
+
+// fillOrCopy writes a loop that is, or nearly is, a memset, a memcpy or a memmove.
+func (g *generator) fillOrCopy() bool {
+	to, writable := g.writableArray()
+	h, ok := g.sweepHeader()
+	if !ok || !writable {
+		return false
+	}
+	source := oneOf(g, literal(0), literal(0), literal(-1), literal(0x01010101), g.leaf(to.float))
+	from, _ := recent(g, g.arrays, func(a array) bool { return a.float == to.float })
+	copies, twoLevels := g.chance(50), len(to.dims) > 1 && g.chance(50) && g.affords(h.trips*h.trips)
+	// swept subscripts the last dimensions by the innermost counters, where they fit.
+	swept := func(a array, counters []expr) string {
+		indices := make([]expr, len(a.dims))
+		for i, dim := range a.dims {
+			indices[i] = g.known(g.between(0, dim-1))
+			if c := i - len(a.dims) + len(counters); c >= 0 {
+				indices[i] = g.reduced(counters[c], 0, dim-1)
+				if shifted := plus(counters[c], oneOf[int64](g, 0, 0, 1, -1)); shifted.within(0, dim-1) {
+					indices[i] = shifted
+				} else if counters[c].within(0, dim-1) {
+					indices[i] = counters[c]
+				}
+			}
+		}
+		return a.name + subscripts(indices)
+	}
+	levels := 1
+	store := func() {
+		counters := g.bounded[len(g.bounded)-levels:]
+		if copies {
+			source.text = swept(oneOf(g, from, from, to), counters)
+		}
+		g.line("%s = %v;", swept(to, counters), source)
+	}
+	if twoLevels {
+		levels = 2
+		g.loop(h, func() { g.loop(h, store) })
+	} else {
+		g.loop(h, store)
+	}
+	return true
+}
+
+// reduction writes an update of a scalar that may have a closed form.
+func (g *generator) reduction() {
+	sum, i := g.scalar(g.wantsFloat()), g.bounded[len(g.bounded)-1]
+	term := oneOf(g, i, g.constant(false), g.leaf(sum.float), g.leaf(sum.float), g.scalar(false), binary(i, "*", i),
+		binary(i, "*", g.leaf(false)), binary(binary(i, "*", i), "*", g.counter()), binary(i, oneOf(g, "/", "%"), g.divisor()))
+	e := binary(sum, oneOf(g, "+", "+", "+", "-"), term)
+	switch kind := g.random.IntN(10); {
+	case kind == 0:
+		e = term
+	case kind == 1:
+		e = binary(binary(sum, "*", g.constant(false)), "+", term)
+	case kind == 2:
+		g.line("if (%s) %v = %v;", g.condition(0), sum, e)
+		return
+	case kind < 5 && !sum.float:
+		e = binary(e, "%", g.divisor())
+	}
+	g.line("%v = %v;", sum, e)
+}
+
+func (g *generator) reductionLoop() bool {
+	h, ok := g.anyHeader()
+	if !ok {
+		return false
+	}
+	sum := g.declare(g.leaf(false))
+	g.loop(h, func() {
+		for range g.between(1, 3) {
+			g.reduction()
+		}
+	})
+	g.sink(sum)
+	return true
+}
+
+// searchLoop leaves early, and uses its counter afterwards.
+func (g *generator) searchLoop() bool {
+	h, ok := g.anyHeader()
+	if !ok {
+		return false
+	}
+	found := g.declare(literal(-1))
+	g.loop(h, func() {
+		counter := g.bounded[len(g.bounded)-1]
+		g.statements(int(g.between(0, 1)), 1)
+		g.line("if (%s) { %v = %v; break; }", g.condition(1), found, counter)
+		g.statements(int(g.between(0, 1)), 1)
+	})
+	g.sink(found)
+	return true
+}
+
+// shrinkingLoop takes a number apart digit by digit, or multiplies its counter.
+func (g *generator) shrinkingLoop() bool {
+	if !g.affords(32) {
+		return false
+	}
+	name, base := g.name("i"), g.known(oneOf[int64](g, 2, 2, 2, 3, 10, 16))
+	counter := unknown(name, false)
+	condition, advance := name+oneOf(g, " > 0", " != 0", "", " > 1"), "/"
+	if g.chance(30) {
+		counter.low, counter.high = 1, g.side-1
+		condition, advance = fmt.Sprintf("%s < %v", name, g.known(g.side)), "*"
+		g.line("int %s = 1;", name)
+	} else {
+		g.line("int %s = %v;", name, g.integer(1))
+	}
+	g.repeated(condition, 32, fmt.Sprintf("%[1]s = %[1]s %[2]s %[3]v;", name, advance, base), func() {
+		g.addFixed(counter)
+		g.bounded = append(g.bounded, binary(counter, "%", base))
+		oneOf(g, g.reduction, g.body)()
+	})
+	return true
+}
+
+// bitwiseLoop computes and, or or xor by arithmetic, as programs without bit operators must.
+func (g *generator) bitwiseLoop() bool {
+	if !g.affords(33) {
+		return false
+	}
+	x, y, result, power := g.declare(g.integer(1)), g.declare(g.integer(1)), g.declare(literal(0)), g.declare(literal(1))
+	count := g.declare(literal(oneOf[int64](g, 32, 32, 31, 30, 16, 8, 33)))
+	condition := oneOf(g, count.text, count.text+" > 0", fmt.Sprintf("%v > 0 || %v > 0", x, y), fmt.Sprintf("%v && %v", x, y))
+	test := oneOf(g, "%v %% 2 != %v %% 2", "%v %% 2 == 1 && %v %% 2 == 1", "%v %% 2 || %v %% 2", "%v %% 2 && %v %% 2", "(%v + %v) %% 2")
+	g.repeated(condition, 33, fmt.Sprintf("%[1]v = %[1]v - 1;", count), func() {
+		g.line("if (%[1]s) %[2]v = %[2]v + %[3]v;", fmt.Sprintf(test, x, y), result, power)
+		g.line("%[1]v = %[1]v / 2; %[2]v = %[2]v / 2; %[3]v = %[3]v * 2;", x, y, power)
+	})
+	g.sink(result)
+	return true
+}
