@@ -150,3 +150,10 @@ func (c *Client) Do(r Request) Response {
 	c.Send(r)
 	return c.Receive()
 }
+
+// ExpectEnd waits for the worker to close its output, with no further response.
+func (c *Client) ExpectEnd() {
+	if rest, err := io.ReadAll(c.answers); err != nil || len(rest) > 0 {
+		c.t.Fatalf("the worker ended with %q and %v", rest, err)
+	}
+}

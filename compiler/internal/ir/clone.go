@@ -111,6 +111,7 @@ func (f *Func) Clone() *Func {
 	values := make([]*Value, f.numValues)
 	for _, param := range f.Params {
 		values[param.ID] = clone.AddParam(param.Type)
+		values[param.ID].Extent = param.Extent
 	}
 	blocks := make([]*Block, f.numBlocks)
 	for _, b := range f.Blocks {

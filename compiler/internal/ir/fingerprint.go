@@ -24,7 +24,7 @@ func (f *Func) AppendFingerprint(out []byte, positions bool) []byte {
 	}
 	w.int(int64(len(f.Params)))
 	for _, param := range f.Params {
-		w.out = append(w.out, byte(param.Type))
+		w.value(param)
 		number(param)
 	}
 	for i, b := range f.Blocks {

@@ -66,6 +66,7 @@ type Value struct {
 
 	// Extent, if not zero on an OpIndex, promises 0 <= index < Extent whenever
 	// memory is accessed through the result. Clear it when the index changes meaning.
+	// On an integer OpLoad, OpCall or OpParam it promises 0 <= value < Extent.
 	Extent int64
 	Sym    string // of an OpGlobal or OpCall
 	Asm    *Asm

@@ -1,0 +1,64 @@
+// Command sysy compiles, assembles and links SysY programs for RISC-V64, once
+// or as a Bazel worker.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/rules-sysy/rules_sysy/compiler"
+)
+
+// exitUsage is the exit code for a wrong command line, as the compiler's own is.
+const exitUsage = 2
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(args []string) int {
+	if len(args) == 2 && args[0] == "help" && args[1] != "help" {
+		args = []string{args[1], "--help"}
+	}
+	switch {
+	case slices.Contains(args, workerFlag):
+		return serve(args)
+	case len(args) > 0 && args[0] == "run":
+		return buildAndRun(args[1:])
+	}
+	return compileOnce(args)
+}
+
+func compileOnce(args []string) int {
+	deferCollection(oneShotHeadroom)
+	if isColourTerminal(os.Stderr) {
+		// After a subcommand, and before the user's own choice.
+		first := slices.IndexFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") })
+		if first < 0 {
+			first = len(args)
+		}
+		args = slices.Insert(slices.Clone(args), first, "-fdiagnostics-color=always")
+	}
+	result := new(compiler.Session).Run(context.Background(), args, compiler.Dir(""))
+	if result.Stderr != "" {
+		fmt.Fprint(os.Stderr, result.Stderr)
+	}
+	if result.Stdout != "" {
+		if _, err := os.Stdout.WriteString(result.Stdout); err != nil {
+			return fail(1, err)
+		}
+	}
+	return result.ExitCode
+}
+
+func isColourTerminal(file *os.File) bool {
+	info, err := file.Stat()
+	return err == nil && info.Mode()&os.ModeCharDevice != 0 && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+}
+
+// fail reports an error of the command itself, and returns exitCode.
+func fail(exitCode int, err error) int {
+	fmt.Fprintf(os.Stderr, "sysy: error: %v\n", err)
+	return exitCode
+}

@@ -1,0 +1,55 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/rules-sysy/rules_sysy/compiler"
+	"github.com/rules-sysy/rules_sysy/worker"
+)
+
+const (
+	workerFlag        = "--persistent_worker"
+	defaultCacheBytes = 256 << 20
+)
+
+// serve is the persistent worker. Its start-up flags never affect outputs, since Bazel does not track them.
+func serve(args []string) int {
+	flags := flag.NewFlagSet("sysy "+workerFlag, flag.ContinueOnError)
+	flags.Bool("persistent_worker", false, "answer Bazel's work requests on standard input")
+	cacheBytes := flags.Int64("cache-bytes", defaultCacheBytes, "the bound of the warm caches; 0 turns them off")
+	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
+		return 0
+	} else if err != nil {
+		return exitUsage
+	}
+	if flags.NArg() > 0 {
+		return fail(exitUsage, fmt.Errorf("%s belongs in a request, not beside %s", flags.Arg(0), workerFlag))
+	}
+	deferCollection(workerHeadroom)
+
+	// One stray line on the real stdout would end the build.
+	responses := os.Stdout
+	os.Stdout = os.Stderr
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+
+	session := compiler.NewSession(*cacheBytes)
+	err := worker.Serve(ctx, os.Stdin, responses, func(ctx context.Context, request worker.Request) (int, string) {
+		result := session.Run(ctx, request.Arguments, compiler.Dir(request.SandboxDir))
+		output := result.Stdout + result.Stderr
+		if request.Verbose {
+			output += result.CacheReport
+		}
+		return result.ExitCode, output
+	})
+	if err != nil {
+		return fail(exitUsage, err)
+	}
+	return 0
+}

@@ -1,0 +1,124 @@
+package driver
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/cli"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/count"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/link/object"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/objdump"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/asm"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/runtime"
+)
+
+// machineCode is the part of a program that is past the optimizer's reach.
+type machineCode struct {
+	units   []*asm.Unit
+	objects []*object.File // those of the units, and the object inputs
+}
+
+func (j *job) readMachineCode() (*machineCode, error) {
+	code := &machineCode{}
+	for _, input := range j.Inputs {
+		if input.Kind != cli.AssemblyText && input.Kind != cli.ObjectFile {
+			continue
+		}
+		data, err := j.files.ReadFile(input.Path)
+		if err != nil {
+			return nil, err
+		}
+		if input.Kind == cli.ObjectFile {
+			err = code.addObject(input.Path, data)
+		} else {
+			err = j.stage("assembler", func() error {
+				unit, err := asm.Parse(input.Path, string(data), asm.Options{Arch: j.Arch, Include: j.findInclude})
+				if err != nil {
+					return err
+				}
+				return code.addUnit(unit)
+			})
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return code, nil
+}
+
+// findInclude looks for an assembly file beside its includer, in the working directory, then in the -I folders.
+func (j *job) findInclude(name, from string) (path, text string, err error) {
+	folders := append([]string{filepath.Dir(from), ""}, j.IncludeDirs...)
+	if filepath.IsAbs(name) {
+		folders = []string{""}
+	}
+	for _, folder := range folders {
+		var data []byte
+		path = filepath.Join(folder, name)
+		if data, err = j.files.ReadFile(path); errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err == nil && j.Target != "" && !slices.ContainsFunc(j.Headers, func(header string) bool { return filepath.Clean(header) == path }) {
+			err = fmt.Errorf("%s is not declared; add it to the srcs of %s or the hdrs of a dependency", path, j.Target)
+		}
+		return path, string(data), err
+	}
+	return "", "", fs.ErrNotExist
+}
+
+func (c *machineCode) addObject(path string, data []byte) error {
+	file, err := object.Read(path, data)
+	c.objects = append(c.objects, file)
+	return err
+}
+
+func (c *machineCode) addUnit(unit *asm.Unit) error {
+	file, err := asm.Assemble(unit)
+	c.units, c.objects = append(c.units, unit), append(c.objects, file)
+	return err
+}
+
+// undefined lists the symbols that the code expects from elsewhere.
+func (c *machineCode) undefined() []string {
+	var names []string
+	for _, file := range c.objects {
+		for _, symbol := range file.Symbols {
+			if symbol.Section == object.Undefined && symbol.Name != "" {
+				names = append(names, symbol.Name)
+			}
+		}
+	}
+	return names
+}
+
+func (j *job) link(code *machineCode) (err error) {
+	var executable, counters []byte
+	if j.Count != "" {
+		executable, counters, err = count.Link(code.units)
+	} else {
+		executable, err = runtime.Link(code.objects)
+	}
+	j.emit(j.Output, executable)
+	j.emit(j.Count, counters)
+	return err
+}
+
+func (j *job) disassemble() error {
+	var listing []byte
+	for _, input := range j.Inputs {
+		data, err := j.files.ReadFile(input.Path)
+		if err != nil {
+			return err
+		}
+		text, err := objdump.Dump(input.Path, data)
+		if err != nil {
+			return err
+		}
+		listing = append(listing, text...)
+	}
+	j.emit(j.Output, listing)
+	return nil
+}

@@ -1,0 +1,178 @@
+// Package driver takes one command line through the compiler's stages, and
+// turns whatever happens into outputs, messages and an exit code.
+package driver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/cache"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/cli"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/fault"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
+	"github.com/rules-sysy/rules_sysy/internal/version"
+)
+
+// Files is compiler.Files.
+type Files interface {
+	ReadFile(path string) ([]byte, error)
+	WriteFile(path string, data []byte, perm fs.FileMode) error
+}
+
+// Outcome is what a run leaves, apart from files.
+type Outcome struct {
+	ExitCode       int
+	Stdout, Stderr string
+}
+
+// The exit codes.
+const (
+	exitOK = iota
+	exitBadInput
+	exitBroken // a wrong command line, or a bug of ours
+)
+
+// statusWords are the first line of a -status file, by exit code.
+var statusWords = [...]string{exitOK: "ok", exitBadInput: "error", exitBroken: "crash"}
+
+const howToReport = "This is a bug in sysy, not in your program. Please report it, with the input and the command line, at\n" +
+	"https://github.com/rules-sysy/rules_sysy/issues (-O0 or -skip-passes may get you past it).\n"
+
+// job is one run. Its outputs wait in memory until all of them are made.
+type job struct {
+	*cli.Options
+	ctx   context.Context
+	files Files
+	cache *cache.Cache
+
+	diagnostics    source.Diagnostics
+	outputs        []output
+	stdout, stderr strings.Builder
+	times          timings
+}
+
+type output struct {
+	path string
+	data []byte
+	perm fs.FileMode
+}
+
+// Run does what args asks.
+func Run(ctx context.Context, args []string, files Files, c *cache.Cache) Outcome {
+	options, err := cli.Parse(args, files.ReadFile)
+	if err == nil {
+		err = checkPassNames(options)
+	}
+	if err != nil {
+		return Outcome{ExitCode: exitBroken, Stderr: fmt.Sprintf("sysy: error: %v\nRun sysy --help for the usage.\n", err)}
+	}
+	j := &job{Options: options, ctx: ctx, files: files, cache: c}
+	exitCode := j.report(fault.Guard("the compiler", "", j.build))
+	if ctx.Err() != nil {
+		return Outcome{ExitCode: exitBroken, Stderr: "sysy: interrupted\n"}
+	}
+	if exitCode != exitOK {
+		j.outputs = nil
+	}
+	if j.Status != "" {
+		j.recordStatus(exitCode)
+		exitCode = exitOK
+	}
+	if err := j.writeOutputs(); err != nil {
+		exitCode = j.report(err)
+	}
+	return Outcome{exitCode, j.stdout.String(), j.stderr.String()}
+}
+
+func (j *job) build() error {
+	switch j.Mode {
+	case cli.Help:
+		j.stdout.WriteString(cli.HelpText(j.Command))
+	case cli.Version:
+		fmt.Fprintf(&j.stdout, "sysy %s\n", version.String())
+	case cli.PassList:
+		j.stdout.WriteString(listPasses())
+	case cli.Disassembly:
+		return j.disassemble()
+	case cli.Preprocessed:
+		return j.preprocess()
+	case cli.Module:
+		return j.buildLibrary()
+	default:
+		defer j.times.print(&j.stderr)
+		return j.buildProgram()
+	}
+	return nil
+}
+
+// report prints the diagnostics so far and err, and returns the exit code for them.
+func (j *job) report(err error) int {
+	list := j.diagnostics
+	j.diagnostics = nil
+	bug, isBug := errors.AsType[*fault.Error](err)
+	if more, ok := errors.AsType[source.Diagnostics](err); ok {
+		list = append(list, more...)
+	} else if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		list = append(list, source.Errorf(cause.Path, "cannot %s the file: %v", cause.Op, cause.Err))
+	} else if err != nil {
+		list = append(list, source.Errorf("sysy", "%v", err))
+	}
+	if j.NoWarnings {
+		list = slices.DeleteFunc(list, func(d source.Diagnostic) bool { return d.Severity == source.Warning })
+	}
+	if j.JSON {
+		j.stderr.WriteString(list.JSON())
+	} else {
+		j.stderr.WriteString(list.Text(j.Colour))
+	}
+	switch {
+	case isBug:
+		if !j.JSON {
+			fmt.Fprintf(&j.stderr, "%ssysy %s\n%s", howToReport, version.String(), bug.Stack)
+		}
+		return exitBroken
+	case err != nil:
+		return exitBadInput
+	}
+	return exitOK
+}
+
+// recordStatus moves the messages into the status file. That of a success is
+// constant, so that a new warning alone runs no test again.
+func (j *job) recordStatus(exitCode int) {
+	status := statusWords[exitCode] + "\n"
+	if exitCode != exitOK {
+		status += j.stderr.String()
+		for _, path := range j.Outputs() {
+			j.emit(path, nil)
+		}
+	}
+	j.stderr.Reset()
+	j.emit(j.Status, []byte(status))
+}
+
+// emit queues a file, unless it was not asked for.
+func (j *job) emit(path string, data []byte) {
+	perm := fs.FileMode(0o666)
+	if j.Mode == cli.Executable && path == j.Output {
+		perm = 0o777
+	}
+	if path != "" {
+		j.outputs = append(j.outputs, output{path, data, perm})
+	}
+}
+
+func (j *job) writeOutputs() error {
+	for _, out := range j.outputs {
+		if out.path == cli.Stdout {
+			j.stdout.Write(out.data)
+		} else if err := j.files.WriteFile(out.path, out.data, out.perm); err != nil {
+			return err
+		}
+	}
+	return nil
+}
