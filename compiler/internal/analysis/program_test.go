@@ -57,7 +57,7 @@ func TestSummaries(t *testing.T) {
 		{"runtime", "call void @putint(i32 1)", "interacts"},
 		{"unknown callee", "call void @elsewhere()", "interacts"},
 		{"recursion", "call void @f(i32 %x, ptr %p)", "pure"},
-		{"counted loop", counted("1", "slt i32 %j, %x"), "speculatable"},
+		{"counted loop", counted("1", "slt i32 %j, %x"), "pure removable"},
 		{"counter that may skip its bound", counted("2", "ne i32 %j, %x"), "pure"},
 		{"bound that may be the greatest int", counted("1", "sle i32 %j, %x"), "pure"},
 	} {

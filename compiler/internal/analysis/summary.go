@@ -75,8 +75,8 @@ func (s *Summary) Pure() bool { return s.ReadOnly() && !s.ReadsMemory() }
 // Removable reports whether a call is ReadOnly and sure to return, so that it may go if its result is unused.
 func (s *Summary) Removable() bool { return s.ReadOnly() && s.traits&diverges == 0 }
 
-// Speculatable reports whether a call is Pure, and may run with any arguments where it did not before.
-func (s *Summary) Speculatable() bool { return s.traits&^iterates == 0 && s.Pure() }
+// Speculatable reports whether a call is Pure and short, and may run with any arguments where it did not before.
+func (s *Summary) Speculatable() bool { return s.traits == 0 && s.Pure() }
 
 // Iterates reports whether a ReadOnly call may loop or recurse, and so take long.
 func (s *Summary) Iterates() bool { return s.traits&iterates != 0 }

@@ -28,6 +28,7 @@ const (
 	hotCallee         = 180
 	hotCalleeWithLoop = 110
 	constantArgBonus  = 15
+	wrapperRatio      = 8
 
 	coldCallerLimit = 700
 	hotCallerLimit  = 2000
@@ -239,7 +240,8 @@ func (in *inliner) pays(s *site, caller *analysis.CallNode, callerSize int) bool
 	case callerSize+callee.size > callerLimit:
 		return false
 	case in.sites[s.callee.Index] == 1 && !s.callee.Open:
-		return true
+		// Along a chain of thin wrappers, one large body would be copied again and again.
+		return callee.size <= hotCallee+wrapperRatio*callerSize || s.loop != nil || len(caller.Sites) == 0
 	case callee.loopDepth > 1:
 		return false
 	case hot && callee.loopDepth == 0:

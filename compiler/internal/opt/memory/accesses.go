@@ -7,10 +7,10 @@ import (
 
 // The budget of the searches through memory accesses, in accesses and blocks passed.
 const (
-	stepsPerSearch    = 1500
-	stepsPerLastTry   = 24 // once the function's budget is spent
-	stepsPerFunction  = 30000
-	stepsPerAccessAdd = 40
+	stepsPerSearch   = 1500
+	stepsPerLastTry  = 12 // once the function's budget is spent
+	stepsPerFunction = 50000
+	stepsPerAccess   = 16
 )
 
 // access is an instruction that may read or write memory.
@@ -42,7 +42,7 @@ func newAccessIndex(facts *analysis.Cache) *accessIndex {
 		}
 		index.blocks[b.ID] = all[start:len(all):len(all)]
 	}
-	index.budget = stepsPerFunction + stepsPerAccessAdd*len(all)
+	index.budget = stepsPerFunction + stepsPerAccess*len(all)
 	return index
 }
 
