@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
@@ -24,16 +25,23 @@ type LoopForest struct {
 	Roots []*Loop
 	All   []*Loop // each loop directly before those inside it; go backward for inner loops first
 
+	// Irreducible says that the function also has a cycle that is no Loop.
+	Irreducible bool
+
 	innermost []*Loop // by block id
 }
 
 func newLoopForest(f *ir.Func, order []*ir.Block, dom *DomTree) *LoopForest {
 	forest := &LoopForest{innermost: make([]*Loop, f.NumBlocks())}
 	var work []*ir.Block
+	later := make([]bool, f.NumBlocks())
 	for _, header := range slices.Backward(order) {
+		later[header.ID] = true
 		for _, pred := range header.Preds {
 			if dom.Dominates(header, pred) {
 				work = append(work, pred)
+			} else if later[pred.ID] {
+				forest.Irreducible = true
 			}
 		}
 		if len(work) > 0 {
@@ -129,6 +137,9 @@ func (l *Loop) Encloses(other *Loop) bool {
 	return other != nil && l.first <= other.first && other.first < l.first+l.size
 }
 
+// Nest lists l and the loops inside it, each before those that it encloses.
+func (l *Loop) Nest() []*Loop { return l.forest.All[l.first : l.first+l.size] }
+
 // Contains reports whether b is in l or in a loop inside it.
 func (l *Loop) Contains(b *ir.Block) bool { return l.Encloses(l.forest.Of(b)) }
 
@@ -173,6 +184,19 @@ func (l *Loop) Exits() []Edge {
 		}
 	}
 	return exits
+}
+
+// Values yields l's instructions, on the terms of Block.Values.
+func (l *Loop) Values() iter.Seq[*ir.Value] {
+	return func(yield func(*ir.Value) bool) {
+		for _, b := range l.Blocks {
+			for v := range b.Values() {
+				if !yield(v) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Size counts l's instructions.

@@ -1,12 +1,22 @@
 package opt
 
-import "github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+import (
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/lower"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/memory"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+)
 
 var (
 	// loopCleanup makes loops canonical, and removes those that need not exist.
-	loopCleanup = pass.Once("loop-cleanup")
+	loopCleanup = pass.Repeat("loop-cleanup", 3,
+		loop.Rotate, loop.LICM, loop.Promote, loop.Induction, loop.Collapse, loop.Idiom, loop.FullUnroll, cleanup,
+	)
 	// loopNests restructures whole nests, once inlining is over.
-	loopNests = pass.Once("loop-nests")
+	loopNests = pass.Once("loop-nests",
+		loop.Unswitch, loop.Split, loop.Peel, cleanup, loopCleanup,
+		loop.GuardedIdiom,
+	)
 	// lowerLoops shapes loops for the machine.
-	lowerLoops = pass.Once("lower-loops")
+	lowerLoops = pass.Once("lower-loops", loop.LICM, memory.LoadPRE, lower.Reduce, cleanup, lower.Unroll, loop.LICM)
 )

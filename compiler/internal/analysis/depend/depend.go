@@ -1,0 +1,136 @@
+// Package depend decides whether two accesses in loops can touch the same memory.
+//
+// It splits their addresses into dimensions, and asks whether the equations for those,
+// together with the bounds of the loops, have a solution in the integers.
+package depend
+
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/scev"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+)
+
+// Tester answers questions about the loads and stores of one function.
+type Tester struct {
+	scev   *scev.Analysis
+	forest *analysis.LoopForest
+	memory *analysis.Memory
+}
+
+// NewTester returns a tester that draws on these analyses.
+func NewTester(evolution *scev.Analysis, forest *analysis.LoopForest, memory *analysis.Memory) *Tester {
+	return &Tester{evolution, forest, memory}
+}
+
+// Unbounded is a Gap's limit where it has none.
+const Unbounded = 1 << 33
+
+// Gap restricts a question to the runs in which the I32 value To, as the second
+// access sees it, exceeds From, as the first sees it, by Least to Most.
+type Gap struct {
+	From, To    *ir.Value
+	Least, Most int64
+}
+
+// MayOverlap reports whether a run of the load or store a and a run of b may touch the
+// same memory. The values of scope may differ between the two; no others do.
+func (t *Tester) MayOverlap(a, b *ir.Value, scope *analysis.Loop, gaps ...Gap) bool {
+	if !t.MayShareObject(a, b) {
+		return false
+	}
+	x, y := t.scev.Address(a.Args[0], a.Block), t.scev.Address(b.Args[0], b.Block)
+	if x.Base != y.Base || scope.Defines(x.Base) || accessType(a).Size() != accessType(b).Size() {
+		return true
+	}
+	equations, ok := equate(x, y)
+	if !ok {
+		return true
+	}
+	q := problem{scev: t.scev, scope: scope, loops: [2]*analysis.Loop{t.forest.Of(a.Block), t.forest.Of(b.Block)}}
+	for _, gap := range gaps {
+		from, knowsFrom := q.exact(t.scev.Poly(gap.From), first)
+		to, knowsTo := q.exact(t.scev.Poly(gap.To), second)
+		if knowsFrom && knowsTo {
+			q.bound(to.plus(from, -1), scev.Interval{Lo: gap.Least, Hi: gap.Most})
+		}
+	}
+	var differences []linear
+	for _, sides := range equations {
+		left, knowsLeft := q.congruent(sides[first], first)
+		right, knowsRight := q.congruent(sides[second], second)
+		if knowsLeft && knowsRight {
+			differences = append(differences, left.plus(right, -1))
+		}
+	}
+	q.assumeAccessed(x, first)
+	q.assumeAccessed(y, second)
+	q.assume(first)
+	q.assume(second)
+	return q.allowsZeros(differences)
+}
+
+// MayShareObject reports whether two loads or stores may touch the same object as the same type.
+func (t *Tester) MayShareObject(a, b *ir.Value) bool {
+	return (a.Flags&b.Flags&ir.Typed == 0 || accessType(a) == accessType(b)) && t.memory.MayShareObject(a.Args[0], b.Args[0])
+}
+
+func accessType(access *ir.Value) ir.Type {
+	if access.Op == ir.OpStore {
+		return access.Args[1].Type
+	}
+	return access.Type
+}
+
+// equate returns pairs of polynomials that are equal whenever two addresses with one
+// base are. There is a pair for each dimension whose extents keep it apart from the next.
+func equate(x, y scev.Address) (equations [][2]scev.Poly, ok bool) {
+	var scales []int64
+	for _, s := range slices.Concat(x.Subscripts, y.Subscripts) {
+		if s.Poly.Type != ir.I32 || s.Scale <= 0 {
+			return nil, false
+		}
+		scales = append(scales, s.Scale)
+	}
+	slices.Sort(scales)
+	for _, scale := range slices.Backward(slices.Compact(scales)) {
+		highX, lowX, splitsX := split(x, scale)
+		highY, lowY, splitsY := split(y, scale)
+		if splitsX && splitsY {
+			equations = append(equations, inCommonUnit(highX, highY))
+			x, y = lowX, lowY
+		}
+	}
+	return append(equations, inCommonUnit(x, y)), true
+}
+
+// split divides an address into multiples of scale and a rest that stays below scale.
+func split(address scev.Address, scale int64) (high, low scev.Address, ok bool) {
+	low.Offset = (address.Offset%scale + scale) % scale
+	high.Offset = address.Offset - low.Offset
+	for _, s := range address.Subscripts {
+		if s.Scale%scale == 0 {
+			high.Subscripts = append(high.Subscripts, s)
+		} else {
+			low.Subscripts = append(low.Subscripts, s)
+		}
+	}
+	return high, low, scev.FitsBelow(low.Subscripts, low.Offset, scale)
+}
+
+// inCommonUnit returns the offsets of two addresses, divided by the largest number that divides all their parts.
+func inCommonUnit(x, y scev.Address) (sides [2]scev.Poly) {
+	unit := gcd(x.Offset, y.Offset)
+	for _, s := range slices.Concat(x.Subscripts, y.Subscripts) {
+		unit = gcd(unit, s.Scale)
+	}
+	unit = max(unit, 1)
+	for i, address := range []scev.Address{x, y} {
+		sides[i] = scev.Constant(ir.I32, address.Offset/unit)
+		for _, s := range address.Subscripts {
+			sides[i] = sides[i].AddScaled(s.Poly, s.Scale/unit)
+		}
+	}
+	return sides
+}

@@ -1,0 +1,153 @@
+package depend
+
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/scev"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+)
+
+// side is one of the two runs of an instruction that a problem compares.
+type side int
+
+const (
+	first side = iota
+	second
+	both // for a value that is the same in the two
+)
+
+// variable stands for the wrapped value of a polynomial on one side.
+type variable struct {
+	poly scev.Poly
+	side side
+}
+
+// problem turns what is known of two runs into a system.
+type problem struct {
+	system
+	scev      *scev.Analysis
+	scope     *analysis.Loop    // its values may differ between the sides
+	loops     [2]*analysis.Loop // the innermost around each side, or nil
+	variables []variable
+}
+
+// variable returns the variable for p, unless there are too many.
+func (q *problem) variable(p scev.Poly, s side) (x linear, ok bool) {
+	v := variable{p, s}
+	if !p.Mentions(q.scope.Defines) {
+		v.side = both
+	}
+	index := slices.IndexFunc(q.variables, func(known variable) bool { return known.side == v.side && known.poly.Equal(p) })
+	if index >= 0 {
+		x.coefs[index] = 1
+		return x, true
+	}
+	if len(q.variables) == maxVariables {
+		return x, false
+	}
+	x.coefs[len(q.variables)] = 1
+	q.variables = append(q.variables, v)
+	bounds := scev.Interval{Lo: ir.I32.Min(), Hi: ir.I32.Max()}
+	if q.loops[s] != nil {
+		bounds = q.scev.Range(p, q.loops[s])
+	}
+	q.bound(x, bounds)
+	return x, true
+}
+
+func (q *problem) bound(x linear, bounds scev.Interval) {
+	q.require(x.shifted(-bounds.Lo))
+	q.require(x.times(-1).shifted(bounds.Hi))
+}
+
+// congruent returns a linear form that equals p modulo 2^32.
+func (q *problem) congruent(p scev.Poly, s side) (linear, bool) {
+	sum := linear{constant: p.Const}
+	for _, term := range p.Terms {
+		coef := term.Coef
+		term.Coef = 1
+		x, ok := q.variable(scev.Poly{Type: ir.I32, Terms: []scev.Term{term}}, s)
+		if !ok {
+			return sum, false
+		}
+		sum = sum.plus(x, coef)
+	}
+	return sum, true
+}
+
+// exact returns a linear form that equals the value of p.
+func (q *problem) exact(p scev.Poly, s side) (linear, bool) {
+	if len(p.Terms) == 0 || p.Const == 0 && p.ShiftedAtom() != nil || q.loops[s] != nil && q.scev.IsExact(p, q.loops[s]) {
+		return q.congruent(p, s)
+	}
+	return q.variable(p, s)
+}
+
+// assume adds what the loops around one side guarantee about the variables so far.
+func (q *problem) assume(s side) {
+	if q.loops[s] == nil {
+		return
+	}
+	isRelevant := func(p scev.Poly) bool {
+		return p.Mentions(func(atom *ir.Value) bool {
+			return slices.ContainsFunc(q.variables, func(v variable) bool { return v.poly.ShiftedAtom() == atom })
+		})
+	}
+	for _, known := range q.scev.Relations(q.loops[s]) {
+		if !known.Pred.IsSigned() || !isRelevant(known.X) && !isRelevant(known.Y) {
+			continue
+		}
+		x, knowsX := q.exact(known.X, s)
+		y, knowsY := q.exact(known.Y, s)
+		if knowsX && knowsY {
+			q.require(atLeastZero(known.Pred, x, y))
+		}
+	}
+}
+
+// atLeastZero returns the constraint that says x pred y, for a signed relation.
+func atLeastZero(pred ir.Pred, x, y linear) linear {
+	if pred == ir.SLT || pred == ir.SLE {
+		x, y, pred = y, x, pred.Swap()
+	}
+	if pred == ir.SGT {
+		x.constant--
+	}
+	return x.plus(y, -1)
+}
+
+// assumeAccessed adds the bounds that an access puts on its subscripts.
+func (q *problem) assumeAccessed(address scev.Address, s side) {
+	for _, subscript := range address.Subscripts {
+		p := subscript.Poly
+		if !subscript.IsSmallIfAccessed() || p.ShiftedAtom() == nil || max(p.Const, -p.Const) > scev.SmallOffset {
+			continue
+		}
+		bounds := scev.Interval{Lo: -1 << 30, Hi: 1 << 30}
+		if 0 < subscript.Extent && subscript.Extent <= bounds.Hi {
+			bounds = scev.Interval{Lo: 0, Hi: subscript.Extent - 1}
+		}
+		if x, ok := q.congruent(p, s); ok {
+			q.bound(x, bounds)
+		}
+	}
+}
+
+// allowsZeros reports whether all the differences may be multiples of 2^32 at once.
+func (q *problem) allowsZeros(differences []linear) bool {
+	asZeros := func() (constraints []linear) {
+		for _, d := range differences {
+			constraints = append(constraints, d, d.times(-1))
+		}
+		return constraints
+	}
+	if q.allows(asZeros()...) {
+		return true
+	}
+	count := len(differences)
+	differences = slices.DeleteFunc(differences, func(d linear) bool {
+		return q.allows(d.shifted(-1<<32)) || q.allows(d.times(-1).shifted(-1<<32))
+	})
+	return len(differences) < count && q.allows(asZeros()...)
+}

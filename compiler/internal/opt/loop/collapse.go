@@ -1,0 +1,173 @@
+package loop
+
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/scev"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/form"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+)
+
+// Collapse runs only the last iteration of a loop whose other iterations leave
+// nothing behind but values with a closed form. A dead loop is the simplest case.
+var Collapse = &pass.Pass{
+	Name:     "loop-collapse",
+	Doc:      "remove dead loops, and skip to the last iteration where only that matters",
+	Family:   pass.Loop,
+	Requires: form.Simplified,
+	Exposes:  pass.Everything,
+	OnFunc: func(f *pass.Func) bool {
+		return form.Each(f, 1, func(l *form.Loop) bool { return removeDead(l) || collapse(l) })
+	},
+}
+
+// removeDead bypasses a loop that ends, has no effect, and always leaves with the same values.
+func removeDead(l *form.Loop) bool {
+	if l.Has(func(v *ir.Value) bool { return l.HasEffect(v) || l.IsLiveOut(v) }) {
+		return false
+	}
+	exits := form.ExitBlocks(l.Loop)
+	if len(exits) != 1 || !l.Scev.Ends(l.Loop) || !l.InnerLoopsEnd() {
+		return false
+	}
+	for phi := range exits[0].Phis() {
+		if phi.OnlyInput() == nil {
+			return false
+		}
+	}
+	for phi := range exits[0].Phis() {
+		phi.ReplaceWith(phi.Args[0])
+	}
+	l.Preheader().ReplaceSucc(l.Header, exits[0])
+	return true
+}
+
+// closedForm emits what a phi is after k iterations, and a condition, or nil, without which that is wrong.
+type closedForm func(e form.Emitter, k scev.Poly) (value, valid *ir.Value)
+
+// maxVersionedSize bounds a loop that is kept as a fallback beside its closed form.
+const maxVersionedSize = 200
+
+func collapse(l *form.Loop) bool {
+	if l.Has(func(v *ir.Value) bool { return l.HasEffect(v) && !isPlainWrite(v) }) {
+		return false
+	}
+	c := l.SoleCounter()
+	if c == nil || c.Step == 0 || c.Start.Type != ir.I32 || l.IsFallback() {
+		return false
+	}
+	needed := l.Feeding(observed(l)...)
+	var phis, sums []*ir.Value
+	var forms []closedForm
+	checked := !c.Finite
+	for phi := range l.Header.Phis() {
+		if !needed[phi] {
+			continue
+		}
+		if r := l.Scev.Of(phi, l.Loop); r != nil && phi.Type == ir.I32 {
+			phis, forms = append(phis, phi), append(forms, polynomialForm(r))
+		} else if modular := modularForm(l, phi); modular != nil {
+			phis, forms, checked = append(phis, phi), append(forms, modular), true
+		} else if len(sums) < maxInductions && addsTheSame(l, phi) {
+			sums = append(sums, phi)
+		} else {
+			return false
+		}
+	}
+	if !l.InnerLoopsEnd() || !writesAreRepeated(l) || checked && !l.CanCopy(maxVersionedSize) {
+		return false
+	}
+	skipToLast(l, c, phis, forms, sums)
+	return true
+}
+
+func isPlainWrite(v *ir.Value) bool {
+	return v.Op == ir.OpMemset || v.Op == ir.OpMemcpy || v.Op == ir.OpStore && form.IsPlainAccess(v)
+}
+
+// observed returns what the last iteration of l needs: its writes, its choices, and what leaves it.
+func observed(l *form.Loop) (sinks []*ir.Value) {
+	for v := range l.Values() {
+		if l.HasEffect(v) || l.IsLiveOut(v) || v.Op == ir.OpBranch {
+			sinks = append(sinks, v)
+		}
+	}
+	return sinks
+}
+
+func polynomialForm(r scev.Recurrence) closedForm {
+	return func(e form.Emitter, k scev.Poly) (value, valid *ir.Value) { return e.Iterate(r, k), nil }
+}
+
+func skipToLast(l *form.Loop, c *scev.Counter, phis []*ir.Value, forms []closedForm, sums []*ir.Value) {
+	e := l.AtEntry()
+	k := e.BackEdges(c)
+	valid := l.Func.Bool(true)
+	if safe := c.SafeBounds(); !c.Finite && c.Rises() {
+		valid = e.CompareConst(ir.SLE, c.Bound, safe.Hi)
+	} else if !c.Finite {
+		valid = e.CompareConst(ir.SGE, c.Bound, safe.Lo)
+	}
+	last := make([]*ir.Value, len(phis))
+	for i, closed := range forms {
+		var condition *ir.Value
+		if last[i], condition = closed(e, k); condition != nil {
+			valid = e.Op(ir.OpAnd, valid, condition)
+		}
+	}
+	if !valid.IsInt(1) {
+		l.Version(valid)
+		e.Block().Last().Aux = ir.HintLikely
+	}
+	entry := l.Header.PredIndex(l.Preheader())
+	for i, phi := range phis {
+		phi.SetArg(entry, last[i])
+	}
+	// A sum runs once from zero, which gives what each iteration adds.
+	end := ir.Before(l.Latch().Last())
+	for _, sum := range sums {
+		trips := l.At(end).Poly(k.Plus(1))
+		l.ReplaceOutside(l.Next(sum), end.Binary(ir.OpAdd, l.First(sum), end.Binary(ir.OpMul, l.Next(sum), trips)))
+		sum.SetArg(entry, e.Const(ir.I32, 0))
+	}
+	l.CutBackEdge()
+}
+
+// addsTheSame reports whether each iteration adds to the phi an amount that does not
+// depend on the iteration, perhaps in inner loops, and only the total is looked at.
+func addsTheSame(l *form.Loop, phi *ir.Value) bool {
+	if phi.Type != ir.I32 || l.Has(l.Memory.Writes) {
+		return false
+	}
+	partial, total := l.Tainted(phi), l.Next(phi)
+	if total == phi || !partial[total] {
+		return false
+	}
+	others := l.Tainted(slices.DeleteFunc(l.Phis(), func(other *ir.Value) bool { return other == phi })...)
+	for v := range l.Values() {
+		if v.Op == ir.OpBranch && v.Block != l.Latch() && others[v] {
+			return false
+		}
+		if !partial[v] {
+			continue
+		}
+		if others[v] || v != total && l.IsLiveOut(v) || v != phi && !carriesSum(v, partial) {
+			return false
+		}
+	}
+	return true
+}
+
+// carriesSum reports whether v is one partial sum plus something else.
+func carriesSum(v *ir.Value, partial map[*ir.Value]bool) bool {
+	switch v.Op {
+	case ir.OpAdd:
+		return partial[v.Args[0]] != partial[v.Args[1]]
+	case ir.OpSub:
+		return !partial[v.Args[1]]
+	case ir.OpSelect:
+		return partial[v.Args[1]] && partial[v.Args[2]]
+	}
+	return v.Op == ir.OpPhi && !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return !partial[arg] })
+}

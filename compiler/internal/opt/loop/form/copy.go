@@ -1,0 +1,107 @@
+package form
+
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+)
+
+// Version closes l and gives it a twin, which runs instead when the condition is false.
+// Both have a preheader afterwards. The copier maps l to the twin.
+func (l *Loop) Version(condition *ir.Value) *ir.Copier {
+	l.Close()
+	fork := l.Preheader()
+	preheader := fork.SplitEdge(l.Header)
+	twin := ir.NewCopier(l.Func.Func, l.Func.Func)
+	twin.Copy(append([]*ir.Block{preheader}, l.Blocks...))
+	fork.AddBranch(condition, twin.Block(preheader))
+	fork.SwapSuccs()
+	return twin
+}
+
+// Chain lays copies of the body of a closed loop end to end.
+type Chain struct {
+	Tail  *ir.Block   // unterminated: where control is after the copies so far
+	State []*ir.Value // what the header's phis are there
+
+	loop       *Loop
+	latch      *ir.Block
+	blocks     []*ir.Block
+	phis, next []*ir.Value
+}
+
+// NewChain starts a chain where l is entered, and detaches l until Resume.
+func (l *Loop) NewChain() *Chain {
+	c := &Chain{Tail: l.Preheader(), loop: l, latch: l.Latch(), blocks: slices.Clone(l.Blocks), phis: l.Phis()}
+	for _, phi := range c.phis {
+		c.State, c.next = append(c.State, l.First(phi)), append(c.next, l.Next(phi))
+	}
+	c.Tail.ClearTerminator()
+	return c
+}
+
+// Append adds one iteration. With repeats set, the caller knows that the latch does not exit.
+func (c *Chain) Append(repeats bool) *ir.Copier {
+	f, header := c.loop.Func.Func, c.loop.Header
+	copier := ir.NewCopier(f, f)
+	for i, phi := range c.phis {
+		copier.Bind(phi, c.State[i])
+	}
+	copier.Copy(c.blocks)
+	latch, entry := copier.Block(c.latch), copier.Block(header)
+	ir.AtEnd(c.Tail).At(c.latch.Last().Pos).Jump(entry)
+	if repeats || len(latch.Succs) == 1 {
+		latch.ClearTerminator()
+		c.Tail = latch
+	} else {
+		c.Tail = f.NewBlock()
+		latch.ReplaceSucc(entry, c.Tail)
+	}
+	c.State = make([]*ir.Value, len(c.phis))
+	for i, next := range c.next {
+		c.State[i] = copier.Value(next)
+	}
+	return copier
+}
+
+// Loop starts a new loop at the end of the chain, and returns its header. State becomes its phis.
+func (c *Chain) Loop() *ir.Block {
+	header := c.loop.Func.NewBlock()
+	ir.AtEnd(c.Tail).Jump(header)
+	c.Tail, c.State = header, slices.Clone(c.State)
+	for i, value := range c.State {
+		c.State[i] = header.NewPhi(value.Type, value)
+	}
+	return header
+}
+
+// Pass sets the first phis of target, for the edge from pred, to values.
+func Pass(pred, target *ir.Block, values []*ir.Value) {
+	i, edge := 0, target.PredIndex(pred)
+	for phi := range target.Phis() {
+		if i < len(values) {
+			phi.SetArg(edge, values[i])
+		}
+		i++
+	}
+}
+
+// Resume ends the chain by entering the loop itself.
+func (c *Chain) Resume() {
+	ir.AtEnd(c.Tail).Jump(c.loop.Header)
+	Pass(c.Tail, c.loop.Header, c.State)
+}
+
+// CutBackEdge makes l run once. Its latch must be able to exit.
+func (l *Loop) CutBackEdge() {
+	latch := l.Latch()
+	latch.FoldBranch(1 - slices.Index(latch.Succs, l.Header))
+}
+
+// SetTest makes the exiting block b of l stay in l just when the condition holds.
+func (l *Loop) SetTest(b *ir.Block, stays *ir.Value) {
+	if !l.Contains(b.Succs[0]) {
+		b.SwapSuccs()
+	}
+	b.Last().SetArg(0, stays)
+}

@@ -1,0 +1,81 @@
+package form
+
+import (
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+)
+
+// GrowthBudget returns how many instructions one pass may add to f by copying loops.
+func GrowthBudget(f *pass.Func) int {
+	const allowance, largeFunction = 2000, 8000
+	return min(allowance, max(largeFunction-f.Size(), allowance/4))
+}
+
+// Assuming returns the size of l if its branches on the condition all go one way,
+// and whether anything with an effect, or a live result, is left of it.
+func (l *Loop) Assuming(condition *ir.Value, holds bool) (size int, works bool) {
+	reached := map[*ir.Block]bool{l.Header: true}
+	for _, b := range l.Blocks {
+		if !reached[b] {
+			continue
+		}
+		for v := range b.Values() {
+			size++
+			works = works || l.HasEffect(v)
+		}
+		for i, succ := range b.Succs {
+			if len(b.Succs) == 1 || b.Last().Args[0] != condition || holds == (i == 0) {
+				reached[succ] = true
+			}
+		}
+	}
+	return size, works
+}
+
+// Decide replaces the condition by a constant in the blocks of l, or in their copies if twin is set.
+func (l *Loop) Decide(condition *ir.Value, holds bool, twin *ir.Copier) {
+	for _, b := range l.Blocks {
+		decided := condition
+		if twin != nil {
+			b, decided = twin.Block(b), twin.Value(condition)
+		}
+		for v := range b.Values() {
+			for i, arg := range v.Args {
+				if arg == decided && v.Op != ir.OpPhi {
+					v.SetArg(i, l.Func.Bool(holds))
+				}
+			}
+		}
+	}
+}
+
+// FoldDecided turns the branches on constants in l and its twin into jumps. The loops are of no use afterwards.
+func (l *Loop) FoldDecided(twin *ir.Copier) {
+	for _, original := range l.Blocks {
+		for _, b := range []*ir.Block{original, twin.Block(original)} {
+			if len(b.Succs) == 2 && b.Last().Args[0].IsConst() {
+				b.FoldBranch(int(1 - b.Last().Args[0].Aux))
+			}
+		}
+	}
+}
+
+// Interacts reports whether l itself, its inner loops aside, does input or output. Little else about it matters then.
+func (l *Loop) Interacts() bool {
+	return l.Has(func(v *ir.Value) bool {
+		return v.Op == ir.OpCall && l.Func.Facts.Program.Summary(v.Sym).Interacts() && l.Owns(v.Block)
+	})
+}
+
+// Cost estimates the cycles that v takes on a small in-order core.
+func Cost(v *ir.Value) int {
+	switch v.Op {
+	case ir.OpLoad:
+		return 2
+	case ir.OpMul, ir.OpSMulHi, ir.OpUMulHi, ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFCmp, ir.OpSIToFP, ir.OpFPToSI:
+		return 3
+	case ir.OpSDiv, ir.OpSRem, ir.OpUDiv, ir.OpURem, ir.OpFDiv, ir.OpCall:
+		return 20
+	}
+	return 1
+}

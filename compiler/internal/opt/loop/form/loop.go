@@ -1,0 +1,231 @@
+// Package form holds the forms that loop passes require, and the walk, queries
+// and edits that those passes share.
+package form
+
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/scev"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+)
+
+// MaxHeight is how many levels of loops a loop may hold and still be worked on.
+// A block is then visited a bounded number of times, however deep the nest.
+const MaxHeight = 12
+
+// Loop is a loop in the form of Simplify, with the facts about its function.
+type Loop struct {
+	*analysis.Loop
+	Func   *pass.Func
+	Forest *analysis.LoopForest
+	Dom    *analysis.DomTree
+	Scev   *scev.Analysis
+	Memory *analysis.Memory
+}
+
+// Each offers every loop to transform, inner ones first, and reports whether any changed.
+//
+// A transform may edit its loop, the preheader and the exits. One analysis serves
+// all loops of a round, so that the work stays linear: when the graph changes, the
+// loops around the edit wait for the next round, as do the edited loop and its copies.
+func Each(f *pass.Func, rounds int, transform func(*Loop) bool) (changed bool) {
+	for round := range rounds {
+		if round > 0 {
+			f.RemoveUnreachable()
+			simplify(f)
+		}
+		shape := f.ShapeVersion()
+		changed = eachOnce(f, transform) || changed
+		if f.ShapeVersion() == shape {
+			break
+		}
+	}
+	return changed
+}
+
+func eachOnce(f *pass.Func, transform func(*Loop) bool) (changed bool) {
+	forest, dom := f.Facts.Loops(), f.Facts.Dominators()
+	l := &Loop{Func: f, Forest: forest, Dom: dom, Scev: scev.New(forest, dom), Memory: f.Facts.Memory()}
+	var skipped map[*analysis.Loop]bool
+	skip := func(loop *analysis.Loop) {
+		if skipped == nil {
+			skipped = map[*analysis.Loop]bool{}
+		}
+		for ; loop != nil && !skipped[loop]; loop = loop.Parent {
+			skipped[loop] = true
+		}
+	}
+	for _, l.Loop = range slices.Backward(forest.All) {
+		if skipped[l.Loop] {
+			continue
+		}
+		if IsTooTall(l.Loop) {
+			skip(l.Loop)
+			continue
+		}
+		shape, blocks := f.ShapeVersion(), len(f.Blocks)
+		if l.Preheader() == nil || !transform(l) {
+			continue
+		}
+		changed = true
+		l.Scev.Forget()
+		if f.ShapeVersion() != shape {
+			skip(l.Parent)
+			for _, b := range f.Blocks[blocks:] {
+				forest.Add(b, l.Parent)
+			}
+		}
+	}
+	return changed
+}
+
+// IsTooTall reports whether l holds more than MaxHeight levels of loops.
+func IsTooTall(l *analysis.Loop) bool {
+	return slices.ContainsFunc(l.Nest(), func(inner *analysis.Loop) bool { return inner.Depth-l.Depth > MaxHeight })
+}
+
+// With returns another loop of the same function.
+func (l *Loop) With(other *analysis.Loop) *Loop {
+	copied := *l
+	copied.Loop = other
+	return &copied
+}
+
+// IsInnermost reports whether l holds no other loop.
+func (l *Loop) IsInnermost() bool { return len(l.Children) == 0 }
+
+// Owns reports whether b is in l but in none of its inner loops.
+func (l *Loop) Owns(b *ir.Block) bool { return l.Forest.Of(b) == l.Loop }
+
+// Entry returns a builder for the end of the preheader.
+func (l *Loop) Entry() ir.Builder { return ir.Before(l.Preheader().Last()) }
+
+// Phis returns the phis of the header.
+func (l *Loop) Phis() []*ir.Value { return slices.Collect(l.Header.Phis()) }
+
+// First returns what a phi of the header is in the first iteration.
+func (l *Loop) First(phi *ir.Value) *ir.Value { return phi.PhiArg(l.Preheader()) }
+
+// Next returns what a phi of the header will be in the next iteration.
+func (l *Loop) Next(phi *ir.Value) *ir.Value { return phi.PhiArg(l.Latch()) }
+
+// NewPhi adds a phi to the header that starts as first. Its next value is for SetNext to give.
+func (l *Loop) NewPhi(first *ir.Value) *ir.Value { return l.Header.NewPhi(first.Type, first, first) }
+
+// SetNext sets what a phi of the header will be in the next iteration.
+func (l *Loop) SetNext(phi, next *ir.Value) { phi.SetArg(l.Header.PredIndex(l.Latch()), next) }
+
+// IsLiveOut reports whether an instruction outside l uses v.
+func (l *Loop) IsLiveOut(v *ir.Value) bool {
+	return slices.ContainsFunc(v.Uses(), func(use ir.Use) bool { return !l.Contains(use.User.Block) })
+}
+
+// ReplaceOutside makes the instructions outside l use replacement for v.
+func (l *Loop) ReplaceOutside(v, replacement *ir.Value) {
+	v.ReplaceUsesIf(replacement, func(use ir.Use) bool { return !l.Contains(use.User.Block) })
+}
+
+// SoleCounter returns the counter of l's latch if l has no other exit, and otherwise nil.
+func (l *Loop) SoleCounter() *scev.Counter {
+	if c := l.Scev.LatchCounter(l.Loop); c != nil && len(l.Exits()) == 1 {
+		return c
+	}
+	return nil
+}
+
+// Has reports whether any instruction of l matches.
+func (l *Loop) Has(match func(*ir.Value) bool) bool {
+	for v := range l.Values() {
+		if match(v) {
+			return true
+		}
+	}
+	return false
+}
+
+// IsOpaque reports whether v is a call or inline assembly.
+func IsOpaque(v *ir.Value) bool { return v.Op == ir.OpCall || v.Op == ir.OpAsm }
+
+// IsPlainAccess reports whether v is a load or store that is not volatile.
+func IsPlainAccess(v *ir.Value) bool {
+	return (v.Op == ir.OpLoad || v.Op == ir.OpStore) && v.Flags&ir.Volatile == 0
+}
+
+// AccessType returns the type that a load or store moves.
+func AccessType(access *ir.Value) ir.Type {
+	if access.Op == ir.OpStore {
+		return access.Args[1].Type
+	}
+	return access.Type
+}
+
+// HasEffect reports whether v must run even if nothing uses it, its branching aside.
+func (l *Loop) HasEffect(v *ir.Value) bool {
+	return !v.Op.IsTerminator() && l.Func.Facts.Program.HasEffect(v)
+}
+
+// CanCopy reports whether l has at most size instructions, and none that must appear only once.
+func (l *Loop) CanCopy(size int) bool {
+	// Inline assembly may define a label.
+	return len(l.Blocks) <= size && l.Size() <= size && !l.Has(func(v *ir.Value) bool { return v.Op == ir.OpAsm })
+}
+
+// InnerLoopsEnd reports whether no cycle inside an iteration of l can run for ever.
+func (l *Loop) InnerLoopsEnd() bool {
+	return !l.Forest.Irreducible && !slices.ContainsFunc(l.Nest()[1:], func(inner *analysis.Loop) bool { return !l.Scev.Ends(inner) })
+}
+
+// Tainted returns the values of l that are computed from any of sources.
+func (l *Loop) Tainted(sources ...*ir.Value) map[*ir.Value]bool {
+	tainted := map[*ir.Value]bool{}
+	for work := slices.Clone(sources); len(work) > 0; {
+		v := work[len(work)-1]
+		if work = work[:len(work)-1]; tainted[v] {
+			continue
+		}
+		tainted[v] = true
+		for _, use := range v.Uses() {
+			if l.Defines(use.User) {
+				work = append(work, use.User)
+			}
+		}
+	}
+	return tainted
+}
+
+// Feeding returns the values of l that any of sinks is computed from, with those sinks that are in l.
+func (l *Loop) Feeding(sinks ...*ir.Value) map[*ir.Value]bool {
+	feeding := map[*ir.Value]bool{}
+	for work := slices.Clone(sinks); len(work) > 0; {
+		v := work[len(work)-1]
+		if work = work[:len(work)-1]; l.Defines(v) && !feeding[v] {
+			feeding[v] = true
+			work = append(work, v.Args...)
+		}
+	}
+	return feeding
+}
+
+// Prune removes v if it is an unused operation of l, and then likewise its operands.
+func (l *Loop) Prune(v *ir.Value) {
+	for work := []*ir.Value{v}; len(work) > 0; {
+		v, work = work[len(work)-1], work[:len(work)-1]
+		if l.Defines(v) && v.NumUses() == 0 && v.Op.IsPure() {
+			work = append(work, v.Args...)
+			v.Remove()
+		}
+	}
+}
+
+// IsFallback reports whether l is behind an unlikely branch, as is a loop that stands in where a faster form does not apply.
+func (l *Loop) IsFallback() bool {
+	b := l.Header
+	from := l.Preheader()
+	if len(from.Preds) == 1 {
+		b, from = from, from.Preds[0]
+	}
+	hint := from.Last().Aux
+	return hint == ir.HintLikely && from.Succs[1] == b || hint == ir.HintUnlikely && from.Succs[0] == b
+}

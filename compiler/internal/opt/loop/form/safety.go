@@ -1,0 +1,144 @@
+package form
+
+import (
+	"iter"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/scev"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+)
+
+// Certain yields, in order, the instructions that are sure to run once l is
+// entered. The caller may move the current one out of l.
+func (l *Loop) Certain() iter.Seq[*ir.Value] {
+	return func(yield func(*ir.Value) bool) {
+		latch := l.Latch()
+		for _, b := range l.Blocks {
+			if inner := l.Forest.Of(b); inner != l.Loop && inner.Header == b && !l.Scev.Ends(inner) {
+				return
+			}
+			certain := l.Owns(b) && l.Dom.Dominates(b, latch)
+			for v := range b.Values() {
+				if certain && !yield(v) || v.Block == b && l.mayStall(v) {
+					return
+				}
+			}
+			if l.Forest.Irreducible || !l.Contains(b.Succs[0]) || !l.Contains(b.Succs[len(b.Succs)-1]) {
+				return
+			}
+		}
+	}
+}
+
+func (l *Loop) mayStall(v *ir.Value) bool {
+	return IsOpaque(v) && l.HasEffect(v) || v.Flags&ir.Volatile != 0
+}
+
+// Safety decides which invariant addresses may be read before a loop, though the loop might not access them.
+type Safety struct {
+	loop    *Loop
+	certain []*ir.Value // accesses that are sure to run, in or just before the loop
+	known   bool
+}
+
+// maxWitnesses bounds the accesses that a Safety draws on.
+const maxWitnesses = 32
+
+// Safety returns the oracle for l.
+func (l *Loop) Safety() *Safety { return &Safety{loop: l} }
+
+func (s *Safety) witnesses() []*ir.Value {
+	if s.known {
+		return s.certain
+	}
+	s.known = true
+	for v := range s.loop.Certain() {
+		if IsPlainAccess(v) && len(s.certain) < maxWitnesses {
+			s.certain = append(s.certain, v)
+		}
+	}
+	fuel := 4 * maxWitnesses
+	for b := s.loop.Preheader(); b != nil && fuel > 0; b = s.loop.Dom.Idom(b) {
+		for v := b.Last(); v != nil && fuel > 0; v, fuel = v.Prev(), fuel-1 {
+			if IsPlainAccess(v) {
+				s.certain = append(s.certain, v)
+			}
+		}
+	}
+	return s.certain
+}
+
+// CanLoad reports whether the memory of a load or store, whose address the loop does not define, surely exists.
+func (s *Safety) CanLoad(access *ir.Value) bool {
+	l, size := s.loop, AccessType(access).Size()
+	return l.Memory.SafeToLoad(access.Args[0], size) || s.hasWitness(access, false) || s.inBounds(access.Args[0], size)
+}
+
+// CanStore is CanLoad for memory that may also be written.
+func (s *Safety) CanStore(access *ir.Value) bool {
+	if s.hasWitness(access, true) {
+		return true
+	}
+	root := s.loop.Memory.Root(access.Args[0])
+	if root != nil && root.Op == ir.OpGlobal {
+		g := s.loop.Func.Facts.Program.Global(root.Sym)
+		return g != nil && !g.ReadOnly && s.CanLoad(access)
+	}
+	return root != nil && root.Op == ir.OpAlloca && s.CanLoad(access)
+}
+
+func (s *Safety) hasWitness(access *ir.Value, mustStore bool) bool {
+	wanted := s.loop.Memory.Location(access)
+	for _, witness := range s.witnesses() {
+		if witness.Op == ir.OpStore || witness.Op == ir.OpLoad && !mustStore {
+			if location := s.loop.Memory.Location(witness); location.Covers(&wanted) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// inBounds reports whether the ranges of the subscripts keep the pointer inside a known object.
+func (s *Safety) inBounds(pointer *ir.Value, size int64) bool {
+	l := s.loop
+	address := l.Scev.Address(pointer, l.Header)
+	room := l.Memory.ObjectSize(address.Base) - size - address.Offset
+	least := address.Offset
+	for _, subscript := range address.Subscripts {
+		if room < 0 || !subscript.IsSmallIfAccessed() || subscript.Scale > ir.I32.Max() {
+			return false
+		}
+		bounds := s.subscriptRange(subscript.Poly)
+		if subscript.Extent != 0 && (bounds.Lo < 0 || bounds.Hi >= subscript.Extent) {
+			return false
+		}
+		if least += bounds.Lo * subscript.Scale; least < ir.I32.Min() {
+			return false
+		}
+		room -= bounds.Hi * subscript.Scale
+	}
+	return room >= 0 && least >= 0
+}
+
+// subscriptRange narrows the range of p by the dimensions that it is sure to index.
+func (s *Safety) subscriptRange(p scev.Poly) scev.Interval {
+	l := s.loop
+	bounds := l.Scev.Range(p, l.Loop)
+	for _, witness := range s.witnesses() {
+		if witness.Block == nil {
+			continue
+		}
+		address := l.Scev.Address(witness.Args[0], l.Header)
+		for i, subscript := range address.Subscripts {
+			// A parameter's first dimension is unknown until inlining shows the object.
+			if named := address.Base.Op == ir.OpGlobal || address.Base.Op == ir.OpAlloca; named && i == 0 && subscript.Extent == 0 &&
+				address.Offset == 0 && subscript.Scale > 0 && scev.FitsBelow(address.Subscripts[1:], 0, subscript.Scale) {
+				subscript.Extent = (l.Memory.ObjectSize(address.Base) + subscript.Scale - 1) / subscript.Scale
+			}
+			if distance, ok := p.Distance(subscript.Poly); ok && subscript.Extent > 0 && subscript.Extent+distance <= ir.I32.Max() {
+				bounds = scev.Interval{Lo: max(bounds.Lo, distance), Hi: min(bounds.Hi, distance+subscript.Extent-1)}
+			}
+		}
+	}
+	return bounds
+}

@@ -1,0 +1,120 @@
+package loop
+
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/depend"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/form"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+)
+
+// LICM is loop-invariant code motion.
+var LICM = &pass.Pass{
+	Name:         "licm",
+	Doc:          "hoist invariant operations, loads and calls out of loops",
+	Family:       pass.Loop,
+	Requires:     form.Simplified,
+	Preserves:    form.Simplified,
+	PreservesCFG: true,
+	Exposes:      pass.Everything,
+	OnFunc:       func(f *pass.Func) bool { return form.Each(f, 1, hoistInvariants) },
+}
+
+// conflicts compares accesses of one loop, within a budget.
+type conflicts struct {
+	*form.Loop
+	fuel int
+}
+
+// What one loop may spend on comparing accesses.
+const (
+	conflictFuel   = 4096
+	dependenceCost = 64 // of a dependence test; an alias query costs 1
+)
+
+// touches reports whether v, in any iteration, may write the invariant location of
+// access, or read it if reading counts.
+func (c *conflicts) touches(v, access *ir.Value, location *analysis.Location, readingCounts bool) bool {
+	if c.fuel--; c.fuel < 0 {
+		return true
+	}
+	if !c.Memory.MayWrite(v, location) && (!readingCounts || !c.Memory.MayRead(v, location)) {
+		return false
+	}
+	if !form.IsPlainAccess(v) {
+		return true
+	}
+	c.fuel -= dependenceCost
+	return depend.NewTester(c.Scev, c.Forest, c.Memory).MayOverlap(v, access, c.Loop.Loop)
+}
+
+type hoister struct {
+	conflicts
+	safety      *form.Safety
+	writers     []*ir.Value
+	knowsWrites bool
+}
+
+func hoistInvariants(l *form.Loop) (changed bool) {
+	h := hoister{conflicts: conflicts{l, conflictFuel}, safety: l.Safety()}
+	end := l.Preheader().Last()
+	var refused map[*ir.Value]bool
+	hoist := func(v *ir.Value, certain bool) {
+		if v.Op == ir.OpPhi || v.Type == ir.Void || slices.ContainsFunc(v.Args, l.Defines) || refused[v] {
+			return
+		}
+		if h.canHoist(v, certain) {
+			v.MoveBefore(end)
+			changed = true
+		} else if certain {
+			if refused == nil {
+				refused = map[*ir.Value]bool{}
+			}
+			refused[v] = true
+		}
+	}
+	for v := range l.Certain() {
+		hoist(v, true)
+	}
+	for _, b := range l.Blocks {
+		// What an inner loop could not hoist cannot leave this one either.
+		if l.Owns(b) {
+			for v := range b.Values() {
+				hoist(v, false)
+			}
+		}
+	}
+	return changed
+}
+
+// canHoist decides for an instruction whose operands are invariant, and which is perhaps certain to run.
+func (h *hoister) canHoist(v *ir.Value, certain bool) bool {
+	switch {
+	case v.Op.IsPure():
+		return certain || v.CanSpeculate()
+	case v.Op == ir.OpLoad && v.Flags&ir.Volatile == 0:
+		location := h.Memory.Location(v)
+		return !h.anyWriter(func(w *ir.Value) bool { return h.touches(w, v, &location, false) }) && (certain || h.safety.CanLoad(v))
+	case v.Op == ir.OpCall:
+		// A call may be slow, so it is never moved to where it might not have run.
+		return certain && h.Func.Facts.Program.Summary(v.Sym).ReadOnly() && !h.anyWriter(func(w *ir.Value) bool {
+			h.fuel--
+			return h.fuel < 0 || h.Memory.MayChangeResult(w, v)
+		})
+	}
+	return false
+}
+
+func (h *hoister) anyWriter(match func(*ir.Value) bool) bool {
+	if !h.knowsWrites {
+		h.knowsWrites = true
+		for v := range h.Values() {
+			if h.Memory.Writes(v) {
+				h.writers = append(h.writers, v)
+			}
+		}
+	}
+	return slices.ContainsFunc(h.writers, match)
+}

@@ -1,0 +1,231 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/scev"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/form"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+)
+
+// Unroll repeats the body of an innermost loop, so that several iterations share one
+// test and one step of each variable. The loop itself stays behind for the remainder.
+var Unroll = &pass.Pass{
+	Name:     "unroll",
+	Doc:      "run several iterations of a loop for each test",
+	Family:   pass.Loop,
+	Requires: form.Simplified,
+	Exposes:  pass.Everything,
+	OnFunc: func(f *pass.Func) bool {
+		budget := form.GrowthBudget(f)
+		return form.Each(f, 1, func(l *form.Loop) bool { return unroll(l, &budget) })
+	},
+}
+
+const (
+	// maxUnrolledSize keeps a loop within a few hundred bytes of the instruction cache.
+	maxUnrolledSize = 128
+	// maxFactor is the most copies for an unknown count, where more would leave too long a remainder.
+	maxFactor      = 8
+	maxExactFactor = 20
+	// Unrolling stops once the overhead is this many times cheaper than the work.
+	negligibleShare = 48
+)
+
+func isUnrollable(l *form.Loop) bool {
+	return l.IsInnermost() && l.CanCopy(maxUnrolledSize) && !l.Has(form.IsOpaque) && !l.IsFallback()
+}
+
+// shape is what one iteration of a loop is made of.
+type shape struct {
+	size, cost int // of the work, in instructions and in cycles
+	overhead   int // the instructions that unrolled copies share
+	copies     int // of those, the moves that pass a value on to the next iteration
+}
+
+func measure(l *form.Loop) shape {
+	s := shape{overhead: 1}
+	for v := range l.Values() {
+		switch {
+		case v.Op == ir.OpPhi && v.Block == l.Header:
+			if step, constant := l.Scev.Of(v, l.Loop).Step(); constant && max(step, -step) < maxReach/2 {
+				s.overhead++
+			} else if next := l.Next(v); next.Op == ir.OpPhi && next.Block == l.Header || outlives(v, next) {
+				s.overhead, s.copies = s.overhead+1, s.copies+1
+			}
+		case v.Op == ir.OpPhi, v.Op == ir.OpJump, v.Op == ir.OpICmp, v.Op == ir.OpIndex && v.Args[1].IsConst():
+		default:
+			s.size, s.cost = s.size+1, s.cost+form.Cost(v)
+		}
+	}
+	return s
+}
+
+// outlives reports whether the phi is still needed in the block of its next value once that is made.
+func outlives(phi, next *ir.Value) bool {
+	for v := next.Next(); v != nil && next.Op != ir.OpPhi; v = v.Next() {
+		if slices.Contains(v.Args, phi) {
+			return true
+		}
+	}
+	return false
+}
+
+// factor returns how many copies pay, up to limit.
+func (s shape) factor(limit int) int {
+	factor := 1
+	for 2*factor <= limit && 2*factor*s.size <= maxUnrolledSize && factor*s.cost < negligibleShare*s.overhead {
+		factor *= 2
+	}
+	return factor
+}
+
+func unroll(l *form.Loop, budget *int) bool {
+	if !isUnrollable(l) {
+		return false
+	}
+	s, c := measure(l), l.Scev.LatchCounter(l.Loop)
+	afford := func(copies int) bool {
+		if copies < 2 || copies*s.size > *budget {
+			return false
+		}
+		*budget -= copies * s.size
+		return true
+	}
+	if c != nil {
+		if trips, constant := c.Trips(); constant {
+			factor := exactFactor(trips, s.factor(maxExactFactor))
+			return afford(factor) && unrollExactly(l, factor, int(trips%int64(factor)))
+		}
+	}
+	if phi := steppedBy(l, c); phi != nil {
+		factor := s.factor(factorLimit(l, c))
+		return afford(factor) && unrollWithRemainder(l, c, phi, factor)
+	}
+	return s.copies > 0 && afford(s.factor(2)) && unrollWithTests(l, 2)
+}
+
+// exactFactor returns a factor near the wanted one that leaves few iterations over.
+func exactFactor(trips int64, wanted int) int {
+	best := int(min(int64(wanted), trips))
+	for factor := best + best/4; factor > max(wanted/2, 1); factor-- {
+		if int64(factor) <= trips && trips%int64(factor) < trips%int64(best) {
+			best = factor
+		}
+	}
+	return best
+}
+
+func factorLimit(l *form.Loop, c *scev.Counter) int {
+	limit := maxFactor
+	if trips, bounded := l.Scev.MaxTrips(l.Loop); bounded {
+		limit = int(min(trips/2, maxFactor))
+	}
+	if len(l.Exits()) > 1 || c.Step == 0 { // such a loop is often short
+		limit = min(limit, maxFactor/2)
+	}
+	return limit
+}
+
+// steppedBy returns the phi whose next value the counter tests, or nil.
+func steppedBy(l *form.Loop, c *scev.Counter) *ir.Value {
+	if c == nil || c.Tested.Type == ir.I64 || c.Tested.Type == ir.Ptr && (c.Pred == ir.NE || c.Step == 0) {
+		return nil
+	}
+	for phi := range l.Header.Phis() {
+		if l.Next(phi) == c.Tested && l.Scev.Of(phi, l.Loop).IsAffine() {
+			return phi
+		}
+	}
+	return nil
+}
+
+// closeChain makes the end of the chain go back to header.
+func closeChain(chain *form.Chain, header *ir.Block) {
+	ir.AtEnd(chain.Tail).Jump(header)
+	form.Pass(chain.Tail, header, chain.State)
+}
+
+// unrollExactly runs the iterations that are left over first, and so needs no second loop.
+func unrollExactly(l *form.Loop, factor, leftOver int) bool {
+	l.Close()
+	chain := l.NewChain()
+	for range leftOver {
+		chain.Append(true)
+	}
+	header := chain.Loop()
+	for i := 1; i <= factor; i++ {
+		chain.Append(i < factor)
+	}
+	closeChain(chain, header)
+	return true
+}
+
+// unrollWithTests keeps every test, and so saves only the moves between iterations.
+func unrollWithTests(l *form.Loop, factor int) bool {
+	l.Close()
+	chain := l.NewChain()
+	header := chain.Loop()
+	for range factor {
+		chain.Append(false)
+	}
+	closeChain(chain, header)
+	return true
+}
+
+// unrollWithRemainder builds
+//
+//	if (room for a batch) { do batch while (room for a batch); if (!test) goto exit }
+//	do iteration while (test)
+func unrollWithRemainder(l *form.Loop, c *scev.Counter, phi *ir.Value, factor int) bool {
+	hasRoom, usable := roomTest(l, c, int64(factor))
+	e := l.AtEntry()
+	starts := e.Op(ir.OpAnd, usable, hasRoom(e, l.First(phi)))
+	counter, latch := slices.Index(l.Phis(), phi), l.Latch()
+	l.Close()
+	chain := l.NewChain()
+	batches := l.Func.NewBlock()
+	ir.AtEnd(chain.Tail).Branch(starts, batches, l.Header)
+	form.Pass(chain.Tail, l.Header, chain.State)
+	chain.Tail = batches
+	header := chain.Loop()
+	for range factor - 1 {
+		chain.Append(true)
+	}
+	last := chain.Append(false).Block(latch)
+	last.Last().SplitBefore()
+	last.AddBranch(hasRoom(l.At(ir.Before(last.Last())), chain.State[counter]), header)
+	form.Pass(last, header, chain.State)
+	chain.Resume()
+	return true
+}
+
+// roomTest returns a test of the counter's variable that says whether factor iterations
+// are sure to pass it, and the condition under which that test may be used.
+func roomTest(l *form.Loop, c *scev.Counter, factor int64) (hasRoom func(form.Emitter, *ir.Value) *ir.Value, usable *ir.Value) {
+	e, usable := l.AtEntry(), l.Func.Bool(true)
+	if c.Pred == ir.NE {
+		// The variable is at the bound when the loop has ended, but also when it has 2^32 iterations to go.
+		return func(e form.Emitter, x *ir.Value) *ir.Value {
+			return e.CompareConst(ir.UGE, e.OpConst(ir.OpMul, e.Op(ir.OpSub, c.Bound, x), c.Step), factor)
+		}, usable
+	}
+	limit, step := c.Bound, e.Const(ir.I64, c.Step)
+	if c.Step == 0 {
+		step = e.Poly(c.Stride)
+		usable = e.CompareConst(c.Pred.Swap(), step, 0)
+	}
+	if reach := l.Scev.Range(c.Limit, l.Loop); limit.Type == ir.I32 {
+		back := (factor - 1) * c.Step
+		if c.Step == 0 || reach.Lo-back < ir.I32.Min() || reach.Hi-back > ir.I32.Max() {
+			limit = e.Cast(ir.OpSExt, ir.I64, limit)
+		} else {
+			step = e.Const(ir.I32, c.Step)
+		}
+	}
+	limit = e.Advance(limit, step, 1-factor)
+	return func(e form.Emitter, x *ir.Value) *ir.Value {
+		return e.Compare(c.Pred, e.Cast(ir.OpSExt, limit.Type, x), limit)
+	}, usable
+}

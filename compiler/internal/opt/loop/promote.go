@@ -1,0 +1,113 @@
+package loop
+
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/form"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+)
+
+// Promote keeps a location that a loop stores to in a register: it is loaded before
+// the loop, and stored at the exits.
+var Promote = &pass.Pass{
+	Name:         "loop-promote",
+	Doc:          "keep memory that a loop updates in a register",
+	Family:       pass.Loop,
+	Requires:     form.Simplified,
+	Preserves:    form.Simplified,
+	PreservesCFG: true,
+	Exposes:      pass.Everything,
+	OnFunc:       func(f *pass.Func) bool { return form.Each(f, 1, promoteStores) },
+}
+
+const (
+	maxPromotedPerLoop = 16
+	maxPromotionExits  = 16
+)
+
+func promoteStores(l *form.Loop) bool {
+	isCandidate := func(v *ir.Value) bool { return v.Op == ir.OpStore && form.IsPlainAccess(v) && !l.Defines(v.Args[0]) }
+	if !l.Has(isCandidate) {
+		return false
+	}
+	exits := form.ExitBlocks(l.Loop)
+	if len(exits) == 0 || len(exits) > maxPromotionExits {
+		return false
+	}
+	var accesses []*ir.Value
+	for v := range l.Values() {
+		if l.Memory.Reads(v) || l.Memory.Writes(v) {
+			accesses = append(accesses, v)
+		}
+	}
+	c, safety, promoted := conflicts{l, conflictFuel}, l.Safety(), 0
+	seen := map[*ir.Value]bool{}
+	for _, store := range accesses {
+		if !isCandidate(store) || seen[store.Args[0]] || c.fuel < 0 || promoted == maxPromotedPerLoop {
+			continue
+		}
+		seen[store.Args[0]] = true
+		if group := c.exclusiveGroup(store, accesses); group != nil && safety.CanStore(store) {
+			promoteGroup(l, store, group, exits)
+			l.Scev.Forget()
+			promoted++
+		}
+	}
+	return promoted > 0
+}
+
+// exclusiveGroup returns the loads and stores of exactly the location of store, or nil if anything else touches it.
+func (c *conflicts) exclusiveGroup(store *ir.Value, accesses []*ir.Value) (group []*ir.Value) {
+	location := c.Memory.Location(store)
+	for _, v := range accesses {
+		if v.Block == nil {
+			continue
+		}
+		if form.IsPlainAccess(v) && !c.Defines(v.Args[0]) && form.AccessType(v) == form.AccessType(store) {
+			if other := c.Memory.Location(v); c.Memory.Alias(&location, &other) == analysis.MustAlias {
+				group = append(group, v)
+				continue
+			}
+		}
+		if c.touches(v, store, &location, true) {
+			return nil
+		}
+	}
+	return group
+}
+
+// promoteGroup replaces the accesses of group, which is in program order.
+func promoteGroup(l *form.Loop, model *ir.Value, group []*ir.Value, exits []*ir.Block) {
+	address, t, flags := model.Args[0], form.AccessType(model), model.Flags
+	for _, v := range group {
+		flags &= v.Flags
+	}
+	variable := ir.NewVariable(t)
+	variable.Define(l.Preheader(), l.Entry().At(model.Pos).Load(t, address, flags))
+	for _, v := range group {
+		if v.Op == ir.OpStore {
+			variable.Define(v.Block, v.Args[1])
+		}
+	}
+	for _, exit := range exits {
+		value := variable.AtStart(exit)
+		ir.Before(exit.FirstNonPhi()).At(model.Pos).Store(address, value, flags)
+	}
+	// The value of a load may be an earlier load of the group, so it is parked in an
+	// operand, where replacing that load keeps it current.
+	for i, v := range group {
+		if v.Op != ir.OpLoad {
+			continue
+		}
+		if i > 0 && group[i-1].Block == v.Block {
+			v.AddArg(group[i-1].Args[1])
+		} else {
+			v.AddArg(variable.AtStart(v.Block))
+		}
+	}
+	for _, v := range slices.Backward(group) {
+		v.ReplaceWith(v.Args[1])
+	}
+}

@@ -1,0 +1,69 @@
+package loop
+
+import (
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/form"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+)
+
+// Unswitch takes a branch on an invariant condition out of a loop, which it
+// copies for each outcome. Where one outcome leaves the loop, little of that copy remains.
+var Unswitch = &pass.Pass{
+	Name:     "unswitch",
+	Doc:      "move invariant branches out of loops",
+	Family:   pass.Loop,
+	Requires: form.Simplified,
+	Exposes:  pass.Everything,
+	OnFunc: func(f *pass.Func) bool {
+		budget := form.GrowthBudget(f) / 2
+		return form.Each(f, unswitchRounds, func(l *form.Loop) bool { return unswitch(l, &budget) })
+	},
+}
+
+const (
+	unswitchRounds = 6
+	maxUnswitched  = 500 // instructions in the loop
+	// The instructions that are in both copies. A loop that holds others gains only an enabling effect.
+	maxInnerGrowth = 80
+	maxOuterGrowth = 24
+)
+
+func unswitch(l *form.Loop, budget *int) bool {
+	condition, growth := cheapestInvariantBranch(l)
+	limit := maxInnerGrowth
+	if !l.IsInnermost() {
+		limit = maxOuterGrowth
+	}
+	if condition == nil || growth > min(limit, *budget) || l.Interacts() {
+		return false
+	}
+	*budget -= growth
+	twin := l.Version(condition)
+	l.Decide(condition, false, twin)
+	l.Decide(condition, true, nil)
+	l.FoldDecided(twin)
+	return true
+}
+
+func cheapestInvariantBranch(l *form.Loop) (best *ir.Value, growth int) {
+	const maxCandidates = 8
+	candidates := 0
+	for _, b := range l.Blocks {
+		if len(b.Succs) < 2 || !l.Owns(b) {
+			continue
+		}
+		condition := b.Last().Args[0]
+		if l.Defines(condition) || condition.IsConst() || condition.Op == ir.OpUndef || b.Last().Aux != ir.HintNone {
+			continue
+		}
+		if candidates++; candidates > maxCandidates || candidates == 1 && !l.CanCopy(maxUnswitched) {
+			break
+		}
+		ifTrue, _ := l.Assuming(condition, true)
+		ifFalse, _ := l.Assuming(condition, false)
+		if added := ifTrue + ifFalse - l.Size(); best == nil || added < growth {
+			best, growth = condition, added
+		}
+	}
+	return best, growth
+}
