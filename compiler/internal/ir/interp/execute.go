@@ -115,7 +115,7 @@ func (m *machine) execute() int64 {
 			r[code[pc-1].result] = result
 		case opExtent:
 			if uint64(r[in.x]) >= uint64(in.aux) {
-				fail(ErrUndefined, "index %d is outside its extent of %d", r[in.x], in.aux)
+				fail(ErrUndefined, "%d is outside its extent of %d", r[in.x], in.aux)
 			}
 		case opArithmetic:
 			result, ok := ir.EvalArithmetic(in.op, in.typ, r[in.x], r[in.y])

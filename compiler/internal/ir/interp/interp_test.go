@@ -53,6 +53,9 @@ define void @print(i32 %x) {
   call void @putint(i32 %x)
   ret void
 }
+define void @digit(i32 "extent"="10" %d) {
+  ret void
+}
 define ptr @escape() {
   %slot = alloca i32
   ret ptr %slot
@@ -140,22 +143,25 @@ func TestRunFails(t *testing.T) {
 		body string
 		want error
 	}{
-		"past the end":       {"call i32 @lookup(i32 3)", interp.ErrUndefined},
-		"before the start":   {"call i32 @lookup(i32 -1)", interp.ErrUndefined},
-		"far out of bounds":  {"call i32 @lookup(i32 2147483647)", interp.ErrUndefined},
-		"null":               {"load i32, ptr null", interp.ErrUndefined},
-		"dead slot":          {"%p = call ptr @escape()\n load i32, ptr %p", interp.ErrUndefined},
-		"misaligned":         {"load i32, ptr getelementptr (i8, ptr @table, i64 2)", interp.ErrUndefined},
-		"broken extent":      {"%p = getelementptr i32, ptr @table, i32 2, !extent !{i64 2}\n load i32, ptr %p", interp.ErrUndefined},
-		"write to constant":  {"store i32 1, ptr @table", interp.ErrUndefined},
-		"division by zero":   {"urem i64 1, 0", interp.ErrUndefined},
-		"unreachable":        {"unreachable", interp.ErrUndefined},
-		"endless loop":       {"br label %loop\n loop: br label %loop", interp.ErrSteps},
-		"endless recursion":  {"call i32 @main()", interp.ErrMemory},
-		"huge slot":          {"alloca [1000000000000 x i32]", interp.ErrMemory},
-		"unknown function":   {"call void @elsewhere()", interp.ErrUnsupported},
-		"inline assembly":    {`call void asm sideeffect "nop", ""()`, interp.ErrUnsupported},
-		"overlapping memcpy": {"%a = alloca i64\n %b = getelementptr i8, ptr %a, i64 1\n call void @llvm.memcpy.p0.p0.i64(ptr %a, ptr %b, i64 4, i1 false)", interp.ErrUndefined},
+		"past the end":                 {"call i32 @lookup(i32 3)", interp.ErrUndefined},
+		"before the start":             {"call i32 @lookup(i32 -1)", interp.ErrUndefined},
+		"far out of bounds":            {"call i32 @lookup(i32 2147483647)", interp.ErrUndefined},
+		"null":                         {"load i32, ptr null", interp.ErrUndefined},
+		"dead slot":                    {"%p = call ptr @escape()\n load i32, ptr %p", interp.ErrUndefined},
+		"misaligned":                   {"load i32, ptr getelementptr (i8, ptr @table, i64 2)", interp.ErrUndefined},
+		"broken extent":                {"%p = getelementptr i32, ptr @table, i32 2, !extent !{i64 2}\n load i32, ptr %p", interp.ErrUndefined},
+		"broken extent of a load":      {"load i32, ptr @table, !extent !{i64 10}", interp.ErrUndefined},
+		"broken extent of a call":      {"call i32 @lookup(i32 0), !extent !{i64 10}", interp.ErrUndefined},
+		"broken extent of a parameter": {"call void @digit(i32 10)", interp.ErrUndefined},
+		"write to constant":            {"store i32 1, ptr @table", interp.ErrUndefined},
+		"division by zero":             {"urem i64 1, 0", interp.ErrUndefined},
+		"unreachable":                  {"unreachable", interp.ErrUndefined},
+		"endless loop":                 {"br label %loop\n loop: br label %loop", interp.ErrSteps},
+		"endless recursion":            {"call i32 @main()", interp.ErrMemory},
+		"huge slot":                    {"alloca [1000000000000 x i32]", interp.ErrMemory},
+		"unknown function":             {"call void @elsewhere()", interp.ErrUnsupported},
+		"inline assembly":              {`call void asm sideeffect "nop", ""()`, interp.ErrUnsupported},
+		"overlapping memcpy":           {"%a = alloca i64\n %b = getelementptr i8, ptr %a, i64 1\n call void @llvm.memcpy.p0.p0.i64(ptr %a, ptr %b, i64 4, i1 false)", interp.ErrUndefined},
 	} {
 		_, err := interp.Run(program(t, test.body+"\n ret i32 0"), nil, interp.Limits{Steps: 1e5, Memory: 1e5})
 		if !errors.Is(err, test.want) {

@@ -75,6 +75,9 @@ func (m *machine) translate(fn *function) {
 	for _, param := range f.Params {
 		t.register(param)
 	}
+	for _, param := range f.Params {
+		t.checkExtent(param, param.Extent)
+	}
 	// An edge to phis leads to a stub that sets them, kept after the blocks.
 	starts := make([]int32, f.NumBlocks())
 	ends := make([]int, f.NumBlocks())
@@ -152,10 +155,10 @@ func (t *translator) value(v *ir.Value) {
 		in.aux = int64(len(t.calls))
 		t.calls = append(t.calls, site)
 	case v.Op == ir.OpLoad:
-		t.checkExtents(v.Args[0])
+		t.checkIndices(v.Args[0])
 	case v.Op == ir.OpStore:
 		in.typ = v.Args[1].Type
-		t.checkExtents(v.Args[0])
+		t.checkIndices(v.Args[0])
 	case v.Op == ir.OpReturn && len(v.Args) == 0:
 		in.x = in.result
 	case in.code == opLess || in.code == opEqual: // aux says whether to negate
@@ -168,13 +171,20 @@ func (t *translator) value(v *ir.Value) {
 		in.code, in.op = opOther, ir.OpInvalid
 	}
 	t.code = append(t.code, in)
+	if v.Op != ir.OpIndex {
+		t.checkExtent(v, v.Extent)
+	}
 }
 
-func (t *translator) checkExtents(address *ir.Value) {
+func (t *translator) checkExtent(v *ir.Value, extent int64) {
+	if extent != 0 {
+		t.code = append(t.code, instruction{code: opExtent, x: t.register(v), aux: extent})
+	}
+}
+
+func (t *translator) checkIndices(address *ir.Value) {
 	for depth := 0; address.Op == ir.OpIndex && depth < maxExtentDepth; depth++ {
-		if address.Extent != 0 {
-			t.code = append(t.code, instruction{code: opExtent, x: t.register(address.Args[1]), aux: address.Extent})
-		}
+		t.checkExtent(address.Args[1], address.Extent)
 		address = address.Args[0]
 	}
 }

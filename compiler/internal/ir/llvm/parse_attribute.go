@@ -1,6 +1,7 @@
 package llvm
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
@@ -10,8 +11,8 @@ const maxAlignment = 1 << 32
 
 // attributes is what matters among those of a parameter, an argument or a result.
 type attributes struct {
-	align      int64
-	zeroExtend bool
+	align, extent int64
+	zeroExtend    bool
 }
 
 // passedAs returns the type that carries a value of type t across a call. The IR
@@ -97,7 +98,9 @@ func (p *parser) attribute(a *attributes) {
 	case name.text == "align" && p.kind == number:
 		a.align = p.alignment()
 	case p.accept("="):
-		p.next()
+		if value := p.next(); name.text == "extent" {
+			a.extent, _ = strconv.ParseInt(value.text, 10, 64) // zero promises nothing
+		}
 	default:
 		p.skipArguments()
 	}
@@ -199,7 +202,7 @@ func (p *funcParser) attachments(v *ir.Value) {
 		case name == "pos":
 			p.setPosition(p.position(p.f.Pos.File))
 			continue
-		case name == "extent" && op == ir.OpIndex:
+		case name == "extent" && (op == ir.OpIndex || op == ir.OpLoad || op == ir.OpCall):
 			p.expect("!")
 			p.expect("{")
 			p.expect("i64")

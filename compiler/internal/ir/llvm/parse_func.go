@@ -113,7 +113,8 @@ func (p *parser) parameters(f *ir.Func) (params []parameter) {
 		}
 		param := parameter{name: token{offset: p.offset}}
 		param.t = p.valueType()
-		f.AddParam(p.passedType(param.t, p.valueAttributes(), param.name.offset))
+		a := p.valueAttributes()
+		f.AddParam(p.passedType(param.t, a, param.name.offset)).Extent = a.extent
 		if p.kind == localName {
 			param.name = p.next()
 		}

@@ -106,6 +106,9 @@ func (p *printer) signature(f *ir.Func) {
 		if attribute := extension(param.Type); attribute != "" {
 			p.write(" ", attribute)
 		}
+		if param.Extent != 0 {
+			p.printf(` "extent"="%d"`, param.Extent)
+		}
 		if f.HasBody() {
 			p.write(" ")
 			p.value(param)
@@ -380,10 +383,11 @@ func operandConstraints(asm *ir.Asm) []string {
 }
 
 func (p *printer) metadata(v *ir.Value) {
-	switch {
-	case v.Flags&ir.Typed != 0:
+	if v.Flags&ir.Typed != 0 {
 		p.write(", !typed !{}")
-	case v.Op == ir.OpIndex && v.Extent != 0:
+	}
+	switch {
+	case v.Extent != 0:
 		p.write(", !extent !{i64 ")
 		p.integer(v.Extent)
 		p.write("}")
