@@ -2,6 +2,8 @@
 // The sources are in src. After a change to them or to the back end, run go generate.
 package runtime
 
+//go:generate go run ./generate
+
 import (
 	_ "embed"
 	"slices"

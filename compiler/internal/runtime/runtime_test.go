@@ -196,3 +196,12 @@ func TestCounterTablesAreWrittenAtExit(t *testing.T) {
 		t.Setenv(profile.CountersVariable, "elsewhere")
 	}
 }
+
+// BenchmarkRead measures what a one-shot link pays before it starts.
+func BenchmarkRead(b *testing.B) {
+	for b.Loop() {
+		if _, err := object.Read(name, objectBytes); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

@@ -28,6 +28,7 @@ type printer struct {
 	out     []byte
 	options options
 	files   map[string]int // the numbers that .file has given
+	hasFrames bool
 }
 
 func (p *printer) linef(format string, args ...any) {
@@ -147,6 +148,10 @@ func (p *printer) location(stmt *Stmt) {
 func (p *printer) frame(stmt *Stmt) {
 	switch frameRule(stmt.Width) {
 	case frameStart:
+		if !p.hasFrames {
+			p.hasFrames = true
+			p.linef(".cfi_sections\t.debug_frame")
+		}
 		p.linef(".cfi_startproc")
 	case frameEnd:
 		p.linef(".cfi_endproc")

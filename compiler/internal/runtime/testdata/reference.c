@@ -40,3 +40,6 @@ void putf(const char *format, ...) {
   vprintf(format, arguments);
   va_end(arguments);
 }
+
+void _sysy_starttime(int line) {}
+void _sysy_stoptime(int line) {}

@@ -1,0 +1,68 @@
+package toolchain
+
+import (
+	"os"
+	"os/exec"
+	"regexp"
+	"testing"
+	"time"
+
+	"github.com/rules-sysy/rules_sysy/internal/tooltest"
+)
+
+const nested = `int inner(int x) {
+  putint(x);
+  return x + 1;
+}
+int outer(int x) {
+  int a[1000] = {x};
+  return inner(a[getint()]) * 2;
+}
+int main() {
+  int result = outer(20);
+  return result + 1;
+}
+`
+
+func TestDebuggerStopsAtALineAndUnwinds(t *testing.T) {
+	sysy := tooltest.Sysy(t)
+	for name, build := range map[string]func(t *testing.T){
+		"directly": func(t *testing.T) { tooltest.Run(t, sysy, "-g", "-O0", "x.sy", "-o", "x") },
+		"through GNU as": func(t *testing.T) {
+			tooltest.Run(t, sysy, "-g", "-O0", "-S", "x.sy", "-o", "x.s")
+			tooltest.Quiet(t, tooltest.GNU+"as", "x.s", "-o", "x.o")
+			tooltest.Run(t, sysy, "x.o", "-o", "x")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Chdir(t.TempDir())
+			tooltest.Write(t, ".", "x.sy", nested)
+			build(t)
+			session := debug(t, "break x.sy:2", "continue", "backtrace", "next", "continue")
+			want := `(?s)2\s+putint\(x\);\n#0 .*inner \(\) at \S*x.sy:2\n#1 .*outer \(\) at \S*x.sy:7\n#2 .*main \(\) at \S*x.sy:10\n3\s+return x \+ 1;.*exited with code 053`
+			if !regexp.MustCompile(want).MatchString(session) {
+				t.Errorf("gdb printed\n%s", session)
+			}
+		})
+	}
+}
+
+// debug runs the program x under the emulator, and gdb's commands on it.
+func debug(t *testing.T, commands ...string) string {
+	const socket = "gdb.socket"
+	emulator := exec.CommandContext(t.Context(), tooltest.Need(t, tooltest.Qemu), "-g", socket, "x")
+	if err := emulator.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = emulator.Wait() }) // the context has ended it, if gdb has not
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+		if _, err := os.Stat(socket); err == nil {
+			break
+		}
+	}
+	args := []string{"-batch", "-nx", "x", "-ex", "target remote " + socket}
+	for _, command := range commands {
+		args = append(args, "-ex", command)
+	}
+	return tooltest.Run(t, "gdb-multiarch", args...)
+}
