@@ -8,6 +8,8 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/syntax"
 )
 
+const wrongMain = "main must be declared 'int main()'"
+
 // function is the state of checking one function's body.
 type function struct {
 	*defined
@@ -47,6 +49,9 @@ func (c *checker) globalVariable(decl *syntax.VarDecl, declIndex, index int) {
 	v := &decl.Vars[index]
 	s := c.newVariable(decl, v)
 	s.Home, s.Link = TopLevel, s.Name
+	if s.Name == "main" {
+		c.log.Errorf(v.Pos(), wrongMain)
+	}
 	if c.mayDefine(v.Pos(), s) {
 		c.define(&defined{Symbol: s, decl: declIndex, variable: index}, new(binding))
 	}
@@ -164,7 +169,7 @@ func (c *checker) functionDecl(decl *syntax.FuncDecl, index int) {
 		c.declareLocal(param.Node, &Symbol{Name: c.own(param.Name), Type: t})
 	}
 	if name == "main" && (s.Type.Basic != Int || len(s.Params) > 0 || s.Static) {
-		c.log.Errorf(decl.Pos(), "main must be declared 'int main()'")
+		c.log.Errorf(decl.Pos(), wrongMain)
 	}
 	if c.mayDefine(decl.Pos(), s) {
 		c.define(c.function.defined, new(binding))
