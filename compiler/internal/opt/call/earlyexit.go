@@ -123,12 +123,7 @@ func (p *prefix) stub(f *ir.Func) *ir.Func {
 		copies[b] = stub.Blocks[i]
 	}
 	rest := stub.NewBlock()
-	build := ir.AtEnd(rest).At(f.Pos)
-	if call := build.Call(f.Name, f.Result, stub.Params...); f.Result == ir.Void {
-		build.Return()
-	} else {
-		build.Return(call)
-	}
+	returnCall(ir.AtEnd(rest).At(f.Pos), f.Name)
 	for _, b := range p.blocks {
 		for _, succ := range b.Succs {
 			if !p.goesForward(b, succ) {

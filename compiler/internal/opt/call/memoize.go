@@ -136,7 +136,7 @@ func memoize(m *ir.Module, f *ir.Func, program *analysis.Program) {
 	if !t.lasting {
 		addTo(build, outer.Global(table.Name), generationOffset, 1)
 	}
-	build.Return(build.Call(memo.Name, f.Result, outer.Params...))
+	returnCall(build, memo.Name)
 	f.Adopt(outer)
 }
 
@@ -204,8 +204,7 @@ func (t *memoTable) wrap(start *ir.Block, plain string) {
 	build = ir.AtEnd(miss).At(f.Pos)
 	debt := addTo(build, t.base, debtOffset, 1)
 	build.Branch(build.ICmp(ir.SGT, debt, f.Const(ir.I64, startingCredit)), giveUp, body).Aux = ir.HintUnlikely
-	build = ir.AtEnd(giveUp).At(f.Pos)
-	build.Return(build.Call(plain, f.Result, f.Params...))
+	returnCall(ir.AtEnd(giveUp).At(f.Pos), plain)
 
 	for _, ret := range exits {
 		build := ir.Before(ret)

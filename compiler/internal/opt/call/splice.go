@@ -90,6 +90,16 @@ func separateReturns(f *ir.Func, wanted func(pred *ir.Block) bool) {
 	f.RemoveUnreachable()
 }
 
+// returnCall ends a block by handing the work of its function, with the same arguments, to callee.
+func returnCall(build ir.Builder, callee string) {
+	f := build.Func()
+	if call := build.Call(callee, f.Result, f.Params...); f.Result == ir.Void {
+		build.Return()
+	} else {
+		build.Return(call)
+	}
+}
+
 // selfCalls lists the calls of f in f.
 func selfCalls(f *ir.Func) (calls []*ir.Value) {
 	for v := range f.Values() {
