@@ -3,6 +3,7 @@ package opt
 import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/lower"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/nest"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/memory"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
 )
@@ -14,8 +15,9 @@ var (
 	)
 	// loopNests restructures whole nests, once inlining is over.
 	loopNests = pass.Once("loop-nests",
-		loop.Unswitch, loop.Split, loop.Peel, cleanup, loopCleanup,
-		loop.GuardedIdiom,
+		loop.Unswitch, loop.Split, loop.Peel, loop.IdleExit, cleanup, loopCleanup, memoryCleanup,
+		nest.Fuse, pass.Repeat("reorder", 2, nest.Interchange, loop.LICM, cleanup), memoryCleanup,
+		nest.Reuse, loop.GuardedIdiom, nest.Jam,
 	)
 	// lowerLoops shapes loops for the machine.
 	lowerLoops = pass.Once("lower-loops", loop.LICM, memory.LoadPRE, lower.Reduce, cleanup, lower.Unroll, loop.LICM)

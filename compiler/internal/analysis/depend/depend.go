@@ -17,11 +17,16 @@ type Tester struct {
 	scev   *scev.Analysis
 	forest *analysis.LoopForest
 	memory *analysis.Memory
+
+	// MayAssume lets answers rest on flat arrays having rows of at most MaxRowLength.
+	// The lengths so assumed are added to RowLengths, for the caller to check at run time.
+	MayAssume  bool
+	RowLengths []*ir.Value
 }
 
 // NewTester returns a tester that draws on these analyses.
 func NewTester(evolution *scev.Analysis, forest *analysis.LoopForest, memory *analysis.Memory) *Tester {
-	return &Tester{evolution, forest, memory}
+	return &Tester{scev: evolution, forest: forest, memory: memory}
 }
 
 // Unbounded is a Gap's limit where it has none.
@@ -56,6 +61,10 @@ func (t *Tester) MayOverlap(a, b *ir.Value, scope *analysis.Loop, gaps ...Gap) b
 			q.bound(to.plus(from, -1), scev.Interval{Lo: gap.Least, Hi: gap.Most})
 		}
 	}
+	flat, isFlat := rows{}, false
+	if t.MayAssume {
+		flat, isFlat = q.asRows(equations[0])
+	}
 	var differences []linear
 	for _, sides := range equations {
 		left, knowsLeft := q.congruent(sides[first], first)
@@ -68,7 +77,16 @@ func (t *Tester) MayOverlap(a, b *ir.Value, scope *analysis.Loop, gaps ...Gap) b
 	q.assumeAccessed(y, second)
 	q.assume(first)
 	q.assume(second)
-	return q.allowsZeros(differences)
+	if !q.allowsZeros(differences) {
+		return false
+	}
+	if !isFlat || !q.separatesRows(flat) {
+		return true
+	}
+	if !slices.Contains(t.RowLengths, flat.length) {
+		t.RowLengths = append(t.RowLengths, flat.length)
+	}
+	return false
 }
 
 // MayShareObject reports whether two loads or stores may touch the same object as the same type.

@@ -137,37 +137,12 @@ func skipToLast(l *form.Loop, c *scev.Counter, phis []*ir.Value, forms []closedF
 // addsTheSame reports whether each iteration adds to the phi an amount that does not
 // depend on the iteration, perhaps in inner loops, and only the total is looked at.
 func addsTheSame(l *form.Loop, phi *ir.Value) bool {
-	if phi.Type != ir.I32 || l.Has(l.Memory.Writes) {
-		return false
-	}
-	partial, total := l.Tainted(phi), l.Next(phi)
-	if total == phi || !partial[total] {
+	partial := l.Tainted(phi)
+	if !l.IsSum(phi, partial) || l.Has(l.Memory.Writes) {
 		return false
 	}
 	others := l.Tainted(slices.DeleteFunc(l.Phis(), func(other *ir.Value) bool { return other == phi })...)
-	for v := range l.Values() {
-		if v.Op == ir.OpBranch && v.Block != l.Latch() && others[v] {
-			return false
-		}
-		if !partial[v] {
-			continue
-		}
-		if others[v] || v != total && l.IsLiveOut(v) || v != phi && !carriesSum(v, partial) {
-			return false
-		}
-	}
-	return true
-}
-
-// carriesSum reports whether v is one partial sum plus something else.
-func carriesSum(v *ir.Value, partial map[*ir.Value]bool) bool {
-	switch v.Op {
-	case ir.OpAdd:
-		return partial[v.Args[0]] != partial[v.Args[1]]
-	case ir.OpSub:
-		return !partial[v.Args[1]]
-	case ir.OpSelect:
-		return partial[v.Args[1]] && partial[v.Args[2]]
-	}
-	return v.Op == ir.OpPhi && !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return !partial[arg] })
+	return !l.Has(func(v *ir.Value) bool {
+		return others[v] && (partial[v] || v.Op == ir.OpBranch && v.Block != l.Latch())
+	})
 }

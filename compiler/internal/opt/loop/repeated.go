@@ -1,7 +1,6 @@
 package loop
 
 import (
-	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/form"
 )
@@ -32,9 +31,8 @@ func writesAreRepeated(l *form.Loop) bool {
 		if varies[write.Args[0]] || write.Op != ir.OpStore && varies[write.Args[2]] {
 			return false
 		}
-		object := l.Memory.LocationAt(write.Args[0], analysis.AnySize)
 		for _, read := range reads {
-			if l.Memory.MayRead(read, &object) {
+			if l.MayWriteInto(write, read) {
 				return false
 			}
 		}

@@ -52,8 +52,8 @@ func split(l *form.Loop, budget *int) bool {
 		if !ok || !l.CanCopy(maxUnswitched) || l.Interacts() {
 			continue
 		}
-		before, _ := l.Assuming(t.condition, t.early)
-		after, _ := l.Assuming(t.condition, !t.early)
+		before := l.Assuming(t.condition, t.early)
+		after := l.Assuming(t.condition, !t.early)
 		limit := maxInnerGrowth
 		if !l.IsInnermost() {
 			limit = maxOuterGrowth

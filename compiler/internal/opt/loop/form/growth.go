@@ -11,25 +11,21 @@ func GrowthBudget(f *pass.Func) int {
 	return min(allowance, max(largeFunction-f.Size(), allowance/4))
 }
 
-// Assuming returns the size of l if its branches on the condition all go one way,
-// and whether anything with an effect, or a live result, is left of it.
-func (l *Loop) Assuming(condition *ir.Value, holds bool) (size int, works bool) {
+// Assuming returns the size of l if its branches on the condition all go one way.
+func (l *Loop) Assuming(condition *ir.Value, holds bool) (size int) {
 	reached := map[*ir.Block]bool{l.Header: true}
 	for _, b := range l.Blocks {
 		if !reached[b] {
 			continue
 		}
-		for v := range b.Values() {
-			size++
-			works = works || l.HasEffect(v)
-		}
+		size += b.Len()
 		for i, succ := range b.Succs {
 			if len(b.Succs) == 1 || b.Last().Args[0] != condition || holds == (i == 0) {
 				reached[succ] = true
 			}
 		}
 	}
-	return size, works
+	return size
 }
 
 // Decide replaces the condition by a constant in the blocks of l, or in their copies if twin is set.

@@ -177,37 +177,6 @@ func (l *Loop) InnerLoopsEnd() bool {
 	return !l.Forest.Irreducible && !slices.ContainsFunc(l.Nest()[1:], func(inner *analysis.Loop) bool { return !l.Scev.Ends(inner) })
 }
 
-// Tainted returns the values of l that are computed from any of sources.
-func (l *Loop) Tainted(sources ...*ir.Value) map[*ir.Value]bool {
-	tainted := map[*ir.Value]bool{}
-	for work := slices.Clone(sources); len(work) > 0; {
-		v := work[len(work)-1]
-		if work = work[:len(work)-1]; tainted[v] {
-			continue
-		}
-		tainted[v] = true
-		for _, use := range v.Uses() {
-			if l.Defines(use.User) {
-				work = append(work, use.User)
-			}
-		}
-	}
-	return tainted
-}
-
-// Feeding returns the values of l that any of sinks is computed from, with those sinks that are in l.
-func (l *Loop) Feeding(sinks ...*ir.Value) map[*ir.Value]bool {
-	feeding := map[*ir.Value]bool{}
-	for work := slices.Clone(sinks); len(work) > 0; {
-		v := work[len(work)-1]
-		if work = work[:len(work)-1]; l.Defines(v) && !feeding[v] {
-			feeding[v] = true
-			work = append(work, v.Args...)
-		}
-	}
-	return feeding
-}
-
 // Prune removes v if it is an unused operation of l, and then likewise its operands.
 func (l *Loop) Prune(v *ir.Value) {
 	for work := []*ir.Value{v}; len(work) > 0; {

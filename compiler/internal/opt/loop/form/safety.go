@@ -67,7 +67,7 @@ func (s *Safety) witnesses() []*ir.Value {
 	return s.certain
 }
 
-// CanLoad reports whether the memory of a load or store, whose address the loop does not define, surely exists.
+// CanLoad reports whether the memory of a load or store surely exists, wherever in the iteration its address is known.
 func (s *Safety) CanLoad(access *ir.Value) bool {
 	l, size := s.loop, AccessType(access).Size()
 	return l.Memory.SafeToLoad(access.Args[0], size) || s.hasWitness(access, false) || s.inBounds(access.Args[0], size)

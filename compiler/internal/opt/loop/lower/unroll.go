@@ -25,7 +25,7 @@ var Unroll = &pass.Pass{
 
 const (
 	// maxUnrolledSize keeps a loop within a few hundred bytes of the instruction cache.
-	maxUnrolledSize = 128
+	maxUnrolledSize = 144
 	// maxFactor is the most copies for an unknown count, where more would leave too long a remainder.
 	maxFactor      = 8
 	maxExactFactor = 20
