@@ -62,7 +62,9 @@ def runnable_case(ctx, group, program, path, stdin = None, expected = None, comp
 
 def write_script(ctx, name, lines):
     """Returns a new shell script that runs lines in its runfiles, where `runfiles_path` holds."""
-    script = ctx.actions.declare_file(name)
+
+    # Bazel's test wrapper cannot start a file that has a space in its path.
+    script = ctx.actions.declare_file(name.replace("%", "%25").replace(" ", "%20"))
     ctx.actions.write(script, _LAUNCHER.format(workspace = shell_quote(ctx.workspace_name), body = "\n".join(lines)), is_executable = True)
     return script
 

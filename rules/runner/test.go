@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -169,6 +170,12 @@ func keep(result trial.Result) error {
 	folder := os.Getenv("TEST_UNDECLARED_OUTPUTS_DIR")
 	if folder == "" || len(result.Actual) == 0 {
 		return nil
+	}
+	// Bazel 7 zips that folder, and without zip would fail the test.
+	if os.Getenv("TEST_UNDECLARED_OUTPUTS_ZIP") != "" {
+		if _, err := exec.LookPath("zip"); err != nil {
+			return nil
+		}
 	}
 	return os.WriteFile(filepath.Join(folder, "actual.out"), result.Actual, 0o666)
 }

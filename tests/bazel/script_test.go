@@ -72,7 +72,7 @@ func moveIn(from, to string) error {
 		err = errors.Join(err, missing)
 	}
 	module := consumerModule() + strings.ReplaceAll(string(extra), "$WORK", from)
-	const options = "common --incompatible_strict_action_env\ntest --test_output=errors\n"
+	const options = "common --incompatible_strict_action_env --sandbox_add_mount_pair=/tmp --noshow_progress\ntest --test_output=errors\n"
 	return errors.Join(err, os.WriteFile(to+"/MODULE.bazel", []byte(module), 0o666), os.WriteFile(to+"/.bazelrc", []byte(options), 0o666))
 }
 

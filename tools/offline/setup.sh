@@ -99,6 +99,8 @@ write_bazelrc() {
 common --registry=file://$home/registry
 common --lockfile_mode=off
 common --noenable_workspace
+# A sandbox with a /tmp of its own cannot follow links to a cache or module that lies there.
+common --sandbox_add_mount_pair=/tmp
 common --$downloader=$home/downloader.cfg
 common --repo_env=BAZEL_DO_NOT_DETECT_CPP_TOOLCHAIN=1
 common --repo_env=GO_REPOSITORY_USE_HOST_CACHE=1
