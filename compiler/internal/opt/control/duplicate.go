@@ -18,7 +18,7 @@ const (
 	tailSize  = 6  // instructions of a block that is copied to save a jump
 	tailPreds = 24 // that one block is copied into
 	// repairBudget bounds, for one pass, the copied values times the blocks that restoring SSA may visit for each.
-	repairBudget = 1 << 21
+	repairBudget = 1 << 18
 )
 
 // duplicator copies blocks, within a budget.

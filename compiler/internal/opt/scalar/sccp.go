@@ -1,6 +1,8 @@
 package scalar
 
 import (
+	"slices"
+
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
 )
@@ -27,25 +29,36 @@ type cell struct {
 	bits  int64
 }
 
+// flow is what is known of control in a block.
+type flow struct {
+	reached bool
+	taken   uint8    // a bit for each successor that it can go to
+	edge    [2]int32 // its index among each successor's predecessors
+}
+
 type propagator struct {
-	cells   []cell  // by value id
-	taken   []uint8 // by block id: a bit for each successor that it can go to
-	reached []bool
-	blocks  []*ir.Block
-	values  []*ir.Value
+	cells  []cell // by value id
+	flows  []flow // by block id
+	blocks []*ir.Block
+	values []*ir.Value
 }
 
 func propagateConstants(f *pass.Func) bool {
 	p := propagator{
-		cells:   make([]cell, f.NumValues()),
-		taken:   make([]uint8, f.NumBlocks()),
-		reached: make([]bool, f.NumBlocks()),
-		blocks:  []*ir.Block{f.Entry()},
+		cells:  make([]cell, f.NumValues()),
+		flows:  make([]flow, f.NumBlocks()),
+		blocks: append(make([]*ir.Block, 0, 16), f.Entry()),
+		values: make([]*ir.Value, 0, 32),
+	}
+	for _, b := range f.Blocks {
+		for i, pred := range b.Preds {
+			p.flows[pred.ID].edge[slices.Index(pred.Succs, b)] = int32(i)
+		}
 	}
 	p.solve()
 	changed := false
 	for _, b := range f.Blocks {
-		if !p.reached[b.ID] {
+		if !p.flows[b.ID].reached {
 			continue
 		}
 		for v := range b.Values() {
@@ -54,7 +67,7 @@ func propagateConstants(f *pass.Func) bool {
 				changed = true
 			}
 		}
-		if taken := p.taken[b.ID]; len(b.Succs) == 2 && taken != 3 {
+		if taken := p.flows[b.ID].taken; len(b.Succs) == 2 && taken != 3 {
 			b.FoldBranch(int(taken >> 1))
 			changed = true
 		}
@@ -74,10 +87,10 @@ func (p *propagator) solve() {
 		}
 		last := len(p.blocks) - 1
 		b := p.blocks[last]
-		if p.blocks = p.blocks[:last]; p.reached[b.ID] {
+		if p.blocks = p.blocks[:last]; p.flows[b.ID].reached {
 			continue
 		}
-		p.reached[b.ID] = true
+		p.flows[b.ID].reached = true
 		for v := b.FirstNonPhi(); v != nil; v = v.Next() {
 			p.visit(v)
 		}
@@ -89,7 +102,7 @@ func (p *propagator) propagate(use ir.Use) {
 	switch {
 	case p.cells[user.ID].state == varying:
 	case user.Op != ir.OpPhi:
-		if p.reached[user.Block.ID] {
+		if p.flows[user.Block.ID].reached {
 			p.visit(user)
 		}
 	case p.isTaken(use.Block(), user.Block):
@@ -99,9 +112,9 @@ func (p *propagator) propagate(use ir.Use) {
 
 func (p *propagator) isTaken(from, to *ir.Block) bool {
 	if from.Succs[0] == to {
-		return p.taken[from.ID]&1 != 0
+		return p.flows[from.ID].taken&1 != 0
 	}
-	return p.taken[from.ID]&2 != 0
+	return p.flows[from.ID].taken&2 != 0
 }
 
 func (p *propagator) cellOf(v *ir.Value) cell {
@@ -129,21 +142,14 @@ func (p *propagator) merge(v *ir.Value, next cell) {
 }
 
 func (p *propagator) take(b *ir.Block, succIndex int) {
-	if p.taken[b.ID]>>succIndex&1 != 0 {
+	if p.flows[b.ID].taken>>succIndex&1 != 0 {
 		return
 	}
-	p.taken[b.ID] |= 1 << succIndex
+	p.flows[b.ID].taken |= 1 << succIndex
 	succ := b.Succs[succIndex]
 	p.blocks = append(p.blocks, succ)
-	edge := -1
 	for phi := range succ.Phis() {
-		if p.cells[phi.ID].state == varying {
-			continue
-		}
-		if edge < 0 {
-			edge = succ.PredIndex(b)
-		}
-		p.merge(phi, p.cellOf(phi.Args[edge]))
+		p.merge(phi, p.cellOf(phi.Args[p.flows[b.ID].edge[succIndex]]))
 	}
 }
 
