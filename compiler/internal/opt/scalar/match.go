@@ -8,6 +8,7 @@ const firstConstantSlot = 3
 type match struct {
 	values [firstConstantSlot + 2]*ir.Value // x, y, z, c, d
 	pred   ir.Pred                          // of cmp or eqne
+	bound  uint8                            // a bit for each of values that this match has set
 	swaps  uint8
 
 	root *ir.Value
@@ -23,10 +24,11 @@ func (m *match) matches(t *term, v *ir.Value) bool {
 	case termOperation:
 		return v.Op == t.op && (!t.onlyUse || v.NumUses() == 1) && m.matchesOperands(t, v)
 	case termValue, termConstant:
-		if bound := m.values[t.slot]; bound != nil {
-			return bound == v
+		if m.bound>>t.slot&1 != 0 {
+			return m.values[t.slot] == v
 		}
 		m.values[t.slot] = v
+		m.bound |= 1 << t.slot
 		return t.kind == termValue || v.IsConst() && v.Type != ir.Ptr
 	}
 	return v.IsConst() && v.Type != ir.Ptr && v.Aux == t.bits(v.Type)
@@ -76,8 +78,7 @@ func isBooleanArithmetic(v *ir.Value) bool {
 
 func (m *match) matchesRow(r *compiledRow, v *ir.Value) bool {
 	for m.swaps = 0; m.swaps < r.orders; m.swaps++ {
-		clear(m.values[:])
-		if !m.matchesOperands(&r.from, v) {
+		if m.bound = 0; !m.matchesOperands(&r.from, v) {
 			continue
 		}
 		if r.when == nil {
@@ -102,11 +103,7 @@ func (m *match) matchesRow(r *compiledRow, v *ir.Value) bool {
 
 // applyRows rewrites v by the first row that matches, on the terms of rewrite.
 func (s *simplifier) applyRows(v *ir.Value) *ir.Value {
-	var has uint64
-	for _, arg := range v.Args {
-		has |= 1 << arg.Op
-	}
-	rows := s.rows[v.Op]
+	has, rows := traitsOf(v), compiledRows()[v.Op]
 	for i := range rows {
 		if r := &rows[i]; r.needs&^has == 0 && s.match.matchesRow(r, v) {
 			return s.applyRow(r, v)

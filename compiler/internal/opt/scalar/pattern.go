@@ -16,7 +16,8 @@ import (
 //	x y z      any values; the same name twice is the same value
 //	c d        any constants
 //	k l        constants that when computes
-//	7 min max  those constants; min and max are the type's signed limits
+//	-1 to 2    those constants
+//	min max    the type's signed limits
 //	eq slt ... that comparison
 //	cmp eqne   any comparison; eq or ne. In to, cmp is the one matched and notcmp its opposite
 //	op!(...)   an instruction that has no other use
@@ -59,10 +60,75 @@ type term struct {
 
 type compiledRow struct {
 	from, to term
-	orders   uint8 // the ways to order the operands of from
-	// needs holds, for each operand of from that must have a certain operation, that operation's bit.
-	needs uint64
-	when  func(*match) bool
+	orders   uint8  // the ways to order the operands of from
+	needs    traits // that every match has; most rows fail on these alone
+	when     func(*match) bool
+}
+
+// traits sum up the operands of an instruction: a bit for the operation of each, and those below.
+type traits uint64
+
+// The operations that yield no value lend their bits.
+const (
+	hasSmallLiteral traits = 1 << ir.OpStore  // -1, 0, 1 or 2; any float counts
+	hasLimit        traits = 1 << ir.OpMemset // min or max
+	hasTwinOperands traits = 1 << ir.OpMemcpy
+	isEquality      traits = 1 << ir.OpMemmove
+	isNonStrict     traits = 1 << ir.OpAsm
+)
+
+func traitsOf(v *ir.Value) (has traits) {
+	for _, arg := range v.Args {
+		if has |= 1 << arg.Op; !arg.IsConst() {
+			continue
+		}
+		if -1 <= arg.Aux && arg.Aux <= 2 || arg.Type.IsFloat() {
+			has |= hasSmallLiteral
+		}
+		if arg.Aux == arg.Type.Max() || arg.Aux == arg.Type.Wrap(arg.Type.Min()) {
+			has |= hasLimit
+		}
+	}
+	if len(v.Args) == 2 && v.Args[0] == v.Args[1] {
+		has |= hasTwinOperands
+	}
+	if v.Op == ir.OpICmp {
+		has |= traitsOfPred(v.Pred())
+	}
+	return has
+}
+
+func traitsOfPred(p ir.Pred) traits {
+	switch p {
+	case ir.EQ, ir.NE, equalityPred:
+		return isEquality
+	case ir.SLE, ir.SGE, ir.ULE, ir.UGE:
+		return isNonStrict
+	}
+	return 0
+}
+
+// traits returns those of every instruction that matches the operation t.
+func (t *term) traits() (needs traits) {
+	for _, arg := range t.args {
+		switch arg.kind {
+		case termOperation:
+			needs |= 1 << arg.op
+		case termConstant:
+			needs |= 1 << ir.OpConst
+		case termLiteral:
+			needs |= hasSmallLiteral
+		case termMin, termMax:
+			needs |= hasLimit
+		}
+	}
+	if len(t.args) == 2 && t.args[0].kind == termValue && t.args[1].kind == termValue && t.args[0].slot == t.args[1].slot {
+		needs |= hasTwinOperands
+	}
+	if t.op == ir.OpICmp {
+		needs |= traitsOfPred(t.pred)
+	}
+	return needs
 }
 
 // rowIndex lists the rows by the operation that they start with.
@@ -99,14 +165,7 @@ func operationTerms() map[string]term {
 func (r row) compile(names map[string]term) compiledRow {
 	from, to := termParser{r.from, names, 1}, termParser{r.to, names, 1}
 	compiled := compiledRow{from: from.parse(), to: to.parse(), when: r.when}
-	compiled.orders = from.nextSwapBit
-	for _, arg := range compiled.from.args {
-		if arg.kind == termOperation {
-			compiled.needs |= 1 << arg.op
-		} else if arg.isConstant() {
-			compiled.needs |= 1 << ir.OpConst
-		}
-	}
+	compiled.orders, compiled.needs = from.nextSwapBit, compiled.from.traits()
 	return compiled
 }
 

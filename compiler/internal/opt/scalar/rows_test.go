@@ -125,6 +125,9 @@ func checkRow(t *testing.T, r row, compiled *compiledRow, random *rand.Rand, inp
 	if f.Verify() != nil || !s.match.matchesRow(compiled, root) {
 		return false
 	}
+	if compiled.needs&^traitsOf(root) != 0 {
+		t.Fatalf("%s matches an instruction that lacks its traits", r.from)
+	}
 	before := f.Clone().Entry().Last().Args[0]
 	ret.SetArg(0, s.applyRow(compiled, root))
 	if err := f.Verify(); err != nil {

@@ -35,7 +35,7 @@ const (
 // Fold simplifies the instruction v and returns what stands for it. If that is
 // another value, v is removed. Wrap it around a Builder's result to build folded code.
 func Fold(v *ir.Value) *ir.Value {
-	s := simplifier{f: v.Block.Func, rows: compiledRows()}
+	s := simplifier{f: v.Block.Func}
 	for range rewritesPerValue {
 		result := s.rewrite(v)
 		if result == nil {
@@ -52,7 +52,6 @@ func Fold(v *ir.Value) *ir.Value {
 type simplifier struct {
 	f     *ir.Func
 	facts *analysis.Cache // nil in Fold
-	rows  *rowIndex
 	match match
 
 	work    []*ir.Value
@@ -60,7 +59,7 @@ type simplifier struct {
 }
 
 func simplify(f *pass.Func) bool {
-	s := simplifier{f: f.Func, facts: f.Facts, rows: compiledRows(), settled: make([]bool, f.NumValues())}
+	s := simplifier{f: f.Func, facts: f.Facts, settled: make([]bool, f.NumValues())}
 	fuel := rewritesPerValue * f.NumValues()
 	full := fuel
 	for _, b := range f.Facts.Order() {
