@@ -25,11 +25,13 @@ func (c *Checker) Bisect(ctx context.Context, program Program, failure *Failure)
 	if err != nil || failure.Stage != Optimizer || errors.Is(failure.Cause, errHang) {
 		return nil
 	}
+	build := failure.Build
+	build.VerifyPasses = true
 	var runs []Culprit
 	try := func(limit int) (*ir.Module, error) {
 		runs = runs[:0]
 		m := s.module.Clone()
-		return m, c.checkOptimizer(ctx, s, m, failure.Build, func(p *pass.Pass, function string) bool {
+		return m, c.checkOptimizer(ctx, s, m, build, func(p *pass.Pass, function string) bool {
 			if len(runs) == limit {
 				return false
 			}

@@ -6,17 +6,20 @@
 package difftest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"strings"
 	"time"
 
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/difftest/generate"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/fault"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/frontend"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir/interp"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/link/object"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 )
@@ -48,6 +51,8 @@ const (
 type Build struct {
 	Optimize bool
 	Arch     isa.Arch
+	// VerifyPasses checks the IR after every pass, not only after the last.
+	VerifyPasses bool
 }
 
 func (b Build) String() string {
@@ -56,8 +61,6 @@ func (b Build) String() string {
 	}
 	return "-O0 -march=" + b.Arch.String()
 }
-
-var builds = [...]Build{{false, isa.RV64GC}, {true, isa.RV64GC}, {true, isa.RV64GC | isa.ExtZba | isa.ExtZbb}}
 
 // Failure is a wrong result, a crash or a hang.
 type Failure struct {
@@ -87,7 +90,18 @@ var errHang = errors.New("it hangs")
 type outcome string
 
 func newOutcome(stdout []byte, exitCode int) outcome {
-	return outcome(fmt.Sprintf("%s\nexit %d", strings.ReplaceAll(string(stdout), "-nan", "nan"), exitCode))
+	return withoutNaNSigns(fmt.Sprintf("%s\nexit %d", stdout, exitCode))
+}
+
+// withoutNaNSigns hides the one thing on which machines may differ.
+func withoutNaNSigns(text string) outcome { return outcome(strings.ReplaceAll(text, "-nan", "nan")) }
+
+// splitOutcomes reads the outcomes of several programs, each ended by a zero byte.
+func splitOutcomes(stdout []byte) (outcomes []outcome) {
+	for text := range strings.SplitSeq(strings.TrimSuffix(string(stdout), "\x00"), "\x00") {
+		outcomes = append(outcomes, withoutNaNSigns(text))
+	}
+	return outcomes
 }
 
 func (want outcome) compare(got outcome) error {
@@ -105,6 +119,7 @@ func (want outcome) compare(got outcome) error {
 // subject is a program with its reference result.
 type subject struct {
 	Program
+	index  int // in its batch
 	module *ir.Module
 	want   outcome
 	steps  int64
@@ -129,56 +144,79 @@ func newSubject(ctx context.Context, program Program, steps int64) (*subject, er
 	return s, err
 }
 
-// Check returns the first failure of each program, or nil. gcc takes all of them
-// at once, so a few dozen make a good batch. An error means that a tool cannot run.
+// Check returns the first failure of each program, or nil. gcc and qemu take all of
+// them at once, so a few dozen make a good batch. An error means that a tool cannot run.
 func (c *Checker) Check(ctx context.Context, programs []Program) ([]*Failure, error) {
 	failures := make([]*Failure, len(programs))
-	var valid []Program
-	subjects := make([]*subject, len(programs))
+	var subjects []*subject
+	var compiled []*compilation
 	for i, program := range programs {
-		if s, err := newSubject(ctx, program, maxSteps); err != nil {
+		s, err := newSubject(ctx, program, maxSteps)
+		if err != nil {
 			failures[i] = &Failure{Stage: FrontEnd, Cause: err}
-		} else {
-			subjects[i], valid = s, append(valid, program)
-		}
-	}
-	byGCC, err := c.runGCC(ctx, valid)
-	if err != nil {
-		return nil, err
-	}
-	for i, s := range subjects {
-		if s == nil {
 			continue
 		}
-		if len(byGCC) > 0 {
-			if err := s.want.compare(byGCC[0]); err != nil {
-				failures[i] = &Failure{Stage: GCC, Cause: err}
+		s.index, subjects = i, append(subjects, s)
+		for _, build := range c.builds(program) {
+			var result *compilation
+			if result, failures[i] = c.compile(ctx, s, build, c.Scratch != ""); failures[i] != nil {
+				break
 			}
-			byGCC = byGCC[1:]
-		}
-		for _, build := range builds {
-			if failures[i] == nil {
-				failures[i] = c.checkBuild(ctx, s, build, BackEnd)
-			}
+			compiled = append(compiled, result)
 		}
 	}
-	return failures, ctx.Err()
+	if c.Scratch == "" || len(subjects) == 0 {
+		return failures, ctx.Err()
+	}
+	for _, suspect := range c.screen(ctx, compiled) {
+		if failures[suspect.index] == nil {
+			failures[suspect.index] = c.runAlone(ctx, suspect)
+		}
+	}
+	byGCC, err := c.runGCC(ctx, subjects)
+	for i, got := range byGCC {
+		if err := subjects[i].want.compare(got); err != nil {
+			failures[subjects[i].index] = &Failure{Stage: GCC, Cause: err}
+		}
+	}
+	return failures, cmp.Or(ctx.Err(), err)
 }
 
-// checkBuild compiles and runs s as far as the stage last.
-func (c *Checker) checkBuild(ctx context.Context, s *subject, build Build, last Stage) *Failure {
-	m := s.module.Clone()
+// builds returns the ways to compile a program. Verifying after every pass costs
+// more than the passes do, so the two architectures take turns at it.
+func (c *Checker) builds(program Program) []Build {
+	first, second := isa.RV64GC, isa.RV64GC|isa.ExtZba|isa.ExtZbb
+	if len(program.Source)%2 == 1 {
+		first, second = second, first
+	}
+	builds := []Build{{Arch: first, Optimize: true, VerifyPasses: true}, {Arch: second, Optimize: true}, {Arch: first}}
+	if c.Scratch == "" {
+		return builds[:1]
+	}
+	return builds
+}
+
+// compilation is a program, built in one way.
+type compilation struct {
+	*subject
+	build  Build
+	object *object.File
+}
+
+// compile optimizes s, checks the result, and if native is set goes on to make an object.
+func (c *Checker) compile(ctx context.Context, s *subject, build Build, native bool) (*compilation, *Failure) {
+	m, result := s.module.Clone(), &compilation{subject: s, build: build}
 	if build.Optimize {
 		if err := watch(func() error { return c.checkOptimizer(ctx, s, m, build, nil) }); err != nil {
-			return &Failure{Optimizer, build, err}
+			return nil, &Failure{Optimizer, build, err}
 		}
 	}
-	if last == BackEnd && c.Scratch != "" {
-		if err := watch(func() error { return c.checkBackEnd(ctx, s, m, build) }); err != nil {
-			return &Failure{BackEnd, build, err}
+	if native {
+		if err := watch(func() error { return result.generate(ctx, m) }); err != nil {
+			return nil, &Failure{BackEnd, build, err}
 		}
 	}
-	return nil
+	return result, nil
 }
 
 // watch gives up on work that hangs, which then runs on until the process ends.
@@ -196,8 +234,12 @@ func watch(work func() error) error {
 // checkOptimizer optimizes m, with the passes that allow lets through, and interprets it.
 func (c *Checker) checkOptimizer(ctx context.Context, s *subject, m *ir.Module, build Build, allow func(*pass.Pass, string) bool) error {
 	target := pass.Target{Zba: build.Arch.Zba(), Zbb: build.Arch.Zbb()}
-	if err := pass.Run(ctx, m, c.Pipeline, pass.Options{Target: target, Verify: true, Allow: allow, Observe: c.Observe}); err != nil {
+	options := pass.Options{Target: target, Verify: build.VerifyPasses, Allow: allow, Observe: c.Observe}
+	if err := pass.Run(ctx, m, c.Pipeline, options); err != nil {
 		return err
+	}
+	if err := analysis.Verify(m); err != nil {
+		return &fault.Error{Stage: "the optimizer", Cause: err}
 	}
 	result, err := interp.Run(m, []byte(s.Input), interp.Limits{Steps: 20*s.steps + 1_000_000})
 	if err != nil {

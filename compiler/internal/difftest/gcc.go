@@ -45,11 +45,8 @@ const sharedNames = " int float void const if else while break continue return g
 	"putint putch putfloat putarray putfarray starttime stoptime "
 
 // runGCC builds the programs for the host as one C file, in which each has its
-// own names, and runs them. Without a scratch folder it returns nothing.
-func (c *Checker) runGCC(ctx context.Context, programs []Program) ([]outcome, error) {
-	if c.Scratch == "" || len(programs) == 0 {
-		return nil, nil
-	}
+// own names, and runs them.
+func (c *Checker) runGCC(ctx context.Context, programs []*subject) ([]outcome, error) {
 	identifier := regexp.MustCompile(`\b[A-Za-z_]\w*`)
 	var text, calls strings.Builder
 	text.WriteString(gccPrelude)
@@ -81,10 +78,7 @@ func (c *Checker) runGCC(ctx context.Context, programs []Program) ([]outcome, er
 	if err != nil {
 		return nil, fmt.Errorf("running gcc's executable: %w", err)
 	}
-	var outcomes []outcome
-	for result := range strings.SplitSeq(strings.TrimSuffix(string(output), "\x00"), "\x00") {
-		outcomes = append(outcomes, outcome(strings.ReplaceAll(result, "-nan", "nan")))
-	}
+	outcomes := splitOutcomes(output)
 	if len(outcomes) != len(programs) {
 		return nil, fmt.Errorf("gcc's executable gave %d results for %d programs; does one print a zero byte?", len(outcomes), len(programs))
 	}

@@ -6,65 +6,126 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir/llvm"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/link/object"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/asm"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/codegen"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/runtime"
 )
 
-// checkBackEnd makes an executable of m, and runs it under qemu.
-func (c *Checker) checkBackEnd(ctx context.Context, s *subject, m *ir.Module, build Build) error {
-	unit, err := codegen.Generate(ctx, m, codegen.Options{Arch: build.Arch, Optimize: build.Optimize, Verify: true})
-	if err != nil {
-		return err
+func (c *compilation) generate(ctx context.Context, m *ir.Module) error {
+	unit, err := codegen.Generate(ctx, m, codegen.Options{Arch: c.build.Arch, Optimize: c.build.Optimize, Verify: true})
+	if err == nil {
+		c.object, err = asm.Assemble(unit)
 	}
-	file, err := asm.Assemble(unit)
-	if err != nil {
-		return err
-	}
-	executable, err := runtime.Link([]*object.File{file})
-	if err != nil {
-		return err
-	}
-	got, err := c.emulate(ctx, executable, s)
-	if err != nil {
-		return err
-	}
-	return s.want.compare(got)
+	return err
 }
 
-func (c *Checker) emulate(ctx context.Context, executable []byte, s *subject) (outcome, error) {
+// runAlone links and runs one program.
+func (c *Checker) runAlone(ctx context.Context, program *compilation) *Failure {
+	stdout, exitCode, err := c.emulate(ctx, []*object.File{program.object}, program.Input, len(program.want), program.steps)
+	if err == nil {
+		err = program.want.compare(newOutcome(stdout, exitCode))
+	}
+	if err != nil {
+		return &Failure{BackEnd, program.build, err}
+	}
+	return nil
+}
+
+// screen runs the programs one after another in one process, since starting qemu
+// takes longer than they do. It returns those that did not give their result.
+func (c *Checker) screen(ctx context.Context, programs []*compilation) (suspects []*compilation) {
+	driver, err := newDriver(ctx, len(programs))
+	if err != nil {
+		return programs
+	}
+	objects := []*object.File{driver}
+	var input strings.Builder
+	size, steps := 0, int64(0)
+	for i, program := range programs {
+		renamed := *program.object
+		renamed.Symbols = slices.Clone(renamed.Symbols)
+		for j, symbol := range renamed.Symbols {
+			if symbol.Name == "main" {
+				renamed.Symbols[j].Name = fmt.Sprint("main.", i)
+			}
+		}
+		objects = append(objects, &renamed)
+		input.WriteString(program.Input)
+		size, steps = size+len(program.want)+1, steps+program.steps
+	}
+	stdout, _, _ := c.emulate(ctx, objects, input.String(), 2*size, steps) // a failure shows as missing output
+	outcomes := splitOutcomes(stdout)
+	for i, program := range programs {
+		if i >= len(outcomes) || outcomes[i] != program.want {
+			suspects = append(suspects, program)
+		}
+	}
+	return suspects
+}
+
+// newDriver returns a main that calls so many others, and prints what splitOutcomes reads.
+func newDriver(ctx context.Context, count int) (*object.File, error) {
+	var declarations, calls strings.Builder
+	for i := range count {
+		fmt.Fprintf(&declarations, "declare i32 @main.%d()\n", i)
+		fmt.Fprintf(&calls, "%%%[1]d = call i32 @main.%[1]d()\n call void @report(i32 %%%[1]d)\n", i)
+	}
+	m, err := llvm.Parse("driver.ll", fmt.Appendf(nil, `%s
+		declare void @putf(ptr, ...)
+		@format = internal constant [11 x i8] c"\0Aexit %%d%%c\00"
+		define internal void @report(i32 %%result) {
+			%%code = and i32 %%result, 255
+			call void (ptr, ...) @putf(ptr @format, i32 %%code, i32 0)
+			ret void
+		}
+		define i32 @main() { entry: %s ret i32 0 }`, &declarations, &calls))
+	if err != nil {
+		return nil, err
+	}
+	driver := compilation{build: Build{Arch: isa.RV64GC}}
+	err = driver.generate(ctx, m)
+	return driver.object, err
+}
+
+// emulate links objects and runs them under qemu. size and steps are what is expected of the run.
+func (c *Checker) emulate(ctx context.Context, objects []*object.File, input string, size int, steps int64) (stdout []byte, exitCode int, err error) {
+	executable, err := runtime.Link(objects)
+	if err != nil {
+		return nil, 0, err
+	}
 	file, err := os.CreateTemp(c.Scratch, "*.elf")
 	if err != nil {
-		return "", err
+		return nil, 0, err
 	}
 	defer os.Remove(file.Name())
 	_, err = file.Write(executable)
 	if err := errors.Join(err, file.Chmod(0o700), file.Close()); err != nil {
-		return "", err
+		return nil, 0, err
 	}
 	// The emulator is far faster than the interpreter; the rest is for a busy machine.
-	ctx, cancel := context.WithTimeout(ctx, 10*time.Second+time.Duration(s.steps)*20*time.Nanosecond)
+	ctx, cancel := context.WithTimeout(ctx, 15*time.Second+time.Duration(steps)*20*time.Nanosecond)
 	defer cancel()
+	output := boundedBuffer{room: 2*size + 100}
 	command := exec.CommandContext(ctx, "qemu-riscv64", file.Name())
-	command.Stdin, command.Dir = strings.NewReader(s.Input), c.Scratch
-	stdout := boundedBuffer{room: len(s.want) + 100}
-	command.Stdout = &stdout
+	command.Stdin, command.Stdout, command.Dir = strings.NewReader(input), &output, c.Scratch
 	if err := command.Run(); command.ProcessState == nil {
-		return "", err
+		return nil, 0, err
 	}
-	if ctx.Err() != nil {
-		return "", errHang
+	if status := command.ProcessState.Sys().(syscall.WaitStatus); ctx.Err() != nil {
+		err = errHang
+	} else if status.Signaled() {
+		err = fmt.Errorf("the program died: %v", status.Signal())
 	}
-	if status := command.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
-		return "", fmt.Errorf("the program died: %v", status.Signal())
-	}
-	return newOutcome(stdout.bytes, command.ProcessState.ExitCode()), nil
+	return output.bytes, command.ProcessState.ExitCode(), err
 }
 
 // boundedBuffer drops what a runaway program prints.

@@ -18,6 +18,9 @@ func (c *Checker) Reduce(ctx context.Context, program Program, failure *Failure)
 	if err != nil || errors.Is(failure.Cause, errHang) {
 		return program, failure
 	}
+	if !failure.isCrash() { // a wrong result shows without the verifier, and sooner
+		failure = &Failure{failure.Stage, Build{Arch: failure.Build.Arch, Optimize: failure.Build.Optimize}, failure.Cause}
+	}
 	r := reducer{lines: strings.Split(strings.TrimSpace(program.Source), "\n"), rejected: map[string]bool{}}
 	for i, line := range r.lines {
 		r.lines[i] = strings.TrimSpace(line)
@@ -47,9 +50,13 @@ func (c *Checker) Reduce(ctx context.Context, program Program, failure *Failure)
 // recheck does only the check that failed before.
 func (c *Checker) recheck(ctx context.Context, s *subject, before *Failure) *Failure {
 	if before.Stage != GCC {
-		return c.checkBuild(ctx, s, before.Build, before.Stage)
+		compiled, failure := c.compile(ctx, s, before.Build, before.Stage == BackEnd)
+		if failure != nil || before.Stage != BackEnd || before.isCrash() {
+			return failure
+		}
+		return c.runAlone(ctx, compiled)
 	}
-	if got, err := c.runGCC(ctx, []Program{s.Program}); err == nil && got[0] != s.want {
+	if got, err := c.runGCC(ctx, []*subject{s}); err == nil && got[0] != s.want {
 		return &Failure{Stage: GCC, Cause: s.want.compare(got[0])}
 	}
 	return nil

@@ -83,6 +83,7 @@ func run() error {
 	defer cancel()
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(max(*jobs, 1))
+	runtime.GOMAXPROCS(max(*jobs, 1))
 	for _, path := range flag.Args() {
 		group.Go(func() error { return c.checkFile(ctx, path) })
 	}
