@@ -1,6 +1,7 @@
 package codegen
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 type emitter struct {
 	f      *mir.Func
 	out    []asm.Stmt
+	tables []asm.Stmt
 	labels []string // by block; empty for one that is only fallen into
 	debug  *debugState
 }
@@ -37,7 +39,18 @@ func emit(f *mir.Func, source *ir.Func, debug bool) []asm.Stmt {
 	if debug {
 		e.out = append(e.out, asm.FrameEnd())
 	}
-	return asm.ExtendJumps(append(e.out, asm.End(f.Name)))
+	e.out = asm.ExtendJumps(append(e.out, asm.End(f.Name)))
+	if len(e.tables) == 0 {
+		return e.out
+	}
+	return slices.Concat(e.out, []asm.Stmt{asm.Section(".data.rel.ro"), asm.Align(8)}, e.tables, []asm.Stmt{asm.Section(".text")})
+}
+
+func (e *emitter) addTable(b *mir.Block) {
+	e.tables = append(e.tables, asm.Label(b.Terminator().Sym))
+	for _, succ := range b.Terminator().Effects.Table {
+		e.tables = append(e.tables, asm.Address(e.labels[b.Succs[succ].Index], 0))
+	}
 }
 
 func appendLinkage(out []asm.Stmt, name string, linkage ir.Linkage) []asm.Stmt {
@@ -70,6 +83,9 @@ func (e *emitter) block(b *mir.Block) {
 		switch {
 		case in.Op == isa.J:
 			e.add(isa.Inst{Op: isa.J, Sym: e.labels[b.Succs[0].Index]})
+		case in.Op == mir.Switch:
+			e.add(isa.Inst{Op: isa.JR, Rs1: isa.Reg(in.Src[0])})
+			e.addTable(b)
 		case in.IsBranch():
 			e.branch(b)
 		default:

@@ -34,7 +34,7 @@ func Build(f *mir.Func, shrinkWrap bool) {
 		}
 	}
 	if all != 0 {
-		insertSaves(f, widen(f, f.Between(needs)))
+		insertSaves(f, widen(f, unwrap(f, f.Between(needs))))
 	}
 	resolveSlots(f)
 }
@@ -67,6 +67,29 @@ func findNeeds(f *mir.Func) []mir.RegSet {
 		needs[i] |= escapes[i]
 	}
 	return needs
+}
+
+// unwrap saves at the entry those registers that nearly every run saves anyway.
+func unwrap(f *mir.Func, active []mir.RegSet) []mir.RegSet {
+	const nearlyAlways = 0.95
+	var chances [isa.NumRegs]float64
+	for i, b := range f.Blocks {
+		for j, succ := range b.Succs {
+			for r := range (active[succ.Index] &^ active[i]).All() {
+				chances[r] += float64(b.Freq * b.Chance(j))
+			}
+		}
+	}
+	var everywhere mir.RegSet
+	for r, chance := range chances {
+		if chance >= nearlyAlways && !f.Recursive {
+			everywhere |= mir.Reg(r).Set() | mir.SP.Set()
+		}
+	}
+	for i := range active {
+		active[i] |= everywhere
+	}
+	return active
 }
 
 // widen adds a register to a block where all its predecessors or all its successors

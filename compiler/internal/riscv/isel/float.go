@@ -69,8 +69,14 @@ func (s *selector) cast(v *ir.Value) mir.Reg {
 	x := v.Args[0]
 	switch v.Op {
 	case ir.OpTrunc:
+		if v.Type != ir.I1 && s.isWithin(x, v.Block, v.Type.Min(), v.Type.Max()) {
+			return s.reg(x)
+		}
 		return s.truncate(v.Type, s.reg(x))
 	case ir.OpZExt:
+		if x.Type != ir.I1 && s.isWithin(x, v.Block, 0, x.Type.Max()) {
+			return s.reg(x)
+		}
 		return s.unsigned(x)
 	case ir.OpSExt:
 		return s.signed(x)
@@ -91,4 +97,9 @@ func (s *selector) cast(v *ir.Value) mir.Reg {
 		return s.floatFromBits(v.Type, s.reg(x))
 	}
 	return s.bits(x)
+}
+
+// isWithin reports whether the integer v is known to lie from low to high in b.
+func (s *selector) isWithin(v *ir.Value, b *ir.Block, low, high int64) bool {
+	return s.Optimize && s.facts.Ranges().At(v, b).Within(low, high)
 }

@@ -10,11 +10,13 @@ import (
 
 // The probabilities that the estimates rest on.
 const (
-	chanceOfTrap     = 1.0 / 1024
-	chanceOfExit     = 1.0 / 16
-	chanceOfUnlikely = 1.0 / 16
-	chanceOfSkipping = 1.0 / 4 // a loop, at the test that guards it
-	chanceOfEquality = 5.0 / 16
+	chanceOfTrap = 1.0 / 1024
+	chanceOfExit = 1.0 / 16
+	// A function makes one recursive call per run on average, so a loop around that call is short.
+	chanceOfRecursiveExit = 1.0 / 4
+	chanceOfUnlikely      = 1.0 / 16
+	chanceOfSkipping      = 1.0 / 4 // a loop, at the test that guards it
+	chanceOfEquality      = 5.0 / 16
 
 	maxTrips     = 64
 	maxFrequency = 1e30
@@ -22,8 +24,12 @@ const (
 )
 
 // branchChance estimates how likely b's branch is to go to its first target.
-func branchChance(b *ir.Block, forest *analysis.LoopForest) float64 {
+func branchChance(b *ir.Block, forest *analysis.LoopForest, recursing map[*analysis.Loop]bool) float64 {
 	loop, branch := forest.Of(b), b.Last()
+	exitChance := chanceOfExit
+	if recursing[loop] {
+		exitChance = chanceOfRecursiveExit
+	}
 	hinted := b.Succs[max(branch.Aux, 0)]
 	rules := [...]struct {
 		chance  float64
@@ -31,7 +37,7 @@ func branchChance(b *ir.Block, forest *analysis.LoopForest) float64 {
 	}{
 		{chanceOfTrap, func(succ, _ *ir.Block) bool { return succ.Last().Op == ir.OpUnreachable }},
 		{chanceOfUnlikely, func(succ, _ *ir.Block) bool { return branch.Aux != ir.HintNone && succ == hinted }},
-		{chanceOfExit, func(succ, _ *ir.Block) bool { return loop != nil && !loop.Contains(succ) }},
+		{exitChance, func(succ, _ *ir.Block) bool { return loop != nil && !loop.Contains(succ) }},
 		{chanceOfSkipping, func(_, other *ir.Block) bool { return entersLoop(other, forest) }},
 	}
 	for _, rule := range rules {
@@ -46,6 +52,17 @@ func branchChance(b *ir.Block, forest *analysis.LoopForest) float64 {
 		return comparisonChance(condition)
 	}
 	return 0.5
+}
+
+// recursingLoops returns the innermost loops in which f calls itself.
+func recursingLoops(f *ir.Func, forest *analysis.LoopForest) map[*analysis.Loop]bool {
+	loops := map[*analysis.Loop]bool{}
+	for v := range f.Values() {
+		if v.Op == ir.OpCall && v.Sym == f.Name {
+			loops[forest.Of(v.Block)] = true
+		}
+	}
+	return loops
 }
 
 func entersLoop(b *ir.Block, forest *analysis.LoopForest) bool {

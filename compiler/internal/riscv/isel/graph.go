@@ -26,12 +26,13 @@ func (s *selector) buildGraph(source *ir.Func, facts *analysis.Cache) []*ir.Bloc
 		}
 		return edges[start:len(edges):len(edges)]
 	}
+	recursing := recursingLoops(source, forest)
 	for i, b := range dom.Preorder() {
 		block := s.blocks[b.ID]
 		block.Preds, block.Succs = translate(b.Preds), translate(b.Succs)
 		block.DomFirst, block.DomEnd = int32(i), int32(i+len(dom.Subtree(b)))
 		if len(b.Succs) == 2 {
-			block.Taken = branchChance(b, forest)
+			block.Taken = branchChance(b, forest, recursing)
 		}
 	}
 	loops := make([]*mir.Loop, len(forest.All))

@@ -32,6 +32,7 @@ type Target struct {
 type selector struct {
 	Target
 	f      *mir.Func
+	facts  *analysis.Cache
 	blocks []*mir.Block // by block id
 	// By value id: the register of an instruction or parameter, the place that a
 	// pointer names, and the stack offset of a parameter passed there.
@@ -51,6 +52,7 @@ type selector struct {
 func Select(source *ir.Func, facts *analysis.Cache, target Target) (*mir.Func, error) {
 	s := &selector{
 		Target:   target,
+		facts:    facts,
 		f:        &mir.Func{Name: source.Name, Arch: target.Arch, Preserved: target.Preserved, Recursive: target.Recursive},
 		regs:     make([]mir.Reg, source.NumValues()),
 		pointers: make([]pointer, source.NumValues()),

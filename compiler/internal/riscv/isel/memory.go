@@ -97,9 +97,6 @@ func (s *selector) index(v *ir.Value) mir.Reg {
 	}
 	// Constant parts move out to the accesses, so that neighbouring elements share the rest.
 	if s.Optimize && onlyAddresses(v, maxAddressDepth) && (!p.inRegister() || mir.FitsImmediate(p.offset)) {
-		if rest, c, ok := constantTerm(v); ok && mir.FitsImmediate(c*v.Aux) {
-			index, p = rest, p.plus(c*v.Aux)
-		}
 		p = s.anchor(p)
 	} else {
 		p = pointer{base: s.reg(base)}
@@ -107,18 +104,6 @@ func (s *selector) index(v *ir.Value) mir.Reg {
 	p.base = s.addScaled(p.base, s.reg(index), v.Aux)
 	s.pointers[v.ID] = p
 	return s.materialize(p)
-}
-
-// constantTerm splits the index of v, through which memory is accessed, into a value and
-// a small constant. A 32-bit sum that wrapped would be gigabytes away from a base
-// that is known to be in its object.
-func constantTerm(v *ir.Value) (rest *ir.Value, c int64, ok bool) {
-	base, index := v.Args[0], v.Args[1]
-	if index.Op != ir.OpAdd || !index.Args[1].IsConst() || !mir.FitsImmediate(index.Args[1].Aux) {
-		return nil, 0, false
-	}
-	inObject := v.Extent != 0 || v.Aux >= 4 && (base.Op == ir.OpGlobal || base.Op == ir.OpAlloca || base.Op == ir.OpParam)
-	return index.Args[0], index.Args[1].Aux, index.Type == ir.I64 || inObject
 }
 
 const maxAddressDepth = 3

@@ -17,7 +17,7 @@ func Run(f *ir.Func, arch isa.Arch, optimize bool) *analysis.Cache {
 	expandSelects(f, arch)
 	if optimize {
 		splitConditions(f)
-		duplicateReturns(f)
+		duplicateExits(f)
 	}
 	for _, b := range f.Blocks {
 		separateEdges(b)
@@ -43,40 +43,6 @@ func separateEdges(b *ir.Block) {
 		if len(pred.Succs) > 1 {
 			pred.SplitEdge(b)
 		}
-	}
-}
-
-// maxReturnCopies bounds the epilogues that one return may turn into.
-const maxReturnCopies = 16
-
-// duplicateReturns replaces jumps to a bare return by returns. That exposes tail
-// calls, and lets each path have only the epilogue that it needs.
-func duplicateReturns(f *ir.Func) {
-	changed := false
-	for work := slices.Clone(f.Blocks); len(work) > 0; work = work[1:] {
-		b := work[0]
-		ret := b.FirstNonPhi()
-		if ret.Op != ir.OpReturn || len(b.Preds) > maxReturnCopies {
-			continue
-		}
-		for _, pred := range slices.Clone(b.Preds) {
-			if len(pred.Succs) > 1 {
-				if len(b.Preds) == 1 {
-					continue
-				}
-				pred = pred.SplitEdge(b)
-			}
-			results := slices.Clone(ret.Args)
-			if len(results) > 0 && results[0].Block == b {
-				results[0] = results[0].PhiArg(pred)
-			}
-			pred.ClearTerminator()
-			ir.AtEnd(pred).At(ret.Pos).Return(results...)
-			work, changed = append(work, pred), true
-		}
-	}
-	if changed {
-		f.RemoveUnreachable()
 	}
 }
 

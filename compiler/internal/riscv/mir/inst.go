@@ -13,7 +13,7 @@ const (
 	Deleted   isa.Op = 0                // dropped by Block.Sweep
 	Undefined isa.Op = 1<<15 + iota - 1 // gives Dst any value, and emits nothing
 	InlineAsm                           // see Effects.Asm
-	Switch                              // jumps to the address in Src[0]; see Effects.Table
+	Switch                              // jumps to the address in Src[0]; Sym labels its Effects.Table
 )
 
 // Inst is one instruction. Dst and Src are the Rd, Rs1 and Rs2 of package isa.

@@ -48,6 +48,36 @@ func absorb(b, succ *mir.Block) {
 	b.Succs, b.Taken = slices.Clone(succ.Succs), succ.Taken
 }
 
+// foldBranch turns b's branch into a jump if b itself sets both operands to constants.
+func foldBranch(b *mir.Block) {
+	branch := b.Terminator()
+	if !branch.IsBranch() {
+		return
+	}
+	x, xKnown := constantAtEnd(b, branch.Src[0])
+	y, yKnown := constantAtEnd(b, branch.Src[1])
+	if !xKnown || !yKnown {
+		return
+	}
+	outcomes := [...]bool{isa.BEQ: x == y, isa.BNE: x != y, isa.BLT: x < y, isa.BGE: x >= y,
+		isa.BLTU: uint64(x) < uint64(y), isa.BGEU: uint64(x) >= uint64(y)}
+	if outcomes[branch.Op] {
+		b.Succs = b.Succs[:1]
+	} else {
+		b.Succs = b.Succs[1:]
+	}
+	*branch = mir.Inst{Op: isa.J}
+}
+
+func constantAtEnd(b *mir.Block, r mir.Reg) (int64, bool) {
+	for i := len(b.Insts) - 1; i >= 0 && r != mir.Zero; i-- {
+		if in := &b.Insts[i]; in.Writes().Has(r) {
+			return in.Imm, in.Op == isa.LI
+		}
+	}
+	return 0, r == mir.Zero
+}
+
 func removeUnreachable(f *mir.Func) {
 	reached := make([]bool, len(f.Blocks))
 	reached[0] = true

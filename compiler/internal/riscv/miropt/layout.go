@@ -93,6 +93,7 @@ func duplicateTails(f *mir.Func) {
 			}
 			budget -= len(b.Succs[0].Insts)
 			absorb(b, b.Succs[0])
+			foldBranch(b)
 		}
 	}
 	removeUnreachable(f)

@@ -14,6 +14,7 @@ type Pass struct {
 func BeforeAllocation() []Pass {
 	return []Pass{
 		{Name: "dead-code", Run: removeDeadCode, Required: true},
+		{Name: "jump-tables", Run: buildJumpTables},
 		{Name: "extensions", Run: removeExtensions},
 		{Name: "combine", Run: combine},
 		{Name: "hoist", Run: hoist},

@@ -71,91 +71,6 @@ func Check(before, after *mir.Func) error {
 	return nil
 }
 
-func intern[K comparable](c *checker, table map[K]symbol, key K) symbol {
-	if _, ok := table[key]; !ok {
-		c.count++
-		table[key] = c.count
-	}
-	return table[key]
-}
-
-func (c *checker) left(from *mir.Inst, r mir.Reg) symbol {
-	return intern(c, c.incoming, incomingKey{from, r})
-}
-
-func (c *checker) constant(in *mir.Inst) symbol {
-	if in.Op == isa.LI && in.Imm == 0 {
-		return 0
-	}
-	return intern(c, c.constants, in.Computation())
-}
-
-// nameValues gives each virtual register its symbol, and finds how far each symbol is needed.
-func (c *checker) nameValues() {
-	for r := mir.FirstVirtual; int(r) < len(c.symbols); r++ {
-		c.symbols[r] = symbol(r)
-	}
-	reach := cycleEnds(c.before)
-	need := func(r mir.Reg, b *mir.Block) {
-		c.lastNeeded[c.symbols[r]] = max(c.lastNeeded[c.symbols[r]], reach[b.Index])
-	}
-	for _, b := range c.before.Blocks {
-		c.enter(b)
-		for i := range b.Insts {
-			for _, r := range b.Insts[i].Uses() {
-				need(r, b)
-			}
-			c.name(&b.Insts[i])
-		}
-	}
-	for _, b := range c.before.Blocks {
-		for _, phi := range b.Phis {
-			for i, r := range phi.Args {
-				need(r, b.Preds[i])
-			}
-		}
-	}
-}
-
-// cycleEnds returns, by block, the last block from which back edges can lead to it.
-func cycleEnds(f *mir.Func) []int {
-	ends := make([]int, len(f.Blocks))
-	for start := 0; start < len(ends); {
-		end := start
-		for i := start; i <= end; i++ {
-			for _, pred := range f.Blocks[i].Preds {
-				end = max(end, pred.Index)
-			}
-		}
-		for ; start <= end; start++ {
-			ends[start] = end
-		}
-	}
-	return ends
-}
-
-func (c *checker) enter(b *mir.Block) {
-	if b.Index == 0 {
-		for r := range mir.Allocatable.All() {
-			c.symbols[r] = c.left(nil, r)
-		}
-	}
-}
-
-// name updates the symbols for an instruction of before.
-func (c *checker) name(in *mir.Inst) {
-	switch {
-	case in.Op == isa.MV:
-		c.symbols[in.Dst] = c.symbols[in.Src[0]]
-	case in.IsConstant():
-		c.symbols[in.Dst] = c.constant(in)
-	case in.Effects != nil:
-		for r := range in.Effects.Results.All() {
-			c.symbols[r] = c.left(in, r)
-		}
-	}
-}
-
 // run walks both versions of a block. They differ only in copies, constants, spills and reloads.
 func (c *checker) run(original, allocated *mir.Block, state holdings) error {
 	c.enter(original)
@@ -242,8 +157,10 @@ func (c *checker) execute(want, got *mir.Inst, state holdings) error {
 func (c *checker) flow(pred, succ *mir.Block, state holdings) bool {
 	becomes, redefined := map[symbol][]symbol{}, map[symbol]bool{}
 	for _, phi := range succ.Phis {
-		arg := c.symbols[phi.Args[slices.Index(succ.Preds, pred)]]
-		becomes[arg], redefined[symbol(phi.Dst)] = append(becomes[arg], symbol(phi.Dst)), true
+		if s := symbol(phi.Dst); c.symbols[s] == s {
+			arg := c.symbols[phi.Args[slices.Index(succ.Preds, pred)]]
+			becomes[arg], redefined[s] = append(becomes[arg], s), true
+		}
 	}
 	arriving := holdings{}
 	for place, held := range state {

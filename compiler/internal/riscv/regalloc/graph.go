@@ -39,7 +39,7 @@ type graphBuilder struct {
 	copies []keyed[affinity]
 }
 
-// buildGraph also drops the copies and constants that nothing reads. callRegion is as splitAroundCalls returns it.
+// buildGraph also drops the copies and constants that nothing reads. callRegion is as findCallRegion returns it.
 func buildGraph(f *mir.Func, live *liveness, callRegion []mir.RegSet) *graph {
 	g := &graph{f: f, nodes: make([]node, f.NumRegs())}
 	for r := range mir.FirstVirtual {

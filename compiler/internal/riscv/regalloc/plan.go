@@ -84,8 +84,17 @@ func (s *spiller) placeStores(p *plan) {
 				}
 			}
 			// Arguments and results are not in preserved registers, so these copies will stay.
-			if in.Op == isa.MV && (costs[in.Dst].kept && !in.Src[0].IsVirtual() || costs[in.Src[0]].kept && !in.Dst.IsVirtual()) {
+			if in.Op == isa.MV && !s.isFrameless(b) &&
+				(costs[in.Dst].kept && !in.Src[0].IsVirtual() || costs[in.Src[0]].kept && !in.Dst.IsVirtual()) {
 				p.cost += b.Freq
+			}
+		}
+		// So will those at the border of the region of calls.
+		for j, succ := range b.Succs {
+			for _, value := range s.entries[succ.Index] {
+				if s.isFrameless(b) != s.isFrameless(succ) && costs[value.reg].kept {
+					p.cost += float64(b.Freq * b.Chance(j))
+				}
 			}
 		}
 	}
@@ -99,6 +108,10 @@ func (s *spiller) placeStores(p *plan) {
 		}
 	}
 	s.price(p)
+}
+
+func (s *spiller) isFrameless(b *mir.Block) bool {
+	return s.callRegion != nil && s.callRegion[b.Index] == 0
 }
 
 func (s *spiller) price(p *plan) {

@@ -18,7 +18,7 @@ func (q quota) survivors(f *mir.Func, in *mir.Inst, class mir.Class) int {
 }
 
 // lowerPressure spills until the live registers fit everywhere, and reports whether it had to.
-func lowerPressure(f *mir.Func, live *liveness) bool {
+func lowerPressure(f *mir.Func, live *liveness, callRegion []mir.RegSet) bool {
 	allowed, fits := surveyPressure(f, live)
 	// A preserved register costs a save and a restore on each run, so a function
 	// that mostly calls itself may do better to spill.
@@ -26,7 +26,7 @@ func lowerPressure(f *mir.Func, live *liveness) bool {
 	if fits && !choose {
 		return false
 	}
-	s := newSpiller(f, live)
+	s := newSpiller(f, live, callRegion)
 	best := s.plan(allowed)
 	for class := range mir.NumClasses {
 		for fewer := allowed; choose && fewer[class] > 0; {

@@ -21,12 +21,12 @@ func Allocate(f *mir.Func) error {
 	if coalesce(f, live) {
 		live = newLiveness(f)
 	}
-	spilled := lowerPressure(f, live)
+	callRegion := findCallRegion(f)
+	spilled := lowerPressure(f, live, callRegion)
 	if spilled {
 		live = newLiveness(f)
 	}
-	callRegion, split := splitAroundCalls(f, live)
-	if spilled || split {
+	if split := callRegion != nil && splitAround(f, live, callRegion); spilled || split {
 		renameWebs(f, live)
 	}
 	firstTemporary := mir.Reg(f.NumRegs())

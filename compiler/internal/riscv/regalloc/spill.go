@@ -18,9 +18,10 @@ type resident struct {
 // goes whose next use is furthest for what it costs to get back.
 type spiller struct {
 	homes
-	live      *liveness
-	distances *distances
-	allowed   quota
+	live       *liveness
+	distances  *distances
+	callRegion []mir.RegSet
+	allowed    quota
 
 	entries, exits [][]resident // by block
 	// unfit holds, by loop header, the values that did not last the whole way round in the pass before.
@@ -44,9 +45,9 @@ type valueState struct {
 
 const dead distance = -1
 
-func newSpiller(f *mir.Func, live *liveness) *spiller {
+func newSpiller(f *mir.Func, live *liveness, callRegion []mir.RegSet) *spiller {
 	return &spiller{
-		homes: newHomes(f), live: live, distances: newDistances(f, live), held: newClassSet(f),
+		homes: newHomes(f), live: live, callRegion: callRegion, distances: newDistances(f, live), held: newClassSet(f),
 		entries: make([][]resident, len(f.Blocks)), exits: make([][]resident, len(f.Blocks)),
 		unfit: make([][]mir.Reg, len(f.Blocks)), state: make([]valueState, f.NumRegs()), tally: make([]share, f.NumRegs()),
 	}

@@ -1,16 +1,17 @@
 package regalloc
 
 import (
+	"slices"
+
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
 )
 
-// splitAroundCalls cuts live ranges where they enter and leave the part of f that
-// makes calls, so that paths without calls need no preserved register and no frame.
-// It returns that region, which is not zero for its blocks, and whether it cut anything.
-func splitAroundCalls(f *mir.Func, live *liveness) (region []mir.RegSet, split bool) {
+// findCallRegion marks, with sets that are not empty, the blocks between and after
+// f's calls. It returns nil unless some path could do without them and without a frame.
+func findCallRegion(f *mir.Func) []mir.RegSet {
 	if f.Preserved&mir.CalleeSaved == 0 {
-		return nil, false
+		return nil
 	}
 	marks := make([]mir.RegSet, len(f.Blocks))
 	for _, b := range f.Blocks {
@@ -20,10 +21,21 @@ func splitAroundCalls(f *mir.Func, live *liveness) (region []mir.RegSet, split b
 			}
 		}
 	}
-	region = f.Between(marks)
-	if !hasPathAround(f, region) {
-		return nil, false
+	region := f.Between(marks)
+	for i, b := range f.Blocks {
+		if len(b.Preds) > 0 && !slices.ContainsFunc(b.Preds, func(pred *mir.Block) bool { return region[pred.Index] == 0 }) {
+			region[i] = mir.RA.Set()
+		}
 	}
+	if !hasPathAround(f, region) {
+		return nil
+	}
+	return region
+}
+
+// splitAround cuts live ranges where they enter and leave a region, and reports whether
+// there were any. Outside the region of calls they then need no preserved register.
+func splitAround(f *mir.Func, live *liveness, region []mir.RegSet) (split bool) {
 	for _, b := range f.Blocks {
 		for _, succ := range b.Succs {
 			if region[b.Index] == region[succ.Index] {
@@ -41,7 +53,7 @@ func splitAroundCalls(f *mir.Func, live *liveness) (region []mir.RegSet, split b
 			}
 		}
 	}
-	return region, split
+	return split
 }
 
 // hasPathAround reports whether f can return without entering the region, which is not empty.

@@ -101,7 +101,7 @@ __sysy_format:
 	addi	a4, a6, 1
 	sd	a4, 168(sp)
 	li	a1, 37
-	bne	a5, a1, .L__sysy_format.56
+	bne	a5, a1, .L__sysy_format.40
 	li	a5, -1
 	sd	zero, 184(sp)
 	sd	a5, 192(sp)
@@ -331,55 +331,28 @@ __sysy_format:
 .L__sysy_format.36:
 	sw	a3, 208(sp)
 	sd	a5, 168(sp)
-	beq	a4, a1, .L__sysy_format.55
+	beq	a4, a1, .L__sysy_format.39
 	ld	a3, 176(sp)
 	sltiu	a2, a4, 97
 	sb	a2, 203(sp)
-	li	a2, 100
-	beq	a4, a2, .L__sysy_format.60
-	li	a2, 105
-	beq	a4, a2, .L__sysy_format.60
-	li	a2, 117
-	beq	a4, a2, .L__sysy_format.62
-	li	a7, 111
-	beq	a4, a7, .L__sysy_format.63
-	li	a1, 120
-	beq	a4, a1, .L__sysy_format.63
-	li	a1, 88
-	beq	a4, a1, .L__sysy_format.63
-	li	a2, 99
-	beq	a4, a2, .L__sysy_format.69
-	li	a2, 115
-	beq	a4, a2, .L__sysy_format.70
-	li	a2, 97
-	beq	a4, a2, .L__sysy_format.79
-	li	a2, 65
-	beq	a4, a2, .L__sysy_format.79
-	li	a2, 101
-	beq	a4, a2, .L__sysy_format.80
-	li	a2, 69
-	beq	a4, a2, .L__sysy_format.80
-	li	a2, 102
-	beq	a4, a2, .L__sysy_format.80
-	li	a2, 70
-	beq	a4, a2, .L__sysy_format.80
-	li	a2, 103
-	beq	a4, a2, .L__sysy_format.80
-	li	a2, 71
-	beq	a4, a2, .L__sysy_format.80
-	bgeu	a6, a5, .L__sysy_format.85
-	mv	a4, a5
-	j	.L__sysy_format.56
-.L__sysy_format.55:
+	addi	a2, a4, -65
+	li	a1, 56
+	bgeu	a2, a1, .L__sysy_format.68
+	slli	a2, a2, 3
+	lla	a1, .L__sysy_format.table43
+	add	a2, a1, a2
+	ld	a2, 0(a2)
+	jr	a2
+.L__sysy_format.39:
 	addi	a4, a5, 1
 	sd	a4, 168(sp)
 	mv	a6, a5
-.L__sysy_format.56:
+.L__sysy_format.40:
 	sub	a5, a4, a6
 	add	a5, a6, a5
 	sd	a4, 144(sp)
 	sd	a5, 152(sp)
-.L__sysy_format.57:
+.L__sysy_format.41:
 	lb	a5, 0(a6)
 	addi	a4, a6, 1
 	sd	a4, 160(sp)
@@ -387,11 +360,11 @@ __sysy_format:
 	call	put_byte
 	ld	a6, 160(sp)
 	ld	a5, 152(sp)
-	bne	a6, a5, .L__sysy_format.57
+	bne	a6, a5, .L__sysy_format.41
 	ld	a6, 144(sp)
 	lb	a5, 0(a6)
 	bnez	a5, .L__sysy_format.2
-.L__sysy_format.59:
+.L__sysy_format.43:
 	ld	ra, 0(sp)
 	ld	s0, 8(sp)
 	ld	s1, 16(sp)
@@ -407,7 +380,7 @@ __sysy_format:
 	ld	s11, 96(sp)
 	addi	sp, sp, 224
 	ret
-.L__sysy_format.60:
+.L__sysy_format.44:
 	sd	a5, 120(sp)
 	ld	a1, 0(a3)
 	sd	a3, 128(sp)
@@ -415,7 +388,7 @@ __sysy_format:
 	li	a2, 10
 	li	a3, 1
 	call	format_integer
-.L__sysy_format.61:
+.L__sysy_format.45:
 	ld	a5, 120(sp)
 	addi	a5, a5, 1
 	sd	a5, 168(sp)
@@ -426,13 +399,13 @@ __sysy_format:
 	ld	a6, 144(sp)
 	lb	a5, 0(a6)
 	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.59
-.L__sysy_format.62:
-	li	a7, 111
-.L__sysy_format.63:
+	j	.L__sysy_format.43
+.L__sysy_format.46:
 	ld	a1, 0(a3)
-	beq	a4, a2, .L__sysy_format.67
-	beq	a4, a7, .L__sysy_format.68
+	li	a2, 117
+	beq	a4, a2, .L__sysy_format.50
+	li	a2, 111
+	beq	a4, a2, .L__sysy_format.51
 	li	a2, 16
 	sd	a3, 128(sp)
 	sd	a5, 120(sp)
@@ -449,8 +422,8 @@ __sysy_format:
 	ld	a6, 144(sp)
 	lb	a5, 0(a6)
 	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.59
-.L__sysy_format.67:
+	j	.L__sysy_format.43
+.L__sysy_format.50:
 	li	a2, 10
 	sd	a3, 128(sp)
 	sd	a5, 120(sp)
@@ -467,8 +440,8 @@ __sysy_format:
 	ld	a6, 144(sp)
 	lb	a5, 0(a6)
 	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.59
-.L__sysy_format.68:
+	j	.L__sysy_format.43
+.L__sysy_format.51:
 	li	a2, 8
 	sd	a3, 128(sp)
 	sd	a5, 120(sp)
@@ -485,8 +458,8 @@ __sysy_format:
 	ld	a6, 144(sp)
 	lb	a5, 0(a6)
 	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.59
-.L__sysy_format.69:
+	j	.L__sysy_format.43
+.L__sysy_format.52:
 	sd	a5, 120(sp)
 	sb	zero, 201(sp)
 	addi	a0, sp, 184
@@ -494,39 +467,39 @@ __sysy_format:
 	sd	a3, 128(sp)
 	li	a2, 1
 	call	format_text
-	j	.L__sysy_format.61
-.L__sysy_format.70:
+	j	.L__sysy_format.45
+.L__sysy_format.53:
 	ld	a1, 0(a3)
-	bnez	a1, .L__sysy_format.72
+	bnez	a1, .L__sysy_format.55
 	lla	a1, .str.4
-.L__sysy_format.72:
-	beqz	a0, .L__sysy_format.78
+.L__sysy_format.55:
+	beqz	a0, .L__sysy_format.61
 	li	a2, 0
-.L__sysy_format.74:
+.L__sysy_format.57:
 	add	a4, a1, a2
 	lb	a4, 0(a4)
-	beqz	a4, .L__sysy_format.77
+	beqz	a4, .L__sysy_format.60
 	addi	a2, a2, 1
-	bne	a2, a0, .L__sysy_format.74
+	bne	a2, a0, .L__sysy_format.57
 	mv	a2, a0
-.L__sysy_format.77:
+.L__sysy_format.60:
 	sd	a3, 128(sp)
 	sd	a5, 120(sp)
 	sb	zero, 201(sp)
 	addi	a0, sp, 184
 	call	format_text
-	j	.L__sysy_format.61
-.L__sysy_format.78:
+	j	.L__sysy_format.45
+.L__sysy_format.61:
 	li	a2, 0
-	j	.L__sysy_format.77
-.L__sysy_format.79:
+	j	.L__sysy_format.60
+.L__sysy_format.62:
 	sd	a5, 120(sp)
 	ld	a1, 0(a3)
 	sd	a3, 128(sp)
 	addi	a0, sp, 184
 	call	format_exactly
-	j	.L__sysy_format.61
-.L__sysy_format.80:
+	j	.L__sysy_format.45
+.L__sysy_format.63:
 	sd	a4, 136(sp)
 	sd	a5, 120(sp)
 	ld	a1, 0(a3)
@@ -534,29 +507,92 @@ __sysy_format:
 	addi	a0, sp, 184
 	call	format_special
 	andi	a5, a0, 1
-	bnez	a5, .L__sysy_format.61
+	bnez	a5, .L__sysy_format.45
 	ld	a5, 128(sp)
 	ld	a2, 0(a5)
 	lb	a5, 204(sp)
-	bltz	a2, .L__sysy_format.84
+	bltz	a2, .L__sysy_format.67
 	andi	a1, a5, 255
-.L__sysy_format.83:
+.L__sysy_format.66:
 	ld	a5, 136(sp)
 	ori	a5, a5, 32
 	andi	a3, a5, 255
 	addi	a0, sp, 184
 	call	format_decimal
-	j	.L__sysy_format.61
-.L__sysy_format.84:
+	j	.L__sysy_format.45
+.L__sysy_format.67:
 	li	a1, 45
-	j	.L__sysy_format.83
-.L__sysy_format.85:
+	j	.L__sysy_format.66
+.L__sysy_format.68:
+	bgeu	a6, a5, .L__sysy_format.70
+	mv	a4, a5
+	j	.L__sysy_format.40
+.L__sysy_format.70:
 	sd	a5, 144(sp)
 	ld	a6, 144(sp)
 	lb	a5, 0(a6)
 	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.59
+	j	.L__sysy_format.43
 	.size	__sysy_format, .-__sysy_format
+	.section	.data.rel.ro.put_byte,"aw",@progbits
+	.balign	8
+.L__sysy_format.table43:
+	.quad	.L__sysy_format.62
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.63
+	.quad	.L__sysy_format.63
+	.quad	.L__sysy_format.63
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.46
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.62
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.52
+	.quad	.L__sysy_format.44
+	.quad	.L__sysy_format.63
+	.quad	.L__sysy_format.63
+	.quad	.L__sysy_format.63
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.44
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.46
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.53
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.46
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.46
 	.section	.text.put_byte,"ax",@progbits
 	.balign	2
 	.type	put_byte, @function
@@ -641,15 +677,14 @@ _sysy_stoptime:
 	ld	a4, timer_count
 	li	a3, 1024
 	beq	a4, a3, .L_sysy_stoptime.3
-	mv	a3, s0
-	addi	a2, a4, 1
-	sd	a2, timer_count, t0
-	lla	a2, timers
+	addi	a3, a4, 1
+	sd	a3, timer_count, t0
+	lla	a3, timers
 	slli	a4, a4, 4
-	add	a4, a2, a4
-	lw	a2, started_line
-	sw	a2, 0(a4)
-	sw	a3, 4(a4)
+	add	a4, a3, a4
+	lw	a3, started_line
+	sw	a3, 0(a4)
+	sw	s0, 4(a4)
 	sd	a5, 8(a4)
 	ld	ra, 0(sp)
 	ld	s0, 8(sp)
@@ -671,8 +706,17 @@ __sysy_report_timers:
 	addi	sp, sp, -96
 	sd	ra, 0(sp)
 	sd	s0, 8(sp)
+	sd	s1, 16(sp)
+	sd	s2, 24(sp)
+	sd	s3, 32(sp)
+	sd	s4, 40(sp)
+	sd	s5, 48(sp)
+	sd	s6, 56(sp)
+	sd	s7, 64(sp)
+	sd	s8, 72(sp)
+	sd	s9, 80(sp)
 	ld	a5, timer_count
-	blez	a5, .L__sysy_report_timers.5
+	blez	a5, .L__sysy_report_timers.4
 	lla	a0, output
 	lla	t3, timers
 	lla	t4, .str
@@ -699,16 +743,7 @@ __sysy_report_timers:
 	addi	t2, t2, 1
 	ld	a5, timer_count
 	blt	t2, a5, .L__sysy_report_timers.2
-	sd	s1, 16(sp)
-	sd	s2, 24(sp)
-	sd	s3, 32(sp)
-	sd	s4, 40(sp)
-	sd	s5, 48(sp)
-	sd	s6, 56(sp)
-	sd	s7, 64(sp)
-	sd	s8, 72(sp)
-	sd	s9, 80(sp)
-.L__sysy_report_timers.4:
+.L__sysy_report_timers.3:
 	ld	a2, total_nanoseconds
 	lla	a1, .str.3
 	call	append_duration
@@ -730,18 +765,9 @@ __sysy_report_timers:
 	ld	s9, 80(sp)
 	addi	sp, sp, 96
 	ret
-.L__sysy_report_timers.5:
-	sd	s1, 16(sp)
-	sd	s2, 24(sp)
-	sd	s3, 32(sp)
-	sd	s4, 40(sp)
-	sd	s5, 48(sp)
-	sd	s6, 56(sp)
-	sd	s7, 64(sp)
-	sd	s8, 72(sp)
-	sd	s9, 80(sp)
+.L__sysy_report_timers.4:
 	lla	a0, output
-	j	.L__sysy_report_timers.4
+	j	.L__sysy_report_timers.3
 	.size	__sysy_report_timers, .-__sysy_report_timers
 	.section	.text.append_number,"ax",@progbits
 	.balign	2
@@ -763,8 +789,6 @@ append_number:
 	li	a1, 10
 	divu	a5, a2, a3
 	remu	a5, a5, a1
-	slli	a5, a5, 56
-	srai	a5, a5, 56
 	ori	a5, a5, 48
 	sb	a5, 0(a0)
 	sltu	a5, a4, a3
@@ -779,8 +803,6 @@ append_number:
 	mv	a3, a5
 	divu	a5, a2, a3
 	remu	a5, a5, a1
-	slli	a5, a5, 56
-	srai	a5, a5, 56
 	ori	a5, a5, 48
 	sb	a5, 0(a0)
 	sltu	a5, a4, a3
@@ -797,9 +819,9 @@ append_number:
 append_duration:
 	addi	sp, sp, -16
 	sd	ra, 0(sp)
-	mv	a7, a2
+	mv	a6, a2
 	li	a5, 1000
-	divu	a6, a2, a5
+	divu	a7, a2, a5
 	li	a5, 1000000000
 	divu	t0, a2, a5
 	lui	a5, 107288
@@ -812,22 +834,20 @@ append_duration:
 	lui	a5, 7153
 	addiw	a5, a5, -1813
 	slli	a5, a5, 11
-	divu	a5, a7, a5
-	li	a7, 60
-	remuw	a5, a5, a7
-	slli	a5, a5, 32
-	srli	a2, a5, 32
+	divu	a5, a6, a5
+	li	a6, 60
+	remuw	a2, a5, a6
 	lla	a1, .str.7
 	li	a3, 10
 	li	a4, 1
 	call	append_number
-	remu	a2, t0, a7
+	remu	a2, t0, a6
 	lla	a1, .str.8
 	li	a3, 10
 	li	a4, 1
 	call	append_number
 	li	a5, 1000000
-	remu	a2, a6, a5
+	remu	a2, a7, a5
 	lla	a1, .str.9
 	li	a3, 100000
 	li	a4, 1
@@ -909,8 +929,6 @@ memset:
 	slli	a4, a1, 56
 	srai	a4, a4, 56
 	andi	a3, a1, 255
-	slli	a3, a3, 32
-	srli	a3, a3, 32
 	lui	a1, 4112
 	addiw	a1, a1, 257
 	slli	a1, a1, 16
@@ -1600,20 +1618,20 @@ scan_float:
 	beq	a5, a4, .Lscan_float.27
 	li	a4, 48
 	beq	a5, a4, .Lscan_float.30
-	ld	a6, input_next
+	ld	a4, input_next
 	ld	a5, input_end
 	sd	a0, 8(sp)
 .Lscan_float.18:
 	sd	zero, 80(sp)
 	sd	zero, 72(sp)
-	li	a4, 10
-	li	a3, 46
+	li	a3, 10
+	li	a2, 46
 	li	a1, 0
-	li	a7, 0
+	li	a6, 0
 	sd	zero, 40(sp)
-	lla	a2, input
+	lla	a7, input
 	sd	a1, 48(sp)
-	blt	a6, a5, .Lscan_float.49
+	blt	a4, a5, .Lscan_float.49
 	j	.Lscan_float.60
 .Lscan_float.20:
 	sd	a0, 8(sp)
@@ -1669,38 +1687,38 @@ scan_float:
 	sd	a5, input_next, t0
 	lla	a0, .str.12
 	call	take_word
-	andi	a4, a0, 1
-	ld	a6, input_next
+	andi	a3, a0, 1
+	ld	a4, input_next
 	ld	a5, input_end
-	beqz	a4, .Lscan_float.18
+	beqz	a3, .Lscan_float.18
 	li	a3, 10
-	li	a4, 6
-	li	a2, 46
-	li	a1, 0
+	li	a2, 6
+	li	a1, 46
+	li	a6, 0
 	sd	zero, 16(sp)
 	sd	zero, 24(sp)
 	lla	a7, input
-	blt	a6, a5, .Lscan_float.34
+	blt	a4, a5, .Lscan_float.34
 	j	.Lscan_float.40
 .Lscan_float.32:
-	ld	a1, input_next
-	addi	a6, a1, 1
-	sd	a6, input_next, t0
-	li	a1, 1
+	ld	a4, input_next
+	addi	a4, a4, 1
+	sd	a4, input_next, t0
+	li	a6, 1
 .Lscan_float.33:
-	bge	a6, a5, .Lscan_float.40
+	bge	a4, a5, .Lscan_float.40
 .Lscan_float.34:
-	add	a0, a7, a6
-	lb	a0, 0(a0)
-	andi	a0, a0, 255
+	add	a4, a7, a4
+	lb	a4, 0(a4)
+	andi	a0, a4, 255
 	addiw	t1, a0, -48
 	bltu	t1, a3, .Lscan_float.42
 .Lscan_float.36:
-	ori	a6, a0, 32
-	addiw	t0, a6, -97
-	bltu	t0, a4, .Lscan_float.41
-	bne	a0, a2, .Lscan_float.39
-	beqz	a1, .Lscan_float.32
+	ori	a4, a0, 32
+	addiw	t0, a4, -97
+	bltu	t0, a2, .Lscan_float.41
+	bne	a0, a1, .Lscan_float.39
+	beqz	a6, .Lscan_float.32
 .Lscan_float.39:
 	lla	a0, .str.13
 	call	scan_exponent
@@ -1713,39 +1731,36 @@ scan_float:
 	bne	a5, a4, .Lscan_float.24
 	j	.Lscan_float.86
 .Lscan_float.40:
-	sd	a1, 32(sp)
+	sd	a6, 32(sp)
 	call	refill
 	ld	a5, input_end
 	lla	a7, input
-	ld	a1, 32(sp)
+	ld	a6, 32(sp)
 	li	a3, 10
-	li	a4, 6
-	li	a2, 46
+	li	a2, 6
+	li	a1, 46
 	addiw	t1, a0, -48
 	bgeu	t1, a3, .Lscan_float.36
 	j	.Lscan_float.42
 .Lscan_float.41:
-	addiw	t1, a6, -87
+	addiw	t1, a4, -87
 .Lscan_float.42:
-	ld	a0, input_next
-	addi	a6, a0, 1
-	sd	a6, input_next, t0
+	ld	a4, input_next
+	addi	a4, a4, 1
+	sd	a4, input_next, t0
 	ld	a0, 24(sp)
 	addiw	t0, zero, 1
 	slli	t0, t0, 56
 	bgeu	a0, t0, .Lscan_float.46
 	slli	a0, a0, 4
-	addi	t0, zero, -1
-	srli	t0, t0, 32
-	and	t0, t1, t0
-	or	a0, a0, t0
+	or	a0, a0, t1
 	sd	a0, 24(sp)
 	ld	a0, 16(sp)
-	beqz	a1, .Lscan_float.33
+	beqz	a6, .Lscan_float.33
 .Lscan_float.45:
 	addi	a0, a0, -4
 	sd	a0, 16(sp)
-	blt	a6, a5, .Lscan_float.34
+	blt	a4, a5, .Lscan_float.34
 	j	.Lscan_float.40
 .Lscan_float.46:
 	snez	t0, t1
@@ -1754,24 +1769,24 @@ scan_float:
 	ld	a0, 16(sp)
 	addi	a0, a0, 4
 	sd	a0, 16(sp)
-	bnez	a1, .Lscan_float.45
+	bnez	a6, .Lscan_float.45
 	j	.Lscan_float.33
 .Lscan_float.47:
-	ld	a1, input_next
-	addi	a6, a1, 1
-	sd	a6, input_next, t0
-	li	a7, 1
-	bge	a6, a5, .Lscan_float.60
+	ld	a4, input_next
+	addi	a4, a4, 1
+	sd	a4, input_next, t0
+	li	a6, 1
+	bge	a4, a5, .Lscan_float.60
 .Lscan_float.49:
-	add	a1, a2, a6
-	lb	a1, 0(a1)
-	andi	a0, a1, 255
+	add	a4, a7, a4
+	lb	a4, 0(a4)
+	andi	a0, a4, 255
 	addiw	a1, a0, -48
-	bltu	a1, a4, .Lscan_float.61
+	bltu	a1, a3, .Lscan_float.61
 .Lscan_float.51:
-	bne	a0, a3, .Lscan_float.53
-	andi	a1, a7, 1
-	beqz	a1, .Lscan_float.47
+	bne	a0, a2, .Lscan_float.53
+	andi	a4, a6, 1
+	beqz	a4, .Lscan_float.47
 .Lscan_float.53:
 	ld	a5, 72(sp)
 	li	a4, 1
@@ -1811,26 +1826,30 @@ scan_float:
 	bne	a5, a4, .Lscan_float.24
 	j	.Lscan_float.86
 .Lscan_float.60:
-	sd	a7, 56(sp)
+	sd	a6, 56(sp)
 	call	refill
 	ld	a5, input_end
-	lla	a2, input
-	ld	a7, 56(sp)
-	li	a4, 10
-	li	a3, 46
+	lla	a7, input
+	ld	a6, 56(sp)
+	li	a3, 10
+	li	a2, 46
 	addiw	a1, a0, -48
-	bgeu	a1, a4, .Lscan_float.51
+	bgeu	a1, a3, .Lscan_float.51
 .Lscan_float.61:
-	ld	a0, input_next
-	addi	a6, a0, 1
-	sd	a6, input_next, t0
+	ld	a4, input_next
+	addi	a4, a4, 1
+	sd	a4, input_next, t0
 	ld	a0, 72(sp)
 	li	t0, 120
 	beq	a0, t0, .Lscan_float.65
 	bnez	a1, .Lscan_float.66
 	bnez	a0, .Lscan_float.66
 	ld	a0, 48(sp)
-	j	.Lscan_float.67
+	sub	a1, a0, a6
+	sd	a1, 80(sp)
+	sd	a1, 48(sp)
+	blt	a4, a5, .Lscan_float.49
+	j	.Lscan_float.60
 .Lscan_float.65:
 	snez	a1, a1
 	ld	a0, 40(sp)
@@ -1838,22 +1857,22 @@ scan_float:
 	ld	a0, 48(sp)
 	addi	a0, a0, 1
 	sd	a1, 40(sp)
-	j	.Lscan_float.67
+	sub	a1, a0, a6
+	sd	a1, 80(sp)
+	sd	a1, 48(sp)
+	blt	a4, a5, .Lscan_float.49
+	j	.Lscan_float.60
 .Lscan_float.66:
-	slli	a1, a1, 56
-	srai	a1, a1, 56
 	addi	t0, a0, 1
 	sd	t0, 72(sp)
 	addi	t0, sp, 72
 	add	a0, t0, a0
 	sb	a1, 16(a0)
 	ld	a0, 80(sp)
-.Lscan_float.67:
-	andi	a1, a7, 255
-	sub	a1, a0, a1
+	sub	a1, a0, a6
 	sd	a1, 80(sp)
 	sd	a1, 48(sp)
-	blt	a6, a5, .Lscan_float.49
+	blt	a4, a5, .Lscan_float.49
 	j	.Lscan_float.60
 .Lscan_float.68:
 	ld	a4, 48(sp)
@@ -1873,8 +1892,6 @@ scan_float:
 	bne	a5, a4, .Lscan_float.24
 	j	.Lscan_float.86
 .Lscan_float.72:
-	slli	a5, a5, 48
-	srai	a5, a5, 48
 	slliw	a4, a5, 2
 	addw	a5, a4, a5
 	slliw	a5, a5, 1
@@ -1893,14 +1910,14 @@ scan_float:
 	addi	a3, a5, -1
 	add	a3, a3, a4
 	bltz	a3, .Lscan_float.85
-.Lscan_float.75:
 	li	a6, 0
 	addi	a2, sp, 72
 	j	.Lscan_float.78
 .Lscan_float.76:
 	li	a3, 0
-	bgez	a3, .Lscan_float.75
-	j	.Lscan_float.85
+	li	a6, 0
+	addi	a2, sp, 72
+	j	.Lscan_float.78
 .Lscan_float.77:
 	mv	a3, a1
 .Lscan_float.78:
@@ -1959,7 +1976,7 @@ scan_float:
 	.weak	getarray
 	.type	getarray, @function
 getarray:
-	addi	sp, sp, -144
+	addi	sp, sp, -128
 	sd	ra, 0(sp)
 	sd	s0, 8(sp)
 	sd	s1, 16(sp)
@@ -1975,24 +1992,20 @@ getarray:
 	sd	s11, 96(sp)
 	sd	a0, 104(sp)
 	call	scan_int
+	sd	a0, 112(sp)
 	blez	a0, .Lgetarray.4
-	slli	a5, a0, 32
-	srli	a5, a5, 32
-	sd	a5, 112(sp)
 	li	a5, 0
-	sd	a0, 120(sp)
 .Lgetarray.2:
-	sd	a5, 128(sp)
+	sd	a5, 120(sp)
 	call	scan_int
-	ld	a5, 128(sp)
+	ld	a5, 120(sp)
 	ld	a3, 104(sp)
 	slli	a4, a5, 2
 	add	a4, a3, a4
 	sw	a0, 0(a4)
-	ld	a4, 112(sp)
+	ld	a0, 112(sp)
 	addi	a5, a5, 1
-	bne	a5, a4, .Lgetarray.2
-	ld	a0, 120(sp)
+	bne	a5, a0, .Lgetarray.2
 	ld	ra, 0(sp)
 	ld	s0, 8(sp)
 	ld	s1, 16(sp)
@@ -2006,7 +2019,7 @@ getarray:
 	ld	s9, 80(sp)
 	ld	s10, 88(sp)
 	ld	s11, 96(sp)
-	addi	sp, sp, 144
+	addi	sp, sp, 128
 	ret
 .Lgetarray.4:
 	ld	ra, 0(sp)
@@ -2022,7 +2035,7 @@ getarray:
 	ld	s9, 80(sp)
 	ld	s10, 88(sp)
 	ld	s11, 96(sp)
-	addi	sp, sp, 144
+	addi	sp, sp, 128
 	ret
 	.size	getarray, .-getarray
 	.section	.text.getfarray,"ax",@progbits
@@ -2030,7 +2043,7 @@ getarray:
 	.weak	getfarray
 	.type	getfarray, @function
 getfarray:
-	addi	sp, sp, -144
+	addi	sp, sp, -128
 	sd	ra, 0(sp)
 	sd	s0, 8(sp)
 	sd	s1, 16(sp)
@@ -2046,24 +2059,20 @@ getfarray:
 	sd	s11, 96(sp)
 	sd	a0, 104(sp)
 	call	scan_int
+	sd	a0, 112(sp)
 	blez	a0, .Lgetfarray.4
-	slli	a5, a0, 32
-	srli	a5, a5, 32
-	sd	a5, 112(sp)
 	li	a5, 0
-	sd	a0, 120(sp)
 .Lgetfarray.2:
-	sd	a5, 128(sp)
+	sd	a5, 120(sp)
 	call	scan_float
-	ld	a5, 128(sp)
+	ld	a5, 120(sp)
 	ld	a3, 104(sp)
 	slli	a4, a5, 2
 	add	a4, a3, a4
 	fsw	fa0, 0(a4)
-	ld	a4, 112(sp)
+	ld	a0, 112(sp)
 	addi	a5, a5, 1
-	bne	a5, a4, .Lgetfarray.2
-	ld	a0, 120(sp)
+	bne	a5, a0, .Lgetfarray.2
 	ld	ra, 0(sp)
 	ld	s0, 8(sp)
 	ld	s1, 16(sp)
@@ -2077,7 +2086,7 @@ getfarray:
 	ld	s9, 80(sp)
 	ld	s10, 88(sp)
 	ld	s11, 96(sp)
-	addi	sp, sp, 144
+	addi	sp, sp, 128
 	ret
 .Lgetfarray.4:
 	ld	ra, 0(sp)
@@ -2093,7 +2102,7 @@ getfarray:
 	ld	s9, 80(sp)
 	ld	s10, 88(sp)
 	ld	s11, 96(sp)
-	addi	sp, sp, 144
+	addi	sp, sp, 128
 	ret
 	.size	getfarray, .-getfarray
 	.section	.text.putch,"ax",@progbits
@@ -2279,7 +2288,7 @@ putfloat:
 	.weak	putarray
 	.type	putarray, @function
 putarray:
-	addi	sp, sp, -144
+	addi	sp, sp, -128
 	sd	ra, 0(sp)
 	sd	s0, 8(sp)
 	sd	s1, 16(sp)
@@ -2300,22 +2309,19 @@ putarray:
 	call	put_byte
 	ld	a5, 112(sp)
 	blez	a5, .Lputarray.3
-	slli	a5, a5, 32
-	srli	a5, a5, 32
-	sd	a5, 120(sp)
 	li	a5, 0
 .Lputarray.2:
-	sd	a5, 128(sp)
+	sd	a5, 120(sp)
 	li	a0, 32
 	call	put_byte
-	ld	a5, 128(sp)
+	ld	a5, 120(sp)
 	ld	a4, 104(sp)
 	slli	a5, a5, 2
 	add	a5, a4, a5
 	lw	a0, 0(a5)
 	call	put_int
-	ld	a5, 128(sp)
-	ld	a4, 120(sp)
+	ld	a5, 120(sp)
+	ld	a4, 112(sp)
 	addi	a5, a5, 1
 	bne	a5, a4, .Lputarray.2
 .Lputarray.3:
@@ -2334,7 +2340,7 @@ putarray:
 	ld	s9, 80(sp)
 	ld	s10, 88(sp)
 	ld	s11, 96(sp)
-	addi	sp, sp, 144
+	addi	sp, sp, 128
 	ret
 	.size	putarray, .-putarray
 	.section	.text.putfarray,"ax",@progbits
@@ -2342,7 +2348,7 @@ putarray:
 	.weak	putfarray
 	.type	putfarray, @function
 putfarray:
-	addi	sp, sp, -176
+	addi	sp, sp, -160
 	sd	ra, 0(sp)
 	sd	s0, 8(sp)
 	sd	s1, 16(sp)
@@ -2363,35 +2369,32 @@ putfarray:
 	call	put_byte
 	ld	a5, 112(sp)
 	blez	a5, .Lputfarray.3
-	slli	a5, a5, 32
-	srli	a5, a5, 32
-	sd	a5, 120(sp)
 	li	a5, 0
 .Lputfarray.2:
-	sd	a5, 128(sp)
+	sd	a5, 120(sp)
 	li	a0, 32
 	call	put_byte
-	ld	a5, 128(sp)
+	ld	a5, 120(sp)
 	ld	a4, 104(sp)
-	addi	a0, sp, 136
+	addi	a0, sp, 128
 	slli	a5, a5, 2
 	add	a5, a4, a5
 	flw	fa5, 0(a5)
 	li	a5, -1
-	sd	zero, 136(sp)
+	sd	zero, 128(sp)
 	fcvt.d.s	fa5, fa5
-	sd	a5, 144(sp)
+	sd	a5, 136(sp)
 	li	a5, 32
-	sw	a5, 160(sp)
-	sb	zero, 155(sp)
-	sb	zero, 154(sp)
-	sb	zero, 153(sp)
-	sb	zero, 152(sp)
-	sb	zero, 156(sp)
+	sw	a5, 152(sp)
+	sb	zero, 147(sp)
+	sb	zero, 146(sp)
+	sb	zero, 145(sp)
+	sb	zero, 144(sp)
+	sb	zero, 148(sp)
 	fmv.x.d	a1, fa5
 	call	format_exactly
-	ld	a5, 128(sp)
-	ld	a4, 120(sp)
+	ld	a5, 120(sp)
+	ld	a4, 112(sp)
 	addi	a5, a5, 1
 	bne	a5, a4, .Lputfarray.2
 .Lputfarray.3:
@@ -2410,7 +2413,7 @@ putfarray:
 	ld	s9, 80(sp)
 	ld	s10, 88(sp)
 	ld	s11, 96(sp)
-	addi	sp, sp, 176
+	addi	sp, sp, 160
 	ret
 	.size	putfarray, .-putfarray
 	.section	.text.parse_count,"ax",@progbits
@@ -2738,7 +2741,7 @@ format_exactly:
 .Lformat_exactly.37:
 	li	a4, 13
 	sd	a4, 8(a2)
-	bnez	a4, .Lformat_exactly.14
+	j	.Lformat_exactly.14
 .Lformat_exactly.38:
 	lb	a5, 18(a2)
 	andi	t0, a5, 1
@@ -3448,6 +3451,7 @@ open_field:
 	.type	put_digits, @function
 put_digits:
 	addi	sp, sp, -64
+	sd	ra, 0(sp)
 	andi	a5, a3, 1
 	beqz	a0, .Lput_digits.2
 	addi	a4, sp, 32
@@ -3463,7 +3467,6 @@ put_digits:
 	bgeu	a0, a1, .Lput_digits.3
 	j	.Lput_digits.5
 .Lput_digits.2:
-	sd	ra, 0(sp)
 	li	a0, 48
 	mv	a1, a2
 	call	put_repeated
@@ -3482,7 +3485,6 @@ put_digits:
 	sb	a7, 0(t0)
 	bgeu	a0, a1, .Lput_digits.3
 .Lput_digits.5:
-	sd	ra, 0(sp)
 	sd	a5, 8(sp)
 	sub	a1, a2, a3
 	sd	a3, 16(sp)
@@ -3494,10 +3496,10 @@ put_digits:
 	sd	a5, 24(sp)
 	ld	a5, 16(sp)
 .Lput_digits.8:
+	addi	a5, a5, -1
 	addi	a4, sp, 32
 	add	a4, a4, a5
-	lb	a4, -1(a4)
-	addi	a5, a5, -1
+	lb	a4, 0(a4)
 	li	a2, 10
 	andi	a3, a4, 255
 	bgeu	a4, a2, .Lput_digits.13
@@ -3516,10 +3518,10 @@ put_digits:
 	li	a5, 87
 	sd	a5, 24(sp)
 	ld	a5, 16(sp)
+	addi	a5, a5, -1
 	addi	a4, sp, 32
 	add	a4, a4, a5
-	addi	a5, a5, -1
-	lb	a4, -1(a4)
+	lb	a4, 0(a4)
 	andi	a3, a4, 255
 	li	a2, 10
 	bltu	a4, a2, .Lput_digits.9
@@ -3706,11 +3708,11 @@ decimal_scale:
 	.balign	2
 	.type	decimal_round, @function
 decimal_round:
-	mv	a7, a0
-	mv	t0, a1
+	mv	a6, a0
+	mv	a7, a1
 	ld	a5, 8(a0)
-	sub	a6, a1, a5
-	bgtz	a6, .Ldecimal_round.2
+	sub	t0, a1, a5
+	bgtz	t0, .Ldecimal_round.2
 	ret
 .Ldecimal_round.2:
 	addi	a1, a1, -1
@@ -3723,12 +3725,12 @@ decimal_round:
 	li	a4, 5
 	bgeu	a4, a5, .Ldecimal_round.6
 	li	a2, 1
-	blt	a6, t1, .Ldecimal_round.15
+	blt	t0, t1, .Ldecimal_round.15
 	j	.Ldecimal_round.21
 .Ldecimal_round.6:
 	beq	a5, a4, .Ldecimal_round.8
 	li	a2, 0
-	blt	a6, t1, .Ldecimal_round.15
+	blt	t0, t1, .Ldecimal_round.15
 	j	.Ldecimal_round.21
 .Ldecimal_round.8:
 	addi	sp, sp, -16
@@ -3739,55 +3741,54 @@ decimal_round:
 	li	a2, 1
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
-	blt	a6, t1, .Ldecimal_round.15
+	blt	t0, t1, .Ldecimal_round.15
 	j	.Ldecimal_round.21
 .Ldecimal_round.10:
-	bgeu	a6, t1, .Ldecimal_round.12
-	add	a5, a7, a6
+	bgeu	t0, t1, .Ldecimal_round.12
+	add	a5, a6, t0
 	lb	a5, 16(a5)
-	andi	a5, a5, 1
-	andi	a2, a5, 255
+	andi	a2, a5, 1
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
-	blt	a6, t1, .Ldecimal_round.15
+	blt	t0, t1, .Ldecimal_round.15
 	j	.Ldecimal_round.21
 .Ldecimal_round.12:
 	li	a2, 0
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
-	blt	a6, t1, .Ldecimal_round.15
+	blt	t0, t1, .Ldecimal_round.15
 	j	.Ldecimal_round.21
 .Ldecimal_round.13:
 	li	a2, 0
-	bge	a6, t1, .Ldecimal_round.21
+	bge	t0, t1, .Ldecimal_round.21
 .Ldecimal_round.15:
-	sub	a5, t1, a6
-	sd	a5, 0(a7)
-	sd	t0, 8(a7)
+	sub	a5, t1, t0
+	sd	a5, 0(a6)
+	sd	a7, 8(a6)
 	blez	a5, .Ldecimal_round.19
-.Ldecimal_round.17:
 	li	a4, 0
 .Ldecimal_round.18:
-	add	a3, a4, a6
-	add	a3, a7, a3
+	add	a3, a4, t0
+	add	a3, a6, a3
 	lb	a3, 16(a3)
-	add	a1, a7, a4
+	add	a1, a6, a4
 	addi	a4, a4, 1
 	sb	a3, 16(a1)
 	blt	a4, a5, .Ldecimal_round.18
 .Ldecimal_round.19:
-	mv	a0, a7
+	mv	a0, a6
 	li	a1, 1
 	tail	decimal_multiply_add
 .Ldecimal_round.20:
 	li	a2, 0
-	blt	a6, t1, .Ldecimal_round.15
+	blt	t0, t1, .Ldecimal_round.15
 .Ldecimal_round.21:
 	li	a5, 0
-	sd	a5, 0(a7)
-	sd	t0, 8(a7)
-	bgtz	a5, .Ldecimal_round.17
-	j	.Ldecimal_round.19
+	sd	a5, 0(a6)
+	sd	a7, 8(a6)
+	mv	a0, a6
+	li	a1, 1
+	tail	decimal_multiply_add
 	.size	decimal_round, .-decimal_round
 	.section	.text.decimal_any_below,"ax",@progbits
 	.balign	2
@@ -4004,13 +4005,11 @@ nearest_float:
 	sub	a3, a3, a1
 	li	a2, 63
 	bge	a2, a3, .Lnearest_float.19
-.Lnearest_float.17:
 	li	a0, 0
 	ret
 .Lnearest_float.18:
 	li	a3, 37
 	li	a2, 63
-	blt	a2, a3, .Lnearest_float.17
 .Lnearest_float.19:
 	bge	a1, a5, .Lnearest_float.22
 	li	a5, 0
@@ -4068,9 +4067,7 @@ scan_exponent:
 	li	a1, 10
 	addiw	a6, zero, 1
 	slli	a6, a6, 40
-	addi	a7, zero, -1
-	srli	a7, a7, 32
-	li	t1, 0
+	li	a7, 0
 	sd	a0, 8(sp)
 	blt	a4, a3, .Lscan_exponent.13
 	j	.Lscan_exponent.17
@@ -4087,19 +4084,16 @@ scan_exponent:
 	li	a1, 10
 	addiw	a6, zero, 1
 	slli	a6, a6, 40
-	addi	a7, zero, -1
-	srli	a7, a7, 32
-	li	t1, 0
+	li	a7, 0
 	sd	a0, 8(sp)
 	blt	a4, a3, .Lscan_exponent.13
 	j	.Lscan_exponent.17
 .Lscan_exponent.9:
-	bge	t1, a6, .Lscan_exponent.11
-	and	a5, a5, a7
-	slli	a4, t1, 2
-	add	a4, a4, t1
+	bge	a7, a6, .Lscan_exponent.11
+	slli	a4, a7, 2
+	add	a4, a4, a7
 	slli	a4, a4, 1
-	add	t1, a4, a5
+	add	a7, a4, a5
 .Lscan_exponent.11:
 	ld	a5, input_next
 	addi	a4, a5, 1
@@ -4115,26 +4109,24 @@ scan_exponent:
 	ld	a5, 8(sp)
 	li	a4, 45
 	beq	a5, a4, .Lscan_exponent.18
-	mv	a0, t1
+	mv	a0, a7
 	ld	ra, 0(sp)
 	addi	sp, sp, 32
 	ret
 .Lscan_exponent.17:
-	sd	t1, 16(sp)
+	sd	a7, 16(sp)
 	call	refill
 	ld	a3, input_end
-	ld	t1, 16(sp)
+	ld	a7, 16(sp)
 	lla	a2, input
 	li	a1, 10
 	addiw	a6, zero, 1
 	slli	a6, a6, 40
-	addi	a7, zero, -1
-	srli	a7, a7, 32
 	addiw	a5, a0, -48
 	bltu	a5, a1, .Lscan_exponent.9
 	j	.Lscan_exponent.15
 .Lscan_exponent.18:
-	neg	a0, t1
+	neg	a0, a7
 	ld	ra, 0(sp)
 	addi	sp, sp, 32
 	ret

@@ -1,0 +1,203 @@
+package codegen
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/cache"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/fault"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir/interp"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/asm"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
+	"github.com/rules-sysy/rules_sysy/internal/tooltest"
+)
+
+func TestCacheNeverShows(t *testing.T) {
+	const program = `
+int small[%d];
+int leaf(int x) { return %s; }
+int other() { return 1; }
+int main() { int kept = getint(); small[1] = kept; return kept + leaf(kept) + other(); }`
+	store := cache.NewStore(1 << 24)
+	for _, c := range []struct {
+		why, leaf    string
+		size, misses int
+		debug        bool
+	}{
+		{"cold", "x", 2, 3, false},
+		{"warm", "x", 2, 0, false},
+		{"the callee overwrites more registers", "x / (x + 1) + x % (x + 2) * (x + 3) / (x - 1)", 2, 2, false},
+		{"the global is no longer near", "x", 5000, 1, false},
+		{"other options", "x", 2, 3, true},
+	} {
+		m := translate(t, fmt.Sprintf(program, c.size, c.leaf))
+		options := Options{Arch: isa.RV64GC, Optimize: true, Debug: c.debug}
+		want := asm.Print(generate(t, m, options))
+		options.Cache = store.View()
+		if got := asm.Print(generate(t, m, options)); !bytes.Equal(got, want) {
+			t.Errorf("%s: with the cache\n%s\nwithout it\n%s", c.why, got, want)
+		}
+		if misses := options.Cache.Counts()[cacheKind].Misses; misses != c.misses {
+			t.Errorf("%s: %d functions were compiled, want %d", c.why, misses, c.misses)
+		}
+	}
+}
+
+func TestOutputIsRepeatable(t *testing.T) {
+	m := tangledModule(1)
+	options := Options{Arch: isa.RV64GC, Optimize: true}
+	first := asm.Print(generate(t, m, options))
+	options.Verify = true
+	if !bytes.Equal(first, asm.Print(generate(t, m, options))) {
+		t.Error("a second run, with the checker, wrote other text")
+	}
+}
+
+func TestCancellation(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := Generate(ctx, tangledModule(1), Options{Arch: isa.RV64GC}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v, want cancellation", err)
+	}
+}
+
+func TestPanicNamesItsFunction(t *testing.T) {
+	m := tangledModule(1)
+	define(m, "unterminated", ir.Internal, ir.Void)
+	_, err := Generate(t.Context(), m, Options{Arch: isa.RV64GC, Optimize: true})
+	if bug := new(fault.Error); !errors.As(err, &bug) || bug.Func != "unterminated" {
+		t.Errorf("got %v, want an internal error in the function", err)
+	}
+}
+
+func TestJumpsBeyondAMebibyte(t *testing.T) {
+	m := newTestModule()
+	at := define(m, "main", ir.External, ir.I32)
+	at, hash := repeat(at, 3, at.Const(ir.I64, 1), func(at ir.Builder, i, hash *ir.Value) (ir.Builder, *ir.Value) {
+		padding, after := at.Func().NewBlock(), at.Func().NewBlock()
+		at.Branch(at.ICmp(ir.EQ, i, at.Const(ir.I32, 1)), padding, after)
+		for range 3 {
+			ir.AtEnd(padding).Emit(ir.OpAsm, ir.Void).Asm = &ir.Asm{Template: strings.Repeat("lui zero, 1\n", 100_000), Constraints: "~{memory}"}
+		}
+		ir.AtEnd(padding).Jump(after)
+		return ir.AtEnd(after), ir.AtEnd(after).BinaryConst(ir.OpMul, hash, 3)
+	})
+	printLine(at, hash)
+	at.Return(at.Const(ir.I32, 0))
+	expectOutput(t, "three trips", link(t, generate(t, m, configurations()[1])), "27\n")
+}
+
+func TestHugeGlobalsAndFrames(t *testing.T) {
+	m := translate(t, `
+int zeros[100000000];
+int sparse[1000000] = {1, 0, 2};
+int deep(int n) {
+  int local[3000000];
+  local[0] = n; local[2999999] = n + 1;
+  if (n > 0) return deep(n - 1) + local[0] * local[2999999];
+  return sparse[2] + sparse[999999];
+}
+int main() { zeros[99999999] = deep(3); putint(zeros[99999999] + zeros[0]); return 0; }`)
+	for _, options := range configurations() {
+		unit := generate(t, m, options)
+		if len(unit.Stmts) > 300 {
+			t.Errorf("%s: %d statements", describe(options), len(unit.Stmts))
+		}
+		expectOutput(t, describe(options), link(t, unit), "22")
+	}
+}
+
+func TestJumpTables(t *testing.T) {
+	var chain strings.Builder
+	for _, value := range []int{3, -2, 0, 1, 4, 5, 7, 8, 9, 12, 13, 14, 20, 1000} {
+		fmt.Fprintf(&chain, "if (x == %d) { putint(sum); sum = sum * 3 + %[1]d; } else ", value)
+	}
+	m := optimized(t, translate(t, "int main() { int x = -5, sum = 1; while (x < 1002) { "+chain.String()+"sum = sum + 1; x = x + 1; } putint(sum); return 0; }"))
+	if !bytes.Contains(asm.Print(generate(t, m, configurations()[1])), []byte(".table")) {
+		t.Error("no jump table")
+	}
+	matchInterpreter(t, m)
+}
+
+// shapes returns functions of about n instructions that would make a careless back end quadratic.
+func shapes(n int) map[string]*ir.Module {
+	build := func(live int, step func(at ir.Builder, hash, v *ir.Value) (ir.Builder, *ir.Value)) *ir.Module {
+		m := newTestModule()
+		m.AddGlobal(&ir.Global{Name: "cell", Size: 8, Align: 8, Data: []ir.Datum{{Type: ir.I64, Bits: 5}}})
+		at := define(m, "main", ir.External, ir.I32)
+		values := make([]*ir.Value, live)
+		for i := range values {
+			values[i] = at.BinaryConst(ir.OpAdd, at.Load(ir.I64, at.Func().Global("cell"), 0), int64(i))
+		}
+		hash := values[0]
+		for i := range n / 8 {
+			at, hash = step(at, hash, values[i%live])
+		}
+		printLine(at, hash)
+		at.Return(at.Const(ir.I32, 0))
+		return m
+	}
+	straight := func(at ir.Builder, hash, v *ir.Value) (ir.Builder, *ir.Value) { return at, mix(at, hash, v) }
+	branching := func(at ir.Builder, hash, v *ir.Value) (ir.Builder, *ir.Value) {
+		return at, at.Select(at.ICmp(ir.SLT, hash, v), at.Binary(ir.OpAdd, hash, v), at.Binary(ir.OpSub, hash, v))
+	}
+	looping := func(at ir.Builder, hash, v *ir.Value) (ir.Builder, *ir.Value) {
+		return repeat(at, 2, hash, func(at ir.Builder, _, hash *ir.Value) (ir.Builder, *ir.Value) { return at, mix(at, hash, v) })
+	}
+	return map[string]*ir.Module{
+		"straight": build(8, straight), "straight and crowded": build(n/8, straight),
+		"branching": build(8, branching), "branching and crowded": build(n/8, branching),
+		"looping": build(40, looping),
+	}
+}
+
+func TestLargeFunctions(t *testing.T) {
+	for name, m := range shapes(8000) {
+		want, err := interp.Run(m, nil, interp.Limits{Steps: 1 << 30, Memory: 1 << 28})
+		if err != nil {
+			t.Fatal(err)
+		}
+		expectOutput(t, name, link(t, generate(t, m, Options{Arch: isa.RV64GC, Optimize: true})), string(want.Stdout))
+	}
+}
+
+func benchmarkGenerate(b *testing.B, m *ir.Module, options Options) {
+	b.ReportAllocs()
+	for b.Loop() {
+		b.StopTimer()
+		clone := m.Clone()
+		b.StartTimer()
+		if _, err := Generate(b.Context(), clone, options); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
+func BenchmarkLargeFunctions(b *testing.B) {
+	for _, n := range []int{10_000, 100_000} {
+		modules := shapes(n)
+		for _, name := range slices.Sorted(maps.Keys(modules)) {
+			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) { benchmarkGenerate(b, modules[name], Options{Arch: isa.RV64GC, Optimize: true}) })
+		}
+	}
+}
+
+func BenchmarkGenerate(b *testing.B) {
+	paths, err := filepath.Glob("../../../../benchmarks/*.sy")
+	if err != nil || len(paths) == 0 {
+		b.Fatal("no benchmark programs: ", err)
+	}
+	for _, path := range paths {
+		b.Run(filepath.Base(path), func(b *testing.B) {
+			benchmarkGenerate(b, optimized(b, translate(b, tooltest.Read(b, path))), Options{Arch: isa.RV64GC, Optimize: true})
+		})
+	}
+}
