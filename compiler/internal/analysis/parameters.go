@@ -11,10 +11,11 @@ const trackedParams = 64
 
 // paramFacts holds for a pointer parameter in every call.
 type paramFacts struct {
-	objects objectSet // what it may point into, besides private allocas of callers
-	shares  uint64    // the parameters that may point into the same object
-	extent  int64     // the bytes from it on that are there to be read
-	align   int64
+	objects  objectSet // what it may point into, besides private allocas of callers
+	shares   uint64    // the parameters that may point into the same object
+	extent   int64     // the bytes from it on that are there to be read
+	align    int64
+	writable bool
 }
 
 func unknownParam() paramFacts {
@@ -31,7 +32,7 @@ func (s *summarizer) startParams(node *CallNode) {
 		if facts.pointers == nil {
 			facts.pointers = make([]paramFacts, len(node.Func.Params))
 		}
-		facts.pointers[i] = paramFacts{extent: math.MaxInt32, align: maxAlign}
+		facts.pointers[i] = paramFacts{extent: math.MaxInt32, align: maxAlign, writable: true}
 		if node.Open || len(node.Sites) == 0 {
 			facts.pointers[i] = unknownParam()
 		}
@@ -72,6 +73,7 @@ func (m *Memory) weakenParams(params []paramFacts, call *ir.Value, inCycle bool)
 		}
 		facts, before, root := &params[i], params[i], m.Root(arg)
 		changed = facts.objects.add(m.objects(root)) || changed
+		facts.writable = facts.writable && m.Writable(root)
 		facts.align = min(facts.align, m.Alignment(arg))
 		if extent := m.extent(arg); extent < facts.extent {
 			if facts.extent = extent; inCycle {
@@ -83,7 +85,8 @@ func (m *Memory) weakenParams(params []paramFacts, call *ir.Value, inCycle bool)
 				facts.shares |= 1 << j
 			}
 		}
-		changed = changed || facts.shares != before.shares || facts.extent != before.extent || facts.align != before.align
+		changed = changed || facts.shares != before.shares || facts.extent != before.extent ||
+			facts.align != before.align || facts.writable != before.writable
 	}
 	return changed
 }

@@ -143,6 +143,20 @@ func (m *Memory) ObjectSize(root *ir.Value) int64 {
 	return 0
 }
 
+// Writable reports whether a store into the object under root is sure not to fault for want of permission.
+func (m *Memory) Writable(root *ir.Value) bool {
+	switch {
+	case root == nil:
+		return false
+	case root.Op == ir.OpParam:
+		return m.param(root).writable
+	case root.Op == ir.OpGlobal:
+		g := m.program.Global(root.Sym)
+		return g != nil && !g.ReadOnly && !g.Declared
+	}
+	return root.Op == ir.OpAlloca
+}
+
 func (m *Memory) extent(address *ir.Value) int64 {
 	base, offset := SplitOffset(address)
 	if offset < 0 {

@@ -163,6 +163,7 @@ func (p *Program) AppendFingerprint(out []byte, f *ir.Func) []byte {
 	out = appendNumbers(appendFlags(out, own.isEntry), int64(len(own.pointers)))
 	for _, param := range own.pointers {
 		out = appendNumbers(p.appendObjects(out, param.objects), int64(param.shares), param.extent, param.align)
+		out = appendFlags(out, param.writable)
 	}
 	seen := map[string]bool{}
 	for sym := range f.Symbols() {

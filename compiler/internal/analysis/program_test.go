@@ -145,7 +145,7 @@ func TestParametersKnowWhatTheirCallersPass(t *testing.T) {
 	if memory.MayShareObject(a, b) || !memory.MayShareObject(a, f.Global("x")) || memory.MayShareObject(b, f.Global("x")) {
 		t.Error("the parameters should point into x and y alone")
 	}
-	if !memory.SafeToLoad(b, 20) || memory.SafeToLoad(b, 21) || memory.Alignment(b) != 4 {
-		t.Error("the second parameter should have 20 bytes, aligned to 4")
+	if !memory.SafeToLoad(b, 20) || memory.SafeToLoad(b, 21) || memory.Alignment(b) != 4 || !memory.Writable(b) {
+		t.Error("the second parameter should have 20 writable bytes, aligned to 4")
 	}
 }

@@ -23,7 +23,8 @@ var LinearRecursion = &pass.Pass{
 
 const (
 	maxLinearSize     = 200
-	levelsPerFrame    = 32 // enough to halve any int down to zero
+	maxLinearCopies   = 100 // instructions, over all the inlined calls of one function
+	levelsPerFrame    = 32  // enough to halve any int down to zero
 	maxRecomputeDepth = 2
 )
 
@@ -39,7 +40,8 @@ type linearRecursion struct {
 	shift  int64
 }
 
-func loopLinearRecursions(m *pass.Module) (changed bool) {
+func loopLinearRecursions(m *pass.Module) bool {
+	var looped []*ir.Func
 	for _, f := range m.Funcs {
 		calls := selfCalls(f)
 		if len(calls) != 1 || !isKnown(f) || recursesTwice(calls) {
@@ -59,9 +61,37 @@ func loopLinearRecursions(m *pass.Module) (changed bool) {
 			r.divertNegative(negative.Name)
 		}
 		f.Adopt(attempt)
-		changed = true
+		looped = append(looped, f)
 	}
-	return changed
+	if len(looped) > 0 {
+		inlineIntoLoops(m, looped)
+	}
+	return len(looped) > 0
+}
+
+// inlineIntoLoops inlines the calls in loops of functions that now seldom or never recurse, if those are few.
+func inlineIntoLoops(m *pass.Module, funcs []*ir.Func) {
+	graph := analysis.NewCallGraph(m.Module)
+	loops := map[*ir.Func]*analysis.LoopForest{}
+	chosen := make([][]*ir.Value, len(funcs))
+	for i, f := range funcs {
+		for _, call := range graph.Node(f.Name).Sites {
+			caller := call.Block.Func
+			if loops[caller] == nil {
+				loops[caller] = analysis.NewCache(caller, nil).Loops()
+			}
+			if caller != f && loops[caller].Of(call.Block) != nil {
+				chosen[i] = append(chosen[i], call)
+			}
+		}
+	}
+	for i, f := range funcs {
+		if measure(f).size*len(chosen[i]) <= maxLinearCopies {
+			for _, call := range chosen[i] {
+				inlineCall(call, f)
+			}
+		}
+	}
 }
 
 // splitAtCall divides f into what precedes its call and what follows. It fails if they share code.

@@ -54,6 +54,7 @@ func removeRedundantLoads(facts *analysis.Cache, partial bool) (changed bool) {
 
 func (r *loadRemover) removeLoad(b *ir.Block, i int) bool {
 	load, l := r.blocks[b.ID][i].Value, r.relocate(&r.blocks[b.ID][i])
+	r.expected = nil
 	value, unknown := r.start(b, i, l, load.Type)
 	if value == nil {
 		partial := r.loops != nil
@@ -71,6 +72,7 @@ func (r *loadRemover) removeLoad(b *ir.Block, i int) bool {
 
 func (r *loadRemover) removeStore(b *ir.Block, i int) bool {
 	store, l := r.blocks[b.ID][i].Value, r.relocate(&r.blocks[b.ID][i])
+	r.expected = store.Args[1]
 	value, unknown := r.start(b, i, l, store.Args[1].Type)
 	if value == nil && !unknown && r.explore(b, l, false) {
 		value = r.onlyValue(nil)

@@ -12,9 +12,11 @@ type reachingSearch struct {
 	f       *ir.Func
 	program *analysis.Program
 
-	typ     ir.Type
-	visits  []visit
-	visitOf []int32 // by block id; valid only if that visit is of the block
+	typ ir.Type
+	// expected, if set, is the only value of interest. A store of it that may overlap does no harm.
+	expected *ir.Value
+	visits   []visit
+	visitOf  []int32 // by block id; valid only if that visit is of the block
 }
 
 // visit is what the searched bytes hold at the end of a block. With neither
@@ -76,7 +78,7 @@ func (s *reachingSearch) effectOf(a *access, l *analysis.Location) (value *ir.Va
 		if overlap == analysis.MustAlias && a.Args[1].Type == s.typ && a.Flags&ir.Volatile == 0 {
 			return a.Args[1], false
 		}
-		return nil, overlap != analysis.NoAlias
+		return nil, overlap != analysis.NoAlias && a.Args[1] != s.expected
 	case ir.OpMemset:
 		if fill, ok := a.Args[1].Int(); ok && s.fills(s.locate(a), l, fill) {
 			return s.f.Const(s.typ, analysis.FilledBits(s.typ, fill)), false
