@@ -138,6 +138,9 @@ func (s *scanner) scanName(kind tokenKind) {
 	} else {
 		s.end = nameEnd(text, s.end)
 		s.text = text[s.offset+1 : s.end]
+		if kind == globalName && s.text != "" && isDigit(s.text[0]) { // a number is no name for a symbol
+			s.text = "unnamed." + s.text
+		}
 	}
 	if s.text == "" {
 		s.failAt(s.offset, "expected a name after '%c'", text[s.offset])
