@@ -12,7 +12,6 @@ type function struct {
 	void, float bool
 	pure        bool  // it writes only its own variables, so a call may stand anywhere
 	cost        int64 // statements that one call may run
-	called      bool
 }
 
 // parameter is a scalar, which callers keep within its bounds, or an array of at least its dimensions.
@@ -216,7 +215,6 @@ func (g *generator) call(f *function) (string, bool) {
 		}
 	}
 	g.current.cost += g.repeats * f.cost
-	f.called = true
 	return fmt.Sprintf("%s(%s)", f.name, strings.Join(args, ", ")), true
 }
 

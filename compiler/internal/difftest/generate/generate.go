@@ -21,16 +21,16 @@ type Program struct{ Source, Input string }
 
 // New returns the program of a seed.
 func New(seed uint64) Program {
-	g := &generator{random: rand.New(rand.NewPCG(seed, 0)), repeats: 1, maxRepeats: 2000}
-	g.side = oneOf[int64](g, 4, 5, 6, 7, 8, 8, 9, 10, 12, 13, 16)
-	if g.chance(2) { // large enough to be blocked for the cache
+	g := &generator{random: rand.New(rand.NewPCG(seed, 0)), repeats: 1, maxRepeats: 10000}
+	g.side = oneOf[int64](g, 4, 5, 7, 8, 10, 13, 16, 18, 19, 20, 21)
+	if g.chance(3) { // large enough for whole rows to be copied at once
 		g.side, g.maxRepeats = oneOf[int64](g, 33, 40, 64, 70), 40000
 	}
 	g.floatShare = oneOf(g, 0, 0, 10, 25, 60)
 	g.literalShare = oneOf(g, 25, 50, 75, 95)
 	g.statementKinds = g.chooseStatementKinds()
 	g.globals()
-	for range g.between(0, 3) {
+	for range oneOf(g, 0, 1, 1, 2, 2, 3) {
 		g.function()
 	}
 	g.main()
@@ -185,7 +185,7 @@ func (g *generator) globals() {
 		a := g.newArray(i > 0 && g.wantsFloat())
 		a.constant = i > 1 && g.chance(15)
 		g.declareArray(a, func() expr { return g.constant(a.float) })
-		if !a.constant && g.chance(60) {
+		if !a.constant && g.chance(85) {
 			g.readArray(a)
 		}
 	}
@@ -201,7 +201,7 @@ func (g *generator) addFixed(e expr) {
 
 func (g *generator) newArray(float bool) array {
 	s := g.side
-	shapes := [][]int64{{s}, {s}, {s + 2}, {4 * s}, {s * s}, {s, s}, {s, s}, {s, s}, {s + 1, s}, {3}, {2, s, s}, {2, 2}}
+	shapes := [][]int64{{s}, {s}, {s + 2}, {4 * s}, {s * s}, {s * s}, {s, s}, {s, s}, {s, s}, {s + 1, s}, {3}, {2, s, s}, {2, 2}}
 	return array{name: g.name("a"), dims: oneOf(g, shapes...), float: float, local: g.current != nil}
 }
 
@@ -271,12 +271,12 @@ func (g *generator) main() {
 		}
 		g.locals()
 		for _, f := range g.functions {
-			g.statements(1, 6)
-			if !f.called || g.chance(40) {
+			g.statements(int(g.between(0, 1)), 1)
+			for range oneOf(g, 1, 1, 2, 3) {
 				g.callStatement(f)
 			}
 		}
-		g.statements(int(g.between(2, 5)), 40)
+		g.statements(int(g.between(1, 4)), 25)
 		for _, v := range g.variables {
 			if v.assignable && g.chance(90) {
 				g.print(v.expr)

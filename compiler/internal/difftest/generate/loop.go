@@ -30,20 +30,22 @@ func holds(x int64, relation string, y int64) bool {
 
 func (g *generator) affords(trips int64) bool { return g.repeats*max(trips, 1) <= g.maxRepeats }
 
-// sweepHeader counts over most of a dimension, between bounds that may depend on outer counters.
-func (g *generator) sweepHeader() (header, bool) {
-	first, end := literal(oneOf[int64](g, 0, 0, 0, 1, 1, 2)), g.known(g.side-oneOf[int64](g, 0, 0, 1, 1, 2))
-	switch g.random.IntN(12) {
+func (g *generator) sweepHeader() (header, bool) { return g.headerOver(g.side) }
+
+// headerOver counts over most of a dimension, between bounds that may depend on outer counters.
+func (g *generator) headerOver(dim int64) (header, bool) {
+	first, end := literal(oneOf[int64](g, 0, 0, 1, 1, 2)), g.known(dim-oneOf[int64](g, 0, 0, 1, 1, 2))
+	switch g.random.IntN(16) {
 	case 0:
-		first = g.inRange(0, g.side)
+		first = g.inRange(0, dim)
 	case 1, 2:
-		end = g.inRange(0, g.side)
+		end = g.inRange(0, dim)
 	case 3:
 		end = g.known(oneOf(g, 0, 1, 2, 3, 4*g.side, g.side*g.side))
 	}
-	step := oneOf[int64](g, 1, 1, 1, 1, 1, 1, 1, 2, 3, 4)
+	step := oneOf(g, 1, 1, 1, 1, 1, g.between(1, 4))
 	h := header{start: first, relation: "<", bound: end, step: literal(step), low: first.low, high: max(end.high-1, first.low)}
-	switch g.random.IntN(10) {
+	switch g.random.IntN(12) {
 	case 0:
 		h.relation, h.bound = "<=", plus(end, -1)
 	case 1:
@@ -119,7 +121,7 @@ func (g *generator) loop(h header, body func()) {
 	condition := fmt.Sprintf("%s %s %v", name, h.relation, h.bound)
 	advance := fmt.Sprintf("%[1]s = %[1]s + %[2]v;", name, h.step)
 	exit := ""
-	switch g.random.IntN(25) {
+	switch g.random.IntN(40) {
 	case 0:
 		condition += " && (" + g.withoutCalls(func() string { return g.condition(0) }) + ")"
 	case 1:
@@ -135,7 +137,7 @@ func (g *generator) loop(h header, body func()) {
 		g.variables, g.bounded = append(g.variables, variable{expr: counter}), append(g.bounded, counter)
 		body()
 	})
-	if g.chance(30) {
+	if g.chance(15) {
 		g.addFixed(unknown(name, false))
 	}
 }
@@ -156,124 +158,12 @@ func (g *generator) plainLoop() bool {
 	return ok
 }
 
-// kernel writes an update of an element from others, with or without a dependence on it.
-func (g *generator) kernel() {
-	a, ok := g.writableArray()
-	if !ok {
-		g.reduction()
-		return
-	}
-	operand := func() expr {
-		return oneOf(g, g.anyElement(a.float), g.anyElement(a.float), g.element(a), g.leaf(false))
-	}
-	target := g.element(a)
-	e := binary(operand(), oneOf(g, "+", "*", "*", "-"), operand())
-	if g.chance(50) {
-		e = binary(target, "+", e)
-	}
-	if !e.float && g.chance(15) {
-		e = binary(e, "%", g.divisor())
-	}
-	g.line("%v = %v;", target, e)
-}
-
-// nest writes loops in loops, mostly perfectly nested, as candidates for interchange, blocking and unroll-and-jam.
-func (g *generator) nest() bool {
-	if !g.affords(g.side * g.side) {
-		return false
-	}
-	var level func(left int64)
-	level = func(left int64) {
-		h, ok := g.sweepHeader()
-		switch {
-		case left == 0 || !ok:
-			for range oneOf(g, 1, 1, 1, 2) {
-				oneOf(g, g.kernel, g.kernel, g.kernel, g.kernel, g.reduction, g.body)()
-			}
-		case left == 1 && g.chance(25):
-			g.dotProduct(h)
-		default:
-			g.loop(h, func() {
-				if level(left - 1); g.chance(10) {
-					g.kernel()
-				}
-			})
-		}
-	}
-	level(g.between(2, 3))
-	return true
-}
-
-func (g *generator) dotProduct(h header) {
-	target := g.target()
-	sum := g.declare(oneOf(g, target, g.constant(target.float)))
-	g.loop(h, func() {
-		g.line("%v = %v;", sum, binary(sum, "+", binary(g.anyElement(sum.float), "*", g.anyElement(sum.float))))
-	})
-	g.line("%v = %v;", target, sum)
-}
-
-// siblingLoops writes loops over one range, as candidates for fusion.
-func (g *generator) siblingLoops() bool {
-	h, ok := g.sweepHeader()
-	if !ok {
-		return false
-	}
-	h.start, h.bound = g.fix(h.start), g.fix(h.bound)
-	for range g.between(2, 3) {
-		g.loop(h, oneOf(g, g.kernel, g.kernel, g.kernel, g.reduction))
-	}
-	return true
-}
-
-// fillOrCopy writes a loop that is, or nearly is, a memset, a memcpy or a memmove.
-func (g *generator) fillOrCopy() bool {
-	to, writable := g.writableArray()
-	h, ok := g.sweepHeader()
-	if !ok || !writable {
-		return false
-	}
-	source := oneOf(g, literal(0), literal(0), literal(-1), literal(0x01010101), g.leaf(to.float))
-	from, _ := recent(g, g.arrays, func(a array) bool { return a.float == to.float })
-	copies, twoLevels := g.chance(50), len(to.dims) > 1 && g.chance(50) && g.affords(h.trips*h.trips)
-	// swept subscripts the last dimensions by the innermost counters, where they fit.
-	swept := func(a array, counters []expr) string {
-		indices := make([]expr, len(a.dims))
-		for i, dim := range a.dims {
-			indices[i] = g.known(g.between(0, dim-1))
-			if c := i - len(a.dims) + len(counters); c >= 0 {
-				indices[i] = g.reduced(counters[c], 0, dim-1)
-				if shifted := plus(counters[c], oneOf[int64](g, 0, 0, 1, -1)); shifted.within(0, dim-1) {
-					indices[i] = shifted
-				} else if counters[c].within(0, dim-1) {
-					indices[i] = counters[c]
-				}
-			}
-		}
-		return a.name + subscripts(indices)
-	}
-	levels := 1
-	store := func() {
-		counters := g.bounded[len(g.bounded)-levels:]
-		if copies {
-			source.text = swept(oneOf(g, from, from, to), counters)
-		}
-		g.line("%s = %v;", swept(to, counters), source)
-	}
-	if twoLevels {
-		levels = 2
-		g.loop(h, func() { g.loop(h, store) })
-	} else {
-		g.loop(h, store)
-	}
-	return true
-}
-
 // reduction writes an update of a scalar that may have a closed form.
 func (g *generator) reduction() {
 	sum, i := g.scalar(g.wantsFloat()), g.bounded[len(g.bounded)-1]
 	term := oneOf(g, i, g.constant(false), g.leaf(sum.float), g.leaf(sum.float), g.scalar(false), binary(i, "*", i),
-		binary(i, "*", g.leaf(false)), binary(binary(i, "*", i), "*", g.counter()), binary(i, oneOf(g, "/", "%"), g.divisor()))
+		binary(i, "*", g.leaf(false)), binary(binary(i, "*", i), "*", g.counter()), binary(i, oneOf(g, "/", "%"), g.divisor()),
+		binary(binary(i, "*", literal(oneOf[int64](g, 6, 60, 6<<24))), "/", literal(oneOf[int64](g, 2, 3, 4))), g.sweptOperand(sum.float))
 	e := binary(sum, oneOf(g, "+", "+", "+", "-"), term)
 	switch kind := g.random.IntN(10); {
 	case kind == 0:
@@ -294,9 +184,9 @@ func (g *generator) reductionLoop() bool {
 	if !ok {
 		return false
 	}
-	sum := g.declare(g.leaf(false))
+	sum := g.declare(oneOf(g, literal(0), g.leaf(false)))
 	g.loop(h, func() {
-		for range g.between(1, 3) {
+		for range oneOf(g, 1, 1, 2, 3) {
 			g.reduction()
 		}
 	})

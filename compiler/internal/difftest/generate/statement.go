@@ -16,10 +16,16 @@ func (g *generator) chooseStatementKinds() []choice {
 		{4, g.declaration}, {1, g.localArray}, {2, g.rotation}, {1, g.pressure}, {1, g.truncation},
 		{6, g.anyCall}, {2, g.output},
 		{14, g.plainLoop}, {12, g.nest}, {5, g.siblingLoops}, {4, g.fillOrCopy}, {7, g.reductionLoop},
-		{3, g.searchLoop}, {2, g.shrinkingLoop}, {1, g.bitwiseLoop},
+		{3, g.searchLoop}, {2, g.shrinkingLoop}, {1, g.bitwiseLoop}, {6, g.repetition},
 	}
+	narrow := g.chance(50)
 	for i := range kinds {
-		kinds[i].weight *= oneOf(g, 0, 1, 1, 1, 4)
+		if kinds[i].weight *= oneOf(g, 0, 1, 1, 1, 4); narrow && g.chance(75) {
+			kinds[i].weight = 0
+		}
+	}
+	if narrow {
+		return append(kinds, choice{2, g.assignment})
 	}
 	return append(kinds, choice{18, g.assignment})
 }
