@@ -17,6 +17,7 @@ const (
 	chanceOfUnlikely      = 1.0 / 16
 	chanceOfSkipping      = 1.0 / 4 // a loop, at the test that guards it
 	chanceOfEquality      = 5.0 / 16
+	chanceOfNegative      = 1.0 / 4
 
 	maxTrips     = 64
 	maxFrequency = 1e30
@@ -49,9 +50,23 @@ func branchChance(b *ir.Block, forest *analysis.LoopForest, recursing map[*analy
 		}
 	}
 	if condition := branch.Args[0]; condition.Op == ir.OpICmp {
-		return comparisonChance(condition)
+		return comparisonChance(condition, min(chanceOfEquality, 1.5/float64(chainLength(b)+1)))
 	}
 	return 0.5
+}
+
+// chainLength counts the tests, from b's on, that compare one value for equality until one holds.
+func chainLength(b *ir.Block) int {
+	const longest = 24
+	subject, length := b.Last().Args[0].Args[0], 0
+	for ; length < longest && len(b.Succs) == 2; length++ {
+		test := b.Last().Args[0]
+		if test.Op != ir.OpICmp || test.Pred() > ir.NE || test.Args[0] != subject {
+			break
+		}
+		b = b.Succs[ir.NE-test.Pred()]
+	}
+	return length
 }
 
 // recursingLoops returns the innermost loops in which f calls itself.
@@ -74,13 +89,16 @@ func entersLoop(b *ir.Block, forest *analysis.LoopForest) bool {
 }
 
 // comparisonChance takes numbers to be seldom equal and seldom negative.
-func comparisonChance(comparison *ir.Value) float64 {
-	pred, y := comparison.Pred(), comparison.Args[1]
-	switch {
-	case pred == ir.EQ || pred == ir.SLT && y.IsInt(0):
-		return chanceOfEquality
-	case pred == ir.NE || pred == ir.SGE && y.IsInt(0) || pred == ir.SGT && y.IsInt(-1):
-		return 1 - chanceOfEquality
+func comparisonChance(comparison *ir.Value, equal float64) float64 {
+	switch pred, y := comparison.Pred(), comparison.Args[1]; {
+	case pred == ir.EQ:
+		return equal
+	case pred == ir.NE:
+		return 1 - equal
+	case pred == ir.SLT && y.IsInt(0):
+		return chanceOfNegative
+	case pred == ir.SGE && y.IsInt(0) || pred == ir.SGT && y.IsInt(-1):
+		return 1 - chanceOfNegative
 	}
 	return 0.5
 }

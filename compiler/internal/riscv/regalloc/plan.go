@@ -30,25 +30,35 @@ type plan struct {
 	cost  float64
 	// saves holds, for the first, second, ... preserved register of each class, how often it is needed.
 	saves [mir.NumClasses][]float64
-	// kept lists the values that were in preserved registers across calls.
-	kept []mir.Reg
+	// kept marks, by register, the values that are in preserved registers across some call.
+	kept []bool
 }
 
-// countCall notes the preserved registers that carry the held values across a call.
-func (p *plan) countCall(s *spiller, call *mir.Inst) {
-	if !s.f.Recursive {
-		return
-	}
+// noteCall marks the held values as kept, if they need preserved registers to outlast call.
+func (s *spiller) noteCall(call *mir.Inst) {
 	for class, members := range s.held.parts {
-		needed := len(members) - quota{}.survivors(s.f, call, mir.Class(class))
-		for i := range needed {
-			if i == len(p.saves[class]) {
+		if len(members) > (quota{}).survivors(s.f, call, mir.Class(class)) {
+			for _, r := range members {
+				s.current.kept[r] = true
+			}
+		}
+	}
+}
+
+// countKept notes that each kept value held here takes a preserved register of its own.
+func (s *spiller) countKept() {
+	p := s.current
+	for class, members := range s.held.parts {
+		count := 0
+		for _, r := range members {
+			if !p.kept[r] {
+				continue
+			}
+			if count == len(p.saves[class]) {
 				p.saves[class] = append(p.saves[class], 0)
 			}
-			p.saves[class][i] = max(p.saves[class][i], min(s.block.Freq, 1))
-		}
-		if needed > 0 {
-			p.kept = append(p.kept, members...)
+			p.saves[class][count] = max(p.saves[class][count], min(s.block.Freq, 1))
+			count++
 		}
 	}
 }
@@ -56,7 +66,7 @@ func (p *plan) countCall(s *spiller, call *mir.Inst) {
 // spillCosts sums, for one register, the frequencies of the places where it might be stored.
 type spillCosts struct {
 	atEvictions, atDefinitions float64
-	reloaded, kept             bool
+	reloaded                   bool
 }
 
 // placeStores stores each value either where it is evicted or wherever it is
@@ -70,9 +80,6 @@ func (s *spiller) placeStores(p *plan) {
 			costs[e.reg].reloaded = true
 		}
 	}
-	for _, r := range p.kept {
-		costs[r].kept = true
-	}
 	var early []edit
 	for _, b := range s.f.Blocks {
 		for i := range b.Insts {
@@ -85,14 +92,14 @@ func (s *spiller) placeStores(p *plan) {
 			}
 			// Arguments and results are not in preserved registers, so these copies will stay.
 			if in.Op == isa.MV && !s.isFrameless(b) &&
-				(costs[in.Dst].kept && !in.Src[0].IsVirtual() || costs[in.Src[0]].kept && !in.Dst.IsVirtual()) {
+				(p.kept[in.Dst] && !in.Src[0].IsVirtual() || p.kept[in.Src[0]] && !in.Dst.IsVirtual()) {
 				p.cost += b.Freq
 			}
 		}
 		// So will those at the border of the region of calls.
 		for j, succ := range b.Succs {
 			for _, value := range s.entries[succ.Index] {
-				if s.isFrameless(b) != s.isFrameless(succ) && costs[value.reg].kept {
+				if s.isFrameless(b) != s.isFrameless(succ) && p.kept[value.reg] {
 					p.cost += float64(b.Freq * b.Chance(j))
 				}
 			}

@@ -39,7 +39,7 @@ type spiller struct {
 
 type valueState struct {
 	next    distance // from the block's start; dead if there is none
-	touched int32    // the index after its latest mention in the block
+	touched int32    // where to store it: before its latest use in the block, or after its definition
 	dirty   bool
 }
 
@@ -54,17 +54,19 @@ func newSpiller(f *mir.Func, live *liveness, callRegion []mir.RegSet) *spiller {
 }
 
 // plan returns the stores and reloads that keep the pressure within bounds. The first
-// pass hopes that all can stay in registers through a loop; later ones know what cannot.
+// pass hopes that all can stay in registers through a loop; later ones know what
+// cannot, and which values are kept across calls.
 func (s *spiller) plan(allowed quota) *plan {
 	const maxPasses = 3
 	s.allowed = allowed
 	clear(s.unfit)
+	kept := make([]bool, s.f.NumRegs())
 	for pass := 1; ; pass++ {
-		s.current = &plan{}
+		s.current = &plan{kept: kept}
 		for _, b := range s.f.Blocks {
 			s.walk(b)
 		}
-		if pass == maxPasses || !s.findUnfit() {
+		if pass == maxPasses || !s.findUnfit() && (pass > 1 || !slices.Contains(kept, true)) {
 			break
 		}
 	}
@@ -146,10 +148,10 @@ func (s *spiller) record(r mir.Reg, next distance) {
 	}
 }
 
-// advance moves r past one of its mentions in instruction i.
-func (s *spiller) advance(r mir.Reg, i int) {
+// advance moves r past one of its mentions.
+func (s *spiller) advance(r mir.Reg, touched int) {
 	last := len(s.nextUses) - 1
-	s.state[r].next, s.state[r].touched = s.nextUses[last], int32(i+1)
+	s.state[r].next, s.state[r].touched = s.nextUses[last], int32(touched)
 	s.nextUses = s.nextUses[:last]
 }
 
@@ -176,15 +178,19 @@ func (s *spiller) step(i int, physical mir.RegSet) {
 		}
 		s.shrink(class, room-results[class], i)
 	}
-	if in.Op == isa.CALL {
-		s.current.countCall(s, in)
+	if in.Op == isa.CALL && s.f.Recursive {
+		s.noteCall(in)
+		s.countKept()
 	}
 	for def := range in.Defs() {
 		if r := *def; r.IsVirtual() {
-			s.advance(r, i)
+			s.advance(r, i+1)
 			s.state[r].dirty = s.constants.of(r) == nil
 			if s.state[r].next != dead {
 				s.held.insert(r)
+			}
+			if s.current.kept[r] && !s.isFrameless(s.block) {
+				s.countKept()
 			}
 		}
 	}
@@ -239,8 +245,7 @@ func (s *spiller) shrink(class mir.Class, room, i int) {
 		}
 		s.held.delete(victim)
 		if s.state[victim].dirty {
-			// A terminator's operands are stored before it.
-			s.note(edit{storeBefore, s.block, min(s.state[victim].touched, int32(len(s.block.Insts)-1)), victim})
+			s.note(edit{storeBefore, s.block, s.state[victim].touched, victim})
 		}
 	}
 }

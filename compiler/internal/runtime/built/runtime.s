@@ -122,21 +122,23 @@ __sysy_format:
 	li	t2, 48
 	li	t3, 35
 	li	t4, 43
-	bne	t5, t1, .L__sysy_format.8
-	j	.L__sysy_format.5
+	bne	t5, t1, .L__sysy_format.10
+	j	.L__sysy_format.19
 .L__sysy_format.4:
 	addi	sp, sp, 224
 	ret
 .L__sysy_format.5:
-	li	a3, 1
+	bltu	t0, t5, .L__sysy_format.22
+	mv	a7, t0
+	mv	t0, a7
 	addi	a4, a4, 1
 	lb	t5, 0(a4)
-	beq	t5, t1, .L__sysy_format.5
-.L__sysy_format.8:
-	beq	t5, t2, .L__sysy_format.17
-	beq	t5, t3, .L__sysy_format.18
-	beq	t5, t4, .L__sysy_format.19
-	beq	t5, a5, .L__sysy_format.19
+	beq	t5, t1, .L__sysy_format.19
+.L__sysy_format.10:
+	beq	t5, t2, .L__sysy_format.20
+	beq	t5, t3, .L__sysy_format.21
+	beq	t5, t4, .L__sysy_format.5
+	beq	t5, a5, .L__sysy_format.5
 	sb	a7, 204(sp)
 	sb	a0, 202(sp)
 	sb	a2, 201(sp)
@@ -145,18 +147,18 @@ __sysy_format:
 	addi	a0, sp, 168
 	call	parse_count
 	sd	a0, 184(sp)
-	bgez	a0, .L__sysy_format.14
+	bgez	a0, .L__sysy_format.16
 	li	a5, 1
 	sb	a5, 200(sp)
 	neg	a5, a0
 	sd	a5, 184(sp)
-.L__sysy_format.14:
+.L__sysy_format.16:
 	ld	a5, 168(sp)
 	li	a3, 46
 	lb	a4, 0(a5)
 	beq	a4, a3, .L__sysy_format.23
 	li	a0, -1
-.L__sysy_format.16:
+.L__sysy_format.18:
 	lb	a4, 0(a5)
 	ld	a2, 104(sp)
 	ld	a7, 112(sp)
@@ -182,34 +184,32 @@ __sysy_format:
 	li	t4, 1
 	or	t5, t6, t5
 	bnez	t5, .L__sysy_format.27
-	j	.L__sysy_format.32
-.L__sysy_format.17:
+	j	.L__sysy_format.34
+.L__sysy_format.19:
+	addi	a4, a4, 1
+	lb	t5, 0(a4)
+	li	a3, 1
+	bne	t5, t1, .L__sysy_format.10
+	j	.L__sysy_format.19
+.L__sysy_format.20:
 	addi	a4, a4, 1
 	lb	t5, 0(a4)
 	li	a2, 1
-	bne	t5, t1, .L__sysy_format.8
-	j	.L__sysy_format.5
-.L__sysy_format.18:
+	bne	t5, t1, .L__sysy_format.10
+	j	.L__sysy_format.19
+.L__sysy_format.21:
 	addi	a4, a4, 1
 	lb	t5, 0(a4)
 	li	a0, 1
-	bne	t5, t1, .L__sysy_format.8
-	j	.L__sysy_format.5
-.L__sysy_format.19:
-	bltu	t0, t5, .L__sysy_format.22
-	mv	a7, t0
-	addi	a4, a4, 1
-	lb	t5, 0(a4)
-	mv	t0, a7
-	bne	t5, t1, .L__sysy_format.8
-	j	.L__sysy_format.5
+	bne	t5, t1, .L__sysy_format.10
+	j	.L__sysy_format.19
 .L__sysy_format.22:
 	addi	a4, a4, 1
 	mv	a7, t5
 	lb	t5, 0(a4)
 	mv	t0, a7
-	bne	t5, t1, .L__sysy_format.8
-	j	.L__sysy_format.5
+	bne	t5, t1, .L__sysy_format.10
+	j	.L__sysy_format.19
 .L__sysy_format.23:
 	addi	a5, a5, 1
 	sd	a5, 168(sp)
@@ -217,7 +217,7 @@ __sysy_format:
 	call	parse_count
 	sd	a0, 192(sp)
 	ld	a5, 168(sp)
-	j	.L__sysy_format.16
+	j	.L__sysy_format.18
 .L__sysy_format.24:
 	li	a3, 64
 .L__sysy_format.25:
@@ -238,32 +238,27 @@ __sysy_format:
 	srai	t6, t6, 56
 	srai	t5, t5, 56
 	or	t5, t6, t5
-	beqz	t5, .L__sysy_format.32
+	beqz	t5, .L__sysy_format.34
 .L__sysy_format.27:
-	beq	t5, t2, .L__sysy_format.24
-	beq	t5, t3, .L__sysy_format.34
-	beq	t5, t0, .L__sysy_format.35
-	bne	t5, t4, .L__sysy_format.36
-	addi	a5, a5, 1
-	lb	a4, 0(a5)
-	li	a3, 64
-	addiw	t5, a4, -104
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	sllw	t6, t5, a2
-	andi	t5, t5, 255
-	srliw	t5, t5, 1
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	andi	t5, t5, 255
-	srlw	t5, t5, a7
-	slli	t6, t6, 56
-	slli	t5, t5, 56
-	srai	t6, t6, 56
-	srai	t5, t5, 56
-	or	t5, t6, t5
-	bnez	t5, .L__sysy_format.27
-.L__sysy_format.32:
+	beq	t5, t2, .L__sysy_format.36
+	beq	t5, t3, .L__sysy_format.37
+	beq	t5, t0, .L__sysy_format.38
+	beq	t5, t4, .L__sysy_format.24
+	sw	a3, 208(sp)
+	sd	a5, 168(sp)
+	beq	a4, a1, .L__sysy_format.39
+	ld	a3, 176(sp)
+	sltiu	a2, a4, 97
+	sb	a2, 203(sp)
+	addi	a2, a4, -65
+	li	a1, 56
+	bgeu	a2, a1, .L__sysy_format.69
+	slli	a2, a2, 3
+	lla	a1, .L__sysy_format.table43
+	add	a2, a1, a2
+	ld	a2, 0(a2)
+	jr	a2
+.L__sysy_format.34:
 	divw	a3, a3, t0
 	bge	a3, t1, .L__sysy_format.25
 	addi	a5, a5, 1
@@ -285,64 +280,70 @@ __sysy_format:
 	srai	t5, t5, 56
 	or	t5, t6, t5
 	bnez	t5, .L__sysy_format.27
-	j	.L__sysy_format.32
-.L__sysy_format.34:
-	addi	a5, a5, 1
-	lb	a4, 0(a5)
-	li	a3, 64
-	addiw	t5, a4, -104
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	sllw	t6, t5, a2
-	andi	t5, t5, 255
-	srliw	t5, t5, 1
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	andi	t5, t5, 255
-	srlw	t5, t5, a7
-	slli	t6, t6, 56
-	slli	t5, t5, 56
-	srai	t6, t6, 56
-	srai	t5, t5, 56
-	or	t5, t6, t5
-	bnez	t5, .L__sysy_format.27
-	j	.L__sysy_format.32
-.L__sysy_format.35:
-	addi	a5, a5, 1
-	lb	a4, 0(a5)
-	li	a3, 64
-	addiw	t5, a4, -104
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	sllw	t6, t5, a2
-	andi	t5, t5, 255
-	srliw	t5, t5, 1
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	andi	t5, t5, 255
-	srlw	t5, t5, a7
-	slli	t6, t6, 56
-	slli	t5, t5, 56
-	srai	t6, t6, 56
-	srai	t5, t5, 56
-	or	t5, t6, t5
-	bnez	t5, .L__sysy_format.27
-	j	.L__sysy_format.32
+	j	.L__sysy_format.34
 .L__sysy_format.36:
-	sw	a3, 208(sp)
-	sd	a5, 168(sp)
-	beq	a4, a1, .L__sysy_format.39
-	ld	a3, 176(sp)
-	sltiu	a2, a4, 97
-	sb	a2, 203(sp)
-	addi	a2, a4, -65
-	li	a1, 56
-	bgeu	a2, a1, .L__sysy_format.68
-	slli	a2, a2, 3
-	lla	a1, .L__sysy_format.table43
-	add	a2, a1, a2
-	ld	a2, 0(a2)
-	jr	a2
+	addi	a5, a5, 1
+	lb	a4, 0(a5)
+	li	a3, 64
+	addiw	t5, a4, -104
+	slli	t5, t5, 56
+	srai	t5, t5, 56
+	sllw	t6, t5, a2
+	andi	t5, t5, 255
+	srliw	t5, t5, 1
+	slli	t5, t5, 56
+	srai	t5, t5, 56
+	andi	t5, t5, 255
+	srlw	t5, t5, a7
+	slli	t6, t6, 56
+	slli	t5, t5, 56
+	srai	t6, t6, 56
+	srai	t5, t5, 56
+	or	t5, t6, t5
+	bnez	t5, .L__sysy_format.27
+	j	.L__sysy_format.34
+.L__sysy_format.37:
+	addi	a5, a5, 1
+	lb	a4, 0(a5)
+	li	a3, 64
+	addiw	t5, a4, -104
+	slli	t5, t5, 56
+	srai	t5, t5, 56
+	sllw	t6, t5, a2
+	andi	t5, t5, 255
+	srliw	t5, t5, 1
+	slli	t5, t5, 56
+	srai	t5, t5, 56
+	andi	t5, t5, 255
+	srlw	t5, t5, a7
+	slli	t6, t6, 56
+	slli	t5, t5, 56
+	srai	t6, t6, 56
+	srai	t5, t5, 56
+	or	t5, t6, t5
+	bnez	t5, .L__sysy_format.27
+	j	.L__sysy_format.34
+.L__sysy_format.38:
+	addi	a5, a5, 1
+	lb	a4, 0(a5)
+	li	a3, 64
+	addiw	t5, a4, -104
+	slli	t5, t5, 56
+	srai	t5, t5, 56
+	sllw	t6, t5, a2
+	andi	t5, t5, 255
+	srliw	t5, t5, 1
+	slli	t5, t5, 56
+	srai	t5, t5, 56
+	andi	t5, t5, 255
+	srlw	t5, t5, a7
+	slli	t6, t6, 56
+	slli	t5, t5, 56
+	srai	t6, t6, 56
+	srai	t5, t5, 56
+	or	t5, t6, t5
+	bnez	t5, .L__sysy_format.27
+	j	.L__sysy_format.34
 .L__sysy_format.39:
 	addi	a4, a5, 1
 	sd	a4, 168(sp)
@@ -364,7 +365,47 @@ __sysy_format:
 	ld	a6, 144(sp)
 	lb	a5, 0(a6)
 	bnez	a5, .L__sysy_format.2
+	j	.L__sysy_format.50
 .L__sysy_format.43:
+	sd	a3, 120(sp)
+	sd	a5, 128(sp)
+	ld	a1, 0(a3)
+	addi	a0, sp, 184
+	li	a2, 10
+	li	a3, 1
+	call	format_integer
+	ld	a5, 128(sp)
+	addi	a6, a5, 1
+	sd	a6, 168(sp)
+	ld	a5, 120(sp)
+	addi	a5, a5, 8
+	sd	a5, 176(sp)
+	lb	a5, 0(a6)
+	bnez	a5, .L__sysy_format.2
+	j	.L__sysy_format.50
+.L__sysy_format.44:
+	ld	a1, 0(a3)
+	li	a2, 117
+	beq	a4, a2, .L__sysy_format.51
+	li	a2, 111
+	beq	a4, a2, .L__sysy_format.52
+	li	a2, 16
+	sd	a3, 120(sp)
+	sd	a5, 128(sp)
+	addi	a0, sp, 184
+	li	a3, 0
+	call	format_integer
+.L__sysy_format.48:
+	ld	a5, 128(sp)
+	addi	a6, a5, 1
+	sd	a6, 168(sp)
+	ld	a5, 120(sp)
+	addi	a5, a5, 8
+	sd	a5, 176(sp)
+.L__sysy_format.49:
+	lb	a5, 0(a6)
+	bnez	a5, .L__sysy_format.2
+.L__sysy_format.50:
 	ld	ra, 0(sp)
 	ld	s0, 8(sp)
 	ld	s1, 16(sp)
@@ -380,219 +421,226 @@ __sysy_format:
 	ld	s11, 96(sp)
 	addi	sp, sp, 224
 	ret
-.L__sysy_format.44:
-	sd	a5, 120(sp)
-	ld	a1, 0(a3)
-	sd	a3, 128(sp)
-	addi	a0, sp, 184
-	li	a2, 10
-	li	a3, 1
-	call	format_integer
-.L__sysy_format.45:
-	ld	a5, 120(sp)
-	addi	a5, a5, 1
-	sd	a5, 168(sp)
-	ld	a4, 128(sp)
-	addi	a4, a4, 8
-	sd	a4, 176(sp)
-	sd	a5, 144(sp)
-	ld	a6, 144(sp)
-	lb	a5, 0(a6)
-	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.43
-.L__sysy_format.46:
-	ld	a1, 0(a3)
-	li	a2, 117
-	beq	a4, a2, .L__sysy_format.50
-	li	a2, 111
-	beq	a4, a2, .L__sysy_format.51
-	li	a2, 16
-	sd	a3, 128(sp)
-	sd	a5, 120(sp)
-	addi	a0, sp, 184
-	li	a3, 0
-	call	format_integer
-	ld	a5, 120(sp)
-	addi	a5, a5, 1
-	sd	a5, 168(sp)
-	ld	a4, 128(sp)
-	addi	a4, a4, 8
-	sd	a4, 176(sp)
-	sd	a5, 144(sp)
-	ld	a6, 144(sp)
-	lb	a5, 0(a6)
-	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.43
-.L__sysy_format.50:
-	li	a2, 10
-	sd	a3, 128(sp)
-	sd	a5, 120(sp)
-	addi	a0, sp, 184
-	li	a3, 0
-	call	format_integer
-	ld	a5, 120(sp)
-	addi	a5, a5, 1
-	sd	a5, 168(sp)
-	ld	a4, 128(sp)
-	addi	a4, a4, 8
-	sd	a4, 176(sp)
-	sd	a5, 144(sp)
-	ld	a6, 144(sp)
-	lb	a5, 0(a6)
-	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.43
 .L__sysy_format.51:
-	li	a2, 8
-	sd	a3, 128(sp)
-	sd	a5, 120(sp)
+	li	a2, 10
+	sd	a3, 120(sp)
+	sd	a5, 128(sp)
 	addi	a0, sp, 184
 	li	a3, 0
 	call	format_integer
+	ld	a5, 128(sp)
+	addi	a6, a5, 1
+	sd	a6, 168(sp)
 	ld	a5, 120(sp)
-	addi	a5, a5, 1
-	sd	a5, 168(sp)
-	ld	a4, 128(sp)
-	addi	a4, a4, 8
-	sd	a4, 176(sp)
-	sd	a5, 144(sp)
-	ld	a6, 144(sp)
+	addi	a5, a5, 8
+	sd	a5, 176(sp)
 	lb	a5, 0(a6)
 	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.43
+	j	.L__sysy_format.50
 .L__sysy_format.52:
-	sd	a5, 120(sp)
+	li	a2, 8
+	sd	a3, 120(sp)
+	sd	a5, 128(sp)
+	addi	a0, sp, 184
+	li	a3, 0
+	call	format_integer
+	ld	a5, 128(sp)
+	addi	a6, a5, 1
+	sd	a6, 168(sp)
+	ld	a5, 120(sp)
+	addi	a5, a5, 8
+	sd	a5, 176(sp)
+	lb	a5, 0(a6)
+	bnez	a5, .L__sysy_format.2
+	j	.L__sysy_format.50
+.L__sysy_format.53:
+	sd	a5, 128(sp)
 	sb	zero, 201(sp)
 	addi	a0, sp, 184
+	sd	a3, 120(sp)
 	mv	a1, a3
-	sd	a3, 128(sp)
 	li	a2, 1
 	call	format_text
-	j	.L__sysy_format.45
-.L__sysy_format.53:
+	ld	a5, 128(sp)
+	addi	a6, a5, 1
+	sd	a6, 168(sp)
+	ld	a5, 120(sp)
+	addi	a5, a5, 8
+	sd	a5, 176(sp)
+	lb	a5, 0(a6)
+	bnez	a5, .L__sysy_format.2
+	j	.L__sysy_format.50
+.L__sysy_format.54:
 	ld	a1, 0(a3)
-	bnez	a1, .L__sysy_format.55
+	bnez	a1, .L__sysy_format.56
 	lla	a1, .str.4
-.L__sysy_format.55:
-	beqz	a0, .L__sysy_format.61
+.L__sysy_format.56:
+	beqz	a0, .L__sysy_format.62
 	li	a2, 0
-.L__sysy_format.57:
+.L__sysy_format.58:
 	add	a4, a1, a2
 	lb	a4, 0(a4)
-	beqz	a4, .L__sysy_format.60
+	beqz	a4, .L__sysy_format.61
 	addi	a2, a2, 1
-	bne	a2, a0, .L__sysy_format.57
+	bne	a2, a0, .L__sysy_format.58
 	mv	a2, a0
-.L__sysy_format.60:
-	sd	a3, 128(sp)
-	sd	a5, 120(sp)
+.L__sysy_format.61:
+	sd	a3, 120(sp)
+	sd	a5, 128(sp)
 	sb	zero, 201(sp)
 	addi	a0, sp, 184
 	call	format_text
-	j	.L__sysy_format.45
-.L__sysy_format.61:
-	li	a2, 0
-	j	.L__sysy_format.60
+	ld	a5, 128(sp)
+	addi	a6, a5, 1
+	sd	a6, 168(sp)
+	ld	a5, 120(sp)
+	addi	a5, a5, 8
+	sd	a5, 176(sp)
+	lb	a5, 0(a6)
+	bnez	a5, .L__sysy_format.2
+	j	.L__sysy_format.50
 .L__sysy_format.62:
-	sd	a5, 120(sp)
+	li	a2, 0
+	sd	a3, 120(sp)
+	sd	a5, 128(sp)
+	sb	zero, 201(sp)
+	addi	a0, sp, 184
+	call	format_text
+	ld	a5, 128(sp)
+	addi	a6, a5, 1
+	sd	a6, 168(sp)
+	ld	a5, 120(sp)
+	addi	a5, a5, 8
+	sd	a5, 176(sp)
+	lb	a5, 0(a6)
+	bnez	a5, .L__sysy_format.2
+	j	.L__sysy_format.50
+.L__sysy_format.63:
+	sd	a3, 120(sp)
+	sd	a5, 128(sp)
 	ld	a1, 0(a3)
-	sd	a3, 128(sp)
 	addi	a0, sp, 184
 	call	format_exactly
-	j	.L__sysy_format.45
-.L__sysy_format.63:
+	ld	a5, 128(sp)
+	addi	a6, a5, 1
+	sd	a6, 168(sp)
+	ld	a5, 120(sp)
+	addi	a5, a5, 8
+	sd	a5, 176(sp)
+	lb	a5, 0(a6)
+	bnez	a5, .L__sysy_format.2
+	j	.L__sysy_format.50
+.L__sysy_format.64:
 	sd	a4, 136(sp)
-	sd	a5, 120(sp)
+	sd	a5, 128(sp)
+	sd	a3, 120(sp)
 	ld	a1, 0(a3)
-	sd	a3, 128(sp)
 	addi	a0, sp, 184
 	call	format_special
 	andi	a5, a0, 1
-	bnez	a5, .L__sysy_format.45
-	ld	a5, 128(sp)
+	bnez	a5, .L__sysy_format.48
+	ld	a5, 120(sp)
 	ld	a2, 0(a5)
 	lb	a5, 204(sp)
-	bltz	a2, .L__sysy_format.67
+	bltz	a2, .L__sysy_format.68
 	andi	a1, a5, 255
-.L__sysy_format.66:
 	ld	a5, 136(sp)
 	ori	a5, a5, 32
 	andi	a3, a5, 255
 	addi	a0, sp, 184
 	call	format_decimal
-	j	.L__sysy_format.45
-.L__sysy_format.67:
-	li	a1, 45
-	j	.L__sysy_format.66
-.L__sysy_format.68:
-	bgeu	a6, a5, .L__sysy_format.70
-	mv	a4, a5
-	j	.L__sysy_format.40
-.L__sysy_format.70:
-	sd	a5, 144(sp)
-	ld	a6, 144(sp)
+	ld	a5, 128(sp)
+	addi	a6, a5, 1
+	sd	a6, 168(sp)
+	ld	a5, 120(sp)
+	addi	a5, a5, 8
+	sd	a5, 176(sp)
 	lb	a5, 0(a6)
 	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.43
+	j	.L__sysy_format.50
+.L__sysy_format.68:
+	li	a1, 45
+	ld	a5, 136(sp)
+	ori	a5, a5, 32
+	andi	a3, a5, 255
+	addi	a0, sp, 184
+	call	format_decimal
+	ld	a5, 128(sp)
+	addi	a6, a5, 1
+	sd	a6, 168(sp)
+	ld	a5, 120(sp)
+	addi	a5, a5, 8
+	sd	a5, 176(sp)
+	lb	a5, 0(a6)
+	bnez	a5, .L__sysy_format.2
+	j	.L__sysy_format.50
+.L__sysy_format.69:
+	bgeu	a6, a5, .L__sysy_format.71
+	mv	a4, a5
+	j	.L__sysy_format.40
+.L__sysy_format.71:
+	mv	a6, a5
+	j	.L__sysy_format.49
 	.size	__sysy_format, .-__sysy_format
 	.section	.data.rel.ro.put_byte,"aw",@progbits
 	.balign	8
 .L__sysy_format.table43:
-	.quad	.L__sysy_format.62
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
 	.quad	.L__sysy_format.63
-	.quad	.L__sysy_format.63
-	.quad	.L__sysy_format.63
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.46
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.62
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.52
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.64
+	.quad	.L__sysy_format.64
+	.quad	.L__sysy_format.64
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
 	.quad	.L__sysy_format.44
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
 	.quad	.L__sysy_format.63
-	.quad	.L__sysy_format.63
-	.quad	.L__sysy_format.63
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.44
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.46
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
+	.quad	.L__sysy_format.69
 	.quad	.L__sysy_format.53
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.46
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.68
-	.quad	.L__sysy_format.46
+	.quad	.L__sysy_format.43
+	.quad	.L__sysy_format.64
+	.quad	.L__sysy_format.64
+	.quad	.L__sysy_format.64
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.43
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.44
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.54
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.44
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.69
+	.quad	.L__sysy_format.44
 	.section	.text.put_byte,"ax",@progbits
 	.balign	2
 	.type	put_byte, @function
@@ -1631,8 +1679,8 @@ scan_float:
 	sd	zero, 40(sp)
 	lla	a7, input
 	sd	a1, 48(sp)
-	blt	a4, a5, .Lscan_float.49
-	j	.Lscan_float.60
+	blt	a4, a5, .Lscan_float.50
+	j	.Lscan_float.61
 .Lscan_float.20:
 	sd	a0, 8(sp)
 	call	refill
@@ -1651,7 +1699,7 @@ scan_float:
 	li	a0, 2139095040
 	ld	a5, 8(sp)
 	li	a4, 45
-	beq	a5, a4, .Lscan_float.86
+	beq	a5, a4, .Lscan_float.87
 .Lscan_float.24:
 	li	a5, 0
 	or	a5, a0, a5
@@ -1674,7 +1722,7 @@ scan_float:
 	ld	a5, 8(sp)
 	li	a4, 45
 	bne	a5, a4, .Lscan_float.24
-	j	.Lscan_float.86
+	j	.Lscan_float.87
 .Lscan_float.29:
 	fmv.w.x	fa0, zero
 	ld	ra, 0(sp)
@@ -1695,31 +1743,33 @@ scan_float:
 	li	a2, 6
 	li	a1, 46
 	li	a6, 0
-	sd	zero, 16(sp)
-	sd	zero, 24(sp)
-	lla	a7, input
-	blt	a4, a5, .Lscan_float.34
-	j	.Lscan_float.40
+	li	a0, 0
+	li	a7, 0
+	lla	t1, input
 .Lscan_float.32:
+	sd	a0, 16(sp)
+	sd	a7, 24(sp)
+	blt	a4, a5, .Lscan_float.35
+	j	.Lscan_float.41
+.Lscan_float.33:
 	ld	a4, input_next
 	addi	a4, a4, 1
 	sd	a4, input_next, t0
 	li	a6, 1
-.Lscan_float.33:
-	bge	a4, a5, .Lscan_float.40
-.Lscan_float.34:
-	add	a4, a7, a4
+	bge	a4, a5, .Lscan_float.41
+.Lscan_float.35:
+	add	a4, t1, a4
 	lb	a4, 0(a4)
 	andi	a0, a4, 255
-	addiw	t1, a0, -48
-	bltu	t1, a3, .Lscan_float.42
-.Lscan_float.36:
+	addiw	a7, a0, -48
+	bltu	a7, a3, .Lscan_float.43
+.Lscan_float.37:
 	ori	a4, a0, 32
-	addiw	t0, a4, -97
-	bltu	t0, a2, .Lscan_float.41
-	bne	a0, a1, .Lscan_float.39
-	beqz	a6, .Lscan_float.32
-.Lscan_float.39:
+	addiw	a7, a4, -97
+	bltu	a7, a2, .Lscan_float.42
+	bne	a0, a1, .Lscan_float.40
+	beqz	a6, .Lscan_float.33
+.Lscan_float.40:
 	lla	a0, .str.13
 	call	scan_exponent
 	ld	a5, 16(sp)
@@ -1729,72 +1779,70 @@ scan_float:
 	ld	a5, 8(sp)
 	li	a4, 45
 	bne	a5, a4, .Lscan_float.24
-	j	.Lscan_float.86
-.Lscan_float.40:
+	j	.Lscan_float.87
+.Lscan_float.41:
 	sd	a6, 32(sp)
 	call	refill
 	ld	a5, input_end
-	lla	a7, input
+	lla	t1, input
 	ld	a6, 32(sp)
 	li	a3, 10
 	li	a2, 6
 	li	a1, 46
-	addiw	t1, a0, -48
-	bgeu	t1, a3, .Lscan_float.36
-	j	.Lscan_float.42
-.Lscan_float.41:
-	addiw	t1, a4, -87
+	addiw	a7, a0, -48
+	bgeu	a7, a3, .Lscan_float.37
+	j	.Lscan_float.43
 .Lscan_float.42:
+	addiw	a7, a4, -87
+.Lscan_float.43:
 	ld	a4, input_next
 	addi	a4, a4, 1
 	sd	a4, input_next, t0
 	ld	a0, 24(sp)
 	addiw	t0, zero, 1
 	slli	t0, t0, 56
-	bgeu	a0, t0, .Lscan_float.46
+	bgeu	a0, t0, .Lscan_float.47
 	slli	a0, a0, 4
-	or	a0, a0, t1
-	sd	a0, 24(sp)
+	or	a7, a0, a7
 	ld	a0, 16(sp)
-	beqz	a6, .Lscan_float.33
-.Lscan_float.45:
+	beqz	a6, .Lscan_float.32
+.Lscan_float.46:
 	addi	a0, a0, -4
 	sd	a0, 16(sp)
-	blt	a4, a5, .Lscan_float.34
-	j	.Lscan_float.40
-.Lscan_float.46:
-	snez	t0, t1
-	or	a0, a0, t0
-	sd	a0, 24(sp)
+	sd	a7, 24(sp)
+	blt	a4, a5, .Lscan_float.35
+	j	.Lscan_float.41
+.Lscan_float.47:
+	snez	a7, a7
+	or	a7, a0, a7
 	ld	a0, 16(sp)
 	addi	a0, a0, 4
-	sd	a0, 16(sp)
-	bnez	a6, .Lscan_float.45
-	j	.Lscan_float.33
-.Lscan_float.47:
+	bnez	a6, .Lscan_float.46
+	j	.Lscan_float.32
+.Lscan_float.48:
 	ld	a4, input_next
 	addi	a4, a4, 1
 	sd	a4, input_next, t0
 	li	a6, 1
-	bge	a4, a5, .Lscan_float.60
-.Lscan_float.49:
+	bge	a4, a5, .Lscan_float.61
+.Lscan_float.50:
 	add	a4, a7, a4
 	lb	a4, 0(a4)
 	andi	a0, a4, 255
 	addiw	a1, a0, -48
-	bltu	a1, a3, .Lscan_float.61
-.Lscan_float.51:
-	bne	a0, a2, .Lscan_float.53
+	bltu	a1, a3, .Lscan_float.62
+.Lscan_float.52:
+	bne	a0, a2, .Lscan_float.54
 	andi	a4, a6, 1
-	beqz	a4, .Lscan_float.47
-.Lscan_float.53:
+	beqz	a4, .Lscan_float.48
+.Lscan_float.54:
 	ld	a5, 72(sp)
 	li	a4, 1
-	bge	a4, a5, .Lscan_float.68
+	bge	a4, a5, .Lscan_float.69
 	addi	a5, a5, -1
 	li	a4, 0
 	addi	a3, sp, 72
-.Lscan_float.55:
+.Lscan_float.56:
 	add	a2, a3, a4
 	add	a0, a3, a5
 	lb	a1, 16(a2)
@@ -1803,10 +1851,10 @@ scan_float:
 	addi	a5, a5, -1
 	sb	a6, 16(a2)
 	sb	a1, 16(a0)
-	blt	a4, a5, .Lscan_float.55
+	blt	a4, a5, .Lscan_float.56
 	ld	a4, 80(sp)
 	ld	a5, 72(sp)
-.Lscan_float.57:
+.Lscan_float.58:
 	sd	a5, 64(sp)
 	sd	a4, 48(sp)
 	lla	a0, .str.14
@@ -1815,17 +1863,17 @@ scan_float:
 	add	a5, a0, a5
 	sd	a5, 80(sp)
 	ld	a4, 64(sp)
-	beqz	a4, .Lscan_float.69
+	beqz	a4, .Lscan_float.70
 	addi	a4, a4, -1
 	add	a5, a4, a5
 	li	a4, -50
-	bge	a5, a4, .Lscan_float.70
+	bge	a5, a4, .Lscan_float.71
 	li	a0, 0
 	ld	a5, 8(sp)
 	li	a4, 45
 	bne	a5, a4, .Lscan_float.24
-	j	.Lscan_float.86
-.Lscan_float.60:
+	j	.Lscan_float.87
+.Lscan_float.61:
 	sd	a6, 56(sp)
 	call	refill
 	ld	a5, input_end
@@ -1834,23 +1882,23 @@ scan_float:
 	li	a3, 10
 	li	a2, 46
 	addiw	a1, a0, -48
-	bgeu	a1, a3, .Lscan_float.51
-.Lscan_float.61:
+	bgeu	a1, a3, .Lscan_float.52
+.Lscan_float.62:
 	ld	a4, input_next
 	addi	a4, a4, 1
 	sd	a4, input_next, t0
 	ld	a0, 72(sp)
 	li	t0, 120
-	beq	a0, t0, .Lscan_float.65
-	bnez	a1, .Lscan_float.66
-	bnez	a0, .Lscan_float.66
+	beq	a0, t0, .Lscan_float.66
+	bnez	a1, .Lscan_float.67
+	bnez	a0, .Lscan_float.67
 	ld	a0, 48(sp)
 	sub	a1, a0, a6
 	sd	a1, 80(sp)
 	sd	a1, 48(sp)
-	blt	a4, a5, .Lscan_float.49
-	j	.Lscan_float.60
-.Lscan_float.65:
+	blt	a4, a5, .Lscan_float.50
+	j	.Lscan_float.61
+.Lscan_float.66:
 	snez	a1, a1
 	ld	a0, 40(sp)
 	or	a1, a0, a1
@@ -1860,9 +1908,9 @@ scan_float:
 	sub	a1, a0, a6
 	sd	a1, 80(sp)
 	sd	a1, 48(sp)
-	blt	a4, a5, .Lscan_float.49
-	j	.Lscan_float.60
-.Lscan_float.66:
+	blt	a4, a5, .Lscan_float.50
+	j	.Lscan_float.61
+.Lscan_float.67:
 	addi	t0, a0, 1
 	sd	t0, 72(sp)
 	addi	t0, sp, 72
@@ -1872,26 +1920,26 @@ scan_float:
 	sub	a1, a0, a6
 	sd	a1, 80(sp)
 	sd	a1, 48(sp)
-	blt	a4, a5, .Lscan_float.49
-	j	.Lscan_float.60
-.Lscan_float.68:
-	ld	a4, 48(sp)
-	j	.Lscan_float.57
+	blt	a4, a5, .Lscan_float.50
+	j	.Lscan_float.61
 .Lscan_float.69:
+	ld	a4, 48(sp)
+	j	.Lscan_float.58
+.Lscan_float.70:
 	li	a0, 0
 	ld	a5, 8(sp)
 	li	a4, 45
 	bne	a5, a4, .Lscan_float.24
-	j	.Lscan_float.86
-.Lscan_float.70:
+	j	.Lscan_float.87
+.Lscan_float.71:
 	li	a4, 40
-	bge	a4, a5, .Lscan_float.72
+	bge	a4, a5, .Lscan_float.73
 	li	a0, 2139095040
 	ld	a5, 8(sp)
 	li	a4, 45
 	bne	a5, a4, .Lscan_float.24
-	j	.Lscan_float.86
-.Lscan_float.72:
+	j	.Lscan_float.87
+.Lscan_float.73:
 	slliw	a4, a5, 2
 	addw	a5, a4, a5
 	slliw	a5, a5, 1
@@ -1906,34 +1954,34 @@ scan_float:
 	call	decimal_scale
 	ld	a5, 72(sp)
 	ld	a4, 80(sp)
-	beqz	a5, .Lscan_float.76
+	beqz	a5, .Lscan_float.77
 	addi	a3, a5, -1
 	add	a3, a3, a4
-	bltz	a3, .Lscan_float.85
+	bltz	a3, .Lscan_float.86
 	li	a6, 0
 	addi	a2, sp, 72
-	j	.Lscan_float.78
-.Lscan_float.76:
+	j	.Lscan_float.79
+.Lscan_float.77:
 	li	a3, 0
 	li	a6, 0
 	addi	a2, sp, 72
-	j	.Lscan_float.78
-.Lscan_float.77:
-	mv	a3, a1
+	j	.Lscan_float.79
 .Lscan_float.78:
+	mv	a3, a1
+.Lscan_float.79:
 	slli	a1, a6, 2
 	add	a1, a1, a6
 	slli	a1, a1, 1
 	sub	a0, a3, a4
-	bltz	a0, .Lscan_float.84
-	bge	a0, a5, .Lscan_float.83
+	bltz	a0, .Lscan_float.85
+	bge	a0, a5, .Lscan_float.84
 	add	a0, a2, a0
 	lb	a0, 16(a0)
 	andi	a0, a0, 255
 	add	a6, a0, a1
 	addi	a1, a3, -1
-	bgtz	a3, .Lscan_float.77
-.Lscan_float.82:
+	bgtz	a3, .Lscan_float.78
+.Lscan_float.83:
 	addi	a0, sp, 72
 	li	a1, 0
 	call	decimal_any_below
@@ -1947,23 +1995,23 @@ scan_float:
 	ld	a5, 8(sp)
 	li	a4, 45
 	bne	a5, a4, .Lscan_float.24
-	j	.Lscan_float.86
-.Lscan_float.83:
-	li	a0, 0
-	add	a6, a0, a1
-	addi	a1, a3, -1
-	bgtz	a3, .Lscan_float.77
-	j	.Lscan_float.82
+	j	.Lscan_float.87
 .Lscan_float.84:
 	li	a0, 0
 	add	a6, a0, a1
 	addi	a1, a3, -1
-	bgtz	a3, .Lscan_float.77
-	j	.Lscan_float.82
+	bgtz	a3, .Lscan_float.78
+	j	.Lscan_float.83
 .Lscan_float.85:
-	li	a6, 0
-	j	.Lscan_float.82
+	li	a0, 0
+	add	a6, a0, a1
+	addi	a1, a3, -1
+	bgtz	a3, .Lscan_float.78
+	j	.Lscan_float.83
 .Lscan_float.86:
+	li	a6, 0
+	j	.Lscan_float.83
+.Lscan_float.87:
 	li	a5, -2147483648
 	or	a5, a0, a5
 	fmv.w.x	fa0, a5
@@ -2510,15 +2558,15 @@ format_integer:
 .Lformat_integer.9:
 	mv	a3, t0
 .Lformat_integer.10:
-	xori	a4, a2, 16
 	sd	a2, 8(sp)
+	xori	a4, a2, 16
 	seqz	a4, a4
-	snez	a2, t1
 	sd	t1, 16(sp)
+	snez	a2, t1
 	and	a4, a4, a2
 	and	a2, a4, a5
-	mv	a0, a6
 	sd	a6, 24(sp)
+	mv	a0, a6
 	mv	a1, a7
 	sd	a3, 32(sp)
 	call	open_field
@@ -2569,10 +2617,10 @@ format_text:
 	li	a5, 0
 	sd	a0, 24(sp)
 .Lformat_text.2:
-	ld	a4, 8(sp)
 	sd	a5, 32(sp)
-	add	a4, a4, a5
-	lb	a5, 0(a4)
+	ld	a4, 8(sp)
+	add	a5, a4, a5
+	lb	a5, 0(a5)
 	andi	a0, a5, 255
 	call	put_byte
 	ld	a5, 32(sp)
@@ -2890,13 +2938,13 @@ format_special:
 	lb	a5, 20(a0)
 	andi	a5, a5, 255
 	sd	a3, 8(sp)
-	sd	a1, 16(sp)
-	sd	a0, 24(sp)
+	sd	a0, 16(sp)
+	sd	a1, 24(sp)
 	mv	a1, a5
 	li	a2, 0
 	li	a3, 3
 	call	open_field
-	ld	a5, 16(sp)
+	ld	a5, 24(sp)
 	slli	a5, a5, 12
 	srli	a5, a5, 12
 	beqz	a5, .Lformat_special.11
@@ -2909,7 +2957,7 @@ format_special:
 .Lformat_special.8:
 	sd	a5, 40(sp)
 	andi	a5, a4, 255
-	ld	a4, 24(sp)
+	ld	a4, 16(sp)
 	lb	a4, 19(a4)
 	slliw	a4, a4, 5
 	slli	a4, a4, 56
@@ -2931,13 +2979,13 @@ format_special:
 .Lformat_special.10:
 	li	a5, 45
 	sd	a3, 8(sp)
-	sd	a1, 16(sp)
-	sd	a0, 24(sp)
+	sd	a0, 16(sp)
+	sd	a1, 24(sp)
 	mv	a1, a5
 	li	a2, 0
 	li	a3, 3
 	call	open_field
-	ld	a5, 16(sp)
+	ld	a5, 24(sp)
 	slli	a5, a5, 12
 	srli	a5, a5, 12
 	bnez	a5, .Lformat_special.5
@@ -3056,8 +3104,8 @@ format_decimal:
 	sd	a7, 56(sp)
 	sd	t2, 64(sp)
 	add	a3, a4, t1
-	mv	a0, s1
 	sd	s1, 72(sp)
+	mv	a0, s1
 	mv	a1, s0
 	li	a2, 0
 	call	open_field
@@ -3206,8 +3254,8 @@ format_decimal:
 	sd	a7, 56(sp)
 	sd	t2, 64(sp)
 	add	a3, a4, t1
-	mv	a0, s1
 	sd	s1, 72(sp)
+	mv	a0, s1
 	mv	a1, s0
 	li	a2, 0
 	call	open_field
@@ -3237,8 +3285,8 @@ format_decimal:
 	sd	a7, 56(sp)
 	sd	t2, 64(sp)
 	add	a3, a4, t1
-	mv	a0, s1
 	sd	s1, 72(sp)
+	mv	a0, s1
 	mv	a1, s0
 	li	a2, 0
 	call	open_field
@@ -3485,16 +3533,16 @@ put_digits:
 	sb	a7, 0(t0)
 	bgeu	a0, a1, .Lput_digits.3
 .Lput_digits.5:
-	sd	a5, 8(sp)
+	sd	a3, 8(sp)
+	sd	a5, 16(sp)
 	sub	a1, a2, a3
-	sd	a3, 16(sp)
 	li	a0, 48
 	call	put_repeated
-	ld	a5, 8(sp)
+	ld	a5, 16(sp)
 	beqz	a5, .Lput_digits.12
 	li	a5, 55
 	sd	a5, 24(sp)
-	ld	a5, 16(sp)
+	ld	a5, 8(sp)
 .Lput_digits.8:
 	addi	a5, a5, -1
 	addi	a4, sp, 32
@@ -3505,10 +3553,10 @@ put_digits:
 	bgeu	a4, a2, .Lput_digits.13
 .Lput_digits.9:
 	li	a4, 48
-	sd	a5, 16(sp)
+	sd	a5, 8(sp)
 	addw	a0, a4, a3
 	call	put_byte
-	ld	a5, 16(sp)
+	ld	a5, 8(sp)
 	bnez	a5, .Lput_digits.8
 .Lput_digits.11:
 	ld	ra, 0(sp)
@@ -3517,7 +3565,7 @@ put_digits:
 .Lput_digits.12:
 	li	a5, 87
 	sd	a5, 24(sp)
-	ld	a5, 16(sp)
+	ld	a5, 8(sp)
 	addi	a5, a5, -1
 	addi	a4, sp, 32
 	add	a4, a4, a5
@@ -3527,10 +3575,10 @@ put_digits:
 	bltu	a4, a2, .Lput_digits.9
 .Lput_digits.13:
 	ld	a4, 24(sp)
-	sd	a5, 16(sp)
+	sd	a5, 8(sp)
 	addw	a0, a4, a3
 	call	put_byte
-	ld	a5, 16(sp)
+	ld	a5, 8(sp)
 	bnez	a5, .Lput_digits.8
 	j	.Lput_digits.11
 	.size	put_digits, .-put_digits
@@ -3542,23 +3590,23 @@ put_repeated:
 	addi	sp, sp, -32
 	sd	ra, 0(sp)
 	sd	a0, 8(sp)
+	sd	a1, 16(sp)
 	addi	a5, a1, -1
-	sd	a5, 16(sp)
-	sd	a1, 24(sp)
+	sd	a5, 24(sp)
 	ld	a0, 8(sp)
 	call	put_byte
 	li	a5, 1
-	ld	a4, 24(sp)
+	ld	a4, 16(sp)
 	bgeu	a5, a4, .Lput_repeated.4
 .Lput_repeated.2:
-	ld	a1, 16(sp)
+	ld	a1, 24(sp)
 	addi	a5, a1, -1
-	sd	a5, 16(sp)
-	sd	a1, 24(sp)
+	sd	a1, 16(sp)
+	sd	a5, 24(sp)
 	ld	a0, 8(sp)
 	call	put_byte
 	li	a5, 1
-	ld	a4, 24(sp)
+	ld	a4, 16(sp)
 	bltu	a5, a4, .Lput_repeated.2
 .Lput_repeated.4:
 	ld	ra, 0(sp)
