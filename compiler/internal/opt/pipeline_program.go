@@ -15,7 +15,7 @@ var (
 	)
 	// lateProgram holds the module passes that run once.
 	lateProgram = pass.Once("late-program",
-		call.UnusedSymbols, call.InlineRecursion, call.Memoize, call.LinearRecursion, call.EarlyExits, call.ProgramRanges,
+		call.UnusedSymbols, call.Memoize, call.InlineRecursion, call.LinearRecursion, call.EarlyExits, call.ProgramRanges,
 	)
 )
 

@@ -1,6 +1,7 @@
 package call
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
@@ -19,14 +20,18 @@ var EarlyExits = &pass.Pass{
 }
 
 const (
-	maxPrefixSize   = 20
+	maxTestsSize    = 20
+	maxExitSize     = 24
+	divisionSize    = 12  // once it is multiplications, with their constants
 	maxPrefixCopies = 240 // instructions, over all the calls of one function
 )
 
-// prefix is the blocks with which a function starts, as far as they are few and have no effect.
+// prefix is the start of a function: tests, which have no effect, and the exits
+// that they lead to, which return after a few instructions and no call.
 type prefix struct {
-	blocks []*ir.Block
-	size   int
+	blocks    []*ir.Block // in reverse postorder
+	size      int
+	exitSizes []int // by block id; 0 unless all paths from the block are such exits
 }
 
 func inlineEarlyExits(m *pass.Module) (changed bool) {
@@ -61,45 +66,58 @@ func inlineEarlyExits(m *pass.Module) (changed bool) {
 	return changed
 }
 
-// findPrefix returns the prefix of f, or nil if it holds no early return.
+// findPrefix returns the prefix of f, or nil if it has no early exit.
 func findPrefix(f *ir.Func) *prefix {
-	p := &prefix{}
-	facts := analysis.NewCache(f, nil)
-	for _, b := range facts.Order() {
-		comesFromPrefix := func(pred *ir.Block) bool { return slices.Contains(p.blocks, pred) }
-		if size, ok := costWithoutEffects(b); ok && p.size+size <= maxPrefixSize && (b == f.Entry() || slices.ContainsFunc(b.Preds, comesFromPrefix)) {
+	p := &prefix{exitSizes: make([]int, f.NumBlocks())}
+	order := analysis.ReversePostorder(f)
+	for _, b := range slices.Backward(order) {
+		size, _ := measureBlock(b)
+		for _, succ := range b.Succs {
+			size += cmp.Or(p.exitSizes[succ.ID], maxExitSize)
+		}
+		if size <= maxExitSize {
+			p.exitSizes[b.ID] = size
+		}
+	}
+	var reached []*ir.Block
+	testsSize := 0
+	for _, b := range order {
+		if b != f.Entry() && !slices.ContainsFunc(b.Preds, func(pred *ir.Block) bool { return slices.Contains(reached, pred) }) {
+			continue
+		}
+		if p.isExit(b) {
+			reached = append(reached, b)
+		} else if size, hasEffect := measureBlock(b); !hasEffect && testsSize+size <= maxTestsSize {
+			reached, testsSize = append(reached, b), testsSize+size
+		}
+	}
+	for _, b := range slices.Backward(reached) {
+		if p.isExit(b) || slices.ContainsFunc(b.Succs, func(succ *ir.Block) bool { return slices.Contains(p.blocks, succ) }) {
+			size, _ := measureBlock(b)
 			p.blocks, p.size = append(p.blocks, b), p.size+size
 		}
-		if len(p.blocks) == 0 {
-			return nil
-		}
 	}
-	// Keep what leads, going forward, to a return.
-	var kept []*ir.Block
-	for _, b := range slices.Backward(p.blocks) {
-		if b.Last().Op == ir.OpReturn || slices.ContainsFunc(b.Succs, func(succ *ir.Block) bool { return slices.Contains(kept, succ) }) {
-			kept = append(kept, b)
-		}
-	}
-	slices.Reverse(kept)
-	if p.blocks = kept; len(kept) == 0 || len(kept) == len(f.Blocks) {
+	if slices.Reverse(p.blocks); len(p.blocks) == 0 || p.isExit(f.Entry()) {
 		return nil
 	}
 	return p
 }
 
-// costWithoutEffects counts the instructions of b that become code, and reports whether b has no effect.
-func costWithoutEffects(b *ir.Block) (size int, ok bool) {
-	for v := range b.Values() {
-		switch {
-		case v.Op == ir.OpPhi, v.Op == ir.OpAlloca, v.Op == ir.OpJump, v.Op == ir.OpReturn, v.Op == ir.OpBranch:
-		case v.HasEffect() || v.Op == ir.OpAsm || size == maxPrefixSize:
-			return 0, false
-		default:
-			size++
+func (p *prefix) isExit(b *ir.Block) bool { return p.exitSizes[b.ID] > 0 }
+
+// measureBlock counts the instructions of b that become code. A call counts as more than any limit.
+func measureBlock(b *ir.Block) (size int, hasEffect bool) {
+	for v := b.First(); v != b.Last(); v = v.Next() {
+		if v.Op == ir.OpCall || v.Op == ir.OpAsm || size > maxExitSize {
+			return maxPrefixCopies, true
+		}
+		if v.Op.IsDivision() {
+			size += divisionSize
+		} else if v.Op != ir.OpPhi && v.Op != ir.OpAlloca {
+			size, hasEffect = size+1, hasEffect || v.HasEffect()
 		}
 	}
-	return size + 1, true
+	return size + 1, hasEffect
 }
 
 // goesForward reports whether the edge from b to succ stays in the prefix and is no back edge.
@@ -111,7 +129,7 @@ func (p *prefix) goesForward(b, succ *ir.Block) bool {
 // isClosed reports whether the tests of the prefix run only at the start of the function.
 func (p *prefix) isClosed() bool {
 	return !slices.ContainsFunc(p.blocks, func(b *ir.Block) bool {
-		return b.Last().Op != ir.OpReturn && slices.ContainsFunc(b.Preds, func(pred *ir.Block) bool { return !p.goesForward(pred, b) })
+		return !p.isExit(b) && slices.ContainsFunc(b.Preds, func(pred *ir.Block) bool { return !p.goesForward(pred, b) })
 	})
 }
 
@@ -132,7 +150,6 @@ func (p *prefix) stub(f *ir.Func) *ir.Func {
 		}
 	}
 	stub.RemoveUnreachable()
-	// Nothing has been stored in the frame yet, so its arrays are of no use.
 	for v := range stub.Entry().Values() {
 		if v.Op == ir.OpAlloca && v.NumUses() == 0 {
 			v.Remove()
@@ -143,12 +160,8 @@ func (p *prefix) stub(f *ir.Func) *ir.Func {
 
 // dropExits removes from the function the branches to its early returns, which its callers now take.
 func (p *prefix) dropExits() {
-	var onlyExits []*ir.Block
-	exits := func(b *ir.Block) bool { return slices.Contains(onlyExits, b) }
-	for _, b := range slices.Backward(p.blocks) {
-		if !slices.ContainsFunc(b.Succs, func(succ *ir.Block) bool { return !exits(succ) }) {
-			onlyExits = append(onlyExits, b)
-		} else if exit := slices.IndexFunc(b.Succs, exits); exit >= 0 {
+	for _, b := range p.blocks {
+		if exit := slices.IndexFunc(b.Succs, p.isExit); exit >= 0 && !p.isExit(b) && len(b.Succs) == 2 && !p.isExit(b.Succs[1-exit]) {
 			b.FoldBranch(1 - exit)
 		}
 	}

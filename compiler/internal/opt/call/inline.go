@@ -37,6 +37,8 @@ const (
 
 	// maxRecursiveFrame is the most bytes of arrays that inlining adds to a frame of a recursive function.
 	maxRecursiveFrame = 256
+	// maxFrame keeps large arrays, which take turns on the stack, from adding up in one frame.
+	maxFrame = 1 << 16
 )
 
 type inliner struct {
@@ -225,7 +227,7 @@ func (in *inliner) countCopy(callee *analysis.CallNode) {
 
 func (in *inliner) pays(s *site, caller *analysis.CallNode, callerSize int) bool {
 	callee := in.shape(s.callee)
-	if caller.Recursive && callee.frame > maxRecursiveFrame {
+	if callee.frame > maxFrame || caller.Recursive && callee.frame > maxRecursiveFrame {
 		return false
 	}
 	if callee.size <= tinyCallee+len(s.call.Args) && callee.loopDepth == 0 {

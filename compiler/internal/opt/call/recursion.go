@@ -1,7 +1,6 @@
 package call
 
 import (
-	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
 )
 
@@ -15,13 +14,17 @@ var InlineRecursion = &pass.Pass{
 	OnModule: inlineRecursion,
 }
 
-// maxUnfoldedSize bounds a function with its own copies in it.
-const maxUnfoldedSize = 160
+const (
+	// maxUnfoldedSize bounds a function with its own copies in it.
+	maxUnfoldedSize = 160
+	// With more parameters, saving the state of two levels costs more than the call did.
+	maxUnfoldedParams = 4
+)
 
 func inlineRecursion(m *pass.Module) (changed bool) {
 	for _, f := range m.Funcs {
 		calls := selfCalls(f)
-		if !isKnown(f) || !recursesTwice(calls) || isMemoizable(analysis.NewCache(f, m.Program()), calls) {
+		if !isKnown(f) || len(f.Params) > maxUnfoldedParams || !recursesTwice(calls) {
 			continue
 		}
 		if shape := measure(f); shape.frame > 0 || shape.size*(1+len(calls)) > maxUnfoldedSize {

@@ -16,40 +16,36 @@ func (r *loadRemover) complete(load *ir.Value) bool {
 	if !slices.ContainsFunc(r.visits, func(at visit) bool { return at.unknown }) {
 		return true
 	}
-	chain := []*ir.Block{load.Block}
-	for len(chain[0].Preds) == 1 && len(chain) < maxJoinDistance {
-		chain = slices.Insert(chain, 0, chain[0].Preds[0])
-		if r.visited(chain[0]).unknown {
-			return false
-		}
+	join, chain := int32(0), []*ir.Block{load.Block}
+	for len(r.visits[join].sources) == 1 && len(chain) < maxJoinDistance {
+		join = r.visits[join].sources[0]
+		chain = slices.Insert(chain, 0, r.visits[join].block)
 	}
-	join := chain[0]
-	if len(join.Preds) < 2 {
+	sources := r.visits[join].sources
+	if len(sources) < 2 {
 		return false
 	}
 	r.spreadUnknown(join)
-	lacks := func(pred *ir.Block) bool { return r.visited(pred).unknown }
-	edge := slices.IndexFunc(join.Preds, lacks)
-	if edge < 0 || slices.ContainsFunc(join.Preds[edge+1:], lacks) || !r.mayMove(load, chain, join.Preds[edge]) {
+	lacks := func(source int32) bool { return r.visits[source].unknown }
+	edge := slices.IndexFunc(sources, lacks)
+	if edge < 0 || slices.ContainsFunc(sources[edge+1:], lacks) || !r.mayMove(load, chain, chain[0].Preds[edge]) {
 		return false
 	}
-	r.insertLoad(load, chain, edge)
+	moved := r.insertLoad(load, chain, edge)
+	sources[edge] = int32(len(r.visits))
+	r.visits = append(r.visits, visit{block: moved.Block, value: moved})
 	return true
 }
 
-// spreadUnknown marks the blocks above join that some path leaves without a value.
-func (r *loadRemover) spreadUnknown(join *ir.Block) {
-	var work []*ir.Block
-	for i := range r.visits {
-		if r.visits[i].unknown {
-			work = append(work, r.visits[i].block)
-		}
-	}
-	for i := 0; i < len(work); i++ {
-		for _, succ := range work[i].Succs {
-			if at := r.visited(succ); at != nil && succ != join && at.value == nil && !at.unknown {
-				at.unknown = true
-				work = append(work, succ)
+// spreadUnknown marks the visits above join that some path leaves without a value.
+func (r *loadRemover) spreadUnknown(join int32) {
+	lacks := func(source int32) bool { return r.visits[source].unknown }
+	// Sources mostly come later in the list, so only a cycle takes another sweep.
+	for spread := true; spread; {
+		spread = false
+		for i := len(r.visits) - 1; i > 0; i-- {
+			if at := &r.visits[i]; i != int(join) && !at.unknown && slices.ContainsFunc(at.sources, lacks) {
+				at.unknown, spread = true, true
 			}
 		}
 	}
@@ -89,12 +85,12 @@ func canRecompute(v *ir.Value, chain []*ir.Block, depth int) bool {
 		!slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return !canRecompute(arg, chain, depth-1) })
 }
 
-func (r *loadRemover) insertLoad(load *ir.Value, chain []*ir.Block, edge int) {
+func (r *loadRemover) insertLoad(load *ir.Value, chain []*ir.Block, edge int) *ir.Value {
 	join := chain[0]
 	b := join.Preds[edge]
 	if len(b.Succs) > 1 {
 		b = b.SplitEdge(join)
-		r.blocks, r.visitOf = append(r.blocks, nil), append(r.visitOf, 0)
+		r.blocks, r.visitsOf = append(r.blocks, nil), append(r.visitsOf, [visitsPerBlock]int32{})
 		loop := r.loops.Of(join)
 		if loop != nil && loop.Header == join {
 			loop = loop.Parent
@@ -115,5 +111,5 @@ func (r *loadRemover) insertLoad(load *ir.Value, chain []*ir.Block, edge int) {
 	}
 	moved := recompute(load)
 	r.blocks[b.ID] = append(r.blocks[b.ID], access{Value: moved})
-	r.visits = append(r.visits, visit{block: b, value: moved})
+	return moved
 }

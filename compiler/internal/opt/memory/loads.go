@@ -62,7 +62,7 @@ func (r *loadRemover) removeLoad(b *ir.Block, i int) bool {
 			return false
 		}
 		if value = r.onlyValue(load); value == nil || partial {
-			value = r.merge(b)
+			value = r.merge(load)
 		}
 	}
 	r.blocks[b.ID][i].replacement = value

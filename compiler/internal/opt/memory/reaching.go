@@ -1,6 +1,8 @@
 package memory
 
 import (
+	"slices"
+
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
@@ -15,9 +17,13 @@ type reachingSearch struct {
 	typ ir.Type
 	// expected, if set, is the only value of interest. A store of it that may overlap does no harm.
 	expected *ir.Value
-	visits   []visit
-	visitOf  []int32 // by block id; valid only if that visit is of the block
+	visits   []visit                 // the first stands for the start of the block where the search began
+	edges    []int32                 // the space of all sources
+	visitsOf [][visitsPerBlock]int32 // by block id; stale unless that visit is of the block
 }
+
+// visitsPerBlock is how many addresses one search may look for in a block, as the sides of a phi give it different ones.
+const visitsPerBlock = 2
 
 // visit is what the searched bytes hold at the end of a block. With neither
 // value nor unknown set, that is what they held at its start.
@@ -26,19 +32,20 @@ type visit struct {
 	location analysis.Location
 	value    *ir.Value
 	unknown  bool
+	sources  []int32 // the visits of the predecessors
 }
 
 func newReachingSearch(facts *analysis.Cache) *reachingSearch {
 	return &reachingSearch{
 		accessIndex: newAccessIndex(facts), f: facts.Func, program: facts.Program,
-		visitOf: make([]int32, facts.Func.NumBlocks()),
+		visitsOf: make([][visitsPerBlock]int32, facts.Func.NumBlocks()),
 	}
 }
 
 // start begins a search for the value of type t at l, just before access i of b. It looks only at b.
 func (s *reachingSearch) start(b *ir.Block, i int, l *analysis.Location, t ir.Type) (value *ir.Value, unknown bool) {
 	s.startSearch()
-	s.typ, s.visits = t, s.visits[:0]
+	s.typ = t
 	if l.Root != nil && l.Root.Op == ir.OpGlobal {
 		if g := s.program.Constant(l.Root.Sym); g != nil {
 			if value := s.initialValue(g, l); value != nil {
@@ -127,23 +134,16 @@ func (s *reachingSearch) initialValue(g *ir.Global, l *analysis.Location) *ir.Va
 	return nil
 }
 
-func (s *reachingSearch) visited(b *ir.Block) *visit {
-	if i := int(s.visitOf[b.ID]); i < len(s.visits) && s.visits[i].block == b {
-		return &s.visits[i]
-	}
-	return nil
-}
-
 // explore goes on from the start of origin. Unless partial, it fails at the first path that brings no value.
 func (s *reachingSearch) explore(origin *ir.Block, l *analysis.Location, partial bool) bool {
-	if !s.visitPreds(origin, *l) {
+	s.visits, s.edges = append(s.visits[:0], visit{block: origin, location: *l}), s.edges[:0]
+	if !s.visitPreds(0) {
 		return false
 	}
-	for i := 0; i < len(s.visits); i++ {
+	for i := 1; i < len(s.visits); i++ {
 		at := &s.visits[i]
-		b := at.block
-		at.value, at.unknown = s.scan(b, len(s.blocks[b.ID]), &at.location)
-		if at.value == nil && !at.unknown && (b == origin || !s.visitPreds(b, at.location)) {
+		at.value, at.unknown = s.scan(at.block, len(s.blocks[at.block.ID]), &at.location)
+		if at.value == nil && !at.unknown && !s.visitPreds(i) {
 			s.visits[i].unknown = true
 		}
 		if s.visits[i].unknown && !partial {
@@ -153,22 +153,38 @@ func (s *reachingSearch) explore(origin *ir.Block, l *analysis.Location, partial
 	return true
 }
 
-// visitPreds queues the predecessors of b. It fails if the address has no name
-// in one of them, or not the one under which that was queued before.
-func (s *reachingSearch) visitPreds(b *ir.Block, l analysis.Location) bool {
-	for i, pred := range b.Preds {
-		translated, ok := s.memory.Translate(l, b, i)
+// visitPreds queues the predecessors of a visit's block. It fails if the address has no name in one of them.
+func (s *reachingSearch) visitPreds(i int) bool {
+	b, first := s.visits[i].block, len(s.edges)
+	for edge, pred := range b.Preds {
+		translated, ok := s.memory.Translate(s.visits[i].location, b, edge)
 		if !ok || !s.step() {
 			return false
 		}
-		if earlier := s.visited(pred); earlier == nil {
-			s.visitOf[pred.ID] = int32(len(s.visits))
-			s.visits = append(s.visits, visit{block: pred, location: translated})
-		} else if earlier.location.Form != translated.Form {
+		source := s.visitOf(pred, &translated)
+		if source == 0 {
 			return false
 		}
+		s.edges = append(s.edges, source)
 	}
+	s.visits[i].sources = s.edges[first:]
 	return true
+}
+
+// visitOf returns the visit of l at the end of b, which it queues if need be, or 0 if b has too many.
+func (s *reachingSearch) visitOf(b *ir.Block, l *analysis.Location) int32 {
+	slots := &s.visitsOf[b.ID]
+	for slot, i := range slots {
+		if i == 0 || int(i) >= len(s.visits) || s.visits[i].block != b || slot > 0 && i <= slots[slot-1] {
+			slots[slot] = int32(len(s.visits))
+			s.visits = append(s.visits, visit{block: b, location: *l})
+			return slots[slot]
+		}
+		if s.visits[i].location.Form == l.Form {
+			return i
+		}
+	}
+	return 0
 }
 
 // onlyValue returns the value that every path brings, apart from self, or nil if there are several.
@@ -184,13 +200,36 @@ func (s *reachingSearch) onlyValue(self *ir.Value) (only *ir.Value) {
 	return only
 }
 
-// merge returns the value with which origin is entered, adding the phis that it takes.
-func (s *reachingSearch) merge(origin *ir.Block) *ir.Value {
-	variable := ir.NewVariable(s.typ)
-	for i := range s.visits {
-		if at := &s.visits[i]; at.value != nil && !at.unknown {
-			variable.Define(at.block, at.value)
+// merge replaces load, the origin of the search, by the values found and the phis that join them.
+func (s *reachingSearch) merge(load *ir.Value) *ir.Value {
+	var joins []*visit
+	resolve := func(at *visit) *ir.Value {
+		for at.value == nil && len(at.sources) == 1 {
+			at = &s.visits[at.sources[0]]
+		}
+		if at.value == nil {
+			at.value, joins = at.block.PrependPhi(s.typ), append(joins, at)
+		}
+		return at.value
+	}
+	merged := resolve(&s.visits[0])
+	for i := 0; i < len(joins); i++ {
+		for _, source := range joins[i].sources {
+			joins[i].value.AddArg(resolve(&s.visits[source]))
 		}
 	}
-	return variable.AtStart(origin)
+	load.ReplaceUses(merged)
+	for pruned := true; pruned; {
+		pruned = false
+		for _, join := range slices.Backward(joins) {
+			if phi := join.value; phi.Op == ir.OpPhi && phi.OnlyInput() != nil {
+				if phi == merged {
+					merged = phi.OnlyInput()
+				}
+				phi.ReplaceWith(phi.OnlyInput())
+				pruned = true
+			}
+		}
+	}
+	return merged
 }
