@@ -128,6 +128,9 @@ func TestMultiplicationByConstants(t *testing.T) {
 
 func TestComparisons(t *testing.T) {
 	s := newOperationSuite()
+	less := define(s.module, "less", ir.Internal, ir.I1, ir.I32, ir.I32)
+	less.Return(less.ICmp(ir.SLT, less.Func().Params[0], less.Func().Params[1]))
+	s.add(ir.I32, nil, func(at ir.Builder, x, y *ir.Value) *ir.Value { return at.Call("less", ir.I1, x, y) })
 	both := func(typ ir.Type, constants []int64, compare operation) {
 		s.add(typ, constants, compare)
 		s.add(typ, constants, func(at ir.Builder, x, y *ir.Value) *ir.Value {

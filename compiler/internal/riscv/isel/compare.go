@@ -85,7 +85,8 @@ func (s *selector) test(condition *ir.Value) (op isa.Op, x, y mir.Reg) {
 }
 
 func onlyBranchesHere(v *ir.Value) bool {
-	return v.NumUses() == 1 && v.Uses()[0].User == v.Block.Last()
+	last := v.Block.Last()
+	return v.NumUses() == 1 && last.Op == ir.OpBranch && last.Args[0] == v
 }
 
 // compare computes a comparison as 0 or 1, unless it is left to its block's branch.
