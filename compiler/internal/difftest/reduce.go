@@ -11,8 +11,8 @@ import (
 // way, or until ctx ends. It returns the result and its failure.
 //
 // It edits lines, so it does best on a program with one statement on each. The
-// interpreter rejects edits that bring undefined behaviour, and none drops an
-// initializer or a function's last return, whose loss it could not see.
+// interpreter rejects edits that bring undefined behaviour, except for reading a
+// variable that has no value. So no edit drops an initializer or a function's result.
 func (c *Checker) Reduce(ctx context.Context, program Program, failure *Failure) (Program, *Failure) {
 	original, err := newSubject(ctx, program, maxSteps)
 	if err != nil || errors.Is(failure.Cause, errHang) {

@@ -13,7 +13,7 @@ const maxBlockDepth = 6
 func (g *generator) chooseStatementKinds() []choice {
 	kinds := []choice{
 		{8, g.ifStatement}, {3, g.ifChain}, {2, g.guardedRange}, {4, g.selection}, {4, g.jump},
-		{4, g.declaration}, {1, g.localArray}, {2, g.rotation}, {1, g.pressure}, {1, g.truncation},
+		{4, g.declaration}, {1, g.localArray}, {2, g.rotation}, {1, g.pressure}, {1, g.truncation}, {2, g.lateValue},
 		{6, g.anyCall}, {2, g.output},
 		{14, g.plainLoop}, {12, g.nest}, {5, g.siblingLoops}, {4, g.fillOrCopy}, {7, g.reductionLoop},
 		{3, g.searchLoop}, {2, g.shrinkingLoop}, {1, g.bitwiseLoop}, {6, g.repetition},
@@ -165,14 +165,45 @@ func (g *generator) ifChain() bool {
 		g.block(fmt.Sprintf("if (%v %s %d)", flag, g.relation(), g.between(0, 1)), g.body)
 		return true
 	}
-	key := g.fix(oneOf(g, g.counter(), binary(g.leaf(false), "%", literal(6))))
+	key := g.fix(oneOf(g, g.counter(), binary(g.leaf(false), "%", literal(oneOf[int64](g, 6, 20)))))
 	relation, keyword := oneOf(g, "==", "==", "==", "<", ">="), "if"
-	for i := range g.between(2, 6) {
-		g.line("%s (%v %s %v) {", keyword, key, relation, literal(wrap(max(key.low, -1)+i+g.between(0, 1))))
-		g.indented(func() { g.statements(1, 1) })
+	cases, body := g.between(2, 6), func() { g.statements(1, 1) }
+	if g.chance(15) { // enough for a jump table
+		cases, body = g.between(12, 18), func() { g.assignment() }
+	}
+	value := max(key.low, -3)
+	for range cases {
+		value = wrap(value + oneOf[int64](g, 1, 1, 1, 1, 2, 0))
+		g.line("%s (%v %s %v) {", keyword, key, relation, literal(value))
+		g.indented(body)
 		keyword = "} else if"
 	}
 	g.line("}")
+	return true
+}
+
+// lateValue declares a variable without a value, and reads it only once it has one.
+func (g *generator) lateValue() bool {
+	h, ok := g.anyHeader()
+	if !ok {
+		return false
+	}
+	v, isSet := unknown(g.name("u"), g.wantsFloat()), g.name("set")
+	g.line("%s %v; int %s = 0;", typeName(v.float), v, isSet)
+	use := func() { g.block("if ("+isSet+")", func() { g.sink(v) }) }
+	set := func() {
+		e := g.value(v.float, 1)
+		if g.chance(50) {
+			e = g.fix(e)
+		}
+		g.line("if (%s) { %v = %v; %s = 1; }", g.condition(0), v, e, isSet)
+	}
+	g.loop(h, func() {
+		for _, step := range oneOf(g, []func(){set}, []func(){use, set}, []func(){set, use}) {
+			step()
+		}
+	})
+	use()
 	return true
 }
 
