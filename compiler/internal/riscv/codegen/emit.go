@@ -26,6 +26,12 @@ func emit(f *mir.Func, source *ir.Func, debug bool) []asm.Stmt {
 	if debug {
 		e.startDebug(source.Pos)
 	}
+	for i := range f.Setup {
+		e.instruction(&f.Setup[i])
+	}
+	if f.Pinned != 0 {
+		e.out = append(e.out, asm.Label(f.InnerEntry()))
+	}
 	for _, b := range f.Blocks {
 		for _, succ := range b.Succs {
 			if e.labels[succ.Index] == "" && (succ.Index != b.Index+1 || b.Terminator().Op == mir.Switch) {

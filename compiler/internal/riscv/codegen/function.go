@@ -59,7 +59,7 @@ func (p *program) key(fn *function) cache.Key {
 		}
 	}
 	data = binary.AppendUvarint(data, uint64(p.Arch))
-	flags(p.Optimize, p.Debug, p.Verify, fn.private, fn.recursive)
+	flags(p.Optimize, p.Debug, p.Verify, fn.private, fn.recursive, fn.mutual)
 	for name := range fn.source.Symbols() {
 		callee := p.callee(fn, name)
 		data = binary.AppendUvarint(data, uint64(callee.Clobbers))
@@ -98,7 +98,7 @@ func (p *program) compile(ctx context.Context, fn *function) (*code, error) {
 			return nil, locate(err)
 		}
 	}
-	result := &code{stmts: emit(f, fn.source, p.Debug)}
+	result := &code{stmts: emit(f, fn.source, p.Debug), clobbers: f.Pinned}
 	for _, b := range f.Blocks {
 		for i := range b.Insts {
 			in := &b.Insts[i]
@@ -115,9 +115,10 @@ func (p *program) selectInstructions(fn *function) (*mir.Func, error) {
 	return isel.Select(fn.source, legalize.Run(fn.source, p.Arch, p.Optimize), isel.Target{
 		Arch: p.Arch, Optimize: p.Optimize, Debug: p.Debug,
 		Private: fn.private, Preserved: fn.preserved(), Recursive: fn.recursive && p.Optimize,
-		Callee:  func(name string) mir.Callee { return p.callee(fn, name) },
-		Near:    func(name string) bool { return p.near[name] },
-		Routine: routineName,
+		CallersAdapt: fn.private && !fn.mutual,
+		Callee:       func(name string) mir.Callee { return p.callee(fn, name) },
+		Near:         func(name string) bool { return p.near[name] },
+		Routine:      routineName,
 	})
 }
 

@@ -25,6 +25,7 @@ type function struct {
 	// private is set if only this module's calls reach the function, so that it need not follow LP64D.
 	private   bool
 	recursive bool
+	mutual    bool // it is in a cycle with other functions
 	wave      int
 	code      *code // once its wave is done
 
@@ -115,7 +116,8 @@ func (p *program) findWaves() {
 func (p *program) addCycle(cycle []*function) {
 	wave := 0
 	for _, fn := range cycle {
-		fn.recursive = len(cycle) > 1 || slices.Contains(fn.callees, fn)
+		fn.mutual = len(cycle) > 1
+		fn.recursive = fn.mutual || slices.Contains(fn.callees, fn)
 		for _, callee := range fn.callees {
 			if !callee.onStack && p.Optimize {
 				wave = max(wave, callee.wave+1)

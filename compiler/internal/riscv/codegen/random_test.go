@@ -37,8 +37,11 @@ func (g *tangler) pick(at ir.Builder, values []*ir.Value, t ir.Type) *ir.Value {
 
 func (g *tangler) call(at ir.Builder, callee *ir.Func, values []*ir.Value, depth *ir.Value) *ir.Value {
 	args := []*ir.Value{depth}
-	for _, param := range callee.Params[1:] {
-		args = append(args, g.pick(at, values, param.Type))
+	for i, param := range callee.Params[1:] {
+		if callee != at.Func() || i%3 != 0 {
+			param = g.pick(at, values, param.Type)
+		}
+		args = append(args, param)
 	}
 	return at.Call(callee.Name, ir.I64, args...)
 }
@@ -58,7 +61,7 @@ func (g *tangler) compute(at ir.Builder, values []*ir.Value, t ir.Type, scratch 
 	case t.IsFloat():
 		return at.Binary(ir.OpFAdd+ir.Op(g.IntN(2)), x, y)
 	case choice < 7 && t == ir.I64:
-		return g.call(at, g.callees[g.IntN(len(g.callees))], values, at.BinaryConst(ir.OpSub, at.Func().Params[0], 1))
+		return g.call(at, g.callees[min(g.IntN(2*len(g.callees)), len(g.callees)-1)], values, at.BinaryConst(ir.OpSub, at.Func().Params[0], 1))
 	case choice == 7:
 		return at.BinaryConst(ir.OpAdd, x, g.Int64N(9)-4)
 	case choice == 8 && t == ir.I32:

@@ -30,7 +30,7 @@ func resolveSlots(f *mir.Func) {
 			if liveOut == nil {
 				liveOut = f.LiveOut()
 			}
-			reachFar(b, liveOut[b.Index])
+			reachFar(b, liveOut[b.Index]|f.Pinned)
 		}
 	}
 }

@@ -102,7 +102,7 @@ func (s *selector) call(v *ir.Value) mir.Reg {
 // callee must need nothing of this frame, and keep what this function's callers expect kept.
 func (s *selector) tailCall(v *ir.Value) bool {
 	ret := v.Next()
-	if !s.Optimize || s.Debug || ret.Op != ir.OpReturn || len(ret.Args) > 0 && ret.Args[0] != v || s.f.Frame.Locals > 0 {
+	if !s.Optimize || ret.Op != ir.OpReturn || len(ret.Args) > 0 && ret.Args[0] != v || s.f.Frame.Locals > 0 {
 		return false
 	}
 	callee := s.Callee(v.Sym)

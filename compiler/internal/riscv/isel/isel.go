@@ -17,10 +17,11 @@ type Target struct {
 	Arch            isa.Arch
 	Optimize, Debug bool
 
-	// Private, Preserved and Recursive describe the function itself; see mir.Callee and mir.Func.
-	Private   bool
-	Preserved mir.RegSet
-	Recursive bool
+	// These describe the function itself; see mir.Callee and mir.Func.
+	Private      bool
+	Preserved    mir.RegSet
+	Recursive    bool
+	CallersAdapt bool
 
 	Callee func(name string) mir.Callee
 	// Near reports whether a global is placed where linkers reach it from gp.
@@ -51,9 +52,10 @@ type selector struct {
 // Select translates source, whose analyses are facts. It fails only on inline assembly that is wrong.
 func Select(source *ir.Func, facts *analysis.Cache, target Target) (*mir.Func, error) {
 	s := &selector{
-		Target:   target,
-		facts:    facts,
-		f:        &mir.Func{Name: source.Name, Arch: target.Arch, Preserved: target.Preserved, Recursive: target.Recursive},
+		Target: target,
+		facts:  facts,
+		f: &mir.Func{Name: source.Name, Arch: target.Arch, Preserved: target.Preserved,
+			Recursive: target.Recursive, CallersAdapt: target.CallersAdapt},
 		regs:     make([]mir.Reg, source.NumValues()),
 		pointers: make([]pointer, source.NumValues()),
 		stacked:  map[int32]int64{},

@@ -23,7 +23,14 @@ type Func struct {
 	Preserved RegSet
 	// Recursive is set if the function may call itself.
 	Recursive bool
-	Frame     Frame
+	// CallersAdapt is set if all other callers will learn which registers the function overwrites.
+	CallersAdapt bool
+	Frame        Frame
+
+	// Setup runs before the entry block, except when the function calls itself at its
+	// InnerEntry. It fills the Pinned registers, which nothing else in the function writes.
+	Setup  []Inst
+	Pinned RegSet
 
 	Classes []Class // of the virtual registers
 }
@@ -91,6 +98,12 @@ func (f *Frame) NewSpill() Slot {
 
 // SaveOffset returns the offset from sp at which the caller's r is kept.
 func (f *Frame) SaveOffset(r Reg) int64 { return f.SaveArea + 8*int64((f.Saves&(r.Set()-1)).Len()) }
+
+// InnerEntry returns the label that follows Setup.
+func (f *Func) InnerEntry() string { return ".L" + f.Name + ".inner" }
+
+// Usable returns the registers of a class that f's values may be given.
+func (f *Func) Usable(class Class) RegSet { return class.Regs() &^ f.Pinned }
 
 // NewReg returns a fresh virtual register.
 func (f *Func) NewReg(class Class) Reg {

@@ -11,6 +11,9 @@ import (
 func (f *Func) String() string {
 	var text strings.Builder
 	text.WriteString(f.Name + ":\n")
+	for i := range f.Setup {
+		text.WriteString("  " + f.Setup[i].String() + "\n")
+	}
 	for _, b := range f.Blocks {
 		fmt.Fprintf(&text, "%v: ; runs %.3g\n", b, b.Freq)
 		for _, phi := range b.Phis {

@@ -20,6 +20,7 @@ func BeforeAllocation() []Pass {
 		{Name: "hoist", Run: hoist},
 		{Name: "reuse", Run: reuse},
 		{Name: "increments", Run: placeIncrements},
+		{Name: "pin", Run: pinInvariants},
 		{Name: "fold-symbols", Run: foldSymbols},
 	}
 }

@@ -144,7 +144,7 @@ func (c *checker) execute(want, got *mir.Inst, state holdings) error {
 	actuals := slices.Collect(got.Defs())
 	for i, def := range slices.Collect(want.Defs()) {
 		if def.IsVirtual() {
-			if !c.before.ClassOf(*def).Regs().Has(*actuals[i]) {
+			if !c.before.Usable(c.before.ClassOf(*def)).Has(*actuals[i]) {
 				return fmt.Errorf("%v cannot hold %v", *actuals[i], *def)
 			}
 			state[location(*actuals[i])] = []symbol{c.symbols[*def]}

@@ -29,6 +29,7 @@ func (c *checker) nameValues() {
 	for r := mir.FirstVirtual; int(r) < len(c.symbols); r++ {
 		c.symbols[r] = symbol(r)
 	}
+	c.enter(c.before.Blocks[0])
 	for _, b := range c.before.Blocks {
 		for i := range b.Insts {
 			if in := &b.Insts[i]; in.IsConstant() {

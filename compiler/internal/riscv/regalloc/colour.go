@@ -40,7 +40,9 @@ func (g *graph) colour(firstTemporary mir.Reg) (failed []mir.Reg) {
 	return failed
 }
 
-func (g *graph) allowed(r mir.Reg) mir.RegSet { return g.f.ClassOf(r).Regs() &^ g.nodes[r].forbidden }
+func (g *graph) allowed(r mir.Reg) mir.RegSet {
+	return g.f.Usable(g.f.ClassOf(r)) &^ g.nodes[r].forbidden
+}
 
 // simplify removes the nodes one by one, each with fewer neighbours than colours if there is such a node.
 // It starts from the end of the code, so that colouring goes forward, which is best for intervals.

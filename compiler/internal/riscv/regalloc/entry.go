@@ -48,7 +48,7 @@ func (s *spiller) chooseEntry(b *mir.Block, entry []resident) []resident {
 			entry = append(entry, resident{r, s.tally[r].dirty})
 		}
 	}
-	if len(entry) <= mir.Int.Regs().Len() {
+	if len(entry) <= min(s.f.Usable(mir.Int).Len(), s.f.Usable(mir.Float).Len()) {
 		return entry
 	}
 	slices.SortStableFunc(entry, func(x, y resident) int {
@@ -58,7 +58,7 @@ func (s *spiller) chooseEntry(b *mir.Block, entry []resident) []resident {
 	return slices.DeleteFunc(entry, func(value resident) bool {
 		class := s.f.ClassOf(value.reg)
 		count[class]++
-		return count[class] > class.Regs().Len()
+		return count[class] > s.f.Usable(class).Len()
 	})
 }
 

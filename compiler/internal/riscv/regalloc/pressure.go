@@ -10,7 +10,7 @@ type quota [mir.NumClasses]int
 
 // survivors returns how many registers of a class may carry values across in.
 func (q quota) survivors(f *mir.Func, in *mir.Inst, class mir.Class) int {
-	untouched := class.Regs() &^ in.Effects.Clobbers
+	untouched := f.Usable(class) &^ in.Effects.Clobbers
 	if in.Op != isa.CALL {
 		return untouched.Len()
 	}
@@ -57,7 +57,7 @@ func surveyPressure(f *mir.Func, live *liveness) (wanted quota, fits bool) {
 				alive.delete(*def)
 			}
 			for class := mir.Int; in.Effects != nil && class < mir.NumClasses; class++ {
-				across, untouched := len(alive.parts[class]), class.Regs()&^in.Effects.Clobbers
+				across, untouched := len(alive.parts[class]), f.Usable(class)&^in.Effects.Clobbers
 				fits = fits && across <= untouched.Len() && in.Op != mir.InlineAsm
 				if in.Op == isa.CALL {
 					wanted[class] = max(wanted[class], min(across, untouched.Len())-(untouched&^f.Preserved).Len())
@@ -70,7 +70,7 @@ func surveyPressure(f *mir.Func, live *liveness) (wanted quota, fits bool) {
 			}
 			physical = in.LiveBefore(physical)
 			for class := range mir.NumClasses {
-				fits = fits && len(alive.parts[class]) <= (class.Regs()&^physical).Len()
+				fits = fits && len(alive.parts[class]) <= (f.Usable(class)&^physical).Len()
 			}
 		}
 	}

@@ -172,7 +172,7 @@ func (s *spiller) step(i int, physical mir.RegSet) {
 		}
 	}
 	for class := range mir.NumClasses {
-		room := (class.Regs() &^ s.physical[i]).Len()
+		room := (s.f.Usable(class) &^ s.physical[i]).Len()
 		if in.Effects != nil {
 			room = min(room, s.allowed.survivors(s.f, in, class))
 		}
@@ -218,7 +218,7 @@ func (s *spiller) read(i int, physical mir.RegSet) {
 		}
 	}
 	for class := range mir.NumClasses {
-		s.shrink(class, (class.Regs()&^physical).Len()-early[class], i)
+		s.shrink(class, (s.f.Usable(class)&^physical).Len()-early[class], i)
 	}
 	for _, r := range in.Uses() {
 		if r.IsVirtual() {
