@@ -105,10 +105,35 @@ func firstOfRepeated(d *division) *ir.Value {
 
 // logarithm returns the shift that d's divisor is 1 shifted by, or nil if it may be anything but a positive power of two.
 func (l *divisionLowering) logarithm(d *division) *ir.Value {
-	if !d.isSigned() || !d.divisor.NonNegative() || !isDoubled(d.y, nil, powerDepth) {
+	switch {
+	case !d.isSigned():
+		return nil
+	case d.y.Op == ir.OpLoad:
+		return l.tableLogarithm(d)
+	case d.divisor.NonNegative() && isDoubled(d.y, nil, powerDepth):
+		return l.buildLogarithm(d.y)
+	}
+	return nil
+}
+
+// tableLogarithm handles a divisor from a constant table in which each entry is
+// twice the one before. The table may end in zeros, which nothing can be divided by.
+func (l *divisionLowering) tableLogarithm(d *division) *ir.Value {
+	address := d.y.Args[0]
+	if address.Op != ir.OpIndex || address.Aux != 4 || address.Args[0].Op != ir.OpGlobal || address.Args[1].Type != ir.I32 {
 		return nil
 	}
-	return l.buildLogarithm(d.y)
+	table := l.f.Facts.Program.Constant(address.Args[0].Sym)
+	if table == nil || len(table.Data) == 0 || !isPowerOfTwo(ir.I32, table.Data[0].Bits) {
+		return nil
+	}
+	first := table.Data[0].Bits
+	for i, entry := range table.Data {
+		if entry.Bits <= 0 || entry != (ir.Datum{Offset: 4 * int64(i), Type: ir.I32, Bits: first << i}) {
+			return nil
+		}
+	}
+	return d.BinaryConst(ir.OpAdd, address.Args[1], log2(first))
 }
 
 // isDoubled reports whether v comes of powers of two by doubling alone. Then it

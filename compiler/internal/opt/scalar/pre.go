@@ -9,12 +9,11 @@ import (
 // PRE is partial redundancy elimination. An instruction after a join becomes a
 // phi if, on all ways in but one, it is computed already or is a constant.
 var PRE = &pass.Pass{
-	Name:         "pre",
-	Doc:          "compute after a join only on the path that has not computed it yet",
-	Family:       pass.Scalar,
-	PreservesCFG: true,
-	Exposes:      pass.Everything,
-	OnFunc:       removePartialRedundancy,
+	Name:    "pre",
+	Doc:     "compute after a join only on the path that has not computed it yet",
+	Family:  pass.Scalar,
+	Exposes: pass.Everything,
+	OnFunc:  removePartialRedundancy,
 }
 
 // joinLimit bounds the predecessors of a block that PRE looks at.
@@ -70,7 +69,11 @@ func moveIntoPredecessors(v *ir.Value, dom *analysis.DomTree) bool {
 		for i, arg := range v.Args {
 			probe.Args[i] = translate(arg, edge)
 		}
-		if inputs[edge] = findEqual(&probe, v.Extent, pred, dom); inputs[edge] != nil {
+		above := pred
+		if !dom.Reachable(pred) { // it was put on the edge just now
+			above = pred.Preds[0]
+		}
+		if inputs[edge] = findEqual(&probe, v.Extent, above, dom); inputs[edge] != nil {
 			continue
 		}
 		if probe.Args[0].IsConst() && probe.Args[len(v.Args)-1].IsConst() {
@@ -79,7 +82,8 @@ func moveIntoPredecessors(v *ir.Value, dom *analysis.DomTree) bool {
 				continue
 			}
 		}
-		if missing >= 0 || len(pred.Succs) > 1 {
+		// A block on the edge may cost a jump, which one cheap instruction on one other path does not repay.
+		if missing >= 0 || len(pred.Succs) > 1 && len(b.Preds) == 2 && isCheap(v) {
 			return false
 		}
 		missing = edge
@@ -89,11 +93,21 @@ func moveIntoPredecessors(v *ir.Value, dom *analysis.DomTree) bool {
 		return false
 	}
 	if missing >= 0 {
+		if pred := b.Preds[missing]; len(pred.Succs) > 1 {
+			pred.SplitEdge(b)
+		}
 		inputs[missing] = f.CopyValue(v, func(arg *ir.Value) *ir.Value { return translate(arg, missing) })
 		inputs[missing].MoveBefore(b.Preds[missing].Last())
 	}
 	v.ReplaceWith(b.PrependPhi(v.Type, inputs...))
 	return true
+}
+
+func isCheap(v *ir.Value) bool {
+	if v.Op == ir.OpMul {
+		return v.Args[1].IsConst() && multiplyCost(v.Args[1].Aux) < 2
+	}
+	return !v.Op.IsDivision() && !v.Type.IsFloat()
 }
 
 func isLastUseOfPhis(v *ir.Value) bool {

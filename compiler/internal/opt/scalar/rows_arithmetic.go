@@ -66,7 +66,8 @@ func productRows() []row {
 		{"mul(x, 0)", "0", nil},
 		{"mul(x, 1)", "x", nil},
 		{"mul(x, -1)", "sub(0, x)", nil},
-		{"mul(mul(x, c), d)", "mul(x, mul(c, d))", nil},
+		{"mul(mul!(x, c), d)", "mul(x, mul(c, d))", nil},
+		{"mul(mul(x, c), d)", "mul(x, mul(c, d))", func(m *match) bool { return multiplyCost(m.t.Wrap(m.c*m.d)) <= multiplyCost(m.d) }},
 		{"mul(shl!(x, c), d)", "mul(x, shl(d, c))", nil},
 		{"mul(sub(0, x), c)", "mul(x, sub(0, c))", nil},
 		{"mul(sub(0, x), sub(0, y))", "mul(x, y)", nil},
@@ -87,7 +88,7 @@ func productRows() []row {
 		{"srem(0, x)", "0", nil},
 		{"srem(x, x)", "0", nil},
 		{"srem(srem(x, y), y)", "srem(x, y)", nil},
-		{"srem(srem(x, c), d)", "srem(x, d)", func(m *match) bool { return m.d > 0 && m.c%m.d == 0 }},
+		{"srem(srem!(x, c), d)", "srem(x, d)", func(m *match) bool { return m.d > 0 && m.c%m.d == 0 }},
 		{"srem(mul(x, c), d)", "0", func(m *match) bool { return m.d > 0 && isPowerOfTwo(m.t, m.d) && m.c%m.d == 0 }},
 
 		{"udiv(x, c)", "lshr(x, k)", logOfC},
@@ -136,6 +137,7 @@ func bitRows() []row {
 func castRows() []row {
 	return []row{
 		{"zext(zext(x))", "zext(x)", nil},
+		{"zext(ne(and(x, 1), 0))", "and(x, 1)", keepsType},
 		{"sext(sext(x))", "sext(x)", nil},
 		{"sext(zext(x))", "zext(x)", nil},
 		{"trunc(trunc(x))", "trunc(x)", nil},
