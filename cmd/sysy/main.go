@@ -21,11 +21,13 @@ func run(args []string) int {
 	if len(args) == 2 && args[0] == "help" && args[1] != "help" {
 		args = []string{args[1], "--help"}
 	}
-	switch {
-	case slices.Contains(args, workerFlag):
+	if slices.Contains(args, workerFlag) {
 		return serve(args)
-	case len(args) > 0 && args[0] == "run":
-		return buildAndRun(args[1:])
+	}
+	// The other subcommands only read and write files, so they are the compiler's own.
+	subcommands := map[string]func([]string) int{"run": buildAndRun, "init": initModule, "gen": generateBuildFiles}
+	if len(args) > 0 && subcommands[args[0]] != nil {
+		return subcommands[args[0]](args[1:])
 	}
 	return compileOnce(args)
 }

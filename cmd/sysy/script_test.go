@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"flag"
 	"os/exec"
 	"path/filepath"
 	"strconv"
@@ -12,11 +13,14 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 
+var update = flag.Bool("update", false, "rewrite the expected files in the scripts")
+
 func TestScripts(t *testing.T) {
 	tooltest.Need(t, "qemu-riscv64")
 	folder := filepath.Dir(tooltest.Sysy(t))
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata",
+		Dir:           "testdata",
+		UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("PATH", folder+string(filepath.ListSeparator)+env.Getenv("PATH"))
 			return nil

@@ -1,0 +1,146 @@
+// Package buildgen writes and updates the Bazel files of a folder of SysY cases
+// and libraries. It edits syntax trees, so comments and hand edits stay.
+package buildgen
+
+import (
+	"bytes"
+	"path"
+	"slices"
+
+	"github.com/bazelbuild/buildtools/build"
+
+	"github.com/rules-sysy/rules_sysy/internal/atomicfile"
+)
+
+// Plan is the files that need to change. Making one writes nothing.
+type Plan struct {
+	Changes  []Change
+	Warnings []string
+}
+
+// Change is the new content of one file.
+type Change struct {
+	Name    string // relative to the module's root
+	path    string
+	content []byte
+}
+
+// Apply writes the files.
+func (p *Plan) Apply() error {
+	for _, change := range p.Changes {
+		if err := atomicfile.Write(change.path, change.content, 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Generate plans the BUILD files of the module at root.
+func Generate(root string) (*Plan, error) {
+	w, err := readWorkspace(root)
+	if err != nil {
+		return nil, err
+	}
+	return w.generate(), nil
+}
+
+func (w *workspace) generate() *Plan {
+	for _, p := range w.packages {
+		w.dropVanished(p)
+		cases := w.findCases(p)
+		w.addLibraries(p, cases)
+		w.updateCorpora(p, cases)
+	}
+	w.inferDependencies()
+	plan := &Plan{Warnings: w.warnings}
+	for _, p := range w.packages {
+		// A file that needs no edit keeps its own formatting.
+		if !bytes.Equal(p.asFound, build.FormatWithoutRewriting(p.file)) || !exists(w.abs(p.file.Path)) {
+			plan.Changes = append(plan.Changes, Change{p.file.Path, w.abs(p.file.Path), format(p.file)})
+		}
+	}
+	return plan
+}
+
+// format is buildifier's formatting, but for one thing: the order of srcs matters in SysY.
+func format(file *build.File) []byte {
+	ordered := map[*build.ListExpr][]build.Expr{}
+	for _, rule := range file.Rules("") {
+		if list, ok := rule.Attr("srcs").(*build.ListExpr); ok && slices.Contains(unitKinds, rule.Kind()) {
+			ordered[list] = slices.Clone(list.List)
+		}
+	}
+	build.Rewrite(file)
+	for list, elements := range ordered {
+		list.List = elements
+	}
+	return build.FormatWithoutRewriting(file)
+}
+
+// unitKinds are the rules that compile their own srcs as one unit.
+var unitKinds = []string{"sysy_library", "sysy_binary", "sysy_test"}
+
+// dropVanished takes deleted files out of the rules, and removes a library that is left with none.
+func (w *workspace) dropVanished(p *pkg) {
+	prune := listEdit{stale: func(name string) bool { return !w.provides(p, name) }}
+	hasFiles := func(rule *build.Rule) bool { return rule.Attr("srcs") != nil || rule.Attr("hdrs") != nil }
+	for _, rule := range p.rules("sysy_library") {
+		if isKept(rule.Call) || !hasFiles(rule) {
+			continue
+		}
+		prune.applyTo(rule, "srcs")
+		prune.applyTo(rule, "hdrs")
+		if !hasFiles(rule) {
+			removeRule(p.file, rule)
+		}
+	}
+}
+
+// unclaimed returns the package's code that no library, binary or test names. The contest's runtime is not the user's.
+func (p *pkg) unclaimed() []string {
+	claimed := map[string]bool{}
+	for _, rule := range p.rules(unitKinds...) {
+		for _, name := range p.files(rule) {
+			claimed[name] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(p.code), func(name string) bool { return claimed[name] || stem(path.Base(name)) == "sylib" })
+}
+
+// findCases returns the unclaimed sources that are programs: they define main, or have a result to meet.
+func (w *workspace) findCases(p *pkg) []string {
+	mustFail := p.mustFailPatterns()
+	return slices.DeleteFunc(p.unclaimed(), func(name string) bool {
+		_, hasMain := w.outlines[p.fromRoot(name)].defines["main"]
+		return path.Ext(name) == headerExtension || !hasMain && !p.expected[stem(path.Base(name))] && !matchesAny(mustFail, name)
+	})
+}
+
+// addLibraries gives each remaining source a library, together with the header of the same name.
+func (w *workspace) addLibraries(p *pkg, cases []string) {
+	libraries := map[string]*build.Rule{}
+	for _, rule := range p.rules("sysy_library") {
+		for _, name := range p.files(rule) {
+			libraries[stem(name)] = rule
+		}
+	}
+	for _, name := range p.unclaimed() {
+		// A C file with no main is more likely a helper of some other tool.
+		if slices.Contains(cases, name) || path.Ext(name) == ".c" {
+			continue
+		}
+		rule := libraries[stem(name)]
+		if rule == nil {
+			rule = addRule(p.file, "sysy_library", p.freeName(stem(name), "_lib"))
+			rule.SetAttr("visibility", literals("//visibility:public"))
+			libraries[stem(name)] = rule
+		}
+		attribute := "srcs"
+		if path.Ext(name) == headerExtension {
+			attribute = "hdrs"
+		}
+		if !isKept(rule.Call) {
+			listEdit{add: []string{name}}.applyTo(rule, attribute)
+		}
+	}
+}

@@ -1,0 +1,180 @@
+package buildgen
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bazelbuild/buildtools/build"
+)
+
+const (
+	moduleFile      = "MODULE.bazel"
+	headerExtension = ".h"
+)
+
+var sourceExtensions = []string{".sy", ".sysy", ".c"}
+
+// workspace is a Bazel module. Its paths are relative to the root, with slashes.
+type workspace struct {
+	root     string
+	packages []*pkg
+	outlines map[string]outline // of every source and header
+	warnings []string
+}
+
+// pkg is a folder with a BUILD file, and the folders below it that have none. Its paths are relative to it.
+type pkg struct {
+	dir      string // empty for the root
+	file     *build.File
+	asFound  []byte // the file, formatted, before any edit
+	code     []string
+	expected map[string]bool // the stems of its .out and .err files
+}
+
+// FindRoot returns the folder of the module that dir lies in.
+func FindRoot(dir string) (string, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	for root := dir; ; root = filepath.Dir(root) {
+		if exists(filepath.Join(root, moduleFile)) {
+			return root, nil
+		}
+		if root == filepath.Dir(root) {
+			return "", fmt.Errorf("there is no %s in %s or above it; sysy init writes one", moduleFile, dir)
+		}
+	}
+}
+
+func exists(name string) bool {
+	_, err := os.Stat(name)
+	return err == nil
+}
+
+// readOptional returns a file's content, or nothing if there is no such file.
+func readOptional(name string) ([]byte, error) {
+	content, err := os.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return content, err
+}
+
+func readWorkspace(root string) (*workspace, error) {
+	w := &workspace{root: root, outlines: map[string]outline{}}
+	ignored, err := readOptional(w.abs(".bazelignore"))
+	if err != nil {
+		return nil, err
+	}
+	var skipped []string
+	for line := range strings.Lines(string(ignored)) {
+		skipped = append(skipped, path.Clean(strings.TrimSpace(line)))
+	}
+	return w, w.readFolder("", nil, skipped)
+}
+
+func (w *workspace) abs(name string) string { return filepath.Join(w.root, filepath.FromSlash(name)) }
+
+func (w *workspace) warnf(format string, args ...any) {
+	w.warnings = append(w.warnings, fmt.Sprintf(format, args...))
+}
+
+func (w *workspace) readFolder(dir string, p *pkg, skipped []string) error {
+	entries, err := os.ReadDir(w.abs(dir))
+	if err != nil {
+		return err
+	}
+	if p, err = w.packageAt(dir, p); err != nil {
+		return err
+	}
+	for _, e := range entries {
+		name := path.Join(dir, e.Name())
+		switch extension := path.Ext(name); {
+		case slices.Contains(skipped, name):
+		case e.IsDir():
+			if e.Name() != ".git" {
+				err = w.readFolder(name, p, skipped)
+			}
+		case extension == ".out" || extension == ".err":
+			p.expected[stem(e.Name())] = true
+		case extension == headerExtension || slices.Contains(sourceExtensions, extension):
+			err = w.readCode(name, p)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// packageAt returns the package that starts in dir, or else the one around it.
+func (w *workspace) packageAt(dir string, around *pkg) (*pkg, error) {
+	name := path.Join(dir, "BUILD.bazel")
+	if !exists(w.abs(name)) {
+		if info, err := os.Stat(w.abs(path.Join(dir, "BUILD"))); err == nil && !info.IsDir() {
+			name = path.Join(dir, "BUILD")
+		} else if around != nil {
+			return around, nil
+		}
+	}
+	content, err := readOptional(w.abs(name))
+	if err != nil {
+		return nil, err
+	}
+	file, err := build.ParseBuild(name, content)
+	if err != nil {
+		return nil, err
+	}
+	p := &pkg{dir: dir, file: file, asFound: build.FormatWithoutRewriting(file), expected: map[string]bool{}}
+	w.packages = append(w.packages, p)
+	return p, nil
+}
+
+func (w *workspace) readCode(name string, p *pkg) error {
+	if strings.ContainsAny(name, ":\\\n") {
+		w.warnf("%s: Bazel allows no colon, backslash or line break in a name; rename it", name)
+	}
+	text, err := os.ReadFile(w.abs(name))
+	w.outlines[name] = readOutline(text)
+	p.code = append(p.code, strings.TrimPrefix(name, p.dir+"/"))
+	return err
+}
+
+func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
+
+// fromRoot turns a path within the package into one within the workspace.
+func (p *pkg) fromRoot(name string) string { return path.Join(p.dir, name) }
+
+// rules returns the package's rules of the given kinds.
+func (p *pkg) rules(kinds ...string) []*build.Rule {
+	return slices.DeleteFunc(p.file.Rules(""), func(rule *build.Rule) bool { return !slices.Contains(kinds, rule.Kind()) })
+}
+
+// files returns the sources and headers of a rule.
+func (p *pkg) files(rule *build.Rule) []string {
+	return slices.Concat(selectFiles(rule.Attr("srcs"), p.code), selectFiles(rule.Attr("hdrs"), p.code))
+}
+
+// provides reports whether name, as an attribute gives it, may be a file or target: all but a vanished file of this package.
+func (w *workspace) provides(p *pkg, name string) bool {
+	name = strings.TrimPrefix(name, ":")
+	return strings.HasPrefix(name, "//") || strings.HasPrefix(name, "@") || exists(w.abs(p.fromRoot(name))) ||
+		slices.ContainsFunc(p.file.Rules(""), func(rule *build.Rule) bool {
+			return rule.Name() == name || rule.AttrString("out") == name || slices.Contains(rule.AttrStrings("outs"), name)
+		})
+}
+
+// freeName returns name, changed if a rule has it already.
+func (p *pkg) freeName(name, suffix string) string {
+	for slices.ContainsFunc(p.file.Rules(""), func(rule *build.Rule) bool { return rule.Name() == name }) {
+		name += suffix
+	}
+	return name
+}
