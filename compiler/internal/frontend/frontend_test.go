@@ -35,7 +35,7 @@ func program(text string) Request { return files{"main.sy": text}.request() }
 func mustCompile(t testing.TB, r Request) *Unit {
 	t.Helper()
 	unit, diagnostics := Compile(t.Context(), r)
-	if unit == nil {
+	if diagnostics.HasErrors() {
 		t.Fatal(diagnostics)
 	}
 	if err := unit.Module.Verify(); err != nil {

@@ -234,7 +234,7 @@ func fitTied(v *asmValue, tied int, values []asmValue, chosen []AsmOperand) (cod
 	case chosen[tied].Read || slices.ContainsFunc(chosen, func(o AsmOperand) bool { return o.Code == code }):
 		why = "names an output that has an input already"
 	case (v.isNumber() && v.Basic == Float) != (values[tied].Basic == Float) || !v.isNumber() && chosen[tied].Code == "f":
-		why = "ties " + v.Type.String() + " to an output of type " + values[tied].Type.String()
+		why = fmt.Sprintf("ties %s to an output of type %s", v.Type, values[tied].Type)
 	default:
 		return code, inOwnRegister, ""
 	}

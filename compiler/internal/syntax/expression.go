@@ -40,15 +40,20 @@ func (p *parser) expression() Expr {
 func (p *parser) chain(loosest uint8) Expr {
 	first := p.token
 	x := p.unary()
-	for level := precedence[p.token.kind]; level >= loosest && !p.lost; level = precedence[p.token.kind] {
-		chain := p.chains.new(Chain{Node: p.node(first), First: x})
-		for precedence[p.token.kind] == level && !p.lost {
-			op := p.operator()
-			chain.Steps = p.steps.append(chain.Steps, Step{p.node(op), op.kind, p.chain(level + 1)})
-		}
-		x = chain
+	for precedence[p.token.kind] >= loosest && !p.lost {
+		x = p.stepsAfter(x, p.node(first))
 	}
 	return x
+}
+
+// stepsAfter takes the operators of the present one's precedence, with their operands.
+func (p *parser) stepsAfter(first Expr, node Node) Expr {
+	chain := p.chains.new(Chain{Node: node, First: first})
+	for level := precedence[p.token.kind]; precedence[p.token.kind] == level && !p.lost; {
+		op := p.operator()
+		chain.Steps = p.steps.append(chain.Steps, Step{p.node(op), op.kind, p.chain(level + 1)})
+	}
+	return chain
 }
 
 func (p *parser) operator() token {
