@@ -89,6 +89,15 @@ func (t *Tester) MayOverlap(a, b *ir.Value, scope *analysis.Loop, gaps ...Gap) b
 	return false
 }
 
+// Holds reports whether x pred y, for a signed relation, throughout l.
+func (t *Tester) Holds(pred ir.Pred, x, y scev.Poly, l *analysis.Loop) bool {
+	q := problem{scev: t.scev, scope: l, loops: [2]*analysis.Loop{l, l}}
+	left, knowsLeft := q.exact(x, first)
+	right, knowsRight := q.exact(y, first)
+	q.assume(first)
+	return knowsLeft && knowsRight && !q.allows(atLeastZero(pred.Not(), left, right))
+}
+
 // MayShareObject reports whether two loads or stores may touch the same object as the same type.
 func (t *Tester) MayShareObject(a, b *ir.Value) bool {
 	return (a.Flags&b.Flags&ir.Typed == 0 || accessType(a) == accessType(b)) && t.memory.MayShareObject(a.Args[0], b.Args[0])

@@ -225,6 +225,9 @@ func (a *Analysis) atomPoly(v *ir.Value) Poly {
 
 func (a *Analysis) atomRange(v *ir.Value, l *analysis.Loop, depth int) Interval {
 	full := fullInterval(ir.I32)
+	if v.Extent > 0 && v.Extent <= full.Hi {
+		return Interval{0, v.Extent - 1}
+	}
 	if depth == 0 || v.Block == nil {
 		return full
 	}
@@ -232,7 +235,12 @@ func (a *Analysis) atomRange(v *ir.Value, l *analysis.Loop, depth int) Interval 
 	switch v.Op {
 	case ir.OpPhi:
 		if owner := a.forest.Of(v.Block); owner != nil && owner.Header == v.Block && owner.Encloses(l) {
-			return a.inductionRange(v, owner, depth-1)
+			bounds, known := a.ranges[v]
+			if !known {
+				bounds = a.inductionRange(v, owner)
+				a.ranges[v] = bounds
+			}
+			return bounds
 		}
 	case ir.OpSMin:
 		x, y := arg(0), arg(1)
@@ -265,16 +273,16 @@ func (a *Analysis) atomRange(v *ir.Value, l *analysis.Loop, depth int) Interval 
 }
 
 // inductionRange bounds a phi of l's header by l's exit tests.
-func (a *Analysis) inductionRange(phi *ir.Value, l *analysis.Loop, depth int) Interval {
+func (a *Analysis) inductionRange(phi *ir.Value, l *analysis.Loop) Interval {
 	full := fullInterval(ir.I32)
 	r := a.induction(phi, l, ir.I32, 0)
 	step, constant := r.Step()
 	if !constant {
 		return full
 	}
-	bounds := a.polyRange(r[0], l, depth)
+	bounds := a.Range(r[0], l)
 	if c := a.Governor(phi, l); c != nil {
-		passing := full.satisfying(c.Pred, a.polyRange(c.Limit, l, depth))
+		passing := full.satisfying(c.Pred, a.Range(c.Limit, l))
 		switch {
 		case step > 0 && (c.Guarded || passing.Hi > bounds.Hi):
 			bounds.Hi = max(passing.Hi, bounds.Lo)

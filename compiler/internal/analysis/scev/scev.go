@@ -23,6 +23,7 @@ type Analysis struct {
 
 	polys       map[*ir.Value]Poly
 	recurrences map[*ir.Value]Recurrence // of header phis; nil if there is none
+	ranges      map[*ir.Value]Interval   // of header phis
 	loops       map[*analysis.Loop]*loopFacts
 }
 
@@ -33,15 +34,25 @@ type loopFacts struct {
 	knowsGuards, knowsCounter bool
 }
 
-// New returns an analysis that has computed nothing yet.
-func New(forest *analysis.LoopForest, dom *analysis.DomTree) *Analysis {
-	return &Analysis{forest, dom, map[*ir.Value]Poly{}, map[*ir.Value]Recurrence{}, map[*analysis.Loop]*loopFacts{}}
+// For returns the analysis of a function, which keeps its results until the function changes.
+func For(facts *analysis.Cache) *Analysis {
+	return analysis.Fact(facts, func(facts *analysis.Cache) *Analysis {
+		return &Analysis{
+			forest:      facts.Loops(),
+			dom:         facts.Dominators(),
+			polys:       map[*ir.Value]Poly{},
+			recurrences: map[*ir.Value]Recurrence{},
+			ranges:      map[*ir.Value]Interval{},
+			loops:       map[*analysis.Loop]*loopFacts{},
+		}
+	})
 }
 
 // Forget drops all results. Call it after removing or changing an instruction.
 func (a *Analysis) Forget() {
 	clear(a.polys)
 	clear(a.recurrences)
+	clear(a.ranges)
 	clear(a.loops)
 }
 

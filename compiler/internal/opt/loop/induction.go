@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/scev"
@@ -64,8 +65,11 @@ func replaceExitValues(l *form.Loop) (changed bool) {
 		return false
 	}
 	_, constant := c.Trips()
+	for phi := range l.Header.Phis() {
+		changed = replaceRepeatedShift(l, c, phi) || changed
+	}
 	if !constant && (c.Step*c.Step != 1 || !c.Guarded) {
-		return false
+		return changed
 	}
 	for _, b := range l.Blocks {
 		if !l.Owns(b) {
@@ -83,4 +87,33 @@ func replaceExitValues(l *form.Loop) (changed bool) {
 		}
 	}
 	return changed
+}
+
+// replaceRepeatedShift gives the exit value of a variable that is only ever shifted, or scaled by a power of two.
+func replaceRepeatedShift(l *form.Loop, c *scev.Counter, phi *ir.Value) bool {
+	next := l.Next(phi)
+	if phi.Type != ir.I32 || phi.NumUses() != 1 || len(next.Args) != 2 || next.Args[0] != phi || !next.Args[1].IsConst() || !l.IsLiveOut(next) {
+		return false
+	}
+	op, amount := next.Op, next.Args[1].Aux
+	if shift, scales := map[ir.Op]ir.Op{ir.OpMul: ir.OpShl, ir.OpSDiv: ir.OpAShr, ir.OpUDiv: ir.OpLShr}[op]; scales && bits.OnesCount64(uint64(amount)) == 1 {
+		op, amount = shift, int64(bits.TrailingZeros64(uint64(amount)))
+	}
+	if op != ir.OpShl && op != ir.OpAShr && op != ir.OpLShr || amount <= 0 || amount >= 32 {
+		return false
+	}
+	// In 64 bits, a shift by the whole width needs no special case.
+	e, widen := l.AtEntry(), ir.OpSExt
+	if op == ir.OpLShr {
+		widen = ir.OpZExt
+	}
+	trips := e.OpConst(ir.OpAdd, e.Cast(ir.OpZExt, ir.I64, e.Poly(e.BackEdges(c))), 1)
+	total := e.OpConst(ir.OpUMin, e.OpConst(ir.OpMul, trips, amount), 32)
+	x := e.Cast(widen, ir.I64, l.First(phi))
+	if next.Op == ir.OpSDiv {
+		bias := e.OpConst(ir.OpAdd, e.Op(ir.OpShl, e.Const(ir.I64, 1), total), -1)
+		x = e.Op(ir.OpAdd, x, e.Op(ir.OpAnd, e.OpConst(ir.OpAShr, x, 63), bias))
+	}
+	l.ReplaceOutside(next, e.Cast(ir.OpTrunc, ir.I32, e.Op(op, x, total)))
+	return true
 }

@@ -98,10 +98,12 @@ func (l *Loop) CutBackEdge() {
 	latch.FoldBranch(1 - slices.Index(latch.Succs, l.Header))
 }
 
-// SetTest makes the exiting block b of l stay in l just when the condition holds.
-func (l *Loop) SetTest(b *ir.Block, stays *ir.Value) {
+// SetTest makes the exiting block b of l stay in l just when x pred y.
+func (l *Loop) SetTest(b *ir.Block, pred ir.Pred, x, y *ir.Value) {
 	if !l.Contains(b.Succs[0]) {
-		b.SwapSuccs()
+		pred = pred.Not()
 	}
-	b.Last().SetArg(0, stays)
+	old := b.Last().Args[0]
+	b.Last().SetArg(0, ir.Before(b.Last()).ICmp(pred, x, y))
+	l.Prune(old)
 }

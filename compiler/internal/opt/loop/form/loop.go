@@ -47,7 +47,7 @@ func Each(f *pass.Func, rounds int, transform func(*Loop) bool) (changed bool) {
 
 func eachOnce(f *pass.Func, transform func(*Loop) bool) (changed bool) {
 	forest, dom := f.Facts.Loops(), f.Facts.Dominators()
-	l := &Loop{Func: f, Forest: forest, Dom: dom, Scev: scev.New(forest, dom), Memory: f.Facts.Memory()}
+	l := &Loop{Func: f, Forest: forest, Dom: dom, Scev: scev.For(f.Facts), Memory: f.Facts.Memory()}
 	var skipped map[*analysis.Loop]bool
 	skip := func(loop *analysis.Loop) {
 		if skipped == nil {

@@ -75,15 +75,8 @@ func (s *Safety) CanLoad(access *ir.Value) bool {
 
 // CanStore is CanLoad for memory that may also be written.
 func (s *Safety) CanStore(access *ir.Value) bool {
-	if s.hasWitness(access, true) {
-		return true
-	}
 	root := s.loop.Memory.Root(access.Args[0])
-	if root != nil && root.Op == ir.OpGlobal {
-		g := s.loop.Func.Facts.Program.Global(root.Sym)
-		return g != nil && !g.ReadOnly && s.CanLoad(access)
-	}
-	return root != nil && root.Op == ir.OpAlloca && s.CanLoad(access)
+	return s.hasWitness(access, true) || root != nil && s.loop.Memory.Writable(root) && s.CanLoad(access)
 }
 
 func (s *Safety) hasWitness(access *ir.Value, mustStore bool) bool {
@@ -137,8 +130,18 @@ func (s *Safety) subscriptRange(p scev.Poly) scev.Interval {
 			}
 			if distance, ok := p.Distance(subscript.Poly); ok && subscript.Extent > 0 && subscript.Extent+distance <= ir.I32.Max() {
 				bounds = scev.Interval{Lo: max(bounds.Lo, distance), Hi: min(bounds.Hi, distance+subscript.Extent-1)}
+			} else if l.Defines(witness) && subscript.Extent > 0 && s.sweepsPast(subscript.Poly, p) {
+				bounds.Hi = min(bounds.Hi, subscript.Extent-1)
 			}
 		}
 	}
 	return bounds
+}
+
+// sweepsPast reports whether a subscript that is certain in each iteration rises, before the loop ends, to at least p.
+func (s *Safety) sweepsPast(subscript, p scev.Poly) bool {
+	l := s.loop
+	c := l.SoleCounter()
+	return c != nil && c.Guarded && c.Step == 1 && c.Pred == ir.SLT && subscript.Equal(l.Scev.Poly(c.Tested).Plus(-1)) &&
+		l.Scev.Holds(ir.SLT, p, c.Limit, l.Loop) && l.InnerLoopsEnd() && !l.Has(l.mayStall)
 }

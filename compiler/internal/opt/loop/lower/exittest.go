@@ -46,7 +46,7 @@ func replaceTest(l *form.Loop, c *scev.Counter, streams []*stream) bool {
 		pred = pred.Swap()
 	}
 	end = e.Advance(end, e.Const(ir.I64, ahead), 1)
-	l.SetTest(c.Exiting, ir.Before(c.Exiting.Last()).ICmp(pred, tested, end))
+	l.SetTest(c.Exiting, pred, tested, end)
 	return true
 }
 

@@ -131,11 +131,10 @@ func swap(outer, inner counted, lead []*ir.Value) {
 	loops := [2]counted{outer, inner}
 	phis := [2]*ir.Value{outer.NewPhi(inner.First(inner.phi)), inner.NewPhi(outer.First(outer.phi))}
 	for i, l := range loops {
-		other, end := loops[1-i], ir.Before(l.Exiting.Last())
-		next, oldTest := end.BinaryConst(ir.OpAdd, phis[i], other.Step), l.Exiting.Last().Args[0]
+		other := loops[1-i]
+		next := ir.Before(l.Exiting.Last()).BinaryConst(ir.OpAdd, phis[i], other.Step)
 		l.SetNext(phis[i], next)
-		l.SetTest(l.Exiting, end.ICmp(other.Pred, next, other.Bound))
-		l.Prune(oldTest)
+		l.SetTest(l.Exiting, other.Pred, next, other.Bound)
 	}
 	start := inner.Header.FirstNonPhi()
 	for i, l := range loops {
