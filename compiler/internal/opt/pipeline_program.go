@@ -15,7 +15,8 @@ var (
 	)
 	// lateProgram holds the module passes that run once.
 	lateProgram = pass.Once("late-program",
-		call.UnusedSymbols, call.Memoize, call.InlineRecursion, call.LinearRecursion, call.EarlyExits, call.ProgramRanges,
+		call.UnusedSymbols, call.Memoize, call.InlineRecursion, call.LinearRecursion, call.PassGlobals,
+		call.EarlyExits, call.ProgramRanges,
 	)
 )
 

@@ -45,7 +45,7 @@ type inliner struct {
 	m      *pass.Module
 	graph  *analysis.CallGraph
 	hot    []bool   // by node: it may be called many times
-	sites  []int    // by node: the calls of it
+	sites  []int    // by node: the calls of it, not counting what the nested steps do to them
 	shapes []*shape // by node, on demand, once its body is final
 }
 
@@ -80,10 +80,9 @@ func inlineAll(m *pass.Module) (changed bool) {
 			m.RunNested(grown...)
 		}
 	}
-	m.RemoveFuncs(func(f *ir.Func) bool {
-		node := graph.Node(f.Name)
-		return changed && !node.Open && in.sites[node.Index] == 0
-	})
+	if changed {
+		removeUnusedSymbols(m)
+	}
 	return changed
 }
 
@@ -238,10 +237,13 @@ func (in *inliner) pays(s *site, caller *analysis.CallNode, callerSize int) bool
 	if hot {
 		callerLimit = hotCallerLimit
 	}
+	calledOnce := in.sites[s.callee.Index] == 1 && !s.callee.Open
 	switch {
+	case calledOnce && s.loop != nil && callerSize <= hotCallee+len(s.call.Args):
+		return true // the result is hardly larger than the callee was
 	case callerSize+callee.size > callerLimit:
 		return false
-	case in.sites[s.callee.Index] == 1 && !s.callee.Open:
+	case calledOnce:
 		// Along a chain of thin wrappers, one large body would be copied again and again.
 		return callee.size <= hotCallee+wrapperRatio*callerSize || s.loop != nil || len(caller.Sites) == 0
 	case callee.loopDepth > 1:

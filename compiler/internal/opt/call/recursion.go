@@ -17,14 +17,14 @@ var InlineRecursion = &pass.Pass{
 const (
 	// maxUnfoldedSize bounds a function with its own copies in it.
 	maxUnfoldedSize = 160
-	// With more parameters, saving the state of two levels costs more than the call did.
+	// With more parameters that vary, saving the state of two levels costs more than the call did.
 	maxUnfoldedParams = 4
 )
 
 func inlineRecursion(m *pass.Module) (changed bool) {
 	for _, f := range m.Funcs {
 		calls := selfCalls(f)
-		if !isKnown(f) || len(f.Params) > maxUnfoldedParams || !recursesTwice(calls) {
+		if !isKnown(f) || !recursesTwice(calls) || len(varyingParams(f, calls)) > maxUnfoldedParams {
 			continue
 		}
 		if shape := measure(f); shape.frame > 0 || shape.size*(1+len(calls)) > maxUnfoldedSize {
