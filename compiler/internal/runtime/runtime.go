@@ -25,7 +25,9 @@ var (
 
 // Object returns the library. Every symbol in it is weak, so a program's own definitions win.
 // Callers must not change it.
-var Object = sync.OnceValues(func() (*object.File, error) { return object.Read(name, objectBytes) })
+func Object() (*object.File, error) { return readOnce() }
+
+var readOnce = sync.OnceValues(func() (*object.File, error) { return object.Read(name, objectBytes) })
 
 // Assembly returns the statements that Object was assembled from.
 func Assembly() (*asm.Unit, error) { return asm.Parse(name, assemblyText, asm.Options{}) }

@@ -183,9 +183,10 @@ func (p *parser) argument() string {
 		if depth <= 0 && (next == ',' || !joined) {
 			break
 		}
-		if next == '(' {
+		switch next {
+		case '(':
 			depth++
-		} else if next == ')' {
+		case ')':
 			depth--
 		}
 		p.position = skipToken(p.text, p.position)

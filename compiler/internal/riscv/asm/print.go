@@ -25,9 +25,9 @@ func Print(unit *Unit) []byte {
 const stackNote = ".note.GNU-stack"
 
 type printer struct {
-	out     []byte
-	options options
-	files   map[string]int // the numbers that .file has given
+	out       []byte
+	options   options
+	files     map[string]int // the numbers that .file has given
 	hasFrames bool
 }
 
