@@ -8,12 +8,12 @@ import (
 
 var (
 	// tidy brings code to its canonical form.
-	tidy = pass.Repeat("tidy", 4, scalar.Simplify, control.DCE, control.SimplifyCFG, scalar.GVN)
+	tidy = pass.Repeat("tidy", 4, scalar.Simplify, scalar.FollowDecided, control.SimplifyCFG, scalar.GVN)
 	// cleanup is cheap, and follows every larger change.
-	cleanup = pass.Once("cleanup", scalar.SCCP, tidy)
+	cleanup = pass.Once("cleanup", control.DCE, tidy)
 	// deepScalar reasons about ranges, conditions and partial redundancy.
 	deepScalar = pass.Once("deep-scalar",
-		scalar.HoistCommon, control.MergeReturns, control.MergeBitTests, tidy,
+		scalar.SCCP, scalar.HoistCommon, control.MergeReturns, control.MergeBitTests, tidy,
 		control.IfConvert, tidy,
 		scalar.FoldRanges, control.ThreadJumps, scalar.Reassociate, tidy,
 		control.AggressiveDCE, scalar.PRE, tidy,
@@ -25,7 +25,7 @@ var (
 	// finalScalar tidies up for the back end, undoing no lowering.
 	finalScalar = pass.Once("final-scalar",
 		cleanup, scalar.Reassociate, scalar.SplitAddresses, scalar.LowerFloatCompares, tidy, scalar.GCM,
-		control.ExpandSelects, tidy, control.ThreadJumps, tidy, scalar.GCM,
-		control.DuplicateTails, tidy,
+		control.ExpandSelects, control.BypassExits, control.ThreadJumps, tidy, scalar.GCM,
+		control.DuplicateTails, cleanup,
 	)
 )

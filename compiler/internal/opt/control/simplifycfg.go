@@ -4,21 +4,34 @@ package control
 import (
 	"slices"
 
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
 )
 
 // SimplifyCFG folds decided branches, merges blocks and bypasses those that only jump.
-// It leaves a loop its preheader, and adds no back edge to one.
+// It leaves a loop its preheader, its latch and its own exits, which loop passes would only put back.
 var SimplifyCFG = &pass.Pass{
 	Name:    "simplify-cfg",
 	Doc:     "fold decided branches, merge blocks and bypass those that only jump",
 	Family:  pass.Control,
 	Exposes: pass.Everything,
-	OnFunc:  simplifyCFG,
+	OnFunc:  func(f *pass.Func) bool { return simplifyCFG(f, true) },
 }
 
-func simplifyCFG(f *pass.Func) bool {
+// BypassExits is SimplifyCFG for when loops no longer need exits of their own.
+var BypassExits = &pass.Pass{
+	Name:    "bypass-exits",
+	Doc:     "as simplify-cfg, and bypass the empty exits of loops",
+	Family:  pass.Control,
+	Exposes: pass.Everything,
+	OnFunc:  func(f *pass.Func) bool { return simplifyCFG(f, false) },
+}
+
+// exitPreds bounds the predecessors of a block for which a loop's exit is kept.
+const exitPreds = 16
+
+func simplifyCFG(f *pass.Func, keepExits bool) bool {
 	changed := false
 	for _, b := range slices.Backward(f.Blocks) {
 		changed = foldBranch(b) || changed
@@ -26,19 +39,45 @@ func simplifyCFG(f *pass.Func) bool {
 	if changed {
 		f.RemoveUnreachable()
 	}
+	changed = mergeBlocks(f.Facts.Order()) || changed
+	f.SweepBlocks()
+	if !slices.ContainsFunc(f.Blocks[1:], onlyJumps) {
+		return changed
+	}
 	order := f.Facts.Order()
-	changed = mergeBlocks(order) || changed
 	edges := newEdgeKinds(f.Func, order)
+	var loops *analysis.LoopForest
+	if keepExits && slices.Contains(edges.isHeader, true) {
+		loops = f.Facts.Loops()
+	}
 	bypassed := false
 	// Later blocks first, so that a chain of joins moves each edge once.
 	for _, b := range slices.Backward(order[1:]) {
-		bypassed = b.Func != nil && bypass(b, edges) || bypassed
+		if len(b.Preds) > 0 && onlyJumps(b) && (loops == nil || !isOwnExit(b, loops)) && bypass(b, edges) {
+			bypassed = true
+		}
 	}
 	if bypassed {
 		f.RemoveUnreachable()
 		mergeBlocks(order)
 	}
 	return changed || bypassed
+}
+
+func onlyJumps(b *ir.Block) bool { return b.FirstNonPhi().Op == ir.OpJump }
+
+// isOwnExit reports whether b is all that keeps an exit of a loop apart from other ways to its target.
+func isOwnExit(b *ir.Block, loops *analysis.LoopForest) bool {
+	left, others := loops.Of(b.Preds[0]), b.Succs[0].Preds
+	if left == nil || left.Contains(b) || len(others) > exitPreds {
+		return false
+	}
+	return slices.ContainsFunc(others, func(other *ir.Block) bool {
+		if onlyJumps(other) {
+			return len(other.Preds) == 0 || loops.Of(other.Preds[0]) != left
+		}
+		return loops.Of(other) != left
+	})
 }
 
 func foldBranch(b *ir.Block) bool {
@@ -93,9 +132,9 @@ func newEdgeKinds(f *ir.Func, order []*ir.Block) edgeKinds {
 
 func (e edgeKinds) goesBack(from, to *ir.Block) bool { return e.position[to.ID] <= e.position[from.ID] }
 
-// bypass sends the predecessors of b straight to its target, if b has only phis and a jump.
+// bypass sends the predecessors of b straight to its target, b having only phis and a jump.
 func bypass(b *ir.Block, edges edgeKinds) (changed bool) {
-	if b.FirstNonPhi().Op != ir.OpJump || edges.isHeader[b.ID] {
+	if edges.isHeader[b.ID] {
 		return false
 	}
 	target := b.Succs[0]

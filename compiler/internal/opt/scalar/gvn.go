@@ -22,9 +22,17 @@ var GVN = &pass.Pass{
 // valueTable finds an earlier instruction that computes the same as another.
 type valueTable struct{ slots []*ir.Value }
 
-func newValueTable(capacity int) valueTable {
-	return valueTable{make([]*ir.Value, 1<<bits.Len(uint(capacity+capacity/2)))}
+func newValueTable(f *ir.Func) valueTable {
+	count := 0
+	for v := range f.Values() {
+		if isNumbered(v) {
+			count++
+		}
+	}
+	return valueTable{make([]*ir.Value, 1<<bits.Len(uint(count+count/2)))}
 }
+
+func isNumbered(v *ir.Value) bool { return v.Op.IsPure() || v.Op == ir.OpPhi }
 
 // slot returns where v's equal is, or else where v belongs.
 func (t valueTable) slot(v *ir.Value) **ir.Value {
@@ -80,20 +88,13 @@ func mergeInto(equal, v *ir.Value) {
 
 func numberValues(f *pass.Func) bool {
 	dom := f.Facts.Dominators()
-	table := newValueTable(f.Size())
-	// decidedIn[id] is the latest block that only a branch on that value leads to.
-	decidedIn := make([]*ir.Block, f.NumValues())
+	table := newValueTable(f.Func)
 	changed := false
 	for _, b := range dom.Preorder() {
-		if len(b.Preds) == 1 && len(b.Preds[0].Succs) == 2 {
-			if condition := b.Preds[0].Last().Args[0]; condition.Block != nil || condition.Op == ir.OpParam {
-				decidedIn[condition.ID] = b
-			}
-		}
 		changed = mergeTwinRecurrences(b) || changed
 		for v := range b.Values() {
-			changed = useOutcome(v, decidedIn, dom) || changed
-			if !v.Op.IsPure() && v.Op != ir.OpPhi {
+			changed = useOutcome(v, dom) || changed
+			if !isNumbered(v) {
 				continue
 			}
 			// In preorder, an equal that does not dominate v dominates nothing later either.
@@ -109,16 +110,23 @@ func numberValues(f *pass.Func) bool {
 }
 
 // useOutcome makes a constant of v's condition if a branch above has tested it.
-func useOutcome(v *ir.Value, decidedIn []*ir.Block, dom *analysis.DomTree) bool {
+func useOutcome(v *ir.Value, dom *analysis.DomTree) bool {
 	if v.Op != ir.OpBranch && v.Op != ir.OpSelect && v.Op != ir.OpZExt || v.Args[0].IsConst() {
 		return false
 	}
-	side := decidedIn[v.Args[0].ID]
-	if side == nil || !dom.Dominates(side, v.Block) {
-		return false
+	uses := v.Args[0].Uses()
+	for _, use := range uses[:min(len(uses), useScanLimit)] {
+		if use.User.Op != ir.OpBranch || use.User == v {
+			continue
+		}
+		for i, side := range use.User.Block.Succs {
+			if len(side.Preds) == 1 && dom.Dominates(side, v.Block) {
+				v.SetArg(0, v.Block.Func.Bool(i == 0))
+				return true
+			}
+		}
 	}
-	v.SetArg(0, v.Block.Func.Bool(side.Preds[0].Succs[0] == side))
-	return true
+	return false
 }
 
 // twinLimit bounds the phis of a block that are compared in pairs.

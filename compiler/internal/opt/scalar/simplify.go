@@ -93,7 +93,7 @@ func (s *simplifier) visit(v *ir.Value) bool {
 		s.settled = append(s.settled, false)
 	}
 	s.settled[v.ID] = true
-	if !v.Op.IsPure() && v.Op != ir.OpPhi {
+	if !v.Op.IsPure() && v.Op != ir.OpPhi && (v.Op != ir.OpLoad || v.HasEffect()) {
 		return false
 	}
 	var space [3]*ir.Value
