@@ -16,18 +16,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 
-// numbered repeats a pattern, with '@' counting from 1 and '~' one behind.
-func numbered(n int, pattern string) string {
-	var b strings.Builder
-	for i := range n {
-		b.WriteString(strings.ReplaceAll(strings.ReplaceAll(pattern, "@", fmt.Sprint(i+1)), "~", fmt.Sprint(i)))
-	}
-	return b.String()
-}
-
-func nested(n int, open, middle, close string) string {
-	return strings.Repeat(open, n) + middle + strings.Repeat(close, n)
-}
+var numbered, nested = tooltest.Numbered, tooltest.Nested
 
 func inMain(body string) string { return "int g; int main() { int x = getint(); " + body + " }" }
 
