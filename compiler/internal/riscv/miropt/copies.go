@@ -1,6 +1,8 @@
 package miropt
 
 import (
+	"slices"
+
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
 )
@@ -73,8 +75,8 @@ func (n *valueNumbering) visit(state *contents, in *mir.Inst) {
 		in.Op = mir.Deleted
 		return
 	}
-	for r := mir.Zero; in.Cost() > 1 && r < mir.FirstVirtual; r++ {
-		if state.values[r] == value && n.f.ClassOf(r) == n.f.ClassOf(in.Dst) {
+	if in.Cost() > 1 {
+		if r := mir.Reg(slices.Index(state.values[:], value)); r >= 0 && n.f.ClassOf(r) == n.f.ClassOf(in.Dst) {
 			*in = mir.Copy(in.Dst, r)
 		}
 	}
