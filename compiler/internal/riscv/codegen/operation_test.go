@@ -138,6 +138,11 @@ func TestComparisons(t *testing.T) {
 		})
 	}
 	for _, typ := range integerTypes {
+		for pred := ir.EQ; pred <= ir.NE; pred++ {
+			s.add(typ, append(edgeValues(typ), -4096), func(at ir.Builder, x, y *ir.Value) *ir.Value {
+				return at.Select(at.ICmp(pred, at.Binary(ir.OpAnd, x, y), at.Const(typ, 0)), x, at.Const(typ, 5))
+			})
+		}
 		for pred := ir.EQ; pred <= ir.ULE; pred++ {
 			both(typ, edgeValues(typ), func(at ir.Builder, x, y *ir.Value) *ir.Value { return at.ICmp(pred, x, y) })
 		}

@@ -2,6 +2,7 @@ package isel
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
@@ -63,6 +64,9 @@ func (s *selector) arithmetic(v *ir.Value, x mir.Reg, y *ir.Value, operand func(
 		case ir.OpSub:
 			return s.addConstant(v.Type, x, -c)
 		case ir.OpMul:
+			if s.isExact(v) {
+				return s.multiply(ir.I64, x, c, false)
+			}
 			return s.multiply(v.Type, x, c, onlyLowWordUsed(v))
 		case ir.OpShl, ir.OpLShr, ir.OpAShr:
 			return s.applyImmediate(v.Op, v.Type, x, c&int64(max(v.Type.Bits(), 32)-1))
@@ -74,7 +78,19 @@ func (s *selector) arithmetic(v *ir.Value, x mir.Reg, y *ir.Value, operand func(
 			}
 		}
 	}
+	if v.Op == ir.OpAdd && slices.ContainsFunc(v.Args, isSmallMultiple) && s.isExact(v) {
+		return s.apply(v.Op, ir.I64, x, operand(y))
+	}
 	return s.apply(v.Op, v.Type, x, operand(y))
+}
+
+// isExact reports whether the 32-bit v never wraps, so that the instructions of Zba, which extend nothing, can compute it.
+func (s *selector) isExact(v *ir.Value) bool {
+	return s.Optimize && s.Arch.Zba() && v.Type == ir.I32 && s.facts.Ranges().NeverWraps(v, v.Block)
+}
+
+func isSmallMultiple(v *ir.Value) bool {
+	return v.Op == ir.OpMul && (v.Args[1].IsInt(2) || v.Args[1].IsInt(4) || v.Args[1].IsInt(8))
 }
 
 func (s *selector) apply(op ir.Op, t ir.Type, x, y mir.Reg) mir.Reg {

@@ -141,11 +141,12 @@ func (f *Func) Size() int {
 	return size
 }
 
-// Sweep drops the Deleted instructions.
-func (f *Func) Sweep() {
+// Cost estimates how many instructions one run of f executes.
+func (f *Func) Cost() (cost float64) {
 	for _, b := range f.Blocks {
-		b.Sweep()
+		cost += float64(b.Freq * float64(len(b.Insts)))
 	}
+	return cost
 }
 
 // Relink numbers the blocks and recomputes their predecessors. f must have no phis.

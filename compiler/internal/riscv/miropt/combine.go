@@ -1,6 +1,8 @@
 package miropt
 
 import (
+	"math/bits"
+
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
 )
@@ -44,6 +46,7 @@ func (c combiner) combine(in *mir.Inst) {
 		}
 	case isa.BEQ, isa.BNE:
 		c.fuseTest(in)
+		c.shiftMask(in)
 	}
 }
 
@@ -73,13 +76,15 @@ func (c combiner) fuseExtension(in *mir.Inst) {
 	c.setSources(in, def.Src[0], def.Src[1])
 }
 
-// fuseShiftAdd turns the addition in, if one operand is a small shift of the given kind, into one instruction.
-func fuseShiftAdd(d *definitions, in *mir.Inst, shiftOp isa.Op) {
-	for i, r := range in.Src {
-		if shift := d.only(r, shiftOp, in); shift != nil && 1 <= shift.Imm && shift.Imm <= 3 {
-			in.Op = [...]isa.Op{1: isa.SH1ADD, 2: isa.SH2ADD, 3: isa.SH3ADD}[shift.Imm]
-			d.setSources(in, shift.Src[0], in.Src[1-i])
-			return
+// fuseShiftAdd turns the addition in, if one operand is a small shift of one of the given kinds, into one instruction.
+func fuseShiftAdd(d *definitions, in *mir.Inst, shiftOps ...isa.Op) {
+	for _, op := range shiftOps {
+		for i, r := range in.Src {
+			if shift := d.only(r, op, in); shift != nil && 1 <= shift.Imm && shift.Imm <= 3 {
+				in.Op = [...]isa.Op{1: isa.SH1ADD, 2: isa.SH2ADD, 3: isa.SH3ADD}[shift.Imm]
+				d.setSources(in, shift.Src[0], in.Src[1-i])
+				return
+			}
 		}
 	}
 }
@@ -131,6 +136,28 @@ func (c combiner) fuseTest(in *mir.Inst) {
 			c.setSources(in, difference.Src[0], difference.Src[1])
 		}
 	}
+}
+
+// shiftMask makes a test of one bit, or of all the low or high bits, shift them into place. That needs no mask.
+func (c combiner) shiftMask(branch *mir.Inst) {
+	and := c.only(branch.Src[0], isa.AND, branch)
+	if and == nil || branch.Src[1] != mir.Zero || c.insts[and.Src[1]] == nil || c.insts[and.Src[1]].Op != isa.LI {
+		return
+	}
+	switch mask := uint64(c.insts[and.Src[1]].Imm); {
+	case mask == 0:
+		return
+	case mask&(mask-1) == 0:
+		and.Op, and.Imm = isa.SLLI, int64(bits.LeadingZeros64(mask))
+		branch.Op = [...]isa.Op{isa.BEQ: isa.BGE, isa.BNE: isa.BLT}[branch.Op]
+	case mask&(mask+1) == 0:
+		and.Op, and.Imm = isa.SLLI, int64(bits.LeadingZeros64(mask))
+	case -mask&(-mask-1) == 0:
+		and.Op, and.Imm = isa.SRLI, int64(bits.TrailingZeros64(mask))
+	default:
+		return
+	}
+	c.setSources(and, and.Src[0], mir.Zero)
 }
 
 // foldSymbols makes an integer load name its symbol directly, where the address was built for it alone.

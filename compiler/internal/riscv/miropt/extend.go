@@ -23,7 +23,7 @@ func removeExtensions(f *mir.Func) {
 			case isExtension(in):
 				same[in.Dst], in.Op = in.Src[0], mir.Deleted
 			case in.Op == isa.ADDW && f.Arch.Zba():
-				fuseShiftAdd(defs, in, isa.SLLIW)
+				fuseShiftAdd(defs, in, isa.SLLIW, isa.SLLI)
 			}
 		}
 	}

@@ -2,13 +2,20 @@ package miropt
 
 import "github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
 
-// constantOptimism is how much rarer than its loop's preheader a block may seem, and
-// still have its constants hoisted. Loops run longer than estimated more often
-// than not, and the allocator puts back a constant that it has no room for.
-const constantOptimism = 64
+// These say how much rarer than its loop's preheader a block may seem, and still have its
+// constants hoisted. Loops run longer than estimated more often than not, and the allocator
+// puts back a constant that it has no room for. A private function may be called very often.
+const (
+	exportedOptimism = 64
+	privateOptimism  = 2
+)
 
 // hoist moves pure instructions out of the loops in which their operands do not change.
 func hoist(f *mir.Func) {
+	optimism := float64(exportedOptimism)
+	if f.CallersAdapt {
+		optimism = privateOptimism
+	}
 	defined := make([]*mir.Block, f.NumRegs())
 	for _, b := range f.Blocks {
 		for _, phi := range b.Phis {
@@ -18,7 +25,7 @@ func hoist(f *mir.Func) {
 			in := &b.Insts[i]
 			home := b
 			if b.Loop != nil && in.Dst.IsVirtual() && in.IsPure() {
-				home = bestHome(in, b, defined)
+				home = bestHome(in, b, defined, optimism)
 			}
 			for def := range in.Defs() {
 				defined[*def] = home
@@ -34,10 +41,10 @@ func hoist(f *mir.Func) {
 }
 
 // bestHome returns the block where in, which is in b, runs least often.
-func bestHome(in *mir.Inst, b *mir.Block, defined []*mir.Block) *mir.Block {
+func bestHome(in *mir.Inst, b *mir.Block, defined []*mir.Block, optimism float64) *mir.Block {
 	best, lowest := b, b.Freq
 	if in.IsConstant() {
-		lowest *= constantOptimism
+		lowest *= optimism
 	}
 	for loop := b.Loop; loop != nil; loop = loop.Parent {
 		for _, r := range in.Src {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
 )
 
@@ -33,6 +32,9 @@ func layOut(f *mir.Func) {
 		head, tail := otherEnd[from], otherEnd[to]
 		otherEnd[head.Index], otherEnd[tail.Index] = tail, head
 	}
+	if f.Size() > branchReach {
+		cutChains(f, next, previous)
+	}
 	// Chains go in the order of their earliest blocks, which keeps loops together.
 	order, placed := make([]*mir.Block, 0, count), make([]bool, count)
 	for _, b := range f.Blocks {
@@ -48,6 +50,24 @@ func layOut(f *mir.Func) {
 	}
 	f.Blocks = order
 	f.Relink()
+}
+
+// branchReach is about how many instructions a branch can span before it needs a jump to help it.
+const branchReach = 1000
+
+// cutChains ends a chain where that is cheap, if side paths that are far more frequent are waiting
+// for it to end. They are then placed within reach of the branches that lead to them.
+func cutChains(f *mir.Func, next, previous []*mir.Block) {
+	const farMore = 32
+	waiting, length := 0.0, 0
+	for i, b := range f.Blocks {
+		if length += len(b.Insts); previous[i] == nil {
+			waiting = max(waiting, b.Freq)
+		}
+		if to := next[i]; to != nil && to.Index > i && length > branchReach/4 && farMore*b.Freq*b.Chance(slices.Index(b.Succs, to)) < waiting {
+			next[i], previous[to.Index], waiting, length = nil, nil, 0, 0
+		}
+	}
 }
 
 func findLinks(f *mir.Func) []link {
@@ -69,41 +89,4 @@ func findLinks(f *mir.Func) []link {
 		}
 	}
 	return links
-}
-
-// The sizes up to which a block is copied to spare a jump: anywhere, and where the jump is frequent.
-const (
-	maxColdTail = 3
-	maxHotTail  = 20
-)
-
-// duplicateTails replaces a jump that the layout has left by a copy of its target, if
-// that is small and the copy ends in a jump less often.
-func duplicateTails(f *mir.Func) {
-	const maxRounds = 3
-	budget := 64 + f.Size()/2
-	for i, b := range f.Blocks {
-		var next *mir.Block
-		if i+1 < len(f.Blocks) {
-			next = f.Blocks[i+1]
-		}
-		for range maxRounds {
-			if b.Terminator().Op != isa.J || b.Succs[0] == next || !isWorthCopying(b.Succs[0], b) || budget <= 0 {
-				break
-			}
-			budget -= len(b.Succs[0].Insts)
-			absorb(b, b.Succs[0])
-			foldBranch(b)
-		}
-	}
-	removeUnreachable(f)
-}
-
-func isWorthCopying(tail, into *mir.Block) bool {
-	limit := maxHotTail
-	if into.Freq < 1.0/16 {
-		limit = maxColdTail
-	}
-	return tail != into && len(tail.Insts) <= limit &&
-		!slices.ContainsFunc(tail.Insts, func(in mir.Inst) bool { return in.Op == mir.InlineAsm || in.Op == mir.Switch })
 }

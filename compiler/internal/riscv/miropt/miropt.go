@@ -30,6 +30,7 @@ func AfterAllocation() []Pass {
 	return []Pass{
 		{Name: "branches", Run: simplifyBranches, Required: true},
 		{Name: "copies", Run: propagateCopies},
+		{Name: "park", Run: parkSpills},
 	}
 }
 

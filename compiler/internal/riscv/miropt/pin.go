@@ -37,13 +37,13 @@ func pinInvariants(f *mir.Func) {
 	if !f.Recursive {
 		return
 	}
-	free, cost, selfCalls := surveyRecursion(f)
+	free, selfCalls := surveyRecursion(f)
 	if len(selfCalls) == 0 {
 		return
 	}
 	invariants := append(invariantParams(f, selfCalls), invariantConstants(f)...)
 	slices.SortStableFunc(invariants, func(x, y *invariant) int { return cmp.Compare(y.saving, x.saving) })
-	same := newAliases(f)
+	same, cost := newAliases(f), f.Cost()
 	for _, value := range invariants {
 		choice := slices.IndexFunc(pinnable[:], func(r isa.Reg) bool { return (free & value.class.Regs()).Has(mir.Reg(r)) })
 		if choice < 0 || value.saving < minPinShare*cost {
@@ -84,18 +84,17 @@ type site struct {
 
 func (s site) inst() *mir.Inst { return &s.block.Insts[s.index] }
 
-// surveyRecursion returns the registers that f could set aside, its estimated cost, and its calls to itself.
-func surveyRecursion(f *mir.Func) (free mir.RegSet, cost float64, selfCalls []site) {
+// surveyRecursion returns the registers that f could set aside, and its calls to itself.
+func surveyRecursion(f *mir.Func) (free mir.RegSet, selfCalls []site) {
 	free = mir.Allocatable &^ f.Preserved
 	if f.CallersAdapt {
 		free = mir.Allocatable
 	}
 	for _, b := range f.Blocks {
-		cost += float64(b.Freq * float64(len(b.Insts)))
 		for i := range b.Insts {
 			switch in := &b.Insts[i]; {
 			case in.Op == mir.InlineAsm:
-				return 0, 0, nil
+				return 0, nil
 			case (in.Op == isa.CALL || in.Op == isa.TAIL) && in.Sym == f.Name:
 				selfCalls = append(selfCalls, site{b, i})
 			default:
@@ -103,7 +102,7 @@ func surveyRecursion(f *mir.Func) (free mir.RegSet, cost float64, selfCalls []si
 			}
 		}
 	}
-	return free, cost, selfCalls
+	return free, selfCalls
 }
 
 func invariantParams(f *mir.Func, selfCalls []site) (invariants []*invariant) {

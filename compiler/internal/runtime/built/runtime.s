@@ -73,10 +73,10 @@ flush:
 	.weak	__sysy_format
 	.type	__sysy_format, @function
 __sysy_format:
-	addi	sp, sp, -224
-	sd	a1, 176(sp)
+	addi	sp, sp, -320
+	sd	a1, 272(sp)
 	lb	a5, 0(a0)
-	beqz	a5, .L__sysy_format.4
+	beqz	a5, .L__sysy_format.6
 	sd	ra, 0(sp)
 	sd	s0, 8(sp)
 	sd	s1, 16(sp)
@@ -90,28 +90,40 @@ __sysy_format:
 	sd	s9, 80(sp)
 	sd	s10, 88(sp)
 	sd	s11, 96(sp)
+	fsd	fs0, 104(sp)
+	fsd	fs1, 112(sp)
+	fsd	fs2, 120(sp)
+	fsd	fs3, 128(sp)
+	fsd	fs4, 136(sp)
+	fsd	fs5, 144(sp)
+	fsd	fs6, 152(sp)
+	fsd	fs7, 160(sp)
+	fsd	fs8, 168(sp)
+	fsd	fs9, 176(sp)
+	fsd	fs10, 184(sp)
+	fsd	fs11, 192(sp)
 	li	a4, 7
 	andi	a4, a4, 7
 	xori	a3, a4, 7
 	andi	a3, a3, 255
-	sd	a4, 104(sp)
-	sd	a3, 112(sp)
+	sd	a4, 200(sp)
+	sd	a3, 208(sp)
 	mv	a6, a0
 .L__sysy_format.2:
 	addi	a4, a6, 1
-	sd	a4, 168(sp)
+	sd	a4, 264(sp)
 	li	a1, 37
-	bne	a5, a1, .L__sysy_format.40
+	bne	a5, a1, .L__sysy_format.57
 	li	a5, -1
-	sd	zero, 184(sp)
-	sd	a5, 192(sp)
+	sd	zero, 280(sp)
+	sd	a5, 288(sp)
 	li	a5, 32
-	sw	a5, 208(sp)
-	sb	zero, 203(sp)
-	sb	zero, 202(sp)
-	sb	zero, 201(sp)
-	sb	zero, 200(sp)
-	sb	zero, 204(sp)
+	sw	a5, 304(sp)
+	sb	zero, 299(sp)
+	sb	zero, 298(sp)
+	sb	zero, 297(sp)
+	sb	zero, 296(sp)
+	sb	zero, 300(sp)
 	lb	t5, 0(a4)
 	li	a3, 0
 	li	a2, 0
@@ -122,46 +134,54 @@ __sysy_format:
 	li	t2, 48
 	li	t3, 35
 	li	t4, 43
-	bne	t5, t1, .L__sysy_format.10
-	j	.L__sysy_format.19
-.L__sysy_format.4:
-	addi	sp, sp, 224
+	bne	t5, t1, .L__sysy_format.12
+	addi	a4, a4, 1
+	lb	t5, 0(a4)
+	li	a3, 1
+	bne	t5, t1, .L__sysy_format.12
+	li	a3, 1
+	addi	a4, a4, 1
+	lb	t5, 0(a4)
+	bne	t5, t1, .L__sysy_format.12
+	j	.L__sysy_format.23
+.L__sysy_format.6:
+	addi	sp, sp, 320
 	ret
-.L__sysy_format.5:
-	bltu	t0, t5, .L__sysy_format.22
+.L__sysy_format.7:
+	bltu	t0, t5, .L__sysy_format.30
 	mv	a7, t0
 	mv	t0, a7
 	addi	a4, a4, 1
 	lb	t5, 0(a4)
-	beq	t5, t1, .L__sysy_format.19
-.L__sysy_format.10:
-	beq	t5, t2, .L__sysy_format.20
-	beq	t5, t3, .L__sysy_format.21
-	beq	t5, t4, .L__sysy_format.5
-	beq	t5, a5, .L__sysy_format.5
-	sb	a7, 204(sp)
-	sb	a0, 202(sp)
-	sb	a2, 201(sp)
-	sb	a3, 200(sp)
-	sd	a4, 168(sp)
-	addi	a0, sp, 168
+	beq	t5, t1, .L__sysy_format.23
+.L__sysy_format.12:
+	beq	t5, t2, .L__sysy_format.24
+	beq	t5, t3, .L__sysy_format.27
+	beq	t5, t4, .L__sysy_format.7
+	beq	t5, a5, .L__sysy_format.7
+	sb	a7, 300(sp)
+	sb	a0, 298(sp)
+	sb	a2, 297(sp)
+	sb	a3, 296(sp)
+	sd	a4, 264(sp)
+	addi	a0, sp, 264
 	call	parse_count
-	sd	a0, 184(sp)
-	bgez	a0, .L__sysy_format.16
+	sd	a0, 280(sp)
+	bgez	a0, .L__sysy_format.18
 	li	a5, 1
-	sb	a5, 200(sp)
+	sb	a5, 296(sp)
 	neg	a5, a0
-	sd	a5, 184(sp)
-.L__sysy_format.16:
-	ld	a5, 168(sp)
+	sd	a5, 280(sp)
+.L__sysy_format.18:
+	ld	a5, 264(sp)
 	li	a3, 46
 	lb	a4, 0(a5)
-	beq	a4, a3, .L__sysy_format.23
+	beq	a4, a3, .L__sysy_format.32
 	li	a0, -1
-.L__sysy_format.18:
+.L__sysy_format.20:
 	lb	a4, 0(a5)
-	ld	a2, 104(sp)
-	ld	a7, 112(sp)
+	ld	a2, 200(sp)
+	ld	a7, 208(sp)
 	addiw	t5, a4, -104
 	slli	t5, t5, 56
 	srai	t5, t5, 56
@@ -183,44 +203,85 @@ __sysy_format:
 	li	t3, 6
 	li	t4, 1
 	or	t5, t6, t5
-	bnez	t5, .L__sysy_format.27
-	j	.L__sysy_format.34
-.L__sysy_format.19:
+	bnez	t5, .L__sysy_format.36
+	divw	a3, a3, t0
+	bge	a3, t1, .L__sysy_format.34
+	li	a3, 8
+	addi	a5, a5, 1
+	lb	a4, 0(a5)
+	addiw	t5, a4, -104
+	slli	t5, t5, 56
+	srai	t5, t5, 56
+	sllw	t6, t5, a2
+	slli	t6, t6, 56
+	srai	t6, t6, 56
+	andi	t5, t5, 255
+	srliw	t5, t5, 1
+	slli	t5, t5, 56
+	srai	t5, t5, 56
+	andi	t5, t5, 255
+	srlw	t5, t5, a7
+	slli	t5, t5, 56
+	srai	t5, t5, 56
+	or	t5, t6, t5
+	bnez	t5, .L__sysy_format.36
+	j	.L__sysy_format.45
+.L__sysy_format.23:
 	addi	a4, a4, 1
 	lb	t5, 0(a4)
 	li	a3, 1
-	bne	t5, t1, .L__sysy_format.10
-	j	.L__sysy_format.19
-.L__sysy_format.20:
+	bne	t5, t1, .L__sysy_format.12
+	j	.L__sysy_format.23
+.L__sysy_format.24:
 	addi	a4, a4, 1
 	lb	t5, 0(a4)
 	li	a2, 1
-	bne	t5, t1, .L__sysy_format.10
-	j	.L__sysy_format.19
-.L__sysy_format.21:
+	bne	t5, t1, .L__sysy_format.12
+	addi	a4, a4, 1
+	lb	t5, 0(a4)
+	li	a3, 1
+	bne	t5, t1, .L__sysy_format.12
+	addi	a4, a4, 1
+	lb	t5, 0(a4)
+	li	a3, 1
+	bne	t5, t1, .L__sysy_format.12
+	j	.L__sysy_format.23
+.L__sysy_format.27:
 	addi	a4, a4, 1
 	lb	t5, 0(a4)
 	li	a0, 1
-	bne	t5, t1, .L__sysy_format.10
-	j	.L__sysy_format.19
-.L__sysy_format.22:
+	bne	t5, t1, .L__sysy_format.12
+	addi	a4, a4, 1
+	lb	t5, 0(a4)
+	li	a3, 1
+	bne	t5, t1, .L__sysy_format.12
+	addi	a4, a4, 1
+	lb	t5, 0(a4)
+	li	a3, 1
+	bne	t5, t1, .L__sysy_format.12
+	j	.L__sysy_format.23
+.L__sysy_format.30:
 	addi	a4, a4, 1
 	mv	a7, t5
 	lb	t5, 0(a4)
 	mv	t0, a7
-	bne	t5, t1, .L__sysy_format.10
-	j	.L__sysy_format.19
-.L__sysy_format.23:
+	bne	t5, t1, .L__sysy_format.12
+	addi	a4, a4, 1
+	lb	t5, 0(a4)
+	li	a3, 1
+	bne	t5, t1, .L__sysy_format.12
+	j	.L__sysy_format.23
+.L__sysy_format.32:
 	addi	a5, a5, 1
-	sd	a5, 168(sp)
-	addi	a0, sp, 168
+	sd	a5, 264(sp)
+	addi	a0, sp, 264
 	call	parse_count
-	sd	a0, 192(sp)
-	ld	a5, 168(sp)
-	j	.L__sysy_format.18
-.L__sysy_format.24:
+	sd	a0, 288(sp)
+	ld	a5, 264(sp)
+	j	.L__sysy_format.20
+.L__sysy_format.33:
 	li	a3, 64
-.L__sysy_format.25:
+.L__sysy_format.34:
 	addi	a5, a5, 1
 	lb	a4, 0(a5)
 	addiw	t5, a4, -104
@@ -238,29 +299,29 @@ __sysy_format:
 	srai	t6, t6, 56
 	srai	t5, t5, 56
 	or	t5, t6, t5
-	beqz	t5, .L__sysy_format.34
-.L__sysy_format.27:
-	beq	t5, t2, .L__sysy_format.36
-	beq	t5, t3, .L__sysy_format.37
-	beq	t5, t0, .L__sysy_format.38
-	beq	t5, t4, .L__sysy_format.24
-	sw	a3, 208(sp)
-	sd	a5, 168(sp)
-	beq	a4, a1, .L__sysy_format.39
-	ld	a3, 176(sp)
+	beqz	t5, .L__sysy_format.43
+.L__sysy_format.36:
+	beq	t5, t2, .L__sysy_format.47
+	beq	t5, t3, .L__sysy_format.50
+	beq	t5, t0, .L__sysy_format.53
+	beq	t5, t4, .L__sysy_format.33
+	sw	a3, 304(sp)
+	sd	a5, 264(sp)
+	beq	a4, a1, .L__sysy_format.56
+	ld	a3, 272(sp)
 	sltiu	a2, a4, 97
-	sb	a2, 203(sp)
+	sb	a2, 299(sp)
 	addi	a2, a4, -65
 	li	a1, 56
-	bgeu	a2, a1, .L__sysy_format.69
+	bgeu	a2, a1, .L__sysy_format.86
 	slli	a2, a2, 3
 	lla	a1, .L__sysy_format.table43
 	add	a2, a1, a2
 	ld	a2, 0(a2)
 	jr	a2
-.L__sysy_format.34:
+.L__sysy_format.43:
 	divw	a3, a3, t0
-	bge	a3, t1, .L__sysy_format.25
+	bge	a3, t1, .L__sysy_format.34
 	addi	a5, a5, 1
 	lb	a4, 0(a5)
 	li	a3, 8
@@ -279,9 +340,31 @@ __sysy_format:
 	srai	t6, t6, 56
 	srai	t5, t5, 56
 	or	t5, t6, t5
-	bnez	t5, .L__sysy_format.27
-	j	.L__sysy_format.34
-.L__sysy_format.36:
+	bnez	t5, .L__sysy_format.36
+.L__sysy_format.45:
+	divw	a3, a3, t0
+	bge	a3, t1, .L__sysy_format.34
+	addi	a5, a5, 1
+	lb	a4, 0(a5)
+	li	a3, 8
+	addiw	t5, a4, -104
+	slli	t5, t5, 56
+	srai	t5, t5, 56
+	sllw	t6, t5, a2
+	andi	t5, t5, 255
+	srliw	t5, t5, 1
+	slli	t5, t5, 56
+	srai	t5, t5, 56
+	andi	t5, t5, 255
+	srlw	t5, t5, a7
+	slli	t6, t6, 56
+	slli	t5, t5, 56
+	srai	t6, t6, 56
+	srai	t5, t5, 56
+	or	t5, t6, t5
+	bnez	t5, .L__sysy_format.36
+	j	.L__sysy_format.45
+.L__sysy_format.47:
 	addi	a5, a5, 1
 	lb	a4, 0(a5)
 	li	a3, 64
@@ -300,9 +383,12 @@ __sysy_format:
 	srai	t6, t6, 56
 	srai	t5, t5, 56
 	or	t5, t6, t5
-	bnez	t5, .L__sysy_format.27
+	bnez	t5, .L__sysy_format.36
+	divw	a3, a3, t0
+	bge	a3, t1, .L__sysy_format.34
+	li	a3, 8
 	j	.L__sysy_format.34
-.L__sysy_format.37:
+.L__sysy_format.50:
 	addi	a5, a5, 1
 	lb	a4, 0(a5)
 	li	a3, 64
@@ -321,9 +407,12 @@ __sysy_format:
 	srai	t6, t6, 56
 	srai	t5, t5, 56
 	or	t5, t6, t5
-	bnez	t5, .L__sysy_format.27
+	bnez	t5, .L__sysy_format.36
+	divw	a3, a3, t0
+	bge	a3, t1, .L__sysy_format.34
+	li	a3, 8
 	j	.L__sysy_format.34
-.L__sysy_format.38:
+.L__sysy_format.53:
 	addi	a5, a5, 1
 	lb	a4, 0(a5)
 	li	a3, 64
@@ -342,70 +431,84 @@ __sysy_format:
 	srai	t6, t6, 56
 	srai	t5, t5, 56
 	or	t5, t6, t5
-	bnez	t5, .L__sysy_format.27
-	j	.L__sysy_format.34
-.L__sysy_format.39:
+	bnez	t5, .L__sysy_format.36
+	divw	a3, a3, t0
+	bge	a3, t1, .L__sysy_format.34
+	addi	a5, a5, 1
+	lb	a4, 0(a5)
+	li	a3, 8
+	addiw	t5, a4, -104
+	slli	t5, t5, 56
+	srai	t5, t5, 56
+	sllw	t6, t5, a2
+	andi	t5, t5, 255
+	srliw	t5, t5, 1
+	slli	t5, t5, 56
+	srai	t5, t5, 56
+	andi	t5, t5, 255
+	srlw	t5, t5, a7
+	slli	t6, t6, 56
+	slli	t5, t5, 56
+	srai	t6, t6, 56
+	srai	t5, t5, 56
+	or	t5, t6, t5
+	bnez	t5, .L__sysy_format.36
+	j	.L__sysy_format.45
+.L__sysy_format.56:
 	addi	a4, a5, 1
-	sd	a4, 168(sp)
+	sd	a4, 264(sp)
 	mv	a6, a5
-.L__sysy_format.40:
+.L__sysy_format.57:
 	sub	a5, a4, a6
 	add	a5, a6, a5
-	sd	a4, 144(sp)
-	sd	a5, 152(sp)
-.L__sysy_format.41:
+	sd	a4, 240(sp)
+	fmv.d.x	fs1, a5
+.L__sysy_format.58:
 	lb	a5, 0(a6)
 	addi	a4, a6, 1
-	sd	a4, 160(sp)
+	fmv.d.x	fs0, a4
 	andi	a0, a5, 255
 	call	put_byte
-	ld	a6, 160(sp)
-	ld	a5, 152(sp)
-	bne	a6, a5, .L__sysy_format.41
-	ld	a6, 144(sp)
+	fmv.x.d	a6, fs0
+	fmv.x.d	a5, fs1
+	bne	a6, a5, .L__sysy_format.58
+	ld	a6, 240(sp)
 	lb	a5, 0(a6)
 	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.50
-.L__sysy_format.43:
-	sd	a3, 120(sp)
-	sd	a5, 128(sp)
+	j	.L__sysy_format.67
+.L__sysy_format.60:
+	sd	a3, 216(sp)
+	sd	a5, 224(sp)
 	ld	a1, 0(a3)
-	addi	a0, sp, 184
+	addi	a0, sp, 280
 	li	a2, 10
 	li	a3, 1
 	call	format_integer
-	ld	a5, 128(sp)
-	addi	a6, a5, 1
-	sd	a6, 168(sp)
-	ld	a5, 120(sp)
-	addi	a5, a5, 8
-	sd	a5, 176(sp)
-	lb	a5, 0(a6)
-	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.50
-.L__sysy_format.44:
+	j	.L__sysy_format.65
+.L__sysy_format.61:
 	ld	a1, 0(a3)
 	li	a2, 117
-	beq	a4, a2, .L__sysy_format.51
+	beq	a4, a2, .L__sysy_format.68
 	li	a2, 111
-	beq	a4, a2, .L__sysy_format.52
+	beq	a4, a2, .L__sysy_format.69
 	li	a2, 16
-	sd	a3, 120(sp)
-	sd	a5, 128(sp)
-	addi	a0, sp, 184
+.L__sysy_format.64:
+	sd	a3, 216(sp)
+	sd	a5, 224(sp)
+	addi	a0, sp, 280
 	li	a3, 0
 	call	format_integer
-.L__sysy_format.48:
-	ld	a5, 128(sp)
+.L__sysy_format.65:
+	ld	a5, 224(sp)
 	addi	a6, a5, 1
-	sd	a6, 168(sp)
-	ld	a5, 120(sp)
+	sd	a6, 264(sp)
+	ld	a5, 216(sp)
 	addi	a5, a5, 8
-	sd	a5, 176(sp)
-.L__sysy_format.49:
+	sd	a5, 272(sp)
+.L__sysy_format.66:
 	lb	a5, 0(a6)
 	bnez	a5, .L__sysy_format.2
-.L__sysy_format.50:
+.L__sysy_format.67:
 	ld	ra, 0(sp)
 	ld	s0, 8(sp)
 	ld	s1, 16(sp)
@@ -419,228 +522,162 @@ __sysy_format:
 	ld	s9, 80(sp)
 	ld	s10, 88(sp)
 	ld	s11, 96(sp)
-	addi	sp, sp, 224
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	fld	fs6, 152(sp)
+	fld	fs7, 160(sp)
+	fld	fs8, 168(sp)
+	fld	fs9, 176(sp)
+	fld	fs10, 184(sp)
+	fld	fs11, 192(sp)
+	addi	sp, sp, 320
 	ret
-.L__sysy_format.51:
+.L__sysy_format.68:
 	li	a2, 10
-	sd	a3, 120(sp)
-	sd	a5, 128(sp)
-	addi	a0, sp, 184
+	sd	a3, 216(sp)
+	sd	a5, 224(sp)
+	addi	a0, sp, 280
 	li	a3, 0
 	call	format_integer
-	ld	a5, 128(sp)
-	addi	a6, a5, 1
-	sd	a6, 168(sp)
-	ld	a5, 120(sp)
-	addi	a5, a5, 8
-	sd	a5, 176(sp)
-	lb	a5, 0(a6)
-	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.50
-.L__sysy_format.52:
+	j	.L__sysy_format.65
+.L__sysy_format.69:
 	li	a2, 8
-	sd	a3, 120(sp)
-	sd	a5, 128(sp)
-	addi	a0, sp, 184
-	li	a3, 0
-	call	format_integer
-	ld	a5, 128(sp)
-	addi	a6, a5, 1
-	sd	a6, 168(sp)
-	ld	a5, 120(sp)
-	addi	a5, a5, 8
-	sd	a5, 176(sp)
-	lb	a5, 0(a6)
-	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.50
-.L__sysy_format.53:
-	sd	a5, 128(sp)
-	sb	zero, 201(sp)
-	addi	a0, sp, 184
-	sd	a3, 120(sp)
+	j	.L__sysy_format.64
+.L__sysy_format.70:
+	sd	a5, 224(sp)
+	sb	zero, 297(sp)
+	addi	a0, sp, 280
+	sd	a3, 216(sp)
 	mv	a1, a3
 	li	a2, 1
 	call	format_text
-	ld	a5, 128(sp)
-	addi	a6, a5, 1
-	sd	a6, 168(sp)
-	ld	a5, 120(sp)
-	addi	a5, a5, 8
-	sd	a5, 176(sp)
-	lb	a5, 0(a6)
-	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.50
-.L__sysy_format.54:
+	j	.L__sysy_format.65
+.L__sysy_format.71:
 	ld	a1, 0(a3)
-	bnez	a1, .L__sysy_format.56
+	bnez	a1, .L__sysy_format.73
 	lla	a1, .str.4
-.L__sysy_format.56:
-	beqz	a0, .L__sysy_format.62
+.L__sysy_format.73:
+	beqz	a0, .L__sysy_format.79
 	li	a2, 0
-.L__sysy_format.58:
+.L__sysy_format.75:
 	add	a4, a1, a2
 	lb	a4, 0(a4)
-	beqz	a4, .L__sysy_format.61
+	beqz	a4, .L__sysy_format.78
 	addi	a2, a2, 1
-	bne	a2, a0, .L__sysy_format.58
+	bne	a2, a0, .L__sysy_format.75
 	mv	a2, a0
-.L__sysy_format.61:
-	sd	a3, 120(sp)
-	sd	a5, 128(sp)
-	sb	zero, 201(sp)
-	addi	a0, sp, 184
+.L__sysy_format.78:
+	sd	a3, 216(sp)
+	sd	a5, 224(sp)
+	sb	zero, 297(sp)
+	addi	a0, sp, 280
 	call	format_text
-	ld	a5, 128(sp)
-	addi	a6, a5, 1
-	sd	a6, 168(sp)
-	ld	a5, 120(sp)
-	addi	a5, a5, 8
-	sd	a5, 176(sp)
-	lb	a5, 0(a6)
-	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.50
-.L__sysy_format.62:
+	j	.L__sysy_format.65
+.L__sysy_format.79:
 	li	a2, 0
-	sd	a3, 120(sp)
-	sd	a5, 128(sp)
-	sb	zero, 201(sp)
-	addi	a0, sp, 184
-	call	format_text
-	ld	a5, 128(sp)
-	addi	a6, a5, 1
-	sd	a6, 168(sp)
-	ld	a5, 120(sp)
-	addi	a5, a5, 8
-	sd	a5, 176(sp)
-	lb	a5, 0(a6)
-	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.50
-.L__sysy_format.63:
-	sd	a3, 120(sp)
-	sd	a5, 128(sp)
+	j	.L__sysy_format.78
+.L__sysy_format.80:
+	sd	a3, 216(sp)
+	sd	a5, 224(sp)
 	ld	a1, 0(a3)
-	addi	a0, sp, 184
+	addi	a0, sp, 280
 	call	format_exactly
-	ld	a5, 128(sp)
-	addi	a6, a5, 1
-	sd	a6, 168(sp)
-	ld	a5, 120(sp)
-	addi	a5, a5, 8
-	sd	a5, 176(sp)
-	lb	a5, 0(a6)
-	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.50
-.L__sysy_format.64:
-	sd	a4, 136(sp)
-	sd	a5, 128(sp)
-	sd	a3, 120(sp)
+	j	.L__sysy_format.65
+.L__sysy_format.81:
+	sd	a4, 232(sp)
+	sd	a5, 224(sp)
+	sd	a3, 216(sp)
 	ld	a1, 0(a3)
-	addi	a0, sp, 184
+	addi	a0, sp, 280
 	call	format_special
 	andi	a5, a0, 1
-	bnez	a5, .L__sysy_format.48
-	ld	a5, 120(sp)
+	bnez	a5, .L__sysy_format.65
+	ld	a5, 216(sp)
 	ld	a2, 0(a5)
-	lb	a5, 204(sp)
-	bltz	a2, .L__sysy_format.68
+	lb	a5, 300(sp)
+	bltz	a2, .L__sysy_format.85
 	andi	a1, a5, 255
-	ld	a5, 136(sp)
+.L__sysy_format.84:
+	ld	a5, 232(sp)
 	ori	a5, a5, 32
 	andi	a3, a5, 255
-	addi	a0, sp, 184
+	addi	a0, sp, 280
 	call	format_decimal
-	ld	a5, 128(sp)
-	addi	a6, a5, 1
-	sd	a6, 168(sp)
-	ld	a5, 120(sp)
-	addi	a5, a5, 8
-	sd	a5, 176(sp)
-	lb	a5, 0(a6)
-	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.50
-.L__sysy_format.68:
+	j	.L__sysy_format.65
+.L__sysy_format.85:
 	li	a1, 45
-	ld	a5, 136(sp)
-	ori	a5, a5, 32
-	andi	a3, a5, 255
-	addi	a0, sp, 184
-	call	format_decimal
-	ld	a5, 128(sp)
-	addi	a6, a5, 1
-	sd	a6, 168(sp)
-	ld	a5, 120(sp)
-	addi	a5, a5, 8
-	sd	a5, 176(sp)
-	lb	a5, 0(a6)
-	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.50
-.L__sysy_format.69:
-	bgeu	a6, a5, .L__sysy_format.71
+	j	.L__sysy_format.84
+.L__sysy_format.86:
+	bgeu	a6, a5, .L__sysy_format.88
 	mv	a4, a5
-	j	.L__sysy_format.40
-.L__sysy_format.71:
+	j	.L__sysy_format.57
+.L__sysy_format.88:
 	mv	a6, a5
-	j	.L__sysy_format.49
+	j	.L__sysy_format.66
 	.size	__sysy_format, .-__sysy_format
 	.section	.data.rel.ro.put_byte,"aw",@progbits
 	.balign	8
 .L__sysy_format.table43:
-	.quad	.L__sysy_format.63
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.64
-	.quad	.L__sysy_format.64
-	.quad	.L__sysy_format.64
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.44
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.63
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.53
-	.quad	.L__sysy_format.43
-	.quad	.L__sysy_format.64
-	.quad	.L__sysy_format.64
-	.quad	.L__sysy_format.64
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.43
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.44
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.54
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.44
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.69
-	.quad	.L__sysy_format.44
+	.quad	.L__sysy_format.80
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.81
+	.quad	.L__sysy_format.81
+	.quad	.L__sysy_format.81
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.61
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.80
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.70
+	.quad	.L__sysy_format.60
+	.quad	.L__sysy_format.81
+	.quad	.L__sysy_format.81
+	.quad	.L__sysy_format.81
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.60
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.61
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.71
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.61
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.86
+	.quad	.L__sysy_format.61
 	.section	.text.put_byte,"ax",@progbits
 	.balign	2
 	.type	put_byte, @function
@@ -791,7 +828,6 @@ __sysy_report_timers:
 	addi	t2, t2, 1
 	ld	a5, timer_count
 	blt	t2, a5, .L__sysy_report_timers.2
-.L__sysy_report_timers.3:
 	ld	a2, total_nanoseconds
 	lla	a1, .str.3
 	call	append_duration
@@ -815,7 +851,27 @@ __sysy_report_timers:
 	ret
 .L__sysy_report_timers.4:
 	lla	a0, output
-	j	.L__sysy_report_timers.3
+	ld	a2, total_nanoseconds
+	lla	a1, .str.3
+	call	append_duration
+	lla	a2, output
+	sub	a3, a0, a2
+	li	a0, 64
+	li	a1, 2
+	call	transfer
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	addi	sp, sp, 96
+	ret
 	.size	__sysy_report_timers, .-__sysy_report_timers
 	.section	.text.append_number,"ax",@progbits
 	.balign	2
@@ -833,7 +889,7 @@ append_number:
 	bltu	a2, a4, .Lappend_number.4
 	mv	a4, a2
 .Lappend_number.4:
-	beqz	a3, .Lappend_number.6
+	beqz	a3, .Lappend_number.7
 	li	a1, 10
 	divu	a5, a2, a3
 	remu	a5, a5, a1
@@ -843,11 +899,11 @@ append_number:
 	xori	a5, a5, 1
 	add	a0, a0, a5
 	divu	a5, a3, a1
-	bgeu	a3, a1, .Lappend_number.7
-	j	.Lappend_number.9
-.Lappend_number.6:
+	bgeu	a3, a1, .Lappend_number.8
 	ret
 .Lappend_number.7:
+	ret
+.Lappend_number.8:
 	mv	a3, a5
 	divu	a5, a2, a3
 	remu	a5, a5, a1
@@ -857,8 +913,7 @@ append_number:
 	xori	a5, a5, 1
 	add	a0, a0, a5
 	divu	a5, a3, a1
-	bgeu	a3, a1, .Lappend_number.7
-.Lappend_number.9:
+	bgeu	a3, a1, .Lappend_number.8
 	ret
 	.size	append_number, .-append_number
 	.section	.text.append_duration,"ax",@progbits
@@ -921,7 +976,7 @@ transfer:
 	slli	a5, a1, 32
 	srli	s4, a5, 32
 	li	a5, 63
-	beq	a0, a5, .Ltransfer.6
+	beq	a0, a5, .Ltransfer.8
 	li	s5, 4
 	li	s8, -4
 	li	s9, -11
@@ -933,13 +988,30 @@ transfer:
 	mv	a4, s0
 	call	__sysy_system_call
 	mv	s7, a0
-	beq	a0, s8, .Ltransfer.7
+	beq	a0, s8, .Ltransfer.9
 .Ltransfer.4:
-	beq	a0, s9, .Ltransfer.7
+	beq	a0, s9, .Ltransfer.9
 	mv	s6, a0
-	bne	s7, s8, .Ltransfer.9
+	bne	s7, s8, .Ltransfer.11
+	mv	a0, s4
+	mv	a1, s2
+	mv	a2, s3
+	li	a3, 0
+	mv	a4, s0
+	call	__sysy_system_call
+	mv	s7, a0
+	bne	a0, s8, .Ltransfer.4
+	sw	s1, 8(sp)
+	sw	s5, 12(sp)
+	addi	a0, sp, 8
+	li	a1, 1
+	li	a2, 0
+	li	a3, 0
+	li	a4, 73
+	call	__sysy_system_call
+	bne	s7, s8, .Ltransfer.11
 	j	.Ltransfer.3
-.Ltransfer.6:
+.Ltransfer.8:
 	li	s5, 1
 	li	s8, -4
 	li	s9, -11
@@ -951,7 +1023,7 @@ transfer:
 	call	__sysy_system_call
 	mv	s7, a0
 	bne	a0, s8, .Ltransfer.4
-.Ltransfer.7:
+.Ltransfer.9:
 	sw	s1, 8(sp)
 	sw	s5, 12(sp)
 	addi	a0, sp, 8
@@ -961,7 +1033,7 @@ transfer:
 	li	a4, 73
 	call	__sysy_system_call
 	beq	s7, s8, .Ltransfer.3
-.Ltransfer.9:
+.Ltransfer.11:
 	beq	s7, s9, .Ltransfer.3
 	mv	a0, s6
 	ld	ra, 0(sp)
@@ -984,50 +1056,68 @@ memset:
 	slli	a1, a1, 16
 	addi	a1, a1, 257
 	mul	a3, a3, a1
-	bgtz	a2, .Lmemset.4
+	bgtz	a2, .Lmemset.7
 	mv	a2, a0
 	mv	a1, a0
 	sub	a1, a5, a1
 	andi	a1, a1, -64
 	add	a6, a2, a1
-	bnez	a1, .Lmemset.11
+	bnez	a1, .Lmemset.20
 .Lmemset.3:
 	mv	a6, a2
 	sub	a2, a5, a6
 	li	a1, 7
-	blt	a1, a2, .Lmemset.13
-	j	.Lmemset.14
-.Lmemset.4:
-	andi	a2, a0, 7
-	beqz	a2, .Lmemset.9
-	mv	a2, a0
+	blt	a1, a2, .Lmemset.22
+	li	a1, 3
+	blt	a1, a2, .Lmemset.24
+	bltu	a6, a5, .Lmemset.26
 .Lmemset.6:
+	ret
+.Lmemset.7:
+	andi	a2, a0, 7
+	beqz	a2, .Lmemset.15
+	mv	a2, a0
+.Lmemset.9:
 	sb	a4, 0(a2)
 	addi	a2, a2, 1
-	bgeu	a2, a5, .Lmemset.10
+	bgeu	a2, a5, .Lmemset.19
 	andi	a1, a2, 7
-	bnez	a1, .Lmemset.6
+	bnez	a1, .Lmemset.9
 	mv	a1, a2
 	sub	a1, a5, a1
 	andi	a1, a1, -64
 	add	a6, a2, a1
-	bnez	a1, .Lmemset.11
-	j	.Lmemset.3
-.Lmemset.9:
+	bnez	a1, .Lmemset.20
+	mv	a6, a2
+	sub	a2, a5, a6
+	li	a1, 7
+	blt	a1, a2, .Lmemset.22
+	li	a1, 3
+	blt	a1, a2, .Lmemset.24
+	bltu	a6, a5, .Lmemset.26
+	j	.Lmemset.6
+.Lmemset.15:
 	mv	a2, a0
 	mv	a1, a0
 	sub	a1, a5, a1
 	andi	a1, a1, -64
 	add	a6, a2, a1
-	bnez	a1, .Lmemset.11
-	j	.Lmemset.3
-.Lmemset.10:
+	bnez	a1, .Lmemset.20
+	mv	a6, a2
+	sub	a2, a5, a6
+	li	a1, 7
+	blt	a1, a2, .Lmemset.22
+	li	a1, 3
+	blt	a1, a2, .Lmemset.24
+	bltu	a6, a5, .Lmemset.26
+	j	.Lmemset.6
+.Lmemset.19:
 	mv	a1, a2
 	sub	a1, a5, a1
 	andi	a1, a1, -64
 	add	a6, a2, a1
 	beqz	a1, .Lmemset.3
-.Lmemset.11:
+.Lmemset.20:
 	sd	a3, 0(a2)
 	sd	a3, 8(a2)
 	sd	a3, 16(a2)
@@ -1037,30 +1127,32 @@ memset:
 	sd	a3, 48(a2)
 	sd	a3, 56(a2)
 	addi	a2, a2, 64
-	bne	a2, a6, .Lmemset.11
+	bne	a2, a6, .Lmemset.20
 	sub	a2, a5, a6
 	li	a1, 7
-	bge	a1, a2, .Lmemset.14
-.Lmemset.13:
+	bge	a1, a2, .Lmemset.23
+.Lmemset.22:
 	sd	a3, 0(a6)
 	addi	a6, a6, 8
 	sub	a2, a5, a6
-	blt	a1, a2, .Lmemset.13
-.Lmemset.14:
+	blt	a1, a2, .Lmemset.22
+.Lmemset.23:
 	li	a1, 3
-	bge	a1, a2, .Lmemset.16
+	bge	a1, a2, .Lmemset.25
+.Lmemset.24:
 	sw	a3, 0(a6)
 	addi	a6, a6, 4
-.Lmemset.16:
-	bgeu	a6, a5, .Lmemset.20
+.Lmemset.25:
+	bgeu	a6, a5, .Lmemset.29
+.Lmemset.26:
 	sub	a5, a5, a6
 	add	a5, a6, a5
-.Lmemset.18:
+.Lmemset.27:
 	sb	a4, 0(a6)
 	addi	a6, a6, 1
-	bne	a6, a5, .Lmemset.18
+	bne	a6, a5, .Lmemset.27
 	ret
-.Lmemset.20:
+.Lmemset.29:
 	ret
 	.size	memset, .-memset
 	.section	.text.memcpy,"ax",@progbits
@@ -1088,7 +1180,6 @@ copy_upwards:
 	or	a4, a4, a6
 	andi	a4, a4, 3
 	bnez	a4, .Lcopy_upwards.6
-.Lcopy_upwards.3:
 	sub	a4, a5, a6
 	li	a2, 3
 	bge	a2, a4, .Lcopy_upwards.6
@@ -1101,7 +1192,8 @@ copy_upwards:
 	blt	a2, a4, .Lcopy_upwards.4
 	mv	a6, a3
 .Lcopy_upwards.6:
-	bgeu	a3, a5, .Lcopy_upwards.26
+	bgeu	a3, a5, .Lcopy_upwards.36
+.Lcopy_upwards.7:
 	sub	a5, a5, a6
 	add	a5, a3, a5
 .Lcopy_upwards.8:
@@ -1112,41 +1204,73 @@ copy_upwards:
 	bne	a3, a5, .Lcopy_upwards.8
 	ret
 .Lcopy_upwards.10:
-	bgtz	a2, .Lcopy_upwards.14
+	bgtz	a2, .Lcopy_upwards.16
 	mv	a3, a0
 	mv	a2, a0
-.Lcopy_upwards.12:
 	sub	a2, a5, a2
 	andi	a2, a2, -64
 	add	a6, a3, a2
-	bnez	a2, .Lcopy_upwards.21
+	bnez	a2, .Lcopy_upwards.26
+.Lcopy_upwards.13:
 	mv	a6, a3
 	sub	a3, a5, a6
 	li	a2, 7
-	blt	a2, a3, .Lcopy_upwards.24
-	j	.Lcopy_upwards.23
+	blt	a2, a3, .Lcopy_upwards.32
 .Lcopy_upwards.14:
-	andi	a3, a0, 7
-	beqz	a3, .Lcopy_upwards.19
-	mv	a3, a0
+	mv	a3, a6
+	or	a4, a4, a6
+	andi	a4, a4, 3
+	bnez	a4, .Lcopy_upwards.6
+.Lcopy_upwards.15:
+	sub	a4, a5, a6
+	li	a2, 3
+	blt	a2, a4, .Lcopy_upwards.4
+	j	.Lcopy_upwards.6
 .Lcopy_upwards.16:
+	andi	a3, a0, 7
+	beqz	a3, .Lcopy_upwards.23
+	mv	a3, a0
+.Lcopy_upwards.18:
 	lb	a2, 0(a1)
 	addi	a1, a1, 1
 	sb	a2, 0(a3)
 	addi	a3, a3, 1
-	bgeu	a3, a5, .Lcopy_upwards.20
+	bgeu	a3, a5, .Lcopy_upwards.25
 	andi	a2, a3, 7
-	bnez	a2, .Lcopy_upwards.16
+	bnez	a2, .Lcopy_upwards.18
 	mv	a2, a3
-	j	.Lcopy_upwards.12
-.Lcopy_upwards.19:
+	sub	a2, a5, a2
+	andi	a2, a2, -64
+	add	a6, a3, a2
+	bnez	a2, .Lcopy_upwards.26
+	mv	a6, a3
+	sub	a3, a5, a6
+	li	a2, 7
+	blt	a2, a3, .Lcopy_upwards.32
+	mv	a3, a6
+	or	a4, a4, a6
+	andi	a4, a4, 3
+	bnez	a4, .Lcopy_upwards.6
+	j	.Lcopy_upwards.15
+.Lcopy_upwards.23:
 	mv	a3, a0
 	mv	a2, a0
-	j	.Lcopy_upwards.12
-.Lcopy_upwards.20:
+	sub	a2, a5, a2
+	andi	a2, a2, -64
+	add	a6, a3, a2
+	bnez	a2, .Lcopy_upwards.26
+	mv	a6, a3
+	sub	a3, a5, a6
+	li	a2, 7
+	blt	a2, a3, .Lcopy_upwards.32
+	j	.Lcopy_upwards.14
+.Lcopy_upwards.25:
 	mv	a2, a3
-	j	.Lcopy_upwards.12
-.Lcopy_upwards.21:
+	sub	a2, a5, a2
+	andi	a2, a2, -64
+	add	a6, a3, a2
+	beqz	a2, .Lcopy_upwards.13
+.Lcopy_upwards.26:
 	ld	a2, 0(a1)
 	sd	a2, 0(a3)
 	ld	a2, 8(a1)
@@ -1165,29 +1289,35 @@ copy_upwards:
 	addi	a1, a1, 64
 	sd	a2, 56(a3)
 	addi	a3, a3, 64
-	bne	a3, a6, .Lcopy_upwards.21
+	bne	a3, a6, .Lcopy_upwards.26
 	sub	a3, a5, a6
 	li	a2, 7
-	blt	a2, a3, .Lcopy_upwards.24
-.Lcopy_upwards.23:
+	blt	a2, a3, .Lcopy_upwards.32
 	mv	a3, a6
 	or	a4, a4, a6
 	andi	a4, a4, 3
 	bnez	a4, .Lcopy_upwards.6
-	j	.Lcopy_upwards.3
-.Lcopy_upwards.24:
+	sub	a4, a5, a6
+	li	a2, 3
+	blt	a2, a4, .Lcopy_upwards.4
+	bltu	a3, a5, .Lcopy_upwards.7
+	ret
+.Lcopy_upwards.32:
 	ld	a3, 0(a1)
 	addi	a1, a1, 8
 	sd	a3, 0(a6)
 	addi	a6, a6, 8
 	sub	a3, a5, a6
-	blt	a2, a3, .Lcopy_upwards.24
+	blt	a2, a3, .Lcopy_upwards.32
 	mv	a3, a6
 	or	a4, a4, a6
 	andi	a4, a4, 3
 	bnez	a4, .Lcopy_upwards.6
-	j	.Lcopy_upwards.3
-.Lcopy_upwards.26:
+	sub	a4, a5, a6
+	li	a2, 3
+	blt	a2, a4, .Lcopy_upwards.4
+	bltu	a3, a5, .Lcopy_upwards.7
+.Lcopy_upwards.36:
 	ret
 	.size	copy_upwards, .-copy_upwards
 	.section	.text.memmove,"ax",@progbits
@@ -1280,82 +1410,123 @@ remainder_of:
 	srli	a0, a0, 12
 	addiw	a6, zero, 1
 	slli	a6, a6, 52
-	bgeu	a3, a6, .Lremainder_of.16
+	bgeu	a3, a6, .Lremainder_of.19
 	li	a7, 0
 	or	a0, a7, a0
 	slli	a7, a4, 12
 	srli	a7, a7, 12
-	bgeu	a4, a6, .Lremainder_of.17
+	bgeu	a4, a6, .Lremainder_of.20
 .Lremainder_of.11:
 	li	t0, 0
 	or	a7, t0, a7
 	remu	a7, a7, a0
 	srli	a4, a4, 52
 	bltu	zero, a4, .Lremainder_of.14
-.Lremainder_of.13:
 	li	a4, 1
 .Lremainder_of.14:
 	sub	a4, a4, a2
-	blez	a4, .Lremainder_of.22
+	blez	a4, .Lremainder_of.27
+.Lremainder_of.15:
 	li	t0, 1
 	slli	a2, a7, 1
-	bltu	a2, a0, .Lremainder_of.20
-	j	.Lremainder_of.25
-.Lremainder_of.16:
+	bltu	a2, a0, .Lremainder_of.25
+	mv	a7, a0
+	sub	a7, a2, a7
+	addi	a2, a4, -1
+	bltu	t0, a4, .Lremainder_of.23
+	bltu	a7, a6, .Lremainder_of.28
+	slli	a4, a1, 52
+	addiw	a3, zero, 511
+	slli	a3, a3, 53
+	add	a4, a4, a3
+	add	a4, a4, a7
+	or	a5, a4, a5
+	fmv.d.x	fa0, a5
+	ret
+.Lremainder_of.19:
 	mv	a7, a6
 	or	a0, a7, a0
 	slli	a7, a4, 12
 	srli	a7, a7, 12
 	bltu	a4, a6, .Lremainder_of.11
-.Lremainder_of.17:
+.Lremainder_of.20:
 	mv	t0, a6
 	or	a7, t0, a7
 	remu	a7, a7, a0
 	srli	a4, a4, 52
 	bltu	zero, a4, .Lremainder_of.14
-	j	.Lremainder_of.13
-.Lremainder_of.18:
+	li	a4, 1
+	sub	a4, a4, a2
+	bgtz	a4, .Lremainder_of.15
+	bltu	a7, a6, .Lremainder_of.28
+	j	.Lremainder_of.39
+.Lremainder_of.23:
 	mv	a4, a2
 	slli	a2, a7, 1
-	bgeu	a2, a0, .Lremainder_of.25
-.Lremainder_of.20:
+	bgeu	a2, a0, .Lremainder_of.31
+.Lremainder_of.25:
 	li	a7, 0
 	sub	a7, a2, a7
 	addi	a2, a4, -1
-	bltu	t0, a4, .Lremainder_of.18
-.Lremainder_of.22:
-	bgeu	a7, a6, .Lremainder_of.31
+	bltu	t0, a4, .Lremainder_of.23
+.Lremainder_of.27:
+	bgeu	a7, a6, .Lremainder_of.39
+.Lremainder_of.28:
 	addi	a4, zero, -2048
 	srli	a4, a4, 11
-	bgeu	a4, a3, .Lremainder_of.31
+	bgeu	a4, a3, .Lremainder_of.39
 	addiw	a2, zero, 1
 	slli	a2, a2, 51
 	li	a0, -1021
 	slli	a4, a7, 1
 	addi	a3, a1, -1
-	bltu	a7, a2, .Lremainder_of.28
-	j	.Lremainder_of.30
-.Lremainder_of.25:
+	bltu	a7, a2, .Lremainder_of.36
+	mv	a1, a3
+	mv	a7, a4
+	slli	a4, a1, 52
+	addiw	a3, zero, 511
+	slli	a3, a3, 53
+	add	a4, a4, a3
+	add	a4, a4, a7
+	or	a5, a4, a5
+	fmv.d.x	fa0, a5
+	ret
+.Lremainder_of.31:
 	mv	a7, a0
 	sub	a7, a2, a7
 	addi	a2, a4, -1
-	bltu	t0, a4, .Lremainder_of.18
-	j	.Lremainder_of.22
-.Lremainder_of.26:
+	bltu	t0, a4, .Lremainder_of.23
+	bltu	a7, a6, .Lremainder_of.28
+	slli	a4, a1, 52
+	addiw	a3, zero, 511
+	slli	a3, a3, 53
+	add	a4, a4, a3
+	add	a4, a4, a7
+	or	a5, a4, a5
+	fmv.d.x	fa0, a5
+	ret
+.Lremainder_of.34:
 	mv	a7, a4
 	mv	a1, a3
 	slli	a4, a7, 1
 	addi	a3, a1, -1
-	bgeu	a7, a2, .Lremainder_of.30
-.Lremainder_of.28:
-	blt	a0, a1, .Lremainder_of.26
+	bgeu	a7, a2, .Lremainder_of.38
+.Lremainder_of.36:
+	blt	a0, a1, .Lremainder_of.34
 	mv	a1, a3
 	mv	a7, a4
-	j	.Lremainder_of.31
-.Lremainder_of.30:
+	slli	a4, a1, 52
+	addiw	a3, zero, 511
+	slli	a3, a3, 53
+	add	a4, a4, a3
+	add	a4, a4, a7
+	or	a5, a4, a5
+	fmv.d.x	fa0, a5
+	ret
+.Lremainder_of.38:
 	mv	a1, a3
 	mv	a7, a4
-.Lremainder_of.31:
+.Lremainder_of.39:
 	slli	a4, a1, 52
 	addiw	a3, zero, 511
 	slli	a3, a3, 53
@@ -1454,576 +1625,6 @@ getch:
 	.weak	getint
 	.type	getint, @function
 getint:
-	addi	sp, sp, -112
-	sd	ra, 0(sp)
-	sd	s0, 8(sp)
-	sd	s1, 16(sp)
-	sd	s2, 24(sp)
-	sd	s3, 32(sp)
-	sd	s4, 40(sp)
-	sd	s5, 48(sp)
-	sd	s6, 56(sp)
-	sd	s7, 64(sp)
-	sd	s8, 72(sp)
-	sd	s9, 80(sp)
-	sd	s10, 88(sp)
-	sd	s11, 96(sp)
-	call	scan_int
-	ld	ra, 0(sp)
-	ld	s0, 8(sp)
-	ld	s1, 16(sp)
-	ld	s2, 24(sp)
-	ld	s3, 32(sp)
-	ld	s4, 40(sp)
-	ld	s5, 48(sp)
-	ld	s6, 56(sp)
-	ld	s7, 64(sp)
-	ld	s8, 72(sp)
-	ld	s9, 80(sp)
-	ld	s10, 88(sp)
-	ld	s11, 96(sp)
-	addi	sp, sp, 112
-	ret
-	.size	getint, .-getint
-	.section	.text.scan_int,"ax",@progbits
-	.balign	2
-	.type	scan_int, @function
-scan_int:
-	addi	sp, sp, -32
-	sd	ra, 0(sp)
-	ld	a5, input_next
-	ld	a4, input_end
-	lla	a3, input
-	li	a2, 33
-	blt	a5, a4, .Lscan_int.3
-	j	.Lscan_int.8
-.Lscan_int.1:
-	ld	a5, input_next
-	addi	a5, a5, 1
-	sd	a5, input_next, t0
-	bge	a5, a4, .Lscan_int.8
-.Lscan_int.3:
-	add	a5, a3, a5
-	lb	a5, 0(a5)
-	andi	a0, a5, 255
-	bltu	a0, a2, .Lscan_int.1
-.Lscan_int.5:
-	li	a5, 45
-	beq	a0, a5, .Lscan_int.9
-	li	a5, 43
-	beq	a0, a5, .Lscan_int.9
-	ld	a5, input_next
-	li	a2, 10
-	li	a1, 0
-	sd	a0, 8(sp)
-	blt	a5, a4, .Lscan_int.13
-	j	.Lscan_int.17
-.Lscan_int.8:
-	call	refill
-	ld	a4, input_end
-	lla	a3, input
-	li	a2, 33
-	bltu	a0, a2, .Lscan_int.1
-	j	.Lscan_int.5
-.Lscan_int.9:
-	ld	a5, input_next
-	addi	a5, a5, 1
-	sd	a5, input_next, t0
-	li	a2, 10
-	li	a1, 0
-	sd	a0, 8(sp)
-	blt	a5, a4, .Lscan_int.13
-	j	.Lscan_int.17
-.Lscan_int.11:
-	slliw	a0, a1, 2
-	addw	a1, a0, a1
-	slliw	a1, a1, 1
-	addw	a1, a5, a1
-	ld	a5, input_next
-	addi	a5, a5, 1
-	sd	a5, input_next, t0
-	bge	a5, a4, .Lscan_int.17
-.Lscan_int.13:
-	add	a5, a3, a5
-	lb	a5, 0(a5)
-	andi	a0, a5, 255
-	addiw	a5, a0, -48
-	bltu	a5, a2, .Lscan_int.11
-.Lscan_int.15:
-	ld	a5, 8(sp)
-	li	a4, 45
-	beq	a5, a4, .Lscan_int.18
-	mv	a0, a1
-	ld	ra, 0(sp)
-	addi	sp, sp, 32
-	ret
-.Lscan_int.17:
-	sd	a1, 16(sp)
-	call	refill
-	ld	a4, input_end
-	ld	a1, 16(sp)
-	lla	a3, input
-	li	a2, 10
-	addiw	a5, a0, -48
-	bltu	a5, a2, .Lscan_int.11
-	j	.Lscan_int.15
-.Lscan_int.18:
-	negw	a0, a1
-	ld	ra, 0(sp)
-	addi	sp, sp, 32
-	ret
-	.size	scan_int, .-scan_int
-	.section	.text.getfloat,"ax",@progbits
-	.balign	2
-	.weak	getfloat
-	.type	getfloat, @function
-getfloat:
-	addi	sp, sp, -112
-	sd	ra, 0(sp)
-	sd	s0, 8(sp)
-	sd	s1, 16(sp)
-	sd	s2, 24(sp)
-	sd	s3, 32(sp)
-	sd	s4, 40(sp)
-	sd	s5, 48(sp)
-	sd	s6, 56(sp)
-	sd	s7, 64(sp)
-	sd	s8, 72(sp)
-	sd	s9, 80(sp)
-	sd	s10, 88(sp)
-	sd	s11, 96(sp)
-	call	scan_float
-	ld	ra, 0(sp)
-	ld	s0, 8(sp)
-	ld	s1, 16(sp)
-	ld	s2, 24(sp)
-	ld	s3, 32(sp)
-	ld	s4, 40(sp)
-	ld	s5, 48(sp)
-	ld	s6, 56(sp)
-	ld	s7, 64(sp)
-	ld	s8, 72(sp)
-	ld	s9, 80(sp)
-	ld	s10, 88(sp)
-	ld	s11, 96(sp)
-	addi	sp, sp, 112
-	ret
-	.size	getfloat, .-getfloat
-	.section	.text.scan_float,"ax",@progbits
-	.balign	2
-	.type	scan_float, @function
-scan_float:
-	addi	sp, sp, -896
-	sd	ra, 0(sp)
-	ld	a5, input_next
-	ld	a4, input_end
-	lla	a3, input
-	li	a2, 33
-	blt	a5, a4, .Lscan_float.3
-	j	.Lscan_float.8
-.Lscan_float.1:
-	ld	a5, input_next
-	addi	a5, a5, 1
-	sd	a5, input_next, t0
-	bge	a5, a4, .Lscan_float.8
-.Lscan_float.3:
-	add	a5, a3, a5
-	lb	a5, 0(a5)
-	andi	a0, a5, 255
-	bltu	a0, a2, .Lscan_float.1
-.Lscan_float.5:
-	li	a5, 45
-	beq	a0, a5, .Lscan_float.9
-	li	a5, 43
-	beq	a0, a5, .Lscan_float.9
-	ld	a5, input_next
-	blt	a5, a4, .Lscan_float.11
-	j	.Lscan_float.20
-.Lscan_float.8:
-	call	refill
-	ld	a4, input_end
-	lla	a3, input
-	li	a2, 33
-	bltu	a0, a2, .Lscan_float.1
-	j	.Lscan_float.5
-.Lscan_float.9:
-	ld	a5, input_next
-	addi	a5, a5, 1
-	sd	a5, input_next, t0
-	bge	a5, a4, .Lscan_float.20
-.Lscan_float.11:
-	add	a5, a3, a5
-	lb	a5, 0(a5)
-	andi	a5, a5, 255
-	li	a4, 105
-	beq	a5, a4, .Lscan_float.21
-.Lscan_float.13:
-	li	a4, 73
-	beq	a5, a4, .Lscan_float.21
-	li	a4, 110
-	beq	a5, a4, .Lscan_float.27
-	li	a4, 78
-	beq	a5, a4, .Lscan_float.27
-	li	a4, 48
-	beq	a5, a4, .Lscan_float.30
-	ld	a4, input_next
-	ld	a5, input_end
-	sd	a0, 8(sp)
-.Lscan_float.18:
-	sd	zero, 80(sp)
-	sd	zero, 72(sp)
-	li	a3, 10
-	li	a2, 46
-	li	a1, 0
-	li	a6, 0
-	sd	zero, 40(sp)
-	lla	a7, input
-	sd	a1, 48(sp)
-	blt	a4, a5, .Lscan_float.50
-	j	.Lscan_float.61
-.Lscan_float.20:
-	sd	a0, 8(sp)
-	call	refill
-	mv	a5, a0
-	ld	a0, 8(sp)
-	li	a4, 105
-	bne	a5, a4, .Lscan_float.13
-.Lscan_float.21:
-	sd	a0, 8(sp)
-	lla	a0, .str.6
-	call	take_word
-	andi	a5, a0, 1
-	beqz	a5, .Lscan_float.26
-	lla	a0, .str.11
-	call	take_word
-	li	a0, 2139095040
-	ld	a5, 8(sp)
-	li	a4, 45
-	beq	a5, a4, .Lscan_float.87
-.Lscan_float.24:
-	li	a5, 0
-	or	a5, a0, a5
-	fmv.w.x	fa0, a5
-	ld	ra, 0(sp)
-	addi	sp, sp, 896
-	ret
-.Lscan_float.26:
-	fmv.w.x	fa0, zero
-	ld	ra, 0(sp)
-	addi	sp, sp, 896
-	ret
-.Lscan_float.27:
-	sd	a0, 8(sp)
-	lla	a0, .str.5
-	call	take_word
-	andi	a5, a0, 1
-	beqz	a5, .Lscan_float.29
-	li	a0, 2143289344
-	ld	a5, 8(sp)
-	li	a4, 45
-	bne	a5, a4, .Lscan_float.24
-	j	.Lscan_float.87
-.Lscan_float.29:
-	fmv.w.x	fa0, zero
-	ld	ra, 0(sp)
-	addi	sp, sp, 896
-	ret
-.Lscan_float.30:
-	sd	a0, 8(sp)
-	ld	a5, input_next
-	addi	a5, a5, 1
-	sd	a5, input_next, t0
-	lla	a0, .str.12
-	call	take_word
-	andi	a3, a0, 1
-	ld	a4, input_next
-	ld	a5, input_end
-	beqz	a3, .Lscan_float.18
-	li	a3, 10
-	li	a2, 6
-	li	a1, 46
-	li	a6, 0
-	li	a0, 0
-	li	a7, 0
-	lla	t1, input
-.Lscan_float.32:
-	sd	a0, 16(sp)
-	sd	a7, 24(sp)
-	blt	a4, a5, .Lscan_float.35
-	j	.Lscan_float.41
-.Lscan_float.33:
-	ld	a4, input_next
-	addi	a4, a4, 1
-	sd	a4, input_next, t0
-	li	a6, 1
-	bge	a4, a5, .Lscan_float.41
-.Lscan_float.35:
-	add	a4, t1, a4
-	lb	a4, 0(a4)
-	andi	a0, a4, 255
-	addiw	a7, a0, -48
-	bltu	a7, a3, .Lscan_float.43
-.Lscan_float.37:
-	ori	a4, a0, 32
-	addiw	a7, a4, -97
-	bltu	a7, a2, .Lscan_float.42
-	bne	a0, a1, .Lscan_float.40
-	beqz	a6, .Lscan_float.33
-.Lscan_float.40:
-	lla	a0, .str.13
-	call	scan_exponent
-	ld	a5, 16(sp)
-	add	a1, a0, a5
-	ld	a0, 24(sp)
-	call	nearest_float
-	ld	a5, 8(sp)
-	li	a4, 45
-	bne	a5, a4, .Lscan_float.24
-	j	.Lscan_float.87
-.Lscan_float.41:
-	sd	a6, 32(sp)
-	call	refill
-	ld	a5, input_end
-	lla	t1, input
-	ld	a6, 32(sp)
-	li	a3, 10
-	li	a2, 6
-	li	a1, 46
-	addiw	a7, a0, -48
-	bgeu	a7, a3, .Lscan_float.37
-	j	.Lscan_float.43
-.Lscan_float.42:
-	addiw	a7, a4, -87
-.Lscan_float.43:
-	ld	a4, input_next
-	addi	a4, a4, 1
-	sd	a4, input_next, t0
-	ld	a0, 24(sp)
-	addiw	t0, zero, 1
-	slli	t0, t0, 56
-	bgeu	a0, t0, .Lscan_float.47
-	slli	a0, a0, 4
-	or	a7, a0, a7
-	ld	a0, 16(sp)
-	beqz	a6, .Lscan_float.32
-.Lscan_float.46:
-	addi	a0, a0, -4
-	sd	a0, 16(sp)
-	sd	a7, 24(sp)
-	blt	a4, a5, .Lscan_float.35
-	j	.Lscan_float.41
-.Lscan_float.47:
-	snez	a7, a7
-	or	a7, a0, a7
-	ld	a0, 16(sp)
-	addi	a0, a0, 4
-	bnez	a6, .Lscan_float.46
-	j	.Lscan_float.32
-.Lscan_float.48:
-	ld	a4, input_next
-	addi	a4, a4, 1
-	sd	a4, input_next, t0
-	li	a6, 1
-	bge	a4, a5, .Lscan_float.61
-.Lscan_float.50:
-	add	a4, a7, a4
-	lb	a4, 0(a4)
-	andi	a0, a4, 255
-	addiw	a1, a0, -48
-	bltu	a1, a3, .Lscan_float.62
-.Lscan_float.52:
-	bne	a0, a2, .Lscan_float.54
-	andi	a4, a6, 1
-	beqz	a4, .Lscan_float.48
-.Lscan_float.54:
-	ld	a5, 72(sp)
-	li	a4, 1
-	bge	a4, a5, .Lscan_float.69
-	addi	a5, a5, -1
-	li	a4, 0
-	addi	a3, sp, 72
-.Lscan_float.56:
-	add	a2, a3, a4
-	add	a0, a3, a5
-	lb	a1, 16(a2)
-	lb	a6, 16(a0)
-	addi	a4, a4, 1
-	addi	a5, a5, -1
-	sb	a6, 16(a2)
-	sb	a1, 16(a0)
-	blt	a4, a5, .Lscan_float.56
-	ld	a4, 80(sp)
-	ld	a5, 72(sp)
-.Lscan_float.58:
-	sd	a5, 64(sp)
-	sd	a4, 48(sp)
-	lla	a0, .str.14
-	call	scan_exponent
-	ld	a5, 48(sp)
-	add	a5, a0, a5
-	sd	a5, 80(sp)
-	ld	a4, 64(sp)
-	beqz	a4, .Lscan_float.70
-	addi	a4, a4, -1
-	add	a5, a4, a5
-	li	a4, -50
-	bge	a5, a4, .Lscan_float.71
-	li	a0, 0
-	ld	a5, 8(sp)
-	li	a4, 45
-	bne	a5, a4, .Lscan_float.24
-	j	.Lscan_float.87
-.Lscan_float.61:
-	sd	a6, 56(sp)
-	call	refill
-	ld	a5, input_end
-	lla	a7, input
-	ld	a6, 56(sp)
-	li	a3, 10
-	li	a2, 46
-	addiw	a1, a0, -48
-	bgeu	a1, a3, .Lscan_float.52
-.Lscan_float.62:
-	ld	a4, input_next
-	addi	a4, a4, 1
-	sd	a4, input_next, t0
-	ld	a0, 72(sp)
-	li	t0, 120
-	beq	a0, t0, .Lscan_float.66
-	bnez	a1, .Lscan_float.67
-	bnez	a0, .Lscan_float.67
-	ld	a0, 48(sp)
-	sub	a1, a0, a6
-	sd	a1, 80(sp)
-	sd	a1, 48(sp)
-	blt	a4, a5, .Lscan_float.50
-	j	.Lscan_float.61
-.Lscan_float.66:
-	snez	a1, a1
-	ld	a0, 40(sp)
-	or	a1, a0, a1
-	ld	a0, 48(sp)
-	addi	a0, a0, 1
-	sd	a1, 40(sp)
-	sub	a1, a0, a6
-	sd	a1, 80(sp)
-	sd	a1, 48(sp)
-	blt	a4, a5, .Lscan_float.50
-	j	.Lscan_float.61
-.Lscan_float.67:
-	addi	t0, a0, 1
-	sd	t0, 72(sp)
-	addi	t0, sp, 72
-	add	a0, t0, a0
-	sb	a1, 16(a0)
-	ld	a0, 80(sp)
-	sub	a1, a0, a6
-	sd	a1, 80(sp)
-	sd	a1, 48(sp)
-	blt	a4, a5, .Lscan_float.50
-	j	.Lscan_float.61
-.Lscan_float.69:
-	ld	a4, 48(sp)
-	j	.Lscan_float.58
-.Lscan_float.70:
-	li	a0, 0
-	ld	a5, 8(sp)
-	li	a4, 45
-	bne	a5, a4, .Lscan_float.24
-	j	.Lscan_float.87
-.Lscan_float.71:
-	li	a4, 40
-	bge	a4, a5, .Lscan_float.73
-	li	a0, 2139095040
-	ld	a5, 8(sp)
-	li	a4, 45
-	bne	a5, a4, .Lscan_float.24
-	j	.Lscan_float.87
-.Lscan_float.73:
-	slliw	a4, a5, 2
-	addw	a5, a4, a5
-	slliw	a5, a5, 1
-	slli	a5, a5, 48
-	srai	a5, a5, 48
-	li	a4, -3
-	divw	a5, a5, a4
-	slli	a5, a5, 48
-	srai	s0, a5, 48
-	addi	a1, s0, 40
-	addi	a0, sp, 72
-	call	decimal_scale
-	ld	a5, 72(sp)
-	ld	a4, 80(sp)
-	beqz	a5, .Lscan_float.77
-	addi	a3, a5, -1
-	add	a3, a3, a4
-	bltz	a3, .Lscan_float.86
-	li	a6, 0
-	addi	a2, sp, 72
-	j	.Lscan_float.79
-.Lscan_float.77:
-	li	a3, 0
-	li	a6, 0
-	addi	a2, sp, 72
-	j	.Lscan_float.79
-.Lscan_float.78:
-	mv	a3, a1
-.Lscan_float.79:
-	slli	a1, a6, 2
-	add	a1, a1, a6
-	slli	a1, a1, 1
-	sub	a0, a3, a4
-	bltz	a0, .Lscan_float.85
-	bge	a0, a5, .Lscan_float.84
-	add	a0, a2, a0
-	lb	a0, 16(a0)
-	andi	a0, a0, 255
-	add	a6, a0, a1
-	addi	a1, a3, -1
-	bgtz	a3, .Lscan_float.78
-.Lscan_float.83:
-	addi	a0, sp, 72
-	li	a1, 0
-	call	decimal_any_below
-	andi	a5, a0, 1
-	ld	a4, 40(sp)
-	or	a5, a4, a5
-	or	a0, a6, a5
-	li	a5, -40
-	sub	a1, a5, s0
-	call	nearest_float
-	ld	a5, 8(sp)
-	li	a4, 45
-	bne	a5, a4, .Lscan_float.24
-	j	.Lscan_float.87
-.Lscan_float.84:
-	li	a0, 0
-	add	a6, a0, a1
-	addi	a1, a3, -1
-	bgtz	a3, .Lscan_float.78
-	j	.Lscan_float.83
-.Lscan_float.85:
-	li	a0, 0
-	add	a6, a0, a1
-	addi	a1, a3, -1
-	bgtz	a3, .Lscan_float.78
-	j	.Lscan_float.83
-.Lscan_float.86:
-	li	a6, 0
-	j	.Lscan_float.83
-.Lscan_float.87:
-	li	a5, -2147483648
-	or	a5, a0, a5
-	fmv.w.x	fa0, a5
-	ld	ra, 0(sp)
-	addi	sp, sp, 896
-	ret
-	.size	scan_float, .-scan_float
-	.section	.text.getarray,"ax",@progbits
-	.balign	2
-	.weak	getarray
-	.type	getarray, @function
-getarray:
 	addi	sp, sp, -128
 	sd	ra, 0(sp)
 	sd	s0, 8(sp)
@@ -2038,21 +1639,802 @@ getarray:
 	sd	s9, 80(sp)
 	sd	s10, 88(sp)
 	sd	s11, 96(sp)
-	sd	a0, 104(sp)
+	fsd	fs0, 104(sp)
+	fsd	fs1, 112(sp)
 	call	scan_int
-	sd	a0, 112(sp)
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	addi	sp, sp, 128
+	ret
+	.size	getint, .-getint
+	.section	.text.scan_int,"ax",@progbits
+	.balign	2
+	.type	scan_int, @function
+scan_int:
+	addi	sp, sp, -32
+	sd	ra, 0(sp)
+	ld	a5, input_next
+	ld	a4, input_end
+	lla	a3, input
+	li	a2, 33
+	blt	a5, a4, .Lscan_int.4
+	call	refill
+	ld	a4, input_end
+	lla	a3, input
+	li	a2, 33
+	bgeu	a0, a2, .Lscan_int.12
+.Lscan_int.2:
+	ld	a5, input_next
+	addi	a5, a5, 1
+	sd	a5, input_next, t0
+	bge	a5, a4, .Lscan_int.11
+.Lscan_int.4:
+	add	a5, a3, a5
+	lb	a5, 0(a5)
+	andi	a0, a5, 255
+	bltu	a0, a2, .Lscan_int.2
+	li	a5, 45
+	beq	a0, a5, .Lscan_int.13
+.Lscan_int.7:
+	li	a5, 43
+	beq	a0, a5, .Lscan_int.13
+	ld	a5, input_next
+	li	a2, 10
+	li	a1, 0
+	fmv.d.x	fs1, a0
+	blt	a5, a4, .Lscan_int.18
+	fmv.d.x	fs0, a1
+	call	refill
+	ld	a4, input_end
+	lla	a3, input
+	fmv.x.d	a1, fs0
+	li	a2, 10
+	addiw	a5, a0, -48
+	bltu	a5, a2, .Lscan_int.16
+	fmv.x.d	a5, fs1
+	li	a4, 45
+	bne	a5, a4, .Lscan_int.21
+	j	.Lscan_int.24
+.Lscan_int.11:
+	call	refill
+	ld	a4, input_end
+	lla	a3, input
+	li	a2, 33
+	bltu	a0, a2, .Lscan_int.2
+.Lscan_int.12:
+	li	a5, 45
+	bne	a0, a5, .Lscan_int.7
+.Lscan_int.13:
+	ld	a5, input_next
+	addi	a5, a5, 1
+	sd	a5, input_next, t0
+	li	a2, 10
+	li	a1, 0
+	fmv.d.x	fs1, a0
+	blt	a5, a4, .Lscan_int.18
+	fmv.d.x	fs0, a1
+	call	refill
+	ld	a4, input_end
+	lla	a3, input
+	fmv.x.d	a1, fs0
+	li	a2, 10
+	addiw	a5, a0, -48
+	bgeu	a5, a2, .Lscan_int.23
+.Lscan_int.16:
+	slliw	a0, a1, 2
+	addw	a1, a0, a1
+	slliw	a1, a1, 1
+	addw	a1, a5, a1
+	ld	a5, input_next
+	addi	a5, a5, 1
+	sd	a5, input_next, t0
+	bge	a5, a4, .Lscan_int.22
+.Lscan_int.18:
+	add	a5, a3, a5
+	lb	a5, 0(a5)
+	andi	a0, a5, 255
+	addiw	a5, a0, -48
+	bltu	a5, a2, .Lscan_int.16
+	fmv.x.d	a5, fs1
+	li	a4, 45
+	beq	a5, a4, .Lscan_int.24
+.Lscan_int.21:
+	mv	a0, a1
+	ld	ra, 0(sp)
+	addi	sp, sp, 32
+	ret
+.Lscan_int.22:
+	fmv.d.x	fs0, a1
+	call	refill
+	ld	a4, input_end
+	lla	a3, input
+	fmv.x.d	a1, fs0
+	li	a2, 10
+	addiw	a5, a0, -48
+	bltu	a5, a2, .Lscan_int.16
+.Lscan_int.23:
+	fmv.x.d	a5, fs1
+	li	a4, 45
+	bne	a5, a4, .Lscan_int.21
+.Lscan_int.24:
+	negw	a0, a1
+	ld	ra, 0(sp)
+	addi	sp, sp, 32
+	ret
+	.size	scan_int, .-scan_int
+	.section	.text.getfloat,"ax",@progbits
+	.balign	2
+	.weak	getfloat
+	.type	getfloat, @function
+getfloat:
+	addi	sp, sp, -160
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	sd	s1, 16(sp)
+	sd	s2, 24(sp)
+	sd	s3, 32(sp)
+	sd	s4, 40(sp)
+	sd	s5, 48(sp)
+	sd	s6, 56(sp)
+	sd	s7, 64(sp)
+	sd	s8, 72(sp)
+	sd	s9, 80(sp)
+	sd	s10, 88(sp)
+	sd	s11, 96(sp)
+	fsd	fs0, 104(sp)
+	fsd	fs1, 112(sp)
+	fsd	fs2, 120(sp)
+	fsd	fs3, 128(sp)
+	fsd	fs4, 136(sp)
+	fsd	fs5, 144(sp)
+	call	scan_float
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	addi	sp, sp, 160
+	ret
+	.size	getfloat, .-getfloat
+	.section	.text.scan_float,"ax",@progbits
+	.balign	2
+	.type	scan_float, @function
+scan_float:
+	addi	sp, sp, -896
+	sd	ra, 0(sp)
+	ld	a5, input_next
+	ld	a4, input_end
+	lla	a3, input
+	li	a2, 33
+	blt	a5, a4, .Lscan_float.4
+	call	refill
+	ld	a4, input_end
+	lla	a3, input
+	li	a2, 33
+	bgeu	a0, a2, .Lscan_float.13
+.Lscan_float.2:
+	ld	a5, input_next
+	addi	a5, a5, 1
+	sd	a5, input_next, t0
+	bge	a5, a4, .Lscan_float.12
+.Lscan_float.4:
+	add	a5, a3, a5
+	lb	a5, 0(a5)
+	andi	a0, a5, 255
+	bltu	a0, a2, .Lscan_float.2
+	li	a5, 45
+	beq	a0, a5, .Lscan_float.14
+.Lscan_float.7:
+	li	a5, 43
+	beq	a0, a5, .Lscan_float.14
+	ld	a5, input_next
+	blt	a5, a4, .Lscan_float.16
+	fmv.d.x	fs2, a0
+	call	refill
+	mv	a5, a0
+	fmv.x.d	a0, fs2
+	li	a4, 105
+	bne	a5, a4, .Lscan_float.18
+	fmv.d.x	fs2, a0
+	lla	a0, .str.6
+	call	take_word
+	andi	a5, a0, 1
+	bnez	a5, .Lscan_float.29
+	fmv.w.x	fa0, zero
+	ld	ra, 0(sp)
+	addi	sp, sp, 896
+	ret
+.Lscan_float.12:
+	call	refill
+	ld	a4, input_end
+	lla	a3, input
+	li	a2, 33
+	bltu	a0, a2, .Lscan_float.2
+.Lscan_float.13:
+	li	a5, 45
+	bne	a0, a5, .Lscan_float.7
+.Lscan_float.14:
+	ld	a5, input_next
+	addi	a5, a5, 1
+	sd	a5, input_next, t0
+	bge	a5, a4, .Lscan_float.27
+.Lscan_float.16:
+	add	a5, a3, a5
+	lb	a5, 0(a5)
+	andi	a5, a5, 255
+	li	a4, 105
+	beq	a5, a4, .Lscan_float.28
+.Lscan_float.18:
+	li	a4, 73
+	beq	a5, a4, .Lscan_float.28
+	li	a4, 110
+	beq	a5, a4, .Lscan_float.34
+	li	a4, 78
+	beq	a5, a4, .Lscan_float.34
+	li	a4, 48
+	beq	a5, a4, .Lscan_float.38
+	ld	a4, input_next
+	ld	a5, input_end
+	fmv.d.x	fs2, a0
+.Lscan_float.23:
+	sd	zero, 80(sp)
+	sd	zero, 72(sp)
+	li	a3, 10
+	li	a2, 46
+	li	a1, 0
+	li	a6, 0
+	fmv.d.x	fs5, zero
+	lla	a7, input
+	fmv.d.x	fs3, a1
+	blt	a4, a5, .Lscan_float.65
+	fmv.d.x	fs0, a6
+	call	refill
+	ld	a5, input_end
+	lla	a7, input
+	fmv.x.d	a6, fs0
+	li	a3, 10
+	li	a2, 46
+	addiw	a1, a0, -48
+	bgeu	a1, a3, .Lscan_float.67
+.Lscan_float.26:
+	ld	a4, input_next
+	addi	a4, a4, 1
+	sd	a4, input_next, t0
+	ld	a0, 72(sp)
+	li	t0, 120
+	bne	a0, t0, .Lscan_float.79
+	j	.Lscan_float.82
+.Lscan_float.27:
+	fmv.d.x	fs2, a0
+	call	refill
+	mv	a5, a0
+	fmv.x.d	a0, fs2
+	li	a4, 105
+	bne	a5, a4, .Lscan_float.18
+.Lscan_float.28:
+	fmv.d.x	fs2, a0
+	lla	a0, .str.6
+	call	take_word
+	andi	a5, a0, 1
+	beqz	a5, .Lscan_float.33
+.Lscan_float.29:
+	lla	a0, .str.11
+	call	take_word
+	li	a0, 2139095040
+	fmv.x.d	a5, fs2
+	li	a4, 45
+	beq	a5, a4, .Lscan_float.110
+.Lscan_float.31:
+	li	a5, 0
+	or	a5, a0, a5
+	fmv.w.x	fa0, a5
+	ld	ra, 0(sp)
+	addi	sp, sp, 896
+	ret
+.Lscan_float.33:
+	fmv.w.x	fa0, zero
+	ld	ra, 0(sp)
+	addi	sp, sp, 896
+	ret
+.Lscan_float.34:
+	fmv.d.x	fs2, a0
+	lla	a0, .str.5
+	call	take_word
+	andi	a5, a0, 1
+	beqz	a5, .Lscan_float.37
+	li	a0, 2143289344
+	fmv.x.d	a5, fs2
+	li	a4, 45
+	bne	a5, a4, .Lscan_float.31
+	li	a5, -2147483648
+	or	a5, a0, a5
+	fmv.w.x	fa0, a5
+	ld	ra, 0(sp)
+	addi	sp, sp, 896
+	ret
+.Lscan_float.37:
+	fmv.w.x	fa0, zero
+	ld	ra, 0(sp)
+	addi	sp, sp, 896
+	ret
+.Lscan_float.38:
+	fmv.d.x	fs2, a0
+	ld	a5, input_next
+	addi	a5, a5, 1
+	sd	a5, input_next, t0
+	lla	a0, .str.12
+	call	take_word
+	andi	a3, a0, 1
+	ld	a4, input_next
+	ld	a5, input_end
+	beqz	a3, .Lscan_float.23
+	li	a3, 10
+	li	a2, 6
+	li	a1, 46
+	li	a6, 0
+	li	a0, 0
+	li	a7, 0
+	lla	t1, input
+.Lscan_float.40:
+	fmv.d.x	fs4, a0
+	fmv.d.x	fs3, a7
+	blt	a4, a5, .Lscan_float.44
+	fmv.d.x	fs0, a6
+	call	refill
+	ld	a5, input_end
+	lla	t1, input
+	fmv.x.d	a6, fs0
+	li	a3, 10
+	li	a2, 6
+	li	a1, 46
+	addiw	a7, a0, -48
+	bgeu	a7, a3, .Lscan_float.46
+	j	.Lscan_float.52
+.Lscan_float.42:
+	ld	a4, input_next
+	addi	a4, a4, 1
+	sd	a4, input_next, t0
+	li	a6, 1
+	bge	a4, a5, .Lscan_float.51
+.Lscan_float.44:
+	add	a4, t1, a4
+	lb	a4, 0(a4)
+	andi	a0, a4, 255
+	addiw	a7, a0, -48
+	bltu	a7, a3, .Lscan_float.55
+.Lscan_float.46:
+	ori	a4, a0, 32
+	addiw	a7, a4, -97
+	bltu	a7, a2, .Lscan_float.54
+	bne	a0, a1, .Lscan_float.49
+	beqz	a6, .Lscan_float.42
+.Lscan_float.49:
+	lla	a0, .str.13
+	call	scan_exponent
+	fmv.x.d	a5, fs4
+	add	a1, a0, a5
+	fmv.x.d	a0, fs3
+	call	nearest_float
+	fmv.x.d	a5, fs2
+	li	a4, 45
+	bne	a5, a4, .Lscan_float.31
+	li	a5, -2147483648
+	or	a5, a0, a5
+	fmv.w.x	fa0, a5
+	ld	ra, 0(sp)
+	addi	sp, sp, 896
+	ret
+.Lscan_float.51:
+	fmv.d.x	fs0, a6
+	call	refill
+	ld	a5, input_end
+	lla	t1, input
+	fmv.x.d	a6, fs0
+	li	a3, 10
+	li	a2, 6
+	li	a1, 46
+	addiw	a7, a0, -48
+	bgeu	a7, a3, .Lscan_float.46
+.Lscan_float.52:
+	ld	a4, input_next
+	addi	a4, a4, 1
+	sd	a4, input_next, t0
+	fmv.x.d	a0, fs3
+	addiw	t0, zero, 1
+	slli	t0, t0, 56
+	bltu	a0, t0, .Lscan_float.56
+	snez	a7, a7
+	or	a7, a0, a7
+	fmv.x.d	a0, fs4
+	addi	a0, a0, 4
+	bnez	a6, .Lscan_float.58
+	j	.Lscan_float.40
+.Lscan_float.54:
+	addiw	a7, a4, -87
+.Lscan_float.55:
+	ld	a4, input_next
+	addi	a4, a4, 1
+	sd	a4, input_next, t0
+	fmv.x.d	a0, fs3
+	addiw	t0, zero, 1
+	slli	t0, t0, 56
+	bgeu	a0, t0, .Lscan_float.60
+.Lscan_float.56:
+	slli	a0, a0, 4
+	or	a7, a0, a7
+	fmv.x.d	a0, fs4
+	beqz	a6, .Lscan_float.40
+.Lscan_float.58:
+	addi	a0, a0, -4
+	fmv.d.x	fs4, a0
+	fmv.d.x	fs3, a7
+	blt	a4, a5, .Lscan_float.44
+	fmv.d.x	fs0, a6
+	call	refill
+	ld	a5, input_end
+	lla	t1, input
+	fmv.x.d	a6, fs0
+	li	a3, 10
+	li	a2, 6
+	li	a1, 46
+	addiw	a7, a0, -48
+	bgeu	a7, a3, .Lscan_float.46
+	j	.Lscan_float.52
+.Lscan_float.60:
+	snez	a7, a7
+	or	a7, a0, a7
+	fmv.x.d	a0, fs4
+	addi	a0, a0, 4
+	bnez	a6, .Lscan_float.58
+	fmv.d.x	fs4, a0
+	fmv.d.x	fs3, a7
+	blt	a4, a5, .Lscan_float.44
+	fmv.d.x	fs0, a6
+	call	refill
+	ld	a5, input_end
+	lla	t1, input
+	fmv.x.d	a6, fs0
+	li	a3, 10
+	li	a2, 6
+	li	a1, 46
+	addiw	a7, a0, -48
+	bgeu	a7, a3, .Lscan_float.46
+	j	.Lscan_float.52
+.Lscan_float.63:
+	ld	a4, input_next
+	addi	a4, a4, 1
+	sd	a4, input_next, t0
+	li	a6, 1
+	bge	a4, a5, .Lscan_float.77
+.Lscan_float.65:
+	add	a4, a7, a4
+	lb	a4, 0(a4)
+	andi	a0, a4, 255
+	addiw	a1, a0, -48
+	bltu	a1, a3, .Lscan_float.78
+.Lscan_float.67:
+	bne	a0, a2, .Lscan_float.69
+	andi	a4, a6, 1
+	beqz	a4, .Lscan_float.63
+.Lscan_float.69:
+	ld	a5, 72(sp)
+	li	a4, 1
+	bge	a4, a5, .Lscan_float.87
+	addi	a5, a5, -1
+	addi	a4, sp, 72
+	li	a3, 0
+.Lscan_float.71:
+	add	a2, a4, a3
+	add	a0, a4, a5
+	lb	a1, 16(a2)
+	lb	a6, 16(a0)
+	addi	a3, a3, 1
+	addi	a5, a5, -1
+	sb	a6, 16(a2)
+	sb	a1, 16(a0)
+	blt	a3, a5, .Lscan_float.71
+	ld	a4, 80(sp)
+	ld	a5, 72(sp)
+	fmv.d.x	fs4, a5
+	fmv.d.x	fs3, a4
+	lla	a0, .str.14
+	call	scan_exponent
+	fmv.x.d	a5, fs3
+	add	a5, a0, a5
+	sd	a5, 80(sp)
+	fmv.x.d	a4, fs4
+	beqz	a4, .Lscan_float.88
+.Lscan_float.74:
+	addi	a4, a4, -1
+	add	a5, a4, a5
+	li	a4, -50
+	bge	a5, a4, .Lscan_float.90
+	li	a0, 0
+	fmv.x.d	a5, fs2
+	li	a4, 45
+	bne	a5, a4, .Lscan_float.31
+	li	a5, -2147483648
+	or	a5, a0, a5
+	fmv.w.x	fa0, a5
+	ld	ra, 0(sp)
+	addi	sp, sp, 896
+	ret
+.Lscan_float.77:
+	fmv.d.x	fs0, a6
+	call	refill
+	ld	a5, input_end
+	lla	a7, input
+	fmv.x.d	a6, fs0
+	li	a3, 10
+	li	a2, 46
+	addiw	a1, a0, -48
+	bgeu	a1, a3, .Lscan_float.67
+.Lscan_float.78:
+	ld	a4, input_next
+	addi	a4, a4, 1
+	sd	a4, input_next, t0
+	ld	a0, 72(sp)
+	li	t0, 120
+	beq	a0, t0, .Lscan_float.82
+.Lscan_float.79:
+	bnez	a1, .Lscan_float.84
+	bnez	a0, .Lscan_float.84
+	fmv.x.d	a0, fs3
+	j	.Lscan_float.85
+.Lscan_float.82:
+	snez	a1, a1
+	fmv.x.d	a0, fs5
+	or	a1, a0, a1
+	fmv.x.d	a0, fs3
+	addi	a0, a0, 1
+	fmv.d.x	fs5, a1
+	sub	a1, a0, a6
+	sd	a1, 80(sp)
+	fmv.d.x	fs3, a1
+	blt	a4, a5, .Lscan_float.65
+	fmv.d.x	fs0, a6
+	call	refill
+	ld	a5, input_end
+	lla	a7, input
+	fmv.x.d	a6, fs0
+	li	a3, 10
+	li	a2, 46
+	addiw	a1, a0, -48
+	bgeu	a1, a3, .Lscan_float.67
+	j	.Lscan_float.26
+.Lscan_float.84:
+	addi	t0, a0, 1
+	sd	t0, 72(sp)
+	addi	t0, sp, 72
+	add	a0, t0, a0
+	sb	a1, 16(a0)
+	ld	a0, 80(sp)
+.Lscan_float.85:
+	sub	a1, a0, a6
+	sd	a1, 80(sp)
+	fmv.d.x	fs3, a1
+	blt	a4, a5, .Lscan_float.65
+	fmv.d.x	fs0, a6
+	call	refill
+	ld	a5, input_end
+	lla	a7, input
+	fmv.x.d	a6, fs0
+	li	a3, 10
+	li	a2, 46
+	addiw	a1, a0, -48
+	bgeu	a1, a3, .Lscan_float.67
+	j	.Lscan_float.26
+.Lscan_float.87:
+	fmv.x.d	a4, fs3
+	fmv.d.x	fs4, a5
+	fmv.d.x	fs3, a4
+	lla	a0, .str.14
+	call	scan_exponent
+	fmv.x.d	a5, fs3
+	add	a5, a0, a5
+	sd	a5, 80(sp)
+	fmv.x.d	a4, fs4
+	bnez	a4, .Lscan_float.74
+.Lscan_float.88:
+	li	a0, 0
+	fmv.x.d	a5, fs2
+	li	a4, 45
+	bne	a5, a4, .Lscan_float.31
+	li	a5, -2147483648
+	or	a5, a0, a5
+	fmv.w.x	fa0, a5
+	ld	ra, 0(sp)
+	addi	sp, sp, 896
+	ret
+.Lscan_float.90:
+	li	a4, 40
+	bge	a4, a5, .Lscan_float.93
+	li	a0, 2139095040
+	fmv.x.d	a5, fs2
+	li	a4, 45
+	bne	a5, a4, .Lscan_float.31
+	li	a5, -2147483648
+	or	a5, a0, a5
+	fmv.w.x	fa0, a5
+	ld	ra, 0(sp)
+	addi	sp, sp, 896
+	ret
+.Lscan_float.93:
+	slliw	a4, a5, 2
+	addw	a5, a4, a5
+	slliw	a5, a5, 1
+	slli	a5, a5, 48
+	srai	a5, a5, 48
+	li	a4, -3
+	divw	a5, a5, a4
+	slli	a5, a5, 48
+	srai	s1, a5, 48
+	addi	a1, s1, 40
+	addi	s0, sp, 72
+	addi	a0, sp, 72
+	call	decimal_scale
+	ld	a5, 72(sp)
+	ld	a4, 80(sp)
+	beqz	a5, .Lscan_float.97
+	addi	a3, a5, -1
+	add	a3, a3, a4
+	bltz	a3, .Lscan_float.109
+	li	a6, 0
+	j	.Lscan_float.99
+.Lscan_float.97:
+	li	a3, 0
+	li	a6, 0
+	j	.Lscan_float.99
+.Lscan_float.98:
+	mv	a3, a2
+.Lscan_float.99:
+	slli	a2, a6, 2
+	add	a2, a2, a6
+	slli	a2, a2, 1
+	sub	a1, a3, a4
+	bltz	a1, .Lscan_float.107
+	bge	a1, a5, .Lscan_float.105
+	add	a1, s0, a1
+	lb	a1, 16(a1)
+	andi	a1, a1, 255
+	add	a6, a1, a2
+	addi	a2, a3, -1
+	bgtz	a3, .Lscan_float.98
+.Lscan_float.103:
+	addi	a0, sp, 72
+	li	a1, 0
+	call	decimal_any_below
+	andi	a5, a0, 1
+	fmv.x.d	a4, fs5
+	or	a5, a4, a5
+	or	a0, a6, a5
+	li	a5, -40
+	sub	a1, a5, s1
+	call	nearest_float
+	fmv.x.d	a5, fs2
+	li	a4, 45
+	bne	a5, a4, .Lscan_float.31
+	li	a5, -2147483648
+	or	a5, a0, a5
+	fmv.w.x	fa0, a5
+	ld	ra, 0(sp)
+	addi	sp, sp, 896
+	ret
+.Lscan_float.105:
+	li	a1, 0
+	add	a6, a1, a2
+	addi	a2, a3, -1
+	bgtz	a3, .Lscan_float.98
+	addi	a0, sp, 72
+	li	a1, 0
+	call	decimal_any_below
+	andi	a5, a0, 1
+	fmv.x.d	a4, fs5
+	or	a5, a4, a5
+	or	a0, a6, a5
+	li	a5, -40
+	sub	a1, a5, s1
+	call	nearest_float
+	fmv.x.d	a5, fs2
+	li	a4, 45
+	bne	a5, a4, .Lscan_float.31
+	j	.Lscan_float.110
+.Lscan_float.107:
+	li	a1, 0
+	add	a6, a1, a2
+	addi	a2, a3, -1
+	bgtz	a3, .Lscan_float.98
+	addi	a0, sp, 72
+	li	a1, 0
+	call	decimal_any_below
+	andi	a5, a0, 1
+	fmv.x.d	a4, fs5
+	or	a5, a4, a5
+	or	a0, a6, a5
+	li	a5, -40
+	sub	a1, a5, s1
+	call	nearest_float
+	fmv.x.d	a5, fs2
+	li	a4, 45
+	bne	a5, a4, .Lscan_float.31
+	j	.Lscan_float.110
+.Lscan_float.109:
+	li	a6, 0
+	j	.Lscan_float.103
+.Lscan_float.110:
+	li	a5, -2147483648
+	or	a5, a0, a5
+	fmv.w.x	fa0, a5
+	ld	ra, 0(sp)
+	addi	sp, sp, 896
+	ret
+	.size	scan_float, .-scan_float
+	.section	.text.getarray,"ax",@progbits
+	.balign	2
+	.weak	getarray
+	.type	getarray, @function
+getarray:
+	addi	sp, sp, -176
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	sd	s1, 16(sp)
+	sd	s2, 24(sp)
+	sd	s3, 32(sp)
+	sd	s4, 40(sp)
+	sd	s5, 48(sp)
+	sd	s6, 56(sp)
+	sd	s7, 64(sp)
+	sd	s8, 72(sp)
+	sd	s9, 80(sp)
+	sd	s10, 88(sp)
+	sd	s11, 96(sp)
+	fsd	fs0, 104(sp)
+	fsd	fs1, 112(sp)
+	fsd	fs3, 128(sp)
+	fsd	fs4, 136(sp)
+	fmv.d.x	fs3, a0
+	call	scan_int
+	fmv.d.x	fs4, a0
 	blez	a0, .Lgetarray.4
+	fsd	fs2, 120(sp)
 	li	a5, 0
 .Lgetarray.2:
-	sd	a5, 120(sp)
+	fmv.d.x	fs2, a5
 	call	scan_int
-	ld	a5, 120(sp)
-	ld	a3, 104(sp)
+	fmv.x.d	a5, fs2
 	slli	a4, a5, 2
+	fmv.x.d	a3, fs3
 	add	a4, a3, a4
 	sw	a0, 0(a4)
-	ld	a0, 112(sp)
 	addi	a5, a5, 1
+	fmv.x.d	a0, fs4
 	bne	a5, a0, .Lgetarray.2
 	ld	ra, 0(sp)
 	ld	s0, 8(sp)
@@ -2067,7 +2449,12 @@ getarray:
 	ld	s9, 80(sp)
 	ld	s10, 88(sp)
 	ld	s11, 96(sp)
-	addi	sp, sp, 128
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	addi	sp, sp, 176
 	ret
 .Lgetarray.4:
 	ld	ra, 0(sp)
@@ -2083,7 +2470,11 @@ getarray:
 	ld	s9, 80(sp)
 	ld	s10, 88(sp)
 	ld	s11, 96(sp)
-	addi	sp, sp, 128
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	addi	sp, sp, 176
 	ret
 	.size	getarray, .-getarray
 	.section	.text.getfarray,"ax",@progbits
@@ -2091,7 +2482,7 @@ getarray:
 	.weak	getfarray
 	.type	getfarray, @function
 getfarray:
-	addi	sp, sp, -128
+	addi	sp, sp, -208
 	sd	ra, 0(sp)
 	sd	s0, 8(sp)
 	sd	s1, 16(sp)
@@ -2105,21 +2496,30 @@ getfarray:
 	sd	s9, 80(sp)
 	sd	s10, 88(sp)
 	sd	s11, 96(sp)
-	sd	a0, 104(sp)
+	fsd	fs0, 104(sp)
+	fsd	fs1, 112(sp)
+	fsd	fs7, 160(sp)
+	fsd	fs8, 168(sp)
+	fmv.d.x	fs7, a0
 	call	scan_int
-	sd	a0, 112(sp)
+	fmv.d.x	fs8, a0
 	blez	a0, .Lgetfarray.4
+	fsd	fs2, 120(sp)
+	fsd	fs3, 128(sp)
+	fsd	fs4, 136(sp)
+	fsd	fs5, 144(sp)
+	fsd	fs6, 152(sp)
 	li	a5, 0
 .Lgetfarray.2:
-	sd	a5, 120(sp)
+	fmv.d.x	fs6, a5
 	call	scan_float
-	ld	a5, 120(sp)
-	ld	a3, 104(sp)
+	fmv.x.d	a5, fs6
 	slli	a4, a5, 2
+	fmv.x.d	a3, fs7
 	add	a4, a3, a4
 	fsw	fa0, 0(a4)
-	ld	a0, 112(sp)
 	addi	a5, a5, 1
+	fmv.x.d	a0, fs8
 	bne	a5, a0, .Lgetfarray.2
 	ld	ra, 0(sp)
 	ld	s0, 8(sp)
@@ -2134,7 +2534,16 @@ getfarray:
 	ld	s9, 80(sp)
 	ld	s10, 88(sp)
 	ld	s11, 96(sp)
-	addi	sp, sp, 128
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	fld	fs6, 152(sp)
+	fld	fs7, 160(sp)
+	fld	fs8, 168(sp)
+	addi	sp, sp, 208
 	ret
 .Lgetfarray.4:
 	ld	ra, 0(sp)
@@ -2150,7 +2559,11 @@ getfarray:
 	ld	s9, 80(sp)
 	ld	s10, 88(sp)
 	ld	s11, 96(sp)
-	addi	sp, sp, 128
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs7, 160(sp)
+	fld	fs8, 168(sp)
+	addi	sp, sp, 208
 	ret
 	.size	getfarray, .-getfarray
 	.section	.text.putch,"ax",@progbits
@@ -2208,6 +2621,7 @@ putint:
 	sd	s9, 80(sp)
 	sd	s10, 88(sp)
 	sd	s11, 96(sp)
+	fsd	fs0, 104(sp)
 	call	put_int
 	ld	ra, 0(sp)
 	ld	s0, 8(sp)
@@ -2222,6 +2636,7 @@ putint:
 	ld	s9, 80(sp)
 	ld	s10, 88(sp)
 	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
 	addi	sp, sp, 112
 	ret
 	.size	putint, .-putint
@@ -2234,10 +2649,10 @@ put_int:
 	bge	a4, a5, .Lput_int.2
 	addi	sp, sp, -16
 	sd	ra, 0(sp)
-	sd	a0, 8(sp)
+	fmv.d.x	fs0, a0
 	call	flush
 	ld	a5, output_end
-	ld	a0, 8(sp)
+	fmv.x.d	a0, fs0
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
 .Lput_int.2:
@@ -2287,7 +2702,7 @@ put_int:
 	.weak	putfloat
 	.type	putfloat, @function
 putfloat:
-	addi	sp, sp, -144
+	addi	sp, sp, -240
 	sd	ra, 0(sp)
 	sd	s0, 8(sp)
 	sd	s1, 16(sp)
@@ -2301,19 +2716,31 @@ putfloat:
 	sd	s9, 80(sp)
 	sd	s10, 88(sp)
 	sd	s11, 96(sp)
-	sd	zero, 104(sp)
+	fsd	fs0, 104(sp)
+	fsd	fs1, 112(sp)
+	fsd	fs2, 120(sp)
+	fsd	fs3, 128(sp)
+	fsd	fs4, 136(sp)
+	fsd	fs5, 144(sp)
+	fsd	fs6, 152(sp)
+	fsd	fs7, 160(sp)
+	fsd	fs8, 168(sp)
+	fsd	fs9, 176(sp)
+	fsd	fs10, 184(sp)
+	fsd	fs11, 192(sp)
+	sd	zero, 200(sp)
 	li	a5, -1
-	sd	a5, 112(sp)
+	sd	a5, 208(sp)
 	li	a5, 32
-	sw	a5, 128(sp)
-	sb	zero, 123(sp)
-	sb	zero, 122(sp)
-	sb	zero, 121(sp)
-	sb	zero, 120(sp)
-	sb	zero, 124(sp)
+	sw	a5, 224(sp)
+	sb	zero, 219(sp)
+	sb	zero, 218(sp)
+	sb	zero, 217(sp)
+	sb	zero, 216(sp)
+	sb	zero, 220(sp)
 	fcvt.d.s	fa5, fa0
 	fmv.x.d	a1, fa5
-	addi	a0, sp, 104
+	addi	a0, sp, 200
 	call	format_exactly
 	ld	ra, 0(sp)
 	ld	s0, 8(sp)
@@ -2328,7 +2755,19 @@ putfloat:
 	ld	s9, 80(sp)
 	ld	s10, 88(sp)
 	ld	s11, 96(sp)
-	addi	sp, sp, 144
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	fld	fs6, 152(sp)
+	fld	fs7, 160(sp)
+	fld	fs8, 168(sp)
+	fld	fs9, 176(sp)
+	fld	fs10, 184(sp)
+	fld	fs11, 192(sp)
+	addi	sp, sp, 240
 	ret
 	.size	putfloat, .-putfloat
 	.section	.text.putarray,"ax",@progbits
@@ -2336,66 +2775,6 @@ putfloat:
 	.weak	putarray
 	.type	putarray, @function
 putarray:
-	addi	sp, sp, -128
-	sd	ra, 0(sp)
-	sd	s0, 8(sp)
-	sd	s1, 16(sp)
-	sd	s2, 24(sp)
-	sd	s3, 32(sp)
-	sd	s4, 40(sp)
-	sd	s5, 48(sp)
-	sd	s6, 56(sp)
-	sd	s7, 64(sp)
-	sd	s8, 72(sp)
-	sd	s9, 80(sp)
-	sd	s10, 88(sp)
-	sd	s11, 96(sp)
-	sd	a1, 104(sp)
-	sd	a0, 112(sp)
-	call	put_int
-	li	a0, 58
-	call	put_byte
-	ld	a5, 112(sp)
-	blez	a5, .Lputarray.3
-	li	a5, 0
-.Lputarray.2:
-	sd	a5, 120(sp)
-	li	a0, 32
-	call	put_byte
-	ld	a5, 120(sp)
-	ld	a4, 104(sp)
-	slli	a5, a5, 2
-	add	a5, a4, a5
-	lw	a0, 0(a5)
-	call	put_int
-	ld	a5, 120(sp)
-	ld	a4, 112(sp)
-	addi	a5, a5, 1
-	bne	a5, a4, .Lputarray.2
-.Lputarray.3:
-	li	a0, 10
-	call	put_byte
-	ld	ra, 0(sp)
-	ld	s0, 8(sp)
-	ld	s1, 16(sp)
-	ld	s2, 24(sp)
-	ld	s3, 32(sp)
-	ld	s4, 40(sp)
-	ld	s5, 48(sp)
-	ld	s6, 56(sp)
-	ld	s7, 64(sp)
-	ld	s8, 72(sp)
-	ld	s9, 80(sp)
-	ld	s10, 88(sp)
-	ld	s11, 96(sp)
-	addi	sp, sp, 128
-	ret
-	.size	putarray, .-putarray
-	.section	.text.putfarray,"ax",@progbits
-	.balign	2
-	.weak	putfarray
-	.type	putfarray, @function
-putfarray:
 	addi	sp, sp, -160
 	sd	ra, 0(sp)
 	sd	s0, 8(sp)
@@ -2410,42 +2789,34 @@ putfarray:
 	sd	s9, 80(sp)
 	sd	s10, 88(sp)
 	sd	s11, 96(sp)
-	sd	a1, 104(sp)
-	sd	a0, 112(sp)
+	fsd	fs0, 104(sp)
+	fsd	fs2, 120(sp)
+	fsd	fs3, 128(sp)
+	fmv.d.x	fs3, a1
+	fmv.d.x	fs2, a0
 	call	put_int
 	li	a0, 58
 	call	put_byte
-	ld	a5, 112(sp)
-	blez	a5, .Lputfarray.3
+	fmv.x.d	a5, fs2
+	blez	a5, .Lputarray.4
+	fsd	fs1, 112(sp)
 	li	a5, 0
-.Lputfarray.2:
-	sd	a5, 120(sp)
+.Lputarray.2:
+	fmv.d.x	fs1, a5
 	li	a0, 32
 	call	put_byte
-	ld	a5, 120(sp)
-	ld	a4, 104(sp)
-	addi	a0, sp, 128
+	fmv.x.d	a5, fs1
 	slli	a5, a5, 2
+	fmv.x.d	a4, fs3
 	add	a5, a4, a5
-	flw	fa5, 0(a5)
-	li	a5, -1
-	sd	zero, 128(sp)
-	fcvt.d.s	fa5, fa5
-	sd	a5, 136(sp)
-	li	a5, 32
-	sw	a5, 152(sp)
-	sb	zero, 147(sp)
-	sb	zero, 146(sp)
-	sb	zero, 145(sp)
-	sb	zero, 144(sp)
-	sb	zero, 148(sp)
-	fmv.x.d	a1, fa5
-	call	format_exactly
-	ld	a5, 120(sp)
-	ld	a4, 112(sp)
+	lw	a0, 0(a5)
+	call	put_int
+	fmv.x.d	a5, fs1
 	addi	a5, a5, 1
-	bne	a5, a4, .Lputfarray.2
-.Lputfarray.3:
+	fmv.x.d	a4, fs2
+	bne	a5, a4, .Lputarray.2
+	fld	fs1, 112(sp)
+.Lputarray.4:
 	li	a0, 10
 	call	put_byte
 	ld	ra, 0(sp)
@@ -2461,7 +2832,107 @@ putfarray:
 	ld	s9, 80(sp)
 	ld	s10, 88(sp)
 	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
 	addi	sp, sp, 160
+	ret
+	.size	putarray, .-putarray
+	.section	.text.putfarray,"ax",@progbits
+	.balign	2
+	.weak	putfarray
+	.type	putfarray, @function
+putfarray:
+	addi	sp, sp, -256
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	sd	s1, 16(sp)
+	sd	s2, 24(sp)
+	sd	s3, 32(sp)
+	sd	s4, 40(sp)
+	sd	s5, 48(sp)
+	sd	s6, 56(sp)
+	sd	s7, 64(sp)
+	sd	s8, 72(sp)
+	sd	s9, 80(sp)
+	sd	s10, 88(sp)
+	sd	s11, 96(sp)
+	fsd	fs0, 104(sp)
+	sd	a1, 200(sp)
+	sd	a0, 208(sp)
+	call	put_int
+	li	a0, 58
+	call	put_byte
+	ld	a5, 208(sp)
+	blez	a5, .Lputfarray.4
+	fsd	fs1, 112(sp)
+	fsd	fs2, 120(sp)
+	fsd	fs3, 128(sp)
+	fsd	fs4, 136(sp)
+	fsd	fs5, 144(sp)
+	fsd	fs6, 152(sp)
+	fsd	fs7, 160(sp)
+	fsd	fs8, 168(sp)
+	fsd	fs9, 176(sp)
+	fsd	fs10, 184(sp)
+	fsd	fs11, 192(sp)
+	li	a5, 0
+.Lputfarray.2:
+	sd	a5, 216(sp)
+	li	a0, 32
+	call	put_byte
+	ld	a5, 216(sp)
+	ld	a4, 200(sp)
+	addi	a0, sp, 224
+	slli	a5, a5, 2
+	add	a5, a4, a5
+	flw	fa5, 0(a5)
+	li	a5, -1
+	sd	zero, 224(sp)
+	fcvt.d.s	fa5, fa5
+	sd	a5, 232(sp)
+	li	a5, 32
+	sw	a5, 248(sp)
+	sb	zero, 243(sp)
+	sb	zero, 242(sp)
+	sb	zero, 241(sp)
+	sb	zero, 240(sp)
+	sb	zero, 244(sp)
+	fmv.x.d	a1, fa5
+	call	format_exactly
+	ld	a5, 216(sp)
+	ld	a4, 208(sp)
+	addi	a5, a5, 1
+	bne	a5, a4, .Lputfarray.2
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	fld	fs6, 152(sp)
+	fld	fs7, 160(sp)
+	fld	fs8, 168(sp)
+	fld	fs9, 176(sp)
+	fld	fs10, 184(sp)
+	fld	fs11, 192(sp)
+.Lputfarray.4:
+	li	a0, 10
+	call	put_byte
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	addi	sp, sp, 256
 	ret
 	.size	putfarray, .-putfarray
 	.section	.text.parse_count,"ax",@progbits
@@ -2521,69 +2992,15 @@ format_integer:
 	slli	a4, a4, 32
 	srli	a4, a4, 32
 	sll	a3, a1, a4
-	beqz	a5, .Lformat_integer.5
-	bltz	a3, .Lformat_integer.4
+	beqz	a5, .Lformat_integer.9
+	bltz	a3, .Lformat_integer.6
 	lb	a5, 20(a0)
 	andi	a7, a5, 255
 	li	a1, 45
-	bne	a5, a1, .Lformat_integer.6
+	bne	a5, a1, .Lformat_integer.10
 	neg	a3, a3
 	ld	t0, 8(a6)
-	bgez	t0, .Lformat_integer.7
-	j	.Lformat_integer.11
-.Lformat_integer.4:
-	neg	a3, a3
-	li	a7, 45
-	ld	t0, 8(a6)
-	bgez	t0, .Lformat_integer.7
-	j	.Lformat_integer.11
-.Lformat_integer.5:
-	li	a7, 0
-.Lformat_integer.6:
-	ld	t0, 8(a6)
-	bltz	t0, .Lformat_integer.11
-.Lformat_integer.7:
-	sb	zero, 17(a6)
-	srl	t1, a3, a4
-	mv	a0, t1
-	mv	a1, a2
-	call	count_digits
-	lb	a5, 18(a6)
-	andi	a5, a5, 1
-	xori	a4, a2, 8
-	seqz	a4, a4
-	and	a4, a4, a5
-	add	a3, a0, a4
-	bge	a3, t0, .Lformat_integer.10
-.Lformat_integer.9:
-	mv	a3, t0
-.Lformat_integer.10:
-	sd	a2, 8(sp)
-	xori	a4, a2, 16
-	seqz	a4, a4
-	sd	t1, 16(sp)
-	snez	a2, t1
-	and	a4, a4, a2
-	and	a2, a4, a5
-	sd	a6, 24(sp)
-	mv	a0, a6
-	mv	a1, a7
-	sd	a3, 32(sp)
-	call	open_field
-	sd	a0, 40(sp)
-	ld	a5, 24(sp)
-	lb	a5, 19(a5)
-	andi	a3, a5, 1
-	ld	a0, 16(sp)
-	ld	a1, 8(sp)
-	ld	a2, 32(sp)
-	call	put_digits
-	li	a0, 32
-	ld	a1, 40(sp)
-	ld	ra, 0(sp)
-	addi	sp, sp, 48
-	tail	put_repeated
-.Lformat_integer.11:
+	bgez	t0, .Lformat_integer.11
 	li	a5, 1
 	sd	a5, 8(a6)
 	li	t0, 1
@@ -2597,8 +3014,92 @@ format_integer:
 	seqz	a4, a4
 	and	a4, a4, a5
 	add	a3, a0, a4
-	bge	a3, t0, .Lformat_integer.10
-	j	.Lformat_integer.9
+	bge	a3, t0, .Lformat_integer.14
+	mv	a3, t0
+	j	.Lformat_integer.14
+.Lformat_integer.6:
+	neg	a3, a3
+	li	a7, 45
+	ld	t0, 8(a6)
+	bgez	t0, .Lformat_integer.11
+	li	a5, 1
+	sd	a5, 8(a6)
+	li	t0, 1
+	srl	t1, a3, a4
+	mv	a0, t1
+	mv	a1, a2
+	call	count_digits
+	lb	a5, 18(a6)
+	andi	a5, a5, 1
+	xori	a4, a2, 8
+	seqz	a4, a4
+	and	a4, a4, a5
+	add	a3, a0, a4
+	bge	a3, t0, .Lformat_integer.14
+	mv	a3, t0
+	j	.Lformat_integer.14
+.Lformat_integer.9:
+	li	a7, 0
+.Lformat_integer.10:
+	ld	t0, 8(a6)
+	bltz	t0, .Lformat_integer.15
+.Lformat_integer.11:
+	sb	zero, 17(a6)
+	srl	t1, a3, a4
+	mv	a0, t1
+	mv	a1, a2
+	call	count_digits
+	lb	a5, 18(a6)
+	andi	a5, a5, 1
+	xori	a4, a2, 8
+	seqz	a4, a4
+	and	a4, a4, a5
+	add	a3, a0, a4
+	bge	a3, t0, .Lformat_integer.14
+	mv	a3, t0
+.Lformat_integer.14:
+	fmv.d.x	fs9, a2
+	xori	a4, a2, 16
+	seqz	a4, a4
+	fmv.d.x	fs8, t1
+	snez	a2, t1
+	and	a4, a4, a2
+	and	a2, a4, a5
+	fmv.d.x	fs7, a6
+	mv	a0, a6
+	mv	a1, a7
+	fmv.d.x	fs10, a3
+	call	open_field
+	fmv.d.x	fs5, a0
+	fmv.x.d	a5, fs7
+	lb	a5, 19(a5)
+	andi	a3, a5, 1
+	fmv.x.d	a0, fs8
+	fmv.x.d	a1, fs9
+	fmv.x.d	a2, fs10
+	call	put_digits
+	li	a0, 32
+	fmv.x.d	a1, fs5
+	ld	ra, 0(sp)
+	addi	sp, sp, 48
+	tail	put_repeated
+.Lformat_integer.15:
+	li	a5, 1
+	sd	a5, 8(a6)
+	li	t0, 1
+	srl	t1, a3, a4
+	mv	a0, t1
+	mv	a1, a2
+	call	count_digits
+	lb	a5, 18(a6)
+	andi	a5, a5, 1
+	xori	a4, a2, 8
+	seqz	a4, a4
+	and	a4, a4, a5
+	add	a3, a0, a4
+	bge	a3, t0, .Lformat_integer.14
+	mv	a3, t0
+	j	.Lformat_integer.14
 	.size	format_integer, .-format_integer
 	.section	.text.format_text,"ax",@progbits
 	.balign	2
@@ -2606,36 +3107,36 @@ format_integer:
 format_text:
 	addi	sp, sp, -48
 	sd	ra, 0(sp)
-	sd	a1, 8(sp)
+	fmv.d.x	fs8, a1
 	mv	a3, a2
 	li	a1, 0
 	li	a2, 0
-	sd	a3, 16(sp)
+	fmv.d.x	fs7, a3
 	call	open_field
-	ld	a5, 16(sp)
+	fmv.x.d	a5, fs7
 	blez	a5, .Lformat_text.4
 	li	a5, 0
-	sd	a0, 24(sp)
+	fmv.d.x	fs1, a0
 .Lformat_text.2:
-	sd	a5, 32(sp)
-	ld	a4, 8(sp)
+	fmv.x.d	a4, fs8
+	fmv.d.x	fs0, a5
 	add	a5, a4, a5
 	lb	a5, 0(a5)
 	andi	a0, a5, 255
 	call	put_byte
-	ld	a5, 32(sp)
-	ld	a4, 16(sp)
+	fmv.x.d	a5, fs0
 	addi	a5, a5, 1
+	fmv.x.d	a4, fs7
 	bne	a5, a4, .Lformat_text.2
 	li	a0, 32
-	ld	a1, 24(sp)
+	fmv.x.d	a1, fs1
 	ld	ra, 0(sp)
 	addi	sp, sp, 48
 	tail	put_repeated
 .Lformat_text.4:
-	sd	a0, 24(sp)
+	fmv.d.x	fs1, a0
 	li	a0, 32
-	ld	a1, 24(sp)
+	fmv.x.d	a1, fs1
 	ld	ra, 0(sp)
 	addi	sp, sp, 48
 	tail	put_repeated
@@ -2646,8 +3147,8 @@ format_text:
 format_exactly:
 	addi	sp, sp, -80
 	sd	ra, 0(sp)
-	sd	a0, 8(sp)
-	sd	a1, 16(sp)
+	fmv.d.x	fs10, a0
+	fmv.d.x	fs11, a1
 	call	format_special
 	andi	a5, a0, 1
 	beqz	a5, .Lformat_exactly.2
@@ -2655,9 +3156,9 @@ format_exactly:
 	addi	sp, sp, 80
 	ret
 .Lformat_exactly.2:
-	ld	a5, 16(sp)
-	bltz	a5, .Lformat_exactly.26
-	ld	a2, 8(sp)
+	fmv.x.d	a5, fs11
+	bltz	a5, .Lformat_exactly.28
+	fmv.x.d	a2, fs10
 	lb	a4, 20(a2)
 	andi	a6, a4, 255
 	slli	a4, a5, 12
@@ -2665,12 +3166,12 @@ format_exactly:
 	addiw	a3, zero, 2047
 	slli	a3, a3, 52
 	and	a3, a5, a3
-	beqz	a3, .Lformat_exactly.27
+	beqz	a3, .Lformat_exactly.29
 .Lformat_exactly.5:
 	addiw	a3, zero, 1
 	slli	a3, a3, 52
 	or	a7, a3, a4
-	beqz	a7, .Lformat_exactly.28
+	beqz	a7, .Lformat_exactly.30
 .Lformat_exactly.7:
 	srli	a4, a5, 52
 	andi	a4, a4, 2047
@@ -2679,10 +3180,10 @@ format_exactly:
 .Lformat_exactly.9:
 	addi	a3, a4, -1023
 	ld	a4, 8(a2)
-	bltz	a4, .Lformat_exactly.29
+	bltz	a4, .Lformat_exactly.31
 .Lformat_exactly.11:
 	li	a5, 13
-	bgeu	a4, a5, .Lformat_exactly.42
+	bgeu	a4, a5, .Lformat_exactly.47
 	slli	a5, a4, 2
 	li	a1, 52
 	sub	a1, a1, a5
@@ -2696,16 +3197,17 @@ format_exactly:
 	add	a5, a7, a5
 	add	a5, a5, a0
 	srl	a7, a5, a1
-	beqz	a4, .Lformat_exactly.38
+	beqz	a4, .Lformat_exactly.43
 .Lformat_exactly.14:
 	li	t0, 1
 	mv	t1, a4
 	li	a5, 2
+.Lformat_exactly.15:
 	add	t2, a5, a4
 	ld	a5, 0(a2)
-	beqz	a5, .Lformat_exactly.43
+	beqz	a5, .Lformat_exactly.48
 .Lformat_exactly.16:
-	bltz	a3, .Lformat_exactly.44
+	bltz	a3, .Lformat_exactly.52
 	mv	a0, a3
 	li	a1, 10
 	call	count_digits
@@ -2714,206 +3216,293 @@ format_exactly:
 	li	a0, 1
 .Lformat_exactly.20:
 	addi	a5, a0, 2
-	sd	a3, 24(sp)
-	sd	t0, 32(sp)
-	sd	a7, 40(sp)
-	sd	t1, 48(sp)
+	fmv.d.x	fs11, a3
+	fmv.d.x	fs9, t0
+	fmv.d.x	fs7, a7
+	fmv.d.x	fs8, t1
 	add	a3, t2, a5
 	mv	a0, a2
 	mv	a1, a6
 	li	a2, 1
 	call	open_field
-	ld	a5, 48(sp)
+	fmv.x.d	a5, fs8
 	slli	a5, a5, 2
-	ld	a4, 40(sp)
+	fmv.x.d	a4, fs7
 	srl	a5, a4, a5
 	sext.w	a5, a5
 	li	a4, 10
-	bge	a5, a4, .Lformat_exactly.45
+	bge	a5, a4, .Lformat_exactly.53
 .Lformat_exactly.22:
 	li	a4, 48
-	sd	a0, 56(sp)
+	fmv.d.x	fs5, a0
 	addw	a0, a4, a5
 	call	put_byte
-	ld	a5, 32(sp)
+	fmv.x.d	a5, fs9
 	beqz	a5, .Lformat_exactly.25
 .Lformat_exactly.24:
 	li	a0, 46
 	call	put_byte
 .Lformat_exactly.25:
-	ld	a5, 48(sp)
-	bgtz	a5, .Lformat_exactly.47
-	j	.Lformat_exactly.50
-.Lformat_exactly.26:
+	fmv.x.d	a5, fs8
+	bgtz	a5, .Lformat_exactly.58
+	fmv.x.d	a5, fs10
+	ld	a5, 8(a5)
+	fmv.x.d	a4, fs8
+	sub	a1, a5, a4
+	li	a0, 48
+	call	put_repeated
+	fmv.x.d	a5, fs10
+	lb	a5, 19(a5)
+	andi	a5, a5, 1
+	bnez	a5, .Lformat_exactly.62
+	li	a0, 112
+	fmv.x.d	a1, fs11
+	li	a2, 1
+	call	put_exponent
+	li	a0, 32
+	fmv.x.d	a1, fs5
+	ld	ra, 0(sp)
+	addi	sp, sp, 80
+	tail	put_repeated
+.Lformat_exactly.28:
 	li	a6, 45
-	ld	a2, 8(sp)
+	fmv.x.d	a2, fs10
 	slli	a4, a5, 12
 	srli	a4, a4, 12
 	addiw	a3, zero, 2047
 	slli	a3, a3, 52
 	and	a3, a5, a3
 	bnez	a3, .Lformat_exactly.5
-.Lformat_exactly.27:
+.Lformat_exactly.29:
 	li	a3, 0
 	or	a7, a3, a4
 	bnez	a7, .Lformat_exactly.7
-.Lformat_exactly.28:
+.Lformat_exactly.30:
 	li	a3, 0
 	ld	a4, 8(a2)
 	bgez	a4, .Lformat_exactly.11
-.Lformat_exactly.29:
-	andi	a5, a5, 15
-	bnez	a5, .Lformat_exactly.37
-	li	a4, 13
-	srli	a5, a7, 4
-	addi	a4, a4, -1
-	bnez	a4, .Lformat_exactly.33
-	j	.Lformat_exactly.35
 .Lformat_exactly.31:
+	andi	a5, a5, 15
+	bnez	a5, .Lformat_exactly.42
+	li	a4, 13
+	srli	a5, a7, 4
+	addi	a4, a4, -1
+	bnez	a4, .Lformat_exactly.36
+	mv	a7, a5
+	sd	a4, 8(a2)
+	bnez	a4, .Lformat_exactly.14
+	j	.Lformat_exactly.40
+.Lformat_exactly.34:
 	mv	a7, a5
 	srli	a5, a7, 4
 	addi	a4, a4, -1
-	beqz	a4, .Lformat_exactly.35
-.Lformat_exactly.33:
+	beqz	a4, .Lformat_exactly.38
+.Lformat_exactly.36:
 	andi	a1, a7, 240
-	beqz	a1, .Lformat_exactly.31
+	beqz	a1, .Lformat_exactly.34
 	mv	a7, a5
-	sd	a4, 8(a2)
-	bnez	a4, .Lformat_exactly.14
-	j	.Lformat_exactly.38
-.Lformat_exactly.35:
-	mv	a7, a5
-	sd	a4, 8(a2)
-	bnez	a4, .Lformat_exactly.14
-	j	.Lformat_exactly.38
-.Lformat_exactly.37:
-	li	a4, 13
-	sd	a4, 8(a2)
-	j	.Lformat_exactly.14
+	j	.Lformat_exactly.39
 .Lformat_exactly.38:
+	mv	a7, a5
+.Lformat_exactly.39:
+	sd	a4, 8(a2)
+	bnez	a4, .Lformat_exactly.14
+.Lformat_exactly.40:
 	lb	a5, 18(a2)
 	andi	t0, a5, 1
-	beqz	t0, .Lformat_exactly.41
+	bnez	t0, .Lformat_exactly.44
+	li	a5, 1
+	li	a4, 0
+	li	t1, 0
+	j	.Lformat_exactly.15
+.Lformat_exactly.42:
+	li	a4, 13
+	j	.Lformat_exactly.39
+.Lformat_exactly.43:
+	lb	a5, 18(a2)
+	andi	t0, a5, 1
+	beqz	t0, .Lformat_exactly.46
+.Lformat_exactly.44:
 	li	a5, 2
-.Lformat_exactly.40:
+.Lformat_exactly.45:
 	li	a4, 0
 	li	t1, 0
 	add	t2, a5, a4
 	ld	a5, 0(a2)
 	bnez	a5, .Lformat_exactly.16
-	j	.Lformat_exactly.43
-.Lformat_exactly.41:
+	j	.Lformat_exactly.48
+.Lformat_exactly.46:
 	li	a5, 1
-	j	.Lformat_exactly.40
-.Lformat_exactly.42:
+	j	.Lformat_exactly.45
+.Lformat_exactly.47:
 	li	t0, 1
 	li	t1, 13
 	li	a5, 2
 	add	t2, a5, a4
 	ld	a5, 0(a2)
 	bnez	a5, .Lformat_exactly.16
-.Lformat_exactly.43:
+.Lformat_exactly.48:
 	li	a5, 0
-	sd	a3, 24(sp)
-	sd	t0, 32(sp)
-	sd	a7, 40(sp)
-	sd	t1, 48(sp)
+	fmv.d.x	fs11, a3
+	fmv.d.x	fs9, t0
+	fmv.d.x	fs7, a7
+	fmv.d.x	fs8, t1
 	add	a3, t2, a5
 	mv	a0, a2
 	mv	a1, a6
 	li	a2, 1
 	call	open_field
-	ld	a5, 48(sp)
+	fmv.x.d	a5, fs8
 	slli	a5, a5, 2
-	ld	a4, 40(sp)
+	fmv.x.d	a4, fs7
 	srl	a5, a4, a5
 	sext.w	a5, a5
 	li	a4, 10
 	blt	a5, a4, .Lformat_exactly.22
-	j	.Lformat_exactly.45
-.Lformat_exactly.44:
+	li	a4, 87
+	fmv.d.x	fs5, a0
+	addw	a0, a4, a5
+	call	put_byte
+	fmv.x.d	a5, fs9
+	bnez	a5, .Lformat_exactly.24
+	fmv.x.d	a5, fs8
+	bgtz	a5, .Lformat_exactly.58
+	fmv.x.d	a5, fs10
+	ld	a5, 8(a5)
+	fmv.x.d	a4, fs8
+	sub	a1, a5, a4
+	li	a0, 48
+	call	put_repeated
+	fmv.x.d	a5, fs10
+	lb	a5, 19(a5)
+	andi	a5, a5, 1
+	bnez	a5, .Lformat_exactly.62
+	j	.Lformat_exactly.56
+.Lformat_exactly.52:
 	neg	a0, a3
 	li	a1, 10
 	call	count_digits
 	bgtz	a0, .Lformat_exactly.20
 	j	.Lformat_exactly.19
-.Lformat_exactly.45:
+.Lformat_exactly.53:
 	li	a4, 87
-	sd	a0, 56(sp)
+	fmv.d.x	fs5, a0
 	addw	a0, a4, a5
 	call	put_byte
-	ld	a5, 32(sp)
+	fmv.x.d	a5, fs9
 	bnez	a5, .Lformat_exactly.24
-	j	.Lformat_exactly.25
-.Lformat_exactly.46:
-	ld	a5, 64(sp)
-.Lformat_exactly.47:
-	ld	a2, 40(sp)
-	addi	a4, a5, -1
-	slli	a3, a4, 2
-	srl	a3, a2, a3
-	ld	a2, 8(sp)
-	andi	a3, a3, 15
-	li	a1, 10
-	lb	a2, 19(a2)
-	bgeu	a3, a1, .Lformat_exactly.53
-	li	a2, 48
-	sd	a4, 64(sp)
-	sd	a5, 72(sp)
-	addw	a0, a2, a3
-	call	put_byte
-	li	a5, 1
-	ld	a4, 72(sp)
-	bltu	a5, a4, .Lformat_exactly.46
-.Lformat_exactly.50:
-	ld	a5, 8(sp)
+	fmv.x.d	a5, fs8
+	bgtz	a5, .Lformat_exactly.58
+	fmv.x.d	a5, fs10
 	ld	a5, 8(a5)
-	ld	a4, 48(sp)
+	fmv.x.d	a4, fs8
 	sub	a1, a5, a4
 	li	a0, 48
 	call	put_repeated
-	ld	a5, 8(sp)
+	fmv.x.d	a5, fs10
 	lb	a5, 19(a5)
 	andi	a5, a5, 1
-	beqz	a5, .Lformat_exactly.56
+	bnez	a5, .Lformat_exactly.62
+.Lformat_exactly.56:
+	li	a0, 112
+	j	.Lformat_exactly.63
+.Lformat_exactly.57:
+	fmv.x.d	a5, fs1
+.Lformat_exactly.58:
+	addi	a4, a5, -1
+	slli	a3, a4, 2
+	fmv.x.d	a2, fs7
+	srl	a3, a2, a3
+	fmv.x.d	a2, fs10
+	lb	a2, 19(a2)
+	andi	a3, a3, 15
+	li	a1, 10
+	bgeu	a3, a1, .Lformat_exactly.64
+	li	a2, 48
+	fmv.d.x	fs1, a4
+	fmv.d.x	fs0, a5
+	addw	a0, a2, a3
+	call	put_byte
+	li	a5, 1
+	fmv.x.d	a4, fs0
+	bltu	a5, a4, .Lformat_exactly.57
+	fmv.x.d	a5, fs10
+	ld	a5, 8(a5)
+	fmv.x.d	a4, fs8
+	sub	a1, a5, a4
+	li	a0, 48
+	call	put_repeated
+	fmv.x.d	a5, fs10
+	lb	a5, 19(a5)
+	andi	a5, a5, 1
+	beqz	a5, .Lformat_exactly.70
+.Lformat_exactly.62:
 	li	a0, 80
-	ld	a1, 24(sp)
+.Lformat_exactly.63:
+	fmv.x.d	a1, fs11
 	li	a2, 1
 	call	put_exponent
 	li	a0, 32
-	ld	a1, 56(sp)
+	fmv.x.d	a1, fs5
 	ld	ra, 0(sp)
 	addi	sp, sp, 80
 	tail	put_repeated
-.Lformat_exactly.53:
+.Lformat_exactly.64:
 	andi	a2, a2, 1
-	beqz	a2, .Lformat_exactly.55
+	beqz	a2, .Lformat_exactly.68
 	li	a2, 55
-	sd	a4, 64(sp)
-	sd	a5, 72(sp)
+	fmv.d.x	fs1, a4
+	fmv.d.x	fs0, a5
 	addw	a0, a2, a3
 	call	put_byte
 	li	a5, 1
-	ld	a4, 72(sp)
-	bltu	a5, a4, .Lformat_exactly.46
-	j	.Lformat_exactly.50
-.Lformat_exactly.55:
-	li	a2, 87
-	sd	a4, 64(sp)
-	sd	a5, 72(sp)
-	addw	a0, a2, a3
-	call	put_byte
-	li	a5, 1
-	ld	a4, 72(sp)
-	bltu	a5, a4, .Lformat_exactly.46
-	j	.Lformat_exactly.50
-.Lformat_exactly.56:
+	fmv.x.d	a4, fs0
+	bltu	a5, a4, .Lformat_exactly.57
+	fmv.x.d	a5, fs10
+	ld	a5, 8(a5)
+	fmv.x.d	a4, fs8
+	sub	a1, a5, a4
+	li	a0, 48
+	call	put_repeated
+	fmv.x.d	a5, fs10
+	lb	a5, 19(a5)
+	andi	a5, a5, 1
+	bnez	a5, .Lformat_exactly.62
 	li	a0, 112
-	ld	a1, 24(sp)
+	fmv.x.d	a1, fs11
 	li	a2, 1
 	call	put_exponent
 	li	a0, 32
-	ld	a1, 56(sp)
+	fmv.x.d	a1, fs5
+	ld	ra, 0(sp)
+	addi	sp, sp, 80
+	tail	put_repeated
+.Lformat_exactly.68:
+	li	a2, 87
+	fmv.d.x	fs1, a4
+	fmv.d.x	fs0, a5
+	addw	a0, a2, a3
+	call	put_byte
+	li	a5, 1
+	fmv.x.d	a4, fs0
+	bltu	a5, a4, .Lformat_exactly.57
+	fmv.x.d	a5, fs10
+	ld	a5, 8(a5)
+	fmv.x.d	a4, fs8
+	sub	a1, a5, a4
+	li	a0, 48
+	call	put_repeated
+	fmv.x.d	a5, fs10
+	lb	a5, 19(a5)
+	andi	a5, a5, 1
+	bnez	a5, .Lformat_exactly.62
+.Lformat_exactly.70:
+	li	a0, 112
+	fmv.x.d	a1, fs11
+	li	a2, 1
+	call	put_exponent
+	li	a0, 32
+	fmv.x.d	a1, fs5
 	ld	ra, 0(sp)
 	addi	sp, sp, 80
 	tail	put_repeated
@@ -2937,14 +3526,14 @@ format_special:
 	bltz	a1, .Lformat_special.10
 	lb	a5, 20(a0)
 	andi	a5, a5, 255
-	sd	a3, 8(sp)
-	sd	a0, 16(sp)
-	sd	a1, 24(sp)
+	fmv.d.x	fs9, a3
+	fmv.d.x	fs7, a0
+	fmv.d.x	fs8, a1
 	mv	a1, a5
 	li	a2, 0
 	li	a3, 3
 	call	open_field
-	ld	a5, 24(sp)
+	fmv.x.d	a5, fs8
 	slli	a5, a5, 12
 	srli	a5, a5, 12
 	beqz	a5, .Lformat_special.11
@@ -2953,11 +3542,11 @@ format_special:
 	lb	a4, 0(a5)
 	beqz	a4, .Lformat_special.12
 .Lformat_special.7:
-	sd	a0, 32(sp)
+	fmv.d.x	fs1, a0
 .Lformat_special.8:
-	sd	a5, 40(sp)
+	fmv.d.x	fs0, a5
 	andi	a5, a4, 255
-	ld	a4, 16(sp)
+	fmv.x.d	a4, fs7
 	lb	a4, 19(a4)
 	slliw	a4, a4, 5
 	slli	a4, a4, 56
@@ -2965,27 +3554,27 @@ format_special:
 	andi	a4, a4, 255
 	subw	a0, a5, a4
 	call	put_byte
-	ld	a5, 40(sp)
+	fmv.x.d	a5, fs0
 	lb	a4, 1(a5)
 	addi	a5, a5, 1
 	bnez	a4, .Lformat_special.8
 	li	a0, 32
-	ld	a1, 32(sp)
+	fmv.x.d	a1, fs1
 	call	put_repeated
-	ld	a0, 8(sp)
+	fmv.x.d	a0, fs9
 	ld	ra, 0(sp)
 	addi	sp, sp, 48
 	ret
 .Lformat_special.10:
 	li	a5, 45
-	sd	a3, 8(sp)
-	sd	a0, 16(sp)
-	sd	a1, 24(sp)
+	fmv.d.x	fs9, a3
+	fmv.d.x	fs7, a0
+	fmv.d.x	fs8, a1
 	mv	a1, a5
 	li	a2, 0
 	li	a3, 3
 	call	open_field
-	ld	a5, 24(sp)
+	fmv.x.d	a5, fs8
 	slli	a5, a5, 12
 	srli	a5, a5, 12
 	bnez	a5, .Lformat_special.5
@@ -2994,11 +3583,11 @@ format_special:
 	lb	a4, 0(a5)
 	bnez	a4, .Lformat_special.7
 .Lformat_special.12:
-	sd	a0, 32(sp)
+	fmv.d.x	fs1, a0
 	li	a0, 32
-	ld	a1, 32(sp)
+	fmv.x.d	a1, fs1
 	call	put_repeated
-	ld	a0, 8(sp)
+	fmv.x.d	a0, fs9
 	ld	ra, 0(sp)
 	addi	sp, sp, 48
 	ret
@@ -3020,7 +3609,7 @@ format_decimal:
 	addiw	a4, zero, 2047
 	slli	a4, a4, 52
 	and	a4, a2, a4
-	beqz	a4, .Lformat_decimal.26
+	beqz	a4, .Lformat_decimal.29
 	addiw	a4, zero, 1
 	slli	a4, a4, 52
 	or	a2, a4, a5
@@ -3031,7 +3620,6 @@ format_decimal:
 	srli	a5, t2, 52
 	andi	a5, a5, 2047
 	bltu	zero, a5, .Lformat_decimal.4
-.Lformat_decimal.3:
 	li	a5, 1
 .Lformat_decimal.4:
 	addi	a1, a5, -1075
@@ -3048,9 +3636,9 @@ format_decimal:
 	neg	a4, a4
 	add	t2, a5, a4
 	li	a5, 102
-	beq	s2, a5, .Lformat_decimal.27
+	beq	s2, a5, .Lformat_decimal.32
 	ld	a5, 96(sp)
-	beqz	a5, .Lformat_decimal.28
+	beqz	a5, .Lformat_decimal.35
 	ld	a4, 104(sp)
 	addi	a5, a5, -1
 	add	a5, a5, a4
@@ -3059,38 +3647,37 @@ format_decimal:
 	call	decimal_round
 	ld	a2, 96(sp)
 	ld	a3, 104(sp)
-	beqz	a2, .Lformat_decimal.29
+	beqz	a2, .Lformat_decimal.36
 .Lformat_decimal.10:
 	addi	a5, a2, -1
 	add	a6, a5, a3
 	li	a5, 103
-	beq	s2, a5, .Lformat_decimal.30
+	beq	s2, a5, .Lformat_decimal.37
 .Lformat_decimal.12:
 	xori	a5, s2, 101
 	seqz	a5, a5
 	li	a4, 101
-	beq	s2, a4, .Lformat_decimal.48
+	beq	s2, a4, .Lformat_decimal.59
 	li	a7, 0
-	blt	a6, a7, .Lformat_decimal.49
+	blt	a6, a7, .Lformat_decimal.60
 .Lformat_decimal.15:
 	mv	a4, a6
-	sd	a6, 8(sp)
+	fmv.d.x	fs7, a6
 .Lformat_decimal.16:
-	beqz	t2, .Lformat_decimal.50
+	beqz	t2, .Lformat_decimal.61
 .Lformat_decimal.17:
 	addi	a4, a4, 2
 	sub	a4, a4, a7
 	add	t1, a4, t2
-	beqz	a5, .Lformat_decimal.54
+	beqz	a5, .Lformat_decimal.70
 	li	t0, 1
-	bltz	a6, .Lformat_decimal.53
+	bltz	a6, .Lformat_decimal.68
 .Lformat_decimal.20:
 	mv	a0, a6
 	li	a1, 10
 	call	count_digits
 	li	a5, 2
 	bge	a0, a5, .Lformat_decimal.23
-.Lformat_decimal.22:
 	li	a0, 2
 .Lformat_decimal.23:
 	addi	a4, a0, 2
@@ -3098,10 +3685,10 @@ format_decimal:
 .Lformat_decimal.24:
 	sd	a6, 16(sp)
 	sd	a5, 24(sp)
-	sd	t0, 32(sp)
-	sd	a2, 40(sp)
-	sd	a3, 48(sp)
-	sd	a7, 56(sp)
+	fmv.d.x	fs11, t0
+	fmv.d.x	fs10, a2
+	fmv.d.x	fs9, a3
+	fmv.d.x	fs8, a7
 	sd	t2, 64(sp)
 	add	a3, a4, t1
 	sd	s1, 72(sp)
@@ -3109,19 +3696,30 @@ format_decimal:
 	mv	a1, s0
 	li	a2, 0
 	call	open_field
-	ld	a5, 56(sp)
+	fmv.x.d	a5, fs8
 	ld	a4, 64(sp)
 	sub	a5, a5, a4
-	sd	a5, 80(sp)
-	ld	a4, 8(sp)
-	blt	a4, a5, .Lformat_decimal.55
+	fmv.d.x	fs0, a5
+	fmv.x.d	a4, fs7
+	blt	a4, a5, .Lformat_decimal.71
 .Lformat_decimal.25:
-	sd	a0, 88(sp)
-	ld	a5, 48(sp)
+	fmv.d.x	fs5, a0
+	fmv.x.d	a5, fs9
 	sub	a5, a4, a5
-	bgez	a5, .Lformat_decimal.58
-	j	.Lformat_decimal.70
-.Lformat_decimal.26:
+	bgez	a5, .Lformat_decimal.75
+	li	a5, 0
+	addiw	a0, a5, 48
+	call	put_byte
+	fmv.x.d	a5, fs7
+	fmv.x.d	a4, fs8
+	bne	a5, a4, .Lformat_decimal.80
+	fmv.x.d	a4, fs11
+	bnez	a4, .Lformat_decimal.79
+	addi	a4, a5, -1
+	fmv.x.d	a3, fs0
+	blt	a3, a5, .Lformat_decimal.73
+	j	.Lformat_decimal.93
+.Lformat_decimal.29:
 	li	a4, 0
 	or	a2, a4, a5
 	addi	s3, sp, 96
@@ -3131,8 +3729,15 @@ format_decimal:
 	srli	a5, t2, 52
 	andi	a5, a5, 2047
 	bltu	zero, a5, .Lformat_decimal.4
-	j	.Lformat_decimal.3
-.Lformat_decimal.27:
+	li	a5, 1
+	addi	a1, a5, -1075
+	addi	a0, sp, 96
+	call	decimal_scale
+	ld	a5, 8(s1)
+	bgez	a5, .Lformat_decimal.6
+	li	a5, 6
+	j	.Lformat_decimal.6
+.Lformat_decimal.32:
 	li	a5, 0
 	sub	a1, a5, t2
 	addi	a0, sp, 96
@@ -3140,149 +3745,146 @@ format_decimal:
 	ld	a2, 96(sp)
 	ld	a3, 104(sp)
 	bnez	a2, .Lformat_decimal.10
-	j	.Lformat_decimal.29
-.Lformat_decimal.28:
-	li	a5, 0
-	sub	a1, a5, t2
-	addi	a0, sp, 96
-	call	decimal_round
-	ld	a2, 96(sp)
-	ld	a3, 104(sp)
-	bnez	a2, .Lformat_decimal.10
-.Lformat_decimal.29:
 	li	a6, 0
 	li	a5, 103
 	bne	s2, a5, .Lformat_decimal.12
-.Lformat_decimal.30:
 	slti	a5, a6, -4
 	slt	a4, t2, a6
 	or	a5, a5, a4
-	beqz	a5, .Lformat_decimal.41
+	bnez	a5, .Lformat_decimal.38
+	j	.Lformat_decimal.48
+.Lformat_decimal.35:
+	li	a5, 0
+	sub	a1, a5, t2
+	addi	a0, sp, 96
+	call	decimal_round
+	ld	a2, 96(sp)
+	ld	a3, 104(sp)
+	bnez	a2, .Lformat_decimal.10
+.Lformat_decimal.36:
+	li	a6, 0
+	li	a5, 103
+	bne	s2, a5, .Lformat_decimal.12
+.Lformat_decimal.37:
+	slti	a5, a6, -4
+	slt	a4, t2, a6
+	or	a5, a5, a4
+	beqz	a5, .Lformat_decimal.48
+.Lformat_decimal.38:
 	mv	a7, a6
-	blt	a6, a7, .Lformat_decimal.42
-.Lformat_decimal.33:
+	blt	a6, a7, .Lformat_decimal.49
+.Lformat_decimal.40:
 	mv	a4, a6
-	sd	a6, 8(sp)
+	fmv.d.x	fs7, a6
 	sub	a1, t2, a6
 	add	t2, a1, a7
 	lb	a1, 18(s1)
 	andi	a1, a1, 1
 	bnez	a1, .Lformat_decimal.16
-.Lformat_decimal.35:
 	beqz	t2, .Lformat_decimal.16
-.Lformat_decimal.36:
+.Lformat_decimal.43:
 	add	a1, t2, a3
 	sub	a1, a7, a1
-	bltz	a1, .Lformat_decimal.43
-	bge	a1, a2, .Lformat_decimal.43
+	bltz	a1, .Lformat_decimal.53
+	bge	a1, a2, .Lformat_decimal.53
 	add	a1, s3, a1
 	lb	a1, 16(a1)
-	beqz	a1, .Lformat_decimal.43
+	beqz	a1, .Lformat_decimal.53
 	sub	a4, a4, a7
 	addi	a4, a4, 2
 	add	t1, a4, t2
-	beqz	a5, .Lformat_decimal.46
+	beqz	a5, .Lformat_decimal.57
 	li	t0, 1
 	mv	a7, a6
 	bgez	a6, .Lformat_decimal.20
-	j	.Lformat_decimal.53
-.Lformat_decimal.41:
+	j	.Lformat_decimal.68
+.Lformat_decimal.48:
 	li	a7, 0
-	bge	a6, a7, .Lformat_decimal.33
-.Lformat_decimal.42:
+	bge	a6, a7, .Lformat_decimal.40
+.Lformat_decimal.49:
 	mv	a4, a7
-	sd	a7, 8(sp)
+	fmv.d.x	fs7, a7
 	sub	a1, t2, a6
 	add	t2, a1, a7
 	lb	a1, 18(s1)
 	andi	a1, a1, 1
 	bnez	a1, .Lformat_decimal.16
-	j	.Lformat_decimal.35
-.Lformat_decimal.43:
-	addi	t2, t2, -1
-	bnez	t2, .Lformat_decimal.36
-	lb	a1, 18(s1)
-	andi	t0, a1, 1
-	andi	a1, a1, 255
-	addi	a4, a4, 1
-	sub	a4, a4, a7
-	add	t1, a4, a1
-	beqz	a5, .Lformat_decimal.47
-	mv	a7, a6
-	li	t2, 0
-	bgez	a6, .Lformat_decimal.20
-	j	.Lformat_decimal.53
-.Lformat_decimal.46:
-	li	t0, 1
-	li	a7, 0
-	li	a5, 0
-	li	a4, 0
-	j	.Lformat_decimal.24
-.Lformat_decimal.47:
-	li	a7, 0
-	li	a5, 0
-	li	t2, 0
-	li	a4, 0
-	j	.Lformat_decimal.24
-.Lformat_decimal.48:
-	mv	a7, a6
-	bge	a6, a7, .Lformat_decimal.15
-.Lformat_decimal.49:
-	mv	a4, a7
-	sd	a7, 8(sp)
+	bnez	t2, .Lformat_decimal.43
 	bnez	t2, .Lformat_decimal.17
-.Lformat_decimal.50:
 	lb	a1, 18(s1)
 	andi	t0, a1, 1
 	andi	a1, a1, 255
 	addi	a4, a4, 1
 	sub	a4, a4, a7
 	add	t1, a4, a1
-	beqz	a5, .Lformat_decimal.52
+	bnez	a5, .Lformat_decimal.62
+	j	.Lformat_decimal.65
+.Lformat_decimal.53:
+	addi	t2, t2, -1
+	bnez	t2, .Lformat_decimal.43
+	lb	a1, 18(s1)
+	andi	t0, a1, 1
+	andi	a1, a1, 255
+	addi	a4, a4, 1
+	sub	a4, a4, a7
+	add	t1, a4, a1
+	beqz	a5, .Lformat_decimal.58
+	mv	a7, a6
 	li	t2, 0
 	bgez	a6, .Lformat_decimal.20
-	j	.Lformat_decimal.53
-.Lformat_decimal.52:
-	li	a5, 0
-	li	t2, 0
-	li	a4, 0
-	sd	a6, 16(sp)
-	sd	a5, 24(sp)
-	sd	t0, 32(sp)
-	sd	a2, 40(sp)
-	sd	a3, 48(sp)
-	sd	a7, 56(sp)
-	sd	t2, 64(sp)
-	add	a3, a4, t1
-	sd	s1, 72(sp)
-	mv	a0, s1
-	mv	a1, s0
-	li	a2, 0
-	call	open_field
-	ld	a5, 56(sp)
-	ld	a4, 64(sp)
-	sub	a5, a5, a4
-	sd	a5, 80(sp)
-	ld	a4, 8(sp)
-	bge	a4, a5, .Lformat_decimal.25
-	j	.Lformat_decimal.55
-.Lformat_decimal.53:
 	neg	a0, a6
 	li	a1, 10
 	call	count_digits
 	li	a5, 2
 	bge	a0, a5, .Lformat_decimal.23
-	j	.Lformat_decimal.22
-.Lformat_decimal.54:
+	j	.Lformat_decimal.69
+.Lformat_decimal.57:
 	li	t0, 1
+	li	a7, 0
 	li	a5, 0
+	li	a4, 0
+	j	.Lformat_decimal.24
+.Lformat_decimal.58:
+	li	a7, 0
+	li	a5, 0
+	li	t2, 0
+	li	a4, 0
+	j	.Lformat_decimal.24
+.Lformat_decimal.59:
+	mv	a7, a6
+	bge	a6, a7, .Lformat_decimal.15
+.Lformat_decimal.60:
+	mv	a4, a7
+	fmv.d.x	fs7, a7
+	bnez	t2, .Lformat_decimal.17
+.Lformat_decimal.61:
+	lb	a1, 18(s1)
+	andi	t0, a1, 1
+	andi	a1, a1, 255
+	addi	a4, a4, 1
+	sub	a4, a4, a7
+	add	t1, a4, a1
+	beqz	a5, .Lformat_decimal.65
+.Lformat_decimal.62:
+	li	t2, 0
+	bgez	a6, .Lformat_decimal.20
+	neg	a0, a6
+	li	a1, 10
+	call	count_digits
+	li	a5, 2
+	bge	a0, a5, .Lformat_decimal.23
+	li	a0, 2
+	j	.Lformat_decimal.23
+.Lformat_decimal.65:
+	li	a5, 0
+	li	t2, 0
 	li	a4, 0
 	sd	a6, 16(sp)
 	sd	a5, 24(sp)
-	sd	t0, 32(sp)
-	sd	a2, 40(sp)
-	sd	a3, 48(sp)
-	sd	a7, 56(sp)
+	fmv.d.x	fs11, t0
+	fmv.d.x	fs10, a2
+	fmv.d.x	fs9, a3
+	fmv.d.x	fs8, a7
 	sd	t2, 64(sp)
 	add	a3, a4, t1
 	sd	s1, 72(sp)
@@ -3290,85 +3892,148 @@ format_decimal:
 	mv	a1, s0
 	li	a2, 0
 	call	open_field
-	ld	a5, 56(sp)
+	fmv.x.d	a5, fs8
 	ld	a4, 64(sp)
 	sub	a5, a5, a4
-	sd	a5, 80(sp)
-	ld	a4, 8(sp)
+	fmv.d.x	fs0, a5
+	fmv.x.d	a4, fs7
 	bge	a4, a5, .Lformat_decimal.25
-.Lformat_decimal.55:
-	sd	a0, 88(sp)
+	fmv.d.x	fs5, a0
 	ld	a5, 24(sp)
-	bnez	a5, .Lformat_decimal.65
-	j	.Lformat_decimal.68
-.Lformat_decimal.56:
-	sd	a4, 8(sp)
-	ld	a5, 48(sp)
+	bnez	a5, .Lformat_decimal.82
+	li	a0, 32
+	fmv.x.d	a1, fs5
+	call	put_repeated
+	ld	ra, 0(sp)
+	addi	sp, sp, 912
+	ret
+.Lformat_decimal.68:
+	neg	a0, a6
+	li	a1, 10
+	call	count_digits
+	li	a5, 2
+	bge	a0, a5, .Lformat_decimal.23
+.Lformat_decimal.69:
+	li	a0, 2
+	addi	a4, a0, 2
+	li	a5, 1
+	j	.Lformat_decimal.24
+.Lformat_decimal.70:
+	li	t0, 1
+	li	a5, 0
+	li	a4, 0
+	sd	a6, 16(sp)
+	sd	a5, 24(sp)
+	fmv.d.x	fs11, t0
+	fmv.d.x	fs10, a2
+	fmv.d.x	fs9, a3
+	fmv.d.x	fs8, a7
+	sd	t2, 64(sp)
+	add	a3, a4, t1
+	sd	s1, 72(sp)
+	mv	a0, s1
+	mv	a1, s0
+	li	a2, 0
+	call	open_field
+	fmv.x.d	a5, fs8
+	ld	a4, 64(sp)
+	sub	a5, a5, a4
+	fmv.d.x	fs0, a5
+	fmv.x.d	a4, fs7
+	bge	a4, a5, .Lformat_decimal.25
+.Lformat_decimal.71:
+	fmv.d.x	fs5, a0
+	ld	a5, 24(sp)
+	bnez	a5, .Lformat_decimal.82
+	li	a0, 32
+	fmv.x.d	a1, fs5
+	call	put_repeated
+	ld	ra, 0(sp)
+	addi	sp, sp, 912
+	ret
+.Lformat_decimal.73:
+	fmv.d.x	fs7, a4
+	fmv.x.d	a5, fs9
 	sub	a5, a4, a5
-	bltz	a5, .Lformat_decimal.70
-.Lformat_decimal.58:
-	ld	a4, 40(sp)
-	bge	a5, a4, .Lformat_decimal.69
+	bltz	a5, .Lformat_decimal.90
+.Lformat_decimal.75:
+	fmv.x.d	a4, fs10
+	bge	a5, a4, .Lformat_decimal.86
 	addi	a4, sp, 96
 	add	a5, a4, a5
 	lb	a5, 16(a5)
 	andi	a5, a5, 255
 	addiw	a0, a5, 48
 	call	put_byte
-	ld	a5, 8(sp)
-	ld	a4, 56(sp)
-	bne	a5, a4, .Lformat_decimal.63
-.Lformat_decimal.61:
-	ld	a4, 32(sp)
-	beqz	a4, .Lformat_decimal.63
+	fmv.x.d	a5, fs7
+	fmv.x.d	a4, fs8
+	bne	a5, a4, .Lformat_decimal.80
+	fmv.x.d	a4, fs11
+	beqz	a4, .Lformat_decimal.80
+.Lformat_decimal.79:
 	li	a0, 46
 	call	put_byte
-	ld	a5, 8(sp)
-.Lformat_decimal.63:
+	fmv.x.d	a5, fs7
+.Lformat_decimal.80:
 	addi	a4, a5, -1
-	ld	a3, 80(sp)
-	blt	a3, a5, .Lformat_decimal.56
+	fmv.x.d	a3, fs0
+	blt	a3, a5, .Lformat_decimal.73
 	ld	a5, 24(sp)
-	beqz	a5, .Lformat_decimal.68
-.Lformat_decimal.65:
+	beqz	a5, .Lformat_decimal.85
+.Lformat_decimal.82:
 	ld	a5, 72(sp)
 	lb	a5, 19(a5)
 	andi	a5, a5, 1
-	beqz	a5, .Lformat_decimal.71
+	beqz	a5, .Lformat_decimal.94
 	li	a0, 69
 	ld	a1, 16(sp)
 	li	a2, 2
 	call	put_exponent
-.Lformat_decimal.68:
+.Lformat_decimal.85:
 	li	a0, 32
-	ld	a1, 88(sp)
+	fmv.x.d	a1, fs5
 	call	put_repeated
 	ld	ra, 0(sp)
 	addi	sp, sp, 912
 	ret
-.Lformat_decimal.69:
+.Lformat_decimal.86:
 	li	a5, 0
 	addiw	a0, a5, 48
 	call	put_byte
-	ld	a5, 8(sp)
-	ld	a4, 56(sp)
-	bne	a5, a4, .Lformat_decimal.63
-	j	.Lformat_decimal.61
-.Lformat_decimal.70:
+	fmv.x.d	a5, fs7
+	fmv.x.d	a4, fs8
+	bne	a5, a4, .Lformat_decimal.80
+	fmv.x.d	a4, fs11
+	bnez	a4, .Lformat_decimal.79
+	addi	a4, a5, -1
+	fmv.x.d	a3, fs0
+	blt	a3, a5, .Lformat_decimal.73
+	ld	a5, 24(sp)
+	bnez	a5, .Lformat_decimal.82
+	j	.Lformat_decimal.85
+.Lformat_decimal.90:
 	li	a5, 0
 	addiw	a0, a5, 48
 	call	put_byte
-	ld	a5, 8(sp)
-	ld	a4, 56(sp)
-	bne	a5, a4, .Lformat_decimal.63
-	j	.Lformat_decimal.61
-.Lformat_decimal.71:
+	fmv.x.d	a5, fs7
+	fmv.x.d	a4, fs8
+	bne	a5, a4, .Lformat_decimal.80
+	fmv.x.d	a4, fs11
+	bnez	a4, .Lformat_decimal.79
+	addi	a4, a5, -1
+	fmv.x.d	a3, fs0
+	blt	a3, a5, .Lformat_decimal.73
+.Lformat_decimal.93:
+	ld	a5, 24(sp)
+	bnez	a5, .Lformat_decimal.82
+	j	.Lformat_decimal.85
+.Lformat_decimal.94:
 	li	a0, 101
 	ld	a1, 16(sp)
 	li	a2, 2
 	call	put_exponent
 	li	a0, 32
-	ld	a1, 88(sp)
+	fmv.x.d	a1, fs5
 	call	put_repeated
 	ld	ra, 0(sp)
 	addi	sp, sp, 912
@@ -3378,21 +4043,21 @@ format_decimal:
 	.balign	2
 	.type	count_digits, @function
 count_digits:
-	beqz	a0, .Lcount_digits.2
+	beqz	a0, .Lcount_digits.3
 	li	a5, 0
 	addi	a5, a5, 1
 	divu	a4, a0, a1
-	bgeu	a0, a1, .Lcount_digits.3
-	j	.Lcount_digits.5
-.Lcount_digits.2:
-	li	a0, 0
+	bgeu	a0, a1, .Lcount_digits.4
+	mv	a0, a5
 	ret
 .Lcount_digits.3:
+	li	a0, 0
+	ret
+.Lcount_digits.4:
 	mv	a0, a4
 	addi	a5, a5, 1
 	divu	a4, a0, a1
-	bgeu	a0, a1, .Lcount_digits.3
-.Lcount_digits.5:
+	bgeu	a0, a1, .Lcount_digits.4
 	mv	a0, a5
 	ret
 	.size	count_digits, .-count_digits
@@ -3402,9 +4067,9 @@ count_digits:
 open_field:
 	addi	sp, sp, -48
 	sd	ra, 0(sp)
-	sd	a0, 8(sp)
+	fmv.d.x	fs3, a0
 	andi	a5, a2, 1
-	sd	a5, 16(sp)
+	fmv.d.x	fs4, a5
 	ld	a4, 0(a0)
 	snez	a2, a1
 	neg	a2, a2
@@ -3413,41 +4078,41 @@ open_field:
 	sub	a3, a2, a3
 	add	a5, a3, a5
 	add	a5, a5, a4
-	sd	a5, 24(sp)
+	fmv.d.x	fs5, a5
 	lb	a4, 16(a0)
 	andi	a4, a4, 1
 	bnez	a4, .Lopen_field.5
-.Lopen_field.3:
 	lb	a4, 17(a0)
 	andi	a4, a4, 1
 	bnez	a4, .Lopen_field.5
-	sd	a1, 32(sp)
+	fmv.d.x	fs6, a1
 	li	a0, 32
 	mv	a1, a5
 	call	put_repeated
-	ld	a1, 32(sp)
+	fmv.x.d	a1, fs6
 .Lopen_field.5:
 	beqz	a1, .Lopen_field.7
+.Lopen_field.6:
 	mv	a0, a1
 	call	put_byte
 .Lopen_field.7:
-	ld	a5, 16(sp)
+	fmv.x.d	a5, fs4
 	beqz	a5, .Lopen_field.11
 	li	a0, 48
 	call	put_byte
-	ld	a5, 8(sp)
+	fmv.x.d	a5, fs3
 	lb	a5, 19(a5)
 	andi	a5, a5, 1
-	beqz	a5, .Lopen_field.14
+	beqz	a5, .Lopen_field.16
 	li	a0, 88
 	call	put_byte
 .Lopen_field.11:
-	ld	a5, 8(sp)
+	fmv.x.d	a5, fs3
 	lb	a4, 16(a5)
 	andi	a4, a4, 1
-	beqz	a4, .Lopen_field.15
+	beqz	a4, .Lopen_field.17
 .Lopen_field.12:
-	ld	a0, 24(sp)
+	fmv.x.d	a0, fs5
 	ld	ra, 0(sp)
 	addi	sp, sp, 48
 	ret
@@ -3456,39 +4121,48 @@ open_field:
 	sub	a3, a2, a3
 	add	a5, a3, a5
 	add	a5, a5, a4
-	sd	a5, 24(sp)
+	fmv.d.x	fs5, a5
 	lb	a4, 16(a0)
 	andi	a4, a4, 1
 	bnez	a4, .Lopen_field.5
-	j	.Lopen_field.3
-.Lopen_field.14:
+	lb	a4, 17(a0)
+	andi	a4, a4, 1
+	bnez	a4, .Lopen_field.5
+	fmv.d.x	fs6, a1
+	li	a0, 32
+	mv	a1, a5
+	call	put_repeated
+	fmv.x.d	a1, fs6
+	bnez	a1, .Lopen_field.6
+	j	.Lopen_field.7
+.Lopen_field.16:
 	li	a0, 120
 	call	put_byte
-	ld	a5, 8(sp)
+	fmv.x.d	a5, fs3
 	lb	a4, 16(a5)
 	andi	a4, a4, 1
 	bnez	a4, .Lopen_field.12
-.Lopen_field.15:
+.Lopen_field.17:
 	lb	a5, 17(a5)
 	andi	a5, a5, 1
-	beqz	a5, .Lopen_field.19
+	beqz	a5, .Lopen_field.21
 	li	a0, 48
-	ld	a1, 24(sp)
+	fmv.x.d	a1, fs5
 	call	put_repeated
-	ld	a5, 8(sp)
+	fmv.x.d	a5, fs3
 	lb	a5, 16(a5)
 	andi	a5, a5, 1
-	beqz	a5, .Lopen_field.18
-	ld	a0, 24(sp)
+	beqz	a5, .Lopen_field.20
+	fmv.x.d	a0, fs5
 	ld	ra, 0(sp)
 	addi	sp, sp, 48
 	ret
-.Lopen_field.18:
+.Lopen_field.20:
 	li	a0, 0
 	ld	ra, 0(sp)
 	addi	sp, sp, 48
 	ret
-.Lopen_field.19:
+.Lopen_field.21:
 	li	a0, 0
 	ld	ra, 0(sp)
 	addi	sp, sp, 48
@@ -3501,7 +4175,7 @@ put_digits:
 	addi	sp, sp, -64
 	sd	ra, 0(sp)
 	andi	a5, a3, 1
-	beqz	a0, .Lput_digits.2
+	beqz	a0, .Lput_digits.4
 	addi	a4, sp, 32
 	li	a3, 0
 	divu	a6, a0, a1
@@ -3512,16 +4186,26 @@ put_digits:
 	add	t0, a4, a3
 	addi	a3, a3, 1
 	sb	a7, 0(t0)
-	bgeu	a0, a1, .Lput_digits.3
-	j	.Lput_digits.5
-.Lput_digits.2:
+	bgeu	a0, a1, .Lput_digits.5
+	fmv.d.x	fs3, a3
+	fmv.d.x	fs4, a5
+	sub	a1, a2, a3
+	li	a0, 48
+	call	put_repeated
+	fmv.x.d	a5, fs4
+	bnez	a5, .Lput_digits.8
+	li	a5, 87
+	fmv.d.x	fs0, a5
+	fmv.x.d	a5, fs3
+	j	.Lput_digits.10
+.Lput_digits.4:
 	li	a0, 48
 	mv	a1, a2
 	call	put_repeated
 	ld	ra, 0(sp)
 	addi	sp, sp, 64
 	ret
-.Lput_digits.3:
+.Lput_digits.5:
 	mv	a0, a6
 	divu	a6, a0, a1
 	add	t0, a4, a3
@@ -3531,56 +4215,57 @@ put_digits:
 	slli	a7, a7, 56
 	srai	a7, a7, 56
 	sb	a7, 0(t0)
-	bgeu	a0, a1, .Lput_digits.3
-.Lput_digits.5:
-	sd	a3, 8(sp)
-	sd	a5, 16(sp)
+	bgeu	a0, a1, .Lput_digits.5
+	fmv.d.x	fs3, a3
+	fmv.d.x	fs4, a5
 	sub	a1, a2, a3
 	li	a0, 48
 	call	put_repeated
-	ld	a5, 16(sp)
-	beqz	a5, .Lput_digits.12
-	li	a5, 55
-	sd	a5, 24(sp)
-	ld	a5, 8(sp)
+	fmv.x.d	a5, fs4
+	beqz	a5, .Lput_digits.14
 .Lput_digits.8:
+	li	a5, 55
+	fmv.d.x	fs0, a5
+	fmv.x.d	a5, fs3
+.Lput_digits.10:
 	addi	a5, a5, -1
 	addi	a4, sp, 32
 	add	a4, a4, a5
 	lb	a4, 0(a4)
 	li	a2, 10
 	andi	a3, a4, 255
-	bgeu	a4, a2, .Lput_digits.13
-.Lput_digits.9:
+	bgeu	a4, a2, .Lput_digits.15
+.Lput_digits.11:
 	li	a4, 48
-	sd	a5, 8(sp)
+	fmv.d.x	fs3, a5
 	addw	a0, a4, a3
 	call	put_byte
-	ld	a5, 8(sp)
-	bnez	a5, .Lput_digits.8
-.Lput_digits.11:
+	fmv.x.d	a5, fs3
+	bnez	a5, .Lput_digits.10
 	ld	ra, 0(sp)
 	addi	sp, sp, 64
 	ret
-.Lput_digits.12:
+.Lput_digits.14:
 	li	a5, 87
-	sd	a5, 24(sp)
-	ld	a5, 8(sp)
+	fmv.d.x	fs0, a5
+	fmv.x.d	a5, fs3
 	addi	a5, a5, -1
 	addi	a4, sp, 32
 	add	a4, a4, a5
 	lb	a4, 0(a4)
 	andi	a3, a4, 255
 	li	a2, 10
-	bltu	a4, a2, .Lput_digits.9
-.Lput_digits.13:
-	ld	a4, 24(sp)
-	sd	a5, 8(sp)
+	bltu	a4, a2, .Lput_digits.11
+.Lput_digits.15:
+	fmv.x.d	a4, fs0
+	fmv.d.x	fs3, a5
 	addw	a0, a4, a3
 	call	put_byte
-	ld	a5, 8(sp)
-	bnez	a5, .Lput_digits.8
-	j	.Lput_digits.11
+	fmv.x.d	a5, fs3
+	bnez	a5, .Lput_digits.10
+	ld	ra, 0(sp)
+	addi	sp, sp, 64
+	ret
 	.size	put_digits, .-put_digits
 	.section	.text.put_repeated,"ax",@progbits
 	.balign	2
@@ -3589,24 +4274,24 @@ put_repeated:
 	blez	a1, .Lput_repeated.5
 	addi	sp, sp, -32
 	sd	ra, 0(sp)
-	sd	a0, 8(sp)
-	sd	a1, 16(sp)
+	fmv.d.x	fs0, a0
+	fmv.d.x	fs1, a1
 	addi	a5, a1, -1
-	sd	a5, 24(sp)
-	ld	a0, 8(sp)
+	fmv.d.x	fs2, a5
+	fmv.x.d	a0, fs0
 	call	put_byte
 	li	a5, 1
-	ld	a4, 16(sp)
+	fmv.x.d	a4, fs1
 	bgeu	a5, a4, .Lput_repeated.4
 .Lput_repeated.2:
-	ld	a1, 24(sp)
+	fmv.x.d	a1, fs2
+	fmv.d.x	fs1, a1
 	addi	a5, a1, -1
-	sd	a1, 16(sp)
-	sd	a5, 24(sp)
-	ld	a0, 8(sp)
+	fmv.d.x	fs2, a5
+	fmv.x.d	a0, fs0
 	call	put_byte
 	li	a5, 1
-	ld	a4, 16(sp)
+	fmv.x.d	a4, fs1
 	bltu	a5, a4, .Lput_repeated.2
 .Lput_repeated.4:
 	ld	ra, 0(sp)
@@ -3621,20 +4306,19 @@ put_repeated:
 put_exponent:
 	addi	sp, sp, -32
 	sd	ra, 0(sp)
-	sd	a1, 8(sp)
-	sd	a2, 16(sp)
+	fmv.d.x	fs0, a1
+	fmv.d.x	fs1, a2
 	call	put_byte
-	ld	a5, 8(sp)
+	fmv.x.d	a5, fs0
 	bltz	a5, .Lput_exponent.5
 	li	a0, 43
 	call	put_byte
-	ld	a0, 8(sp)
+	fmv.x.d	a0, fs0
 	bgez	a0, .Lput_exponent.4
-.Lput_exponent.3:
 	neg	a0, a0
 .Lput_exponent.4:
 	li	a1, 10
-	ld	a2, 16(sp)
+	fmv.x.d	a2, fs1
 	li	a3, 0
 	ld	ra, 0(sp)
 	addi	sp, sp, 32
@@ -3642,9 +4326,15 @@ put_exponent:
 .Lput_exponent.5:
 	li	a0, 45
 	call	put_byte
-	ld	a0, 8(sp)
+	fmv.x.d	a0, fs0
 	bgez	a0, .Lput_exponent.4
-	j	.Lput_exponent.3
+	neg	a0, a0
+	li	a1, 10
+	fmv.x.d	a2, fs1
+	li	a3, 0
+	ld	ra, 0(sp)
+	addi	sp, sp, 32
+	tail	put_digits
 	.size	put_exponent, .-put_exponent
 	.section	.text.decimal_multiply_add,"ax",@progbits
 	.balign	2
@@ -3678,7 +4368,6 @@ decimal_multiply_add:
 	sb	a4, 16(t0)
 	slt	a4, a3, a5
 	blt	a3, a5, .Ldecimal_multiply_add.4
-.Ldecimal_multiply_add.7:
 	bltu	t1, a6, .Ldecimal_multiply_add.4
 	ret
 .Ldecimal_multiply_add.9:
@@ -3697,15 +4386,16 @@ decimal_multiply_add:
 	sb	a4, 16(t0)
 	slt	a4, a3, a5
 	blt	a3, a5, .Ldecimal_multiply_add.4
-	j	.Ldecimal_multiply_add.7
+	bltu	t1, a6, .Ldecimal_multiply_add.4
+	ret
 	.size	decimal_multiply_add, .-decimal_multiply_add
 	.section	.text.decimal_scale,"ax",@progbits
 	.balign	2
 	.type	decimal_scale, @function
 decimal_scale:
 	mv	t2, a1
-	bltz	a1, .Ldecimal_scale.4
-	beqz	a1, .Ldecimal_scale.5
+	bltz	a1, .Ldecimal_scale.6
+	beqz	a1, .Ldecimal_scale.9
 	addi	sp, sp, -16
 	sd	ra, 0(sp)
 	li	t3, 2
@@ -3715,9 +4405,14 @@ decimal_scale:
 	li	a1, 1
 	mul	a1, a1, t3
 	addi	t4, t2, -1
-	bnez	t4, .Ldecimal_scale.9
-	j	.Ldecimal_scale.10
-.Ldecimal_scale.4:
+	bnez	t4, .Ldecimal_scale.13
+	li	a2, 0
+	call	decimal_multiply_add
+	blt	t6, t2, .Ldecimal_scale.10
+	ld	ra, 0(sp)
+	addi	sp, sp, 16
+	ret
+.Ldecimal_scale.6:
 	addi	sp, sp, -16
 	sd	ra, 0(sp)
 	ld	a5, 8(a0)
@@ -3731,23 +4426,28 @@ decimal_scale:
 	li	a1, 1
 	mul	a1, a1, t3
 	addi	t4, t2, -1
-	bnez	t4, .Ldecimal_scale.9
-	j	.Ldecimal_scale.10
-.Ldecimal_scale.5:
+	bnez	t4, .Ldecimal_scale.13
+	li	a2, 0
+	call	decimal_multiply_add
+	blt	t6, t2, .Ldecimal_scale.10
+	ld	ra, 0(sp)
+	addi	sp, sp, 16
 	ret
-.Ldecimal_scale.6:
+.Ldecimal_scale.9:
+	ret
+.Ldecimal_scale.10:
 	li	a1, 1
-.Ldecimal_scale.7:
+.Ldecimal_scale.11:
 	mv	t2, t4
 	mul	a1, a1, t3
 	addi	t4, t2, -1
-	beqz	t4, .Ldecimal_scale.10
-.Ldecimal_scale.9:
-	bltu	a1, t5, .Ldecimal_scale.7
-.Ldecimal_scale.10:
+	beqz	t4, .Ldecimal_scale.14
+.Ldecimal_scale.13:
+	bltu	a1, t5, .Ldecimal_scale.11
+.Ldecimal_scale.14:
 	li	a2, 0
 	call	decimal_multiply_add
-	blt	t6, t2, .Ldecimal_scale.6
+	blt	t6, t2, .Ldecimal_scale.10
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
 	ret
@@ -3766,71 +4466,96 @@ decimal_round:
 	addi	a1, a1, -1
 	sub	a5, a1, a5
 	ld	t1, 0(a0)
-	bltz	a5, .Ldecimal_round.20
-	bge	a5, t1, .Ldecimal_round.13
+	bltz	a5, .Ldecimal_round.25
+	bge	a5, t1, .Ldecimal_round.18
 	add	a5, a0, a5
 	lb	a5, 16(a5)
 	li	a4, 5
-	bgeu	a4, a5, .Ldecimal_round.6
+	bgeu	a4, a5, .Ldecimal_round.7
 	li	a2, 1
-	blt	t0, t1, .Ldecimal_round.15
-	j	.Ldecimal_round.21
-.Ldecimal_round.6:
-	beq	a5, a4, .Ldecimal_round.8
+	blt	t0, t1, .Ldecimal_round.20
+	li	a5, 0
+	sd	a5, 0(a6)
+	sd	a7, 8(a6)
+	mv	a0, a6
+	li	a1, 1
+	tail	decimal_multiply_add
+.Ldecimal_round.7:
+	beq	a5, a4, .Ldecimal_round.10
 	li	a2, 0
-	blt	t0, t1, .Ldecimal_round.15
-	j	.Ldecimal_round.21
-.Ldecimal_round.8:
+	blt	t0, t1, .Ldecimal_round.20
+	li	a5, 0
+	sd	a5, 0(a6)
+	sd	a7, 8(a6)
+	mv	a0, a6
+	li	a1, 1
+	tail	decimal_multiply_add
+.Ldecimal_round.10:
 	addi	sp, sp, -16
 	sd	ra, 0(sp)
 	call	decimal_any_below
 	andi	a5, a0, 1
-	beqz	a5, .Ldecimal_round.10
+	beqz	a5, .Ldecimal_round.13
 	li	a2, 1
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
-	blt	t0, t1, .Ldecimal_round.15
-	j	.Ldecimal_round.21
-.Ldecimal_round.10:
-	bgeu	t0, t1, .Ldecimal_round.12
+	blt	t0, t1, .Ldecimal_round.20
+	li	a5, 0
+	sd	a5, 0(a6)
+	sd	a7, 8(a6)
+	mv	a0, a6
+	li	a1, 1
+	tail	decimal_multiply_add
+.Ldecimal_round.13:
+	bgeu	t0, t1, .Ldecimal_round.16
 	add	a5, a6, t0
 	lb	a5, 16(a5)
 	andi	a2, a5, 1
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
-	blt	t0, t1, .Ldecimal_round.15
-	j	.Ldecimal_round.21
-.Ldecimal_round.12:
+	blt	t0, t1, .Ldecimal_round.20
+	li	a5, 0
+	sd	a5, 0(a6)
+	sd	a7, 8(a6)
+	mv	a0, a6
+	li	a1, 1
+	tail	decimal_multiply_add
+.Ldecimal_round.16:
 	li	a2, 0
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
-	blt	t0, t1, .Ldecimal_round.15
-	j	.Ldecimal_round.21
-.Ldecimal_round.13:
+	blt	t0, t1, .Ldecimal_round.20
+	li	a5, 0
+	sd	a5, 0(a6)
+	sd	a7, 8(a6)
+	mv	a0, a6
+	li	a1, 1
+	tail	decimal_multiply_add
+.Ldecimal_round.18:
 	li	a2, 0
-	bge	t0, t1, .Ldecimal_round.21
-.Ldecimal_round.15:
+	bge	t0, t1, .Ldecimal_round.26
+.Ldecimal_round.20:
 	sub	a5, t1, t0
 	sd	a5, 0(a6)
 	sd	a7, 8(a6)
-	blez	a5, .Ldecimal_round.19
+	blez	a5, .Ldecimal_round.24
 	li	a4, 0
-.Ldecimal_round.18:
+.Ldecimal_round.23:
 	add	a3, a4, t0
 	add	a3, a6, a3
 	lb	a3, 16(a3)
 	add	a1, a6, a4
 	addi	a4, a4, 1
 	sb	a3, 16(a1)
-	blt	a4, a5, .Ldecimal_round.18
-.Ldecimal_round.19:
+	blt	a4, a5, .Ldecimal_round.23
+.Ldecimal_round.24:
 	mv	a0, a6
 	li	a1, 1
 	tail	decimal_multiply_add
-.Ldecimal_round.20:
+.Ldecimal_round.25:
 	li	a2, 0
-	blt	t0, t1, .Ldecimal_round.15
-.Ldecimal_round.21:
+	blt	t0, t1, .Ldecimal_round.20
+.Ldecimal_round.26:
 	li	a5, 0
 	sd	a5, 0(a6)
 	sd	a7, 8(a6)
@@ -3976,15 +4701,15 @@ take_word:
 	li	a0, 1
 	ret
 .Ltake_word.8:
-	sd	a5, 8(sp)
+	fmv.d.x	fs0, a5
 	call	refill
-	ld	a5, 8(sp)
+	fmv.x.d	a5, fs0
+	lb	a4, 0(a5)
 	ld	a2, input_end
 	ori	a3, a0, 32
-	lb	a4, 0(a5)
-	lla	a1, input
 	andi	a4, a4, 255
 	xor	a0, a3, a4
+	lla	a1, input
 	seqz	a0, a0
 	beq	a3, a4, .Ltake_word.5
 .Ltake_word.9:
@@ -3996,70 +4721,86 @@ take_word:
 	.balign	2
 	.type	nearest_float, @function
 nearest_float:
-	beqz	a0, .Lnearest_float.3
+	beqz	a0, .Lnearest_float.5
 	addiw	a5, zero, 1
 	slli	a5, a5, 53
-	bgeu	a0, a5, .Lnearest_float.8
+	bgeu	a0, a5, .Lnearest_float.13
 	addiw	a4, zero, 1
 	slli	a4, a4, 45
 	slli	a5, a0, 8
 	addi	a1, a1, -8
-	bltu	a0, a4, .Lnearest_float.4
-	j	.Lnearest_float.6
-.Lnearest_float.3:
+	bltu	a0, a4, .Lnearest_float.6
+	addiw	a4, zero, 1
+	slli	a4, a4, 60
+	bltu	a5, a4, .Lnearest_float.9
+	mv	a4, a5
+	li	a5, 67
+	blt	a5, a1, .Lnearest_float.19
+	j	.Lnearest_float.21
+.Lnearest_float.5:
 	li	a0, 0
 	ret
-.Lnearest_float.4:
+.Lnearest_float.6:
 	mv	a0, a5
 	slli	a5, a0, 8
 	addi	a1, a1, -8
-	bltu	a0, a4, .Lnearest_float.4
-.Lnearest_float.6:
+	bltu	a0, a4, .Lnearest_float.6
 	addiw	a4, zero, 1
 	slli	a4, a4, 60
-	bgeu	a5, a4, .Lnearest_float.13
-.Lnearest_float.7:
+	bgeu	a5, a4, .Lnearest_float.20
+.Lnearest_float.9:
 	addiw	a3, zero, 1
 	slli	a3, a3, 59
 	slli	a4, a5, 1
 	addi	a1, a1, -1
-	bltu	a5, a3, .Lnearest_float.9
-	j	.Lnearest_float.11
-.Lnearest_float.8:
+	bltu	a5, a3, .Lnearest_float.16
+	li	a5, 67
+	blt	a5, a1, .Lnearest_float.19
+	li	a5, -186
+	blt	a1, a5, .Lnearest_float.22
+	li	a3, 37
+	j	.Lnearest_float.23
+.Lnearest_float.13:
 	mv	a5, a0
 	addiw	a4, zero, 1
 	slli	a4, a4, 60
-	bltu	a5, a4, .Lnearest_float.7
-	j	.Lnearest_float.13
-.Lnearest_float.9:
+	bltu	a5, a4, .Lnearest_float.9
+	mv	a4, a5
+	li	a5, 67
+	blt	a5, a1, .Lnearest_float.19
+	li	a5, -186
+	blt	a1, a5, .Lnearest_float.22
+	j	.Lnearest_float.25
+.Lnearest_float.16:
 	mv	a5, a4
 	slli	a4, a5, 1
 	addi	a1, a1, -1
-	bltu	a5, a3, .Lnearest_float.9
-.Lnearest_float.11:
+	bltu	a5, a3, .Lnearest_float.16
 	li	a5, 67
-	bge	a5, a1, .Lnearest_float.14
-.Lnearest_float.12:
+	bge	a5, a1, .Lnearest_float.21
+.Lnearest_float.19:
 	li	a0, 2139095040
 	ret
-.Lnearest_float.13:
+.Lnearest_float.20:
 	mv	a4, a5
 	li	a5, 67
-	blt	a5, a1, .Lnearest_float.12
-.Lnearest_float.14:
+	blt	a5, a1, .Lnearest_float.19
+.Lnearest_float.21:
 	li	a5, -186
-	bge	a1, a5, .Lnearest_float.18
+	bge	a1, a5, .Lnearest_float.25
+.Lnearest_float.22:
 	li	a3, -149
 	sub	a3, a3, a1
+.Lnearest_float.23:
 	li	a2, 63
-	bge	a2, a3, .Lnearest_float.19
+	bge	a2, a3, .Lnearest_float.26
 	li	a0, 0
 	ret
-.Lnearest_float.18:
+.Lnearest_float.25:
 	li	a3, 37
 	li	a2, 63
-.Lnearest_float.19:
-	bge	a1, a5, .Lnearest_float.22
+.Lnearest_float.26:
+	bge	a1, a5, .Lnearest_float.29
 	li	a5, 0
 	addi	a2, a3, -1
 	li	a1, 1
@@ -4072,7 +4813,7 @@ nearest_float:
 	srl	a4, a4, a3
 	addw	a0, a4, a5
 	ret
-.Lnearest_float.22:
+.Lnearest_float.29:
 	slli	a5, a1, 23
 	li	a2, 1560281088
 	add	a5, a5, a2
@@ -4096,19 +4837,19 @@ scan_exponent:
 	sd	ra, 0(sp)
 	call	take_word
 	andi	a5, a0, 1
-	beqz	a5, .Lscan_exponent.19
+	beqz	a5, .Lscan_exponent.24
 	ld	a5, input_next
 	ld	a4, input_end
-	bge	a5, a4, .Lscan_exponent.6
+	bge	a5, a4, .Lscan_exponent.9
 	lla	a4, input
 	add	a5, a4, a5
 	lb	a5, 0(a5)
 	andi	a0, a5, 255
 	li	a4, 45
-	beq	a0, a4, .Lscan_exponent.7
+	beq	a0, a4, .Lscan_exponent.10
 .Lscan_exponent.4:
 	li	a4, 43
-	beq	a0, a4, .Lscan_exponent.7
+	beq	a0, a4, .Lscan_exponent.10
 	ld	a4, input_next
 	ld	a3, input_end
 	lla	a2, input
@@ -4116,14 +4857,30 @@ scan_exponent:
 	addiw	a6, zero, 1
 	slli	a6, a6, 40
 	li	a7, 0
-	sd	a0, 8(sp)
-	blt	a4, a3, .Lscan_exponent.13
-	j	.Lscan_exponent.17
-.Lscan_exponent.6:
+	fmv.d.x	fs1, a0
+	blt	a4, a3, .Lscan_exponent.17
+	fmv.d.x	fs0, a7
+	call	refill
+	ld	a3, input_end
+	fmv.x.d	a7, fs0
+	lla	a2, input
+	li	a1, 10
+	addiw	a6, zero, 1
+	slli	a6, a6, 40
+	addiw	a5, a0, -48
+	bltu	a5, a1, .Lscan_exponent.13
+	fmv.x.d	a5, fs1
+	li	a4, 45
+	bne	a5, a4, .Lscan_exponent.20
+	neg	a0, a7
+	ld	ra, 0(sp)
+	addi	sp, sp, 32
+	ret
+.Lscan_exponent.9:
 	call	refill
 	li	a4, 45
 	bne	a0, a4, .Lscan_exponent.4
-.Lscan_exponent.7:
+.Lscan_exponent.10:
 	ld	a4, input_next
 	addi	a4, a4, 1
 	sd	a4, input_next, t0
@@ -4133,52 +4890,64 @@ scan_exponent:
 	addiw	a6, zero, 1
 	slli	a6, a6, 40
 	li	a7, 0
-	sd	a0, 8(sp)
-	blt	a4, a3, .Lscan_exponent.13
-	j	.Lscan_exponent.17
-.Lscan_exponent.9:
-	bge	a7, a6, .Lscan_exponent.11
-	slli	a4, a7, 2
-	add	a4, a4, a7
-	slli	a4, a4, 1
-	add	a7, a4, a5
-.Lscan_exponent.11:
-	ld	a5, input_next
-	addi	a4, a5, 1
-	sd	a4, input_next, t0
-	bge	a4, a3, .Lscan_exponent.17
-.Lscan_exponent.13:
-	add	a5, a2, a4
-	lb	a5, 0(a5)
-	andi	a0, a5, 255
-	addiw	a5, a0, -48
-	bltu	a5, a1, .Lscan_exponent.9
-.Lscan_exponent.15:
-	ld	a5, 8(sp)
-	li	a4, 45
-	beq	a5, a4, .Lscan_exponent.18
-	mv	a0, a7
-	ld	ra, 0(sp)
-	addi	sp, sp, 32
-	ret
-.Lscan_exponent.17:
-	sd	a7, 16(sp)
+	fmv.d.x	fs1, a0
+	blt	a4, a3, .Lscan_exponent.17
+	fmv.d.x	fs0, a7
 	call	refill
 	ld	a3, input_end
-	ld	a7, 16(sp)
+	fmv.x.d	a7, fs0
 	lla	a2, input
 	li	a1, 10
 	addiw	a6, zero, 1
 	slli	a6, a6, 40
 	addiw	a5, a0, -48
-	bltu	a5, a1, .Lscan_exponent.9
-	j	.Lscan_exponent.15
-.Lscan_exponent.18:
+	bgeu	a5, a1, .Lscan_exponent.22
+.Lscan_exponent.13:
+	bge	a7, a6, .Lscan_exponent.15
+	slli	a4, a7, 2
+	add	a4, a4, a7
+	slli	a4, a4, 1
+	add	a7, a4, a5
+.Lscan_exponent.15:
+	ld	a5, input_next
+	addi	a4, a5, 1
+	sd	a4, input_next, t0
+	bge	a4, a3, .Lscan_exponent.21
+.Lscan_exponent.17:
+	add	a5, a2, a4
+	lb	a5, 0(a5)
+	andi	a0, a5, 255
+	addiw	a5, a0, -48
+	bltu	a5, a1, .Lscan_exponent.13
+	fmv.x.d	a5, fs1
+	li	a4, 45
+	beq	a5, a4, .Lscan_exponent.23
+.Lscan_exponent.20:
+	mv	a0, a7
+	ld	ra, 0(sp)
+	addi	sp, sp, 32
+	ret
+.Lscan_exponent.21:
+	fmv.d.x	fs0, a7
+	call	refill
+	ld	a3, input_end
+	fmv.x.d	a7, fs0
+	lla	a2, input
+	li	a1, 10
+	addiw	a6, zero, 1
+	slli	a6, a6, 40
+	addiw	a5, a0, -48
+	bltu	a5, a1, .Lscan_exponent.13
+.Lscan_exponent.22:
+	fmv.x.d	a5, fs1
+	li	a4, 45
+	bne	a5, a4, .Lscan_exponent.20
+.Lscan_exponent.23:
 	neg	a0, a7
 	ld	ra, 0(sp)
 	addi	sp, sp, 32
 	ret
-.Lscan_exponent.19:
+.Lscan_exponent.24:
 	li	a0, 0
 	ld	ra, 0(sp)
 	addi	sp, sp, 32
