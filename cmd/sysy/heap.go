@@ -1,20 +1,24 @@
 package main
 
-import "runtime"
-
-// How much garbage may pile up before the first collection. Most one-shot runs
-// then never collect; a worker lives long, and keeps closer to its cache bound.
-const (
-	oneShotHeadroom = 48 << 20
-	workerHeadroom  = 24 << 20
+import (
+	"math"
+	"os"
+	"runtime"
+	"runtime/debug"
 )
 
-// ballast counts as live heap, but is never touched and so takes no memory.
-var ballast []byte
-
-// deferCollection raises the heap's floor, for which Go has no setting. Unlike
-// a higher GOGC, that leaves the peak of a large compile nearly as it was.
-func deferCollection(headroom int) {
-	ballast = make([]byte, headroom)
-	runtime.KeepAlive(ballast)
+// deferCollection tunes the garbage collector for one run: none until the heap
+// is large, which most runs never see, and then at a slower pace than usual.
+func deferCollection() {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	const firstCollection, growthPercent = 96 << 20, 200
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(firstCollection)
+	// The cleanup runs once the first collection has found this object dead.
+	runtime.AddCleanup(new(*int), func(percent int) {
+		debug.SetGCPercent(percent)
+		debug.SetMemoryLimit(math.MaxInt64)
+	}, growthPercent)
 }

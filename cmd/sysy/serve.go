@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/rules-sysy/rules_sysy/compiler"
@@ -16,6 +17,7 @@ import (
 const (
 	workerFlag        = "--persistent_worker"
 	defaultCacheBytes = 256 << 20
+	ballastBytes      = 24 << 20
 )
 
 // serve is the persistent worker. Its start-up flags never affect outputs, since Bazel does not track them.
@@ -31,7 +33,9 @@ func serve(args []string) int {
 	if flags.NArg() > 0 {
 		return fail(exitUsage, fmt.Errorf("%s belongs in a request, not beside %s", flags.Arg(0), workerFlag))
 	}
-	deferCollection(workerHeadroom)
+	// The ballast counts as live heap but is never touched, so it takes no memory.
+	// Without it, a worker with empty caches would collect several times a request.
+	defer runtime.KeepAlive(make([]byte, ballastBytes))
 
 	// One stray line on the real stdout would end the build.
 	responses := os.Stdout

@@ -70,7 +70,7 @@ func TestConstants(t *testing.T) {
 	for _, value := range values {
 		plain := ExpandLI(nil, A0, value)
 		for _, code := range [][]Inst{plain, LoadConstant(A0, value, RV64GC), LoadConstant(A0, value, RV64GC|ExtZba)} {
-			if got := evaluate(t, code); got != value || len(code) > len(plain) {
+			if got := evaluate(t, code); got != value || len(code) > len(plain) || liLength(value) != len(plain) {
 				t.Fatalf("%v makes %#x, want %#x in at most %d instructions", code, got, value, len(plain))
 			}
 		}
