@@ -158,16 +158,16 @@ func (form *AddressForm) addTerm(v *ir.Value, scale int64) bool {
 	return false
 }
 
-// Distance returns how many bytes after a's address b's is, if that is a constant.
-func (a *Location) Distance(b *Location) (int64, bool) {
-	distance := b.Form.Offset - a.Form.Offset
-	return distance, a.Form.Base == b.Form.Base && a.Form.Terms == b.Form.Terms && distance == int64(int32(distance))
+// Distance returns how many bytes after l's address the other's is, if that is a constant.
+func (l *Location) Distance(other *Location) (int64, bool) {
+	distance := other.Form.Offset - l.Form.Offset
+	return distance, l.Form.Base == other.Form.Base && l.Form.Terms == other.Form.Terms && distance == int64(int32(distance))
 }
 
-// Covers reports whether all of b lies in a, on the terms of Memory.Alias.
-func (a *Location) Covers(b *Location) bool {
-	distance, ok := a.Distance(b)
-	return ok && b.Size != AnySize && distance >= 0 && distance+b.Size <= a.Size
+// Covers reports whether all of other lies in l, on the terms of Memory.Alias.
+func (l *Location) Covers(other *Location) bool {
+	distance, ok := l.Distance(other)
+	return ok && other.Size != AnySize && distance >= 0 && distance+other.Size <= l.Size
 }
 
 // Alias compares two locations, taking a value that both addresses use to be the

@@ -15,7 +15,7 @@ var (
 	)
 	// lateProgram holds the module passes that run once.
 	lateProgram = pass.Once("late-program",
-		call.UnusedSymbols, call.Memoize, call.InlineRecursion, call.LinearRecursion, call.PassGlobals,
+		call.DeadGlobals, call.UnusedSymbols, call.Memoize, call.InlineRecursion, call.LinearRecursion, call.PassGlobals,
 		call.EarlyExits, call.ProgramRanges,
 	)
 )

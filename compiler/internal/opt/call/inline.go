@@ -245,7 +245,7 @@ func (in *inliner) pays(s *site, caller *analysis.CallNode, callerSize int) bool
 		return false
 	case calledOnce:
 		// Along a chain of thin wrappers, one large body would be copied again and again.
-		return callee.size <= hotCallee+wrapperRatio*callerSize || s.loop != nil || len(caller.Sites) == 0
+		return callee.size <= coldCallee+wrapperRatio*callerSize || s.loop != nil || len(caller.Sites) == 0
 	case callee.loopDepth > 1:
 		return false
 	case hot && callee.loopDepth == 0:

@@ -31,10 +31,9 @@ type cell struct {
 }
 
 type rangeFinder struct {
-	m     *pass.Module
-	graph *analysis.CallGraph
-	// addresses lists, by name, each function's leaf for a global.
-	addresses map[string][]*ir.Value
+	m      *pass.Module
+	graph  *analysis.CallGraph
+	leaves map[string][]*ir.Value
 
 	named  map[string]bool // the results and globals examined so far
 	seen   map[*ir.Value]bool
@@ -49,29 +48,24 @@ type funcValue struct {
 }
 
 func findProgramRanges(m *pass.Module) bool {
-	r := rangeFinder{m: m, addresses: map[string][]*ir.Value{}, named: map[string]bool{}, seen: map[*ir.Value]bool{}}
+	r := rangeFinder{m: m, named: map[string]bool{}, seen: map[*ir.Value]bool{}}
 	for _, f := range m.Funcs {
-		r.scan(f)
+		r.needDividends(f)
 	}
 	if len(r.work) == 0 {
 		return false
 	}
-	r.graph = analysis.NewCallGraph(m.Module)
+	r.graph, r.leaves = analysis.NewCallGraph(m.Module), globalLeaves(m.Module)
 	for i := 0; i < len(r.work); i++ {
 		r.trace(r.work[i].f, r.work[i].v)
 	}
 	return r.solve()
 }
 
-func (r *rangeFinder) scan(f *ir.Func) {
+func (r *rangeFinder) needDividends(f *ir.Func) {
 	for v := range f.Values() {
 		if v.Op == ir.OpSDiv || v.Op == ir.OpSRem {
 			r.need(f, v.Args[0])
-		}
-		for i, arg := range v.Args {
-			if arg.Op == ir.OpGlobal && arg.Uses()[0] == (ir.Use{User: v, Index: i}) {
-				r.addresses[arg.Sym] = append(r.addresses[arg.Sym], arg)
-			}
 		}
 	}
 }
@@ -147,19 +141,15 @@ func (r *rangeFinder) globalCell(name string) *cell {
 		}
 		c.initial = max(c.initial, datum.Bits)
 	}
-	for addresses := slices.Clone(r.addresses[name]); len(addresses) > 0; addresses = addresses[1:] {
-		for _, use := range addresses[0].Uses() {
-			switch v := use.User; {
-			case v.Op == ir.OpIndex:
-				addresses = append(addresses, v)
-			case v.Op == ir.OpLoad && v.Type == ir.I32:
-				c.readers = append(c.readers, v)
-			case v.Op == ir.OpStore && v.Args[1].Type == ir.I32:
-				c.sources = append(c.sources, ir.Use{User: v, Index: 1})
-			case v.Op == ir.OpMemset && v.Args[1].IsInt(0): // clearing bytes only makes a value smaller
-			case r.m.Program().OperandAccess(v, use.Index) != analysis.Read:
-				return nil
-			}
+	for _, use := range indexedUses(r.leaves[name]) {
+		switch v := use.User; {
+		case v.Op == ir.OpLoad && v.Type == ir.I32:
+			c.readers = append(c.readers, v)
+		case v.Op == ir.OpStore && v.Args[1].Type == ir.I32:
+			c.sources = append(c.sources, ir.Use{User: v, Index: 1})
+		case v.Op == ir.OpMemset && v.Args[1].IsInt(0): // clearing bytes only makes a value smaller
+		case r.m.Program().OperandAccess(v, use.Index) != analysis.Read:
+			return nil
 		}
 	}
 	return c
