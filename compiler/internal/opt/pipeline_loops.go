@@ -17,8 +17,8 @@ var (
 	loopNests = pass.Once("loop-nests",
 		loop.Unswitch, loop.Split, loop.Peel, loop.IdleExit, cleanup, loopCleanup, memoryCleanup,
 		nest.Fuse, pass.Repeat("reorder", 2, nest.Interchange, loop.LICM, cleanup), memoryCleanup,
-		nest.Reuse, loop.FastForward, loop.GuardedIdiom, nest.Jam,
+		nest.Reuse, loop.FastForward, loop.GuardedIdiom, nest.Jam, loop.Interior,
 	)
 	// lowerLoops shapes loops for the machine.
-	lowerLoops = pass.Once("lower-loops", loop.LICM, memory.LoadPRE, lower.Reduce, cleanup, lower.Unroll, loop.LICM)
+	lowerLoops = pass.Once("lower-loops", loop.LICM, loop.Reload, memory.LoadPRE, lower.Reduce, cleanup, lower.Unroll, loop.LICM)
 )

@@ -104,6 +104,9 @@ func (a *Analysis) Stride(address Address, access Access, l *analysis.Loop) (ste
 		if len(r) == 1 {
 			continue
 		}
+		if named := address.Base.Op == ir.OpGlobal || address.Base.Op == ir.OpAlloca; named && len(address.Subscripts) == 1 && address.Offset <= 0 {
+			s.Extent = ir.I32.Max() // nothing lies before the start of an object
+		}
 		if !r.IsAffine() || !a.movesSteadily(s, r, access, l) {
 			return nil, false
 		}

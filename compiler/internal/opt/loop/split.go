@@ -55,8 +55,8 @@ func split(l *form.Loop, budget *int) bool {
 		before := l.Assuming(t.condition, t.early)
 		after := l.Assuming(t.condition, !t.early)
 		limit := maxInnerGrowth
-		if !l.IsInnermost() {
-			limit = maxOuterGrowth
+		if _, isEdge := edgeTest(l, c, t.condition); isEdge || !l.IsInnermost() {
+			limit = maxOuterGrowth // Interior does better with several tests near the ends
 		}
 		if growth := before + after - l.Size(); growth <= min(limit, *budget) {
 			*budget -= growth
@@ -118,17 +118,22 @@ func splitAt(l *form.Loop, c *scev.Counter, phi *ir.Value, t threshold) {
 	l.Decide(t.condition, !t.early, twin)
 	l.Decide(t.condition, t.early, nil)
 
-	// The old test now follows the early loop, and leads to the late one.
 	next := make([]*ir.Value, len(phis))
 	for i, phi := range phis {
 		next[i] = l.Next(phi)
 	}
-	between := latch.Last().SplitBefore()
-	between.ReplaceSucc(l.Header, twin.Block(l.Header))
-	form.Pass(between, twin.Block(l.Header), next)
-	latch.AddBranch(ir.Before(latch.Last()).ICmp(pred, c.Tested, limit), l.Header)
-	form.Pass(latch, l.Header, next)
+	continueIn(latch, l.Header, twin.Block(l.Header), pred, c.Tested, limit, next)
 	l.FoldDecided(twin)
+}
+
+// continueIn makes a loop repeat only while tested pred limit, which implies its old
+// test. That test follows the loop, and leads to the header of another, whose phis get next.
+func continueIn(latch, header, other *ir.Block, pred ir.Pred, tested, limit *ir.Value, next []*ir.Value) {
+	between := latch.Last().SplitBefore()
+	between.ReplaceSucc(header, other)
+	form.Pass(between, other, next)
+	latch.AddBranch(ir.Before(latch.Last()).ICmp(pred, tested, limit), header)
+	form.Pass(latch, header, next)
 }
 
 // inwards emits bound - step. That cannot wrap if some value is known to lie strictly inside the bound; otherwise it saturates.

@@ -164,7 +164,7 @@ func (s *stream) emit(l *form.Loop) {
 	l.SetNext(s.phi, ir.Before(l.Latch().Last()).Index(s.phi, stride, 1))
 }
 
-// reduceProducts replaces the affine values that take a multiplication by variables of their own.
+// reduceProducts replaces the linear and quadratic values that take a multiplication by variables of their own.
 func reduceProducts(l *form.Loop) bool {
 	count := 0
 	for _, b := range l.Blocks {
@@ -172,25 +172,39 @@ func reduceProducts(l *form.Loop) bool {
 			continue
 		}
 		for _, v := range slices.Collect(b.Values()) {
-			if count == maxSums || v.Op != ir.OpMul || v.Type != ir.I32 || isShift(v) || !l.Scev.Of(v, l.Loop).IsAffine() {
+			if count == maxSums || v.Op != ir.OpMul || v.Type != ir.I32 || isShift(v) {
+				continue
+			}
+			r := l.Scev.Of(v, l.Loop)
+			if len(r) != 2 && len(r) != 3 {
 				continue
 			}
 			for v.NumUses() == 1 {
 				user := v.Uses()[0].User
-				if user.Op == ir.OpPhi || !l.Owns(user.Block) || user.Type != ir.I32 || !l.Scev.Of(user, l.Loop).IsAffine() {
+				if user.Op == ir.OpPhi || !l.Owns(user.Block) || user.Type != ir.I32 || len(l.Scev.Of(user, l.Loop)) != len(r) {
 					break
 				}
 				v = user
 			}
-			r, e := l.Scev.Of(v, l.Loop), l.AtEntry()
-			phi := l.NewPhi(e.Poly(r[0]))
-			l.SetNext(phi, ir.Before(l.Latch().Last()).Binary(ir.OpAdd, phi, e.Poly(r[1])))
-			v.ReplaceUses(phi)
+			v.ReplaceUses(newVariable(l, l.Scev.Of(v, l.Loop)))
 			l.Prune(v)
 			count++
 		}
 	}
 	return count > 0
+}
+
+// newVariable emits a value that follows r by additions alone.
+func newVariable(l *form.Loop, r scev.Recurrence) *ir.Value {
+	first := l.AtEntry().Poly(r[0])
+	if len(r) == 1 {
+		return first
+	}
+	phi := l.NewPhi(first)
+	next := ir.Before(l.Latch().Last()).Binary(ir.OpAdd, phi, phi)
+	next.SetArg(1, newVariable(l, r[1:]))
+	l.SetNext(phi, next)
+	return phi
 }
 
 func isShift(product *ir.Value) bool {
