@@ -33,10 +33,12 @@ func simplifyBranches(f *mir.Func) {
 	removeUnreachable(f)
 }
 
+func onlyJumps(b *mir.Block) bool { return len(b.Insts) == 1 && b.Insts[0].Op == isa.J }
+
 // skipJumps returns where control ends up from b. The bound ends an empty endless loop.
 func skipJumps(b *mir.Block) *mir.Block {
 	const maxHops = 8
-	for hops := 0; hops < maxHops && len(b.Insts) == 1 && b.Insts[0].Op == isa.J; hops++ {
+	for hops := 0; hops < maxHops && onlyJumps(b); hops++ {
 		b = b.Succs[0]
 	}
 	return b

@@ -26,11 +26,19 @@ func propagateCopies(f *mir.Func) {
 		b.Sweep()
 		if len(b.Succs) > 1 {
 			saved := state
+			for r, origin := range saved.origins {
+				// Reading a preserved register in more blocks could widen the region that must save it.
+				if f.Preserved.Has(mir.Reg(origin)) {
+					saved.origins[r] = uint8(r)
+				}
+			}
 			exits[b.Index] = &saved
 		}
 	}
 	removeUnread(f)
-	simplifyBranches(f)
+	if slices.ContainsFunc(f.Blocks, onlyJumps) {
+		simplifyBranches(f)
+	}
 }
 
 // contents numbers the value in each register, and names the register that it was copied from.
@@ -57,8 +65,7 @@ func (n *valueNumbering) forget(state *contents, regs mir.RegSet) {
 func (n *valueNumbering) visit(state *contents, in *mir.Inst) {
 	if in.Op != mir.InlineAsm {
 		for i, r := range in.Src {
-			// Reading a preserved register in more places could widen the region that must save it.
-			if origin := mir.Reg(state.origins[r]); state.values[origin] == state.values[r] && !n.f.Preserved.Has(origin) {
+			if origin := mir.Reg(state.origins[r]); state.values[origin] == state.values[r] {
 				in.Src[i] = origin
 			}
 		}

@@ -16,7 +16,7 @@ var pinnable = [...]isa.Reg{
 
 const (
 	// minPinShare is the part of a function's cost that a pin must save to be worth its register.
-	minPinShare = 0.004
+	minPinShare = 0.0005
 	// keepingCost is about what it takes to keep a parameter across a call and pass it on.
 	keepingCost = 3
 )
