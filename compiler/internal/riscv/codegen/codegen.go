@@ -5,6 +5,7 @@ package codegen
 
 import (
 	"context"
+	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/cache"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/fault"
@@ -40,16 +41,12 @@ func Generate(ctx context.Context, m *ir.Module, options Options) (*asm.Unit, er
 			return nil, err
 		}
 	}
-	count := 0
+	parts := [][]asm.Stmt{{asm.Section(".text")}}
 	for _, fn := range p.order {
-		count += len(fn.code.stmts)
+		parts = append(parts, fn.code.stmts)
 	}
-	stmts := append(make([]asm.Stmt, 0, count+8*len(m.Globals)+16), asm.Section(".text"))
-	for _, fn := range p.order {
-		stmts = append(stmts, fn.code.stmts...)
-	}
-	stmts = p.appendData(p.appendRoutines(stmts))
-	return &asm.Unit{Arch: options.Arch, Stmts: stmts}, nil
+	parts = append(append(parts, p.routines()...), p.data())
+	return &asm.Unit{Arch: options.Arch, Stmts: slices.Concat(parts...)}, nil
 }
 
 const stage = "code generation"

@@ -201,3 +201,26 @@ func BenchmarkGenerate(b *testing.B) {
 		})
 	}
 }
+
+func TestDebugInformation(t *testing.T) {
+	m := optimized(t, translate(t, `int walk(int n) {
+  if (n < getch()) return n;
+  putint(walk(n - 1));
+  return walk(n - 2) / 3;
+}
+int main() { return walk(getint()); }`))
+	options := Options{Arch: isa.RV64GC, Optimize: true}
+	plain := generate(t, m, options)
+	options.Debug = true
+	unit := generate(t, m, options)
+	text := string(asm.Print(unit))
+	for _, want := range []string{".loc 1 3 ", ".loc 1 4 ", ".cfi_startproc", ".cfi_offset", ".cfi_restore", ".cfi_endproc"} {
+		if !strings.Contains(strings.ReplaceAll(text, "\t", " "), want) {
+			t.Errorf("no %q in\n%s", want, text)
+		}
+	}
+	stripped := slices.DeleteFunc(unit.Stmts, func(s asm.Stmt) bool { return s.Kind == asm.KindLocation || s.Kind == asm.KindFrame })
+	if !slices.Equal(stripped, plain.Stmts) {
+		t.Errorf("debugging information changed the code:\n%s\nfrom\n%s", text, asm.Print(plain))
+	}
+}

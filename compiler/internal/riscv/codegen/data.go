@@ -52,7 +52,14 @@ func (p *program) sectionOf(g *ir.Global) string {
 	return ".data"
 }
 
-func (p *program) appendData(out []asm.Stmt) []asm.Stmt {
+// data returns the statements that define the globals.
+func (p *program) data() []asm.Stmt {
+	const perGlobal = 6
+	count := perGlobal
+	for _, g := range p.module.Globals {
+		count += perGlobal + len(g.Data)
+	}
+	out := make([]asm.Stmt, 0, count)
 	current := ""
 	if slices.ContainsFunc(p.module.Globals, func(g *ir.Global) bool { return p.near[g.Name] }) {
 		current = ".sdata"

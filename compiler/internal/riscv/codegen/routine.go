@@ -16,7 +16,8 @@ import (
 // memset of its own, and these overwrite few registers and are unrolled further.
 // They take the destination, the source or a byte repeated eight times, and the length.
 const (
-	routinePrefix = "__sysy."
+	routinePrefix    = "__sysy."
+	accessesPerChunk = 64
 
 	destination = isa.A0
 	origin      = isa.A1
@@ -34,7 +35,8 @@ func routineName(op ir.Op, unit int64) string {
 
 func isRoutine(name string) bool { return strings.HasPrefix(name, routinePrefix+"mem") }
 
-func (p *program) appendRoutines(out []asm.Stmt) []asm.Stmt {
+// routines returns the code of the routines that the functions call.
+func (p *program) routines() (code [][]asm.Stmt) {
 	var called []string
 	for _, fn := range p.order {
 		called = append(called, fn.code.routines...)
@@ -42,12 +44,12 @@ func (p *program) appendRoutines(out []asm.Stmt) []asm.Stmt {
 	for _, op := range [...]ir.Op{ir.OpMemset, ir.OpMemcpy, ir.OpMemmove} {
 		for _, unit := range [...]int64{1, 4} {
 			if name := routineName(op, unit); slices.Contains(called, name) {
-				r := routine{name: name, op: op, unit: unit, out: out}
-				out = r.build(p.Debug)
+				r := routine{name: name, op: op, unit: unit, out: make([]asm.Stmt, 0, 3*accessesPerChunk)}
+				code = append(code, r.build(p.Debug))
 			}
 		}
 	}
-	return out
+	return code
 }
 
 type routine struct {
@@ -119,7 +121,6 @@ func (r *routine) alignDestination() {
 // sweep handles all that is left, with accesses of at most width bytes, and returns.
 // A loop takes whole chunks, and then each bit of the length has its piece.
 func (r *routine) sweep(width, direction int64) {
-	const accessesPerChunk = 64
 	chunk := width * accessesPerChunk
 	again, rest := r.newLabel(), r.newLabel()
 	advance := isa.ADD

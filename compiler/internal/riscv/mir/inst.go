@@ -2,7 +2,6 @@ package mir
 
 import (
 	"iter"
-	"math/bits"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
@@ -207,18 +206,15 @@ func (in *Inst) Cost() int {
 // FitsImmediate reports whether x fits a signed 12-bit field.
 func FitsImmediate(x int64) bool { return -2048 <= x && x <= 2047 }
 
-// ConstantCost estimates how many instructions it takes to build x.
+// ConstantCost returns how many instructions it takes to build x.
 func ConstantCost(x int64) int {
-	const typicalLong = 6
-	switch odd := x >> bits.TrailingZeros64(uint64(x)); {
+	switch {
 	case FitsImmediate(x) || x == int64(int32(x))&^0xfff:
 		return 1
-	case x == int64(int32(x)) || FitsImmediate(odd) || x&(x+1) == 0:
+	case x == int64(int32(x)):
 		return 2
-	case odd == int64(int32(odd)):
-		return 3
 	}
-	return typicalLong
+	return isa.ConstantLength(x, isa.RV64GC)
 }
 
 // AsmError is a mistake in an inline assembly statement.

@@ -11,6 +11,10 @@ func isExtension(in *mir.Inst) bool { return in.Op == isa.ADDIW && in.Imm == 0 }
 // Selection has already left out those of values known to fit. It also makes a
 // shift and an add of words into one instruction of Zba, which extends nothing.
 func removeExtensions(f *mir.Func) {
+	isSmallShift := func(in *mir.Inst) bool { return (in.Op == isa.SLLIW || in.Op == isa.SLLI) && in.Imm <= 3 }
+	if !contains(f, isExtension) && (!f.Arch.Zba() || !contains(f, isSmallShift)) {
+		return
+	}
 	defs := findDefinitions(f)
 	wide := findWideUses(f, defs)
 	same := newAliases(f)
@@ -41,7 +45,11 @@ func findWideUses(f *mir.Func, defs *definitions) []bool {
 			}
 		}
 	}
+	phiArgs := map[mir.Reg][]mir.Reg{}
 	for _, b := range f.Blocks {
+		for _, phi := range b.Phis {
+			phiArgs[phi.Dst] = phi.Args
+		}
 		for i := range b.Insts {
 			if in := &b.Insts[i]; !carriesUpward(in) {
 				mark(wideOperands(in))
@@ -51,9 +59,9 @@ func findWideUses(f *mir.Func, defs *definitions) []bool {
 	for len(work) > 0 {
 		r := work[len(work)-1]
 		work = work[:len(work)-1]
-		if phi := defs.phis[r]; phi != nil {
-			mark(phi.Args)
-		} else if in := defs.insts[r]; in != nil && carriesUpward(in) {
+		if in := defs.insts[r]; in == nil {
+			mark(phiArgs[r])
+		} else if carriesUpward(in) {
 			mark(wideOperands(in))
 		}
 	}

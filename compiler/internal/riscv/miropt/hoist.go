@@ -58,38 +58,3 @@ func bestHome(in *mir.Inst, b *mir.Block, defined []*mir.Block, optimism float64
 	}
 	return best
 }
-
-// reuse replaces a pure instruction by an equal one that dominates it.
-func reuse(f *mir.Func) {
-	const maxCandidates = 8
-	type instance struct {
-		reg      mir.Reg
-		previous int32 // an earlier one of the same computation; 0 for none
-		block    *mir.Block
-	}
-	instances := make([]instance, 1, f.NumRegs())
-	latest := make(map[mir.Computation]int32, f.NumRegs())
-	same := newAliases(f)
-	for _, b := range f.Blocks {
-		for i := range b.Insts {
-			in := &b.Insts[i]
-			same.rewrite(in.Uses())
-			if !in.Dst.IsVirtual() || !in.IsPure() || in.Reads() != 0 {
-				continue
-			}
-			key := in.Computation()
-			first := latest[key]
-			for at, tries := first, 0; at != 0 && tries < maxCandidates; at, tries = instances[at].previous, tries+1 {
-				if instances[at].block.Dominates(b) {
-					same[in.Dst], in.Op = instances[at].reg, mir.Deleted
-					break
-				}
-			}
-			if in.Op != mir.Deleted {
-				latest[key] = int32(len(instances))
-				instances = append(instances, instance{in.Dst, first, b})
-			}
-		}
-	}
-	same.finish(f)
-}

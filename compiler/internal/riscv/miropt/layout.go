@@ -9,7 +9,7 @@ import (
 
 // link is a way to place one block right after another.
 type link struct {
-	from, to *mir.Block
+	from, to int32   // by index
 	saving   float64 // the jumps that it spares
 	freq     float64
 }
@@ -19,16 +19,21 @@ type link struct {
 // A loop therefore closes with a branch, and falls through where it would have jumped.
 func layOut(f *mir.Func) {
 	links := findLinks(f)
-	slices.SortStableFunc(links, func(x, y link) int { return cmp.Or(cmp.Compare(y.saving, x.saving), cmp.Compare(y.freq, x.freq)) })
+	slices.SortFunc(links, func(x, y link) int {
+		if x.saving != y.saving {
+			return cmp.Compare(y.saving, x.saving)
+		}
+		return cmp.Or(cmp.Compare(y.freq, x.freq), int(x.from-y.from), int(x.to-y.to))
+	})
 	count := len(f.Blocks)
 	next, previous := make([]*mir.Block, count), make([]*mir.Block, count)
 	otherEnd := slices.Clone(f.Blocks) // for the first and last block of each chain
 	for _, l := range links {
-		from, to := l.from.Index, l.to.Index
-		if next[from] != nil || previous[to] != nil || otherEnd[from] == l.to {
+		from, to := l.from, l.to
+		if next[from] != nil || previous[to] != nil || otherEnd[from] == f.Blocks[to] {
 			continue
 		}
-		next[from], previous[to] = l.to, l.from
+		next[from], previous[to] = f.Blocks[to], f.Blocks[from]
 		head, tail := otherEnd[from], otherEnd[to]
 		otherEnd[head.Index], otherEnd[tail.Index] = tail, head
 	}
@@ -71,10 +76,10 @@ func cutChains(f *mir.Func, next, previous []*mir.Block) {
 }
 
 func findLinks(f *mir.Func) []link {
-	var links []link
+	links := make([]link, 0, 2*len(f.Blocks))
 	for _, b := range f.Blocks {
 		for i, succ := range b.Succs {
-			l := link{from: b, to: succ, saving: b.Freq, freq: b.Freq * b.Chance(i)}
+			l := link{from: int32(b.Index), to: int32(succ.Index), saving: b.Freq, freq: b.Freq * b.Chance(i)}
 			switch {
 			case b.Terminator().Op == mir.Switch:
 				continue

@@ -6,18 +6,15 @@ import "github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
 // how often it is read. Inserting or sweeping instructions invalidates it.
 type definitions struct {
 	insts  []*mir.Inst // nil for a physical register or a phi
-	phis   []*mir.Phi
-	blocks []*mir.Block
+	blocks []int32     // the index of each instruction's block
 	uses   []int32
 }
 
 func findDefinitions(f *mir.Func) *definitions {
 	count := f.NumRegs()
-	d := &definitions{make([]*mir.Inst, count), make([]*mir.Phi, count), make([]*mir.Block, count), make([]int32, count)}
+	d := &definitions{make([]*mir.Inst, count), make([]int32, count), make([]int32, count)}
 	for _, b := range f.Blocks {
-		for i := range b.Phis {
-			phi := &b.Phis[i]
-			d.phis[phi.Dst], d.blocks[phi.Dst] = phi, b
+		for _, phi := range b.Phis {
 			d.count(phi.Args, 1)
 		}
 		for i := range b.Insts {
@@ -25,7 +22,7 @@ func findDefinitions(f *mir.Func) *definitions {
 			d.count(in.Uses(), 1)
 			for def := range in.Defs() {
 				if def.IsVirtual() {
-					d.insts[*def], d.blocks[*def] = in, b
+					d.insts[*def], d.blocks[*def] = in, int32(b.Index)
 				}
 			}
 		}
@@ -88,4 +85,15 @@ func (a aliases) finish(f *mir.Func) {
 		}
 		b.Sweep()
 	}
+}
+
+func contains(f *mir.Func, match func(*mir.Inst) bool) bool {
+	for _, b := range f.Blocks {
+		for i := range b.Insts {
+			if match(&b.Insts[i]) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -64,7 +64,7 @@ func (g *graph) simplify(firstTemporary mir.Reg) []mir.Reg {
 		}
 		return g.nodes[r].cost / float64(g.nodes[r].degree+1)
 	}
-	slices.SortStableFunc(hard, func(x, y mir.Reg) int { return cmp.Compare(price(x), price(y)) })
+	slices.SortFunc(hard, func(x, y mir.Reg) int { return cmp.Or(cmp.Compare(price(x), price(y)), int(y-x)) })
 	for next := 0; next < len(order) || len(hard) > 0; {
 		if next == len(order) {
 			if r := hard[0]; !removed[r] {

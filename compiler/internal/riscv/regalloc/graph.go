@@ -1,6 +1,8 @@
 package regalloc
 
 import (
+	"slices"
+
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
 )
@@ -9,11 +11,11 @@ import (
 type node struct {
 	forbidden mir.RegSet // the physical registers that it interferes with
 	cost      float64    // of spilling it, weighted by frequency
-	degree    int32
-	colour    mir.Reg
 	// favourite is the register that it would like best while it has no colour, and longing by how much.
-	favourite mir.Reg
 	longing   float64
+	favourite mir.Reg
+	colour    mir.Reg
+	degree    int32
 	frameless bool // it is mentioned where the function might do without a frame
 }
 
@@ -29,51 +31,60 @@ type graph struct {
 	neighbours groups[mir.Reg]
 	affinities groups[affinity]
 	used       mir.RegSet
-}
 
-type graphBuilder struct {
-	*graph
-	alive  classSet
-	homes  homes
+	// These are kept only for their memory. Each edge is listed once or more, in either direction.
 	edges  []keyed[mir.Reg]
 	copies []keyed[affinity]
 }
 
-// buildGraph also drops the copies and constants that nothing reads. callRegion is as findCallRegion returns it.
-func buildGraph(f *mir.Func, live *liveness, callRegion []mir.RegSet) *graph {
-	g := &graph{f: f, nodes: make([]node, f.NumRegs())}
+type graphBuilder struct {
+	*graph
+	alive     classSet
+	constants *constants
+}
+
+// build also drops the copies and constants that nothing reads. callRegion is as findCallRegion returns it.
+func (g *graph) build(live *liveness, callRegion []mir.RegSet) {
+	g.nodes, g.used = zeroed(g.nodes, g.f.NumRegs()), 0
+	g.edges, g.copies = slices.Grow(g.edges[:0], 6*g.f.NumRegs()), g.copies[:0]
 	for r := range mir.FirstVirtual {
 		g.nodes[r].colour = r
 	}
-	builder := graphBuilder{graph: g, alive: newClassSet(f), homes: newHomes(f), edges: make([]keyed[mir.Reg], 0, 8*f.NumRegs())}
-	for _, b := range f.Blocks {
+	builder := graphBuilder{graph: g, alive: newClassSet(g.f), constants: findConstants(g.f)}
+	for _, b := range g.f.Blocks {
 		builder.alive.resetToLiveOut(b, live)
 		builder.scan(b, callRegion != nil && callRegion[b.Index] == 0)
 	}
-	g.neighbours, g.affinities = symmetric(builder.edges, f.NumRegs()), groupBy(builder.copies, f.NumRegs())
-	return g
+	g.affinities.fill(g.copies, len(g.nodes))
+	g.listNeighbours()
 }
 
-// symmetric returns the neighbours of each node, once each, given edges in either direction.
-func symmetric(edges []keyed[mir.Reg], count int) groups[mir.Reg] {
-	for _, edge := range edges {
-		edges = append(edges, keyed[mir.Reg]{int32(edge.item), mir.Reg(edge.key)})
+// listNeighbours gives each node its neighbours, once each.
+func (g *graph) listNeighbours() {
+	lists := &g.neighbours
+	lists.reset(len(g.nodes))
+	for _, edge := range g.edges {
+		lists.count(edge.key)
+		lists.count(int32(edge.item))
 	}
-	g := groupBy(edges, count)
-	seenFrom := make([]int32, count)
+	lists.reserve()
+	for _, edge := range g.edges {
+		lists.put(edge.key, edge.item)
+		lists.put(int32(edge.item), mir.Reg(edge.key))
+	}
+	seenFrom := make([]int32, len(g.nodes))
 	kept := int32(0)
-	for key := range count {
-		list := g.at(key)
-		g.starts[key] = kept
+	for key := range g.nodes {
+		list := lists.at(key)
+		lists.starts[key] = kept
 		for _, r := range list {
 			if seenFrom[r] != int32(key) {
-				seenFrom[r], g.items[kept] = int32(key), r
+				seenFrom[r], lists.items[kept] = int32(key), r
 				kept++
 			}
 		}
 	}
-	g.starts[count] = kept
-	return g
+	lists.starts[len(g.nodes)] = kept
 }
 
 func (g *graphBuilder) scan(b *mir.Block, frameless bool) {
@@ -99,7 +110,7 @@ func (g *graphBuilder) scan(b *mir.Block, frameless bool) {
 		for _, r := range in.Uses() {
 			if r.IsVirtual() {
 				g.alive.insert(r)
-				g.mention(r, float64(g.homes.costOfReload(r)*b.Freq), frameless && in.Op != isa.MV)
+				g.mention(r, float64(g.constants.costOfReload(r)*b.Freq), frameless && in.Op != isa.MV)
 			}
 		}
 		physical = in.LiveBefore(physical)
@@ -124,7 +135,7 @@ func (g *graphBuilder) define(r, source mir.Reg, physical mir.RegSet) {
 	g.nodes[r].forbidden |= physical &^ source.Set()
 	for _, other := range g.alive.parts[g.f.ClassOf(r)] {
 		if other != source {
-			g.edges = append(g.edges, keyed[mir.Reg]{int32(r), other})
+			g.edges = push(g.edges, keyed[mir.Reg]{int32(r), other})
 		}
 	}
 }
@@ -156,7 +167,7 @@ func (g *graphBuilder) overwrite(in *mir.Inst, source mir.Reg) {
 		}
 		forEachAsmConflict(asm, func(x, y mir.Reg) {
 			if g.f.ClassOf(x) == g.f.ClassOf(y) && x != y {
-				g.edges = append(g.edges, keyed[mir.Reg]{int32(x), y})
+				g.edges = push(g.edges, keyed[mir.Reg]{int32(x), y})
 			}
 		})
 	}

@@ -72,7 +72,8 @@ type spillCosts struct {
 // placeStores stores each value either where it is evicted or wherever it is
 // defined, whichever happens less often, and works out the cost of the plan.
 func (s *spiller) placeStores(p *plan) {
-	costs := make([]spillCosts, s.f.NumRegs())
+	s.costs = zeroed(s.costs, s.f.NumRegs())
+	costs := s.costs
 	for _, e := range p.edits {
 		if e.kind == storeBefore {
 			costs[e.reg].atEvictions += e.block.Freq
@@ -125,7 +126,7 @@ func (s *spiller) price(p *plan) {
 	for _, e := range p.edits {
 		cost := float64(storeCost)
 		if e.kind != storeBefore {
-			cost = s.costOfReload(e.reg)
+			cost = s.constants.costOfReload(e.reg)
 		}
 		p.cost += float64(cost * e.block.Freq)
 	}
@@ -137,8 +138,8 @@ func (s *spiller) price(p *plan) {
 }
 
 func (s *spiller) apply(p *plan) {
-	slices.SortStableFunc(p.edits, func(x, y edit) int {
-		return cmp.Or(x.block.Index-y.block.Index, int(x.index-y.index), int(x.kind)-int(y.kind))
+	slices.SortFunc(p.edits, func(x, y edit) int {
+		return cmp.Or(x.block.Index-y.block.Index, int(x.index-y.index), int(x.kind)-int(y.kind), int(x.reg-y.reg))
 	})
 	var out []mir.Inst
 	for edits := p.edits; len(edits) > 0; {

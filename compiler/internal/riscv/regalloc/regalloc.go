@@ -17,21 +17,22 @@ import (
 // no edge. It fails, with a *mir.AsmError, on inline assembly with too many operands.
 func Allocate(f *mir.Func) error {
 	eliminatePhis(f)
-	live := boundedLiveness(f)
+	live := newLiveness(f)
 	if coalesce(f, live) {
-		live = newLiveness(f)
+		live.update(f)
 	}
 	callRegion := findCallRegion(f)
 	spilled := lowerPressure(f, live, callRegion)
 	if spilled {
-		live = newLiveness(f)
+		live.update(f)
 	}
 	if split := callRegion != nil && splitAround(f, live, callRegion); spilled || split {
 		renameWebs(f, live)
 	}
 	firstTemporary := mir.Reg(f.NumRegs())
+	g := &graph{f: f}
 	for {
-		g := buildGraph(f, live, callRegion)
+		g.build(live, callRegion)
 		failed := g.colour(firstTemporary)
 		if len(failed) == 0 {
 			g.rewrite()
@@ -42,7 +43,7 @@ func Allocate(f *mir.Func) error {
 			return blame(f, failed[0])
 		}
 		spillEverywhere(f, victims)
-		live = newLiveness(f)
+		live.update(f)
 	}
 }
 

@@ -76,8 +76,9 @@ func (h *homes) reload(dst, r mir.Reg) mir.Inst {
 	return h.f.Load(dst, h.slot(r))
 }
 
-func (h *homes) costOfReload(r mir.Reg) float64 {
-	if constant := h.constants.of(r); constant != nil {
+// costOfReload returns what it costs to get r back into a register.
+func (c *constants) costOfReload(r mir.Reg) float64 {
+	if constant := c.of(r); constant != nil {
 		return float64(constant.Cost())
 	}
 	return reloadCost

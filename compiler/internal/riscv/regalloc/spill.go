@@ -35,6 +35,7 @@ type spiller struct {
 	nextUses []distance
 	physical []mir.RegSet // by instruction: what is live after it
 	tally    []share      // by register, while an entry is chosen
+	costs    []spillCosts // by register, while stores are placed
 }
 
 type valueState struct {
@@ -82,7 +83,7 @@ func (s *spiller) plan(allowed quota) *plan {
 func (s *spiller) walk(b *mir.Block) {
 	s.block = b
 	s.lookAhead(b)
-	s.entries[b.Index] = s.chooseEntry(b, s.entries[b.Index][:0])
+	s.entries[b.Index] = s.chooseEntry(b, slices.Grow(s.entries[b.Index][:0], len(s.live.in.at(b.Index))))
 	s.hold(s.entries[b.Index])
 	var physical mir.RegSet
 	if b.Index == 0 {
@@ -92,7 +93,7 @@ func (s *spiller) walk(b *mir.Block) {
 		s.step(i, physical)
 		physical = s.physical[i]
 	}
-	exit := s.exits[b.Index][:0]
+	exit := slices.Grow(s.exits[b.Index][:0], len(s.held.parts[mir.Int])+len(s.held.parts[mir.Float]))
 	for _, members := range s.held.parts {
 		for _, r := range members {
 			exit = append(exit, resident{r, s.state[r].dirty})
@@ -252,7 +253,7 @@ func (s *spiller) shrink(class mir.Class, room, i int) {
 
 // worth says how much it is worth to keep r in a register, when it is next used that far away.
 func (s *spiller) worth(r mir.Reg, dirty bool, away distance) float64 {
-	cost := s.costOfReload(r)
+	cost := s.constants.costOfReload(r)
 	if dirty {
 		cost += storeCost / 2.0
 	}

@@ -45,18 +45,18 @@ flush:
 	blez	a5, .Lflush.6
 	addi	sp, sp, -16
 	sd	ra, 0(sp)
-	lla	s11, output
-	li	s10, 0
+	lla	s10, output
+	li	s11, 0
 .Lflush.2:
-	add	a2, s11, s10
-	sub	a3, a5, s10
+	add	a2, s10, s11
+	sub	a3, a5, s11
 	li	a0, 64
 	li	a1, 1
 	call	transfer
 	blez	a0, .Lflush.5
-	add	s10, a0, s10
+	add	s11, a0, s11
 	ld	a5, output_end
-	blt	s10, a5, .Lflush.2
+	blt	s11, a5, .Lflush.2
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
 	sd	zero, output_end, t0
@@ -477,8 +477,8 @@ __sysy_format:
 	bnez	a5, .L__sysy_format.2
 	j	.L__sysy_format.67
 .L__sysy_format.60:
-	sd	a3, 216(sp)
-	sd	a5, 224(sp)
+	sd	a5, 216(sp)
+	sd	a3, 224(sp)
 	ld	a1, 0(a3)
 	addi	a0, sp, 280
 	li	a2, 10
@@ -493,16 +493,16 @@ __sysy_format:
 	beq	a4, a2, .L__sysy_format.69
 	li	a2, 16
 .L__sysy_format.64:
-	sd	a3, 216(sp)
-	sd	a5, 224(sp)
+	sd	a5, 216(sp)
+	sd	a3, 224(sp)
 	addi	a0, sp, 280
 	li	a3, 0
 	call	format_integer
 .L__sysy_format.65:
-	ld	a5, 224(sp)
+	ld	a5, 216(sp)
 	addi	a6, a5, 1
 	sd	a6, 264(sp)
-	ld	a5, 216(sp)
+	ld	a5, 224(sp)
 	addi	a5, a5, 8
 	sd	a5, 272(sp)
 .L__sysy_format.66:
@@ -538,8 +538,8 @@ __sysy_format:
 	ret
 .L__sysy_format.68:
 	li	a2, 10
-	sd	a3, 216(sp)
-	sd	a5, 224(sp)
+	sd	a5, 216(sp)
+	sd	a3, 224(sp)
 	addi	a0, sp, 280
 	li	a3, 0
 	call	format_integer
@@ -548,10 +548,10 @@ __sysy_format:
 	li	a2, 8
 	j	.L__sysy_format.64
 .L__sysy_format.70:
-	sd	a5, 224(sp)
+	sd	a5, 216(sp)
 	sb	zero, 297(sp)
 	addi	a0, sp, 280
-	sd	a3, 216(sp)
+	sd	a3, 224(sp)
 	mv	a1, a3
 	li	a2, 1
 	call	format_text
@@ -571,8 +571,8 @@ __sysy_format:
 	bne	a2, a0, .L__sysy_format.75
 	mv	a2, a0
 .L__sysy_format.78:
-	sd	a3, 216(sp)
-	sd	a5, 224(sp)
+	sd	a5, 216(sp)
+	sd	a3, 224(sp)
 	sb	zero, 297(sp)
 	addi	a0, sp, 280
 	call	format_text
@@ -581,22 +581,22 @@ __sysy_format:
 	li	a2, 0
 	j	.L__sysy_format.78
 .L__sysy_format.80:
-	sd	a3, 216(sp)
-	sd	a5, 224(sp)
+	sd	a5, 216(sp)
+	sd	a3, 224(sp)
 	ld	a1, 0(a3)
 	addi	a0, sp, 280
 	call	format_exactly
 	j	.L__sysy_format.65
 .L__sysy_format.81:
+	sd	a5, 216(sp)
 	sd	a4, 232(sp)
-	sd	a5, 224(sp)
-	sd	a3, 216(sp)
+	sd	a3, 224(sp)
 	ld	a1, 0(a3)
 	addi	a0, sp, 280
 	call	format_special
 	andi	a5, a0, 1
 	bnez	a5, .L__sysy_format.65
-	ld	a5, 216(sp)
+	ld	a5, 224(sp)
 	ld	a2, 0(a5)
 	lb	a5, 300(sp)
 	bltz	a2, .L__sysy_format.85
@@ -2162,8 +2162,8 @@ scan_float:
 	blt	a3, a5, .Lscan_float.71
 	ld	a4, 80(sp)
 	ld	a5, 72(sp)
-	fmv.d.x	fs4, a5
 	fmv.d.x	fs3, a4
+	fmv.d.x	fs4, a5
 	lla	a0, .str.14
 	call	scan_exponent
 	fmv.x.d	a5, fs3
@@ -2253,8 +2253,8 @@ scan_float:
 	j	.Lscan_float.26
 .Lscan_float.87:
 	fmv.x.d	a4, fs3
-	fmv.d.x	fs4, a5
 	fmv.d.x	fs3, a4
+	fmv.d.x	fs4, a5
 	lla	a0, .str.14
 	call	scan_exponent
 	fmv.x.d	a5, fs3
@@ -2792,8 +2792,8 @@ putarray:
 	fsd	fs0, 104(sp)
 	fsd	fs2, 120(sp)
 	fsd	fs3, 128(sp)
-	fmv.d.x	fs3, a1
 	fmv.d.x	fs2, a0
+	fmv.d.x	fs3, a1
 	call	put_int
 	li	a0, 58
 	call	put_byte
@@ -2858,12 +2858,12 @@ putfarray:
 	sd	s10, 88(sp)
 	sd	s11, 96(sp)
 	fsd	fs0, 104(sp)
-	sd	a1, 200(sp)
-	sd	a0, 208(sp)
+	sd	a0, 200(sp)
+	sd	a1, 208(sp)
 	call	put_int
 	li	a0, 58
 	call	put_byte
-	ld	a5, 208(sp)
+	ld	a5, 200(sp)
 	blez	a5, .Lputfarray.4
 	fsd	fs1, 112(sp)
 	fsd	fs2, 120(sp)
@@ -2882,7 +2882,7 @@ putfarray:
 	li	a0, 32
 	call	put_byte
 	ld	a5, 216(sp)
-	ld	a4, 200(sp)
+	ld	a4, 208(sp)
 	addi	a0, sp, 224
 	slli	a5, a5, 2
 	add	a5, a4, a5
@@ -2901,7 +2901,7 @@ putfarray:
 	fmv.x.d	a1, fa5
 	call	format_exactly
 	ld	a5, 216(sp)
-	ld	a4, 208(sp)
+	ld	a4, 200(sp)
 	addi	a5, a5, 1
 	bne	a5, a4, .Lputfarray.2
 	fld	fs1, 112(sp)
@@ -3216,9 +3216,9 @@ format_exactly:
 	li	a0, 1
 .Lformat_exactly.20:
 	addi	a5, a0, 2
+	fmv.d.x	fs7, a7
 	fmv.d.x	fs11, a3
 	fmv.d.x	fs9, t0
-	fmv.d.x	fs7, a7
 	fmv.d.x	fs8, t1
 	add	a3, t2, a5
 	mv	a0, a2
@@ -3343,9 +3343,9 @@ format_exactly:
 	bnez	a5, .Lformat_exactly.16
 .Lformat_exactly.48:
 	li	a5, 0
+	fmv.d.x	fs7, a7
 	fmv.d.x	fs11, a3
 	fmv.d.x	fs9, t0
-	fmv.d.x	fs7, a7
 	fmv.d.x	fs8, t1
 	add	a3, t2, a5
 	mv	a0, a2
@@ -3419,8 +3419,8 @@ format_exactly:
 	li	a1, 10
 	bgeu	a3, a1, .Lformat_exactly.64
 	li	a2, 48
-	fmv.d.x	fs1, a4
 	fmv.d.x	fs0, a5
+	fmv.d.x	fs1, a4
 	addw	a0, a2, a3
 	call	put_byte
 	li	a5, 1
@@ -3451,8 +3451,8 @@ format_exactly:
 	andi	a2, a2, 1
 	beqz	a2, .Lformat_exactly.68
 	li	a2, 55
-	fmv.d.x	fs1, a4
 	fmv.d.x	fs0, a5
+	fmv.d.x	fs1, a4
 	addw	a0, a2, a3
 	call	put_byte
 	li	a5, 1
@@ -3479,8 +3479,8 @@ format_exactly:
 	tail	put_repeated
 .Lformat_exactly.68:
 	li	a2, 87
-	fmv.d.x	fs1, a4
 	fmv.d.x	fs0, a5
+	fmv.d.x	fs1, a4
 	addw	a0, a2, a3
 	call	put_byte
 	li	a5, 1
@@ -3526,9 +3526,9 @@ format_special:
 	bltz	a1, .Lformat_special.10
 	lb	a5, 20(a0)
 	andi	a5, a5, 255
-	fmv.d.x	fs9, a3
 	fmv.d.x	fs7, a0
 	fmv.d.x	fs8, a1
+	fmv.d.x	fs9, a3
 	mv	a1, a5
 	li	a2, 0
 	li	a3, 3
@@ -3567,9 +3567,9 @@ format_special:
 	ret
 .Lformat_special.10:
 	li	a5, 45
-	fmv.d.x	fs9, a3
 	fmv.d.x	fs7, a0
 	fmv.d.x	fs8, a1
+	fmv.d.x	fs9, a3
 	mv	a1, a5
 	li	a2, 0
 	li	a3, 3
@@ -3683,22 +3683,22 @@ format_decimal:
 	addi	a4, a0, 2
 	li	a5, 1
 .Lformat_decimal.24:
-	sd	a6, 16(sp)
-	sd	a5, 24(sp)
-	fmv.d.x	fs11, t0
+	sd	t2, 16(sp)
 	fmv.d.x	fs10, a2
 	fmv.d.x	fs9, a3
+	sd	a6, 40(sp)
 	fmv.d.x	fs8, a7
-	sd	t2, 64(sp)
+	fmv.d.x	fs11, t0
+	sd	a5, 64(sp)
 	add	a3, a4, t1
 	sd	s1, 72(sp)
 	mv	a0, s1
 	mv	a1, s0
 	li	a2, 0
 	call	open_field
-	fmv.x.d	a5, fs8
-	ld	a4, 64(sp)
-	sub	a5, a5, a4
+	ld	a5, 16(sp)
+	fmv.x.d	a4, fs8
+	sub	a5, a4, a5
 	fmv.d.x	fs0, a5
 	fmv.x.d	a4, fs7
 	blt	a4, a5, .Lformat_decimal.71
@@ -3710,14 +3710,14 @@ format_decimal:
 	li	a5, 0
 	addiw	a0, a5, 48
 	call	put_byte
-	fmv.x.d	a5, fs7
-	fmv.x.d	a4, fs8
-	bne	a5, a4, .Lformat_decimal.80
-	fmv.x.d	a4, fs11
-	bnez	a4, .Lformat_decimal.79
-	addi	a4, a5, -1
-	fmv.x.d	a3, fs0
-	blt	a3, a5, .Lformat_decimal.73
+	fmv.x.d	a5, fs8
+	fmv.x.d	a3, fs7
+	bne	a3, a5, .Lformat_decimal.80
+	fmv.x.d	a5, fs11
+	bnez	a5, .Lformat_decimal.79
+	addi	a4, a3, -1
+	fmv.x.d	a5, fs0
+	blt	a5, a3, .Lformat_decimal.73
 	j	.Lformat_decimal.93
 .Lformat_decimal.29:
 	li	a4, 0
@@ -3879,27 +3879,27 @@ format_decimal:
 	li	a5, 0
 	li	t2, 0
 	li	a4, 0
-	sd	a6, 16(sp)
-	sd	a5, 24(sp)
-	fmv.d.x	fs11, t0
+	sd	t2, 16(sp)
 	fmv.d.x	fs10, a2
 	fmv.d.x	fs9, a3
+	sd	a6, 40(sp)
 	fmv.d.x	fs8, a7
-	sd	t2, 64(sp)
+	fmv.d.x	fs11, t0
+	sd	a5, 64(sp)
 	add	a3, a4, t1
 	sd	s1, 72(sp)
 	mv	a0, s1
 	mv	a1, s0
 	li	a2, 0
 	call	open_field
-	fmv.x.d	a5, fs8
-	ld	a4, 64(sp)
-	sub	a5, a5, a4
+	ld	a5, 16(sp)
+	fmv.x.d	a4, fs8
+	sub	a5, a4, a5
 	fmv.d.x	fs0, a5
 	fmv.x.d	a4, fs7
 	bge	a4, a5, .Lformat_decimal.25
 	fmv.d.x	fs5, a0
-	ld	a5, 24(sp)
+	ld	a5, 64(sp)
 	bnez	a5, .Lformat_decimal.82
 	li	a0, 32
 	fmv.x.d	a1, fs5
@@ -3922,28 +3922,28 @@ format_decimal:
 	li	t0, 1
 	li	a5, 0
 	li	a4, 0
-	sd	a6, 16(sp)
-	sd	a5, 24(sp)
-	fmv.d.x	fs11, t0
+	sd	t2, 16(sp)
 	fmv.d.x	fs10, a2
 	fmv.d.x	fs9, a3
+	sd	a6, 40(sp)
 	fmv.d.x	fs8, a7
-	sd	t2, 64(sp)
+	fmv.d.x	fs11, t0
+	sd	a5, 64(sp)
 	add	a3, a4, t1
 	sd	s1, 72(sp)
 	mv	a0, s1
 	mv	a1, s0
 	li	a2, 0
 	call	open_field
-	fmv.x.d	a5, fs8
-	ld	a4, 64(sp)
-	sub	a5, a5, a4
+	ld	a5, 16(sp)
+	fmv.x.d	a4, fs8
+	sub	a5, a4, a5
 	fmv.d.x	fs0, a5
 	fmv.x.d	a4, fs7
 	bge	a4, a5, .Lformat_decimal.25
 .Lformat_decimal.71:
 	fmv.d.x	fs5, a0
-	ld	a5, 24(sp)
+	ld	a5, 64(sp)
 	bnez	a5, .Lformat_decimal.82
 	li	a0, 32
 	fmv.x.d	a1, fs5
@@ -3965,20 +3965,20 @@ format_decimal:
 	andi	a5, a5, 255
 	addiw	a0, a5, 48
 	call	put_byte
-	fmv.x.d	a5, fs7
-	fmv.x.d	a4, fs8
-	bne	a5, a4, .Lformat_decimal.80
-	fmv.x.d	a4, fs11
-	beqz	a4, .Lformat_decimal.80
+	fmv.x.d	a5, fs8
+	fmv.x.d	a3, fs7
+	bne	a3, a5, .Lformat_decimal.80
+	fmv.x.d	a5, fs11
+	beqz	a5, .Lformat_decimal.80
 .Lformat_decimal.79:
 	li	a0, 46
 	call	put_byte
-	fmv.x.d	a5, fs7
+	fmv.x.d	a3, fs7
 .Lformat_decimal.80:
-	addi	a4, a5, -1
-	fmv.x.d	a3, fs0
-	blt	a3, a5, .Lformat_decimal.73
-	ld	a5, 24(sp)
+	addi	a4, a3, -1
+	fmv.x.d	a5, fs0
+	blt	a5, a3, .Lformat_decimal.73
+	ld	a5, 64(sp)
 	beqz	a5, .Lformat_decimal.85
 .Lformat_decimal.82:
 	ld	a5, 72(sp)
@@ -3986,7 +3986,7 @@ format_decimal:
 	andi	a5, a5, 1
 	beqz	a5, .Lformat_decimal.94
 	li	a0, 69
-	ld	a1, 16(sp)
+	ld	a1, 40(sp)
 	li	a2, 2
 	call	put_exponent
 .Lformat_decimal.85:
@@ -4000,36 +4000,36 @@ format_decimal:
 	li	a5, 0
 	addiw	a0, a5, 48
 	call	put_byte
-	fmv.x.d	a5, fs7
-	fmv.x.d	a4, fs8
-	bne	a5, a4, .Lformat_decimal.80
-	fmv.x.d	a4, fs11
-	bnez	a4, .Lformat_decimal.79
-	addi	a4, a5, -1
-	fmv.x.d	a3, fs0
-	blt	a3, a5, .Lformat_decimal.73
-	ld	a5, 24(sp)
+	fmv.x.d	a5, fs8
+	fmv.x.d	a3, fs7
+	bne	a3, a5, .Lformat_decimal.80
+	fmv.x.d	a5, fs11
+	bnez	a5, .Lformat_decimal.79
+	addi	a4, a3, -1
+	fmv.x.d	a5, fs0
+	blt	a5, a3, .Lformat_decimal.73
+	ld	a5, 64(sp)
 	bnez	a5, .Lformat_decimal.82
 	j	.Lformat_decimal.85
 .Lformat_decimal.90:
 	li	a5, 0
 	addiw	a0, a5, 48
 	call	put_byte
-	fmv.x.d	a5, fs7
-	fmv.x.d	a4, fs8
-	bne	a5, a4, .Lformat_decimal.80
-	fmv.x.d	a4, fs11
-	bnez	a4, .Lformat_decimal.79
-	addi	a4, a5, -1
-	fmv.x.d	a3, fs0
-	blt	a3, a5, .Lformat_decimal.73
+	fmv.x.d	a5, fs8
+	fmv.x.d	a3, fs7
+	bne	a3, a5, .Lformat_decimal.80
+	fmv.x.d	a5, fs11
+	bnez	a5, .Lformat_decimal.79
+	addi	a4, a3, -1
+	fmv.x.d	a5, fs0
+	blt	a5, a3, .Lformat_decimal.73
 .Lformat_decimal.93:
-	ld	a5, 24(sp)
+	ld	a5, 64(sp)
 	bnez	a5, .Lformat_decimal.82
 	j	.Lformat_decimal.85
 .Lformat_decimal.94:
 	li	a0, 101
-	ld	a1, 16(sp)
+	ld	a1, 40(sp)
 	li	a2, 2
 	call	put_exponent
 	li	a0, 32
@@ -4187,8 +4187,8 @@ put_digits:
 	addi	a3, a3, 1
 	sb	a7, 0(t0)
 	bgeu	a0, a1, .Lput_digits.5
-	fmv.d.x	fs3, a3
 	fmv.d.x	fs4, a5
+	fmv.d.x	fs3, a3
 	sub	a1, a2, a3
 	li	a0, 48
 	call	put_repeated
@@ -4216,8 +4216,8 @@ put_digits:
 	srai	a7, a7, 56
 	sb	a7, 0(t0)
 	bgeu	a0, a1, .Lput_digits.5
-	fmv.d.x	fs3, a3
 	fmv.d.x	fs4, a5
+	fmv.d.x	fs3, a3
 	sub	a1, a2, a3
 	li	a0, 48
 	call	put_repeated
@@ -4280,9 +4280,9 @@ put_repeated:
 	fmv.d.x	fs2, a5
 	fmv.x.d	a0, fs0
 	call	put_byte
-	li	a5, 1
-	fmv.x.d	a4, fs1
-	bgeu	a5, a4, .Lput_repeated.4
+	fmv.x.d	a5, fs1
+	li	a4, 1
+	bgeu	a4, a5, .Lput_repeated.4
 .Lput_repeated.2:
 	fmv.x.d	a1, fs2
 	fmv.d.x	fs1, a1
@@ -4290,9 +4290,9 @@ put_repeated:
 	fmv.d.x	fs2, a5
 	fmv.x.d	a0, fs0
 	call	put_byte
-	li	a5, 1
-	fmv.x.d	a4, fs1
-	bltu	a5, a4, .Lput_repeated.2
+	fmv.x.d	a5, fs1
+	li	a4, 1
+	bltu	a4, a5, .Lput_repeated.2
 .Lput_repeated.4:
 	ld	ra, 0(sp)
 	addi	sp, sp, 32
