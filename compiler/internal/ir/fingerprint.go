@@ -6,13 +6,14 @@ import (
 )
 
 // AppendFingerprint appends bytes that are equal for two functions exactly when
-// their canonical forms are. They depend on this build of the compiler, so they
-// suit keys in memory and no file. Without positions, only those of inline
+// their canonical forms are, and that Restore reads back. They depend on this build
+// of the compiler, so they suit caches in memory and no file.
+// Without positions, only those of inline
 // assembly count, since its errors show them.
 func (f *Func) AppendFingerprint(out []byte, positions bool) []byte {
 	w := fingerprint{out: out}
 	w.text(f.Name)
-	w.out = append(w.out, byte(f.Linkage), byte(f.Result))
+	w.out = append(w.out, byte(f.Linkage), byte(f.Result), byte(boolBits(positions)))
 	if positions {
 		w.pos(f.Pos)
 	}
@@ -22,9 +23,7 @@ func (f *Func) AppendFingerprint(out []byte, positions bool) []byte {
 		count++
 		valueNumbers[v.ID] = count
 	}
-	w.int(int64(len(f.Params)))
 	for _, param := range f.Params {
-		w.value(param)
 		number(param)
 	}
 	for i, b := range f.Blocks {
@@ -33,7 +32,12 @@ func (f *Func) AppendFingerprint(out []byte, positions bool) []byte {
 			number(v)
 		}
 	}
+	w.int(int64(int(count) - len(f.Params)))
 	w.int(int64(len(f.Blocks)))
+	w.int(int64(len(f.Params)))
+	for _, param := range f.Params {
+		w.value(param)
+	}
 	for _, b := range f.Blocks {
 		for _, list := range [...][]*Block{b.Preds, b.Succs} {
 			w.int(int64(len(list)))

@@ -107,3 +107,20 @@ func TestVerifyNamesTheFault(t *testing.T) {
 		}
 	}
 }
+
+func TestRestoreReadsFingerprintsBack(t *testing.T) {
+	small, _ := countdown()
+	large, next := countdown()
+	b := Before(next).At(Pos{&File{"a.sy"}, 3, 4})
+	b.Emit(OpAsm, Void, large.Global("g")).Asm = &Asm{"mv $0, $1", "=r,r", []Type{I32}}
+	b.Call("f", I32, large.Undef(I32)).Extent = 9
+	next.SplitBefore()
+	f, _ := countdown()
+	for _, want := range []*Func{large, small, large} {
+		fingerprint := want.AppendFingerprint(nil, true)
+		f.Restore(fingerprint)
+		if err := f.Verify(); err != nil || !bytes.Equal(f.AppendFingerprint(nil, true), fingerprint) || identity(f) != identity(want.Clone()) {
+			t.Errorf("%v:\n%s\nwant:\n%s", err, identity(f), identity(want.Clone()))
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package pass
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"fmt"
@@ -114,21 +115,27 @@ type batch struct {
 	digest  cache.Key // of the steps and the options
 }
 
-// optimize takes f through the batch. It starts and ends in canonical form, so
-// that the result depends on the key alone, and a cached one is the same in every way.
+// optimize takes f through the batch. The passes start from the canonical form
+// and f ends in it, so the result depends on the key alone, and a cached one is
+// the same in every way. The cache holds fingerprints, which are small and cost
+// the garbage collector nothing; an empty one says that nothing changed.
 func (b *batch) optimize(f *ir.Func) (bool, error) {
 	r := b.run
 	f.RemoveUnreachable()
-	f.Renumber()
-	key := b.key(f)
-	if r.isSettled(key) {
-		return false, nil
+	before := f.AppendFingerprint(make([]byte, 0, 12*f.NumValues()+512), r.Positions)
+	key := cache.Key(sha256.Sum256(append(b.program.AppendFingerprint(before, f), b.digest[:]...)))
+	settled := r.isSettled(key)
+	var after []byte
+	if !settled {
+		after, settled = cache.Get[[]byte](r.Cache, CacheKind, key)
 	}
-	if result, ok := cache.Get[*ir.Func](r.Cache, CacheKind, key); ok {
-		if result != nil {
-			f.Adopt(result.Clone())
-		}
-		return result != nil, nil
+	if after != nil {
+		f.Restore(after)
+		return true, nil
+	}
+	f.Renumber()
+	if settled {
+		return false, nil
 	}
 	run := newFuncRun(r.engine, f, b.program)
 	run.steps(b.steps, false)
@@ -136,22 +143,16 @@ func (b *batch) optimize(f *ir.Func) (bool, error) {
 		return false, run.err
 	}
 	f.Renumber()
+	if run.clock > 0 {
+		after = f.AppendFingerprint(make([]byte, 0, len(before)), r.Positions)
+	}
 	// Passes may undo each other, as when one adds preheaders and the next removes them.
-	if run.clock == 0 || b.key(f) == key {
+	if run.clock == 0 || bytes.Equal(before, after) {
 		r.settle(key)
-		r.Cache.Put(CacheKind, key, (*ir.Func)(nil), 0)
-		return false, nil
+		after = nil
 	}
-	if r.Cache != nil {
-		result := f.Clone()
-		r.Cache.Put(CacheKind, key, result, result.MemorySize())
-	}
-	return true, nil
-}
-
-func (b *batch) key(f *ir.Func) cache.Key {
-	text := append(make([]byte, 0, 12*f.NumValues()+256), b.digest[:]...)
-	return sha256.Sum256(b.program.AppendFingerprint(f.AppendFingerprint(text, b.run.Positions), f))
+	r.Cache.Put(CacheKind, key, after, int64(cap(after)))
+	return after != nil, nil
 }
 
 func (r *moduleRun) isSettled(key cache.Key) bool {

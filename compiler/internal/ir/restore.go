@@ -1,0 +1,146 @@
+package ir
+
+import "encoding/binary"
+
+// Restore gives f the body of a function with the same signature, from that
+// function's fingerprint. f ends up in canonical form. Its old instructions and
+// blocks are reused as storage, so every pointer to them is invalid.
+func (f *Func) Restore(fingerprint []byte) {
+	r := restorer{f: f, rest: fingerprint}
+	r.text() // the name, the linkage and the result are f's already
+	r.rest = r.rest[2:]
+	positions := r.byte() != 0
+	if positions {
+		r.pos()
+	}
+	instructions, blocks := int(r.int()), int(r.int())
+	r.recycle(instructions, blocks)
+	r.int() // the number of parameters
+	for _, param := range f.Params {
+		r.fields(param)
+	}
+	next := len(f.Params)
+	for _, b := range f.Blocks {
+		b.Preds = r.blocks()
+		b.Succs = r.blocks()
+		for !b.Terminated() {
+			v := r.values[next]
+			next++
+			r.fields(v)
+			if positions || v.Op == OpAsm {
+				v.Pos = r.pos()
+			}
+			for range r.int() {
+				v.AddArg(r.operand())
+			}
+			b.Append(v)
+		}
+	}
+	f.numValues = int32(len(r.values))
+	for key, leaf := range f.leaves {
+		if len(leaf.uses) == 0 {
+			delete(f.leaves, key)
+		}
+	}
+}
+
+type restorer struct {
+	f      *Func
+	rest   []byte
+	values []*Value // by id
+	file   *File    // of the last position
+}
+
+// recycle leaves f with the given numbers of blank instructions and empty blocks.
+func (r *restorer) recycle(instructions, blocks int) {
+	f := r.f
+	total := len(f.Params) + instructions
+	r.values = append(make([]*Value, 0, total+len(f.leaves)), f.Params...)
+	for v := range f.Values() {
+		if len(r.values) == total {
+			break
+		}
+		r.values = append(r.values, v)
+	}
+	if missing := total - len(r.values); missing > len(f.spare) {
+		f.spare = make([]Value, missing)
+	}
+	for len(r.values) < total {
+		r.values = append(r.values, f.NewValue(OpInvalid, Void))
+	}
+	for id, v := range r.values {
+		*v = Value{ID: int32(id), uses: v.uses[:0], Args: v.Args[:0], useSlots: v.useSlots[:0]}
+	}
+	for _, leaf := range f.leaves {
+		leaf.uses = leaf.uses[:0]
+	}
+	for len(f.Blocks) < blocks {
+		f.NewBlock()
+	}
+	f.Blocks, f.numBlocks = f.Blocks[:blocks], int32(blocks)
+	for id, b := range f.Blocks {
+		*b = Block{ID: int32(id), Func: f}
+	}
+	f.shapeVersion++
+}
+
+func (r *restorer) byte() byte {
+	b := r.rest[0]
+	r.rest = r.rest[1:]
+	return b
+}
+
+func (r *restorer) int() int64 {
+	x, size := binary.Varint(r.rest)
+	r.rest = r.rest[size:]
+	return x
+}
+
+func (r *restorer) text() string {
+	size := r.int()
+	text := string(r.rest[:size])
+	r.rest = r.rest[size:]
+	return text
+}
+
+func (r *restorer) pos() Pos {
+	pos := Pos{Line: int32(r.int()), Column: int32(r.int())}
+	if name := r.text(); name != "" {
+		if r.file == nil || r.file.Name != name {
+			r.file = &File{name}
+		}
+		pos.File = r.file
+	}
+	return pos
+}
+
+func (r *restorer) blocks() []*Block {
+	list := make([]*Block, r.int())
+	for i := range list {
+		list[i] = r.f.Blocks[r.int()]
+	}
+	return list
+}
+
+func (r *restorer) fields(v *Value) {
+	v.Op, v.Type, v.Flags = Op(r.byte()), Type(r.byte()), Flags(r.byte())
+	v.Aux, v.Extent, v.Sym = r.int(), r.int(), r.text()
+	if v.Op == OpAsm {
+		v.Asm = &Asm{Template: r.text(), Constraints: r.text()}
+		for range r.int() {
+			v.Asm.Outputs = append(v.Asm.Outputs, Type(r.int()))
+		}
+	}
+}
+
+func (r *restorer) operand() *Value {
+	if number := r.int(); number != 0 {
+		return r.values[number-1]
+	}
+	var described Value
+	r.fields(&described)
+	leaf := r.f.Import(&described)
+	leaf.ID = int32(len(r.values))
+	r.values = append(r.values, leaf)
+	return leaf
+}
