@@ -175,7 +175,7 @@ func (l *Location) Covers(other *Location) bool {
 // be invariant in it; otherwise use MayShareObject.
 func (m *Memory) Alias(a, b *Location) Overlap {
 	switch {
-	case a.Type != b.Type && a.Type != ir.Void && b.Type != ir.Void, !m.rootsOverlap(a.Root, b.Root):
+	case a.Type != b.Type && a.Type != ir.Void && b.Type != ir.Void, !m.RootsOverlap(a.Root, b.Root):
 		return NoAlias
 	case a.Form.Base != b.Form.Base || a.Size == AnySize || b.Size == AnySize:
 		return MayAlias
@@ -225,19 +225,17 @@ func (l *Location) DependsOn(b *ir.Block) bool {
 	return l.Form.Base.Block == b
 }
 
-// Translate describes the bytes that l names in b as seen from the end of b's predecessor number pred.
-// It fails if the address takes more from b than its phis.
-func (m *Memory) Translate(l Location, b *ir.Block, pred int) (Location, bool) {
-	if l.Address != nil && l.Address.Block == b {
-		l.Address = nil
+// Translate describes the bytes that original names in b as seen from the end of b's predecessor number pred.
+// It returns nil if the address takes more from b than its phis.
+func (m *Memory) Translate(original *Location, b *ir.Block, pred int) *Location {
+	if !original.DependsOn(b) && (original.Address == nil || original.Address.Block != b) {
+		return original
 	}
-	if !l.DependsOn(b) {
-		return l, true
-	}
+	l := *original
 	form := AddressForm{Base: l.Form.Base}
 	if base := form.Base; base.Block == b {
 		if base.Op != ir.OpPhi {
-			return l, false
+			return nil
 		}
 		form, l.stride = m.LocationAt(base.Args[pred], l.Size).Form, 1
 	}
@@ -249,16 +247,17 @@ func (m *Memory) Translate(l Location, b *ir.Block, pred int) (Location, bool) {
 		}
 		if v.Block == b {
 			if v.Op != ir.OpPhi {
-				return l, false
+				return nil
 			}
 			v = v.Args[pred]
 		}
 		if !form.add(v, term.Scale) {
-			return l, false
+			return nil
 		}
 	}
-	l.Address, l.Form = nil, form
-	return l, true
+	translated := l
+	translated.Address, translated.Form = nil, form
+	return &translated
 }
 
 // IsFixed reports whether l is at a constant offset from its Root.

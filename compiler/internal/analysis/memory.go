@@ -70,7 +70,7 @@ func (m *Memory) MayWrite(v *ir.Value, l *Location) bool {
 }
 
 func (m *Memory) touches(access *ir.Value, l *Location) bool {
-	if !m.rootsOverlap(m.Root(access.Args[0]), l.Root) {
+	if !m.RootsOverlap(m.Root(access.Args[0]), l.Root) {
 		return false
 	}
 	own := m.Location(access)
@@ -88,7 +88,7 @@ func (m *Memory) callAccesses(call *ir.Value, access Access, root *ir.Value) boo
 		return true
 	}
 	for i, arg := range call.Args {
-		if arg.Type == ir.Ptr && summary.ParamAccess(i)&access != 0 && m.rootsOverlap(m.Root(arg), root) {
+		if arg.Type == ir.Ptr && summary.ParamAccess(i)&access != 0 && m.RootsOverlap(m.Root(arg), root) {
 			return true
 		}
 	}

@@ -81,7 +81,7 @@ func (m *Memory) weakenParams(params []paramFacts, call *ir.Value, inCycle bool)
 			}
 		}
 		for j, other := range call.Args[:min(len(call.Args), trackedParams)] {
-			if other.Type == ir.Ptr && m.rootsOverlap(root, m.Root(other)) {
+			if other.Type == ir.Ptr && m.RootsOverlap(root, m.Root(other)) {
 				facts.shares |= 1 << j
 			}
 		}

@@ -109,7 +109,8 @@ func (m *Memory) objects(root *ir.Value) objectSet {
 
 func isNamedObject(root *ir.Value) bool { return root.Op == ir.OpAlloca || root.Op == ir.OpGlobal }
 
-func (m *Memory) rootsOverlap(a, b *ir.Value) bool {
+// RootsOverlap is MayShareObject for two results of Root.
+func (m *Memory) RootsOverlap(a, b *ir.Value) bool {
 	if a == b || a == nil || b == nil {
 		return true
 	}
@@ -126,7 +127,7 @@ func (m *Memory) rootsOverlap(a, b *ir.Value) bool {
 }
 
 // MayShareObject reports whether two pointers may ever lead into the same object, at any offsets.
-func (m *Memory) MayShareObject(a, b *ir.Value) bool { return m.rootsOverlap(m.Root(a), m.Root(b)) }
+func (m *Memory) MayShareObject(a, b *ir.Value) bool { return m.RootsOverlap(m.Root(a), m.Root(b)) }
 
 // ObjectSize returns how many bytes from root on are sure to exist. For an alloca or global that is all of them.
 func (m *Memory) ObjectSize(root *ir.Value) int64 {

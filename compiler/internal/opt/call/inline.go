@@ -49,12 +49,6 @@ type inliner struct {
 	shapes []*shape // by node, on demand, once its body is final
 }
 
-// shape is what decides whether a function is worth inlining.
-type shape struct {
-	size, loopDepth int
-	frame           int64
-}
-
 func inlineAll(m *pass.Module) (changed bool) {
 	graph := analysis.NewCallGraph(m.Module)
 	in := inliner{m: m, graph: graph, sites: make([]int, len(graph.Nodes)), shapes: make([]*shape, len(graph.Nodes))}
@@ -105,23 +99,6 @@ func levels(graph *analysis.CallGraph) (levels [][]*analysis.CallNode) {
 	return levels
 }
 
-// findHot marks, by node, the functions that are recursive or called, at any remove, from a loop.
-func findHot(graph *analysis.CallGraph) []bool {
-	hot := make([]bool, len(graph.Nodes))
-	for _, component := range slices.Backward(graph.Components) {
-		for _, node := range component {
-			hot[node.Index] = hot[node.Index] || node.Recursive
-			facts := analysis.NewCache(node.Func, nil)
-			for _, call := range node.Calls {
-				if callee := graph.Node(call.Sym); callee.Func.HasBody() && !hot[callee.Index] {
-					hot[callee.Index] = hot[node.Index] || facts.Loops().Of(call.Block) != nil
-				}
-			}
-		}
-	}
-	return hot
-}
-
 func (in *inliner) isInlinable(node *analysis.CallNode) bool {
 	return isKnown(node.Func) && !node.Recursive && in.sites[node.Index] > 0
 }
@@ -134,24 +111,6 @@ func (in *inliner) shape(node *analysis.CallNode) *shape {
 		in.shapes[node.Index] = measure(node.Func)
 	}
 	return in.shapes[node.Index]
-}
-
-func measure(f *ir.Func) *shape {
-	s := &shape{}
-	for v := range f.Values() {
-		if v.Op == ir.OpAlloca {
-			s.frame += v.Aux
-		}
-		if v.Op != ir.OpPhi && v.Op != ir.OpJump {
-			s.size++
-		}
-	}
-	if len(f.Blocks) > 1 {
-		for _, loop := range analysis.NewCache(f, nil).Loops().All {
-			s.loopDepth = max(s.loopDepth, loop.Depth)
-		}
-	}
-	return s
 }
 
 // site is a call that might be inlined.
@@ -170,8 +129,11 @@ func (in *inliner) findSites(caller *analysis.CallNode) (sites []*site) {
 			continue
 		}
 		if callee := in.graph.Node(call.Sym); in.isInlinable(callee) {
-			loops := facts.Loops()
-			sites = append(sites, &site{call: call, callee: callee, loop: loops.Of(call.Block), depth: loops.Depth(call.Block)})
+			s := &site{call: call, callee: callee, loop: loopAround(call, facts)}
+			if s.loop != nil {
+				s.depth = s.loop.Depth
+			}
+			sites = append(sites, s)
 		}
 	}
 	return sites
@@ -209,7 +171,7 @@ func (in *inliner) inlineInto(caller *analysis.CallNode) (changed bool) {
 
 // isCostlyQuery reports whether s is in a loop and computes, with a loop of its own, nothing but its result.
 func (in *inliner) isCostlyQuery(s *site) bool {
-	return s.loop != nil && in.shape(s.callee).loopDepth > 0 && in.m.Program().Summary(s.call.Sym).ReadOnly()
+	return s.loop != nil && in.shape(s.callee).hasCycle && in.m.Program().Summary(s.call.Sym).ReadOnly()
 }
 
 // countCopy accounts for one call of callee having become a copy of its body.
@@ -225,14 +187,18 @@ func (in *inliner) countCopy(callee *analysis.CallNode) {
 }
 
 func (in *inliner) pays(s *site, caller *analysis.CallNode, callerSize int) bool {
+	hot := s.loop != nil || in.hot[caller.Index]
+	// A call that runs once costs nothing beside a loop, and apart the callee can be cached.
+	if !hot && in.shape(s.callee).hasCycle {
+		return false
+	}
 	callee := in.shape(s.callee)
 	if callee.frame > maxFrame || caller.Recursive && callee.frame > maxRecursiveFrame {
 		return false
 	}
-	if callee.size <= tinyCallee+len(s.call.Args) && callee.loopDepth == 0 {
+	if callee.size <= tinyCallee+len(s.call.Args) && !callee.hasCycle {
 		return callerSize < tinyCallerLimit
 	}
-	hot := s.loop != nil || in.hot[caller.Index]
 	callerLimit, limit := coldCallerLimit, coldCallee
 	if hot {
 		callerLimit = hotCallerLimit
@@ -246,9 +212,7 @@ func (in *inliner) pays(s *site, caller *analysis.CallNode, callerSize int) bool
 	case calledOnce:
 		// Along a chain of thin wrappers, one large body would be copied again and again.
 		return callee.size <= coldCallee+wrapperRatio*callerSize || s.loop != nil || len(caller.Sites) == 0
-	case callee.loopDepth > 1:
-		return false
-	case hot && callee.loopDepth == 0:
+	case hot && !callee.hasCycle:
 		limit = hotCallee
 	case hot:
 		limit = hotCalleeWithLoop
@@ -258,5 +222,5 @@ func (in *inliner) pays(s *site, caller *analysis.CallNode, callerSize int) bool
 			limit += constantArgBonus
 		}
 	}
-	return callee.size <= limit
+	return callee.size <= limit && (!callee.hasCycle || !hasNestedLoops(s.callee.Func))
 }

@@ -16,6 +16,7 @@ const (
 // access is an instruction that may read or write memory.
 type access struct {
 	*ir.Value
+	root     *ir.Value          // of its address, if it is no call
 	location *analysis.Location // computed on demand
 	// replacement stands for a load that is gone.
 	replacement *ir.Value
@@ -23,20 +24,34 @@ type access struct {
 
 // accessIndex lists the accesses of each block, so that searches skip everything else.
 type accessIndex struct {
-	memory *analysis.Memory
-	blocks [][]access // by block id
-	spare  []analysis.Location
+	memory  *analysis.Memory
+	blocks  [][]access // by block id; nil if there are none at all
+	spare   []analysis.Location
+	subject analysis.Location
 
 	budget, searchBudget int
 }
 
 func newAccessIndex(facts *analysis.Cache) *accessIndex {
-	index := &accessIndex{memory: facts.Memory(), blocks: make([][]access, facts.Func.NumBlocks())}
-	var all []access
+	index := &accessIndex{memory: facts.Memory()}
+	isAccess := func(v *ir.Value) bool { return v.Op >= ir.OpLoad && (index.memory.Reads(v) || index.memory.Writes(v)) }
+	count := 0
+	for v := range facts.Func.Values() {
+		if isAccess(v) {
+			count++
+		}
+	}
+	if count == 0 {
+		return index
+	}
+	all := make([]access, 0, count)
+	index.blocks = make([][]access, facts.Func.NumBlocks())
 	for _, b := range facts.Func.Blocks {
 		start := len(all)
 		for v := range b.Values() {
-			if v.Op >= ir.OpLoad && (index.memory.Reads(v) || index.memory.Writes(v)) {
+			if v.Op == ir.OpLoad || isWrite(v) {
+				all = append(all, access{Value: v, root: index.memory.Root(v.Args[0])})
+			} else if isAccess(v) {
 				all = append(all, access{Value: v})
 			}
 		}
@@ -50,7 +65,7 @@ func newAccessIndex(facts *analysis.Cache) *accessIndex {
 func (index *accessIndex) locate(a *access) *analysis.Location {
 	if a.location == nil {
 		if len(index.spare) == 0 {
-			index.spare = make([]analysis.Location, 8)
+			index.spare = make([]analysis.Location, 4)
 		}
 		a.location, index.spare = &index.spare[0], index.spare[1:]
 		*a.location = index.memory.Location(a.Value)
@@ -58,12 +73,19 @@ func (index *accessIndex) locate(a *access) *analysis.Location {
 	return a.location
 }
 
-// relocate is locate for the subject of a search, whose operands may have been replaced.
-func (index *accessIndex) relocate(a *access) *analysis.Location {
-	if a.location != nil {
-		*a.location = index.memory.Location(a.Value)
+// subjectAt returns where the subject of a search goes, now that its operands may have been replaced.
+// The result is valid until the next search.
+func (index *accessIndex) subjectAt(a *access) *analysis.Location {
+	index.subject = index.memory.Location(a.Value)
+	if a.root = index.subject.Root; a.location != nil {
+		*a.location = index.subject
 	}
-	return index.locate(a)
+	return &index.subject
+}
+
+// mayOverlap is a quick test that spares locating most accesses.
+func (index *accessIndex) mayOverlap(a *access, l *analysis.Location) bool {
+	return index.memory.RootsOverlap(a.root, l.Root)
 }
 
 func (index *accessIndex) startSearch() {

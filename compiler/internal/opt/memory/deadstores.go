@@ -38,10 +38,11 @@ type livePath struct {
 }
 
 func removeDeadStores(f *pass.Func) (changed bool) {
-	s := livenessSearch{
-		accessIndex: newAccessIndex(f.Facts), isEntry: f.Facts.Program.IsEntry(f.Func),
-		seenIn: make([][2]int32, f.NumBlocks()),
+	s := livenessSearch{accessIndex: newAccessIndex(f.Facts), isEntry: f.Facts.Program.IsEntry(f.Func)}
+	if s.blocks == nil {
+		return false
 	}
+	s.seenIn = make([][2]int32, f.NumBlocks())
 	for _, b := range f.Facts.Order() {
 		accesses := s.blocks[b.ID]
 		for i := range accesses {
@@ -49,7 +50,7 @@ func removeDeadStores(f *pass.Func) (changed bool) {
 			if !isWrite(write.Value) || write.Flags&ir.Volatile != 0 {
 				continue
 			}
-			if l := s.locate(write); l.Size == 0 || !s.isLive(b, i, l) {
+			if l := s.subjectAt(write); l.Size == 0 || !s.isLive(b, i, l) {
 				write.Remove()
 				changed = true
 			} else if write.Op == ir.OpMemset && l.Size != analysis.AnySize && s.trim(write, accesses[i+1:]) {
@@ -111,7 +112,7 @@ func (s *livenessSearch) scan(accesses []access, l *analysis.Location) (read, ov
 		if !s.step() || s.reads(a, l) {
 			return true, false
 		}
-		if isWrite(a.Value) && s.locate(a).Covers(l) {
+		if isWrite(a.Value) && a.root == l.Root && s.locate(a).Covers(l) {
 			return false, true
 		}
 	}
@@ -120,7 +121,7 @@ func (s *livenessSearch) scan(accesses []access, l *analysis.Location) (read, ov
 
 func (s *livenessSearch) reads(a *access, l *analysis.Location) bool {
 	if a.Op == ir.OpLoad {
-		return s.memory.Alias(s.locate(a), l) != analysis.NoAlias
+		return s.mayOverlap(a, l) && s.memory.Alias(s.locate(a), l) != analysis.NoAlias
 	}
 	return s.memory.MayRead(a.Value, l)
 }

@@ -110,6 +110,6 @@ func (r *loadRemover) insertLoad(load *ir.Value, chain []*ir.Block, edge int) *i
 		return copied
 	}
 	moved := recompute(load)
-	r.blocks[b.ID] = append(r.blocks[b.ID], access{Value: moved})
+	r.blocks[b.ID] = append(r.blocks[b.ID], access{Value: moved, root: r.memory.Root(moved.Args[0])})
 	return moved
 }

@@ -36,6 +36,9 @@ type loadRemover struct {
 
 func removeRedundantLoads(facts *analysis.Cache, partial bool) (changed bool) {
 	r := loadRemover{reachingSearch: newReachingSearch(facts)}
+	if r.blocks == nil {
+		return false
+	}
 	if partial {
 		r.loops = facts.Loops()
 	}
@@ -53,7 +56,7 @@ func removeRedundantLoads(facts *analysis.Cache, partial bool) (changed bool) {
 }
 
 func (r *loadRemover) removeLoad(b *ir.Block, i int) bool {
-	load, l := r.blocks[b.ID][i].Value, r.relocate(&r.blocks[b.ID][i])
+	load, l := r.blocks[b.ID][i].Value, r.subjectAt(&r.blocks[b.ID][i])
 	r.expected = nil
 	value, unknown := r.start(b, i, l, load.Type)
 	if value == nil {
@@ -65,13 +68,15 @@ func (r *loadRemover) removeLoad(b *ir.Block, i int) bool {
 			value = r.merge(load)
 		}
 	}
-	r.blocks[b.ID][i].replacement = value
+	gone := &r.blocks[b.ID][i]
+	r.locate(gone) // while it still has an address
+	gone.replacement = value
 	load.ReplaceWith(value)
 	return true
 }
 
 func (r *loadRemover) removeStore(b *ir.Block, i int) bool {
-	store, l := r.blocks[b.ID][i].Value, r.relocate(&r.blocks[b.ID][i])
+	store, l := r.blocks[b.ID][i].Value, r.subjectAt(&r.blocks[b.ID][i])
 	r.expected = store.Args[1]
 	value, unknown := r.start(b, i, l, store.Args[1].Type)
 	if value == nil && !unknown && r.explore(b, l, false) {

@@ -29,7 +29,7 @@ const visitsPerBlock = 2
 // value nor unknown set, that is what they held at its start.
 type visit struct {
 	block    *ir.Block
-	location analysis.Location
+	location *analysis.Location
 	value    *ir.Value
 	unknown  bool
 	sources  []int32 // the visits of the predecessors
@@ -38,7 +38,6 @@ type visit struct {
 func newReachingSearch(facts *analysis.Cache) *reachingSearch {
 	return &reachingSearch{
 		accessIndex: newAccessIndex(facts), f: facts.Func, program: facts.Program,
-		visitsOf: make([][visitsPerBlock]int32, facts.Func.NumBlocks()),
 	}
 }
 
@@ -81,6 +80,9 @@ func (s *reachingSearch) effectOf(a *access, l *analysis.Location) (value *ir.Va
 	case ir.OpLoad:
 		value = a.Value
 	case ir.OpStore:
+		if !s.mayOverlap(a, l) {
+			return nil, false
+		}
 		overlap := s.memory.Alias(s.locate(a), l)
 		if overlap == analysis.MustAlias && a.Args[1].Type == s.typ && a.Flags&ir.Volatile == 0 {
 			return a.Args[1], false
@@ -94,7 +96,7 @@ func (s *reachingSearch) effectOf(a *access, l *analysis.Location) (value *ir.Va
 	default:
 		return nil, s.memory.MayWrite(a.Value, l)
 	}
-	if value == nil || value.Op == ir.OpInvalid || value.Type != s.typ || a.Flags&ir.Volatile != 0 {
+	if a.root != l.Root || value == nil || value.Op == ir.OpInvalid || value.Type != s.typ || a.Flags&ir.Volatile != 0 {
 		return nil, false
 	}
 	if form := &s.locate(a).Form; form.Base != l.Form.Base || form.Offset != l.Form.Offset || form.Terms != l.Form.Terms {
@@ -136,13 +138,16 @@ func (s *reachingSearch) initialValue(g *ir.Global, l *analysis.Location) *ir.Va
 
 // explore goes on from the start of origin. Unless partial, it fails at the first path that brings no value.
 func (s *reachingSearch) explore(origin *ir.Block, l *analysis.Location, partial bool) bool {
-	s.visits, s.edges = append(s.visits[:0], visit{block: origin, location: *l}), s.edges[:0]
+	if s.visitsOf == nil {
+		s.visitsOf = make([][visitsPerBlock]int32, s.f.NumBlocks())
+	}
+	s.visits, s.edges = append(s.visits[:0], visit{block: origin, location: l}), s.edges[:0]
 	if !s.visitPreds(0) {
 		return false
 	}
 	for i := 1; i < len(s.visits); i++ {
 		at := &s.visits[i]
-		at.value, at.unknown = s.scan(at.block, len(s.blocks[at.block.ID]), &at.location)
+		at.value, at.unknown = s.scan(at.block, len(s.blocks[at.block.ID]), at.location)
 		if at.value == nil && !at.unknown && !s.visitPreds(i) {
 			s.visits[i].unknown = true
 		}
@@ -157,11 +162,11 @@ func (s *reachingSearch) explore(origin *ir.Block, l *analysis.Location, partial
 func (s *reachingSearch) visitPreds(i int) bool {
 	b, first := s.visits[i].block, len(s.edges)
 	for edge, pred := range b.Preds {
-		translated, ok := s.memory.Translate(s.visits[i].location, b, edge)
-		if !ok || !s.step() {
+		translated := s.memory.Translate(s.visits[i].location, b, edge)
+		if translated == nil || !s.step() {
 			return false
 		}
-		source := s.visitOf(pred, &translated)
+		source := s.visitOf(pred, translated)
 		if source == 0 {
 			return false
 		}
@@ -177,10 +182,10 @@ func (s *reachingSearch) visitOf(b *ir.Block, l *analysis.Location) int32 {
 	for slot, i := range slots {
 		if i == 0 || int(i) >= len(s.visits) || s.visits[i].block != b || slot > 0 && i <= slots[slot-1] {
 			slots[slot] = int32(len(s.visits))
-			s.visits = append(s.visits, visit{block: b, location: *l})
+			s.visits = append(s.visits, visit{block: b, location: l})
 			return slots[slot]
 		}
-		if s.visits[i].location.Form == l.Form {
+		if earlier := s.visits[i].location; earlier == l || earlier.Form == l.Form {
 			return i
 		}
 	}

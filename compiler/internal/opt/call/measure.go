@@ -1,0 +1,80 @@
+package call
+
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+)
+
+// shape is what decides whether a function is worth inlining.
+type shape struct {
+	size     int
+	frame    int64
+	hasCycle bool
+}
+
+func measure(f *ir.Func) *shape {
+	s := &shape{hasCycle: hasCycle(f)}
+	for v := range f.Values() {
+		if v.Op == ir.OpAlloca {
+			s.frame += v.Aux
+		}
+		if v.Op != ir.OpPhi && v.Op != ir.OpJump {
+			s.size++
+		}
+	}
+	return s
+}
+
+// hasCycle is much cheaper than finding the loops. It removes blocks that nothing leads to, until none is left.
+func hasCycle(f *ir.Func) bool {
+	entered := make([]int32, f.NumBlocks())
+	removed := 0
+	for work := append(make([]*ir.Block, 0, 16), f.Entry()); len(work) > 0; removed++ {
+		b := work[len(work)-1]
+		work = work[:len(work)-1]
+		for _, succ := range b.Succs {
+			if entered[succ.ID]++; int(entered[succ.ID]) == len(succ.Preds) {
+				work = append(work, succ)
+			}
+		}
+	}
+	return removed < len(f.Blocks)
+}
+
+func hasNestedLoops(f *ir.Func) bool {
+	loops := analysis.NewCache(f, nil).Loops()
+	return len(loops.All) > len(loops.Roots)
+}
+
+// findHot marks, by node, the functions that are recursive or called, at any remove, from a loop.
+func findHot(graph *analysis.CallGraph) []bool {
+	hot := make([]bool, len(graph.Nodes))
+	for _, component := range slices.Backward(graph.Components) {
+		for _, node := range component {
+			hot[node.Index] = hot[node.Index] || node.Recursive
+			if hot[node.Index] {
+				for _, callee := range node.Callees {
+					hot[callee.Index] = true
+				}
+			}
+			facts := analysis.NewCache(node.Func, nil)
+			for _, call := range node.Calls {
+				if callee := graph.Node(call.Sym); callee.Func.HasBody() && !hot[callee.Index] {
+					hot[callee.Index] = loopAround(call, facts) != nil
+				}
+			}
+		}
+	}
+	return hot
+}
+
+// loopAround returns the innermost loop around call. Many calls are plainly in none, which spares the analysis.
+func loopAround(call *ir.Value, facts *analysis.Cache) *analysis.Loop {
+	b := call.Block
+	if len(b.Preds) == 0 || len(b.Succs) == 0 || len(b.Succs) == 1 && len(b.Succs[0].Succs) == 0 {
+		return nil
+	}
+	return facts.Loops().Of(b)
+}
