@@ -17,7 +17,7 @@ import (
 const (
 	workerFlag        = "--persistent_worker"
 	defaultCacheBytes = 256 << 20
-	ballastBytes      = 24 << 20
+	ballastBytes      = 56 << 20
 )
 
 // serve is the persistent worker. Its start-up flags never affect outputs, since Bazel does not track them.
