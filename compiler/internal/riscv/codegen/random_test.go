@@ -55,7 +55,7 @@ func (g *tangler) compute(at ir.Builder, values []*ir.Value, t ir.Type, scratch 
 	case choice == 2:
 		return at.Select(at.ICmp(ir.SLT, g.pick(at, values, ir.I32), g.pick(at, values, ir.I32)), x, y)
 	case choice == 3:
-		address := at.Offset(scratch, 8*g.Int64N(scratch.Aux/8))
+		address := []*ir.Value{at.Offset(scratch, 8*g.Int64N(scratch.Aux/8)), at.Func().Global("near")}[g.IntN(2)]
 		at.Store(address, x, 0)
 		return at.Load(t, address, 0)
 	case t.IsFloat():
@@ -147,6 +147,7 @@ func (g *tangler) body(at ir.Builder, variables, fixed []*ir.Value, scratch *ir.
 
 func tangledModule(seed uint64) *ir.Module {
 	g := &tangler{Rand: rand.New(rand.NewPCG(seed, 0)), module: newTestModule()}
+	g.module.AddGlobal(&ir.Global{Name: "near", Size: 8, Align: 8})
 	at := define(g.module, "main", ir.External, ir.I32)
 	for i := range 12 {
 		depth := at.Const(ir.I32, 2)

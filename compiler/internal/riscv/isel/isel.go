@@ -109,7 +109,7 @@ func (s *selector) selectValue(v *ir.Value) {
 	case ir.OpAlloca, ir.OpAsmResult:
 	case ir.OpPhi:
 		s.regs[v.ID] = s.f.NewReg(classOf(v.Type))
-		s.block.Phis = append(s.block.Phis, mir.Phi{Dst: s.regs[v.ID], Args: make([]mir.Reg, len(v.Args))})
+		s.block.Phis = append(s.block.Phis, mir.Phi{Dst: s.regs[v.ID], Args: make([]mir.Reg, len(v.Args)), Word: v.Type.Bits() <= 32})
 	case ir.OpStore:
 		s.storeValue(v.Args[1], s.pointer(v.Args[0]), accessFlags(v))
 	case ir.OpMemset, ir.OpMemcpy, ir.OpMemmove:

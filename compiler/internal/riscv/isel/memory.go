@@ -36,7 +36,7 @@ const (
 // placeLocals lays out the allocas, smallest first so that most are near sp.
 func (s *selector) placeLocals(source *ir.Func) {
 	var allocas []*ir.Value
-	for v := range source.Entry().Values() {
+	for v := range source.Values() {
 		if v.Op == ir.OpAlloca && v.NumUses() > 0 {
 			allocas = append(allocas, v)
 		}

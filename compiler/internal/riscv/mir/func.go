@@ -57,6 +57,7 @@ type Block struct {
 type Phi struct {
 	Dst  Reg
 	Args []Reg
+	Word bool // the value has at most 32 bits
 }
 
 // Loop is a natural loop. Its blocks are those from Header to Last in Func.Blocks.

@@ -82,8 +82,14 @@ func constantAtEnd(b *mir.Block, r mir.Reg) (int64, bool) {
 
 func removeUnreachable(f *mir.Func) {
 	reached := make([]bool, len(f.Blocks))
-	reached[0] = true
-	for work := append(make([]*mir.Block, 0, len(f.Blocks)), f.Blocks[0]); len(work) > 0; work = work[1:] {
+	work := make([]*mir.Block, 0, len(f.Blocks))
+	for i, b := range f.Blocks {
+		// The address of a jump table may be taken far from its block, which has to define it.
+		if i == 0 || b.Insts != nil && b.Terminator().Op == mir.Switch {
+			reached[i], work = true, append(work, b)
+		}
+	}
+	for ; len(work) > 0; work = work[1:] {
 		for _, succ := range work[0].Succs {
 			if !reached[succ.Index] {
 				reached[succ.Index], work = true, append(work, succ)

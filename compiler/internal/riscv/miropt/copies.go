@@ -63,11 +63,11 @@ func (n *valueNumbering) forget(state *contents, regs mir.RegSet) {
 }
 
 func (n *valueNumbering) visit(state *contents, in *mir.Inst) {
-	if in.Op != mir.InlineAsm {
-		for i, r := range in.Src {
-			if origin := mir.Reg(state.origins[r]); state.values[origin] == state.values[r] {
-				in.Src[i] = origin
-			}
+	for i, r := range in.Src {
+		// A store to a symbol overwrites its scratch register before it reads its operand.
+		origin := mir.Reg(state.origins[r])
+		if state.values[origin] == state.values[r] && (in.Effects == nil || !in.Effects.Clobbers.Has(origin)) {
+			in.Src[i] = origin
 		}
 	}
 	if in.IsStore() && in.Slot >= mir.FirstSpill {

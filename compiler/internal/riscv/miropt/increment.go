@@ -12,19 +12,25 @@ import (
 type increment struct {
 	inst  mir.Inst
 	block *mir.Block
-	loop  *mir.Loop
+	carried
+}
+
+// carried describes a phi in the header of a loop.
+type carried struct {
+	loop *mir.Loop
+	word bool
 }
 
 // placeIncrements ends the life of a loop's phi where its next value is computed.
 // The two can then share a register, and the back edge needs no copy.
 func placeIncrements(f *mir.Func) {
-	// By register: the phi that it is the next value of.
-	updates, loops := make([]mir.Reg, f.NumRegs()), make([]*mir.Loop, f.NumRegs())
+	updates := make([]mir.Reg, f.NumRegs()) // by register: the phi that it is the next value of
+	phis := map[mir.Reg]carried{}
 	for _, b := range f.Blocks {
 		for _, phi := range b.Phis {
 			for i, arg := range phi.Args {
 				if b.IsHeader() && b.Loop.Contains(b.Preds[i]) && arg.IsVirtual() {
-					updates[arg], loops[phi.Dst] = phi.Dst, b.Loop
+					updates[arg], phis[phi.Dst] = phi.Dst, carried{b.Loop, phi.Word}
 				}
 			}
 		}
@@ -40,8 +46,13 @@ func placeIncrements(f *mir.Func) {
 		for i := 0; i < len(b.Insts); i++ {
 			i += rebaser.rebaseUses(b, i)
 			in := &b.Insts[i]
-			if (in.Op == isa.ADDI || in.Op == isa.ADDIW) && in.Src[0].IsVirtual() && int(in.Dst) < len(updates) && updates[in.Dst] == in.Src[0] {
-				rebaser.increments[in.Src[0]] = &increment{*in, b, loops[in.Src[0]]}
+			phi := in.Src[0]
+			if !phi.IsVirtual() || int(in.Dst) >= len(updates) || updates[in.Dst] != phi {
+				continue
+			}
+			// A 32-bit addition cannot be undone for a wider phi.
+			if in.Op == isa.ADDI || in.Op == isa.ADDIW && phis[phi].word {
+				rebaser.increments[phi] = &increment{*in, b, phis[phi]}
 			}
 		}
 		if len(b.Succs) == 1 {

@@ -85,7 +85,7 @@ func (s *spiller) reconcile(pred, succ *mir.Block) {
 	s.hold(s.entries[succ.Index])
 	for _, value := range s.exits[pred.Index] {
 		r := value.reg
-		if value.dirty && !(s.held.has(r) && s.state[r].dirty) && s.live.isLiveIn(r, succ) {
+		if staysDirty := s.held.has(r) && s.state[r].dirty; value.dirty && !staysDirty && s.live.isLiveIn(r, succ) {
 			s.note(edit{storeBefore, pred, end, r})
 		}
 	}
