@@ -1,6 +1,10 @@
 package analysis
 
-import "github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+)
 
 // Summary is what a call of one function may do.
 type Summary struct {
@@ -149,7 +153,7 @@ func (s *summarizer) findEffects(component []*CallNode) {
 		summary.reads.add(sum.reads)
 		summary.writes.add(sum.writes)
 		// Only a call that could be removed is worth the proof.
-		if node.Recursive || !summary.ReadOnly() || len(node.Sites) == 0 {
+		if node.Recursive || !summary.ReadOnly() || !slices.ContainsFunc(node.Sites, s.mayBeDropped) {
 			summary.traits |= diverges | iterates
 		} else {
 			summary.traits |= loopTraits(node.Func)

@@ -6,6 +6,16 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
 
+// MayRepeat reports, at a glance, whether b may be on a cycle.
+func MayRepeat(b *ir.Block) bool {
+	return len(b.Preds) > 0 && slices.ContainsFunc(b.Succs, func(succ *ir.Block) bool { return len(succ.Succs) > 0 })
+}
+
+// mayBeDropped reports whether a pass might remove or move call, or a call of the function that makes it.
+func (s *summarizer) mayBeDropped(call *ir.Value) bool {
+	return call.NumUses() == 0 || MayRepeat(call.Block) || len(s.graph.Node(call.Block.Func.Name).Sites) > 0
+}
+
 // loopTraits says whether f has cycles, and whether each is a loop that a counter is sure to end.
 // It runs for each summary, so it knows only the commonest counters.
 func loopTraits(f *ir.Func) (found traits) {

@@ -59,7 +59,6 @@ func inlineAll(m *pass.Module) (changed bool) {
 		return false
 	}
 	in.hot = findHot(graph)
-	m.Program() // the nested steps need summaries of a module that is whole
 	for _, level := range levels(graph) {
 		var grown []*ir.Func
 		for _, node := range level {

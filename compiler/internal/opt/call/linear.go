@@ -69,7 +69,7 @@ func loopLinearRecursions(m *pass.Module) bool {
 	return len(looped) > 0
 }
 
-// inlineIntoLoops inlines the calls in loops of functions that now seldom or never recurse, if those are few.
+// inlineIntoLoops inlines funcs, which now seldom or never recurse, where loops call them, if that is in few places.
 func inlineIntoLoops(m *pass.Module, funcs []*ir.Func) {
 	graph := analysis.NewCallGraph(m.Module)
 	loops := map[*ir.Func]*analysis.LoopForest{}
@@ -80,7 +80,8 @@ func inlineIntoLoops(m *pass.Module, funcs []*ir.Func) {
 			if loops[caller] == nil {
 				loops[caller] = analysis.NewCache(caller, nil).Loops()
 			}
-			if caller != f && loops[caller].Of(call.Block) != nil {
+			// A recursive caller would pay for the small stack at each of its own levels.
+			if caller != f && !graph.Node(caller.Name).Recursive && loops[caller].Of(call.Block) != nil {
 				chosen[i] = append(chosen[i], call)
 			}
 		}

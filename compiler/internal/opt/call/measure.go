@@ -72,9 +72,8 @@ func findHot(graph *analysis.CallGraph) []bool {
 
 // loopAround returns the innermost loop around call. Many calls are plainly in none, which spares the analysis.
 func loopAround(call *ir.Value, facts *analysis.Cache) *analysis.Loop {
-	b := call.Block
-	if len(b.Preds) == 0 || len(b.Succs) == 0 || len(b.Succs) == 1 && len(b.Succs[0].Succs) == 0 {
+	if !analysis.MayRepeat(call.Block) {
 		return nil
 	}
-	return facts.Loops().Of(b)
+	return facts.Loops().Of(call.Block)
 }

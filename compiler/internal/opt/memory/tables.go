@@ -25,7 +25,7 @@ const maxTableSize = 1 << 14
 
 func hoistConstantLocals(m *pass.Module) (changed bool) {
 	for _, f := range m.Funcs {
-		if !f.HasBody() || !slices.ContainsFunc(slices.Collect(f.Entry().Values()), isAlloca) {
+		if !f.HasBody() || !hasAlloca(f) {
 			continue
 		}
 		count := 0
@@ -49,7 +49,14 @@ func hoistConstantLocals(m *pass.Module) (changed bool) {
 	return changed
 }
 
-func isAlloca(v *ir.Value) bool { return v.Op == ir.OpAlloca }
+func hasAlloca(f *ir.Func) bool {
+	for v := range f.Entry().Values() {
+		if v.Op == ir.OpAlloca {
+			return true
+		}
+	}
+	return false
+}
 
 func tableName(f *ir.Func, number int) string { return fmt.Sprintf("%s.constant%d", f.Name, number) }
 
