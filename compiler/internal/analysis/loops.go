@@ -14,10 +14,11 @@ type Loop struct {
 	Parent   *Loop
 	Children []*Loop
 	Depth    int         // 1 for an outermost loop
-	Blocks   []*ir.Block // in reverse postorder, with those of inner loops; then any added since
+	Blocks   []*ir.Block // with those of inner loops, in an order in which only back edges point backward
 
 	forest      *LoopForest
 	first, size int // the loop and those inside it are forest.All[first : first+size]
+	blockCount  int
 }
 
 // LoopForest holds the loops of a function.
@@ -49,11 +50,10 @@ func newLoopForest(f *ir.Func, order []*ir.Block, dom *DomTree) *LoopForest {
 		}
 	}
 	for _, b := range order {
-		loop := forest.innermost[b.ID]
-		if loop != nil && loop.Header == b {
-			forest.place(loop)
-		}
-		for ; loop != nil; loop = loop.Parent {
+		if loop := forest.innermost[b.ID]; loop != nil {
+			if loop.Header == b {
+				forest.place(loop)
+			}
 			loop.Blocks = append(loop.Blocks, b)
 		}
 	}
@@ -63,7 +63,7 @@ func newLoopForest(f *ir.Func, order []*ir.Block, dom *DomTree) *LoopForest {
 // discover walks back from the latches in work, adopting the inner loops that it meets.
 // It returns work, emptied.
 func (forest *LoopForest) discover(header *ir.Block, work []*ir.Block, dom *DomTree) []*ir.Block {
-	loop := &Loop{Header: header, forest: forest, size: 1}
+	loop := &Loop{Header: header, forest: forest, size: 1, blockCount: 1}
 	forest.innermost[header.ID] = loop
 	forest.All = append(forest.All, nil)
 	for len(work) > 0 {
@@ -73,6 +73,7 @@ func (forest *LoopForest) discover(header *ir.Block, work []*ir.Block, dom *DomT
 		if inner == nil {
 			if dom.Reachable(b) {
 				forest.innermost[b.ID] = loop
+				loop.blockCount++
 				work = append(work, b.Preds...)
 			}
 			continue
@@ -83,18 +84,24 @@ func (forest *LoopForest) discover(header *ir.Block, work []*ir.Block, dom *DomT
 		if inner != loop {
 			inner.Parent = loop
 			loop.size += inner.size
+			loop.blockCount += inner.blockCount
 			work = append(work, inner.Header.Preds...)
 		}
 	}
 	return work
 }
 
-// place puts a loop after its earlier siblings. Its parent is placed already.
+// place puts a loop after its earlier siblings. Its parent is placed already, and
+// lends it a stretch of its own Blocks, so that a deep nest takes linear space.
 func (forest *LoopForest) place(loop *Loop) {
 	siblings := &forest.Roots
 	loop.Depth = 1
 	if parent := loop.Parent; parent != nil {
 		siblings, loop.Depth, loop.first = &parent.Children, parent.Depth+1, parent.first+1
+		start, end := len(parent.Blocks), len(parent.Blocks)+loop.blockCount
+		loop.Blocks, parent.Blocks = parent.Blocks[start:start:end], parent.Blocks[:end]
+	} else {
+		loop.Blocks = make([]*ir.Block, 0, loop.blockCount)
 	}
 	if count := len(*siblings); count > 0 {
 		before := (*siblings)[count-1]
@@ -121,15 +128,12 @@ func (forest *LoopForest) Depth(b *ir.Block) int {
 }
 
 // Add records a new block as part of loop, or of none if that is nil. It lets a
-// pass go on with one forest while it edits the graph.
+// pass go on with one forest while it edits the graph. Blocks stays as it was.
 func (forest *LoopForest) Add(b *ir.Block, loop *Loop) {
 	for len(forest.innermost) <= int(b.ID) {
 		forest.innermost = append(forest.innermost, nil)
 	}
 	forest.innermost[b.ID] = loop
-	for ; loop != nil; loop = loop.Parent {
-		loop.Blocks = append(loop.Blocks, b)
-	}
 }
 
 // Encloses reports whether other is l or lies inside it.

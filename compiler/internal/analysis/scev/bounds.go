@@ -11,6 +11,7 @@ import (
 const (
 	maxGuardDistance = 24 // dominators to look at, for each loop
 	maxGuards        = 24
+	maxGuardedDepth  = 16 // of a loop that inherits those of its parent
 	maxRangeDepth    = 3
 )
 
@@ -62,8 +63,13 @@ type Relation struct {
 
 // Relations returns relations that hold throughout l: the bounds of its counters, then its guards.
 func (a *Analysis) Relations(l *analysis.Loop) []Relation {
-	var relations []Relation
-	for _, c := range a.Counters(l) {
+	facts := a.factsOf(l)
+	if facts.knowsRelations {
+		return facts.relations
+	}
+	counters, guards := a.Counters(l), a.guards(l)
+	relations := make([]Relation, 0, 2*len(counters)+len(guards))
+	for _, c := range counters {
 		if !c.Guarded {
 			continue
 		}
@@ -77,7 +83,8 @@ func (a *Analysis) Relations(l *analysis.Loop) []Relation {
 			relations = append(relations, Relation{moved, current, c.Start.Plus(-c.Step)})
 		}
 	}
-	return append(relations, a.guards(l)...)
+	facts.relations, facts.knowsRelations = append(relations, guards...), true
+	return facts.relations
 }
 
 // guards returns relations that hold whenever l is entered, those of the nearest branches first.
@@ -101,8 +108,12 @@ func (a *Analysis) guards(l *analysis.Loop) []Relation {
 		}
 		b = a.dom.Idom(b)
 	}
-	if l.Parent != nil {
-		guards = append(guards, a.Relations(l.Parent)...)
+	if l.Parent != nil && l.Depth <= maxGuardedDepth {
+		if inherited := a.Relations(l.Parent); guards == nil {
+			guards = inherited
+		} else {
+			guards = append(guards, inherited...)
+		}
 	}
 	facts.guards = guards[:min(len(guards), maxGuards)]
 	return facts.guards
@@ -183,8 +194,9 @@ func (a *Analysis) narrow(bounds Interval, p Poly, l *analysis.Loop) Interval {
 		}
 		return fullInterval(ir.I32)
 	}
-	for _, known := range a.guards(l) {
-		if known.X.Equal(p) {
+	guards := a.guards(l)
+	for i := range guards {
+		if known := &guards[i]; known.X.Equal(p) {
 			bounds = bounds.satisfying(known.Pred, rough(known.Y))
 		} else if known.Y.Equal(p) {
 			bounds = bounds.satisfying(known.Pred.Swap(), rough(known.X))

@@ -29,9 +29,10 @@ type Analysis struct {
 
 // loopFacts is what has been computed about one loop.
 type loopFacts struct {
-	guards                    []Relation
-	counters                  []*Counter
-	knowsGuards, knowsCounter bool
+	guards, relations []Relation
+	counters          []*Counter
+
+	knowsGuards, knowsRelations, knowsCounter bool
 }
 
 // For returns the analysis of a function, which keeps its results until the function changes.

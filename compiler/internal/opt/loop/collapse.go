@@ -50,29 +50,33 @@ type closedForm func(e form.Emitter, k scev.Poly) (value, valid *ir.Value)
 const maxVersionedSize = 200
 
 func collapse(l *form.Loop) bool {
-	if l.Has(func(v *ir.Value) bool { return l.HasEffect(v) && !isPlainWrite(v) }) {
+	if l.Has(func(v *ir.Value) bool { return l.HasEffect(v) && (!isPlainWrite(v) || movesWith(l, v.Args[0], 4)) }) {
 		return false
 	}
 	c := l.SoleCounter()
 	if c == nil || c.Step == 0 || c.Start.Type != ir.I32 || l.IsFallback() {
 		return false
 	}
-	needed := l.Feeding(observed(l)...)
+	var needed map[*ir.Value]bool
 	var phis, sums []*ir.Value
 	var forms []closedForm
 	checked := !c.Finite
 	for phi := range l.Header.Phis() {
-		if !needed[phi] {
-			continue
-		}
 		if r := l.Scev.Of(phi, l.Loop); r != nil && phi.Type == ir.I32 {
 			phis, forms = append(phis, phi), append(forms, polynomialForm(r))
 		} else if modular := modularForm(l, phi); modular != nil {
 			phis, forms, checked = append(phis, phi), append(forms, modular), true
 		} else if len(sums) < maxInductions && addsTheSame(l, phi) {
 			sums = append(sums, phi)
-		} else {
+		} else if l.IsLiveOut(l.Next(phi)) {
 			return false
+		} else {
+			if needed == nil {
+				needed = l.Feeding(observed(l)...)
+			}
+			if needed[phi] {
+				return false
+			}
 		}
 	}
 	if !l.InnerLoopsEnd() || !writesAreRepeated(l) || checked && !l.CanCopy(maxVersionedSize) {
@@ -80,6 +84,14 @@ func collapse(l *form.Loop) bool {
 	}
 	skipToLast(l, c, phis, forms, sums)
 	return true
+}
+
+// movesWith is a quick test for an address that is computed from a phi of l's header.
+func movesWith(l *form.Loop, v *ir.Value, depth int) bool {
+	if v.Op == ir.OpPhi || depth == 0 || !l.Defines(v) {
+		return v.Op == ir.OpPhi && v.Block == l.Header
+	}
+	return slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return movesWith(l, arg, depth-1) })
 }
 
 func isPlainWrite(v *ir.Value) bool {
@@ -137,8 +149,11 @@ func skipToLast(l *form.Loop, c *scev.Counter, phis []*ir.Value, forms []closedF
 // addsTheSame reports whether each iteration adds to the phi an amount that does not
 // depend on the iteration, perhaps in inner loops, and only the total is looked at.
 func addsTheSame(l *form.Loop, phi *ir.Value) bool {
+	if phi.Type != ir.I32 || len(l.Blocks) == 1 || l.Has(l.Memory.Writes) {
+		return false // in a single block, such a sum is a polynomial
+	}
 	partial := l.Tainted(phi)
-	if !l.IsSum(phi, partial) || l.Has(l.Memory.Writes) {
+	if !l.IsSum(phi, partial) {
 		return false
 	}
 	others := l.Tainted(slices.DeleteFunc(l.Phis(), func(other *ir.Value) bool { return other == phi })...)

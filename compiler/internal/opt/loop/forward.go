@@ -40,8 +40,9 @@ func fastForward(l *form.Loop) bool {
 	most, bounded := l.Scev.MaxTrips(l.Loop)
 	isLong := func(trips int64) bool { return !bounded || most > 2*trips }
 	if step, ok := linearStep(l); ok {
-		leap, steps := step, int64(1)
-		for ; steps*int64(l.Size()-2*len(l.Phis())+1) < leastSpeedUp*int64(leap.cost()); steps *= 2 {
+		const counting = 3 // the counter's step and test, and the branch
+		leap, steps, work := step, int64(1), int64(max(l.Size()-step.phis-counting, 1))
+		for ; steps*work < leastSpeedUp*int64(leap.cost()); steps *= 2 {
 			leap.rows = leap.squared()
 		}
 		if isLong(steps) {

@@ -34,12 +34,15 @@ const maxInductions = 32
 func mergeInductions(l *form.Loop) (changed bool) {
 	var kept []*ir.Value
 	for phi := range l.Header.Phis() {
-		r := l.Scev.Of(phi, l.Loop)
-		if phi.Type != ir.I32 || !r.IsAffine() || len(kept) == maxInductions {
+		if phi.Type != ir.I32 || len(kept) == maxInductions {
 			continue
 		}
 		twin := slices.IndexFunc(kept, func(other *ir.Value) bool {
-			return slices.EqualFunc(r, l.Scev.Of(other, l.Loop), scev.Poly.Equal)
+			if l.First(phi) != l.First(other) {
+				return false
+			}
+			r := l.Scev.Of(phi, l.Loop)
+			return r.IsAffine() && slices.EqualFunc(r, l.Scev.Of(other, l.Loop), scev.Poly.Equal)
 		})
 		if twin >= 0 {
 			phi.ReplaceWith(kept[twin])
@@ -48,6 +51,10 @@ func mergeInductions(l *form.Loop) (changed bool) {
 			// The increment is on several paths, as where a loop has a continue.
 			next := l.Next(phi)
 			if next.Op != ir.OpPhi || next.Block == l.Header || !l.Owns(next.Block) {
+				continue
+			}
+			r := l.Scev.Of(phi, l.Loop)
+			if !r.IsAffine() {
 				continue
 			}
 			next.ReplaceWith(ir.Before(next.Block.FirstNonPhi()).Binary(ir.OpAdd, phi, l.AtEntry().Poly(r[1])))
@@ -60,6 +67,9 @@ func mergeInductions(l *form.Loop) (changed bool) {
 
 // replaceExitValues acts where the closed form is about as cheap as the value that it frees.
 func replaceExitValues(l *form.Loop) (changed bool) {
+	if !l.Has(func(v *ir.Value) bool { return v.Type == ir.I32 && l.Owns(v.Block) && l.IsLiveOut(v) }) {
+		return false
+	}
 	c := l.SoleCounter()
 	if c == nil || !c.Finite {
 		return false

@@ -53,6 +53,7 @@ func (c *conflicts) touches(v, access *ir.Value, location *analysis.Location, re
 type hoister struct {
 	conflicts
 	safety      *form.Safety
+	certain     map[*ir.Value]bool
 	writers     []*ir.Value
 	knowsWrites bool
 }
@@ -60,46 +61,49 @@ type hoister struct {
 func hoistInvariants(l *form.Loop) (changed bool) {
 	h := hoister{conflicts: conflicts{l, conflictFuel}, safety: l.Safety()}
 	end := l.Preheader().Last()
-	var refused map[*ir.Value]bool
-	hoist := func(v *ir.Value, certain bool) {
-		if v.Op == ir.OpPhi || v.Type == ir.Void || slices.ContainsFunc(v.Args, l.Defines) || refused[v] {
-			return
-		}
-		if h.canHoist(v, certain) {
-			v.MoveBefore(end)
-			changed = true
-		} else if certain {
-			if refused == nil {
-				refused = map[*ir.Value]bool{}
-			}
-			refused[v] = true
-		}
-	}
-	for v := range l.Certain() {
-		hoist(v, true)
-	}
 	for _, b := range l.Blocks {
 		// What an inner loop could not hoist cannot leave this one either.
-		if l.Owns(b) {
-			for v := range b.Values() {
-				hoist(v, false)
+		if !l.Owns(b) {
+			continue
+		}
+		for v := range b.Values() {
+			if v.Op != ir.OpPhi && v.Type != ir.Void && !slices.ContainsFunc(v.Args, l.Defines) && h.canHoist(v) {
+				v.MoveBefore(end)
+				changed = true
+				if v.Op == ir.OpCall {
+					h.certain = nil // what followed the call no longer depends on its returning
+				}
 			}
 		}
 	}
 	return changed
 }
 
-// canHoist decides for an instruction whose operands are invariant, and which is perhaps certain to run.
-func (h *hoister) canHoist(v *ir.Value, certain bool) bool {
+func (h *hoister) isCertain(v *ir.Value) bool {
+	if h.certain == nil && h.fuel > 0 {
+		h.fuel -= dependenceCost
+		h.certain = map[*ir.Value]bool{}
+		for sure := range h.Certain() {
+			if !sure.CanSpeculate() {
+				h.certain[sure] = true
+			}
+		}
+	}
+	return h.certain[v]
+}
+
+// canHoist decides for an instruction whose operands are invariant.
+func (h *hoister) canHoist(v *ir.Value) bool {
 	switch {
 	case v.Op.IsPure():
-		return certain || v.CanSpeculate()
+		return v.CanSpeculate() || h.isCertain(v)
 	case v.Op == ir.OpLoad && v.Flags&ir.Volatile == 0:
 		location := h.Memory.Location(v)
-		return !h.anyWriter(func(w *ir.Value) bool { return h.touches(w, v, &location, false) }) && (certain || h.safety.CanLoad(v))
+		return !h.anyWriter(func(w *ir.Value) bool { return h.touches(w, v, &location, false) }) &&
+			(h.Memory.SafeToLoad(v.Args[0], v.Type.Size()) || h.isCertain(v) || h.safety.CanLoad(v))
 	case v.Op == ir.OpCall:
 		// A call may be slow, so it is never moved to where it might not have run.
-		return certain && h.Func.Facts.Program.Summary(v.Sym).ReadOnly() && !h.anyWriter(func(w *ir.Value) bool {
+		return h.Func.Facts.Program.Summary(v.Sym).ReadOnly() && h.isCertain(v) && !h.anyWriter(func(w *ir.Value) bool {
 			h.fuel--
 			return h.fuel < 0 || h.Memory.MayChangeResult(w, v)
 		})

@@ -45,6 +45,9 @@ func unrollFully(l *form.Loop, budget *int) bool {
 		}
 	}
 	if !bounded || !exact && maxTrips > 4 {
+		if l.SoleCounter() != nil {
+			return false
+		}
 		maxTrips = maxFullTrips + 1
 	}
 	run := dryRun{Loop: l, known: map[*ir.Value]int64{}, reached: map[*ir.Block][]*ir.Block{}}

@@ -8,7 +8,7 @@ import (
 )
 
 // Certain yields, in order, the instructions that are sure to run once l is
-// entered. The caller may move the current one out of l.
+// entered.
 func (l *Loop) Certain() iter.Seq[*ir.Value] {
 	return func(yield func(*ir.Value) bool) {
 		latch := l.Latch()
@@ -18,7 +18,7 @@ func (l *Loop) Certain() iter.Seq[*ir.Value] {
 			}
 			certain := l.Owns(b) && l.Dom.Dominates(b, latch)
 			for v := range b.Values() {
-				if certain && !yield(v) || v.Block == b && l.mayStall(v) {
+				if certain && !yield(v) || l.mayStall(v) {
 					return
 				}
 			}

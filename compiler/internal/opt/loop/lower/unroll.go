@@ -19,7 +19,11 @@ var Unroll = &pass.Pass{
 	Exposes:  pass.Everything,
 	OnFunc: func(f *pass.Func) bool {
 		budget := form.GrowthBudget(f)
-		return form.Each(f, 1, func(l *form.Loop) bool { return unroll(l, &budget) })
+		deepest := 0
+		for _, l := range f.Facts.Loops().All {
+			deepest = max(deepest, l.Depth)
+		}
+		return form.Each(f, 1, func(l *form.Loop) bool { return unroll(l, l.Depth+2 <= deepest, &budget) })
 	},
 }
 
@@ -29,6 +33,8 @@ const (
 	// maxFactor is the most copies for an unknown count, where more would leave too long a remainder.
 	maxFactor      = 8
 	maxExactFactor = 20
+	// minSingleRunTrips is the count from which a loop that is entered only once is worth more code.
+	minSingleRunTrips = 512
 	// Unrolling stops once the overhead is this many times cheaper than the work.
 	negligibleShare = 48
 )
@@ -81,11 +87,16 @@ func (s shape) factor(limit int) int {
 	return factor
 }
 
-func unroll(l *form.Loop, budget *int) bool {
+// unroll spends less code on a loop that is shallow beside the others of its function.
+func unroll(l *form.Loop, shallow bool, budget *int) bool {
 	if !isUnrollable(l) {
 		return false
 	}
 	s, c := measure(l), l.Scev.LatchCounter(l.Loop)
+	limit := maxExactFactor
+	if shallow {
+		limit = maxFactor / 2
+	}
 	afford := func(copies int) bool {
 		if copies < 2 || copies*s.size > *budget {
 			return false
@@ -95,12 +106,13 @@ func unroll(l *form.Loop, budget *int) bool {
 	}
 	if c != nil {
 		if trips, constant := c.Trips(); constant {
-			factor := exactFactor(trips, s.factor(maxExactFactor))
-			return afford(factor) && unrollExactly(l, factor, int(trips%int64(factor)))
+			runsOnce := l.Parent == nil && l.Func.Facts.Program.IsEntry(l.Func.Func)
+			factor := exactFactor(trips, s.factor(limit))
+			return (!runsOnce || trips >= minSingleRunTrips) && afford(factor) && unrollExactly(l, factor, int(trips%int64(factor)))
 		}
 	}
 	if phi := steppedBy(l, c); phi != nil {
-		factor := s.factor(factorLimit(l, c))
+		factor := s.factor(min(limit, factorLimit(l, c)))
 		return afford(factor) && unrollWithRemainder(l, c, phi, factor)
 	}
 	return s.copies > 0 && afford(s.factor(2)) && unrollWithTests(l, 2)
