@@ -20,5 +20,8 @@ var (
 		nest.Reuse, loop.FastForward, loop.GuardedIdiom, nest.Jam, loop.Interior,
 	)
 	// lowerLoops shapes loops for the machine.
-	lowerLoops = pass.Once("lower-loops", loop.LICM, loop.Reload, memory.LoadPRE, lower.Common, lower.Reduce, cleanup, lower.Unroll, loop.LICM)
+	lowerLoops = pass.Once("lower-loops",
+		loop.LICM, loop.Reload, loop.Loads, memory.LoadPRE, lower.Common,
+		lower.Reduce, cleanup, lower.Unroll, loop.LICM,
+	)
 )

@@ -89,6 +89,23 @@ func (t *Tester) MayOverlap(a, b *ir.Value, scope *analysis.Loop, gaps ...Gap) b
 	return false
 }
 
+// MayCoincide reports whether the loads or stores a and b, of one block of l, may touch the same memory in one iteration.
+func (t *Tester) MayCoincide(a, b *ir.Value, l *analysis.Loop) bool {
+	if !t.MayShareObject(a, b) {
+		return false
+	}
+	x, y := t.scev.Address(a.Args[0], a.Block), t.scev.Address(b.Args[0], b.Block)
+	if x.Base != y.Base || accessType(a).Size() != accessType(b).Size() {
+		return true
+	}
+	equations, _ := equate(x, y)
+	zero := scev.Constant(ir.I32, 0)
+	return !slices.ContainsFunc(equations, func(sides [2]scev.Poly) bool {
+		p, q := sides[first], sides[second]
+		return t.scev.Holds(ir.NE, p.Sub(q), zero, l) || t.scev.Holds(ir.NE, q.Sub(p), zero, l) || t.scev.Holds(ir.NE, p, q, l)
+	})
+}
+
 // Holds reports whether x pred y, for a signed relation, throughout l.
 func (t *Tester) Holds(pred ir.Pred, x, y scev.Poly, l *analysis.Loop) bool {
 	q := problem{scev: t.scev, scope: l, loops: [2]*analysis.Loop{l, l}}
