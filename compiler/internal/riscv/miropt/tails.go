@@ -11,7 +11,7 @@ import (
 const (
 	// The sizes up to which a block is copied to spare a jump: anywhere, and where the jump matters.
 	maxColdTail = 3
-	maxHotTail  = 24
+	maxHotTail  = 32
 	// minTailShare is the part of a function's cost from which a jump matters.
 	minTailShare = 1.0 / 65536
 	// maxTailChain bounds the copies that follow one block.
@@ -23,7 +23,7 @@ const (
 func duplicateTails(f *mir.Func) {
 	count := len(f.Blocks)
 	next := append(slices.Clone(f.Blocks[1:]), nil)
-	d := tailDuplicator{budget: 64 + f.Size()/2, hot: minTailShare * f.Cost()}
+	d := tailDuplicator{budget: 64 + f.Size(), hot: minTailShare * f.Cost()}
 	jumping := slices.DeleteFunc(slices.Clone(f.Blocks), func(b *mir.Block) bool { return jumpedTo(b, next[b.Index]) < 0 })
 	jumpFreq := func(b *mir.Block) float64 { return b.Freq * b.Chance(jumpedTo(b, next[b.Index])) }
 	slices.SortStableFunc(jumping, func(x, y *mir.Block) int { return cmp.Compare(jumpFreq(y), jumpFreq(x)) })

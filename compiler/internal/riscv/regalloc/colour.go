@@ -27,7 +27,7 @@ func (g *graph) colour(firstTemporary mir.Reg) (failed []mir.Reg) {
 		g.attract(r)
 	}
 	for _, r := range slices.Backward(order) {
-		if !g.choose(r) {
+		if !g.choose(r) && (len(failed) >= maxFailures || !g.makeRoom(r)) {
 			failed = append(failed, r)
 		}
 	}
@@ -135,21 +135,71 @@ func (g *graph) choose(r mir.Reg) bool {
 	return true
 }
 
-// victims returns what to spill for the nodes that failed: each itself, unless it
-// came from spilling, and then its cheapest neighbour that did not.
-func (g *graph) victims(failed []mir.Reg, firstTemporary mir.Reg) []mir.Reg {
-	var victims []mir.Reg
-	for _, r := range failed {
-		victim := r
+// makeRoom colours r by moving its neighbours of one colour to others, and reports whether it could.
+func (g *graph) makeRoom(r mir.Reg) bool {
+	neighbours, colours := g.neighbours.at(int(r)), g.allowed(r)
+	if len(neighbours) > maxSearchedDegree {
+		return false
+	}
+	for _, other := range neighbours {
+		if colour := g.nodes[other].colour; colours.Has(colour) && g.free(other) == colour.Set() {
+			colours &^= colour.Set()
+		}
+	}
+	if colours == 0 {
+		return false
+	}
+	g.nodes[r].colour = colours.First()
+	for _, other := range neighbours {
+		if g.nodes[other].colour == g.nodes[r].colour {
+			g.choose(other)
+		}
+	}
+	return true
+}
+
+// These bound the work of makeRoom.
+const (
+	maxSearchedDegree = 4096
+	maxFailures = 16
+)
+
+// free returns the colours that r could have.
+func (g *graph) free(r mir.Reg) mir.RegSet {
+	free := g.allowed(r)
+	for _, other := range g.neighbours.at(int(r)) {
+		free &^= g.nodes[other].colour.Set()
+	}
+	return free
+}
+
+// victims returns what to spill for the nodes that failed: each itself or its neighbours of one colour, whichever costs less.
+func (g *graph) victims(failed []mir.Reg, firstTemporary mir.Reg) (victims []mir.Reg) {
+	cost := func(r mir.Reg) float64 {
 		if r >= firstTemporary {
-			for _, other := range g.neighbours.at(int(r)) {
-				if other < firstTemporary && (victim == r || g.nodes[other].cost < g.nodes[victim].cost) {
-					victim = other
-				}
+			return math.Inf(1)
+		}
+		return g.nodes[r].cost
+	}
+	for _, r := range failed {
+		var costs [isa.NumRegs]float64
+		for _, other := range g.neighbours.at(int(r)) {
+			costs[g.nodes[other].colour] += cost(other)
+		}
+		best, lowest := mir.Zero, cost(r)
+		for colour := range g.allowed(r).All() {
+			if costs[colour] < lowest {
+				best, lowest = colour, costs[colour]
 			}
 		}
-		if victim < firstTemporary {
-			victims = append(victims, victim)
+		count := len(victims)
+		for _, other := range g.neighbours.at(int(r)) {
+			if best != mir.Zero && g.nodes[other].colour == best {
+				victims = append(victims, other)
+			}
+		}
+		if len(victims) == count && r < firstTemporary {
+			victims = append(victims, r)
 		}
 	}
 	return victims
