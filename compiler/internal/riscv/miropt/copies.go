@@ -10,6 +10,14 @@ import (
 // propagateCopies is the peephole pass on physical registers. It drops the copies, constants
 // and reloads that put in a register what is there already, and then all that nothing reads.
 func propagateCopies(f *mir.Func) {
+	forwardCopies(f)
+	if slices.ContainsFunc(f.Blocks, onlyJumps) {
+		simplifyBranches(f)
+	}
+}
+
+// forwardCopies does that without changing the blocks or their order.
+func forwardCopies(f *mir.Func) {
 	numbering := valueNumbering{f: f, constants: map[mir.Computation]int32{}, spills: map[mir.Slot]int32{}}
 	exits := make([]*contents, len(f.Blocks))
 	for _, b := range f.Blocks {
@@ -24,7 +32,7 @@ func propagateCopies(f *mir.Func) {
 			numbering.visit(&state, &b.Insts[i])
 		}
 		b.Sweep()
-		if len(b.Succs) > 1 {
+		if slices.ContainsFunc(b.Succs, func(succ *mir.Block) bool { return len(succ.Preds) == 1 }) {
 			saved := state
 			for r, origin := range saved.origins {
 				// Reading a preserved register in more blocks could widen the region that must save it.
@@ -36,9 +44,6 @@ func propagateCopies(f *mir.Func) {
 		}
 	}
 	removeUnread(f)
-	if slices.ContainsFunc(f.Blocks, onlyJumps) {
-		simplifyBranches(f)
-	}
 }
 
 // contents numbers the value in each register, and names the register that it was copied from.

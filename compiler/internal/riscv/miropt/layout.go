@@ -63,11 +63,11 @@ const branchReach = 1000
 // cutChains ends a chain where that is cheap, if side paths that are far more frequent are waiting
 // for it to end. They are then placed within reach of the branches that lead to them.
 func cutChains(f *mir.Func, next, previous []*mir.Block) {
-	const farMore = 32
+	const farMore = 8
 	waiting, length := 0.0, 0
 	for i, b := range f.Blocks {
 		if length += len(b.Insts); previous[i] == nil {
-			waiting = max(waiting, b.Freq)
+			waiting += b.Freq
 		}
 		if to := next[i]; to != nil && to.Index > i && length > branchReach/4 && farMore*b.Freq*b.Chance(slices.Index(b.Succs, to)) < waiting {
 			next[i], previous[to.Index], waiting, length = nil, nil, 0, 0

@@ -23,7 +23,8 @@ const (
 func duplicateTails(f *mir.Func) {
 	count := len(f.Blocks)
 	next := append(slices.Clone(f.Blocks[1:]), nil)
-	d := tailDuplicator{budget: 64 + f.Size(), hot: minTailShare * f.Cost()}
+	budget := 64 + f.Size()
+	d := tailDuplicator{budget: budget, hot: minTailShare * f.Cost()}
 	jumping := slices.DeleteFunc(slices.Clone(f.Blocks), func(b *mir.Block) bool { return jumpedTo(b, next[b.Index]) < 0 })
 	jumpFreq := func(b *mir.Block) float64 { return b.Freq * b.Chance(jumpedTo(b, next[b.Index])) }
 	slices.SortStableFunc(jumping, func(x, y *mir.Block) int { return cmp.Compare(jumpFreq(y), jumpFreq(x)) })
@@ -38,6 +39,10 @@ func duplicateTails(f *mir.Func) {
 	f.Blocks = blocks
 	f.Relink()
 	removeUnreachable(f)
+	if d.budget < budget {
+		// With the joins gone, the copies that fed their phis may be needless.
+		forwardCopies(f)
+	}
 }
 
 // jumpedTo returns the index of the successor for which b needs a jump when next follows it, or -1.

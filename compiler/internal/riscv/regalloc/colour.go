@@ -161,7 +161,7 @@ func (g *graph) makeRoom(r mir.Reg) bool {
 // These bound the work of makeRoom.
 const (
 	maxSearchedDegree = 4096
-	maxFailures = 16
+	maxFailures       = 16
 )
 
 // free returns the colours that r could have.

@@ -113,7 +113,7 @@ __sysy_format:
 	addi	a4, a6, 1
 	sd	a4, 264(sp)
 	li	a1, 37
-	bne	a5, a1, .L__sysy_format.57
+	bne	a5, a1, .L__sysy_format.59
 	li	a5, -1
 	sd	zero, 280(sp)
 	sd	a5, 288(sp)
@@ -139,7 +139,6 @@ __sysy_format:
 	lb	t5, 0(a4)
 	li	a3, 1
 	bne	t5, t1, .L__sysy_format.12
-	li	a3, 1
 	addi	a4, a4, 1
 	lb	t5, 0(a4)
 	bne	t5, t1, .L__sysy_format.12
@@ -150,7 +149,6 @@ __sysy_format:
 .L__sysy_format.7:
 	bltu	t0, t5, .L__sysy_format.30
 	mv	a7, t0
-	mv	t0, a7
 	addi	a4, a4, 1
 	lb	t5, 0(a4)
 	beq	t5, t1, .L__sysy_format.23
@@ -178,7 +176,6 @@ __sysy_format:
 	lb	a4, 0(a5)
 	beq	a4, a3, .L__sysy_format.32
 	li	a0, -1
-.L__sysy_format.20:
 	lb	a4, 0(a5)
 	ld	a2, 200(sp)
 	ld	a7, 208(sp)
@@ -203,9 +200,9 @@ __sysy_format:
 	li	t3, 6
 	li	t4, 1
 	or	t5, t6, t5
-	bnez	t5, .L__sysy_format.36
+	bnez	t5, .L__sysy_format.38
 	divw	a3, a3, t0
-	bge	a3, t1, .L__sysy_format.34
+	bge	a3, t1, .L__sysy_format.36
 	li	a3, 8
 	addi	a5, a5, 1
 	lb	a4, 0(a5)
@@ -224,8 +221,8 @@ __sysy_format:
 	slli	t5, t5, 56
 	srai	t5, t5, 56
 	or	t5, t6, t5
-	bnez	t5, .L__sysy_format.36
-	j	.L__sysy_format.45
+	bnez	t5, .L__sysy_format.38
+	j	.L__sysy_format.47
 .L__sysy_format.23:
 	addi	a4, a4, 1
 	lb	t5, 0(a4)
@@ -243,7 +240,6 @@ __sysy_format:
 	bne	t5, t1, .L__sysy_format.12
 	addi	a4, a4, 1
 	lb	t5, 0(a4)
-	li	a3, 1
 	bne	t5, t1, .L__sysy_format.12
 	j	.L__sysy_format.23
 .L__sysy_format.27:
@@ -257,14 +253,13 @@ __sysy_format:
 	bne	t5, t1, .L__sysy_format.12
 	addi	a4, a4, 1
 	lb	t5, 0(a4)
-	li	a3, 1
 	bne	t5, t1, .L__sysy_format.12
 	j	.L__sysy_format.23
 .L__sysy_format.30:
 	addi	a4, a4, 1
 	mv	a7, t5
+	mv	t0, t5
 	lb	t5, 0(a4)
-	mv	t0, a7
 	bne	t5, t1, .L__sysy_format.12
 	addi	a4, a4, 1
 	lb	t5, 0(a4)
@@ -278,10 +273,56 @@ __sysy_format:
 	call	parse_count
 	sd	a0, 288(sp)
 	ld	a5, 264(sp)
-	j	.L__sysy_format.20
-.L__sysy_format.33:
+	ld	a2, 200(sp)
+	ld	a7, 208(sp)
+	lb	a4, 0(a5)
+	li	a3, 32
+	li	t0, 2
+	addiw	t5, a4, -104
+	slli	t5, t5, 56
+	srai	t5, t5, 56
+	sllw	t6, t5, a2
+	andi	t5, t5, 255
+	srliw	t5, t5, 1
+	slli	t5, t5, 56
+	srai	t5, t5, 56
+	andi	t5, t5, 255
+	srlw	t5, t5, a7
+	slli	t6, t6, 56
+	slli	t5, t5, 56
+	srai	t6, t6, 56
+	srai	t5, t5, 56
+	li	t1, 8
+	li	t2, 9
+	li	t3, 6
+	li	t4, 1
+	or	t5, t6, t5
+	bnez	t5, .L__sysy_format.38
+	divw	a3, a3, t0
+	bge	a3, t1, .L__sysy_format.36
+	li	a3, 8
+	addi	a5, a5, 1
+	lb	a4, 0(a5)
+	addiw	t5, a4, -104
+	slli	t5, t5, 56
+	srai	t5, t5, 56
+	sllw	t6, t5, a2
+	slli	t6, t6, 56
+	srai	t6, t6, 56
+	andi	t5, t5, 255
+	srliw	t5, t5, 1
+	slli	t5, t5, 56
+	srai	t5, t5, 56
+	andi	t5, t5, 255
+	srlw	t5, t5, a7
+	slli	t5, t5, 56
+	srai	t5, t5, 56
+	or	t5, t6, t5
+	bnez	t5, .L__sysy_format.38
+	j	.L__sysy_format.47
+.L__sysy_format.35:
 	li	a3, 64
-.L__sysy_format.34:
+.L__sysy_format.36:
 	addi	a5, a5, 1
 	lb	a4, 0(a5)
 	addiw	t5, a4, -104
@@ -299,51 +340,29 @@ __sysy_format:
 	srai	t6, t6, 56
 	srai	t5, t5, 56
 	or	t5, t6, t5
-	beqz	t5, .L__sysy_format.43
-.L__sysy_format.36:
-	beq	t5, t2, .L__sysy_format.47
-	beq	t5, t3, .L__sysy_format.50
-	beq	t5, t0, .L__sysy_format.53
-	beq	t5, t4, .L__sysy_format.33
+	beqz	t5, .L__sysy_format.45
+.L__sysy_format.38:
+	beq	t5, t2, .L__sysy_format.49
+	beq	t5, t3, .L__sysy_format.52
+	beq	t5, t0, .L__sysy_format.55
+	beq	t5, t4, .L__sysy_format.35
 	sw	a3, 304(sp)
 	sd	a5, 264(sp)
-	beq	a4, a1, .L__sysy_format.56
+	beq	a4, a1, .L__sysy_format.58
 	ld	a3, 272(sp)
 	sltiu	a2, a4, 97
 	sb	a2, 299(sp)
 	addi	a2, a4, -65
 	li	a1, 56
-	bgeu	a2, a1, .L__sysy_format.86
+	bgeu	a2, a1, .L__sysy_format.88
 	slli	a2, a2, 3
 	lla	a1, .L__sysy_format.table43
 	add	a2, a1, a2
 	ld	a2, 0(a2)
 	jr	a2
-.L__sysy_format.43:
-	divw	a3, a3, t0
-	bge	a3, t1, .L__sysy_format.34
-	addi	a5, a5, 1
-	lb	a4, 0(a5)
-	li	a3, 8
-	addiw	t5, a4, -104
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	sllw	t6, t5, a2
-	andi	t5, t5, 255
-	srliw	t5, t5, 1
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	andi	t5, t5, 255
-	srlw	t5, t5, a7
-	slli	t6, t6, 56
-	slli	t5, t5, 56
-	srai	t6, t6, 56
-	srai	t5, t5, 56
-	or	t5, t6, t5
-	bnez	t5, .L__sysy_format.36
 .L__sysy_format.45:
 	divw	a3, a3, t0
-	bge	a3, t1, .L__sysy_format.34
+	bge	a3, t1, .L__sysy_format.36
 	addi	a5, a5, 1
 	lb	a4, 0(a5)
 	li	a3, 8
@@ -362,78 +381,10 @@ __sysy_format:
 	srai	t6, t6, 56
 	srai	t5, t5, 56
 	or	t5, t6, t5
-	bnez	t5, .L__sysy_format.36
-	j	.L__sysy_format.45
+	bnez	t5, .L__sysy_format.38
 .L__sysy_format.47:
-	addi	a5, a5, 1
-	lb	a4, 0(a5)
-	li	a3, 64
-	addiw	t5, a4, -104
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	sllw	t6, t5, a2
-	andi	t5, t5, 255
-	srliw	t5, t5, 1
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	andi	t5, t5, 255
-	srlw	t5, t5, a7
-	slli	t6, t6, 56
-	slli	t5, t5, 56
-	srai	t6, t6, 56
-	srai	t5, t5, 56
-	or	t5, t6, t5
-	bnez	t5, .L__sysy_format.36
 	divw	a3, a3, t0
-	bge	a3, t1, .L__sysy_format.34
-	li	a3, 8
-	j	.L__sysy_format.34
-.L__sysy_format.50:
-	addi	a5, a5, 1
-	lb	a4, 0(a5)
-	li	a3, 64
-	addiw	t5, a4, -104
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	sllw	t6, t5, a2
-	andi	t5, t5, 255
-	srliw	t5, t5, 1
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	andi	t5, t5, 255
-	srlw	t5, t5, a7
-	slli	t6, t6, 56
-	slli	t5, t5, 56
-	srai	t6, t6, 56
-	srai	t5, t5, 56
-	or	t5, t6, t5
-	bnez	t5, .L__sysy_format.36
-	divw	a3, a3, t0
-	bge	a3, t1, .L__sysy_format.34
-	li	a3, 8
-	j	.L__sysy_format.34
-.L__sysy_format.53:
-	addi	a5, a5, 1
-	lb	a4, 0(a5)
-	li	a3, 64
-	addiw	t5, a4, -104
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	sllw	t6, t5, a2
-	andi	t5, t5, 255
-	srliw	t5, t5, 1
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	andi	t5, t5, 255
-	srlw	t5, t5, a7
-	slli	t6, t6, 56
-	slli	t5, t5, 56
-	srai	t6, t6, 56
-	srai	t5, t5, 56
-	or	t5, t6, t5
-	bnez	t5, .L__sysy_format.36
-	divw	a3, a3, t0
-	bge	a3, t1, .L__sysy_format.34
+	bge	a3, t1, .L__sysy_format.36
 	addi	a5, a5, 1
 	lb	a4, 0(a5)
 	li	a3, 8
@@ -452,18 +403,108 @@ __sysy_format:
 	srai	t6, t6, 56
 	srai	t5, t5, 56
 	or	t5, t6, t5
-	bnez	t5, .L__sysy_format.36
-	j	.L__sysy_format.45
-.L__sysy_format.56:
+	bnez	t5, .L__sysy_format.38
+	j	.L__sysy_format.47
+.L__sysy_format.49:
+	addi	a5, a5, 1
+	lb	a4, 0(a5)
+	li	a3, 64
+	addiw	t5, a4, -104
+	slli	t5, t5, 56
+	srai	t5, t5, 56
+	sllw	t6, t5, a2
+	andi	t5, t5, 255
+	srliw	t5, t5, 1
+	slli	t5, t5, 56
+	srai	t5, t5, 56
+	andi	t5, t5, 255
+	srlw	t5, t5, a7
+	slli	t6, t6, 56
+	slli	t5, t5, 56
+	srai	t6, t6, 56
+	srai	t5, t5, 56
+	or	t5, t6, t5
+	bnez	t5, .L__sysy_format.38
+	divw	a3, a3, t0
+	bge	a3, t1, .L__sysy_format.36
+	li	a3, 8
+	j	.L__sysy_format.36
+.L__sysy_format.52:
+	addi	a5, a5, 1
+	lb	a4, 0(a5)
+	li	a3, 64
+	addiw	t5, a4, -104
+	slli	t5, t5, 56
+	srai	t5, t5, 56
+	sllw	t6, t5, a2
+	andi	t5, t5, 255
+	srliw	t5, t5, 1
+	slli	t5, t5, 56
+	srai	t5, t5, 56
+	andi	t5, t5, 255
+	srlw	t5, t5, a7
+	slli	t6, t6, 56
+	slli	t5, t5, 56
+	srai	t6, t6, 56
+	srai	t5, t5, 56
+	or	t5, t6, t5
+	bnez	t5, .L__sysy_format.38
+	divw	a3, a3, t0
+	bge	a3, t1, .L__sysy_format.36
+	li	a3, 8
+	j	.L__sysy_format.36
+.L__sysy_format.55:
+	addi	a5, a5, 1
+	lb	a4, 0(a5)
+	li	a3, 64
+	addiw	t5, a4, -104
+	slli	t5, t5, 56
+	srai	t5, t5, 56
+	sllw	t6, t5, a2
+	andi	t5, t5, 255
+	srliw	t5, t5, 1
+	slli	t5, t5, 56
+	srai	t5, t5, 56
+	andi	t5, t5, 255
+	srlw	t5, t5, a7
+	slli	t6, t6, 56
+	slli	t5, t5, 56
+	srai	t6, t6, 56
+	srai	t5, t5, 56
+	or	t5, t6, t5
+	bnez	t5, .L__sysy_format.38
+	divw	a3, a3, t0
+	bge	a3, t1, .L__sysy_format.36
+	addi	a5, a5, 1
+	lb	a4, 0(a5)
+	li	a3, 8
+	addiw	t5, a4, -104
+	slli	t5, t5, 56
+	srai	t5, t5, 56
+	sllw	t6, t5, a2
+	andi	t5, t5, 255
+	srliw	t5, t5, 1
+	slli	t5, t5, 56
+	srai	t5, t5, 56
+	andi	t5, t5, 255
+	srlw	t5, t5, a7
+	slli	t6, t6, 56
+	slli	t5, t5, 56
+	srai	t6, t6, 56
+	srai	t5, t5, 56
+	or	t5, t6, t5
+	bnez	t5, .L__sysy_format.38
+	j	.L__sysy_format.47
+.L__sysy_format.58:
 	addi	a4, a5, 1
 	sd	a4, 264(sp)
 	mv	a6, a5
-.L__sysy_format.57:
+.L__sysy_format.59:
 	sub	a5, a4, a6
 	add	a5, a6, a5
 	sd	a4, 240(sp)
 	fmv.d.x	fs1, a5
-.L__sysy_format.58:
+.L__sysy_format.60:
 	lb	a5, 0(a6)
 	addi	a4, a6, 1
 	fmv.d.x	fs0, a4
@@ -471,12 +512,12 @@ __sysy_format:
 	call	put_byte
 	fmv.x.d	a6, fs0
 	fmv.x.d	a5, fs1
-	bne	a6, a5, .L__sysy_format.58
+	bne	a6, a5, .L__sysy_format.60
 	ld	a6, 240(sp)
 	lb	a5, 0(a6)
 	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.67
-.L__sysy_format.60:
+	j	.L__sysy_format.69
+.L__sysy_format.62:
 	sd	a5, 216(sp)
 	sd	a3, 224(sp)
 	ld	a1, 0(a3)
@@ -484,31 +525,38 @@ __sysy_format:
 	li	a2, 10
 	li	a3, 1
 	call	format_integer
-	j	.L__sysy_format.65
-.L__sysy_format.61:
-	ld	a1, 0(a3)
-	li	a2, 117
-	beq	a4, a2, .L__sysy_format.68
-	li	a2, 111
-	beq	a4, a2, .L__sysy_format.69
-	li	a2, 16
-.L__sysy_format.64:
-	sd	a5, 216(sp)
-	sd	a3, 224(sp)
-	addi	a0, sp, 280
-	li	a3, 0
-	call	format_integer
-.L__sysy_format.65:
 	ld	a5, 216(sp)
 	addi	a6, a5, 1
 	sd	a6, 264(sp)
 	ld	a5, 224(sp)
 	addi	a5, a5, 8
 	sd	a5, 272(sp)
-.L__sysy_format.66:
 	lb	a5, 0(a6)
 	bnez	a5, .L__sysy_format.2
+	j	.L__sysy_format.69
+.L__sysy_format.63:
+	ld	a1, 0(a3)
+	li	a2, 117
+	beq	a4, a2, .L__sysy_format.70
+	li	a2, 111
+	beq	a4, a2, .L__sysy_format.71
+	li	a2, 16
+	sd	a5, 216(sp)
+	sd	a3, 224(sp)
+	addi	a0, sp, 280
+	li	a3, 0
+	call	format_integer
 .L__sysy_format.67:
+	ld	a5, 216(sp)
+	addi	a6, a5, 1
+	sd	a6, 264(sp)
+	ld	a5, 224(sp)
+	addi	a5, a5, 8
+	sd	a5, 272(sp)
+.L__sysy_format.68:
+	lb	a5, 0(a6)
+	bnez	a5, .L__sysy_format.2
+.L__sysy_format.69:
 	ld	ra, 0(sp)
 	ld	s0, 8(sp)
 	ld	s1, 16(sp)
@@ -536,18 +584,39 @@ __sysy_format:
 	fld	fs11, 192(sp)
 	addi	sp, sp, 320
 	ret
-.L__sysy_format.68:
+.L__sysy_format.70:
 	li	a2, 10
 	sd	a5, 216(sp)
 	sd	a3, 224(sp)
 	addi	a0, sp, 280
 	li	a3, 0
 	call	format_integer
-	j	.L__sysy_format.65
-.L__sysy_format.69:
+	ld	a5, 216(sp)
+	addi	a6, a5, 1
+	sd	a6, 264(sp)
+	ld	a5, 224(sp)
+	addi	a5, a5, 8
+	sd	a5, 272(sp)
+	lb	a5, 0(a6)
+	bnez	a5, .L__sysy_format.2
+	j	.L__sysy_format.69
+.L__sysy_format.71:
 	li	a2, 8
-	j	.L__sysy_format.64
-.L__sysy_format.70:
+	sd	a5, 216(sp)
+	sd	a3, 224(sp)
+	addi	a0, sp, 280
+	li	a3, 0
+	call	format_integer
+	ld	a5, 216(sp)
+	addi	a6, a5, 1
+	sd	a6, 264(sp)
+	ld	a5, 224(sp)
+	addi	a5, a5, 8
+	sd	a5, 272(sp)
+	lb	a5, 0(a6)
+	bnez	a5, .L__sysy_format.2
+	j	.L__sysy_format.69
+.L__sysy_format.72:
 	sd	a5, 216(sp)
 	sb	zero, 297(sp)
 	addi	a0, sp, 280
@@ -555,39 +624,63 @@ __sysy_format:
 	mv	a1, a3
 	li	a2, 1
 	call	format_text
-	j	.L__sysy_format.65
-.L__sysy_format.71:
-	ld	a1, 0(a3)
-	bnez	a1, .L__sysy_format.73
-	lla	a1, .str.4
+	ld	a5, 216(sp)
+	addi	a6, a5, 1
+	sd	a6, 264(sp)
+	ld	a5, 224(sp)
+	addi	a5, a5, 8
+	sd	a5, 272(sp)
+	lb	a5, 0(a6)
+	bnez	a5, .L__sysy_format.2
+	j	.L__sysy_format.69
 .L__sysy_format.73:
-	beqz	a0, .L__sysy_format.79
-	li	a2, 0
+	ld	a1, 0(a3)
+	bnez	a1, .L__sysy_format.75
+	lla	a1, .str.4
 .L__sysy_format.75:
+	beqz	a0, .L__sysy_format.81
+	li	a2, 0
+.L__sysy_format.77:
 	add	a4, a1, a2
 	lb	a4, 0(a4)
-	beqz	a4, .L__sysy_format.78
+	beqz	a4, .L__sysy_format.80
 	addi	a2, a2, 1
-	bne	a2, a0, .L__sysy_format.75
+	bne	a2, a0, .L__sysy_format.77
 	mv	a2, a0
-.L__sysy_format.78:
+.L__sysy_format.80:
 	sd	a5, 216(sp)
 	sd	a3, 224(sp)
 	sb	zero, 297(sp)
 	addi	a0, sp, 280
 	call	format_text
-	j	.L__sysy_format.65
-.L__sysy_format.79:
+	ld	a5, 216(sp)
+	addi	a6, a5, 1
+	sd	a6, 264(sp)
+	ld	a5, 224(sp)
+	addi	a5, a5, 8
+	sd	a5, 272(sp)
+	lb	a5, 0(a6)
+	bnez	a5, .L__sysy_format.2
+	j	.L__sysy_format.69
+.L__sysy_format.81:
 	li	a2, 0
-	j	.L__sysy_format.78
-.L__sysy_format.80:
+	j	.L__sysy_format.80
+.L__sysy_format.82:
 	sd	a5, 216(sp)
 	sd	a3, 224(sp)
 	ld	a1, 0(a3)
 	addi	a0, sp, 280
 	call	format_exactly
-	j	.L__sysy_format.65
-.L__sysy_format.81:
+	ld	a5, 216(sp)
+	addi	a6, a5, 1
+	sd	a6, 264(sp)
+	ld	a5, 224(sp)
+	addi	a5, a5, 8
+	sd	a5, 272(sp)
+	lb	a5, 0(a6)
+	bnez	a5, .L__sysy_format.2
+	j	.L__sysy_format.69
+.L__sysy_format.83:
 	sd	a5, 216(sp)
 	sd	a4, 232(sp)
 	sd	a3, 224(sp)
@@ -595,89 +688,97 @@ __sysy_format:
 	addi	a0, sp, 280
 	call	format_special
 	andi	a5, a0, 1
-	bnez	a5, .L__sysy_format.65
+	bnez	a5, .L__sysy_format.67
 	ld	a5, 224(sp)
 	ld	a2, 0(a5)
 	lb	a5, 300(sp)
-	bltz	a2, .L__sysy_format.85
+	bltz	a2, .L__sysy_format.87
 	andi	a1, a5, 255
-.L__sysy_format.84:
+.L__sysy_format.86:
 	ld	a5, 232(sp)
 	ori	a5, a5, 32
 	andi	a3, a5, 255
 	addi	a0, sp, 280
 	call	format_decimal
-	j	.L__sysy_format.65
-.L__sysy_format.85:
+	ld	a5, 216(sp)
+	addi	a6, a5, 1
+	sd	a6, 264(sp)
+	ld	a5, 224(sp)
+	addi	a5, a5, 8
+	sd	a5, 272(sp)
+	lb	a5, 0(a6)
+	bnez	a5, .L__sysy_format.2
+	j	.L__sysy_format.69
+.L__sysy_format.87:
 	li	a1, 45
-	j	.L__sysy_format.84
-.L__sysy_format.86:
-	bgeu	a6, a5, .L__sysy_format.88
-	mv	a4, a5
-	j	.L__sysy_format.57
+	j	.L__sysy_format.86
 .L__sysy_format.88:
+	bgeu	a6, a5, .L__sysy_format.90
+	mv	a4, a5
+	j	.L__sysy_format.59
+.L__sysy_format.90:
 	mv	a6, a5
-	j	.L__sysy_format.66
+	j	.L__sysy_format.68
 	.size	__sysy_format, .-__sysy_format
 	.section	.data.rel.ro.put_byte,"aw",@progbits
 	.balign	8
 .L__sysy_format.table43:
-	.quad	.L__sysy_format.80
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.81
-	.quad	.L__sysy_format.81
-	.quad	.L__sysy_format.81
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.61
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.80
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.70
-	.quad	.L__sysy_format.60
-	.quad	.L__sysy_format.81
-	.quad	.L__sysy_format.81
-	.quad	.L__sysy_format.81
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.60
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.61
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.71
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.61
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.86
-	.quad	.L__sysy_format.61
+	.quad	.L__sysy_format.82
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.83
+	.quad	.L__sysy_format.83
+	.quad	.L__sysy_format.83
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.63
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.82
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.72
+	.quad	.L__sysy_format.62
+	.quad	.L__sysy_format.83
+	.quad	.L__sysy_format.83
+	.quad	.L__sysy_format.83
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.62
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.63
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.73
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.63
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.88
+	.quad	.L__sysy_format.63
 	.section	.text.put_byte,"ax",@progbits
 	.balign	2
 	.type	put_byte, @function
@@ -905,7 +1006,7 @@ append_number:
 	ret
 .Lappend_number.8:
 	mv	a3, a5
-	divu	a5, a2, a3
+	divu	a5, a2, a5
 	remu	a5, a5, a1
 	ori	a5, a5, 48
 	sb	a5, 0(a0)
@@ -1016,8 +1117,8 @@ transfer:
 	li	s8, -4
 	li	s9, -11
 	mv	a0, s4
-	mv	a1, s2
-	mv	a2, s3
+	mv	a1, a2
+	mv	a2, a3
 	li	a3, 0
 	mv	a4, s0
 	call	__sysy_system_call
@@ -1058,14 +1159,13 @@ memset:
 	mul	a3, a3, a1
 	bgtz	a2, .Lmemset.7
 	mv	a2, a0
-	mv	a1, a0
-	sub	a1, a5, a1
+	sub	a1, a5, a0
 	andi	a1, a1, -64
-	add	a6, a2, a1
+	add	a6, a0, a1
 	bnez	a1, .Lmemset.20
 .Lmemset.3:
 	mv	a6, a2
-	sub	a2, a5, a6
+	sub	a2, a5, a2
 	li	a1, 7
 	blt	a1, a2, .Lmemset.22
 	li	a1, 3
@@ -1083,13 +1183,12 @@ memset:
 	bgeu	a2, a5, .Lmemset.19
 	andi	a1, a2, 7
 	bnez	a1, .Lmemset.9
-	mv	a1, a2
-	sub	a1, a5, a1
+	sub	a1, a5, a2
 	andi	a1, a1, -64
 	add	a6, a2, a1
 	bnez	a1, .Lmemset.20
 	mv	a6, a2
-	sub	a2, a5, a6
+	sub	a2, a5, a2
 	li	a1, 7
 	blt	a1, a2, .Lmemset.22
 	li	a1, 3
@@ -1098,22 +1197,20 @@ memset:
 	j	.Lmemset.6
 .Lmemset.15:
 	mv	a2, a0
-	mv	a1, a0
-	sub	a1, a5, a1
+	sub	a1, a5, a0
 	andi	a1, a1, -64
-	add	a6, a2, a1
+	add	a6, a0, a1
 	bnez	a1, .Lmemset.20
-	mv	a6, a2
-	sub	a2, a5, a6
+	mv	a6, a0
+	sub	a2, a5, a0
 	li	a1, 7
 	blt	a1, a2, .Lmemset.22
 	li	a1, 3
 	blt	a1, a2, .Lmemset.24
-	bltu	a6, a5, .Lmemset.26
+	bltu	a0, a5, .Lmemset.26
 	j	.Lmemset.6
 .Lmemset.19:
-	mv	a1, a2
-	sub	a1, a5, a1
+	sub	a1, a5, a2
 	andi	a1, a1, -64
 	add	a6, a2, a1
 	beqz	a1, .Lmemset.3
@@ -1177,10 +1274,10 @@ copy_upwards:
 	beqz	a3, .Lcopy_upwards.10
 	mv	a6, a0
 	mv	a3, a0
-	or	a4, a4, a6
+	or	a4, a4, a0
 	andi	a4, a4, 3
 	bnez	a4, .Lcopy_upwards.6
-	sub	a4, a5, a6
+	sub	a4, a5, a0
 	li	a2, 3
 	bge	a2, a4, .Lcopy_upwards.6
 .Lcopy_upwards.4:
@@ -1206,14 +1303,13 @@ copy_upwards:
 .Lcopy_upwards.10:
 	bgtz	a2, .Lcopy_upwards.16
 	mv	a3, a0
-	mv	a2, a0
-	sub	a2, a5, a2
+	sub	a2, a5, a0
 	andi	a2, a2, -64
-	add	a6, a3, a2
+	add	a6, a0, a2
 	bnez	a2, .Lcopy_upwards.26
 .Lcopy_upwards.13:
 	mv	a6, a3
-	sub	a3, a5, a6
+	sub	a3, a5, a3
 	li	a2, 7
 	blt	a2, a3, .Lcopy_upwards.32
 .Lcopy_upwards.14:
@@ -1238,35 +1334,32 @@ copy_upwards:
 	bgeu	a3, a5, .Lcopy_upwards.25
 	andi	a2, a3, 7
 	bnez	a2, .Lcopy_upwards.18
-	mv	a2, a3
-	sub	a2, a5, a2
+	sub	a2, a5, a3
 	andi	a2, a2, -64
 	add	a6, a3, a2
 	bnez	a2, .Lcopy_upwards.26
 	mv	a6, a3
-	sub	a3, a5, a6
+	sub	a3, a5, a3
 	li	a2, 7
 	blt	a2, a3, .Lcopy_upwards.32
 	mv	a3, a6
-	or	a4, a4, a6
+	or	a4, a4, a3
 	andi	a4, a4, 3
 	bnez	a4, .Lcopy_upwards.6
 	j	.Lcopy_upwards.15
 .Lcopy_upwards.23:
 	mv	a3, a0
-	mv	a2, a0
-	sub	a2, a5, a2
+	sub	a2, a5, a0
 	andi	a2, a2, -64
-	add	a6, a3, a2
+	add	a6, a0, a2
 	bnez	a2, .Lcopy_upwards.26
-	mv	a6, a3
-	sub	a3, a5, a6
+	mv	a6, a0
+	sub	a3, a5, a0
 	li	a2, 7
 	blt	a2, a3, .Lcopy_upwards.32
 	j	.Lcopy_upwards.14
 .Lcopy_upwards.25:
-	mv	a2, a3
-	sub	a2, a5, a2
+	sub	a2, a5, a3
 	andi	a2, a2, -64
 	add	a6, a3, a2
 	beqz	a2, .Lcopy_upwards.13
@@ -1300,7 +1393,7 @@ copy_upwards:
 	sub	a4, a5, a6
 	li	a2, 3
 	blt	a2, a4, .Lcopy_upwards.4
-	bltu	a3, a5, .Lcopy_upwards.7
+	bltu	a6, a5, .Lcopy_upwards.7
 	ret
 .Lcopy_upwards.32:
 	ld	a3, 0(a1)
@@ -1316,7 +1409,7 @@ copy_upwards:
 	sub	a4, a5, a6
 	li	a2, 3
 	blt	a2, a4, .Lcopy_upwards.4
-	bltu	a3, a5, .Lcopy_upwards.7
+	bltu	a6, a5, .Lcopy_upwards.7
 .Lcopy_upwards.36:
 	ret
 	.size	copy_upwards, .-copy_upwards
@@ -1411,14 +1504,12 @@ remainder_of:
 	addiw	a6, zero, 1
 	slli	a6, a6, 52
 	bgeu	a3, a6, .Lremainder_of.19
-	li	a7, 0
-	or	a0, a7, a0
+	or	a0, zero, a0
 	slli	a7, a4, 12
 	srli	a7, a7, 12
 	bgeu	a4, a6, .Lremainder_of.20
 .Lremainder_of.11:
-	li	t0, 0
-	or	a7, t0, a7
+	or	a7, zero, a7
 	remu	a7, a7, a0
 	srli	a4, a4, 52
 	bltu	zero, a4, .Lremainder_of.14
@@ -1430,8 +1521,7 @@ remainder_of:
 	li	t0, 1
 	slli	a2, a7, 1
 	bltu	a2, a0, .Lremainder_of.25
-	mv	a7, a0
-	sub	a7, a2, a7
+	sub	a7, a2, a0
 	addi	a2, a4, -1
 	bltu	t0, a4, .Lremainder_of.23
 	bltu	a7, a6, .Lremainder_of.28
@@ -1444,14 +1534,12 @@ remainder_of:
 	fmv.d.x	fa0, a5
 	ret
 .Lremainder_of.19:
-	mv	a7, a6
-	or	a0, a7, a0
+	or	a0, a6, a0
 	slli	a7, a4, 12
 	srli	a7, a7, 12
 	bltu	a4, a6, .Lremainder_of.11
 .Lremainder_of.20:
-	mv	t0, a6
-	or	a7, t0, a7
+	or	a7, a6, a7
 	remu	a7, a7, a0
 	srli	a4, a4, 52
 	bltu	zero, a4, .Lremainder_of.14
@@ -1465,8 +1553,7 @@ remainder_of:
 	slli	a2, a7, 1
 	bgeu	a2, a0, .Lremainder_of.31
 .Lremainder_of.25:
-	li	a7, 0
-	sub	a7, a2, a7
+	sub	a7, a2, zero
 	addi	a2, a4, -1
 	bltu	t0, a4, .Lremainder_of.23
 .Lremainder_of.27:
@@ -1481,9 +1568,8 @@ remainder_of:
 	slli	a4, a7, 1
 	addi	a3, a1, -1
 	bltu	a7, a2, .Lremainder_of.36
-	mv	a1, a3
 	mv	a7, a4
-	slli	a4, a1, 52
+	slli	a4, a3, 52
 	addiw	a3, zero, 511
 	slli	a3, a3, 53
 	add	a4, a4, a3
@@ -1492,8 +1578,7 @@ remainder_of:
 	fmv.d.x	fa0, a5
 	ret
 .Lremainder_of.31:
-	mv	a7, a0
-	sub	a7, a2, a7
+	sub	a7, a2, a0
 	addi	a2, a4, -1
 	bltu	t0, a4, .Lremainder_of.23
 	bltu	a7, a6, .Lremainder_of.28
@@ -1508,14 +1593,13 @@ remainder_of:
 .Lremainder_of.34:
 	mv	a7, a4
 	mv	a1, a3
-	slli	a4, a7, 1
-	addi	a3, a1, -1
+	slli	a4, a4, 1
+	addi	a3, a3, -1
 	bgeu	a7, a2, .Lremainder_of.38
 .Lremainder_of.36:
 	blt	a0, a1, .Lremainder_of.34
-	mv	a1, a3
 	mv	a7, a4
-	slli	a4, a1, 52
+	slli	a4, a3, 52
 	addiw	a3, zero, 511
 	slli	a3, a3, 53
 	add	a4, a4, a3
@@ -1696,7 +1780,7 @@ scan_int:
 	li	a1, 0
 	fmv.d.x	fs1, a0
 	blt	a5, a4, .Lscan_int.18
-	fmv.d.x	fs0, a1
+	fmv.d.x	fs0, zero
 	call	refill
 	ld	a4, input_end
 	lla	a3, input
@@ -1725,7 +1809,7 @@ scan_int:
 	li	a1, 0
 	fmv.d.x	fs1, a0
 	blt	a5, a4, .Lscan_int.18
-	fmv.d.x	fs0, a1
+	fmv.d.x	fs0, zero
 	call	refill
 	ld	a4, input_end
 	lla	a3, input
@@ -1908,13 +1992,12 @@ scan_float:
 	sd	zero, 72(sp)
 	li	a3, 10
 	li	a2, 46
-	li	a1, 0
 	li	a6, 0
 	fmv.d.x	fs5, zero
 	lla	a7, input
-	fmv.d.x	fs3, a1
+	fmv.d.x	fs3, zero
 	blt	a4, a5, .Lscan_float.65
-	fmv.d.x	fs0, a6
+	fmv.d.x	fs0, zero
 	call	refill
 	ld	a5, input_end
 	lla	a7, input
@@ -1950,10 +2033,9 @@ scan_float:
 	li	a0, 2139095040
 	fmv.x.d	a5, fs2
 	li	a4, 45
-	beq	a5, a4, .Lscan_float.110
+	beq	a5, a4, .Lscan_float.111
 .Lscan_float.31:
-	li	a5, 0
-	or	a5, a0, a5
+	or	a5, a0, zero
 	fmv.w.x	fa0, a5
 	ld	ra, 0(sp)
 	addi	sp, sp, 896
@@ -2181,7 +2263,7 @@ scan_float:
 	li	a4, 45
 	bne	a5, a4, .Lscan_float.31
 	li	a5, -2147483648
-	or	a5, a0, a5
+	or	a5, zero, a5
 	fmv.w.x	fa0, a5
 	ld	ra, 0(sp)
 	addi	sp, sp, 896
@@ -2207,7 +2289,11 @@ scan_float:
 	bnez	a1, .Lscan_float.84
 	bnez	a0, .Lscan_float.84
 	fmv.x.d	a0, fs3
-	j	.Lscan_float.85
+	sub	a1, a0, a6
+	sd	a1, 80(sp)
+	fmv.d.x	fs3, a1
+	blt	a4, a5, .Lscan_float.65
+	j	.Lscan_float.86
 .Lscan_float.82:
 	snez	a1, a1
 	fmv.x.d	a0, fs5
@@ -2236,11 +2322,11 @@ scan_float:
 	add	a0, t0, a0
 	sb	a1, 16(a0)
 	ld	a0, 80(sp)
-.Lscan_float.85:
 	sub	a1, a0, a6
 	sd	a1, 80(sp)
 	fmv.d.x	fs3, a1
 	blt	a4, a5, .Lscan_float.65
+.Lscan_float.86:
 	fmv.d.x	fs0, a6
 	call	refill
 	ld	a5, input_end
@@ -2268,7 +2354,7 @@ scan_float:
 	li	a4, 45
 	bne	a5, a4, .Lscan_float.31
 	li	a5, -2147483648
-	or	a5, a0, a5
+	or	a5, zero, a5
 	fmv.w.x	fa0, a5
 	ld	ra, 0(sp)
 	addi	sp, sp, 896
@@ -2302,32 +2388,43 @@ scan_float:
 	call	decimal_scale
 	ld	a5, 72(sp)
 	ld	a4, 80(sp)
-	beqz	a5, .Lscan_float.97
+	beqz	a5, .Lscan_float.98
 	addi	a3, a5, -1
 	add	a3, a3, a4
-	bltz	a3, .Lscan_float.109
-	li	a6, 0
-	j	.Lscan_float.99
+	bltz	a3, .Lscan_float.110
+	slli	a2, zero, 2
+	add	a2, a2, zero
+	slli	a2, a2, 1
+	sub	a1, a3, a4
+	bgez	a1, .Lscan_float.101
 .Lscan_float.97:
-	li	a3, 0
-	li	a6, 0
-	j	.Lscan_float.99
+	add	a6, zero, a2
+	addi	a2, a3, -1
+	bgtz	a3, .Lscan_float.99
+	j	.Lscan_float.109
 .Lscan_float.98:
-	mv	a3, a2
+	li	a3, 0
+	slli	a2, zero, 2
+	add	a2, a2, zero
+	slli	a2, a2, 1
+	neg	a1, a4
+	bgez	a1, .Lscan_float.101
+	j	.Lscan_float.97
 .Lscan_float.99:
+	mv	a3, a2
 	slli	a2, a6, 2
 	add	a2, a2, a6
 	slli	a2, a2, 1
 	sub	a1, a3, a4
-	bltz	a1, .Lscan_float.107
-	bge	a1, a5, .Lscan_float.105
+	bltz	a1, .Lscan_float.108
+.Lscan_float.101:
+	bge	a1, a5, .Lscan_float.106
 	add	a1, s0, a1
 	lb	a1, 16(a1)
 	andi	a1, a1, 255
 	add	a6, a1, a2
 	addi	a2, a3, -1
-	bgtz	a3, .Lscan_float.98
-.Lscan_float.103:
+	bgtz	a3, .Lscan_float.99
 	addi	a0, sp, 72
 	li	a1, 0
 	call	decimal_any_below
@@ -2341,19 +2438,19 @@ scan_float:
 	fmv.x.d	a5, fs2
 	li	a4, 45
 	bne	a5, a4, .Lscan_float.31
+.Lscan_float.105:
 	li	a5, -2147483648
 	or	a5, a0, a5
 	fmv.w.x	fa0, a5
 	ld	ra, 0(sp)
 	addi	sp, sp, 896
 	ret
-.Lscan_float.105:
+.Lscan_float.106:
 	li	a1, 0
-	add	a6, a1, a2
+	add	a6, zero, a2
 	addi	a2, a3, -1
-	bgtz	a3, .Lscan_float.98
+	bgtz	a3, .Lscan_float.99
 	addi	a0, sp, 72
-	li	a1, 0
 	call	decimal_any_below
 	andi	a5, a0, 1
 	fmv.x.d	a4, fs5
@@ -2365,30 +2462,42 @@ scan_float:
 	fmv.x.d	a5, fs2
 	li	a4, 45
 	bne	a5, a4, .Lscan_float.31
-	j	.Lscan_float.110
-.Lscan_float.107:
-	li	a1, 0
-	add	a6, a1, a2
+	j	.Lscan_float.111
+.Lscan_float.108:
+	add	a6, zero, a2
 	addi	a2, a3, -1
-	bgtz	a3, .Lscan_float.98
-	addi	a0, sp, 72
-	li	a1, 0
-	call	decimal_any_below
-	andi	a5, a0, 1
-	fmv.x.d	a4, fs5
-	or	a5, a4, a5
-	or	a0, a6, a5
-	li	a5, -40
-	sub	a1, a5, s1
-	call	nearest_float
-	fmv.x.d	a5, fs2
-	li	a4, 45
-	bne	a5, a4, .Lscan_float.31
-	j	.Lscan_float.110
+	bgtz	a3, .Lscan_float.99
 .Lscan_float.109:
-	li	a6, 0
-	j	.Lscan_float.103
+	addi	a0, sp, 72
+	li	a1, 0
+	call	decimal_any_below
+	andi	a5, a0, 1
+	fmv.x.d	a4, fs5
+	or	a5, a4, a5
+	or	a0, a6, a5
+	li	a5, -40
+	sub	a1, a5, s1
+	call	nearest_float
+	fmv.x.d	a5, fs2
+	li	a4, 45
+	bne	a5, a4, .Lscan_float.31
+	j	.Lscan_float.111
 .Lscan_float.110:
+	addi	a0, sp, 72
+	li	a1, 0
+	call	decimal_any_below
+	andi	a5, a0, 1
+	fmv.x.d	a4, fs5
+	or	a5, a4, a5
+	or	a0, zero, a5
+	li	a5, -40
+	sub	a1, a5, s1
+	call	nearest_float
+	fmv.x.d	a5, fs2
+	li	a4, 45
+	bne	a5, a4, .Lscan_float.31
+	j	.Lscan_float.105
+.Lscan_float.111:
 	li	a5, -2147483648
 	or	a5, a0, a5
 	fmv.w.x	fa0, a5
@@ -2999,10 +3108,10 @@ format_integer:
 	li	a1, 45
 	bne	a5, a1, .Lformat_integer.10
 	neg	a3, a3
-	ld	t0, 8(a6)
+	ld	t0, 8(a0)
 	bgez	t0, .Lformat_integer.11
 	li	a5, 1
-	sd	a5, 8(a6)
+	sd	a5, 8(a0)
 	li	t0, 1
 	srl	t1, a3, a4
 	mv	a0, t1
@@ -3016,14 +3125,38 @@ format_integer:
 	add	a3, a0, a4
 	bge	a3, t0, .Lformat_integer.14
 	mv	a3, t0
-	j	.Lformat_integer.14
+	fmv.d.x	fs9, a2
+	xori	a4, a2, 16
+	seqz	a4, a4
+	fmv.d.x	fs8, t1
+	snez	a2, t1
+	and	a4, a4, a2
+	and	a2, a4, a5
+	fmv.d.x	fs7, a6
+	mv	a0, a6
+	mv	a1, a7
+	fmv.d.x	fs10, t0
+	call	open_field
+	fmv.d.x	fs5, a0
+	fmv.x.d	a5, fs7
+	lb	a5, 19(a5)
+	andi	a3, a5, 1
+	fmv.x.d	a0, fs8
+	fmv.x.d	a1, fs9
+	fmv.x.d	a2, fs10
+	call	put_digits
+	li	a0, 32
+	fmv.x.d	a1, fs5
+	ld	ra, 0(sp)
+	addi	sp, sp, 48
+	tail	put_repeated
 .Lformat_integer.6:
 	neg	a3, a3
 	li	a7, 45
-	ld	t0, 8(a6)
+	ld	t0, 8(a0)
 	bgez	t0, .Lformat_integer.11
 	li	a5, 1
-	sd	a5, 8(a6)
+	sd	a5, 8(a0)
 	li	t0, 1
 	srl	t1, a3, a4
 	mv	a0, t1
@@ -3037,7 +3170,31 @@ format_integer:
 	add	a3, a0, a4
 	bge	a3, t0, .Lformat_integer.14
 	mv	a3, t0
-	j	.Lformat_integer.14
+	fmv.d.x	fs9, a2
+	xori	a4, a2, 16
+	seqz	a4, a4
+	fmv.d.x	fs8, t1
+	snez	a2, t1
+	and	a4, a4, a2
+	and	a2, a4, a5
+	fmv.d.x	fs7, a6
+	mv	a0, a6
+	mv	a1, a7
+	fmv.d.x	fs10, t0
+	call	open_field
+	fmv.d.x	fs5, a0
+	fmv.x.d	a5, fs7
+	lb	a5, 19(a5)
+	andi	a3, a5, 1
+	fmv.x.d	a0, fs8
+	fmv.x.d	a1, fs9
+	fmv.x.d	a2, fs10
+	call	put_digits
+	li	a0, 32
+	fmv.x.d	a1, fs5
+	ld	ra, 0(sp)
+	addi	sp, sp, 48
+	tail	put_repeated
 .Lformat_integer.9:
 	li	a7, 0
 .Lformat_integer.10:
@@ -3099,7 +3256,31 @@ format_integer:
 	add	a3, a0, a4
 	bge	a3, t0, .Lformat_integer.14
 	mv	a3, t0
-	j	.Lformat_integer.14
+	fmv.d.x	fs9, a2
+	xori	a4, a2, 16
+	seqz	a4, a4
+	fmv.d.x	fs8, t1
+	snez	a2, t1
+	and	a4, a4, a2
+	and	a2, a4, a5
+	fmv.d.x	fs7, a6
+	mv	a0, a6
+	mv	a1, a7
+	fmv.d.x	fs10, t0
+	call	open_field
+	fmv.d.x	fs5, a0
+	fmv.x.d	a5, fs7
+	lb	a5, 19(a5)
+	andi	a3, a5, 1
+	fmv.x.d	a0, fs8
+	fmv.x.d	a1, fs9
+	fmv.x.d	a2, fs10
+	call	put_digits
+	li	a0, 32
+	fmv.x.d	a1, fs5
+	ld	ra, 0(sp)
+	addi	sp, sp, 48
+	tail	put_repeated
 	.size	format_integer, .-format_integer
 	.section	.text.format_text,"ax",@progbits
 	.balign	2
@@ -3183,7 +3364,7 @@ format_exactly:
 	bltz	a4, .Lformat_exactly.31
 .Lformat_exactly.11:
 	li	a5, 13
-	bgeu	a4, a5, .Lformat_exactly.47
+	bgeu	a4, a5, .Lformat_exactly.55
 	slli	a5, a4, 2
 	li	a1, 52
 	sub	a1, a1, a5
@@ -3197,7 +3378,7 @@ format_exactly:
 	add	a5, a7, a5
 	add	a5, a5, a0
 	srl	a7, a5, a1
-	beqz	a4, .Lformat_exactly.43
+	beqz	a4, .Lformat_exactly.45
 .Lformat_exactly.14:
 	li	t0, 1
 	mv	t1, a4
@@ -3205,14 +3386,13 @@ format_exactly:
 .Lformat_exactly.15:
 	add	t2, a5, a4
 	ld	a5, 0(a2)
-	beqz	a5, .Lformat_exactly.48
+	beqz	a5, .Lformat_exactly.56
 .Lformat_exactly.16:
-	bltz	a3, .Lformat_exactly.52
+	bltz	a3, .Lformat_exactly.60
 	mv	a0, a3
 	li	a1, 10
 	call	count_digits
 	bgtz	a0, .Lformat_exactly.20
-.Lformat_exactly.19:
 	li	a0, 1
 .Lformat_exactly.20:
 	addi	a5, a0, 2
@@ -3231,7 +3411,7 @@ format_exactly:
 	srl	a5, a4, a5
 	sext.w	a5, a5
 	li	a4, 10
-	bge	a5, a4, .Lformat_exactly.53
+	bge	a5, a4, .Lformat_exactly.62
 .Lformat_exactly.22:
 	li	a4, 48
 	fmv.d.x	fs5, a0
@@ -3244,7 +3424,7 @@ format_exactly:
 	call	put_byte
 .Lformat_exactly.25:
 	fmv.x.d	a5, fs8
-	bgtz	a5, .Lformat_exactly.58
+	bgtz	a5, .Lformat_exactly.67
 	fmv.x.d	a5, fs10
 	ld	a5, 8(a5)
 	fmv.x.d	a4, fs8
@@ -3254,7 +3434,7 @@ format_exactly:
 	fmv.x.d	a5, fs10
 	lb	a5, 19(a5)
 	andi	a5, a5, 1
-	bnez	a5, .Lformat_exactly.62
+	bnez	a5, .Lformat_exactly.71
 	li	a0, 112
 	fmv.x.d	a1, fs11
 	li	a2, 1
@@ -3274,8 +3454,7 @@ format_exactly:
 	and	a3, a5, a3
 	bnez	a3, .Lformat_exactly.5
 .Lformat_exactly.29:
-	li	a3, 0
-	or	a7, a3, a4
+	or	a7, zero, a4
 	bnez	a7, .Lformat_exactly.7
 .Lformat_exactly.30:
 	li	a3, 0
@@ -3283,7 +3462,7 @@ format_exactly:
 	bgez	a4, .Lformat_exactly.11
 .Lformat_exactly.31:
 	andi	a5, a5, 15
-	bnez	a5, .Lformat_exactly.42
+	bnez	a5, .Lformat_exactly.44
 	li	a4, 13
 	srli	a5, a7, 4
 	addi	a4, a4, -1
@@ -3291,63 +3470,64 @@ format_exactly:
 	mv	a7, a5
 	sd	a4, 8(a2)
 	bnez	a4, .Lformat_exactly.14
-	j	.Lformat_exactly.40
+	j	.Lformat_exactly.42
 .Lformat_exactly.34:
 	mv	a7, a5
-	srli	a5, a7, 4
+	srli	a5, a5, 4
 	addi	a4, a4, -1
-	beqz	a4, .Lformat_exactly.38
+	beqz	a4, .Lformat_exactly.40
 .Lformat_exactly.36:
 	andi	a1, a7, 240
 	beqz	a1, .Lformat_exactly.34
 	mv	a7, a5
-	j	.Lformat_exactly.39
-.Lformat_exactly.38:
-	mv	a7, a5
-.Lformat_exactly.39:
 	sd	a4, 8(a2)
 	bnez	a4, .Lformat_exactly.14
-.Lformat_exactly.40:
 	lb	a5, 18(a2)
 	andi	t0, a5, 1
-	bnez	t0, .Lformat_exactly.44
+	bnez	t0, .Lformat_exactly.46
+	li	a5, 1
+	li	t1, 0
+	add	t2, a5, zero
+	ld	a5, 0(a2)
+	bnez	a5, .Lformat_exactly.16
+	j	.Lformat_exactly.56
+.Lformat_exactly.40:
+	mv	a7, a5
+	sd	a4, 8(a2)
+	bnez	a4, .Lformat_exactly.14
+.Lformat_exactly.42:
+	lb	a5, 18(a2)
+	andi	t0, a5, 1
+	bnez	t0, .Lformat_exactly.46
 	li	a5, 1
 	li	a4, 0
 	li	t1, 0
 	j	.Lformat_exactly.15
-.Lformat_exactly.42:
+.Lformat_exactly.44:
 	li	a4, 13
-	j	.Lformat_exactly.39
-.Lformat_exactly.43:
+	sd	a4, 8(a2)
+	li	t0, 1
+	mv	t1, a4
+	li	a5, 2
+	add	t2, a5, a4
+	ld	a5, 0(a2)
+	bnez	a5, .Lformat_exactly.16
+	j	.Lformat_exactly.56
+.Lformat_exactly.45:
 	lb	a5, 18(a2)
 	andi	t0, a5, 1
-	beqz	t0, .Lformat_exactly.46
-.Lformat_exactly.44:
-	li	a5, 2
-.Lformat_exactly.45:
-	li	a4, 0
-	li	t1, 0
-	add	t2, a5, a4
-	ld	a5, 0(a2)
-	bnez	a5, .Lformat_exactly.16
-	j	.Lformat_exactly.48
+	beqz	t0, .Lformat_exactly.51
 .Lformat_exactly.46:
-	li	a5, 1
-	j	.Lformat_exactly.45
-.Lformat_exactly.47:
-	li	t0, 1
-	li	t1, 13
 	li	a5, 2
-	add	t2, a5, a4
+	li	t1, 0
+	add	t2, a5, zero
 	ld	a5, 0(a2)
 	bnez	a5, .Lformat_exactly.16
-.Lformat_exactly.48:
-	li	a5, 0
 	fmv.d.x	fs7, a7
 	fmv.d.x	fs11, a3
 	fmv.d.x	fs9, t0
-	fmv.d.x	fs8, t1
-	add	a3, t2, a5
+	fmv.d.x	fs8, zero
+	add	a3, t2, zero
 	mv	a0, a2
 	mv	a1, a6
 	li	a2, 1
@@ -3366,25 +3546,30 @@ format_exactly:
 	fmv.x.d	a5, fs9
 	bnez	a5, .Lformat_exactly.24
 	fmv.x.d	a5, fs8
-	bgtz	a5, .Lformat_exactly.58
-	fmv.x.d	a5, fs10
-	ld	a5, 8(a5)
-	fmv.x.d	a4, fs8
-	sub	a1, a5, a4
-	li	a0, 48
-	call	put_repeated
-	fmv.x.d	a5, fs10
-	lb	a5, 19(a5)
-	andi	a5, a5, 1
-	bnez	a5, .Lformat_exactly.62
-	j	.Lformat_exactly.56
-.Lformat_exactly.52:
-	neg	a0, a3
-	li	a1, 10
-	call	count_digits
-	bgtz	a0, .Lformat_exactly.20
-	j	.Lformat_exactly.19
-.Lformat_exactly.53:
+	bgtz	a5, .Lformat_exactly.67
+	j	.Lformat_exactly.59
+.Lformat_exactly.51:
+	li	a5, 1
+	li	t1, 0
+	add	t2, a5, zero
+	ld	a5, 0(a2)
+	bnez	a5, .Lformat_exactly.16
+	fmv.d.x	fs7, a7
+	fmv.d.x	fs11, a3
+	fmv.d.x	fs9, t0
+	fmv.d.x	fs8, zero
+	add	a3, t2, zero
+	mv	a0, a2
+	mv	a1, a6
+	li	a2, 1
+	call	open_field
+	fmv.x.d	a5, fs8
+	slli	a5, a5, 2
+	fmv.x.d	a4, fs7
+	srl	a5, a4, a5
+	sext.w	a5, a5
+	li	a4, 10
+	blt	a5, a4, .Lformat_exactly.22
 	li	a4, 87
 	fmv.d.x	fs5, a0
 	addw	a0, a4, a5
@@ -3392,7 +3577,41 @@ format_exactly:
 	fmv.x.d	a5, fs9
 	bnez	a5, .Lformat_exactly.24
 	fmv.x.d	a5, fs8
-	bgtz	a5, .Lformat_exactly.58
+	bgtz	a5, .Lformat_exactly.67
+	j	.Lformat_exactly.59
+.Lformat_exactly.55:
+	li	t0, 1
+	li	t1, 13
+	li	a5, 2
+	add	t2, a5, a4
+	ld	a5, 0(a2)
+	bnez	a5, .Lformat_exactly.16
+.Lformat_exactly.56:
+	fmv.d.x	fs7, a7
+	fmv.d.x	fs11, a3
+	fmv.d.x	fs9, t0
+	fmv.d.x	fs8, t1
+	add	a3, t2, zero
+	mv	a0, a2
+	mv	a1, a6
+	li	a2, 1
+	call	open_field
+	fmv.x.d	a5, fs8
+	slli	a5, a5, 2
+	fmv.x.d	a4, fs7
+	srl	a5, a4, a5
+	sext.w	a5, a5
+	li	a4, 10
+	blt	a5, a4, .Lformat_exactly.22
+	li	a4, 87
+	fmv.d.x	fs5, a0
+	addw	a0, a4, a5
+	call	put_byte
+	fmv.x.d	a5, fs9
+	bnez	a5, .Lformat_exactly.24
+	fmv.x.d	a5, fs8
+	bgtz	a5, .Lformat_exactly.67
+.Lformat_exactly.59:
 	fmv.x.d	a5, fs10
 	ld	a5, 8(a5)
 	fmv.x.d	a4, fs8
@@ -3402,13 +3621,56 @@ format_exactly:
 	fmv.x.d	a5, fs10
 	lb	a5, 19(a5)
 	andi	a5, a5, 1
-	bnez	a5, .Lformat_exactly.62
-.Lformat_exactly.56:
+	bnez	a5, .Lformat_exactly.71
+	j	.Lformat_exactly.65
+.Lformat_exactly.60:
+	neg	a0, a3
+	li	a1, 10
+	call	count_digits
+	bgtz	a0, .Lformat_exactly.20
+	li	a0, 1
+	addi	a5, a0, 2
+	fmv.d.x	fs7, a7
+	fmv.d.x	fs11, a3
+	fmv.d.x	fs9, t0
+	fmv.d.x	fs8, t1
+	add	a3, t2, a5
+	mv	a0, a2
+	mv	a1, a6
+	li	a2, 1
+	call	open_field
+	fmv.x.d	a5, fs8
+	slli	a5, a5, 2
+	fmv.x.d	a4, fs7
+	srl	a5, a4, a5
+	sext.w	a5, a5
+	li	a4, 10
+	blt	a5, a4, .Lformat_exactly.22
+.Lformat_exactly.62:
+	li	a4, 87
+	fmv.d.x	fs5, a0
+	addw	a0, a4, a5
+	call	put_byte
+	fmv.x.d	a5, fs9
+	bnez	a5, .Lformat_exactly.24
+	fmv.x.d	a5, fs8
+	bgtz	a5, .Lformat_exactly.67
+	fmv.x.d	a5, fs10
+	ld	a5, 8(a5)
+	fmv.x.d	a4, fs8
+	sub	a1, a5, a4
+	li	a0, 48
+	call	put_repeated
+	fmv.x.d	a5, fs10
+	lb	a5, 19(a5)
+	andi	a5, a5, 1
+	bnez	a5, .Lformat_exactly.71
+.Lformat_exactly.65:
 	li	a0, 112
-	j	.Lformat_exactly.63
-.Lformat_exactly.57:
+	j	.Lformat_exactly.72
+.Lformat_exactly.66:
 	fmv.x.d	a5, fs1
-.Lformat_exactly.58:
+.Lformat_exactly.67:
 	addi	a4, a5, -1
 	slli	a3, a4, 2
 	fmv.x.d	a2, fs7
@@ -3417,7 +3679,7 @@ format_exactly:
 	lb	a2, 19(a2)
 	andi	a3, a3, 15
 	li	a1, 10
-	bgeu	a3, a1, .Lformat_exactly.64
+	bgeu	a3, a1, .Lformat_exactly.73
 	li	a2, 48
 	fmv.d.x	fs0, a5
 	fmv.d.x	fs1, a4
@@ -3425,7 +3687,7 @@ format_exactly:
 	call	put_byte
 	li	a5, 1
 	fmv.x.d	a4, fs0
-	bltu	a5, a4, .Lformat_exactly.57
+	bltu	a5, a4, .Lformat_exactly.66
 	fmv.x.d	a5, fs10
 	ld	a5, 8(a5)
 	fmv.x.d	a4, fs8
@@ -3435,10 +3697,10 @@ format_exactly:
 	fmv.x.d	a5, fs10
 	lb	a5, 19(a5)
 	andi	a5, a5, 1
-	beqz	a5, .Lformat_exactly.70
-.Lformat_exactly.62:
+	beqz	a5, .Lformat_exactly.79
+.Lformat_exactly.71:
 	li	a0, 80
-.Lformat_exactly.63:
+.Lformat_exactly.72:
 	fmv.x.d	a1, fs11
 	li	a2, 1
 	call	put_exponent
@@ -3447,9 +3709,9 @@ format_exactly:
 	ld	ra, 0(sp)
 	addi	sp, sp, 80
 	tail	put_repeated
-.Lformat_exactly.64:
+.Lformat_exactly.73:
 	andi	a2, a2, 1
-	beqz	a2, .Lformat_exactly.68
+	beqz	a2, .Lformat_exactly.77
 	li	a2, 55
 	fmv.d.x	fs0, a5
 	fmv.d.x	fs1, a4
@@ -3457,7 +3719,7 @@ format_exactly:
 	call	put_byte
 	li	a5, 1
 	fmv.x.d	a4, fs0
-	bltu	a5, a4, .Lformat_exactly.57
+	bltu	a5, a4, .Lformat_exactly.66
 	fmv.x.d	a5, fs10
 	ld	a5, 8(a5)
 	fmv.x.d	a4, fs8
@@ -3467,7 +3729,7 @@ format_exactly:
 	fmv.x.d	a5, fs10
 	lb	a5, 19(a5)
 	andi	a5, a5, 1
-	bnez	a5, .Lformat_exactly.62
+	bnez	a5, .Lformat_exactly.71
 	li	a0, 112
 	fmv.x.d	a1, fs11
 	li	a2, 1
@@ -3477,7 +3739,7 @@ format_exactly:
 	ld	ra, 0(sp)
 	addi	sp, sp, 80
 	tail	put_repeated
-.Lformat_exactly.68:
+.Lformat_exactly.77:
 	li	a2, 87
 	fmv.d.x	fs0, a5
 	fmv.d.x	fs1, a4
@@ -3485,7 +3747,7 @@ format_exactly:
 	call	put_byte
 	li	a5, 1
 	fmv.x.d	a4, fs0
-	bltu	a5, a4, .Lformat_exactly.57
+	bltu	a5, a4, .Lformat_exactly.66
 	fmv.x.d	a5, fs10
 	ld	a5, 8(a5)
 	fmv.x.d	a4, fs8
@@ -3495,8 +3757,8 @@ format_exactly:
 	fmv.x.d	a5, fs10
 	lb	a5, 19(a5)
 	andi	a5, a5, 1
-	bnez	a5, .Lformat_exactly.62
-.Lformat_exactly.70:
+	bnez	a5, .Lformat_exactly.71
+.Lformat_exactly.79:
 	li	a0, 112
 	fmv.x.d	a1, fs11
 	li	a2, 1
@@ -3657,21 +3919,21 @@ format_decimal:
 	xori	a5, s2, 101
 	seqz	a5, a5
 	li	a4, 101
-	beq	s2, a4, .Lformat_decimal.59
+	beq	s2, a4, .Lformat_decimal.60
 	li	a7, 0
-	blt	a6, a7, .Lformat_decimal.60
+	bltz	a6, .Lformat_decimal.61
 .Lformat_decimal.15:
 	mv	a4, a6
 	fmv.d.x	fs7, a6
 .Lformat_decimal.16:
-	beqz	t2, .Lformat_decimal.61
+	beqz	t2, .Lformat_decimal.62
 .Lformat_decimal.17:
 	addi	a4, a4, 2
 	sub	a4, a4, a7
 	add	t1, a4, t2
-	beqz	a5, .Lformat_decimal.70
+	beqz	a5, .Lformat_decimal.71
 	li	t0, 1
-	bltz	a6, .Lformat_decimal.68
+	bltz	a6, .Lformat_decimal.69
 .Lformat_decimal.20:
 	mv	a0, a6
 	li	a1, 10
@@ -3682,7 +3944,6 @@ format_decimal:
 .Lformat_decimal.23:
 	addi	a4, a0, 2
 	li	a5, 1
-.Lformat_decimal.24:
 	sd	t2, 16(sp)
 	fmv.d.x	fs10, a2
 	fmv.d.x	fs9, a3
@@ -3701,27 +3962,25 @@ format_decimal:
 	sub	a5, a4, a5
 	fmv.d.x	fs0, a5
 	fmv.x.d	a4, fs7
-	blt	a4, a5, .Lformat_decimal.71
+	blt	a4, a5, .Lformat_decimal.72
 .Lformat_decimal.25:
 	fmv.d.x	fs5, a0
 	fmv.x.d	a5, fs9
 	sub	a5, a4, a5
-	bgez	a5, .Lformat_decimal.75
-	li	a5, 0
-	addiw	a0, a5, 48
+	bgez	a5, .Lformat_decimal.76
+	addiw	a0, zero, 48
 	call	put_byte
 	fmv.x.d	a5, fs8
 	fmv.x.d	a3, fs7
-	bne	a3, a5, .Lformat_decimal.80
+	bne	a3, a5, .Lformat_decimal.81
 	fmv.x.d	a5, fs11
-	bnez	a5, .Lformat_decimal.79
+	bnez	a5, .Lformat_decimal.80
 	addi	a4, a3, -1
 	fmv.x.d	a5, fs0
-	blt	a5, a3, .Lformat_decimal.73
-	j	.Lformat_decimal.93
+	blt	a5, a3, .Lformat_decimal.74
+	j	.Lformat_decimal.94
 .Lformat_decimal.29:
-	li	a4, 0
-	or	a2, a4, a5
+	or	a2, zero, a5
 	addi	s3, sp, 96
 	addi	a0, sp, 96
 	li	a1, 1
@@ -3738,8 +3997,7 @@ format_decimal:
 	li	a5, 6
 	j	.Lformat_decimal.6
 .Lformat_decimal.32:
-	li	a5, 0
-	sub	a1, a5, t2
+	neg	a1, t2
 	addi	a0, sp, 96
 	call	decimal_round
 	ld	a2, 96(sp)
@@ -3748,14 +4006,13 @@ format_decimal:
 	li	a6, 0
 	li	a5, 103
 	bne	s2, a5, .Lformat_decimal.12
-	slti	a5, a6, -4
-	slt	a4, t2, a6
+	slti	a5, zero, -4
+	slt	a4, t2, zero
 	or	a5, a5, a4
 	bnez	a5, .Lformat_decimal.38
 	j	.Lformat_decimal.48
 .Lformat_decimal.35:
-	li	a5, 0
-	sub	a1, a5, t2
+	neg	a1, t2
 	addi	a0, sp, 96
 	call	decimal_round
 	ld	a2, 96(sp)
@@ -3772,7 +4029,7 @@ format_decimal:
 	beqz	a5, .Lformat_decimal.48
 .Lformat_decimal.38:
 	mv	a7, a6
-	blt	a6, a7, .Lformat_decimal.49
+	blt	a6, a6, .Lformat_decimal.49
 .Lformat_decimal.40:
 	mv	a4, a6
 	fmv.d.x	fs7, a6
@@ -3797,10 +4054,10 @@ format_decimal:
 	li	t0, 1
 	mv	a7, a6
 	bgez	a6, .Lformat_decimal.20
-	j	.Lformat_decimal.68
+	j	.Lformat_decimal.69
 .Lformat_decimal.48:
 	li	a7, 0
-	bge	a6, a7, .Lformat_decimal.40
+	bgez	a6, .Lformat_decimal.40
 .Lformat_decimal.49:
 	mv	a4, a7
 	fmv.d.x	fs7, a7
@@ -3814,11 +4071,11 @@ format_decimal:
 	lb	a1, 18(s1)
 	andi	t0, a1, 1
 	andi	a1, a1, 255
-	addi	a4, a4, 1
+	addi	a4, a7, 1
 	sub	a4, a4, a7
 	add	t1, a4, a1
-	bnez	a5, .Lformat_decimal.62
-	j	.Lformat_decimal.65
+	bnez	a5, .Lformat_decimal.63
+	j	.Lformat_decimal.66
 .Lformat_decimal.53:
 	addi	t2, t2, -1
 	bnez	t2, .Lformat_decimal.43
@@ -3837,35 +4094,69 @@ format_decimal:
 	call	count_digits
 	li	a5, 2
 	bge	a0, a5, .Lformat_decimal.23
-	j	.Lformat_decimal.69
+	j	.Lformat_decimal.70
 .Lformat_decimal.57:
 	li	t0, 1
-	li	a7, 0
-	li	a5, 0
-	li	a4, 0
-	j	.Lformat_decimal.24
+	sd	t2, 16(sp)
+	fmv.d.x	fs10, a2
+	fmv.d.x	fs9, a3
+	sd	a6, 40(sp)
+	fmv.d.x	fs8, zero
+	fmv.d.x	fs11, t0
+	sd	zero, 64(sp)
+	add	a3, zero, t1
+	sd	s1, 72(sp)
+	mv	a0, s1
+	mv	a1, s0
+	li	a2, 0
+	call	open_field
+	ld	a5, 16(sp)
+	fmv.x.d	a4, fs8
+	sub	a5, a4, a5
+	fmv.d.x	fs0, a5
+	fmv.x.d	a4, fs7
+	bge	a4, a5, .Lformat_decimal.25
+	j	.Lformat_decimal.72
 .Lformat_decimal.58:
-	li	a7, 0
-	li	a5, 0
-	li	t2, 0
-	li	a4, 0
-	j	.Lformat_decimal.24
-.Lformat_decimal.59:
-	mv	a7, a6
-	bge	a6, a7, .Lformat_decimal.15
+	sd	zero, 16(sp)
+	fmv.d.x	fs10, a2
+	fmv.d.x	fs9, a3
+	sd	a6, 40(sp)
+	fmv.d.x	fs8, zero
+	fmv.d.x	fs11, t0
+	sd	zero, 64(sp)
+	add	a3, zero, t1
+	sd	s1, 72(sp)
+	mv	a0, s1
+	mv	a1, s0
+	li	a2, 0
+	call	open_field
+	ld	a5, 16(sp)
+	fmv.x.d	a4, fs8
+	sub	a5, a4, a5
+	fmv.d.x	fs0, a5
+	fmv.x.d	a4, fs7
+	bge	a4, a5, .Lformat_decimal.25
+	fmv.d.x	fs5, a0
+	ld	a5, 64(sp)
+	bnez	a5, .Lformat_decimal.83
+	j	.Lformat_decimal.73
 .Lformat_decimal.60:
+	mv	a7, a6
+	bge	a6, a6, .Lformat_decimal.15
+.Lformat_decimal.61:
 	mv	a4, a7
 	fmv.d.x	fs7, a7
 	bnez	t2, .Lformat_decimal.17
-.Lformat_decimal.61:
+.Lformat_decimal.62:
 	lb	a1, 18(s1)
 	andi	t0, a1, 1
 	andi	a1, a1, 255
 	addi	a4, a4, 1
 	sub	a4, a4, a7
 	add	t1, a4, a1
-	beqz	a5, .Lformat_decimal.65
-.Lformat_decimal.62:
+	beqz	a5, .Lformat_decimal.66
+.Lformat_decimal.63:
 	li	t2, 0
 	bgez	a6, .Lformat_decimal.20
 	neg	a0, a6
@@ -3875,18 +4166,15 @@ format_decimal:
 	bge	a0, a5, .Lformat_decimal.23
 	li	a0, 2
 	j	.Lformat_decimal.23
-.Lformat_decimal.65:
-	li	a5, 0
-	li	t2, 0
-	li	a4, 0
-	sd	t2, 16(sp)
+.Lformat_decimal.66:
+	sd	zero, 16(sp)
 	fmv.d.x	fs10, a2
 	fmv.d.x	fs9, a3
 	sd	a6, 40(sp)
 	fmv.d.x	fs8, a7
 	fmv.d.x	fs11, t0
-	sd	a5, 64(sp)
-	add	a3, a4, t1
+	sd	zero, 64(sp)
+	add	a3, zero, t1
 	sd	s1, 72(sp)
 	mv	a0, s1
 	mv	a1, s0
@@ -3900,28 +4188,23 @@ format_decimal:
 	bge	a4, a5, .Lformat_decimal.25
 	fmv.d.x	fs5, a0
 	ld	a5, 64(sp)
-	bnez	a5, .Lformat_decimal.82
+	bnez	a5, .Lformat_decimal.83
 	li	a0, 32
 	fmv.x.d	a1, fs5
 	call	put_repeated
 	ld	ra, 0(sp)
 	addi	sp, sp, 912
 	ret
-.Lformat_decimal.68:
+.Lformat_decimal.69:
 	neg	a0, a6
 	li	a1, 10
 	call	count_digits
 	li	a5, 2
 	bge	a0, a5, .Lformat_decimal.23
-.Lformat_decimal.69:
+.Lformat_decimal.70:
 	li	a0, 2
 	addi	a4, a0, 2
 	li	a5, 1
-	j	.Lformat_decimal.24
-.Lformat_decimal.70:
-	li	t0, 1
-	li	a5, 0
-	li	a4, 0
 	sd	t2, 16(sp)
 	fmv.d.x	fs10, a2
 	fmv.d.x	fs9, a3
@@ -3941,24 +4224,47 @@ format_decimal:
 	fmv.d.x	fs0, a5
 	fmv.x.d	a4, fs7
 	bge	a4, a5, .Lformat_decimal.25
+	j	.Lformat_decimal.72
 .Lformat_decimal.71:
+	li	t0, 1
+	sd	t2, 16(sp)
+	fmv.d.x	fs10, a2
+	fmv.d.x	fs9, a3
+	sd	a6, 40(sp)
+	fmv.d.x	fs8, a7
+	fmv.d.x	fs11, t0
+	sd	zero, 64(sp)
+	add	a3, zero, t1
+	sd	s1, 72(sp)
+	mv	a0, s1
+	mv	a1, s0
+	li	a2, 0
+	call	open_field
+	ld	a5, 16(sp)
+	fmv.x.d	a4, fs8
+	sub	a5, a4, a5
+	fmv.d.x	fs0, a5
+	fmv.x.d	a4, fs7
+	bge	a4, a5, .Lformat_decimal.25
+.Lformat_decimal.72:
 	fmv.d.x	fs5, a0
 	ld	a5, 64(sp)
-	bnez	a5, .Lformat_decimal.82
+	bnez	a5, .Lformat_decimal.83
+.Lformat_decimal.73:
 	li	a0, 32
 	fmv.x.d	a1, fs5
 	call	put_repeated
 	ld	ra, 0(sp)
 	addi	sp, sp, 912
 	ret
-.Lformat_decimal.73:
+.Lformat_decimal.74:
 	fmv.d.x	fs7, a4
 	fmv.x.d	a5, fs9
 	sub	a5, a4, a5
-	bltz	a5, .Lformat_decimal.90
-.Lformat_decimal.75:
+	bltz	a5, .Lformat_decimal.91
+.Lformat_decimal.76:
 	fmv.x.d	a4, fs10
-	bge	a5, a4, .Lformat_decimal.86
+	bge	a5, a4, .Lformat_decimal.87
 	addi	a4, sp, 96
 	add	a5, a4, a5
 	lb	a5, 16(a5)
@@ -3967,67 +4273,65 @@ format_decimal:
 	call	put_byte
 	fmv.x.d	a5, fs8
 	fmv.x.d	a3, fs7
-	bne	a3, a5, .Lformat_decimal.80
+	bne	a3, a5, .Lformat_decimal.81
 	fmv.x.d	a5, fs11
-	beqz	a5, .Lformat_decimal.80
-.Lformat_decimal.79:
+	beqz	a5, .Lformat_decimal.81
+.Lformat_decimal.80:
 	li	a0, 46
 	call	put_byte
 	fmv.x.d	a3, fs7
-.Lformat_decimal.80:
+.Lformat_decimal.81:
 	addi	a4, a3, -1
 	fmv.x.d	a5, fs0
-	blt	a5, a3, .Lformat_decimal.73
+	blt	a5, a3, .Lformat_decimal.74
 	ld	a5, 64(sp)
-	beqz	a5, .Lformat_decimal.85
-.Lformat_decimal.82:
+	beqz	a5, .Lformat_decimal.86
+.Lformat_decimal.83:
 	ld	a5, 72(sp)
 	lb	a5, 19(a5)
 	andi	a5, a5, 1
-	beqz	a5, .Lformat_decimal.94
+	beqz	a5, .Lformat_decimal.95
 	li	a0, 69
 	ld	a1, 40(sp)
 	li	a2, 2
 	call	put_exponent
-.Lformat_decimal.85:
+.Lformat_decimal.86:
 	li	a0, 32
 	fmv.x.d	a1, fs5
 	call	put_repeated
 	ld	ra, 0(sp)
 	addi	sp, sp, 912
 	ret
-.Lformat_decimal.86:
-	li	a5, 0
-	addiw	a0, a5, 48
+.Lformat_decimal.87:
+	addiw	a0, zero, 48
 	call	put_byte
 	fmv.x.d	a5, fs8
 	fmv.x.d	a3, fs7
-	bne	a3, a5, .Lformat_decimal.80
+	bne	a3, a5, .Lformat_decimal.81
 	fmv.x.d	a5, fs11
-	bnez	a5, .Lformat_decimal.79
+	bnez	a5, .Lformat_decimal.80
 	addi	a4, a3, -1
 	fmv.x.d	a5, fs0
-	blt	a5, a3, .Lformat_decimal.73
+	blt	a5, a3, .Lformat_decimal.74
 	ld	a5, 64(sp)
-	bnez	a5, .Lformat_decimal.82
-	j	.Lformat_decimal.85
-.Lformat_decimal.90:
-	li	a5, 0
-	addiw	a0, a5, 48
+	bnez	a5, .Lformat_decimal.83
+	j	.Lformat_decimal.86
+.Lformat_decimal.91:
+	addiw	a0, zero, 48
 	call	put_byte
 	fmv.x.d	a5, fs8
 	fmv.x.d	a3, fs7
-	bne	a3, a5, .Lformat_decimal.80
+	bne	a3, a5, .Lformat_decimal.81
 	fmv.x.d	a5, fs11
-	bnez	a5, .Lformat_decimal.79
+	bnez	a5, .Lformat_decimal.80
 	addi	a4, a3, -1
 	fmv.x.d	a5, fs0
-	blt	a5, a3, .Lformat_decimal.73
-.Lformat_decimal.93:
-	ld	a5, 64(sp)
-	bnez	a5, .Lformat_decimal.82
-	j	.Lformat_decimal.85
+	blt	a5, a3, .Lformat_decimal.74
 .Lformat_decimal.94:
+	ld	a5, 64(sp)
+	bnez	a5, .Lformat_decimal.83
+	j	.Lformat_decimal.86
+.Lformat_decimal.95:
 	li	a0, 101
 	ld	a1, 40(sp)
 	li	a2, 2
@@ -4044,8 +4348,7 @@ format_decimal:
 	.type	count_digits, @function
 count_digits:
 	beqz	a0, .Lcount_digits.3
-	li	a5, 0
-	addi	a5, a5, 1
+	addi	a5, zero, 1
 	divu	a4, a0, a1
 	bgeu	a0, a1, .Lcount_digits.4
 	mv	a0, a5
@@ -4056,7 +4359,7 @@ count_digits:
 .Lcount_digits.4:
 	mv	a0, a4
 	addi	a5, a5, 1
-	divu	a4, a0, a1
+	divu	a4, a4, a1
 	bgeu	a0, a1, .Lcount_digits.4
 	mv	a0, a5
 	ret
@@ -4117,9 +4420,8 @@ open_field:
 	addi	sp, sp, 48
 	ret
 .Lopen_field.13:
-	li	a5, 0
 	sub	a3, a2, a3
-	add	a5, a3, a5
+	add	a5, a3, zero
 	add	a5, a5, a4
 	fmv.d.x	fs5, a5
 	lb	a4, 16(a0)
@@ -4177,14 +4479,13 @@ put_digits:
 	andi	a5, a3, 1
 	beqz	a0, .Lput_digits.4
 	addi	a4, sp, 32
-	li	a3, 0
 	divu	a6, a0, a1
 	mul	a7, a6, a1
 	sub	a7, a0, a7
 	slli	a7, a7, 56
 	srai	a7, a7, 56
-	add	t0, a4, a3
-	addi	a3, a3, 1
+	add	t0, a4, zero
+	addi	a3, zero, 1
 	sb	a7, 0(t0)
 	bgeu	a0, a1, .Lput_digits.5
 	fmv.d.x	fs4, a5
@@ -4207,7 +4508,7 @@ put_digits:
 	ret
 .Lput_digits.5:
 	mv	a0, a6
-	divu	a6, a0, a1
+	divu	a6, a6, a1
 	add	t0, a4, a3
 	addi	a3, a3, 1
 	mul	a7, a6, a1
@@ -4372,7 +4673,7 @@ decimal_multiply_add:
 	ret
 .Ldecimal_multiply_add.9:
 	mv	a6, a2
-	divu	a2, a6, a7
+	divu	a2, a2, a7
 	addi	a5, a5, 1
 	add	t0, a0, a3
 	addi	a3, a3, 1
@@ -4440,7 +4741,7 @@ decimal_scale:
 .Ldecimal_scale.11:
 	mv	t2, t4
 	mul	a1, a1, t3
-	addi	t4, t2, -1
+	addi	t4, t4, -1
 	beqz	t4, .Ldecimal_scale.14
 .Ldecimal_scale.13:
 	bltu	a1, t5, .Ldecimal_scale.11
@@ -4474,20 +4775,16 @@ decimal_round:
 	bgeu	a4, a5, .Ldecimal_round.7
 	li	a2, 1
 	blt	t0, t1, .Ldecimal_round.20
-	li	a5, 0
-	sd	a5, 0(a6)
-	sd	a7, 8(a6)
-	mv	a0, a6
+	sd	zero, 0(a0)
+	sd	a7, 8(a0)
 	li	a1, 1
 	tail	decimal_multiply_add
 .Ldecimal_round.7:
 	beq	a5, a4, .Ldecimal_round.10
 	li	a2, 0
 	blt	t0, t1, .Ldecimal_round.20
-	li	a5, 0
-	sd	a5, 0(a6)
-	sd	a7, 8(a6)
-	mv	a0, a6
+	sd	zero, 0(a0)
+	sd	a7, 8(a0)
 	li	a1, 1
 	tail	decimal_multiply_add
 .Ldecimal_round.10:
@@ -4500,8 +4797,7 @@ decimal_round:
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
 	blt	t0, t1, .Ldecimal_round.20
-	li	a5, 0
-	sd	a5, 0(a6)
+	sd	zero, 0(a6)
 	sd	a7, 8(a6)
 	mv	a0, a6
 	li	a1, 1
@@ -4514,8 +4810,7 @@ decimal_round:
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
 	blt	t0, t1, .Ldecimal_round.20
-	li	a5, 0
-	sd	a5, 0(a6)
+	sd	zero, 0(a6)
 	sd	a7, 8(a6)
 	mv	a0, a6
 	li	a1, 1
@@ -4525,8 +4820,7 @@ decimal_round:
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
 	blt	t0, t1, .Ldecimal_round.20
-	li	a5, 0
-	sd	a5, 0(a6)
+	sd	zero, 0(a6)
 	sd	a7, 8(a6)
 	mv	a0, a6
 	li	a1, 1
@@ -4556,8 +4850,7 @@ decimal_round:
 	li	a2, 0
 	blt	t0, t1, .Ldecimal_round.20
 .Ldecimal_round.26:
-	li	a5, 0
-	sd	a5, 0(a6)
+	sd	zero, 0(a6)
 	sd	a7, 8(a6)
 	mv	a0, a6
 	li	a1, 1
@@ -4742,7 +5035,7 @@ nearest_float:
 	ret
 .Lnearest_float.6:
 	mv	a0, a5
-	slli	a5, a0, 8
+	slli	a5, a5, 8
 	addi	a1, a1, -8
 	bltu	a0, a4, .Lnearest_float.6
 	addiw	a4, zero, 1
@@ -4764,8 +5057,8 @@ nearest_float:
 	mv	a5, a0
 	addiw	a4, zero, 1
 	slli	a4, a4, 60
-	bltu	a5, a4, .Lnearest_float.9
-	mv	a4, a5
+	bltu	a0, a4, .Lnearest_float.9
+	mv	a4, a0
 	li	a5, 67
 	blt	a5, a1, .Lnearest_float.19
 	li	a5, -186
@@ -4773,7 +5066,7 @@ nearest_float:
 	j	.Lnearest_float.25
 .Lnearest_float.16:
 	mv	a5, a4
-	slli	a4, a5, 1
+	slli	a4, a4, 1
 	addi	a1, a1, -1
 	bltu	a5, a3, .Lnearest_float.16
 	li	a5, 67
@@ -4798,10 +5091,8 @@ nearest_float:
 	ret
 .Lnearest_float.25:
 	li	a3, 37
-	li	a2, 63
 .Lnearest_float.26:
 	bge	a1, a5, .Lnearest_float.29
-	li	a5, 0
 	addi	a2, a3, -1
 	li	a1, 1
 	sll	a2, a1, a2
@@ -4811,7 +5102,7 @@ nearest_float:
 	add	a4, a4, a2
 	add	a4, a4, a1
 	srl	a4, a4, a3
-	addw	a0, a4, a5
+	addw	a0, a4, zero
 	ret
 .Lnearest_float.29:
 	slli	a5, a1, 23
@@ -4859,7 +5150,7 @@ scan_exponent:
 	li	a7, 0
 	fmv.d.x	fs1, a0
 	blt	a4, a3, .Lscan_exponent.17
-	fmv.d.x	fs0, a7
+	fmv.d.x	fs0, zero
 	call	refill
 	ld	a3, input_end
 	fmv.x.d	a7, fs0
@@ -4892,7 +5183,7 @@ scan_exponent:
 	li	a7, 0
 	fmv.d.x	fs1, a0
 	blt	a4, a3, .Lscan_exponent.17
-	fmv.d.x	fs0, a7
+	fmv.d.x	fs0, zero
 	call	refill
 	ld	a3, input_end
 	fmv.x.d	a7, fs0
