@@ -2,7 +2,6 @@ package difftest
 
 import (
 	"context"
-	"errors"
 	"sort"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
@@ -22,7 +21,7 @@ type Culprit struct {
 // first so many passes run. It returns nil for any other failure.
 func (c *Checker) Bisect(ctx context.Context, program Program, failure *Failure) *Culprit {
 	s, err := newSubject(ctx, program, maxSteps)
-	if err != nil || failure.Stage != Optimizer || errors.Is(failure.Cause, errHang) {
+	if err != nil || failure.Stage != Optimizer || failure.IsHang() {
 		return nil
 	}
 	build := failure.Build

@@ -76,6 +76,10 @@ func (f *Failure) Error() string {
 	return fmt.Sprintf("%s, %v: %v", f.Stage, f.Build, f.Cause)
 }
 
+// IsHang reports whether the compiler or its output did not end. A compiler that
+// hangs cannot be stopped, and keeps a core busy until the process exits.
+func (f *Failure) IsHang() bool { return errors.Is(f.Cause, errHang) }
+
 // isCrash reports whether the compiler failed, as opposed to its output.
 func (f *Failure) isCrash() bool { return errors.As(f.Cause, new(*fault.Error)) }
 
@@ -219,7 +223,7 @@ func (c *Checker) compile(ctx context.Context, s *subject, build Build, native b
 	return result, nil
 }
 
-// watch gives up on work that hangs, which then runs on until the process ends.
+// watch gives up on work that hangs.
 func watch(work func() error) error {
 	done := make(chan error, 1)
 	go func() { done <- fault.Guard("the compiler", "", work) }()

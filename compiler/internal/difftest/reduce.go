@@ -2,7 +2,6 @@ package difftest
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 )
@@ -15,7 +14,7 @@ import (
 // variable that has no value. So no edit drops an initializer or a function's result.
 func (c *Checker) Reduce(ctx context.Context, program Program, failure *Failure) (Program, *Failure) {
 	original, err := newSubject(ctx, program, maxSteps)
-	if err != nil || errors.Is(failure.Cause, errHang) {
+	if err != nil || failure.IsHang() {
 		return program, failure
 	}
 	if !failure.isCrash() { // a wrong result shows without the verifier, and sooner
@@ -31,7 +30,7 @@ func (c *Checker) Reduce(ctx context.Context, program Program, failure *Failure)
 			return false
 		}
 		again := c.recheck(ctx, s, failure)
-		if ctx.Err() != nil || again == nil || again.Stage != failure.Stage || again.isCrash() != failure.isCrash() || errors.Is(again.Cause, errHang) {
+		if ctx.Err() != nil || again == nil || again.Stage != failure.Stage || again.isCrash() != failure.isCrash() || again.IsHang() {
 			return false
 		}
 		program.Source, failure = source, again

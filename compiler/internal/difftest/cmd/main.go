@@ -155,6 +155,9 @@ func (c *campaign) check(ctx context.Context, names []string, programs []difftes
 			if err := c.report(ctx, names[i], programs[i], failure); err != nil {
 				return err
 			}
+			if failure.IsHang() {
+				return errFailed
+			}
 		}
 	}
 	return nil

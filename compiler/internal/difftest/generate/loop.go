@@ -153,7 +153,7 @@ func (g *generator) withoutCalls(write func() string) string {
 func (g *generator) plainLoop() bool {
 	h, ok := g.anyHeader()
 	if ok {
-		g.loop(h, g.body)
+		g.loop(h, oneOf(g, g.body, g.body, g.body, g.body, g.edgeKernel))
 	}
 	return ok
 }

@@ -46,6 +46,27 @@ func (g *generator) kernel() {
 	}
 }
 
+// edgeKernel treats the edges of a grid apart, as a stencil does.
+func (g *generator) edgeKernel() {
+	counters := g.loopCounters()
+	for range g.between(1, 3) {
+		at := g.random.IntN(len(counters))
+		neighbour := plus(counters[at], g.between(-2, 2))
+		if g.chance(40) {
+			edge := oneOf(g, literal(g.between(0, 2)), g.known(g.side-g.between(0, 2)))
+			g.block(fmt.Sprintf("if (%v %s %v)", neighbour, g.relation(), edge), oneOf(g, g.kernel, g.reduction))
+			continue
+		}
+		g.block(fmt.Sprintf("if (%[1]v >= 0 && %[1]v < %[2]v)", neighbour, g.known(g.side)), func() {
+			neighbour.low, neighbour.high = 0, g.side-1
+			moved := slices.Clone(counters)
+			moved[at] = neighbour
+			g.bounded = append(g.bounded, moved...)
+			g.kernel()
+		})
+	}
+}
+
 // loopCounters returns the last few bounded values that vary, or else any bounded value.
 func (g *generator) loopCounters() []expr {
 	counters := slices.DeleteFunc(slices.Clone(g.bounded), expr.isExact)
@@ -104,7 +125,7 @@ func (g *generator) nestLevels(levels int) {
 	switch {
 	case levels == 0 || !ok:
 		for range oneOf(g, 1, 1, 1, 2) {
-			oneOf(g, g.kernel, g.kernel, g.kernel, g.kernel, g.kernel, g.kernel, g.reduction, g.body)()
+			oneOf(g, g.kernel, g.kernel, g.kernel, g.kernel, g.kernel, g.kernel, g.edgeKernel, g.reduction, g.body)()
 		}
 	case levels == 1 && g.chance(25):
 		g.dotProduct(h)
@@ -217,6 +238,9 @@ func (g *generator) repetition() bool {
 				choice{1, g.fillOrCopy}, choice{1, g.assignment})
 		}
 		g.withFewArrays(func() {
+			if g.chance(30) { // then an iteration may read nothing of the one before
+				g.fillOrCopy()
+			}
 			if g.chance(30) {
 				sometimes(work)
 			} else {
