@@ -124,7 +124,9 @@ func TestPositionsOfTheText(t *testing.T) {
 func TestErrors(t *testing.T) {
 	// The fault is always on line 2.
 	body := func(text string) string { return "define i32 @f(i32 %x, ptr %p) { entry:\n" + text + "\nret i32 0 }" }
+	manyPhis := "br label %b b: " + strings.Repeat("phi i32 [ 1, %entry ] ", 1e4) + strings.Repeat("br label %b ", 1e4)
 	for text, want := range map[string]string{
+		body(manyPhis): "need a value for each edge",
 		body("%y = atomicrmw add ptr %p, i32 1 seq_cst"):                    "unsupported instruction 'atomicrmw'",
 		body("%y = load atomic i32, ptr %p"):                                "'atomic'",
 		body("%y = load <4 x i32>, ptr %p"):                                 "unsupported vector type",

@@ -23,6 +23,7 @@ type funcParser struct {
 	standIns   map[*ir.Value]*ir.Value // for each value used before its definition: nil, then the definition
 	earlyNames []earlyName
 
+	current *namedBlock
 	labels  map[string]*namedBlock
 	targets []*namedBlock
 	blocks  []*ir.Block             // in the order of the text
@@ -39,6 +40,7 @@ type namedBlock struct {
 	*ir.Block
 	firstMention token
 	defined      bool
+	phis, edges  int
 }
 
 // pendingPhi is a phi that waits for its block's predecessors to be known.
@@ -185,7 +187,7 @@ func (p *funcParser) startBlock() {
 	if block.defined {
 		p.failAt(name.offset, "the label %%%s is defined twice", name.text)
 	}
-	block.defined = true
+	block.defined, p.current = true, block
 	p.blocks = append(p.blocks, block.Block)
 	p.b = ir.AtEnd(block.Block)
 }
@@ -202,7 +204,17 @@ func (p *funcParser) blockNamed(name token) *namedBlock {
 
 func (p *funcParser) target() *ir.Block {
 	p.expect("label")
-	return p.blockNamed(p.take(localName, "a label")).Block
+	block := p.blockNamed(p.take(localName, "a label"))
+	block.edges++
+	p.limitPhiOperands(block)
+	return block.Block
+}
+
+// limitPhiOperands stops a short text whose phis lack their values from taking quadratic memory.
+func (p *funcParser) limitPhiOperands(block *namedBlock) {
+	if block.phis*block.edges > len(p.file.Text) {
+		p.failAt(p.offset, "the phis of %%%s need a value for each edge into it", block.firstMention.text)
+	}
 }
 
 func (p *funcParser) statement() {

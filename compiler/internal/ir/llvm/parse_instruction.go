@@ -180,6 +180,8 @@ func (p *funcParser) phi() *ir.Value {
 		p.expect("]")
 	}
 	p.phis = append(p.phis, pending)
+	p.current.phis++
+	p.limitPhiOperands(p.current)
 	return pending.phi
 }
 
