@@ -43,7 +43,8 @@ func (c *conflicts) touches(v, access *ir.Value, location *analysis.Location, re
 	if !c.Memory.MayWrite(v, location) && (!readingCounts || !c.Memory.MayRead(v, location)) {
 		return false
 	}
-	if !form.IsPlainAccess(v) {
+	// The test would rely on the guards of an inner loop around access, and those need not hold where it is moved to.
+	if !form.IsPlainAccess(v) || !c.Owns(access.Block) {
 		return true
 	}
 	c.fuel -= dependenceCost

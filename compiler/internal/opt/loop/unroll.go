@@ -144,15 +144,15 @@ func (r *dryRun) iterate() bool {
 }
 
 func (r *dryRun) execute(v *ir.Value) {
-	switch {
-	case v.Op == ir.OpJump:
-	case v.Op == ir.OpPhi:
+	switch v.Op {
+	case ir.OpJump:
+	case ir.OpPhi:
 		if preds := r.reached[v.Block]; len(preds) == 1 && v.Block != r.Header {
 			if x, ok := r.value(v.PhiArg(preds[0])); ok {
 				r.known[v] = x
 			}
 		}
-	case v.Op == ir.OpCall:
+	case ir.OpCall:
 		r.executed, r.kept = r.executed+callSize, r.kept+callSize
 	default:
 		if r.executed++; !r.folds(v) {

@@ -106,7 +106,7 @@ func (j *jam) findParts() bool {
 	}
 	late := outer.Tainted(slices.DeleteFunc(outer.Phis(), func(phi *ir.Value) bool { return j.stepOf(phi) != 0 })...)
 	for v := range outer.Values() {
-		if late[v] && !(v.Op == ir.OpPhi && v.Block == outer.Header) && (inner.Defines(v) || slices.Contains(j.lead, v.Block)) {
+		if late[v] && (v.Op != ir.OpPhi || v.Block != outer.Header) && (inner.Defines(v) || slices.Contains(j.lead, v.Block)) {
 			return false
 		}
 	}

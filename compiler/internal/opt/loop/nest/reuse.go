@@ -47,10 +47,10 @@ func reuseInnerLoop(outer *form.Loop) bool {
 	return false
 }
 
-// interfaceOf returns the values of outer that inner uses, and how many of inner's are used outside it.
+// interfaceOf returns the values of outer that inner uses or chooses among as it exits, and how many of inner's are used outside it.
 func interfaceOf(outer, inner *form.Loop) (inputs []*ir.Value, results int) {
-	for v := range inner.Values() {
-		if inner.IsLiveOut(v) {
+	for _, v := range slices.AppendSeq(slices.Collect(inner.Values()), form.ExitBlocks(inner.Loop)[0].Phis()) {
+		if inner.Defines(v) && inner.IsLiveOut(v) {
 			results++
 		}
 		for _, arg := range v.Args {
