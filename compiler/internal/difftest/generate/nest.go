@@ -67,6 +67,35 @@ func (g *generator) edgeKernel() {
 	}
 }
 
+// windowSum adds up neighbours in two or three rows, most of which the last iteration read too.
+func (g *generator) windowSum() bool {
+	from, ok := recent(g, g.arrays, func(a array) bool { return len(a.dims) == 2 && a.dims[1] == g.side })
+	h := header{start: literal(1), relation: "<", bound: g.known(g.side - 1), step: literal(1), trips: g.side, low: 1, high: g.side - 2}
+	if !ok || !g.affords(g.side*g.side) {
+		return false
+	}
+	g.loop(h, func() {
+		g.loop(h, func() {
+			counters := g.bounded[len(g.bounded)-2:]
+			sum := literal(0)
+			for dy := g.between(-1, 0); dy <= 1; dy++ {
+				for dx := int64(-1); dx <= 1; dx++ {
+					element := unknown(from.name+subscripts([]expr{plus(counters[0], dy), plus(counters[1], dx)}), from.float)
+					for range oneOf(g, 1, 1, 1, 1, 1, 1, 1, 1, 0, 2) {
+						sum = binary(sum, "+", element)
+					}
+				}
+			}
+			if to, ok := g.writableArray(); ok && (to.float || !sum.float) {
+				g.line("%v = %v;", g.sweptElement(to, counters), sum)
+			} else {
+				g.sink(sum)
+			}
+		})
+	})
+	return true
+}
+
 // loopCounters returns the last few bounded values that vary, or else any bounded value.
 func (g *generator) loopCounters() []expr {
 	counters := slices.DeleteFunc(slices.Clone(g.bounded), expr.isExact)
