@@ -2,6 +2,7 @@ package opt
 
 import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/control"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/memory"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/scalar"
 )
@@ -26,6 +27,6 @@ var (
 	finalScalar = pass.Once("final-scalar",
 		cleanup, scalar.Reassociate, scalar.SplitAddresses, scalar.LowerFloatCompares, tidy, scalar.GCM,
 		control.ExpandSelects, control.BypassExits, control.ThreadJumps, tidy, scalar.GCM,
-		control.DuplicateTails, cleanup,
+		control.DuplicateTails, tidy, memory.RedundantLoads, cleanup, control.LocalCompares,
 	)
 )

@@ -1,8 +1,6 @@
 package control
 
 import (
-	"slices"
-
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
 )
@@ -44,9 +42,10 @@ func copySize(b *ir.Block, limit int) int {
 // duplicate gives pred its own copy of b, and returns it. b must keep another predecessor, and not be its own.
 func (d *duplicator) duplicate(b, pred *ir.Block) *ir.Block {
 	f := b.Func
+	// A phi of comparisons would need a register.
 	for v := range b.Values() {
 		if v.Op == ir.OpICmp {
-			copyToBranches(v)
+			copyToBranches(v, func(*ir.Block) bool { return true })
 		}
 	}
 	copier := ir.NewCopier(f, f)
@@ -77,15 +76,6 @@ func (d *duplicator) duplicate(b, pred *ir.Block) *ir.Block {
 		}
 	}
 	return copied
-}
-
-// copyToBranches gives each later branch on a comparison its own. A phi of comparisons would need a register.
-func copyToBranches(test *ir.Value) {
-	for _, use := range slices.Clone(test.Uses()) {
-		if branch := use.User; branch.Op == ir.OpBranch && branch.Block != test.Block {
-			branch.SetArg(0, ir.Before(branch).ICmp(test.Pred(), test.Args[0], test.Args[1]))
-		}
-	}
 }
 
 func duplicateTails(f *pass.Func) (changed bool) {

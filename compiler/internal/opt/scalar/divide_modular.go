@@ -22,7 +22,7 @@ func nearMultiples(d *division, ranges *analysis.Ranges) int {
 	if !d.isSigned() || y.IsConst() && y.Aux <= 0 {
 		return 0
 	}
-	if y.IsConst() && d.dividend.Within(-2*y.Aux, 2*y.Aux-1) && d.dividend.Hi > 0 {
+	if y.IsConst() && d.dividend.Within(1-2*y.Aux, 2*y.Aux-1) && d.dividend.Hi > 0 {
 		return 2
 	}
 	terms := modularTerms{modulus: y, ranges: ranges}
@@ -97,6 +97,10 @@ func (d *division) bySubtraction(general *ir.Value) *ir.Value {
 			once = d.BinaryConst(ir.OpSMax, d.y, 0)
 		}
 		twice = d.BinaryConst(ir.OpUMin, d.BinaryConst(ir.OpShl, once, 1), math.MinInt32)
+	}
+	if d.y.IsConst() && d.dividend.Within(1-2*d.y.Aux, 2*d.y.Aux-1) && d.nearMultiples > 1 {
+		// Only negative dividends are left.
+		general = d.Select(d.ICmp(ir.SGT, d.x, d.Const(ir.I32, -d.y.Aux)), d.x, d.Binary(ir.OpAdd, d.x, d.y))
 	}
 	result := general
 	if less := d.Binary(ir.OpSub, d.x, d.y); d.y.IsConst() && d.dividend.Within(0, 2*d.y.Aux-1) {

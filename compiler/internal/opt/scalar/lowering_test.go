@@ -37,6 +37,13 @@ var divisionShapes = map[string]func(b ir.Builder, op ir.Op, x, y *ir.Value) *ir
 		residue := b.Binary(ir.OpSRem, b.BinaryConst(ir.OpSMax, x, 0), y)
 		return b.Binary(op, b.Binary(ir.OpAdd, residue, residue), y)
 	},
+	"of a multiple": func(b ir.Builder, op ir.Op, x, y *ir.Value) *ir.Value {
+		return b.Binary(op, b.Binary(ir.OpMul, x, y), y)
+	},
+	"of two signed residues": func(b ir.Builder, op ir.Op, x, y *ir.Value) *ir.Value {
+		residue := b.Binary(ir.OpSRem, x, y)
+		return b.Binary(op, b.Binary(ir.OpAdd, residue, residue), y)
+	},
 	"repeated": func(b ir.Builder, op ir.Op, x, y *ir.Value) *ir.Value {
 		result := b.Binary(op, x, y)
 		for i := range int64(repeatedUses) {
@@ -57,7 +64,7 @@ func testDivisors(random *rand.Rand) []int64 {
 // testDividends lie around the first and last multiples of divisor, where an inexact reciprocal shows first.
 func testDividends(random *rand.Rand, divisor int64) (dividends []int64) {
 	last := math.MaxInt32 / divisor * divisor
-	for _, near := range []int64{0, divisor, 2 * divisor, last, math.MinInt32, math.MaxUint32 / divisor * divisor, random.Int64() / divisor * divisor} {
+	for _, near := range []int64{0, divisor, 2 * divisor, last, last / divisor, math.MinInt32, math.MaxUint32 / divisor * divisor, random.Int64() / divisor * divisor} {
 		for offset := int64(-2); offset <= 2; offset++ {
 			dividends = append(dividends, ir.I32.Wrap(near+offset), ir.I32.Wrap(offset-near))
 		}

@@ -186,7 +186,7 @@ func TestPassesInAnyOrder(t *testing.T) {
 		scalar.Simplify, scalar.SCCP, scalar.GVN, scalar.FoldRanges, scalar.Reassociate, scalar.GCM, scalar.PRE,
 		scalar.HoistCommon, scalar.LowerDivision, control.SimplifyCFG, control.DCE, control.AggressiveDCE,
 		control.MergeReturns, control.ThreadJumps, control.DuplicateTails, control.IfConvert, control.ExpandSelects,
-		control.MergeRangeChecks, control.MergeBitTests, control.BypassExits, scalar.FollowDecided,
+		control.MergeRangeChecks, control.MergeBitTests, control.BypassExits, control.LocalCompares, scalar.FollowDecided,
 	}
 	ignore := func(_, _ *ir.Block, _ func(*ir.Value) int64) {}
 	for seed := range seeds() {
