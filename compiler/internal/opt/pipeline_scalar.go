@@ -26,7 +26,7 @@ var (
 	// finalScalar tidies up for the back end, undoing no lowering.
 	finalScalar = pass.Once("final-scalar",
 		cleanup, scalar.Reassociate, scalar.SplitAddresses, scalar.LowerFloatCompares, tidy, scalar.GCM,
-		control.ExpandSelects, control.BypassExits, control.ThreadJumps, tidy, scalar.GCM,
+		control.ExpandSelects, control.BypassExits, control.ThreadLatches, tidy, scalar.GCM,
 		control.DuplicateTails, tidy, memory.RedundantLoads, cleanup, control.LocalCompares,
 	)
 )

@@ -15,7 +15,17 @@ var ThreadJumps = &pass.Pass{
 	Doc:     "skip a branch on the paths that have decided it",
 	Family:  pass.Control,
 	Exposes: pass.Everything,
-	OnFunc:  threadJumps,
+	OnFunc:  func(f *pass.Func) bool { return threadJumps(f, false) },
+}
+
+// ThreadLatches is ThreadJumps for when the loop passes are over. Deciding a
+// loop's exit test on some paths gives it two latches, and hides its trip count.
+var ThreadLatches = &pass.Pass{
+	Name:    "thread-latches",
+	Doc:     "as thread-jumps, and skip a loop's exit test on the paths that imply it",
+	Family:  pass.Control,
+	Exposes: pass.Everything,
+	OnFunc:  func(f *pass.Func) bool { return threadJumps(f, true) },
 }
 
 const (
@@ -24,8 +34,8 @@ const (
 	translatedDepth = 3  // operands followed to compute a condition from constant phi operands
 )
 
-func threadJumps(f *pass.Func) (changed bool) {
-	order := f.Facts.Order()
+func threadJumps(f *pass.Func, latches bool) (changed bool) {
+	order, loops := f.Facts.Order(), f.Facts.Loops()
 	edges := newEdgeKinds(f.Func, order)
 	d := duplicator{budget: repairBudget}
 	// Threading keeps what each path computes, so the ranges stay true as the graph changes.
@@ -38,9 +48,16 @@ func threadJumps(f *pass.Func) (changed bool) {
 		if ranges == nil {
 			ranges = f.Facts.Ranges()
 		}
+		loop := loops.Of(b)
+		keepsTest := !latches && loop != nil && slices.Contains(b.Succs, loop.Header)
 		var deciding [2][]*ir.Block
 		for i, pred := range b.Preds {
-			if outcome, known := outcomeFrom(b, i, ranges); known {
+			// A test of a constant flag counts no trips, so it may always go.
+			outcome, known := constantFrom(b.Last().Args[0], b, i, translatedDepth)
+			if !known && !keepsTest {
+				outcome, known = impliedFrom(b, i, ranges)
+			}
+			if known {
 				deciding[1-outcome] = append(deciding[1-outcome], pred)
 			}
 		}
@@ -66,12 +83,9 @@ func (d *duplicator) thread(b *ir.Block, preds []*ir.Block, side int) {
 	}
 }
 
-// outcomeFrom returns the condition of b's branch, 0 or 1, when b is entered from the predecessor of that index.
-func outcomeFrom(b *ir.Block, predIndex int, ranges *analysis.Ranges) (outcome int64, known bool) {
+// impliedFrom returns the condition of b's branch, 0 or 1, as far as the tests on the way from the predecessor of that index imply it.
+func impliedFrom(b *ir.Block, predIndex int, ranges *analysis.Ranges) (outcome int64, known bool) {
 	pred, condition := b.Preds[predIndex], b.Last().Args[0]
-	if outcome, known = constantFrom(condition, b, predIndex, translatedDepth); known {
-		return outcome, true
-	}
 	if outcome, known = branchTaken(valueFrom(condition, b, predIndex), pred, b); known {
 		return outcome, true
 	}

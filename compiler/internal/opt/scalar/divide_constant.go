@@ -16,7 +16,8 @@ import (
 // dividends up to limit in size. Of those that do, it has the most trailing
 // zeros, and so takes the fewest instructions to make.
 func reciprocalOf(divisor, limit uint64) int64 {
-	for shift := bits.Len64(divisor); shift < 64; shift++ {
+	// With one bit less, m could be 2^63 for the divisor 3, which a signed product reads as negative.
+	for shift := bits.Len64(divisor) + 1; shift < 64; shift++ {
 		m := 1<<shift/divisor + 1
 		if high, low := bits.Mul64(m*divisor-1<<shift, limit); high == 0 && low < 1<<shift {
 			return int64(m << (64 - shift))

@@ -18,6 +18,15 @@ var divisionShapes = map[string]func(b ir.Builder, op ir.Op, x, y *ir.Value) *ir
 	"small": func(b ir.Builder, op ir.Op, x, y *ir.Value) *ir.Value {
 		return b.Binary(op, b.BinaryConst(ir.OpAShr, x, 19), y)
 	},
+	"one bit": func(b ir.Builder, op ir.Op, x, y *ir.Value) *ir.Value {
+		return b.Binary(op, b.BinaryConst(ir.OpAnd, x, 1), y)
+	},
+	"sign alone": func(b ir.Builder, op ir.Op, x, y *ir.Value) *ir.Value {
+		return b.Binary(op, b.BinaryConst(ir.OpAShr, x, 31), y)
+	},
+	"tiny": func(b ir.Builder, op ir.Op, x, y *ir.Value) *ir.Value {
+		return b.Binary(op, b.BinaryConst(ir.OpAShr, b.BinaryConst(ir.OpShl, x, 29), 29), y)
+	},
 	"is zero": func(b ir.Builder, op ir.Op, x, y *ir.Value) *ir.Value {
 		return b.Emit(ir.OpZExt, ir.I32, b.ICmp(ir.EQ, b.Binary(op, x, y), b.Const(ir.I32, 0)))
 	},
