@@ -10,6 +10,12 @@ linters:
     presets:
       - std-error-handling
   settings:
+    misspell:
+      ignore-rules:
+        - rela # An ELF relocation with an addend.
+    staticcheck:
+      # The defaults, less the QF checks, which are an editor's offers and not findings.
+      checks: [all, -QF*, -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022]
     revive:
       rules:
         - name: context-as-argument

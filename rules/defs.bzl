@@ -1,5 +1,7 @@
 """The rules for SysY. See docs/rules.md."""
 
+load("//rules/private:benchmark.bzl", _sysy_benchmark = "sysy_benchmark")
+load("//rules/private:benchmark_test.bzl", _sysy_benchmark_test = "sysy_benchmark_test")
 load("//rules/private:binary.bzl", _sysy_binary = "sysy_binary")
 load("//rules/private:compiler.bzl", _sysy_compiler = "sysy_compiler")
 load("//rules/private:corpus.bzl", _sysy_corpus = "sysy_corpus")
@@ -12,6 +14,8 @@ load("//rules/private:toolchain.bzl", _sysy_toolchain = "sysy_toolchain")
 visibility("public")
 
 SysyInfo = _SysyInfo
+sysy_benchmark = _sysy_benchmark
+sysy_benchmark_test = _sysy_benchmark_test
 sysy_binary = _sysy_binary
 sysy_compiler = _sysy_compiler
 sysy_corpus = _sysy_corpus

@@ -33,7 +33,7 @@ def runnable_case(ctx, group, program, path, stdin = None, expected = None, comp
 
     Returns:
       A struct of `spec` (a dict: the JSON form of trial.Case), `runner`, `runfiles`
-      (every file needed) and `local` (whether the emulator works only on this machine).
+      (every file needed) and `board` (whether the emulator is real hardware).
     """
     toolchains = ctx.exec_groups[group].toolchains
     runner, emulator = toolchains[TOOLCHAIN_TYPE].runner, toolchains[EMULATOR_TYPE]
@@ -45,7 +45,7 @@ def runnable_case(ctx, group, program, path, stdin = None, expected = None, comp
     if comparator:
         runfiles = runfiles.merge(comparator[DefaultInfo].default_runfiles)
     return struct(
-        local = emulator.local,
+        board = emulator.board,
         runfiles = runfiles,
         runner = runner,
         spec = {

@@ -53,6 +53,7 @@ def _sysy_compiler_impl(ctx):
             link_srcs = ctx.files.link_srcs,
             linkopts = ctx.attr.linkopts,
             local = ctx.attr.local or (interpreter != [] and not interpreter[0].startswith("{root}/")),
+            memory_limit = ctx.attr.memory_limit,
             problem = "" if tool else "the compiler is missing: %s has no file" % display_label(ctx.attr.tool.label),
             time_limit = ctx.attr.time_limit,
             tools = [program for program in programs if program.executable],
@@ -98,6 +99,10 @@ sysy_compiler = rule(
         ),
         "local": attr.bool(
             doc = "Whether it needs programs or shared libraries of this machine. It then never runs remotely, and its results stay out of remote caches.",
+        ),
+        "memory_limit": attr.int(
+            doc = "MiB of memory that it may use on one program. 0 is no limit.",
+            default = 4096,
         ),
         "output": attr.string(
             doc = "The file that it writes in its folder, such as `out.s` or `{name}.s`, if it takes no `{out}`. With neither, it writes to stdout.",

@@ -1,37 +1,14 @@
 """sysy_corpus: a test for each case in a folder."""
 
-load(":case.bzl", "script_word", "write_script")
-load(":layout.bzl", "find_companions", "index_package", "output_folders", "split_path")
+load(":layout.bzl", "RUN_FILES", "case_files", "index_package", "name_cases", "output_folders", "split_path")
 load(":test.bzl", "sysy_case_test")
 load(":text.bzl", "display_label", "join_path")
+load(":update.bzl", "declare_update")
 
 visibility("//...")
 
 # Bazel's timeouts in seconds, but for the longest.
 _TIMEOUTS = {"short": 60, "moderate": 300, "long": 900}  # buildifier: disable=unsorted-dict-items
-
-def _update_impl(ctx):
-    tests = [test[DefaultInfo] for test in ctx.attr.tests]
-    lines = ['%s -update "$@" || status=1' % script_word(test.files_to_run.executable) for test in tests]
-    return [DefaultInfo(
-        executable = write_script(ctx, ctx.label.name + ".sh", ["status=0"] + lines + ["exit $status"]),
-        runfiles = ctx.runfiles().merge_all([test.default_runfiles for test in tests]),
-    )]
-
-_sysy_update = rule(_update_impl, attrs = {"tests": attr.label_list()}, executable = True)
-
-def _package_path(source):
-    if source.startswith(("//", "@")):
-        fail("a corpus takes files of its own package, and %s is not one: use sysy_test or sysy_corpus_repository" % source)
-    return source.removeprefix(":")
-
-def _case_names(sources):
-    """Names each case by its path, which keeps its extension only where that tells two apart."""
-    stems = {source: join_path(*split_path(source)[:2]) for source in sources}
-    uses = {}
-    for stem in stems.values():
-        uses[stem] = uses.get(stem, 0) + 1
-    return {source: stem if uses[stem] == 1 else source for source, stem in stems.items()}
 
 def _apply_overrides(sources, common, overrides):
     """Returns the attributes of each case."""
@@ -48,15 +25,10 @@ def _apply_overrides(sources, common, overrides):
 
 def _companion_attributes(index, source, attributes, output_folder, update):
     """Returns the attributes that name a case's files, or say what is wrong with them."""
-    found = {}
     must_fail = attributes.get("must_fail")
-    for attribute, extension in ({"expected": ".err"} if must_fail else {"expected": ".out", "stdin": ".in"}).items():
-        paths = [] if attribute in attributes else find_companions(index, source, extension)
-        if len(paths) > 1:
-            return {"problem": "%s could go with %s: set its `%s` in `overrides`" % (source, " or ".join(paths), attribute)}
-        if paths:
-            found[attribute] = ":" + paths[0]
-    if not must_fail and "expected" not in attributes | found:
+    wanted = {"expected": ".err"} if must_fail else RUN_FILES
+    found = case_files(index, source, {name: extension for name, extension in wanted.items() if name not in attributes})
+    if not must_fail and "problem" not in found and "expected" not in attributes | found:
         found["missing_output"] = join_path(output_folder, split_path(source)[1] + ".out")
         found["problem"] = "there is no %s: write it, or record today's output with `bazel run %s`" % (found["missing_output"], update)
     return found
@@ -77,13 +49,11 @@ def sysy_corpus(name, srcs, overrides = {}, **kwargs):
       overrides: Attributes for some of the cases, by a source's path or a `glob` pattern. A later entry wins, and `tags` add up.
       **kwargs: Attributes of `sysy_test` for every case, such as `compiler`, `comparator`, `must_fail` and `time_limit`.
     """
-    if not srcs:
-        fail("the corpus %r has no cases" % name)
-    sources = [_package_path(source) for source in srcs]
+    case_names = name_cases(srcs)
+    sources = case_names.keys()
     index = index_package()
-    case_names, folders = _case_names(sources), output_folders(index, sources)
-    update = name + ".update"
-    update_label = display_label(native.package_relative_label(":" + update))
+    folders = output_folders(index, sources)
+    update_label = display_label(native.package_relative_label(":%s.update" % name))
 
     tests, automatic = [], []
     for source, attributes in _apply_overrides(sources, kwargs, overrides).items():
@@ -97,4 +67,4 @@ def sysy_corpus(name, srcs, overrides = {}, **kwargs):
 
     # A suite runs the manual tests that it lists, and with an empty list every test of the package.
     native.test_suite(name = name, tests = automatic or tests, tags = [] if automatic else ["manual"], visibility = kwargs.get("visibility"))
-    _sysy_update(name = update, tests = tests, tags = ["manual"], testonly = True, visibility = kwargs.get("visibility"))
+    declare_update(name, tests, kwargs.get("visibility"))

@@ -5,13 +5,13 @@ visibility("public")
 
 EMULATOR_TYPE = Label("//toolchains:emulator_type")
 
-def _emulator(tool, args = [], runfiles = None, local = False, problem = ""):
-    return [platform_common.ToolchainInfo(tool = tool, args = args, runfiles = runfiles, local = local, problem = problem)]
+def _emulator(tool, args = [], runfiles = None, board = False, problem = ""):
+    return [platform_common.ToolchainInfo(tool = tool, args = args, runfiles = runfiles, board = board, problem = problem)]
 
 def _sysy_emulator_impl(ctx):
     runfiles = ctx.runfiles([ctx.executable.tool] + ctx.files.data)
     runfiles = runfiles.merge_all([target[DefaultInfo].default_runfiles for target in [ctx.attr.tool] + ctx.attr.data])
-    return _emulator(ctx.executable.tool, ctx.attr.args, runfiles, ctx.attr.local)
+    return _emulator(ctx.executable.tool, ctx.attr.args, runfiles, ctx.attr.board)
 
 sysy_emulator = rule(
     _sysy_emulator_impl,
@@ -20,12 +20,12 @@ sysy_emulator = rule(
         "args": attr.string_list(
             doc = "Arguments before the program's path.",
         ),
-        "data": attr.label_list(
-            doc = "Files that the tool needs. It finds them under `$RUNFILES_DIR`.",
-            allow_files = True,
+        "board": attr.bool(
+            doc = "Whether it runs programs on real hardware. Tests then start it on this machine, outside the sandbox, and benchmarks report times.",
         ),
-        "local": attr.bool(
-            doc = "Whether tests must run on this machine, outside the sandbox.",
+        "data": attr.label_list(
+            doc = "Files that the tool needs. It finds source files relative to its own path.",
+            allow_files = True,
         ),
         "tool": attr.label(
             doc = "Run as `TOOL ARGS... PROGRAM` in an empty folder. It must pass on the program's stdin, stdout, stderr and exit code.",

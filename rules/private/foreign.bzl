@@ -45,6 +45,7 @@ def _compile(ctx, foreign, srcs, output, status):
         {
             "command": [word.replace("{march}", march(ctx)) for word in foreign.command],
             "env": foreign.env,
+            "memory_limit": foreign.memory_limit,
             "output": output.path,
             "problem": foreign.problem,
             "sources": [file.path for file in srcs],

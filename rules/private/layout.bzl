@@ -7,6 +7,9 @@ visibility("//...")
 
 _COMPANION_EXTENSIONS = [".in", ".out", ".err"]
 
+# The files that go with a case that runs, by the attribute of sysy_test that names each.
+RUN_FILES = {"expected": ".out", "stdin": ".in"}
+
 def split_path(path):
     """Returns the folder, the stem and the extension of a path."""
     folder, _, name = path.rpartition("/")
@@ -91,3 +94,43 @@ def output_folders(index, sources):
         for found in find_companions(index, source, ".out"):
             folders.setdefault(split_path(source)[0], split_path(found)[0])
     return folders
+
+def case_files(index, source, wanted):
+    """Finds the files of a case.
+
+    Args:
+      index: From index_files.
+      source: The source's path.
+      wanted: Extensions, by attribute.
+
+    Returns:
+      The label of each file that is there, by attribute; or just a `problem`.
+    """
+    found = {}
+    for attribute, extension in wanted.items():
+        paths = find_companions(index, source, extension)
+        if len(paths) > 1:
+            return {"problem": "%s could go with %s, so its `%s` is not known" % (source, " or ".join(paths), attribute)}
+        if paths:
+            found[attribute] = ":" + paths[0]
+    return found
+
+def name_cases(srcs):
+    """Names each case by its path, which keeps its extension only where that tells two apart.
+
+    Args:
+      srcs: The sources, as a macro is given them.
+
+    Returns:
+      The names, by the sources' paths within the package.
+    """
+    if not srcs:
+        fail("srcs has no cases")
+    stems, uses = {}, {}
+    for source in srcs:
+        if source.startswith(("//", "@")):
+            fail("cases must be files of this package, and %s is not: use sysy_test or sysy_corpus_repository" % source)
+        path = source.removeprefix(":")
+        stems[path] = join_path(*split_path(path)[:2])
+        uses[stems[path]] = uses.get(stems[path], 0) + 1
+    return {path: stem if uses[stem] == 1 else path for path, stem in stems.items()}

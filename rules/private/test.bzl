@@ -3,7 +3,7 @@
 load(":case.bzl", "RUN_GROUP", "runnable_case", "write_launcher")
 load(":program.bzl", "PROGRAM_ATTRS", "program_from_attributes")
 load(":providers.bzl", "ProgramInfo")
-load(":text.bzl", "display_label", "join_path", "runfiles_path")
+load(":text.bzl", "display_label", "join_path", "runfiles_path", "workspace_path")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 
 visibility("//...")
@@ -58,9 +58,8 @@ def _check_attributes(ctx):
 
 def _destination(ctx, missing_output):
     """Returns where in the workspace the .out file belongs, or ""."""
-    expected = ctx.file.expected
-    if expected:
-        return expected.path if expected.is_source and not expected.owner.repo_name else ""
+    if ctx.file.expected:
+        return workspace_path(ctx.file.expected)
     return join_path(ctx.label.package, missing_output) if missing_output and not ctx.label.repo_name else ""
 
 def _test(ctx, tolerant, problem = "", missing_output = ""):
@@ -81,7 +80,7 @@ def _test(ctx, tolerant, problem = "", missing_output = ""):
         DefaultInfo(executable = write_launcher(ctx, ctx.label.name + ".sh", case.runner, "test", spec), runfiles = case.runfiles),
         OutputGroupInfo(**({} if ctx.attr.must_fail else program.output_groups)),
         coverage_common.instrumented_files_info(ctx, source_attributes = ["srcs"], dependency_attributes = ["binary", "deps"]),
-        testing.ExecutionInfo({"no-remote": "1", "no-sandbox": "1"} if case.local else {}),
+        testing.ExecutionInfo({"no-remote": "1", "no-sandbox": "1"} if case.board else {}),
     ]
 
 def _sysy_test_impl(ctx):

@@ -23,6 +23,10 @@ def runfiles_path(file):
     """Returns where a launcher finds a file, or "" for None."""
     return file.short_path if file else ""
 
+def workspace_path(file):
+    """Returns the path of a source file of the main repository, or "" for any other file."""
+    return file.path if file.is_source and not file.owner.repo_name else ""
+
 def apparent_name(repository_ctx):
     """Returns the name that a repository was given in MODULE.bazel."""
     return repository_ctx.name.replace("~", "+").split("+")[-1]

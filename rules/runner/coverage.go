@@ -1,13 +1,10 @@
 package main
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/rules-sysy/rules_sysy/internal/coverage"
-	"github.com/rules-sysy/rules_sysy/internal/profile"
 	"github.com/rules-sysy/rules_sysy/rules/internal/trial"
 )
 
@@ -25,13 +22,7 @@ func (t test) writeCoverage(result trial.Result, folder string) error {
 	if err != nil {
 		return err
 	}
-	dump, err := os.ReadFile(filepath.Join(folder, "sysy.counts"))
-	if errors.Is(err, fs.ErrNotExist) {
-		return errors.New("the program left no sysy.counts: for coverage, an emulator script must copy it back")
-	} else if err != nil {
-		return err
-	}
-	counters, err := profile.ReadCounters(dump)
+	counters, err := trial.ReadCounters(folder)
 	if err != nil {
 		return err
 	}

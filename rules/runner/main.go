@@ -6,8 +6,11 @@
 //	runner run SPEC                        become the emulator, running one program
 //	runner foreign SPEC                    run another compiler or linker
 //	runner require SPEC                    copy a program, or fail with the errors of its build
+//	runner measure SPEC                    run one case of a benchmark, and count its cost
+//	runner report SPEC [FOLDER]            write a benchmark's reports, timing its cases if they run on a board
+//	runner compare SPEC [-update]          hold a report to its checked-in costs, or write those
 //
-// SPEC is a JSON object that rules/private writes.
+// SPEC is a JSON object that rules/private writes, or @FILE.
 package main
 
 import (
@@ -41,7 +44,7 @@ func main() {
 
 func dispatch(ctx context.Context, args []string) error {
 	if len(args) < 2 {
-		return errors.New("usage: runner test|run|foreign|require SPEC")
+		return errors.New("usage: runner COMMAND SPEC")
 	}
 	command, spec, rest := args[0], args[1], args[2:]
 	switch command {
@@ -53,11 +56,24 @@ func dispatch(ctx context.Context, args []string) error {
 		return withSpec(spec, func(job foreign.Job) error { return job.Run(ctx) })
 	case "require":
 		return withSpec(spec, require)
+	case "measure":
+		return withSpec(spec, func(m measurement) error { return m.main(ctx) })
+	case "report":
+		return withSpec(spec, func(r reportJob) error { return r.main(ctx, rest) })
+	case "compare":
+		return withSpec(spec, func(c comparison) error { return c.main(rest) })
 	}
 	return fmt.Errorf("unknown command %q", command)
 }
 
 func withSpec[Spec any](text string, use func(Spec) error) error {
+	if path, isFile := strings.CutPrefix(text, "@"); isFile {
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		text = string(content)
+	}
 	var spec Spec
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.DisallowUnknownFields()

@@ -22,12 +22,9 @@ func (t test) update(ctx context.Context, filters []string) error {
 	if !selected || t.MustFail || t.KnownFailure != "" {
 		return nil
 	}
-	workspace := os.Getenv("BUILD_WORKSPACE_DIRECTORY")
-	if workspace == "" {
-		return errors.New("-update works only under `bazel run`")
-	}
-	if t.Destination == "" {
-		return fmt.Errorf("cannot update %s: it has no one .out file among this workspace's sources", t.Label)
+	path, err := inWorkspace(t.Destination)
+	if err != nil {
+		return fmt.Errorf("cannot update %s: %w", t.Label, err)
 	}
 	return inEmptyFolder(func(folder string) error {
 		result, current := t.Record(ctx, folder)
@@ -38,10 +35,22 @@ func (t test) update(ctx context.Context, filters []string) error {
 		if current {
 			return nil
 		}
-		if err := atomicfile.Write(filepath.Join(workspace, t.Destination), result.Actual, 0o666); err != nil {
+		if err := atomicfile.Write(path, result.Actual, 0o666); err != nil {
 			return err
 		}
 		fmt.Println("updated", t.Destination)
 		return nil
 	})
+}
+
+// inWorkspace returns where the source file that an update rewrites is.
+func inWorkspace(destination string) (string, error) {
+	workspace := os.Getenv("BUILD_WORKSPACE_DIRECTORY")
+	if workspace == "" {
+		return "", errors.New("-update works only under `bazel run`")
+	}
+	if destination == "" {
+		return "", errors.New("no one source file of this workspace holds what is expected")
+	}
+	return filepath.Join(workspace, destination), nil
 }

@@ -3,7 +3,7 @@
 package bazel
 
 import (
-	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/rules-sysy/rules_sysy/internal/tooltest"
@@ -13,13 +13,11 @@ func TestPublicCorpus(t *testing.T) {
 	tooltest.Slow(t)
 	corpus := tooltest.Corpus(t)
 	w := newWorkspace(t)
-	w.write("BUILD.bazel", "")
-	w.write("MODULE.bazel", consumerModule()+fmt.Sprintf(`
-corpus = use_repo_rule("@rules_sysy//rules:repositories.bzl", "sysy_corpus_repository")
-corpus(name = "everything", path = %[1]q, must_fail = ["invalid/**"], time_limit = 100)
-corpus(name = "official", path = %[1]q, srcs = ["*functional/*.sy"], compiler = "@rules_sysy//toolchains:gcc")
-`, corpus))
-	options := []string{"test", "--test_output=errors", "--test_summary=terse"}
-	w.expect(w.bazel(append(options, "@everything")...), `\d{3} tests pass\.`)
-	w.expect(w.bazel(append(options, "@official")...), `140 tests pass\.`)
+	w.run("cp", "-R", "--no-preserve=mode", corpus+"/.", ".")
+	w.run(sysy, "init", "--rules="+prebuilt, "--must-fail=invalid")
+	w.expect(w.bazel("test", "//...", "--test_summary=terse"), `\d{3} tests pass\.`)
+
+	official := strings.Fields(w.bazel("query", "--ui_event_filters=-info", "--noshow_progress", `filter("[/_]functional/", tests(//...))`))
+	withGCC := []string{"test", "--test_summary=terse", "--@rules_sysy//toolchains:compiler=@rules_sysy//toolchains:gcc"}
+	w.expect(w.bazel(append(withGCC, official...)...), `140 tests pass\.`)
 }

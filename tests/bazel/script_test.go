@@ -45,6 +45,7 @@ func runScripts(t *testing.T, w *workspace) {
 			env.Setenv("PATH", filepath.Join(scratch, "bin")+":"+os.Getenv("PATH"))
 			env.Setenv("TMPDIR", os.TempDir()) // The server outlives the script's own.
 			env.Setenv("CHECKOUT", checkout)
+			env.Setenv("PREBUILT", prebuilt)
 			env.Cd = w.folder
 			return moveIn(env.WorkDir, w.folder)
 		},

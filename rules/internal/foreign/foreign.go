@@ -45,6 +45,7 @@ type Job struct {
 	// Writes is the file in the private folder that the tool writes, or "" for stdout.
 	Writes           string `json:"writes"`
 	TimeLimitSeconds int    `json:"time_limit"`
+	MemoryLimitMiB   int    `json:"memory_limit"`
 	// Problem, if set, says why there is no tool.
 	Problem string `json:"problem"`
 
@@ -143,6 +144,7 @@ func (j Job) command(folder, source string, fill func(string) string) process.Co
 		Dir:         folder,
 		Env:         []string{"TMPDIR=" + folder},
 		TimeLimit:   time.Duration(j.TimeLimitSeconds) * time.Second,
+		MemoryLimit: j.MemoryLimitMiB << 20,
 		OutputLimit: outputLimit,
 	}
 	if source != "" {
@@ -166,6 +168,8 @@ func (j Job) classify(run process.Result, said string) (status.Status, error) {
 	switch {
 	case errors.Is(run.Stopped, process.ErrTimeLimit):
 		return crash(said, fmt.Sprintf("the compiler was stopped at its time limit of %d s", j.TimeLimitSeconds)), nil
+	case errors.Is(run.Stopped, process.ErrMemoryLimit):
+		return crash(said, fmt.Sprintf("the compiler was stopped at its memory limit of %d MiB", j.MemoryLimitMiB)), nil
 	case errors.Is(run.Stopped, process.ErrOutputLimit):
 		return crash(said, fmt.Sprintf("the compiler was stopped after printing %d MiB", outputLimit>>20)), nil
 	case run.Stopped != nil:

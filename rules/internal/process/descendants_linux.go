@@ -43,17 +43,14 @@ func endDescendants() {
 	}
 }
 
-// sampleDescendants returns the CPU time that the descendants have used, and
-// whether none of their threads is running or waiting for a core or a disk.
-func sampleDescendants() (computed time.Duration, asleep bool) {
-	asleep = true
+func sampleDescendants() sample {
+	now := sample{asleep: true}
 	for _, descendant := range descendants() {
-		computed += descendant.computed
-		if asleep && hasActiveThread(descendant.id) {
-			asleep = false
-		}
+		now.computed += descendant.computed
+		now.resident += descendant.pages * os.Getpagesize()
+		now.asleep = now.asleep && !hasActiveThread(descendant.id)
 	}
-	return computed, asleep
+	return now
 }
 
 func hasActiveThread(id int) bool {
@@ -70,6 +67,7 @@ func hasActiveThread(id int) bool {
 type task struct {
 	id, parent int
 	state      string
+	pages      int           // Resident.
 	computed   time.Duration // Includes the children that it has reaped.
 }
 
@@ -97,11 +95,12 @@ func descendants() []task {
 func readTask(path string) (task, bool) {
 	text, err := os.ReadFile(path)
 	fields := strings.Fields(string(text[bytes.LastIndexByte(text, ')')+1:]))
-	if err != nil || len(fields) < 15 {
+	if err != nil || len(fields) < 22 {
 		return task{}, false
 	}
 	found := task{state: fields[0]}
 	found.parent, _ = strconv.Atoi(fields[1])
+	found.pages, _ = strconv.Atoi(fields[21])
 	for _, field := range fields[11:15] {
 		ticks, _ := strconv.Atoi(field)
 		found.computed += time.Duration(ticks) * clockTick

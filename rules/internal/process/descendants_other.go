@@ -2,8 +2,6 @@
 
 package process
 
-import "time"
-
 // Without /proc descendants cannot be found: only the program itself is ended,
 // and counting it as always asleep makes the time limit one of wall time.
 
@@ -11,4 +9,4 @@ func adoptOrphans() {}
 
 func endDescendants() {}
 
-func sampleDescendants() (computed time.Duration, asleep bool) { return 0, true }
+func sampleDescendants() sample { return sample{asleep: true} }

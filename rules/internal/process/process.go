@@ -1,5 +1,5 @@
-// Package process runs one program under limits on its time
-// and output, and leaves none of its descendants behind. It guards against
+// Package process runs one program under limits on its time,
+// memory and output, and leaves none of its descendants behind. It guards against
 // mistakes, not against malice.
 //
 // Run adopts and ends every child of the calling process, so calls must not overlap.
@@ -21,6 +21,7 @@ const sampleInterval = 100 * time.Millisecond
 // Why a program was stopped.
 var (
 	ErrTimeLimit   = errors.New("time limit exceeded")
+	ErrMemoryLimit = errors.New("memory limit exceeded")
 	ErrOutputLimit = errors.New("output limit exceeded")
 )
 
@@ -35,6 +36,8 @@ type Command struct {
 	// computing or asleep. Waiting for a core is free, so a busy machine gives
 	// the same verdict as an idle one. Zero means no limit.
 	TimeLimit time.Duration
+	// MemoryLimit bounds the resident bytes of the program and its descendants, on Linux. Zero means no limit.
+	MemoryLimit int
 	// OutputLimit bounds the bytes of each of stdout and stderr.
 	OutputLimit int
 }
@@ -44,7 +47,7 @@ type Result struct {
 	Stdout, Stderr []byte
 	ExitCode       int            // Meaningful when Signal and Stopped are unset.
 	Signal         syscall.Signal // The signal that ended it, or 0.
-	// Stopped is ErrTimeLimit, ErrOutputLimit or the cause of the context's end,
+	// Stopped is the error of a limit, or the cause of the context's end,
 	// if the program did not end by itself within its limits.
 	Stopped error
 }
@@ -81,7 +84,7 @@ func Run(ctx context.Context, command Command) (Result, error) {
 	cmd.Stdout, cmd.Stderr = stdout.writer, stderr.writer
 
 	if err = cmd.Start(); err == nil {
-		supervise(ctx, stop, cmd, command.TimeLimit)
+		supervise(ctx, stop, cmd, command)
 		endDescendants()
 	}
 	result := Result{Stdout: stdout.finish(), Stderr: stderr.finish(), Stopped: context.Cause(ctx)}
@@ -104,15 +107,22 @@ func prepare() error {
 	return nil
 }
 
+// A sample describes the descendants of this process at one moment.
+type sample struct {
+	computed time.Duration // CPU time so far.
+	resident int           // Bytes.
+	asleep   bool          // No thread is running, or waiting for a core or a disk.
+}
+
 // supervise returns once cmd has ended, having killed it if the context ended first.
-func supervise(ctx context.Context, stop context.CancelCauseFunc, cmd *exec.Cmd, limit time.Duration) {
+func supervise(ctx context.Context, stop context.CancelCauseFunc, cmd *exec.Cmd, limits Command) {
 	ended := make(chan struct{})
 	go func() {
 		_ = cmd.Wait() // The outcome is in cmd.ProcessState.
 		close(ended)
 	}()
 	var samples <-chan time.Time
-	if limit > 0 {
+	if limits.TimeLimit > 0 || limits.MemoryLimit > 0 {
 		ticker := time.NewTicker(sampleInterval)
 		defer ticker.Stop()
 		samples = ticker.C
@@ -127,14 +137,17 @@ func supervise(ctx context.Context, stop context.CancelCauseFunc, cmd *exec.Cmd,
 			<-ended
 			return
 		case <-samples:
-			total, asleep := sampleDescendants()
-			spent := max(total-computed, 0)
+			now := sampleDescendants()
+			spent := max(now.computed-computed, 0)
 			computed += spent
-			if asleep {
+			if now.asleep {
 				spent = max(spent, sampleInterval)
 			}
-			if charged += spent; charged > limit {
+			if charged += spent; limits.TimeLimit > 0 && charged > limits.TimeLimit {
 				stop(ErrTimeLimit)
+			}
+			if limits.MemoryLimit > 0 && now.resident > limits.MemoryLimit {
+				stop(ErrMemoryLimit)
 			}
 		}
 	}

@@ -60,7 +60,7 @@ func TestRunnableIsNotAsleep(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer endDescendants()
-	if _, asleep := sampleDescendants(); asleep {
+	if sampleDescendants().asleep {
 		t.Error("a spinning child counts as asleep")
 	}
 }

@@ -25,6 +25,8 @@ type Result struct {
 	// Actual is what the program printed. If it exited, its exit code follows, as in a .out file.
 	Actual []byte
 	Stderr []byte
+	// Unsettled says that the machine decided the verdict, so that no cache may keep it.
+	Unsettled bool
 }
 
 func broken(format string, arguments ...any) Result {

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 	"time"
 
 	"github.com/rules-sysy/rules_sysy/rules/internal/output"
@@ -155,7 +156,7 @@ func (c Case) execute(ctx context.Context, folder string, outputLimit int) (resu
 	if err != nil {
 		return broken("cannot start the emulator: %v", err), 0
 	}
-	result = Result{Actual: run.Stdout, Stderr: run.Stderr}
+	result = Result{Actual: run.Stdout, Stderr: run.Stderr, Unsettled: run.Signal == syscall.SIGKILL || ctx.Err() != nil}
 	switch {
 	case errors.Is(run.Stopped, process.ErrOutputLimit):
 		result.Verdict, result.Detail = WrongOutput, fmt.Sprintf("the program was stopped after printing %d MiB\n", outputLimit>>20)

@@ -1,0 +1,168 @@
+"""sysy_benchmark: every case under every compiler, with exact costs and a scoreboard."""
+
+load(":case.bzl", "RUN_GROUP", "runnable_case", "script_word", "write_script")
+load(":emulator.bzl", "EMULATOR_TYPE")
+load(":layout.bzl", "RUN_FILES", "case_files", "index_package", "name_cases")
+load(":program.bzl", "build_program")
+load(":providers.bzl", "CompilerInfo")
+load(":text.bzl", "display_label", "exec_path", "join_path", "runfiles_path", "shell_quote")
+load(":toolchain.bzl", "TOOLCHAIN_TYPE")
+load(":unit.bzl", "FLAG_ATTRS", "translation_unit")
+
+visibility("//...")
+
+ReportInfo = provider("The results of a benchmark.", fields = {"json": "The JSON report, or None on a board."})
+
+def _compiler_names(compilers):
+    """Names each compiler by its target's name, or by its label where names repeat."""
+    names = [compiler.label.name for compiler in compilers]
+    return [name if len([other for other in names if other == name]) == 1 else display_label(compiler.label) for name, compiler in zip(names, compilers)]
+
+def _is_countable(compiler):
+    """Returns whether the built-in assembler sees all the code of a compiler's programs."""
+    foreign = compiler.foreign
+    return not foreign or not (foreign.gcc or [file for file in foreign.link_srcs if file.extension == "o"])
+
+def _prepare(ctx, name, files, compiler, board):
+    """Builds one case with one compiler. No path depends on the other compilers, so replacing one reruns only its own actions."""
+    label, info = compiler.label, compiler[CompilerInfo]
+    stem = join_path(ctx.label.name + ".runs", label.repo_name, label.package, label.name + ".cases", name)
+    count_map = ctx.actions.declare_file(stem + ".map.json") if _is_countable(info) and not board else None
+    unit = translation_unit(ctx.label, [files["source"]], copts = ctx.attr.copts)
+    program = build_program(ctx, stem, unit, info, tolerant = True, side_outputs = {"-count": count_map})
+    path = runfiles_path if board else exec_path
+    case = runnable_case(ctx, "run", program, path, files.get("stdin"), files["expected"], ctx.attr.comparator, ctx.attr.time_limit)
+    return struct(case = case, count_map = count_map, stem = stem)
+
+def _measure(ctx, run):
+    output = ctx.actions.declare_file(run.stem + ".run.json")
+    spec = {"count_map": exec_path(run.count_map), "output": output.path, "weights": json.decode(ctx.attr.instruction_weights)}
+    ctx.actions.run(
+        executable = run.case.runner,
+        arguments = ["measure", json.encode(run.case.spec | spec)],
+        inputs = depset([run.count_map] if run.count_map else [], transitive = [run.case.runfiles.files]),
+        outputs = [output],
+        tools = [ctx.attr.comparator[DefaultInfo].files_to_run] if ctx.attr.comparator else [],
+        mnemonic = "SysyMeasure",
+        progress_message = "Measuring %{output}",
+        use_default_shell_env = True,
+        exec_group = "run",
+    )
+    return output
+
+def _write_job(ctx, job):
+    file = ctx.actions.declare_file(ctx.label.name + ".runs/job.json")
+    ctx.actions.write(file, json.encode(job))
+    return file
+
+def _counted(ctx, runner, job, runs):
+    """Declares an action for each run, and one that writes the reports."""
+    measured = [[_measure(ctx, run) for run in row] for row in runs]
+    for case, row in zip(job["cases"], measured):
+        case["measured"] = [file.path for file in row]
+    reports = {extension: ctx.actions.declare_file(ctx.label.name + extension) for extension in [".csv", ".html", ".json", ".md"]}
+    job_file = _write_job(ctx, job | {"stem": reports[".md"].path.removesuffix(".md")})
+    ctx.actions.run(
+        executable = runner,
+        arguments = ["report", "@" + job_file.path],
+        inputs = [job_file] + [file for row in measured for file in row],
+        outputs = reports.values(),
+        mnemonic = "SysyReport",
+        progress_message = "Writing the reports of %{label}",
+        exec_group = "run",
+    )
+    return [
+        DefaultInfo(
+            executable = write_script(ctx, ctx.label.name + ".sh", ["exec cat " + script_word(reports[".md"])]),
+            files = depset(reports.values()),
+            runfiles = ctx.runfiles([reports[".md"]]),
+        ),
+        ReportInfo(json = reports[".json"]),
+    ]
+
+def _timed(ctx, runner, job, runs):
+    """Leaves the runs to `bazel run`, for actions would overlap and be cached."""
+    for case, row in zip(job["cases"], runs):
+        case["to_time"] = [run.case.spec for run in row]
+    job_file = _write_job(ctx, job | {"board": True, "stem": ctx.label.name})
+    command = 'exec %s report %s "$@"' % (script_word(runner), shell_quote("@" + runfiles_path(job_file)))
+    return [
+        DefaultInfo(
+            executable = write_script(ctx, ctx.label.name + ".sh", [command]),
+            runfiles = ctx.runfiles([job_file]).merge_all([run.case.runfiles for row in runs for run in row]),
+        ),
+        ReportInfo(json = None),
+    ]
+
+def _sysy_report_impl(ctx):
+    labels = [compiler.label for compiler in ctx.attr.compilers]
+    if ctx.attr.baseline.label not in labels:
+        fail("baseline must be one of compilers")
+    names = _compiler_names(ctx.attr.compilers)
+    toolchains = ctx.exec_groups["run"].toolchains
+    board = toolchains[EMULATOR_TYPE].board
+    by_label = {":" + target.label.name: target[DefaultInfo].files.to_list()[0] for target in ctx.attr.files}
+
+    job = {"baseline": names[labels.index(ctx.attr.baseline.label)], "cases": [], "compilers": names, "name": display_label(ctx.label)}
+    runs = []
+    for case in json.decode(ctx.attr.cases):
+        files = {role: by_label[label] for role, label in case["files"].items()}
+        job["cases"].append({"name": case["name"], "points": case["points"]})
+        runs.append([_prepare(ctx, case["name"], files, compiler, board) for compiler in ctx.attr.compilers])
+    return (_timed if board else _counted)(ctx, toolchains[TOOLCHAIN_TYPE].runner, job, runs)
+
+_sysy_report = rule(
+    _sysy_report_impl,
+    attrs = FLAG_ATTRS | {
+        "baseline": attr.label(providers = [CompilerInfo]),
+        "cases": attr.string(doc = "JSON: the name, the points and the files of each case."),
+        "comparator": attr.label(allow_files = True, executable = True, cfg = config.exec("run")),
+        "compilers": attr.label_list(providers = [CompilerInfo], allow_empty = False),
+        "copts": attr.string_list(),
+        "files": attr.label_list(allow_files = True),
+        "instruction_weights": attr.string(doc = "JSON."),
+        "time_limit": attr.int(),
+    },
+    exec_groups = {"run": RUN_GROUP},
+    executable = True,
+    toolchains = [TOOLCHAIN_TYPE],
+)
+
+def _points(source, folder_weights):
+    folders = [folder for folder in folder_weights if source.startswith(folder + "/")]
+    return folder_weights[max(folders, key = len)] if folders else 1
+
+def sysy_benchmark(name, srcs, compilers = [Label("//toolchains:sysy")], baseline = None, folder_weights = {}, instruction_weights = {}, time_limit = 60, **kwargs):
+    """Runs each case under each compiler, one cached action apiece, and writes `NAME.html`, `NAME.json`, `NAME.md` and the scoreboard `NAME.csv`. `bazel run` prints the table.
+
+    Args:
+      name: The target's name.
+      srcs: The cases, as in `sysy_corpus`. Each needs its `.out` file.
+      compilers: `sysy_compiler` targets, and `@rules_sysy//toolchains:sysy`, which is the default.
+      baseline: The compiler that ratios are to. By default, the first.
+      folder_weights: The scoreboard's whole points for each case under a folder, such as `{"performance": 3}`. The deepest folder counts; other cases have 1.
+      instruction_weights: The cost of an instruction, by class, where it differs from the default, such as `{"load": 4}`.
+      time_limit: Seconds that a program may compute or sleep, with its counters. By default, 60.
+      **kwargs: `comparator` and `copts`, as in `sysy_test`, and attributes common to all rules.
+    """
+    case_names = name_cases(srcs)
+    for folder, weight in folder_weights.items():
+        if type(weight) != "int" or weight < 0 or not any([source.startswith(folder + "/") for source in case_names]):
+            fail("folder_weights takes whole numbers for folders that hold cases, not %r: %r" % (folder, weight))
+    index = index_package()
+    cases = []
+    for source, case_name in case_names.items():
+        files = case_files(index, source, RUN_FILES)
+        if "expected" not in files:
+            fail(files.get("problem", "%s has no .out file, so its results cannot be checked" % source))
+        cases.append({"files": files | {"source": ":" + source}, "name": case_name, "points": _points(source, folder_weights)})
+    _sysy_report(
+        name = name,
+        baseline = baseline or (compilers[0] if compilers else None),
+        cases = json.encode(cases),
+        compilers = compilers,
+        files = depset([label for case in cases for label in case["files"].values()]).to_list(),
+        instruction_weights = json.encode(instruction_weights),
+        time_limit = time_limit,
+        **kwargs
+    )
