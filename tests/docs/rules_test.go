@@ -1,4 +1,4 @@
-// Package docs keeps the reference in docs/rules.md in step with the rules' docstrings.
+// Package docs checks the manual: its reference against the docstrings, its links and its examples.
 package docs
 
 import (
