@@ -52,7 +52,7 @@ func step(t *testing.T, name, tool string, args ...string) string {
 	return tooltest.Temp(t, name, tooltest.Build(t, tool, args...))
 }
 
-const asSysY = "-march=rv64gc -x c++ -w -fwrapv -ffp-contract=off -fno-exceptions -fno-pie -mcmodel=medany -fno-operator-names -include testdata/sysy.h "
+const asSysY = "-march=rv64gc -x c++ -w -fwrapv -ffp-contract=off -fno-exceptions -fno-pie -mcmodel=medany -fno-operator-names -include ../../toolchains/host/sylib.h "
 
 func gccAssembly(t *testing.T, source string) string {
 	return step(t, "gcc.s", tooltest.GNU+"g++", append(strings.Fields(asSysY+"-fsingle-precision-constant -fpermissive -O2 -S"), source)...)
@@ -76,13 +76,12 @@ func TestOtherCompilersAssembly(t *testing.T) {
 
 func TestOurObjectsUnderOtherLinkers(t *testing.T) {
 	sysy := tooltest.Sysy(t)
-	const library = "../../compiler/internal/runtime/"
-	onLibc := step(t, "sylib.o", tooltest.GNU+"gcc", "-c", library+"testdata/reference.c")
+	onLibc := step(t, "sylib.o", tooltest.GNU+"gcc", "-c", "../../toolchains/host/sylib.c")
 	forEachProgram(t, []string{"functional", "hidden_functional"}, func(t *testing.T, p program) {
 		object := step(t, "x.o", sysy, "-c", p.source)
 		tooltest.Quiet(t, tooltest.GNU+"readelf", "-a", object)
 		p.run(t, "GNU ld", tooltest.Qemu, "-s", "1024M", step(t, "x", tooltest.GNU+"gcc", "-static", object, onLibc))
-		p.run(t, "lld", tooltest.Qemu, step(t, "x", "ld.lld-19", object, library+"built/runtime.elf"))
+		p.run(t, "lld", tooltest.Qemu, step(t, "x", "ld.lld-19", object, "../../compiler/internal/runtime/built/runtime.elf"))
 	})
 }
 

@@ -8,11 +8,9 @@ import (
 	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/cli"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/count"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/link/object"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/objdump"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/asm"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/runtime"
 )
 
 // machineCode is the part of a program that is past the optimizer's reach.
@@ -92,18 +90,6 @@ func (c *machineCode) undefined() []string {
 		}
 	}
 	return names
-}
-
-func (j *job) link(code *machineCode) (err error) {
-	var executable, counters []byte
-	if j.Count != "" {
-		executable, counters, err = count.Link(code.units)
-	} else {
-		executable, err = runtime.Link(code.objects)
-	}
-	j.emit(j.Output, executable)
-	j.emit(j.Count, counters)
-	return err
 }
 
 func (j *job) disassemble() error {

@@ -46,7 +46,7 @@ const howToReport = "This is a bug in sysy, not in your program. Please report i
 type job struct {
 	*cli.Options
 	ctx   context.Context
-	files Files
+	files *rememberingFiles
 	cache *cache.Cache
 
 	diagnostics    source.Diagnostics
@@ -70,7 +70,7 @@ func Run(ctx context.Context, args []string, files Files, c *cache.Cache) Outcom
 	if err != nil {
 		return Outcome{ExitCode: exitBroken, Stderr: fmt.Sprintf("sysy: error: %v\nRun sysy --help for the usage.\n", err)}
 	}
-	j := &job{Options: options, ctx: ctx, files: files, cache: c}
+	j := &job{Options: options, ctx: ctx, files: &rememberingFiles{Files: files}, cache: c}
 	exitCode := j.report(fault.Guard("the compiler", "", j.build))
 	if ctx.Err() != nil {
 		return Outcome{ExitCode: exitBroken, Stderr: "sysy: interrupted\n"}
@@ -121,6 +121,7 @@ func (j *job) report(err error) int {
 	} else if err != nil {
 		list = append(list, source.Errorf("sysy", "%v", err))
 	}
+	j.files.addExcerpts(list)
 	if j.NoWarnings {
 		list = slices.DeleteFunc(list, func(d source.Diagnostic) bool { return d.Severity == source.Warning })
 	}

@@ -103,7 +103,7 @@ func TestAgainstTheCLibrary(t *testing.T) {
 	}
 	input := strings.Join(s.lines, "\n")
 
-	reference := tooltest.Build(t, tooltest.GNU+"gcc", "-static", "-fno-builtin", "testdata/driver.c", "testdata/reference.c", "-lm")
+	reference := tooltest.Build(t, tooltest.GNU+"gcc", "-static", "-fno-builtin", "testdata/driver.c", "../../../toolchains/host/sylib.c", "-lm")
 	want := tooltest.Emulate(t, reference, input)
 	got := tooltest.Emulate(t, buildC(t, tooltest.Read(t, "testdata/driver.c")), input)
 	if want.ExitCode != 7 || got.ExitCode != 7 {

@@ -211,3 +211,12 @@ func TestAnySymbolNameCanBePrinted(t *testing.T) {
 	unit.Stmts = []asm.Stmt{asm.Label(awkward), asm.Instruction(isa.Inst{Op: isa.LW, Rd: isa.A0, Sym: awkward})}
 	expectSame(t, "GNU as disagrees", assembleWithGNU(t, asm.Print(unit)), assemble(t, unit))
 }
+
+func TestBaseSpellingsMatchGNU(t *testing.T) {
+	const text = `.attribute arch, "rv64gc"
+		zext.w a0, a1; zext.w a0, a0; zext.h t0, t1; sext.b s0, s0; sext.h a2, t3
+		.data
+		.float 0f1.5
+		.double 0d-2.25`
+	expectSame(t, "GNU as disagrees", assembleWithGNU(t, []byte(text+"\n")), assemble(t, parse(t, text, isa.RV64GC)))
+}

@@ -32,7 +32,7 @@ type input struct {
 	text    string             // the file's text without comments, up to the end of the part
 	next    int                // where the next statement starts
 	blame   *source.Diagnostic // where to report errors, if file is not one the user has
-	invoked string             // what to call the text in that case
+	invoked string             // what to call the text in that case; empty for inline assembly
 	depth   int
 }
 
@@ -92,6 +92,9 @@ func Parse(name, text string, settings Options) (*Unit, error) {
 	if len(p.errors) > 0 {
 		return nil, p.errors
 	}
+	if p.debug.inFrame {
+		return nil, source.Diagnostics{source.Errorf(name, "expected .cfi_endproc before the end of the text")}
+	}
 	unit.Stmts = p.stmts
 	if p.debug.unknownRule { // frame information with a rule missing would mislead
 		unit.Stmts = slices.DeleteFunc(unit.Stmts, func(s Stmt) bool { return s.Kind == KindFrame })
@@ -128,7 +131,7 @@ func ExpandInline(unit *Unit) (*Unit, error) {
 
 func (p *parser) inline(stmt *Stmt) {
 	in := fileInput("<inline asm>", stmt.Sym)
-	in.blame, in.invoked = &source.Diagnostic{File: stmt.Name, Line: int(stmt.Line), Column: int(stmt.Column)}, "the inline assembly"
+	in.blame = &source.Diagnostic{File: stmt.Name, Line: int(stmt.Line), Column: int(stmt.Column)}
 	p.forgetSpots()
 	p.run(in)
 }
@@ -172,6 +175,9 @@ func (p *parser) report() {
 		note.Severity, note.Message = source.Note, "in "+p.input.invoked
 		problem = *p.input.blame
 		problem.Message, problem.Notes = p.failure, []source.Diagnostic{note}
+		if p.input.invoked == "" { // inline assembly, whose text is in no file
+			problem.Message, problem.Notes = p.failure+" (in '"+strings.TrimSpace(note.Excerpt)+"')", nil
+		}
 	}
 	p.errors = append(p.errors, problem)
 	p.failure = ""

@@ -60,7 +60,12 @@ var plainDirectives = sync.OnceValue(func() map[string]func(*parser) {
 		".end":       func(p *parser) { p.stopped = true },
 
 		// These make no difference to a static executable.
-		".extern .hidden .protected .internal .ident .addrsig .addrsig_sym .variant_cc .warning": func(p *parser) { p.rest() },
+		".extern .ident .warning":                  func(p *parser) { p.rest() },
+		".hidden .protected .internal .variant_cc": func(p *parser) { p.name(); p.rest() },
+
+		".addrsig .addrsig_sym": func(p *parser) {
+			p.failAt(p.start, "GNU as has no address-significance tables; give clang -fno-addrsig")
+		},
 	} {
 		for name := range strings.FieldsSeq(names) {
 			table[name] = parse
@@ -109,7 +114,8 @@ func (p *parser) float(size int) {
 	for p.word() != "" || p.accept('-') || p.accept('+') {
 	}
 	text := strings.TrimSpace(p.text[start:p.position])
-	number, err := strconv.ParseFloat(text, size)
+	// GNU as lets a number begin with 0 and a letter for its type.
+	number, err := strconv.ParseFloat(strings.TrimPrefix(strings.TrimPrefix(text, "0f"), "0d"), size)
 	switch {
 	case err != nil:
 		p.failAt(start, "expected a %d-bit floating-point number, found '%s'", size, text)

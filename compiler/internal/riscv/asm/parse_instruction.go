@@ -44,9 +44,30 @@ func (p *parser) addInstruction(in isa.Inst, compressed bool) {
 		}
 	}
 	if !p.arch.Has(needed) {
+		if right, amount := extensionByShifts(in.Op); amount != 0 {
+			p.add(Instruction(isa.Inst{Op: isa.SLLI, Rd: in.Rd, Rs1: in.Rs1, Imm: amount}))
+			p.add(Instruction(isa.Inst{Op: right, Rd: in.Rd, Rs1: in.Rd, Imm: amount}))
+			return
+		}
 		p.failAt(p.start, "%s", missingExtension(in.Op, needed, p.arch))
 	}
 	p.add(Instruction(in))
+}
+
+// extensionByShifts says how GNU as spells a sign or zero extension without Zba or Zbb:
+// a shift left and then right by amount, which is 0 for any other instruction.
+func extensionByShifts(op isa.Op) (right isa.Op, amount int64) {
+	switch op {
+	case isa.SEXTB:
+		return isa.SRAI, 56
+	case isa.SEXTH:
+		return isa.SRAI, 48
+	case isa.ZEXTH:
+		return isa.SRLI, 48
+	case isa.ZEXTW:
+		return isa.SRLI, 32
+	}
+	return op, 0
 }
 
 func (p *parser) operands(spelling *isa.Spelling) isa.Inst {

@@ -159,6 +159,7 @@ func (p *parser) attribute() {
 type debugState struct {
 	files       map[int64]string
 	frameBase   isa.Reg
+	inFrame     bool
 	unknownRule bool
 }
 
@@ -189,13 +190,28 @@ func (p *parser) location() {
 	p.add(Location(file, int(line), int(column)))
 }
 
+// otherFrameRules are those of GNU as that are read but not recorded.
+const otherFrameRules = `adjust_cfa_offset def_cfa_register escape fde_data inline_lsda label lsda negate_ra_state personality
+	personality_id register rel_offset remember_state restore_state return_column same_value signal_frame undefined
+	val_encoded_addr val_offset window_save`
+
 func (p *parser) frameRule(rule string) {
+	switch {
+	case rule == "sections":
+		p.rest()
+		return
+	case rule == "startproc" && p.debug.inFrame:
+		p.failAt(p.start, "expected .cfi_endproc before another .cfi_startproc")
+	case rule != "startproc" && !p.debug.inFrame:
+		p.failAt(p.start, "expected .cfi_startproc before .cfi_%s", rule)
+	}
 	switch rule {
 	case "startproc":
-		p.debug.frameBase = isa.SP
+		p.debug.frameBase, p.debug.inFrame = isa.SP, true
 		p.rest()
 		p.add(FrameStart())
 	case "endproc":
+		p.debug.inFrame = false
 		p.add(FrameEnd())
 	case "def_cfa":
 		p.debug.frameBase = p.frameRegister()
@@ -210,7 +226,10 @@ func (p *parser) frameRule(rule string) {
 	case "restore":
 		p.list(func() { p.add(FrameRestored(p.frameRegister())) })
 	default:
-		p.debug.unknownRule = p.debug.unknownRule || rule != "sections"
+		if !slices.Contains(strings.Fields(otherFrameRules), rule) {
+			p.unknown("directive", ".cfi_"+rule)
+		}
+		p.debug.unknownRule = true
 		p.rest()
 	}
 }
