@@ -55,7 +55,7 @@ sysy_benchmark(name = "course", srcs = glob(["even/*.sy", "odd/*.sy"]), compiler
 		w.write(fmt.Sprintf("team%d.sh", team), fmt.Sprintf(submission, faults[team%len(faults)].script))
 	}
 	w.run("sh", "-c", "chmod +x team*.sh")
-	w.expect(w.bazel("run", "//:course"), `even/0 +\| +\d+ \| +compile error \|`)
+	w.expect(w.bazel("run", "//:course"), `even/0 +\| +[\d,]+ \| +compile error \|`)
 
 	rows, err := csv.NewReader(strings.NewReader(tooltest.Read(t, w.folder+"/bazel-bin/course.csv"))).ReadAll()
 	if err != nil || len(rows) != teams+1 {
