@@ -19,78 +19,18 @@ var Interchange = &pass.Pass{
 	OnFunc:   func(f *pass.Func) bool { return form.Each(f, 1, interchange) },
 }
 
-const (
-	maxInterchanged = 400 // instructions in the nest
-	minInnerTrips   = 16
-)
+const minInnerTrips = 16
 
 func interchange(l *form.Loop) bool {
-	outer, inner, ok := asPair(l)
-	if !ok || len(l.Nest()) > 3 || outer.isShort(minInnerTrips) || l.IsFallback() || !l.CanCopy(maxInterchanged) {
+	n, ok := asPerfect(l)
+	if !ok || len(l.Nest()) > 3 || n.outer.isShort(minInnerTrips) || n.leaksLastValues() {
 		return false
 	}
-	lead, perfect := leadIn(outer, inner)
-	all, plain := accesses(l, l.Blocks)
-	if !perfect || !plain || !onlySumsCross(outer, inner) || !prefersSwap(outer, inner, all) {
+	if !prefersSwap(n.outer, n.inner, n.all) || !n.makePermutable() {
 		return false
 	}
-	o := newOracle(l, true)
-	leadLoads := slices.DeleteFunc(slices.Clone(all), inner.Defines)
-	if o.conflict(all, all, outer.later(), inner.earlier()) || o.conflict(leadLoads, all) {
-		return false
-	}
-	if holds := o.assumptions(); !holds.IsInt(1) {
-		fork := l.Preheader()
-		l.Version(holds)
-		fork.Last().Aux = ir.HintLikely
-	}
-	swap(outer, inner, lead)
+	swap(n.outer, n.inner, n.lead)
 	return true
-}
-
-// leadIn returns what the outer loop computes for the inner one, if it does nothing else but count.
-func leadIn(outer, inner counted) (lead []*ir.Value, perfect bool) {
-	if outer.Defines(inner.First(inner.phi)) || outer.Defines(inner.Bound) || outer.Exiting.Last().Args[0].NumUses() > 1 {
-		return nil, false
-	}
-	for _, b := range outer.Blocks {
-		if !outer.Owns(b) {
-			continue
-		}
-		if len(b.Succs) > 1 && b != outer.Latch() {
-			return nil, false
-		}
-		before := outer.Dom.Dominates(b, inner.Header)
-		for v := range b.Values() {
-			switch {
-			case v.Op == ir.OpPhi && b == outer.Header, v.Op.IsTerminator(), v == outer.Tested, v == outer.Exiting.Last().Args[0]:
-			case before && v.Op != ir.OpStore && v.Op != ir.OpPhi:
-				lead = append(lead, v)
-			default:
-				return nil, false
-			}
-		}
-	}
-	return lead, true
-}
-
-// onlySumsCross reports whether nothing passes from one iteration to another, or out
-// of the nest, but memory and integer sums, whose order does not matter.
-func onlySumsCross(outer, inner counted) bool {
-	sums := slices.DeleteFunc(outer.Phis(), func(phi *ir.Value) bool { return phi == outer.phi })
-	partial := outer.Tainted(sums...)
-	for _, sum := range sums {
-		if !outer.IsSum(sum, outer.Tainted(sum)) {
-			return false
-		}
-	}
-	for v := range outer.Values() {
-		crosses := v.Op == ir.OpPhi && v.Block == inner.Header && v != inner.phi || outer.IsLiveOut(v)
-		if crosses && !partial[v] || partial[v] && v.Op != ir.OpPhi && !inner.Defines(v) {
-			return false
-		}
-	}
-	return len(sums) <= 1
 }
 
 func prefersSwap(outer, inner counted, all []*ir.Value) bool {
