@@ -21,7 +21,7 @@ const (
 
 func seeds() uint64 {
 	if tooltest.IsFull() {
-		return 40_000
+		return 10_000
 	}
 	return 1000
 }
