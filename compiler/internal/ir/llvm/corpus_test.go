@@ -13,21 +13,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 
-// sysyAsCpp makes SysY compile as C++, whose const ints may be dimensions.
-const sysyAsCpp = `
-extern "C" {
-int getint(), getch(), getarray(void *), getfarray(void *);
-float getfloat();
-void putint(int), putch(int), putfloat(float), putarray(int, const void *), putfarray(int, const void *);
-void _sysy_starttime(int), _sysy_stoptime(int);
-}
-#define starttime() _sysy_starttime(__LINE__)
-#define stoptime() _sysy_stoptime(__LINE__)
-#define true true_
-#define false false_
-#define delete delete_
-#define new new_
-`
+const libraryHeader = "../../../../toolchains/host/sylib.h"
 
 var clangFlags = []string{"--target=riscv64-linux-gnu", "-march=rv64gc", "-w", "-fwrapv", "-ffp-contract=off", "-fno-pie"}
 
@@ -38,7 +24,7 @@ func TestCorpusThroughLLVM(t *testing.T) {
 	if err != nil || len(cases) == 0 {
 		t.Fatalf("the corpus has no functional cases: %v", err)
 	}
-	sysy, header := tooltest.Sysy(t), tooltest.Write(t, t.TempDir(), "sysy.h", sysyAsCpp)
+	sysy := tooltest.Sysy(t)
 	for _, path := range cases {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
@@ -48,10 +34,12 @@ func TestCorpusThroughLLVM(t *testing.T) {
 				tooltest.Run(t, sysy, file(input), "-o", file("program"))
 				checkCase(t, road, strings.TrimSuffix(path, ".sy"), file("program"))
 			}
+			// SysY compiles as C++, whose const ints may be dimensions.
 			for _, level := range []string{"-O0", "-O2"} {
 				tooltest.Run(t, "clang-19", slices.Concat(clangFlags, []string{
 					"-x", "c++", "-Wno-narrowing", "-fno-exceptions", "-fno-operator-names", "-cl-single-precision-constant",
-					"-include", header, level, "-S", "-emit-llvm", path, "-o", file("clang" + level + ".ll"),
+					"-Dtrue=true_", "-Dfalse=false_", "-Ddelete=delete_", "-Dnew=new_",
+					"-include", libraryHeader, level, "-S", "-emit-llvm", path, "-o", file("clang" + level + ".ll"),
 				})...)
 				check("clang "+level+", then sysy", "clang"+level+".ll")
 			}
