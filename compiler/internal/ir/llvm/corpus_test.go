@@ -38,7 +38,6 @@ func TestCorpusThroughLLVM(t *testing.T) {
 			for _, level := range []string{"-O0", "-O2"} {
 				tooltest.Run(t, "clang-19", slices.Concat(clangFlags, []string{
 					"-x", "c++", "-Wno-narrowing", "-fno-exceptions", "-fno-operator-names", "-cl-single-precision-constant",
-					"-Dtrue=true_", "-Dfalse=false_", "-Ddelete=delete_", "-Dnew=new_",
 					"-include", libraryHeader, level, "-S", "-emit-llvm", path, "-o", file("clang" + level + ".ll"),
 				})...)
 				check("clang "+level+", then sysy", "clang"+level+".ll")
