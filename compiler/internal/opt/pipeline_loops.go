@@ -17,7 +17,7 @@ var (
 	loopNests = pass.Once("loop-nests",
 		loop.Unswitch, loop.Split, loop.Peel, loop.IdleExit, cleanup, loopCleanup, memoryCleanup,
 		nest.Fuse, pass.Repeat("reorder", 2, nest.Interchange, loop.LICM, cleanup), memoryCleanup,
-		nest.Reuse, loop.FastForward, loop.GuardedIdiom, nest.Jam, loop.Interior,
+		nest.Reuse, loop.FastForward, loop.GuardedIdiom, nest.Block, nest.Jam, loop.Interior,
 	)
 	// lowerLoops shapes loops for the machine.
 	lowerLoops = pass.Once("lower-loops",

@@ -19,11 +19,11 @@ var Unroll = &pass.Pass{
 	Exposes:  pass.Everything,
 	OnFunc: func(f *pass.Func) bool {
 		budget := form.GrowthBudget(f)
-		deepest := 0
-		for _, l := range f.Facts.Loops().All {
-			deepest = max(deepest, l.Depth)
+		depths, deepest := form.WorkDepths(f.Facts.Loops()), 0
+		for _, depth := range depths {
+			deepest = max(deepest, depth)
 		}
-		return form.Each(f, 1, func(l *form.Loop) bool { return unroll(l, l.Depth+2 <= deepest, &budget) })
+		return form.Each(f, 1, func(l *form.Loop) bool { return unroll(l, depths[l.Loop]+2 <= deepest, &budget) })
 	},
 }
 
