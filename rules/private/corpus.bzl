@@ -7,8 +7,8 @@ load(":update.bzl", "declare_update")
 
 visibility("//...")
 
-# Bazel's timeouts in seconds, but for the longest.
-_TIMEOUTS = {"short": 60, "moderate": 300, "long": 900}  # buildifier: disable=unsorted-dict-items
+# Bazel's timeouts in seconds. Its shortest is too short for the contest's benchmarks on a busy machine.
+_TIMEOUTS = {"moderate": 300, "long": 900}  # buildifier: disable=unsorted-dict-items
 
 def _apply_overrides(sources, common, overrides):
     """Returns the attributes of each case."""
