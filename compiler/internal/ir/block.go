@@ -14,6 +14,7 @@ type Block struct {
 	Preds, Succs []*Block
 
 	first, last *Value
+	placeHints  [2]int32 // by successor: where the block was last seen among its Preds
 }
 
 // String returns a short name for messages.
@@ -87,15 +88,29 @@ func (b *Block) Len() int {
 	return count
 }
 
-// PredIndex returns the index of pred in b.Preds, or -1. It searches from the
-// end, where a new edge is.
+// PredIndex returns the index of pred in b.Preds, or -1.
 func (b *Block) PredIndex(pred *Block) int {
-	for i, p := range slices.Backward(b.Preds) {
-		if p == pred {
-			return i
+	for _, guess := range [...]int{len(b.Preds) - 1, int(pred.placeHints[0]), int(pred.placeHints[1])} {
+		if 0 <= guess && guess < len(b.Preds) && b.Preds[guess] == pred {
+			return guess
 		}
 	}
-	return -1
+	index := slices.Index(b.Preds, pred)
+	if index > manyPreds {
+		for i := range b.Preds {
+			b.notePlace(i)
+		}
+	}
+	return index
+}
+
+// manyPreds is where searching a block's predecessors for each of them starts to be slow.
+const manyPreds = 32
+
+// notePlace lets PredIndex find b.Preds[i] at once.
+func (b *Block) notePlace(i int) {
+	pred := b.Preds[i]
+	pred.placeHints[max(slices.Index(pred.Succs, b), 0)] = int32(i)
 }
 
 // NewPhi adds a phi after b's other phis. It needs one operand per predecessor,

@@ -11,6 +11,7 @@ func (b *Block) addEdge(succ *Block) {
 func (b *Block) addPred(pred *Block) {
 	b.Func.shapeVersion++
 	b.Preds = append(b.Preds, pred)
+	b.notePlace(len(b.Preds) - 1)
 	for phi := range b.Phis() {
 		// A phi that is still being built gets its operands from its builder.
 		if len(phi.Args) == len(b.Preds)-1 {
@@ -24,11 +25,18 @@ func (b *Block) removePred(pred *Block) {
 	b.Func.shapeVersion++
 	i, last := b.PredIndex(pred), len(b.Preds)-1
 	b.Preds[i] = b.Preds[last]
+	b.notePlace(i)
 	b.Preds = b.Preds[:last]
 	for phi := range b.Phis() {
 		phi.SetArg(i, phi.Args[last])
 		phi.truncateArgs(last)
 	}
+}
+
+func (b *Block) replacePred(from, to *Block) {
+	i := b.PredIndex(from)
+	b.Preds[i] = to
+	b.notePlace(i)
 }
 
 // SetPhiArgs sets, for the edge from pred, the operand of each phi of b.
@@ -91,7 +99,7 @@ func (b *Block) SplitEdge(succ *Block) *Block {
 	middle.Append(jump)
 	middle.Preds, middle.Succs = []*Block{b}, []*Block{succ}
 	b.Succs[slices.Index(b.Succs, succ)] = middle
-	succ.Preds[succ.PredIndex(b)] = middle
+	succ.replacePred(b, middle)
 	return middle
 }
 
@@ -165,7 +173,7 @@ func (b *Block) takeRest(from *Block, v *Value) {
 	}
 	b.Succs, from.Succs = from.Succs, nil
 	for _, succ := range b.Succs {
-		succ.Preds[succ.PredIndex(from)] = b
+		succ.replacePred(from, b)
 	}
 }
 

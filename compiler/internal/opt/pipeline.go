@@ -2,20 +2,78 @@
 // folders below it.
 package opt
 
-import "github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+import (
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/call"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/control"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/lower"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/nest"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/memory"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/scalar"
+)
 
 // Pipeline is the whole optimizer.
 var Pipeline = pass.Once("optimize",
-	pass.Once("prepare", toSSA, cleanup),
+	pass.Once("prepare", memory.Mem2Reg, cleanup),
+
 	pass.Repeat("improve", 3,
-		wholeProgram(pass.Once("simplify", cleanup, memoryCleanup, cleanup, loopCleanup)),
+		// What the whole program shows. A callee is simplified before its size decides on inlining.
+		call.UnusedSymbols, memory.ConstantLocals, memory.ConstantGlobals, call.Evaluate, call.Signatures,
+		call.Inline.With(pass.Once("before-inlining", cleanup, memoryCleanup, cleanup, loopCleanup, memory.CachedCalls)),
+		call.Specialize,
+		// What that exposes in each function.
 		cleanup, memoryCleanup, deepScalar, loopCleanup, cleanup,
 	),
+
 	pass.Once("finish",
-		lateProgram,
-		loopNests, cleanup, memoryCleanup, deepScalar,
-		lowerScalar,
-		lowerLoops,
-		finalScalar,
+		// Recursion, now that its bodies are as small as they get.
+		call.DeadGlobals, call.UnusedSymbols, call.Memoize, call.InlineRecursion, call.LinearRecursion,
+		call.PassGlobals, call.EarlyExits, call.ProgramRanges,
+
+		// Loop nests: take their conditions out, reorder them, then skip or share iterations.
+		loop.Unswitch, loop.Split, loop.Peel, loop.IdleExit, cleanup, loopCleanup, memoryCleanup,
+		nest.Fuse, pass.Repeat("reorder", 2, nest.Interchange, loop.LICM, cleanup), memoryCleanup,
+		nest.Reuse, loop.FastForward, loop.GuardedIdiom, nest.Block, nest.Jam, loop.Interior,
+		cleanup, memoryCleanup, deepScalar,
+
+		// Cheap forms for canonical ones, before unrolling multiplies them.
+		scalar.GCM, scalar.LowerDivision, control.MergeRangeChecks, tidy, scalar.GCM,
+
+		// Loops for the machine: fewer loads, pointers for subscripts, fewer tests.
+		loop.LICM, loop.Reload, loop.Loads, memory.LoadPRE, lower.Common,
+		lower.Reduce, cleanup, lower.Unroll, loop.LICM,
+
+		// Addresses and branches for the machine. Nothing here undoes a lowering.
+		cleanup, scalar.Reassociate, scalar.SplitAddresses, scalar.LowerFloatCompares, tidy, scalar.GCM,
+		control.ExpandSelects, control.BypassExits, control.ThreadLatches, tidy, scalar.GCM,
+		control.DuplicateTails, tidy, memory.RedundantLoads, cleanup, control.LocalCompares,
 	),
+)
+
+var (
+	// tidy brings code to its canonical form.
+	tidy = pass.Repeat("tidy", 4, scalar.Simplify, scalar.FollowDecided, control.SimplifyCFG, scalar.GVN)
+
+	// cleanup is cheap, and follows every larger change.
+	cleanup = pass.Once("cleanup", control.DCE, tidy)
+
+	// memoryCleanup removes loads and stores, and calls that need not be made.
+	memoryCleanup = pass.Once("memory-cleanup",
+		memory.SROA, memory.RedundantLoads, memory.RedundantCalls, memory.DeadStores, memory.SinkInitializers,
+		call.TailRecursion,
+	)
+
+	// deepScalar reasons about ranges, conditions and partial redundancy.
+	deepScalar = pass.Once("deep-scalar",
+		scalar.SCCP, scalar.HoistCommon, control.MergeReturns, control.MergeBitTests, tidy,
+		control.IfConvert, tidy,
+		scalar.FoldRanges, control.ThreadJumps, scalar.Reassociate, tidy,
+		control.AggressiveDCE, scalar.PRE, tidy,
+	)
+
+	// loopCleanup makes loops canonical, and removes those that need not exist.
+	loopCleanup = pass.Repeat("loop-cleanup", 3,
+		loop.Rotate, loop.LICM, loop.Promote, loop.Induction, loop.Collapse, loop.Idiom, loop.FullUnroll, cleanup,
+	)
 )
