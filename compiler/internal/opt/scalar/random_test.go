@@ -121,7 +121,8 @@ func execute(f *ir.Func, args []int64, limit int, ended func(b, next *ir.Block, 
 	}
 	for b := f.Entry(); limit > 0; limit-- {
 		for v := b.FirstNonPhi(); v != b.Last(); v = v.Next() {
-			first, ok := valueOf(v.Args[0]), true
+			first := valueOf(v.Args[0])
+			var ok bool
 			if v.Op == ir.OpSelect {
 				computed[v.ID] = valueOf(v.Args[2-first])
 			} else if computed[v.ID], ok = v.Eval(first, valueOf(v.Args[len(v.Args)-1])); !ok {
