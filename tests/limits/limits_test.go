@@ -111,22 +111,6 @@ func TestTenTimesTheProgramCostsAtMostFifteenTimesAsMuch(t *testing.T) {
 	}
 }
 
-func TestRefusalsComeQuickly(t *testing.T) {
-	tooltest.Slow(t)
-	for name, text := range map[string]string{
-		"nesting":   inMain("x = " + nested(5_000_000, "(", "x", ")") + ";"),
-		"size":      strings.Repeat(" ", 33<<20),
-		"tokens":    inMain(strings.Repeat(";", 30<<20)),
-		"expansion": "#define M0 ;\n" + numbered(60, "#define M@ M~ M~\n") + inMain("M60"),
-		"includes":  `#include "a.sy"`,
-		"array":     "int a[2147483647][2147483647];",
-	} {
-		if used := compileText(t, text, 1); used.time > 2*time.Second {
-			t.Errorf("too much %s was refused after %v", name, used)
-		}
-	}
-}
-
 func TestWorkAtCompileTimeIsBounded(t *testing.T) {
 	for name, text := range map[string]string{
 		"zeroed arrays":  "int a[400000000] = {};" + inMain("int b[100000000] = {1}; a[x] = b[y]; x = a[y];"),
@@ -154,5 +138,22 @@ func TestEveryPublicCaseCompilesCheaply(t *testing.T) {
 	})
 	if t.Logf("at most %v", worst); err != nil {
 		t.Error(err)
+	}
+}
+
+// This comes last: its sources are huge, and a child's peak memory starts from its parent's.
+func TestRefusalsComeQuickly(t *testing.T) {
+	tooltest.Slow(t)
+	for name, text := range map[string]string{
+		"nesting":   inMain("x = " + nested(5_000_000, "(", "x", ")") + ";"),
+		"size":      strings.Repeat(" ", 33<<20),
+		"tokens":    inMain(strings.Repeat(";", 30<<20)),
+		"expansion": "#define M0 ;\n" + numbered(60, "#define M@ M~ M~\n") + inMain("M60"),
+		"includes":  `#include "a.sy"`,
+		"array":     "int a[2147483647][2147483647];",
+	} {
+		if used := compileText(t, text, 1); used.time > 2*time.Second {
+			t.Errorf("too much %s was refused after %v", name, used)
+		}
 	}
 }

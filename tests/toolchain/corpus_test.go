@@ -78,7 +78,7 @@ func TestOurObjectsUnderOtherLinkers(t *testing.T) {
 	sysy := tooltest.Sysy(t)
 	onLibc := step(t, "sylib.o", tooltest.GNU+"gcc", "-c", "../../toolchains/host/sylib.c")
 	forEachProgram(t, []string{"functional", "hidden_functional"}, func(t *testing.T, p program) {
-		object := step(t, "x.o", sysy, "-c", p.source)
+		object := step(t, "x.o", sysy, "-w", "-c", p.source)
 		tooltest.Quiet(t, tooltest.GNU+"readelf", "-a", object)
 		p.run(t, "GNU ld", tooltest.Qemu, "-s", "1024M", step(t, "x", tooltest.GNU+"gcc", "-static", object, onLibc))
 		p.run(t, "lld", tooltest.Qemu, step(t, "x", "ld.lld-19", object, "../../compiler/internal/runtime/built/runtime.elf"))
@@ -91,7 +91,7 @@ func TestCostMatchesTheEmulator(t *testing.T) {
 	forEachProgram(t, []string{"performance"}, func(t *testing.T, p program) {
 		for _, input := range []string{p.source, gccAssembly(t, p.source)} {
 			var want profile.Cost
-			_, figures, _ := strings.Cut(p.run(t, input, tooltest.Qemu, "-plugin", plugin, step(t, "x", sysy, input)), "measured ")
+			_, figures, _ := strings.Cut(p.run(t, input, tooltest.Qemu, "-plugin", plugin, step(t, "x", sysy, "-w", input)), "measured ")
 			if _, err := fmt.Sscan(figures, &want.Instructions, &want.Cost); err != nil {
 				t.Fatal(err)
 			}
@@ -106,7 +106,7 @@ func TestCostMatchesTheEmulator(t *testing.T) {
 
 func (p program) count(t *testing.T, sysy, input string) profile.Cost {
 	mapPath, countersPath := filepath.Join(t.TempDir(), "map.json"), filepath.Join(t.TempDir(), "counts")
-	p.run(t, input+" with counters", tooltest.Qemu, "-E", profile.CountersVariable+"="+countersPath, step(t, "x", sysy, input, "-count="+mapPath))
+	p.run(t, input+" with counters", tooltest.Qemu, "-E", profile.CountersVariable+"="+countersPath, step(t, "x", sysy, "-w", input, "-count="+mapPath))
 	blocks, err := profile.ReadMap([]byte(tooltest.Read(t, mapPath)))
 	if err != nil {
 		t.Fatal(err)

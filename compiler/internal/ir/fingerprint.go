@@ -107,9 +107,28 @@ func (w *fingerprint) pos(p Pos) {
 	}
 }
 
+// Most values have only an operation and a type. These bits, beside the type, say what else follows.
+const (
+	hasAux  = 1 << 6
+	hasRest = 1 << 7
+)
+
 func (w *fingerprint) value(v *Value) {
-	w.out = append(w.out, byte(v.Op), byte(v.Type), byte(v.Flags))
-	w.int(v.Aux)
+	parts := byte(v.Type)
+	if v.Aux != 0 {
+		parts |= hasAux
+	}
+	if v.Flags != 0 || v.Extent != 0 || v.Sym != "" || v.Op == OpAsm {
+		parts |= hasRest
+	}
+	w.out = append(w.out, byte(v.Op), parts)
+	if v.Aux != 0 {
+		w.int(v.Aux)
+	}
+	if parts&hasRest == 0 {
+		return
+	}
+	w.out = append(w.out, byte(v.Flags))
 	w.int(v.Extent)
 	w.text(v.Sym)
 	if v.Op == OpAsm {

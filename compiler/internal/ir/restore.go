@@ -122,9 +122,18 @@ func (r *restorer) blocks() []*Block {
 	return list
 }
 
+// fields fills in a blank value.
 func (r *restorer) fields(v *Value) {
-	v.Op, v.Type, v.Flags = Op(r.byte()), Type(r.byte()), Flags(r.byte())
-	v.Aux, v.Extent, v.Sym = r.int(), r.int(), r.text()
+	v.Op = Op(r.byte())
+	parts := r.byte()
+	v.Type = Type(parts &^ (hasAux | hasRest))
+	if parts&hasAux != 0 {
+		v.Aux = r.int()
+	}
+	if parts&hasRest == 0 {
+		return
+	}
+	v.Flags, v.Extent, v.Sym = Flags(r.byte()), r.int(), r.text()
 	if v.Op == OpAsm {
 		v.Asm = &Asm{Template: r.text(), Constraints: r.text()}
 		for range r.int() {

@@ -122,7 +122,7 @@ type batch struct {
 func (b *batch) optimize(f *ir.Func) (bool, error) {
 	r := b.run
 	f.RemoveUnreachable()
-	before := f.AppendFingerprint(make([]byte, 0, 12*f.NumValues()+512), r.Positions)
+	before := f.AppendFingerprint(make([]byte, 0, 8*f.NumValues()+512), r.Positions)
 	key := cache.Key(sha256.Sum256(append(b.program.AppendFingerprint(before, f), b.digest[:]...)))
 	settled := r.isSettled(key)
 	var after []byte

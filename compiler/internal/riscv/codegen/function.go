@@ -52,7 +52,7 @@ func (p *program) generate(ctx context.Context, fn *function) (err error) {
 
 // key digests all that compile reads.
 func (p *program) key(fn *function) cache.Key {
-	data := fn.source.AppendFingerprint(nil, p.Debug)
+	data := fn.source.AppendFingerprint(make([]byte, 0, 8*fn.source.NumValues()), p.Debug)
 	flags := func(flags ...bool) {
 		for _, flag := range flags {
 			data = strconv.AppendBool(data, flag)
