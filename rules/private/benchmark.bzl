@@ -2,7 +2,7 @@
 
 load(":case.bzl", "RUN_GROUP", "runnable_case", "script_word", "write_script")
 load(":emulator.bzl", "EMULATOR_TYPE")
-load(":layout.bzl", "RUN_FILES", "case_files", "index_package", "name_cases")
+load(":layout.bzl", "RUN_FILES", "case_files", "index_near", "name_cases")
 load(":program.bzl", "build_program")
 load(":providers.bzl", "CompilerInfo")
 load(":text.bzl", "display_label", "exec_path", "join_path", "runfiles_path", "shell_quote")
@@ -149,7 +149,7 @@ def sysy_benchmark(name, srcs, compilers = [Label("//toolchains:sysy")], baselin
     for folder, weight in folder_weights.items():
         if type(weight) != "int" or weight < 0 or not any([source.startswith(folder + "/") for source in case_names]):
             fail("folder_weights takes whole numbers for folders that hold cases, not %r: %r" % (folder, weight))
-    index = index_package()
+    index = index_near(case_names.keys())
     cases = []
     for source, case_name in case_names.items():
         files = case_files(index, source, RUN_FILES)

@@ -1,6 +1,6 @@
 """sysy_corpus: a test for each case in a folder."""
 
-load(":layout.bzl", "RUN_FILES", "case_files", "index_package", "name_cases", "output_folders", "split_path")
+load(":layout.bzl", "RUN_FILES", "case_files", "index_near", "name_cases", "output_folders", "split_path")
 load(":test.bzl", "sysy_case_test")
 load(":text.bzl", "display_label", "join_path")
 load(":update.bzl", "declare_update")
@@ -51,7 +51,7 @@ def sysy_corpus(name, srcs, overrides = {}, **kwargs):
     """
     case_names = name_cases(srcs)
     sources = case_names.keys()
-    index = index_package()
+    index = index_near(sources)
     folders = output_folders(index, sources)
     update_label = display_label(native.package_relative_label(":%s.update" % name))
 

@@ -31,13 +31,30 @@ def index_files(paths):
         index.setdefault(stem + extension, []).append(folder)
     return index
 
-def index_package():
-    """Returns the index of the current package's case files."""
-    patterns = ["**/*" + extension for extension in SOURCE_EXTENSIONS + _COMPANION_EXTENSIONS]
+def nearby_folders(folder):
+    """Returns glob patterns for a folder and for those whose path differs from it in one part."""
 
-    # The links that Bazel leaves in the root lead to copies of every case.
+    # A pattern cannot spell these characters.
+    parts = ["*" if any([c in part for c in "*?()".elems()]) else part for part in folder.split("/") if part]
+    patterns = [parts, parts + ["*"]]
+    for i in range(len(parts)):
+        patterns += [parts[:i] + middle + parts[i + 1:] for middle in ([], ["*"], ["*", parts[i]])]
+    return ["/".join(pattern) for pattern in patterns]
+
+def index_near(sources):
+    """Returns the index of the current package's case files that can go with the sources."""
+
+    # No pattern has **, which would walk through a team's build folder and, in the root,
+    # through Bazel's outputs, so that every build would make Bazel load the package again.
+    folders = {split_path(source)[0]: None for source in sources}
+    patterns = {
+        join_path(nearby, "*" + extension): None
+        for folder in folders
+        for nearby in nearby_folders(folder)
+        for extension in SOURCE_EXTENSIONS + _COMPANION_EXTENSIONS
+    }
     links = [] if native.package_name() else ["bazel-*/**"]
-    return index_files([path.removeprefix(":") for path in native.glob(patterns, exclude = links, allow_empty = True)])
+    return index_files([path.removeprefix(":") for path in native.glob(patterns.keys(), exclude = links, allow_empty = True)])
 
 def _shared_length(a, b):
     limit = min(len(a), len(b))

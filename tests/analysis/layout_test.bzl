@@ -1,7 +1,7 @@
 """Tests of how a corpus finds the files of a case."""
 
 load("@bazel_skylib//lib:unittest.bzl", "asserts", "unittest")
-load("//rules/private:layout.bzl", "find_companions", "index_files", "output_folders")
+load("//rules/private:layout.bzl", "find_companions", "index_files", "nearby_folders", "output_folders")
 
 def _companions_test_impl(ctx):
     env = unittest.begin(ctx)
@@ -27,10 +27,19 @@ def _output_folders_test_impl(ctx):
     asserts.equals(env, {"src": "output"}, output_folders(index_files(sources + ["output/old.out"]), sources))
     return unittest.end(env)
 
+def _nearby_folders_test_impl(ctx):
+    env = unittest.begin(ctx)
+    asserts.equals(env, ["", "*"], nearby_folders(""))
+    asserts.equals(env, ["*", "*/*", "", "*", "*/*"], nearby_folders("why?"))
+    asserts.equals(env, ["*/a/b", "*/b", "a", "a/*", "a/*/b", "a/b", "a/b/*", "b"], sorted(nearby_folders("a/b")))
+    return unittest.end(env)
+
 companions_test = unittest.make(_companions_test_impl)
+nearby_folders_test = unittest.make(_nearby_folders_test_impl)
 output_folders_test = unittest.make(_output_folders_test_impl)
 
 def layout_test_suite(name):
     companions_test(name = "companions_test", size = "small")
+    nearby_folders_test(name = "nearby_folders_test", size = "small")
     output_folders_test(name = "output_folders_test", size = "small")
-    native.test_suite(name = name, tests = [":companions_test", ":output_folders_test"])
+    native.test_suite(name = name, tests = [":companions_test", ":nearby_folders_test", ":output_folders_test"])
