@@ -42,24 +42,24 @@ func expectError(t *testing.T, text, want string) {
 
 func TestErrors(t *testing.T) {
 	for text, want := range map[string]string{
-		".addrsig":                       "give clang -fno-addrsig",
-		".hidden":                        "1:8: error: expected",
-		".cfi_offset ra, -8":             "expected .cfi_startproc before .cfi_offset",
-		".cfi_startproc":                 "expected .cfi_endproc before the end",
-		".cfi_startproc; .cfi_startproc": "expected .cfi_endproc before another",
-		".cfi_startproc; .cfi_bogus":     "unknown directive '.cfi_bogus'",
-		"add a0 a1, a2":                  "x.s:1:8: error: expected ',', found 'a1'",
-		"\n addi a0, a0, 2048":           "x.s:2:15: error: expected a value from -2048 to 2047, found 2048",
-		"add a0, a0, 5000":               "1:13: error: expected a value from -2048 to 2047",
-		"add a0, a0, a9":                 "1:13: error: expected an integer register, found 'a9'",
-		"slliw a0, a0, 32":               "from 0 to 31",
-		"lw a0, 4096(sp)":                "1:8: error: expected a value from -2048",
-		"sw a0, x":                       "expected ',', found the end of the line",
-		"fadd.s fa0, a0, fa1":            "1:13: error: expected a float register",
-		"fcvt.w.s a0, fa0, up":           "expected a rounding mode",
-		"mull a0, a0, a0":                "1:1: error: unknown instruction 'mull'; did you mean 'mul'?",
-		".glbol x":                       "did you mean '.globl'?",
-		"sh1add a0, a0, a0":              "'sh1add' needs the zba extension, which rv64gc lacks",
+		".insn r 0x33, 0, 0, a0, a1, a2":             "1:1: error: the directive '.insn' is not supported",
+		".hidden":                                    "1:8: error: expected",
+		".cfi_offset ra, -8":                         "expected .cfi_startproc before .cfi_offset",
+		".cfi_startproc":                             "expected .cfi_endproc before the end",
+		".cfi_startproc; .cfi_startproc":             "expected .cfi_endproc before another",
+		".cfi_startproc; .cfi_bogus":                 "unknown directive '.cfi_bogus'",
+		"add a0 a1, a2":                              "x.s:1:8: error: expected ',', found 'a1'",
+		"\n addi a0, a0, 2048":                       "x.s:2:15: error: expected a value from -2048 to 2047, found 2048",
+		"add a0, a0, 5000":                           "1:13: error: expected a value from -2048 to 2047",
+		"add a0, a0, a9":                             "1:13: error: expected an integer register, found 'a9'",
+		"slliw a0, a0, 32":                           "from 0 to 31",
+		"lw a0, 4096(sp)":                            "1:8: error: expected a value from -2048",
+		"sw a0, x":                                   "expected ',', found the end of the line",
+		"fadd.s fa0, a0, fa1":                        "1:13: error: expected a float register",
+		"fcvt.w.s a0, fa0, up":                       "expected a rounding mode",
+		"mull a0, a0, a0":                            "1:1: error: unknown instruction 'mull'; did you mean 'mul'?",
+		".glbol x":                                   "did you mean '.globl'?",
+		"sh1add a0, a0, a0":                          "'sh1add' needs the zba extension, which rv64gc lacks",
 		".attribute arch, \"rv64i\"\nmul a0, a0, a0": "2:1: error: 'mul' needs the m extension",
 		".option norvc\nc.nop":                       "needs the c extension",
 		".attribute arch, \"rv64gcv\"":               `unsupported extension "v"`,
@@ -88,6 +88,16 @@ func TestErrors(t *testing.T) {
 		"nop 1\nnop 2":                               "x.s:2:5:",
 	} {
 		expectError(t, text, want)
+	}
+}
+
+// These are the marks of clang -S, and of recent versions of it and of gcc.
+func TestOtherCompilersHabits(t *testing.T) {
+	if _, err := build(`.attribute 5, "rv64i2p1_m2p0_a2p1_f2p2_d2p2_c2p0_zicsr2p0_zmmul1p0_zaamo1p0_zalrsc1p0_zca1p0_zcd1p0"
+		f: ret
+		.addrsig
+		.addrsig_sym f`); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -60,11 +60,12 @@ var plainDirectives = sync.OnceValue(func() map[string]func(*parser) {
 		".end":       func(p *parser) { p.stopped = true },
 
 		// These make no difference to a static executable.
-		".extern .ident .warning":                  func(p *parser) { p.rest() },
-		".hidden .protected .internal .variant_cc": func(p *parser) { p.name(); p.rest() },
+		".extern .ident .warning .addrsig":                      func(p *parser) { p.rest() },
+		".hidden .protected .internal .variant_cc .addrsig_sym": func(p *parser) { p.name(); p.rest() },
 
-		".addrsig .addrsig_sym": func(p *parser) {
-			p.failAt(p.start, "GNU as has no address-significance tables; give clang -fno-addrsig")
+		".insn .org .incbin .weakref .subsection .tdata .tbss": func(p *parser) {
+			p.position = p.start
+			p.failAt(p.start, "the directive '%s' is not supported", p.word())
 		},
 	} {
 		for name := range strings.FieldsSeq(names) {

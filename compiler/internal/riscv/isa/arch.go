@@ -29,7 +29,9 @@ var extensions = [...]struct {
 }{
 	{"i", "2p1", ExtI, 0}, {"m", "2p0", ExtM, 0}, {"a", "2p1", ExtA, 0},
 	{"f", "2p2", ExtF, 0}, {"d", "2p2", ExtD, ExtF}, {"c", "2p0", ExtC, 0},
-	{"zicsr", "2p0", 0, 0}, {"zifencei", "2p0", 0, 0}, {"zmmul", "", 0, 0},
+	{"zicsr", "2p0", 0, 0}, {"zifencei", "2p0", 0, 0},
+	// Compilers also name these parts of M, A and C, beside the whole.
+	{"zmmul", "", 0, 0}, {"zaamo", "", 0, 0}, {"zalrsc", "", 0, 0}, {"zca", "", 0, 0}, {"zcd", "", 0, 0},
 	{"zba", "1p0", ExtZba, 0}, {"zbb", "1p0", ExtZbb, 0},
 }
 
