@@ -18,28 +18,6 @@ const (
 	maxZeroed = 1 << 36
 )
 
-// A place is a position in a section whose pieces do not have their sizes yet.
-type place struct {
-	offset int64 // counting fixed bytes only
-	pieces int   // how many pieces come before it
-}
-
-// A section collects fixed bytes, and between them the pieces whose size depends on the layout.
-type section struct {
-	object.Section // Data holds the fixed bytes until finish
-	index          int
-	pieces         []piece
-	fixups         []fixup
-	growth         []int64 // growth[n] is the size of the first n pieces
-	shrinks        bool    // the linker may remove bytes from it
-}
-
-func (s *section) here() place { return place{int64(s.Size), len(s.pieces)} }
-
-func (s *section) offsetOf(at place) int64 { return at.offset + s.growth[at.pieces] }
-
-func (s *section) setData(data []byte) { s.Data, s.Size = data, uint64(len(data)) }
-
 // A fixup is a relocation, or an integer whose value is known only at the end.
 type fixup struct {
 	place
@@ -115,7 +93,7 @@ func (a *assembler) statement(stmt *Stmt) {
 		a.integer(stmt)
 	case KindBytes:
 		if a.holdsContents() && a.reserve(stmt.dataSize()) {
-			a.section.setData(append(a.section.Data, stmt.Sym...))
+			a.section.extend(append(a.section.Data, stmt.Sym...))
 		}
 	case KindFill:
 		a.fill(stmt.Imm, stmt.Width)
@@ -173,16 +151,12 @@ func (a *assembler) fill(count int64, value byte) {
 		}
 		s.Size += uint64(count)
 	case a.holdsContents() && a.reserve(count):
-		start := len(s.Data)
-		s.setData(append(s.Data, make([]byte, count)...))
-		for i := start; value != 0 && i < len(s.Data); i++ {
-			s.Data[i] = value
-		}
+		s.addGap(gap{size: count, filler: value})
 	}
 }
 
 func (a *assembler) integer(stmt *Stmt) {
-	if stmt.Sym == "" && stmt.Minus == "" && stmt.Imm == 0 {
+	if stmt.Sym == "" && stmt.Minus == "" && stmt.Imm == 0 && a.section.Type == elf.SHT_NOBITS {
 		a.fill(int64(stmt.Width), 0)
 		return
 	}
@@ -194,7 +168,7 @@ func (a *assembler) integer(stmt *Stmt) {
 		s.fixups = append(s.fixups, fixup{place: s.here(), width: stmt.Width, expression: a.expressionOf(stmt), origin: a.origin})
 		value = 0
 	}
-	s.setData(appendInteger(s.Data, stmt.Width, value))
+	s.extend(appendInteger(s.Data, stmt.Width, value))
 }
 
 func appendInteger(out []byte, width uint8, value int64) []byte {
@@ -233,7 +207,7 @@ func (a *assembler) align(bytes int64, filler byte) {
 	s.pieces = append(s.pieces, piece{offset: int64(s.Size), align: known})
 	if known < bytes {
 		a.relocate(elf.R_RISCV_ALIGN, expression{offset: bytes - known})
-		s.setData(isa.AppendNops(s.Data, int(bytes-known)))
+		s.addGap(gap{size: bytes - known, nops: true})
 		s.shrinks = true
 	}
 }

@@ -29,7 +29,6 @@ const (
 type debugInfo struct {
 	code      []Stmt // the unit, with a label for each place that is described
 	labels    int
-	files     []string
 	sequences []*sequence
 	frames    writer
 	frameEnd  string // the label that will end the open frame description, if there is one
@@ -38,11 +37,17 @@ type debugInfo struct {
 
 // A sequence is the line program and the functions of one section.
 type sequence struct {
-	section    Stmt
-	program    writer
-	functions  writer
-	start, end string
-	file, line int
+	section     Stmt
+	program     writer
+	functions   writer
+	start, end  string
+	files       []string
+	fileNumbers map[string]int // from 1
+	file, line  int            // of the last row; file is 0 if the rows before it are ended
+}
+
+func newSequence(section Stmt) *sequence {
+	return &sequence{section: section, fileNumbers: map[string]int{}}
 }
 
 // A writer collects data statements.
@@ -99,6 +104,7 @@ func lowerDebugInfo(stmts []Stmt) []Stmt {
 		if s.start != "" {
 			d.code = append(d.code, s.section)
 			s.end = d.mark()
+			s.endRows(s.end)
 		}
 	}
 	d.sequences = slices.DeleteFunc(d.sequences, func(s *sequence) bool { return s.start == "" })
@@ -115,10 +121,9 @@ func lowerDebugInfo(stmts []Stmt) []Stmt {
 
 // scan fills in d, and reports whether the unit brings its own .debug_info.
 func (d *debugInfo) scan(stmts []Stmt) (hasOwnInfo bool) {
-	current := &sequence{section: Section(".text"), file: 1, line: 1}
+	current := newSequence(Section(".text"))
 	d.sequences = []*sequence{current}
 	bySection := map[string]*sequence{".text": current}
-	fileNumbers := map[string]int{}
 	isFunction := map[string]bool{}
 	var location *Stmt // not yet given to an instruction
 	for i := range stmts {
@@ -126,7 +131,7 @@ func (d *debugInfo) scan(stmts []Stmt) (hasOwnInfo bool) {
 		switch stmt.Kind {
 		case KindSection:
 			if bySection[stmt.Name] == nil {
-				bySection[stmt.Name] = &sequence{section: *stmt, file: 1, line: 1}
+				bySection[stmt.Name] = newSequence(*stmt)
 				d.sequences = append(d.sequences, bySection[stmt.Name])
 			}
 			current, hasOwnInfo = bySection[stmt.Name], hasOwnInfo || stmt.Name == ".debug_info"
@@ -134,11 +139,7 @@ func (d *debugInfo) scan(stmts []Stmt) (hasOwnInfo bool) {
 			location = stmt
 		case KindInstruction:
 			if location != nil {
-				if fileNumbers[location.Name] == 0 {
-					d.files = append(d.files, location.Name)
-					fileNumbers[location.Name] = len(d.files)
-				}
-				current.addRow(d.mark(), fileNumbers[location.Name], location)
+				current.addRow(d.mark(), location)
 				location = nil
 			}
 		case KindType:
@@ -149,9 +150,7 @@ func (d *debugInfo) scan(stmts []Stmt) (hasOwnInfo bool) {
 			}
 		case KindSize:
 			if isFunction[stmt.Name] {
-				current.functions.bytes(functionAbbreviation)
-				current.functions.string(stmt.Name)
-				current.functions.add(Address(stmt.Name, 0), Difference(4, d.mark(), stmt.Name))
+				current.addFunction(stmt.Name, d.mark())
 			}
 		case KindFrame:
 			d.frameRule(stmt)
@@ -166,10 +165,35 @@ func (s *sequence) setAddress(label string) {
 	s.program.add(Address(label, 0))
 }
 
-func (s *sequence) addRow(label string, file int, location *Stmt) {
+// addFunction describes a function that ends at the label. Its last line
+// ends there too, lest it cover a routine that follows and has no source.
+func (s *sequence) addFunction(name, end string) {
+	s.functions.bytes(functionAbbreviation)
+	s.functions.string(name)
+	s.functions.add(Address(name, 0), Difference(4, end, name))
+	s.endRows(end)
+}
+
+func (s *sequence) endRows(label string) {
+	if s.file != 0 {
+		s.setAddress(label)
+		s.program.bytes(0, 1, lineEndSequence)
+		s.file = 0
+	}
+}
+
+func (s *sequence) addRow(label string, location *Stmt) {
 	if s.start == "" {
 		s.start = label
 	}
+	if s.file == 0 {
+		s.file, s.line = 1, 1 // where DWARF starts from
+	}
+	if s.fileNumbers[location.Name] == 0 {
+		s.files = append(s.files, location.Name)
+		s.fileNumbers[location.Name] = len(s.files)
+	}
+	file := s.fileNumbers[location.Name]
 	s.setAddress(label)
 	if file != s.file {
 		s.program.unsigned(lineSetFile, int64(file))
@@ -182,11 +206,6 @@ func (s *sequence) addRow(label string, file int, location *Stmt) {
 // writeLines writes a line table for each sequence, and returns their labels.
 func (d *debugInfo) writeLines(w *writer) (labels []string) {
 	w.add(Section(".debug_line"))
-	var files []byte
-	for _, file := range d.files {
-		files = append(append(files, file...), 0, 0, 0, 0) // no directory, time or size
-	}
-	fileList := Bytes(string(append(files, 0)))
 	for _, s := range d.sequences {
 		labels = append(labels, d.newLabel())
 		w.add(Label(labels[len(labels)-1]))
@@ -195,10 +214,12 @@ func (d *debugInfo) writeLines(w *writer) (labels []string) {
 		headerEnd := d.open(w)
 		// Instructions of any length, all statements; the standard opcodes' operand counts; no directories.
 		w.bytes(1, 1, 1, 0, 1, 13, 0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1, 0)
-		w.add(fileList, Label(headerEnd))
-		s.setAddress(s.end)
+		for _, file := range s.files {
+			w.string(file)
+			w.bytes(0, 0, 0) // no directory, time or size
+		}
+		w.add(Integer(1, 0), Label(headerEnd))
 		w.add(s.program...)
-		w.bytes(0, 1, lineEndSequence)
 		w.add(Label(end))
 	}
 	return labels
@@ -216,14 +237,15 @@ func (d *debugInfo) writeUnits(w *writer, lineTables []string) {
 		[]byte{functionAbbreviation, byte(dwarf.TagSubprogram), 0}, named, []byte{0, 0, 0})...)
 	w.add(Section(".debug_info"))
 	for i, s := range d.sequences {
-		if len(d.files) == 0 {
-			return
+		name := s.section.Name
+		if len(s.files) > 0 {
+			name = s.files[len(s.files)-1] // headers come before the file that includes them
 		}
 		end := d.open(w)
 		w.add(Integer(2, dwarfVersion))
 		w.offset(abbreviations)
 		w.bytes(8, unitAbbreviation)
-		w.string(d.files[s.file-1])
+		w.string(name)
 		w.add(Address(s.start, 0), Difference(4, s.end, s.start), Integer(1, languageC99))
 		w.offset(lineTables[i])
 		w.add(s.functions...)

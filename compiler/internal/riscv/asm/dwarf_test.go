@@ -15,7 +15,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 
-// The linker shortens the call, so every address after it must move.
+// The linker shortens the call, so every address after it must move. No line covers helper.
 const debugged = `
 	.file 1 "a.sy"
 	.file 2 "b.h"
@@ -37,6 +37,9 @@ main:	.cfi_startproc
 	ret
 	.cfi_endproc
 	.size main, . - main
+	.type helper, @function
+helper:	ret
+	.size helper, . - helper
 	.section .text.leaf, "ax"
 	.type leaf, @function
 leaf:	.loc 2 300 1
@@ -63,12 +66,16 @@ func TestDebugInfoFollowsRelaxation(t *testing.T) {
 		if entry.Tag == dwarf.TagSubprogram {
 			got = append(got, fmt.Sprint(entry.Val(dwarf.AttrName), " ", entry.Val(dwarf.AttrHighpc)))
 		} else if lines, _ := data.LineReader(entry); lines != nil {
-			for row := (dwarf.LineEntry{}); lines.Next(&row) == nil && !row.EndSequence; {
-				got = append(got, fmt.Sprintf("%d %s:%d:%d", row.Address-start, row.File.Name, row.Line, row.Column))
+			for row := (dwarf.LineEntry{}); lines.Next(&row) == nil; {
+				if row.EndSequence {
+					got = append(got, fmt.Sprint(row.Address-start, " end"))
+				} else {
+					got = append(got, fmt.Sprintf("%d %s:%d:%d", row.Address-start, row.File.Name, row.Line, row.Column))
+				}
 			}
 		}
 	}
-	if want := []string{"0 a.sy:10:1", "4 a.sy:11:3", "8 a.sy:9:3", "main 14", "14 b.h:300:1", "leaf 2"}; !slices.Equal(got, want) {
+	if want := []string{"0 a.sy:10:1", "4 a.sy:11:3", "8 a.sy:9:3", "14 end", "main 14", "helper 2", "16 b.h:300:1", "18 end", "leaf 2"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	path := tooltest.Temp(t, "x", executable)

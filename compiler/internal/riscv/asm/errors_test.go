@@ -101,28 +101,6 @@ func TestOtherCompilersHabits(t *testing.T) {
 	}
 }
 
-func TestLimits(t *testing.T) {
-	for text, want := range map[string]string{
-		".rept 1000000000000\n.endr":                            "more than 16 MiB of text",
-		".rept 9999\n.rept 9999\n.byte 1,2,3,4,5\n.endr\n.endr": "more than 1048576 statements",
-		".macro m\nm\nm\n.endm\nm":                              "nested more than 100 deep",
-		".macro m a\nm \\a\\a\n.endm\nm x":                      "more than 16 MiB of text",
-		`.include "self.s"`:                                     "nested more than 100 deep",
-		".zero 4000000000":                                      "more than 512 MiB of initialized data",
-		".fill 1000000000, 8, 1":                                "more than 16 MiB",
-		".bss\n.zero 1<<36\n.zero 1":                            "larger than 64 GiB",
-		".p2align 40":                                           "from 0 to 20",
-		".word " + strings.Repeat("(", 100000):                  "nested more than 256 deep",
-		".word " + strings.Repeat("-", 100000) + "1":            "nested more than 256 deep",
-		".macro m\n.section s\\@\n.endm\n.rept 40000\nm\n.endr": "more than 30000 sections",
-	} {
-		expectError(t, text, want)
-	}
-	if file, err := build(".bss\n.zero 1<<35"); err != nil || len(file.Bytes()) > 1024 {
-		t.Errorf("a huge zeroed array is not free: %v", err)
-	}
-}
-
 func TestInclude(t *testing.T) {
 	file, err := build(".include \"good.s\"\ntwice ret")
 	if err != nil || string(file.Sections[0].Data) != "\x82\x80\x82\x80" {

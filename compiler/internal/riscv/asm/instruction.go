@@ -48,11 +48,11 @@ func (a *assembler) encode(in isa.Inst, compress bool) {
 	}
 	if compress {
 		if half, ok := in.Compress(); ok {
-			s.setData(le.AppendUint16(s.Data, half))
+			s.extend(le.AppendUint16(s.Data, half))
 			return
 		}
 	}
-	s.setData(le.AppendUint32(s.Data, word))
+	s.extend(le.AppendUint32(s.Data, word))
 }
 
 // relocationFor returns the relocation that fills the immediate of op with part of an address.

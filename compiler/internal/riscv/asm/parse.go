@@ -80,7 +80,7 @@ func Parse(name, text string, settings Options) (*Unit, error) {
 	pass := func(earlier *parser) *parser {
 		p := newParser(name, unit.options())
 		p.include, p.distances = settings.Include, startOfFile(earlier)
-		p.stmts = make([]Stmt, 0, min(strings.Count(text, "\n")+1, len(text)/8, maxStatements))
+		p.stmts = make([]Stmt, 0, min(strings.Count(text, "\n")+1, len(text)/4, maxStatements))
 		p.run(fileInput(name, text))
 		return p
 	}
@@ -244,8 +244,11 @@ func (p *parser) add(stmt Stmt) {
 	}
 	if p.expanded.stmts > maxExpansions {
 		p.refuse("macros, repeats and includes make more than %d statements", maxExpansions)
-	} else if len(p.stmts) >= maxStatements {
+		return
+	}
+	if len(p.stmts) >= maxStatements {
 		p.refuse("more than %d statements", maxStatements)
+		return
 	}
 	file, line, column := p.input.file.Name, 0, 0
 	if blame := p.input.blame; blame != nil {

@@ -104,10 +104,25 @@ func (p *parser) addValue(kind Kind, name string, v value) {
 func (p *parser) integers(width int) {
 	p.list(func() {
 		v := p.dataValue()
+		if v == (value{}) {
+			p.zeros(int64(width))
+			return
+		}
 		stmt := Difference(width, v.symbol, v.minus)
 		stmt.Imm = v.number
 		p.add(stmt)
 	})
+}
+
+// zeros joins the zeros just before it, for some compilers write out each element of a huge array.
+func (p *parser) zeros(count int64) {
+	stmt := Zero(count)
+	if last := len(p.stmts) - 1; last >= 0 && p.stmts[last].Kind == KindFill && p.stmts[last].Width == 0 {
+		p.stmts[last].Imm += count
+		p.track(&stmt)
+		return
+	}
+	p.add(stmt)
 }
 
 func (p *parser) float(size int) {
@@ -218,7 +233,13 @@ func (p *parser) symbolType() {
 	name := p.name()
 	p.accept(',')
 	start := p.mark()
-	kind := strings.NewReplacer("STT_FUNC", "function", "STT_OBJECT", "object", "gnu_unique_", "").Replace(p.typeName())
+	kind := p.typeName()
+	switch kind {
+	case "STT_FUNC":
+		kind = "function"
+	case "STT_OBJECT", "gnu_unique_object":
+		kind = "object"
+	}
 	index := slices.Index(symbolTypeNames[:], kind)
 	if index < 0 {
 		p.failAt(start, "expected @function, @object or @notype, found '%s'", kind)

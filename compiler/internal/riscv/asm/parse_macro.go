@@ -62,8 +62,8 @@ func (p *parser) nest(in *input) {
 func (p *parser) nestText(text, description string) {
 	blame := p.input.blame
 	if blame == nil {
-		site := p.input.file.Errorf(p.start, "")
-		blame = &site
+		line, column := p.input.file.Locate(p.start)
+		blame = &source.Diagnostic{File: p.input.file.Name, Line: line, Column: column}
 	}
 	p.nest(&input{file: source.NewFile("<expansion>", text), text: text, blame: blame, invoked: description})
 }
@@ -131,8 +131,13 @@ func (p *parser) iterate(byCharacter bool) {
 		items = strings.Split(strings.Join(items, ""), "")
 	}
 	body := p.body(".endr")
+	text := body.text[body.next:]
 	for _, item := range items {
-		p.nestText(p.substitute(body.text[body.next:], map[string]string{name: item}), "this repetition")
+		made := p.substitute(text, map[string]string{name: item})
+		if !p.charge(int64(max(len(text)-len(made), 0))) { // what was read and dropped; nest charges for the rest
+			return
+		}
+		p.nestText(made, "this repetition")
 	}
 }
 

@@ -110,6 +110,7 @@ func (s *section) grow() (grew bool) {
 
 // emit merges the pieces into the section's bytes, and the fixups into its relocations.
 func (a *assembler) emit(s *section) {
+	s.fillGaps()
 	fixed, fixups := s.Data, s.fixups
 	s.Relocs = make([]object.Reloc, 0, len(s.pieces)+len(fixups))
 	if len(s.pieces) == 0 {
@@ -128,7 +129,7 @@ func (a *assembler) emit(s *section) {
 		for count < len(fixups) && fixups[count].pieces == i {
 			count++
 		}
-		s.setData(out)
+		s.Data, s.Size = out, uint64(len(out))
 		a.applyFixups(s, fixups[:count])
 		fixups = fixups[count:]
 		if i < len(s.pieces) {
