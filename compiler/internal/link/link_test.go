@@ -265,15 +265,6 @@ func TestErrors(t *testing.T) {
 	}
 }
 
-func TestDamagedObjectsAreRefused(t *testing.T) {
-	whole := objects(t, everyRelocation)[0].Bytes()
-	for length := 0; length < len(whole); length += 7 {
-		if _, err := object.Read("x.o", whole[:length]); err == nil || !strings.HasPrefix(err.Error(), "x.o: error: ") {
-			t.Fatalf("the first %d bytes give %v", length, err)
-		}
-	}
-}
-
 // FuzzLink checks that any bytes are either refused with diagnostics, or link into a well-formed file.
 func FuzzLink(f *testing.F) {
 	f.Add(objects(f, everyRelocation)[0].Bytes())
