@@ -12,6 +12,14 @@ def _expand(ctx, text):
         text = text.replace(function, "{root}/" + function)
     return ctx.expand_location(text, ctx.attr.data + [ctx.attr.tool]) if "{root}/$(" in text else text
 
+def _interpreter(ctx):
+    words = [_expand(ctx, word) for word in ctx.attr.interpreter]
+
+    # JVMs in sandboxes that share /tmp contend for one statistics file, and say so on stdout, amid the assembly.
+    if words and words[0].rpartition("/")[2] == "java":
+        words.insert(1, "-XX:-UsePerfData")
+    return words
+
 def _tool_file(ctx):
     """Returns the file to run, or None if a sysy_local_tool has nothing at its path."""
     if not ctx.files.tool:
@@ -40,13 +48,16 @@ def _sysy_compiler_impl(ctx):
     if names_output and ctx.attr.output:
         fail("output is for a compiler that cannot be told where to write, and this one is given {out}")
     tool = _tool_file(ctx)
-    interpreter = [_expand(ctx, word) for word in ctx.attr.interpreter]
+    interpreter = _interpreter(ctx)
     programs = [target[DefaultInfo].files_to_run for target in [ctx.attr.tool] + ctx.attr.data]
+
+    # A sysy_local_tool brings its other files this way. Left out, they would still be found through its links, untracked.
+    runfiles = [target[DefaultInfo].default_runfiles.files for target in [ctx.attr.tool] + ctx.attr.data]
     return [CompilerInfo(
         name = display_label(ctx.label),
         foreign = struct(
             command = interpreter + ["{root}/" + tool.path] + [_expand(ctx, word) for word in ctx.attr.args] if tool else [],
-            data = depset(ctx.files.tool + ctx.files.data),
+            data = depset(ctx.files.tool + ctx.files.data, transitive = runfiles),
             emits = ctx.attr.emits,
             env = {name: _expand(ctx, value) for name, value in ctx.attr.env.items()} if tool else {},
             gcc = _host_linker(ctx) if ctx.attr.link == "gcc" else None,

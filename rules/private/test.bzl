@@ -44,6 +44,7 @@ _TEST_ATTRS = PROGRAM_ATTRS | {
         executable = True,
         cfg = config.exec("test"),
     ),
+    "_start_test": attr.label(default = ":start_test.sh", allow_single_file = True),
 }
 
 def _check_attributes(ctx):
@@ -62,6 +63,11 @@ def _destination(ctx, missing_output):
         return workspace_path(ctx.file.expected)
     return join_path(ctx.label.package, missing_output) if missing_output and not ctx.label.repo_name else ""
 
+def _spaced_package_runfiles(ctx):
+    """Bazel's test wrapper cuts a test's path at the first space, so this puts a script there that starts the test."""
+    start, space, _ = join_path(ctx.label.repo_name or ctx.workspace_name, ctx.label.package).partition(" ")
+    return ctx.runfiles(root_symlinks = {start: ctx.file._start_test} if space else {})
+
 def _test(ctx, tolerant, problem = "", missing_output = ""):
     _check_attributes(ctx)
     program = ctx.attr.binary[ProgramInfo] if ctx.attr.binary else program_from_attributes(ctx, tolerant)
@@ -77,7 +83,10 @@ def _test(ctx, tolerant, problem = "", missing_output = ""):
         "problem": problem,
     }
     return [
-        DefaultInfo(executable = write_launcher(ctx, ctx.label.name + ".sh", case.runner, "test", spec), runfiles = case.runfiles),
+        DefaultInfo(
+            executable = write_launcher(ctx, ctx.label.name + ".sh", case.runner, "test", spec),
+            runfiles = case.runfiles.merge(_spaced_package_runfiles(ctx)),
+        ),
         OutputGroupInfo(**({} if ctx.attr.must_fail else program.output_groups)),
         coverage_common.instrumented_files_info(ctx, source_attributes = ["srcs"], dependency_attributes = ["binary", "deps"]),
         testing.ExecutionInfo({"no-remote": "1", "no-sandbox": "1"} if case.board else {}),

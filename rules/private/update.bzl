@@ -8,7 +8,7 @@ def _sysy_update_impl(ctx):
     tests = [test[DefaultInfo] for test in ctx.attr.tests]
     lines = ['%s -update "$@" || status=1' % script_word(test.files_to_run.executable) for test in tests]
     return [DefaultInfo(
-        executable = write_script(ctx, ctx.label.name + ".sh", ["status=0"] + lines + ["exit $status"]),
+        executable = write_script(ctx, ctx.label.name + ".sh", ["trap 'exit 130' INT", "status=0"] + lines + ["exit $status"]),
         runfiles = ctx.runfiles().merge_all([test.default_runfiles for test in tests]),
     )]
 

@@ -115,21 +115,20 @@ func (t test) judge(ctx context.Context, folder string) trial.Result {
 
 func (t test) judgeRejection() trial.Result {
 	result := t.Check()
-	if result.Verdict == trial.Passed {
+	// Linking comes after the compiler has accepted the program.
+	if result.Verdict == trial.Passed || result.Verdict == trial.LinkError {
 		return trial.Result{Verdict: accepted, Detail: "the program compiled, and must not\n"}
 	}
 	if result.Verdict != trial.CompileError {
 		return result
 	}
+	expected, err := t.ReadExpected()
+	if err != nil {
+		return trial.Result{Verdict: trial.BrokenCase, Detail: err.Error() + "\n"}
+	}
 	wanted := []string{t.ExpectedError}
-	if t.Expected != "" {
-		text, err := os.ReadFile(t.Expected)
-		if err != nil {
-			return trial.Result{Verdict: trial.BrokenCase, Detail: err.Error() + "\n"}
-		}
-		for line := range strings.Lines(string(text)) {
-			wanted = append(wanted, strings.TrimSpace(line))
-		}
+	for line := range strings.Lines(strings.TrimPrefix(string(expected), "\ufeff")) {
+		wanted = append(wanted, strings.TrimSpace(line))
 	}
 	for _, text := range wanted {
 		if !strings.Contains(result.Detail, text) {
@@ -140,7 +139,8 @@ func (t test) judgeRejection() trial.Result {
 	return result
 }
 
-// describe fills in the report. A known failure excuses the compiler and the program, never a broken case.
+// describe fills in the report. A known failure excuses the compiler and the program, never
+// a broken case, nor a kill from outside: that pass would be cached.
 func (t test) describe(result trial.Result, report *junit.Case) {
 	if t.KnownFailure != "" && result.Verdict == trial.Passed {
 		result.Verdict, result.Detail = unexpectedPass, "the case passes now: remove its known_failure\n"
@@ -148,7 +148,7 @@ func (t test) describe(result trial.Result, report *junit.Case) {
 	heading := "PASS " + t.Label
 	switch {
 	case result.Verdict == trial.Passed:
-	case t.KnownFailure != "" && result.Verdict != unexpectedPass && result.Verdict != trial.BrokenCase:
+	case t.KnownFailure != "" && result.Verdict != unexpectedPass && result.Verdict != trial.BrokenCase && !result.Unsettled:
 		report.Skipped = "known failure: " + t.KnownFailure
 		heading = fmt.Sprintf("KNOWN FAILURE %s: %s (%s)", t.Label, result.Verdict, t.KnownFailure)
 	default:

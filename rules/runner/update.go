@@ -22,6 +22,10 @@ func (t test) update(ctx context.Context, filters []string) error {
 	if !selected || t.MustFail || t.KnownFailure != "" {
 		return nil
 	}
+	// A missing .out file is the one problem that updating mends, and only that leaves a destination without a file.
+	if t.Problem != "" && (t.Expected != "" || t.Destination == "") {
+		return fmt.Errorf("cannot update %s: %s", t.Label, t.Problem)
+	}
 	path, err := inWorkspace(t.Destination)
 	if err != nil {
 		return fmt.Errorf("cannot update %s: %w", t.Label, err)

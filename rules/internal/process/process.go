@@ -52,6 +52,10 @@ type Result struct {
 	Stopped error
 }
 
+// CouldNotRun reports whether the exit code is one by which a shell, env or the
+// dynamic loader says that a program is missing or cannot be started.
+func (r Result) CouldNotRun() bool { return r.ExitCode == 126 || r.ExitCode == 127 }
+
 // Run runs the command to its end. An error means that it could not be started.
 func Run(ctx context.Context, command Command) (Result, error) {
 	if err := prepare(); err != nil {

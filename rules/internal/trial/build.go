@@ -3,6 +3,7 @@ package trial
 import (
 	"strings"
 
+	"github.com/rules-sysy/rules_sysy/rules/internal/lfs"
 	"github.com/rules-sysy/rules_sysy/rules/internal/status"
 )
 
@@ -19,8 +20,9 @@ type Build struct {
 // Check returns the first failure of the build, or a result that has Passed.
 func (b Build) Check() Result {
 	if result := checkStep(b.CompileStatus, CompileError, CompilerCrash); result.Verdict != Passed {
-		if strings.Contains(result.Detail, lfsAddress) {
-			return broken("the source %s", lfsAdvice)
+		// Diagnostics quote the line that they are about.
+		if strings.Contains(result.Detail, lfs.Header) {
+			return broken("the source %s", lfs.Advice)
 		}
 		return result
 	}

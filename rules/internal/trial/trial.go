@@ -3,17 +3,15 @@
 package trial
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"syscall"
 	"time"
 
+	"github.com/rules-sysy/rules_sysy/rules/internal/lfs"
 	"github.com/rules-sysy/rules_sysy/rules/internal/output"
 	"github.com/rules-sysy/rules_sysy/rules/internal/process"
 )
@@ -23,9 +21,6 @@ const (
 	outputAllowance = 16 << 20
 	// What a program may print when nothing says how much to expect.
 	unknownOutputLimit = 256 << 20
-
-	lfsAddress = "https://git-lfs.github.com/spec/"
-	lfsAdvice  = "is a Git LFS pointer, not the file itself: run `git lfs pull`"
 )
 
 // Emulator runs RISC-V programs.
@@ -49,7 +44,7 @@ func (e Emulator) Command(program string) ([]string, error) {
 	return slices.Concat([]string{tool}, e.Args, []string{program}), err
 }
 
-// Case is a program with its input and expected output, as case_spec in
+// Case is a program with its input and expected output, as runnable_case in
 // rules/private/case.bzl writes it. An empty path means no such file.
 type Case struct {
 	Build
@@ -68,7 +63,7 @@ func (c Case) Run(ctx context.Context, folder string) Result {
 	if result := c.Check(); result.Verdict != Passed {
 		return result
 	}
-	expected, err := c.readExpected()
+	expected, err := c.ReadExpected()
 	if err != nil {
 		return broken("%v", err)
 	}
@@ -85,6 +80,7 @@ func (c Case) Run(ctx context.Context, folder string) Result {
 		result.Verdict, result.Detail = BrokenCase, err.Error()+"\n"
 	} else if difference != "" {
 		result.Verdict, result.Detail = WrongOutput, fmt.Sprintf("%sthe program exited with code %d\n", difference, exitCode)
+		result.Detail += formNotes(c.Stdin, c.Expected)
 	}
 	return result
 }
@@ -99,7 +95,7 @@ func (c Case) Record(ctx context.Context, folder string) (result Result, current
 	if result.Verdict != Passed || c.Expected == "" {
 		return result, false
 	}
-	expected, err := c.readExpected()
+	expected, err := c.ReadExpected()
 	if err != nil {
 		return broken("%v", err), false
 	}
@@ -110,35 +106,10 @@ func (c Case) Record(ctx context.Context, folder string) (result Result, current
 	return result, difference == ""
 }
 
-func (c Case) readExpected() ([]byte, error) {
-	if c.Expected == "" {
-		return nil, nil
-	}
-	if err := rejectPointer(c.Expected); err != nil {
-		return nil, err
-	}
-	return os.ReadFile(c.Expected)
-}
-
-// rejectPointer fails if path is what a checkout without Git LFS has in place of a large file.
-func rejectPointer(path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	const pointer = "version " + lfsAddress
-	start, err := io.ReadAll(io.LimitReader(file, int64(len(pointer))))
-	if string(start) == pointer {
-		return fmt.Errorf("%s %s", path, lfsAdvice)
-	}
-	return err
-}
-
 // execute runs the program. The verdict is Passed if it exited by itself.
 func (c Case) execute(ctx context.Context, folder string, outputLimit int) (result Result, exitCode int) {
 	if c.Stdin != "" {
-		if err := rejectPointer(c.Stdin); err != nil {
+		if err := lfs.Check(c.Stdin); err != nil {
 			return broken("%v", err), 0
 		}
 	}
@@ -170,52 +141,4 @@ func (c Case) execute(ctx context.Context, folder string, outputLimit int) (resu
 		result.Verdict, result.Actual = Passed, output.Transcript(run.Stdout, run.ExitCode)
 	}
 	return result, run.ExitCode
-}
-
-// compare returns lines that say what is wrong with a transcript, or "" if nothing is.
-func (c Case) compare(ctx context.Context, expected, actual []byte, exitCode int) (string, error) {
-	switch {
-	case c.Expected == "" && exitCode == 0:
-		return "", nil
-	case c.Expected == "":
-		printed := actual[:bytes.LastIndexByte(actual[:len(actual)-1], '\n')+1]
-		return output.Excerpt(printed) + "with no expected output, the exit code must be 0\n", nil
-	case c.Comparator != "":
-		return c.askComparator(ctx, actual)
-	}
-	return output.Difference(expected, actual), nil
-}
-
-func (c Case) askComparator(ctx context.Context, actual []byte) (string, error) {
-	file, err := os.CreateTemp("", "actual")
-	if err != nil {
-		return "", err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(actual)
-	if err = errors.Join(err, file.Close()); err != nil {
-		return "", err
-	}
-	run, err := process.Run(ctx, process.Command{
-		Args:        []string{explicit(c.Comparator), explicit(c.Expected), file.Name()},
-		OutputLimit: outputAllowance,
-	})
-	said := output.Excerpt(run.Stdout) + output.Excerpt(run.Stderr)
-	switch {
-	case err != nil || run.Stopped != nil:
-		return "", fmt.Errorf("the comparator gave no answer: %w", errors.Join(err, run.Stopped))
-	case run.Signal != 0:
-		return "", fmt.Errorf("%sthe comparator was killed by %s", said, process.SignalName(run.Signal))
-	case run.ExitCode != 0:
-		return said + "the comparator rejected the output\n", nil
-	}
-	return "", nil
-}
-
-// explicit keeps a relative path from being looked up in PATH, or taken for an option.
-func explicit(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return "./" + path
 }

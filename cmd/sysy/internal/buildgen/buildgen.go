@@ -104,7 +104,9 @@ func (p *pkg) unclaimed() []string {
 			claimed[name] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(p.code), func(name string) bool { return claimed[name] || stem(path.Base(name)) == "sylib" })
+	return slices.DeleteFunc(slices.Clone(p.code), func(name string) bool {
+		return claimed[name] || stem(path.Base(name)) == "sylib" || !fitsLabel(name)
+	})
 }
 
 // findCases returns the unclaimed sources that are programs: they define main, or have a result to meet.

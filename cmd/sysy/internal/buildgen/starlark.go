@@ -27,6 +27,16 @@ func newCall(function string, args ...build.Expr) *build.CallExpr {
 	return &build.CallExpr{X: &build.Ident{Name: function}, List: args}
 }
 
+// findRule returns the call of a kind that has a name, or nil.
+func findRule(file *build.File, kind, name string) *build.Rule {
+	for _, rule := range file.Rules(kind) {
+		if rule.ExplicitName() == name {
+			return rule
+		}
+	}
+	return nil
+}
+
 // addRule appends a call of one of our rules, and loads that rule.
 func addRule(file *build.File, kind, name string) *build.Rule {
 	call := newCall(kind)
@@ -190,13 +200,16 @@ func matchesAny(patterns []string, file string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, file) })
 }
 
-// matches applies a pattern of Bazel's glob, which has * and ** but no character classes.
+// matches applies a pattern of Bazel's glob, which has * and ** and no other special character.
 func matches(pattern, file string) bool {
 	first, rest, more := strings.Cut(pattern, "/")
 	name, below, deeper := strings.Cut(file, "/")
 	if first == "**" {
 		return !more || matches(rest, file) || deeper && matches(pattern, below)
 	}
-	matched, _ := path.Match(strings.ReplaceAll(first, "[", `\[`), name)
+	for _, special := range []string{`\`, "[", "?"} {
+		first = strings.ReplaceAll(first, special, `\`+special)
+	}
+	matched, _ := path.Match(first, name)
 	return matched && more == deeper && (!more || matches(rest, below))
 }

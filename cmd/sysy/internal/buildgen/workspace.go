@@ -15,6 +15,7 @@ import (
 
 const (
 	moduleFile      = "MODULE.bazel"
+	ignoreFile      = ".bazelignore"
 	headerExtension = ".h"
 )
 
@@ -25,6 +26,8 @@ type workspace struct {
 	root     string
 	packages []*pkg
 	outlines map[string]outline // of every source and header
+	ignored  []string           // what .bazelignore names
+	modules  []string           // folders that are modules of their own, such as a checkout of the rules
 	warnings []string
 }
 
@@ -69,15 +72,14 @@ func readOptional(name string) ([]byte, error) {
 
 func readWorkspace(root string) (*workspace, error) {
 	w := &workspace{root: root, outlines: map[string]outline{}}
-	ignored, err := readOptional(w.abs(".bazelignore"))
+	ignored, err := readOptional(w.abs(ignoreFile))
 	if err != nil {
 		return nil, err
 	}
-	var skipped []string
 	for line := range strings.Lines(string(ignored)) {
-		skipped = append(skipped, path.Clean(strings.TrimSpace(line)))
+		w.ignored = append(w.ignored, path.Clean(strings.TrimSpace(line)))
 	}
-	return w, w.readFolder("", nil, skipped)
+	return w, w.readFolder("", nil, nil)
 }
 
 func (w *workspace) abs(name string) string { return filepath.Join(w.root, filepath.FromSlash(name)) }
@@ -86,7 +88,12 @@ func (w *workspace) warnf(format string, args ...any) {
 	w.warnings = append(w.warnings, fmt.Sprintf(format, args...))
 }
 
-func (w *workspace) readFolder(dir string, p *pkg, skipped []string) error {
+// readFolder reads the files that Bazel's glob finds in dir, which lies in p and in the folders above.
+func (w *workspace) readFolder(dir string, p *pkg, above []fs.FileInfo) error {
+	folder, err := os.Stat(w.abs(dir))
+	if err != nil || slices.ContainsFunc(above, func(other fs.FileInfo) bool { return os.SameFile(folder, other) }) {
+		return err
+	}
 	entries, err := os.ReadDir(w.abs(dir))
 	if err != nil {
 		return err
@@ -96,12 +103,14 @@ func (w *workspace) readFolder(dir string, p *pkg, skipped []string) error {
 	}
 	for _, e := range entries {
 		name := path.Join(dir, e.Name())
+		target, dangling := os.Stat(w.abs(name))
 		switch extension := path.Ext(name); {
-		case slices.Contains(skipped, name):
-		case e.IsDir():
-			if e.Name() != ".git" {
-				err = w.readFolder(name, p, skipped)
-			}
+		case dangling != nil || slices.Contains(w.ignored, name) || e.Name() == ".git" || strings.HasPrefix(name, "bazel-") && e.Type() == fs.ModeSymlink:
+		case target.IsDir() && exists(w.abs(path.Join(name, moduleFile))):
+			w.modules = append(w.modules, name)
+		case target.IsDir():
+			err = w.readFolder(name, p, append(above, folder))
+		case strings.HasPrefix(e.Name(), "."): // Such as the ._NAME.sy of an archive made on a Mac.
 		case extension == ".out" || extension == ".err":
 			p.expected[stem(e.Name())] = true
 		case extension == headerExtension || slices.Contains(sourceExtensions, extension):
@@ -138,14 +147,16 @@ func (w *workspace) packageAt(dir string, around *pkg) (*pkg, error) {
 }
 
 func (w *workspace) readCode(name string, p *pkg) error {
-	if strings.ContainsAny(name, ":\\\n") {
-		w.warnf("%s: Bazel allows no colon, backslash or line break in a name; rename it", name)
+	if !fitsLabel(name) {
+		w.warnf("%s is left out: Bazel allows no colon, backslash or line break in a name", name)
 	}
 	text, err := os.ReadFile(w.abs(name))
 	w.outlines[name] = readOutline(text)
 	p.code = append(p.code, strings.TrimPrefix(name, p.dir+"/"))
 	return err
 }
+
+func fitsLabel(name string) bool { return !strings.ContainsAny(name, ":\\\n") }
 
 func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 
