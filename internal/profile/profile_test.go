@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 
 const sampleMap = `{"version": 1, "counters": 3, "functions": [
@@ -37,11 +39,56 @@ func TestMeasure(t *testing.T) {
 	if difference := cmp.Diff(want, got); difference != "" {
 		t.Error(difference)
 	}
-	if text := strings.Join(strings.Fields(got.Text()), " "); !strings.Contains(text, "30 75.0% 30 putch (runtime)") || !strings.Contains(text, "10 25.0% 2 a.sy:3") {
-		t.Error(got.Text())
-	}
 	if _, err := Measure(m, Counters{WholeTable: {1}}, weights); err == nil {
 		t.Error("another program's counters were accepted")
+	}
+}
+
+func TestCopiesCountAsTheirFunction(t *testing.T) {
+	for symbol, want := range map[string]string{
+		"f": "f", "f.memo": "f", "f.0_5.1_a": "f", "f.1_f": "f", "memset..own": "memset", "f.constprop.0": "f",
+		"f.2iF3_": "f.2iF3_", "f.1f.memo": "f.1f", "math$f.plain": "math$f", "_lib.0a1b$f.memo": "_lib.0a1b$f",
+		"_Z4sortPii": "sort", "_ZL2x1v.part.0": "x1", "_Z9short": "_Z9short", "__sysy.memcpy4": "__sysy.memcpy4", ".L5": ".L5",
+	} {
+		if got := sourceName(symbol); got != want {
+			t.Errorf("%s counts as %s, want %s", symbol, got, want)
+		}
+	}
+	code := []Block{{Instructions: []Instruction{{Class: "load"}}}}
+	m := &Map{Counters: 1, Functions: []Function{{"f", false, 4, code}, {"f.memo", false, 4, code}, {"f", true, 2, code}}}
+	got, err := Measure(m, Counters{WholeTable: {1}, TimedTable: {0}, CloneTable: {0}}, DefaultWeights())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if difference := cmp.Diff([]FunctionCost{{"f", false, 8, Cost{2, 4}, Cost{}}, {"f", true, 2, Cost{1, 2}, Cost{}}}, got.Functions); difference != "" {
+		t.Error(difference)
+	}
+}
+
+func TestText(t *testing.T) {
+	report := Report{
+		Comparable: true, Whole: Cost{5003, 10004},
+		Functions: []FunctionCost{
+			{Name: "main", Whole: Cost{4000, 8000}}, {Name: "putch", Runtime: true, Whole: Cost{1000, 2000}},
+			{Name: "rare", Whole: Cost{2, 3}}, {Name: "rarer", Whole: Cost{1, 1}},
+		},
+		Lines: []LineCost{{File: "a.sy", Line: 2, Whole: Cost{3000, 6000}}, {File: "gone.h", Line: 10, Whole: Cost{1000, 2000}}},
+	}
+	t.Chdir(t.TempDir())
+	tooltest.Write(t, ".", "a.sy", "int main() {\r\n\treturn  f();\x1b\r\n}")
+	const want = `whole run: cost 10,004 in 5,003 instructions
+
+           cost  share    instructions  function, with what was inlined into it
+          8,000  80.0%           4,000  main
+          2,000  20.0%           1,000  putch (runtime)
+              4   0.0%               3  (2 more)
+
+           cost  share    instructions  line
+          6,000  60.0%           3,000  a.sy:2     return f();
+          2,000  20.0%           1,000  gone.h:10
+`
+	if difference := cmp.Diff(want, report.Text()); difference != "" {
+		t.Error(difference)
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // Cost is a number of executed instructions, and the sum of their weights.
@@ -30,7 +29,8 @@ type Report struct {
 	Lines        []LineCost
 }
 
-// FunctionCost is what a function spent itself, without its callees.
+// FunctionCost is what a function of the source spent: in all the copies that a
+// compiler made of it and in what was inlined there, but not in its callees.
 type FunctionCost struct {
 	Name         string
 	Runtime      bool
@@ -57,30 +57,31 @@ type measurer struct {
 	Report
 	weights      Weights
 	whole, timed []uint64
-	lines        map[LineCost]int // by file and line, the index in Lines
+	functions    map[FunctionCost]int // by name and whether it is the runtime's, the index in Functions
+	lines        map[LineCost]int     // by file and line, the index in Lines
 }
 
 // Measure weighs the counters of a run of the program that m describes.
 func Measure(m *Map, counters Counters, weights Weights) (*Report, error) {
-	r := measurer{weights: weights, whole: counters[WholeTable], timed: counters[TimedTable], lines: map[LineCost]int{}}
+	r := measurer{weights: weights, whole: counters[WholeTable], timed: counters[TimedTable]}
+	r.functions, r.lines = map[FunctionCost]int{}, map[LineCost]int{}
 	if len(r.whole) != m.Counters || len(r.timed) != m.Counters || len(counters[CloneTable]) != 1 {
 		return nil, errors.New("the counters are not from the program that the map describes")
 	}
 	r.Comparable = counters[CloneTable][0] == 0
 	for _, function := range m.Functions {
-		total := FunctionCost{Name: function.Name, Runtime: function.Runtime, Size: function.Size}
+		total := r.function(function)
+		total.Size += function.Size
 		for _, block := range function.Blocks {
-			if err := r.block(&total, block); err != nil {
+			if err := r.block(total, block); err != nil {
 				return nil, err
 			}
 		}
 		if !function.Runtime {
 			r.CodeSize += function.Size
 		}
-		if total.Whole.Instructions > 0 {
-			r.Functions = append(r.Functions, total)
-		}
 	}
+	r.Functions = slices.DeleteFunc(r.Functions, func(f FunctionCost) bool { return f.Whole.Instructions == 0 })
 	slices.SortStableFunc(r.Functions, func(a, b FunctionCost) int { return cmp.Compare(b.Whole.Cost, a.Whole.Cost) })
 	slices.SortStableFunc(r.Blocks, func(a, b BlockCost) int { return cmp.Compare(b.Whole.Cost, a.Whole.Cost) })
 	slices.SortStableFunc(r.Lines, func(a, b LineCost) int { return cmp.Compare(b.Whole.Cost, a.Whole.Cost) })
@@ -117,39 +118,18 @@ func (r *measurer) block(function *FunctionCost, block Block) error {
 	return nil
 }
 
+func (r *measurer) function(function Function) *FunctionCost {
+	key := FunctionCost{Name: sourceName(function.Name), Runtime: function.Runtime}
+	if _, seen := r.functions[key]; !seen {
+		r.functions[key], r.Functions = len(r.Functions), append(r.Functions, key)
+	}
+	return &r.Functions[r.functions[key]]
+}
+
 func (r *measurer) line(instruction Instruction) *LineCost {
 	key := LineCost{File: instruction.File, Line: instruction.Line}
 	if _, seen := r.lines[key]; !seen {
 		r.lines[key], r.Lines = len(r.Lines), append(r.Lines, key)
 	}
 	return &r.Lines[r.lines[key]]
-}
-
-// Text returns the totals and the costliest functions and lines, for a terminal.
-func (r *Report) Text() string {
-	const rows = 20
-	var out strings.Builder
-	fmt.Fprintf(&out, "whole run: cost %d, %d instructions\n", r.Whole.Cost, r.Whole.Instructions)
-	if r.Timed.Instructions > 0 {
-		fmt.Fprintf(&out, "timed:     cost %d, %d instructions\n", r.Timed.Cost, r.Timed.Instructions)
-	}
-	if !r.Comparable {
-		out.WriteString("not comparable: the program started a thread or a process\n")
-	}
-	row := func(index int, heading, name string, cost Cost) {
-		if index == 0 {
-			fmt.Fprintf(&out, "\n%14s %6s %14s  %s\n", "cost", "share", "instructions", heading)
-		}
-		fmt.Fprintf(&out, "%14d %5.1f%% %14d  %s\n", cost.Cost, 100*float64(cost.Cost)/float64(max(r.Whole.Cost, 1)), cost.Instructions, name)
-	}
-	for i, function := range r.Functions[:min(rows, len(r.Functions))] {
-		if function.Runtime {
-			function.Name += " (runtime)"
-		}
-		row(i, "function", function.Name, function.Whole)
-	}
-	for i, line := range r.Lines[:min(rows, len(r.Lines))] {
-		row(i, "line", fmt.Sprintf("%s:%d", line.File, line.Line), line.Whole)
-	}
-	return out.String()
 }

@@ -29,6 +29,7 @@ const (
 	entered      role = 1 << iota // control may arrive at it
 	addressTaken                  // by other means than a jump or call
 	namesFunction
+	sized // a .size directive says where it ends
 )
 
 // A rewriter instruments one unit.
@@ -43,12 +44,17 @@ type rewriter struct {
 	landings map[uint64]string // labels for the addresses that are jumped to by offset
 
 	function, label string // for the next block; function is empty if the last one goes on
+	enclosing       string // the function whose .size directive is yet to come
 	open            bool   // the last block goes on
 	location        asm.Stmt
+
+	inCode       bool
+	codeSections map[string]bool
 }
 
 func (p *planner) instrument(index int, unit *asm.Unit, isRuntime bool) *asm.Unit {
 	r := &rewriter{planner: p, stmts: unit.Stmts, sites: p.survey[index], isRuntime: isRuntime, function: unit.Name}
+	r.inCode, r.codeSections = true, map[string]bool{}
 	r.findRoles()
 	r.findLandings()
 	for i, stmt := range r.stmts {
@@ -59,7 +65,12 @@ func (p *planner) instrument(index int, unit *asm.Unit, isRuntime bool) *asm.Uni
 		case asm.KindLabel, asm.KindSet:
 			r.define(stmt)
 		case asm.KindSection:
-			r.open, r.location = false, asm.Stmt{}
+			r.inCode = stmt.EntersCode() || r.codeSections[stmt.Name] // only the first mention needs the flags
+			r.open, r.codeSections[stmt.Name] = false, r.inCode
+		case asm.KindSize:
+			if stmt.Name == r.enclosing {
+				r.enclosing, r.location = "", asm.Stmt{}
+			}
 		case asm.KindLocation:
 			r.location = stmt
 		}
@@ -100,7 +111,9 @@ func (r *rewriter) findRoles() {
 			inDebugInfo = strings.HasPrefix(stmt.Name, ".debug_")
 		case stmt.Kind == asm.KindGlobal, stmt.Kind == asm.KindWeak, stmt.Kind == asm.KindType:
 			r.roles[stmt.Name] |= entered | namesFunction
-		case stmt.Sym == "", stmt.Part == isa.PCRelLo, stmt.Kind == asm.KindSize, stmt.Kind == asm.KindBytes, inDebugInfo:
+		case stmt.Kind == asm.KindSize:
+			r.roles[stmt.Name] |= sized
+		case stmt.Sym == "", stmt.Part == isa.PCRelLo, stmt.Kind == asm.KindBytes, inDebugInfo:
 		case isInstruction && (stmt.Op == isa.CALL || stmt.Op == isa.TAIL || stmt.Op == isa.JAL && stmt.Rd != isa.Zero):
 			r.roles[stmt.Sym] |= entered | namesFunction
 		case isInstruction && endsBlock(stmt.Op):
@@ -128,12 +141,18 @@ func (r *rewriter) findLandings() {
 
 // define notes a label, or a symbol that is set to the present address.
 func (r *rewriter) define(stmt asm.Stmt) {
-	if stmt.Kind == asm.KindSet && stmt.Sym != "." || r.roles[stmt.Name] == 0 {
+	role := r.roles[stmt.Name]
+	if stmt.Kind == asm.KindSet && stmt.Sym != "." || role&entered == 0 || !r.inCode {
 		return
 	}
 	r.open, r.label = false, stmt.Name
-	if r.roles[stmt.Name]&namesFunction != 0 {
-		r.function = stmt.Name
+	// A temporary label that is called, but lies within a function's extent is a second entry to that function.
+	if role&namesFunction == 0 || r.enclosing != "" && strings.HasPrefix(stmt.Name, ".L") {
+		return
+	}
+	r.function = stmt.Name
+	if role&sized != 0 {
+		r.enclosing = stmt.Name
 	}
 }
 

@@ -3,6 +3,7 @@ package count
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -152,6 +153,42 @@ work:	.loc 1 5
 	}
 	if line := got.Lines[0]; line.File != "a.sy" || line.Line != 6 || line.Whole.Cost != 500*20 {
 		t.Errorf("the costliest line is %+v", line)
+	}
+}
+
+func TestCostGoesToTheRightFunctionAndLine(t *testing.T) {
+	got := runCounted(t, `
+	.file 1 "a.sy"
+	.globl main, variable
+main:	.loc 1 1
+	mv s0, ra
+	call .Lentry
+	call .Lroutine
+	.data
+variable: .word 0
+	.text
+	li a0, 0
+	jr s0
+	.size main, . - main
+	.type work, @function
+work:	.loc 1 2
+	nop
+.Lentry: div a0, a0, a0
+	ret
+	.size work, . - work
+.Lroutine: mul a0, a0, a0
+	ret`, "")
+	costs := map[string]uint64{}
+	for _, function := range got.Functions {
+		if !function.Runtime {
+			costs[function.Name] = function.Whole.Cost
+		}
+	}
+	for _, line := range got.Lines {
+		costs[fmt.Sprint("line ", line.Line)] = line.Whole.Cost
+	}
+	if want := map[string]uint64{"main": 5, "line 1": 5, "work": 21, "line 2": 21, ".Lroutine": 4}; !maps.Equal(costs, want) {
+		t.Errorf("got %v, want %v", costs, want)
 	}
 }
 

@@ -1,10 +1,6 @@
 package asm
 
-import (
-	"debug/elf"
-
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
-)
+import "github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 
 // A spot is an offset in a run of statements whose sizes are all known.
 type spot struct {
@@ -48,9 +44,8 @@ func (d *distances) startRun(anchored bool) {
 func (p *parser) track(stmt *Stmt) {
 	switch stmt.Kind {
 	case KindSection:
-		_, flags := stmt.sectionAttributes()
 		p.resumeAt[p.current] = p.spot
-		p.current, p.inCode, p.spot = stmt.Name, flags&elf.SHF_EXECINSTR != 0, p.resumeAt[stmt.Name]
+		p.current, p.inCode, p.spot = stmt.Name, stmt.EntersCode(), p.resumeAt[stmt.Name]
 		if p.spot.run == 0 {
 			p.startRun(p.complete)
 		}

@@ -105,6 +105,12 @@ func (s *Stmt) sectionAttributes() (elf.SectionType, elf.SectionFlag) {
 	return elf.SectionType(s.Imm >> 32), elf.SectionFlag(s.Imm)
 }
 
+// EntersCode reports whether the statement continues a section of instructions.
+func (s *Stmt) EntersCode() bool {
+	_, flags := s.sectionAttributes()
+	return s.Kind == KindSection && flags&elf.SHF_EXECINSTR != 0
+}
+
 // options are the settings of .option and .attribute arch.
 type options struct {
 	arch    isa.Arch

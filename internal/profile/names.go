@@ -1,0 +1,45 @@
+package profile
+
+import (
+	"strconv"
+	"strings"
+)
+
+// sourceName returns the name of the function that a symbol was made from. Compilers name a
+// copy of f with a suffix, as in f.memo or f.constprop.0. What tells functions of the source
+// apart stays: the library in math$f, and the parameters of the overload f.2iF3_.
+func sourceName(symbol string) string {
+	if name, ok := demangle(symbol); ok {
+		return name
+	}
+	if strings.HasPrefix(symbol, ".") || strings.HasPrefix(symbol, "__") { // not from the source
+		return symbol
+	}
+	start := strings.LastIndexByte(symbol, '$') + 1
+	parts := strings.SplitN(symbol[start:], ".", 3)
+	name := symbol[:start] + parts[0]
+	if len(parts) > 1 && isSignature(parts[1]) {
+		name += "." + parts[1]
+	}
+	return name
+}
+
+// isSignature reports whether text is a count of parameters, and then their types.
+func isSignature(text string) bool {
+	types := strings.TrimLeft(text, digits)
+	return types != text && !strings.HasPrefix(types, "_") && strings.Trim(types, "ifIF_"+digits) == ""
+}
+
+const digits = "0123456789"
+
+// demangle reads the symbol of a plain C++ function, since gcc and clang compile SysY as C++.
+func demangle(symbol string) (string, bool) {
+	rest, mangled := strings.CutPrefix(symbol, "_Z")
+	rest = strings.TrimPrefix(rest, "L") // static
+	name := strings.TrimLeft(rest, digits)
+	length, err := strconv.Atoi(rest[:len(rest)-len(name)])
+	if !mangled || err != nil || length == 0 || length >= len(name) {
+		return "", false
+	}
+	return name[:length], true
+}
