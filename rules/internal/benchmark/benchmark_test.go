@@ -57,6 +57,22 @@ func TestFormats(t *testing.T) {
 	if _, err := ReadReport([]byte(`{"version": 2}`)); err == nil {
 		t.Error("a later version was read")
 	}
+	if _, err := ReadReport([]byte(`{"version": 1, "compilers": [{}], "cases": [{}]}`)); err == nil {
+		t.Error("a case that lacks a run was read")
+	}
+}
+
+func TestSmallFiguresAreNotBlank(t *testing.T) {
+	for ratio, want := range map[float64]string{0: "-", 12.3456: "12.346", 0.0123: "0.012", 0.00123: "0.0012", 0.0000456: "0.000046"} {
+		if got := ratioText(ratio); got != want {
+			t.Errorf("%v shows as %s, want %s", ratio, got, want)
+		}
+	}
+	weightless := Run{Verdict: trial.Passed}
+	weightless.summarize(&profile.Report{Whole: profile.Cost{Instructions: 9}})
+	if got := weightless.Outcome(); got != "no cost" {
+		t.Errorf("a run whose instructions weigh nothing shows as %q", got)
+	}
 }
 
 func TestNamesStayTextInASpreadsheet(t *testing.T) {
@@ -119,8 +135,10 @@ addEventListener("load", () => {
   table.querySelector("a").click();
   const [left, right] = [...document.querySelectorAll("details[open] section")].map(run => run.getBoundingClientRect());
   seen.push("side by side " + (left.top === right.top && left.right <= right.left));
-  seen.push(document.querySelector("details[open] pre").textContent.trim());
+  seen.push(document.querySelector("details[open] pre").textContent.trim().replace(/\s+/, " "));
   seen.push("images " + document.images.length, document.title, document.querySelector("#scoreboard .failed").textContent);
+  document.querySelector("#scoreboard .failed a").click();
+  seen.push(document.querySelector("details[open] :target pre").textContent, document.querySelector("#summary td.words").textContent);
   document.body.innerHTML = "<output></output>";
   document.body.firstChild.textContent = seen.join("\n");
 });
@@ -146,7 +164,7 @@ func TestPageInABrowser(t *testing.T) {
 	}
 	want := []string{
 		"性能 a| wr 00", "a| 性能 wr 00", "a| 性能 wr 00", "bar 0.5", "side by side true",
-		"</pre>" + markup, "images 0", "//:sample", "wrong output",
+		".L1: </pre>" + markup, "images 0", "//:sample", "wrong output", markup, "wrong output 1",
 	}
 	if difference := cmp.Diff(want, strings.Split(html.UnescapeString(seen[1]), "\n")); difference != "" {
 		t.Errorf("(-want +got):\n%s", difference)

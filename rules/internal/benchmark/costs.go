@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+
+	"github.com/rules-sysy/rules_sysy/internal/profile"
 )
 
 // costs is the checked-in file that a report is held to.
@@ -44,11 +46,14 @@ func (r Report) Compare(text []byte, marginPercent int) (regressions, improvemen
 			return nil, nil, err
 		}
 	}
+	if err := checkVersion(file.Version); err != nil {
+		return nil, nil, err
+	}
 	for i, compiler := range r.Compilers {
 		for _, c := range r.Cases {
 			before, now := file.Costs[compiler.Name][c.Name], c.Runs[i].Figure
 			change := 100 * (float64(now) - float64(before)) / float64(before)
-			line := fmt.Sprintf("%s under %s: %s, was %s (%+.2f%%)", c.Name, compiler.Name, grouped(now), grouped(before), change)
+			line := fmt.Sprintf("%s under %s: %s, was %s (%+.2f%%)", c.Name, compiler.Name, profile.Grouped(now), profile.Grouped(before), change)
 			switch {
 			case now == 0:
 				regressions = append(regressions, noFigure(compiler, c, c.Runs[i]))
@@ -61,5 +66,5 @@ func (r Report) Compare(text []byte, marginPercent int) (regressions, improvemen
 			}
 		}
 	}
-	return regressions, improvements, checkVersion(file.Version)
+	return regressions, improvements, nil
 }

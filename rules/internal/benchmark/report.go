@@ -102,7 +102,15 @@ func ReadReport(text []byte) (Report, error) {
 	if err := json.Unmarshal(text, &report); err != nil {
 		return Report{}, err
 	}
-	return report, checkVersion(report.Version)
+	if err := checkVersion(report.Version); err != nil {
+		return Report{}, err
+	}
+	for _, c := range report.Cases {
+		if len(c.Runs) != len(report.Compilers) {
+			return Report{}, fmt.Errorf("the case %s has %d runs for %d compilers", c.Name, len(c.Runs), len(report.Compilers))
+		}
+	}
+	return report, nil
 }
 
 func indented(value any) ([]byte, error) {

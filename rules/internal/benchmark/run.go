@@ -42,15 +42,16 @@ type Run struct {
 
 // Function is one of a run's costliest functions. Its cost leaves out its callees.
 type Function struct {
-	Name string `json:"name"`
-	Cost uint64 `json:"cost"`
+	Name    string `json:"name"`
+	Cost    uint64 `json:"cost"`
+	Runtime bool   `json:"runtime,omitempty"`
 }
 
 // Block is one of a run's costliest basic blocks.
 type Block struct {
 	Function   string   `json:"function"`
 	Label      string   `json:"label"`
-	Executions uint64   `json:"executions"`
+	Executions uint64   `json:"executions"` // In the whole run.
 	Cost       uint64   `json:"cost"`
 	Assembly   []string `json:"assembly"`
 }
@@ -107,8 +108,11 @@ func (r *Run) summarize(report *profile.Report) {
 		return whole.Cost
 	}
 	r.Figure, r.CodeSize, r.Whole, r.Timed = scored(report.Whole, report.Timed), report.CodeSize, report.Whole, report.Timed
+	if r.Figure == 0 {
+		r.Detail = "no cost: every instruction that it ran has the weight 0"
+	}
 	for _, function := range report.Functions {
-		r.Functions = append(r.Functions, Function{function.Name, scored(function.Whole, function.Timed)})
+		r.Functions = append(r.Functions, Function{function.Name, scored(function.Whole, function.Timed), function.Runtime})
 	}
 	for _, block := range report.Blocks {
 		assembly := block.Assembly

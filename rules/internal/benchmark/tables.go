@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"encoding/csv"
 	"fmt"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/rules-sysy/rules_sysy/internal/profile"
 	"github.com/rules-sysy/rules_sysy/rules/internal/trial"
 )
 
@@ -16,7 +18,7 @@ import (
 func (r Run) Outcome() string {
 	switch {
 	case r.Figure > 0:
-		return grouped(r.Figure)
+		return profile.Grouped(r.Figure)
 	case r.Verdict == trial.Passed:
 		reason, _, _ := strings.Cut(r.Detail, ":")
 		return reason
@@ -24,20 +26,12 @@ func (r Run) Outcome() string {
 	return string(r.Verdict)
 }
 
-// grouped writes a number with commas.
-func grouped(number uint64) string {
-	digits := strconv.FormatUint(number, 10)
-	for at := len(digits) - 3; at > 0; at -= 3 {
-		digits = digits[:at] + "," + digits[at:]
-	}
-	return digits
-}
-
+// ratioText has three decimals, or as many as it takes to show two digits.
 func ratioText(ratio float64) string {
 	if ratio == 0 {
 		return "-"
 	}
-	return fmt.Sprintf("%.3f", ratio)
+	return strconv.FormatFloat(ratio, 'f', max(3, 1-int(math.Floor(math.Log10(ratio)))), 64)
 }
 
 // Markdown returns the report as tables that also read well in a terminal.
