@@ -192,6 +192,37 @@ work:	.loc 1 2
 	}
 }
 
+// The program's clock reads 0 and then the given time, so the runtime prints digits of every kind.
+func TestCountsDoNotDependOnTheTime(t *testing.T) {
+	const program = `
+	.globl main, __sysy_system_call
+main:	mv s0, ra
+	call _sysy_starttime
+	call _sysy_stoptime
+	jr s0
+__sysy_system_call:
+	mv a7, a4
+	li t0, 113 # clock_gettime
+	beq a7, t0, 1f
+	ecall
+	ret
+1:	ld t0, next
+	ld t1, 0(t0); sd t1, 0(a1)
+	ld t1, 8(t0); sd t1, 8(a1)
+	addi t0, t0, 16
+	sd t0, next, t1
+	ret
+	.data
+next:	.quad . + 8, 0, 0, `
+	first := runCounted(t, program+"0, 0", "")
+	for time, want := range map[string]string{"0, 7000": "0H-0M-0S-7us", "1, 0": "0H-0M-1S-0us", "45296, 789012000": "12H-34M-56S-789012us"} {
+		got := runCounted(t, program+time, "")
+		if !strings.HasSuffix(got.Stderr, "TOTAL: "+want+"\n") || !bytes.Equal(got.counters, first.counters) {
+			t.Errorf("%q took %+v, but no time took %+v", got.Stderr, got.Whole, first.Whole)
+		}
+	}
+}
+
 func TestAForkIsNotComparable(t *testing.T) {
 	got := runCounted(t, `
 	.globl main

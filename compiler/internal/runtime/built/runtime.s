@@ -987,34 +987,40 @@ append_number:
 	addi	a1, a1, 1
 	bnez	a5, .Lappend_number.1
 .Lappend_number.2:
-	bltu	a2, a4, .Lappend_number.4
-	mv	a4, a2
-.Lappend_number.4:
-	beqz	a3, .Lappend_number.7
+	bgeu	a4, a3, .Lappend_number.5
 	li	a1, 10
+.Lappend_number.4:
 	divu	a5, a2, a3
 	remu	a5, a5, a1
 	ori	a5, a5, 48
 	sb	a5, 0(a0)
-	sltu	a5, a4, a3
+	sltu	a5, a2, a3
+	divu	a3, a3, a1
 	xori	a5, a5, 1
 	add	a0, a0, a5
-	divu	a5, a3, a1
-	bgeu	a3, a1, .Lappend_number.8
-	ret
-.Lappend_number.7:
-	ret
-.Lappend_number.8:
-	mv	a3, a5
-	divu	a5, a2, a5
-	remu	a5, a5, a1
+	bltu	a4, a3, .Lappend_number.4
+.Lappend_number.5:
+	beqz	a3, .Lappend_number.8
+	li	a4, 10
+	divu	a5, a2, a3
+	remu	a5, a5, a4
 	ori	a5, a5, 48
 	sb	a5, 0(a0)
-	sltu	a5, a4, a3
-	xori	a5, a5, 1
-	add	a0, a0, a5
-	divu	a5, a3, a1
-	bgeu	a3, a1, .Lappend_number.8
+	addi	a0, a0, 1
+	divu	a5, a3, a4
+	bgeu	a3, a4, .Lappend_number.9
+	ret
+.Lappend_number.8:
+	ret
+.Lappend_number.9:
+	mv	a3, a5
+	divu	a5, a2, a5
+	remu	a5, a5, a4
+	ori	a5, a5, 48
+	sb	a5, 0(a0)
+	divu	a5, a3, a4
+	addi	a0, a0, 1
+	bgeu	a3, a4, .Lappend_number.9
 	ret
 	.size	append_number, .-append_number
 	.section	.text.append_duration,"ax",@progbits

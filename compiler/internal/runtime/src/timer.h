@@ -34,14 +34,16 @@ void _sysy_stoptime(int line) {
   timer->start_line = started_line, timer->stop_line = line, timer->nanoseconds = elapsed;
 }
 
-// Writes the label, then the digit of value for power and those after it. Leading zeros
-// are overwritten rather than branched round, so that every value takes the same steps.
+// Writes the label, then the digit of value for power and those after it. Leading zeros above
+// padded are overwritten rather than branched round, so that every value takes the same steps.
+// In a single loop, clang would take the greater of value and padded, which becomes a branch.
 static NOINLINE unsigned char *append_number(unsigned char *next, const char *label, uint64_t value, uint64_t power, uint64_t padded) {
   while (*label) *next++ = *label++;
-  for (; power; power /= 10) {
+  for (; power > padded; power /= 10) {
     *next = '0' + value / power % 10;
-    next += (value >= power) | (power <= padded);
+    next += value >= power;
   }
+  for (; power; power /= 10) *next++ = '0' + value / power % 10;
   return next;
 }
 
