@@ -5,8 +5,10 @@ package merge
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
@@ -163,7 +165,7 @@ func (m *merger) follow(s symbol) {
 		if v.Op != ir.OpAsm {
 			continue
 		}
-		for word := range strings.FieldsFuncSeq(v.Asm.Template, endsWord) {
+		for word := range templateWords(v.Asm.Template) {
 			if named := m.resolve(symbol{s.input, word}); named.name != "" {
 				m.exported[word] = true
 				m.reach(named)
@@ -172,8 +174,12 @@ func (m *merger) follow(s symbol) {
 	}
 }
 
-func endsWord(r rune) bool {
-	return r != '_' && r != '.' && (r < '0' || r > '9') && (r|' ' < 'a' || r|' ' > 'z')
+// templateWords yields all that could be a symbol in inline assembly. There a
+// library's math$square is spelt math$$square, and a lone dollar starts an operand.
+func templateWords(template string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(strings.NewReplacer("$$", "$", "$", " ").Replace(template), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_.$", r)
+	})
 }
 
 // assemble builds the merged module from the reached symbols, in the inputs' order.
