@@ -70,7 +70,7 @@ func Run(ctx context.Context, args []string, files Files, c *cache.Cache) Outcom
 	if err != nil {
 		return Outcome{ExitCode: exitBroken, Stderr: fmt.Sprintf("sysy: error: %v\nRun sysy --help for the usage.\n", err)}
 	}
-	j := &job{Options: options, ctx: ctx, files: &rememberingFiles{Files: files}, cache: c}
+	j := &job{Options: options, ctx: ctx, files: newRememberingFiles(files), cache: c}
 	exitCode := j.report(fault.Guard("the compiler", "", j.build))
 	if ctx.Err() != nil {
 		return Outcome{ExitCode: exitBroken, Stderr: "sysy: interrupted\n"}

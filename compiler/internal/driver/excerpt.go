@@ -1,42 +1,81 @@
 package driver
 
 import (
-	"sync"
-
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/library"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
 )
 
 // rememberingFiles keeps what a job reads, so that its messages can quote it
-// without opening a file twice, or one that is no input.
+// without opening a file twice, or one that is no input. Only the job's own goroutine reads files.
 type rememberingFiles struct {
 	Files
-	contents sync.Map // path to []byte
+	contents map[string][]byte
+	decoded  map[string]*source.File
+	quotes   []library.Quote // from the sources of the libraries that it links
+}
+
+func newRememberingFiles(files Files) *rememberingFiles {
+	return &rememberingFiles{Files: files, contents: map[string][]byte{}, decoded: map[string]*source.File{}}
 }
 
 func (f *rememberingFiles) ReadFile(path string) ([]byte, error) {
 	data, err := f.Files.ReadFile(path)
 	if err == nil {
-		f.contents.Store(path, data)
+		f.contents[path] = data
 	}
 	return data, err
+}
+
+// holding returns a file that has the given line of path, or nil.
+func (f *rememberingFiles) holding(path string, line int) *source.File {
+	data, wasRead := f.contents[path]
+	if !wasRead {
+		for _, q := range f.quotes {
+			if q.File == path && q.Line == line {
+				return source.NewLine(path, line, q.Text)
+			}
+		}
+		return nil
+	}
+	if f.decoded[path] == nil {
+		f.decoded[path] = source.NewFile(path, source.Decode(data))
+	}
+	return f.decoded[path]
 }
 
 // addExcerpts gives their source lines to the diagnostics of the late stages,
 // which know only a line and a column in bytes.
 func (f *rememberingFiles) addExcerpts(list source.Diagnostics) {
-	files := map[string]*source.File{}
 	for i, d := range list {
-		data, known := f.contents.Load(d.File)
-		if !known || d.Column == 0 || d.Excerpt != "" {
+		if d.Column == 0 || d.Excerpt != "" {
 			continue
 		}
-		if files[d.File] == nil {
-			files[d.File] = source.NewFile(d.File, source.Decode(data.([]byte)))
+		file := f.holding(d.File, d.Line)
+		if file == nil {
+			continue
 		}
-		file := files[d.File]
 		if quoted := file.Diagnose(d.Severity, file.Offset(d.Line, d.Column), d.Message); quoted.Line == d.Line {
 			quoted.Notes = d.Notes
 			list[i] = quoted
 		}
 	}
+}
+
+// quoteAssembly returns each line that a module's inline assembly starts on, once.
+func (f *rememberingFiles) quoteAssembly(module *ir.Module) (quotes []library.Quote) {
+	seen := map[ir.Pos]bool{}
+	for _, function := range module.Funcs {
+		for v := range function.Values() {
+			line := ir.Pos{File: v.Pos.File, Line: v.Pos.Line}
+			if v.Op != ir.OpAsm || seen[line] {
+				continue
+			}
+			seen[line] = true
+			if file := f.holding(line.File.Name, int(line.Line)); file != nil {
+				quotes = append(quotes, library.Quote{File: file.Name, Line: int(line.Line), Text: file.Line(int(line.Line))})
+			}
+		}
+	}
+	return quotes
 }

@@ -44,6 +44,7 @@ func (j *job) readLibraries() (libraries, error) {
 		name := module.Interface.Name
 		if earlier, seen := linkedFrom[name]; !seen {
 			linkedFrom[name], found.modules = data, append(found.modules, module)
+			j.files.quotes = append(j.files.quotes, module.Quotes...)
 		} else if !bytes.Equal(earlier, data) {
 			return found, source.Diagnostics{source.Errorf(input.Path, "another input holds a different library named %s", name)}
 		}
@@ -102,7 +103,7 @@ func (j *job) buildLibrary() error {
 	if err != nil {
 		return err
 	}
-	module := library.Module{Interface: unit.Interface, IR: unit.Module, Coverage: unit.Coverage}
+	module := library.Module{Interface: unit.Interface, IR: unit.Module, Coverage: unit.Coverage, Quotes: j.files.quoteAssembly(unit.Module)}
 	j.emit(j.Output, module.Encode())
 	j.emit(j.Interface, unit.Interface.Encode())
 	j.emit(j.Coverage, unit.Coverage.Encode())

@@ -40,12 +40,13 @@ func compile(t *testing.T, coverage bool) *library.Module {
 
 func TestRoundTrip(t *testing.T) {
 	written := compile(t, true)
+	written.Quotes = []library.Quote{{File: "a b.sy", Line: 3, Text: "\tasm(\"nop\\n\"); // \xD6 中"}, {File: "c.h", Line: 9, Text: "; quote "}}
 	read, err := library.ReadModule("l.sym", written.Encode(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	print := func(m *library.Module) string { return string(llvm.PrintWith(m.IR, llvm.Options{Positions: true})) }
-	if diff := cmp.Diff(written.Interface, read.Interface) + cmp.Diff(written.Coverage, read.Coverage) + cmp.Diff(print(written), print(read)); diff != "" {
+	if diff := cmp.Diff(written.Interface, read.Interface) + cmp.Diff(written.Coverage, read.Coverage) + cmp.Diff(written.Quotes, read.Quotes) + cmp.Diff(print(written), print(read)); diff != "" {
 		t.Error(diff)
 	}
 }

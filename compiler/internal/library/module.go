@@ -3,6 +3,7 @@ package library
 import (
 	"bytes"
 	"errors"
+	"fmt"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/cache"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
@@ -15,13 +16,25 @@ type Module struct {
 	Interface *Interface
 	IR        *ir.Module
 	Coverage  coverage.Map // empty unless the IR counts coverage
+	// Quotes are the source lines with inline assembly. A mistake in it shows only
+	// when a program is built, and the library's source is no input of that.
+	Quotes []Quote
+}
+
+// Quote is one line of a source file.
+type Quote struct {
+	File string
+	Line int
+	Text string
 }
 
 // The interface's lines are followed by the coverage map, if there is one, and
-// by the IR, which is LLVM text with positions.
+// by the IR, which is LLVM text with positions. The quotes are comments at its end.
 const (
 	coverageHeading = "coverage\n"
 	irHeading       = "ir\n"
+	quotePrefix     = "; quote "
+	quoteFormat     = "%q %d %q\n"
 )
 
 // Encode returns the contents of a .sym file.
@@ -31,6 +44,9 @@ func (m *Module) Encode() []byte {
 		out = append(append(out, coverageHeading...), m.Coverage.Encode()...)
 	}
 	out = append(append(out, irHeading...), llvm.PrintWith(m.IR, llvm.Options{Positions: true})...)
+	for _, q := range m.Quotes {
+		out = fmt.Appendf(out, quotePrefix+quoteFormat, q.File, q.Line, q.Text)
+	}
 	return append(out, trailer(out)...)
 }
 
@@ -69,5 +85,16 @@ func decodeModule(body []byte) (*Module, int64, error) {
 	for _, g := range module.Globals {
 		size += int64(globalSize + datumSize*cap(g.Data))
 	}
-	return &Module{i, module, covered}, size, nil
+	return &Module{i, module, covered, decodeQuotes(text)}, size, nil
+}
+
+// decodeQuotes passes over a comment that it cannot read, as any reader of the IR does.
+func decodeQuotes(text []byte) (quotes []Quote) {
+	for _, comment := range bytes.Split(text, []byte("\n"+quotePrefix))[1:] {
+		var q Quote
+		if _, err := fmt.Sscanf(string(comment), quoteFormat, &q.File, &q.Line, &q.Text); err == nil {
+			quotes = append(quotes, q)
+		}
+	}
+	return quotes
 }

@@ -28,6 +28,11 @@ func NewFile(name, text string) *File {
 	return &File{Name: name, Text: text}
 }
 
+// NewLine returns a file that holds just one line of the named file, and keeps its number.
+func NewLine(name string, number int, text string) *File {
+	return &File{Name: name, Text: text, linesBefore: number - 1}
+}
+
 // Fragment returns a copy of the lines from start up to end that keeps their
 // numbers but not f's memory, and the offset in f at which it begins.
 func (f *File) Fragment(start, end int) (*File, int) {
@@ -93,6 +98,12 @@ func (f *File) Locate(offset int) (line, column int) {
 func (f *File) Offset(line, column int) int {
 	start, end := f.lineBounds(line)
 	return min(start+max(column, 1)-1, end)
+}
+
+// Line returns the text of a line, without its terminator.
+func (f *File) Line(number int) string {
+	start, end := f.lineBounds(number)
+	return f.Text[start:end]
 }
 
 // lineBounds returns the offsets of a line without its terminator.
