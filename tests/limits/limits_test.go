@@ -23,6 +23,13 @@ func (u usage) String() string {
 	return fmt.Sprintf("%v and %d MiB", u.time.Round(time.Millisecond), u.peakMiB)
 }
 
+func quicker(a, b usage) usage {
+	if b.time < a.time {
+		return b
+	}
+	return a
+}
+
 // compile builds an executable with at most 2 GiB of data and 15 s of processor time.
 func compile(t *testing.T, source string, wantExitCode int) usage {
 	t.Helper()
@@ -101,8 +108,12 @@ func TestTenTimesTheProgramCostsAtMostFifteenTimesAsMuch(t *testing.T) {
 	tooltest.Slow(t)
 	for _, shape := range shapes {
 		t.Run(shape.name, func(t *testing.T) {
-			small := compileText(t, shape.text(shape.size), 0)
-			large := compileText(t, shape.text(10*shape.size), 0)
+			// Other work on the machine only ever adds time, so each figure is the least of a few runs.
+			small, large := usage{time: time.Hour}, usage{time: time.Hour}
+			for range 3 {
+				small = quicker(small, compileText(t, shape.text(shape.size), 0))
+				large = quicker(large, compileText(t, shape.text(10*shape.size), 0))
+			}
 			t.Logf("%v, then %v: %.1f times as long", small, large, float64(large.time)/float64(small.time))
 			if large.time > 15*small.time || large.peakMiB > 15*small.peakMiB {
 				t.Fail()

@@ -1,123 +1,28 @@
 package ir
 
-import "slices"
-
-// CopyValue returns an instruction of f, in no block yet, that is v with each
-// operand passed through mapArg. v may belong to another function.
-func (f *Func) CopyValue(v *Value, mapArg func(*Value) *Value) *Value {
-	copied := f.copyWithoutArgs(v)
-	for _, arg := range v.Args {
-		copied.AddArg(mapArg(arg))
-	}
-	return copied
-}
-
-func (f *Func) copyWithoutArgs(v *Value) *Value {
-	c := f.NewValue(v.Op, v.Type)
-	c.Flags, c.Aux, c.Extent, c.Sym, c.Asm, c.Pos = v.Flags, v.Aux, v.Extent, v.Sym, v.Asm, v.Pos
-	return c
-}
-
-// Copier copies blocks within a function, or from one function into another.
-type Copier struct {
-	from, to *Func
-	values   map[*Value]*Value
-	blocks   map[*Block]*Block
-}
-
-// NewCopier returns a copier that has copied nothing.
-func NewCopier(from, to *Func) *Copier {
-	return &Copier{from: from, to: to, values: map[*Value]*Value{}, blocks: map[*Block]*Block{}}
-}
-
-// Bind makes copies use replacement for v. A bound instruction is not copied.
-// Between functions, bind every parameter.
-func (c *Copier) Bind(v, replacement *Value) { c.values[v] = replacement }
-
-// Value returns what stands for v in the copy: v itself if it is defined elsewhere.
-func (c *Copier) Value(v *Value) *Value {
-	if copied, ok := c.values[v]; ok {
-		return copied
-	}
-	if c.from != c.to {
-		return c.to.Import(v)
-	}
-	return v
-}
-
-// Block returns the copy of b, or b if it has none.
-func (c *Copier) Block(b *Block) *Block {
-	if copied, ok := c.blocks[b]; ok {
-		return copied
-	}
-	return b
-}
-
-// Copy copies a set of blocks and the edges among them. An edge that leaves the
-// set is copied too, and extends the phis of its target. An edge that enters it
-// is not: the caller adds those, sets their phi operands, and repairs later uses
-// of the copied values.
-func (c *Copier) Copy(blocks []*Block) {
-	blocks = slices.Clone(blocks)
-	var copied []*Value
-	for _, b := range blocks {
-		block := c.to.NewBlock()
-		c.blocks[b] = block
-		for v := range b.Values() {
-			if _, bound := c.values[v]; !bound {
-				c.values[v] = c.to.copyWithoutArgs(v)
-				block.Append(c.values[v])
-				copied = append(copied, v)
-			}
-		}
-	}
-	for _, v := range copied {
-		for i, arg := range v.Args {
-			if v.Op != OpPhi || c.blocks[v.Block.Preds[i]] != nil {
-				c.values[v].AddArg(c.Value(arg))
-			}
-		}
-	}
-	for _, b := range blocks {
-		c.copyEdges(b)
-	}
-}
-
-func (c *Copier) copyEdges(b *Block) {
-	block := c.blocks[b]
-	for _, pred := range b.Preds {
-		if copied := c.blocks[pred]; copied != nil {
-			block.Preds = append(block.Preds, copied)
-		}
-	}
-	for _, succ := range b.Succs {
-		if copied := c.blocks[succ]; copied != nil {
-			block.Succs = append(block.Succs, copied)
-			continue
-		}
-		block.addEdge(succ)
-		if succ.HasPhis() {
-			original := succ.PredIndex(b)
-			succ.SetPhiArgs(block, func(phi *Value) *Value { return c.Value(phi.Args[original]) })
-		}
-	}
-}
-
 // Clone returns a copy of f in canonical form: its ids and use lists depend
 // only on what Fingerprint covers, not on the edits that led to f.
 func (f *Func) Clone() *Func {
 	clone := &Func{Name: f.Name, Linkage: f.Linkage, Result: f.Result, Variadic: f.Variadic, Pos: f.Pos}
 	clone.spare = make([]Value, len(f.Params)+f.Size())
-	values := make([]*Value, f.numValues)
 	for _, param := range f.Params {
-		values[param.ID] = clone.AddParam(param.Type)
-		values[param.ID].Extent = param.Extent
+		clone.AddParam(param.Type).Extent = param.Extent
 	}
-	blocks := make([]*Block, f.numBlocks)
-	for _, b := range f.Blocks {
-		blocks[b.ID] = clone.NewBlock()
+	clone.copyBody(f)
+	return clone
+}
+
+// copyBody gives f, which has only its parameters, the blocks and instructions of from.
+func (f *Func) copyBody(from *Func) {
+	values := make([]*Value, from.numValues)
+	for i, param := range from.Params {
+		values[param.ID] = f.Params[i]
+	}
+	blocks := make([]*Block, from.numBlocks)
+	for _, b := range from.Blocks {
+		blocks[b.ID] = f.NewBlock()
 		for v := range b.Values() {
-			values[v.ID] = clone.copyWithoutArgs(v)
+			values[v.ID] = f.copyWithoutArgs(v)
 			blocks[b.ID].Append(values[v.ID])
 		}
 	}
@@ -128,23 +33,23 @@ func (f *Func) Clone() *Func {
 		}
 		return mapped
 	}
-	for _, b := range f.Blocks {
+	for _, b := range from.Blocks {
 		blocks[b.ID].Preds, blocks[b.ID].Succs = mapBlocks(b.Preds), mapBlocks(b.Succs)
 		for v := range b.Values() {
 			for _, arg := range v.Args {
 				if values[arg.ID] == nil {
-					values[arg.ID] = clone.Import(arg)
+					values[arg.ID] = f.Import(arg)
 				}
 				values[v.ID].AddArg(values[arg.ID])
 			}
 		}
 	}
-	return clone
 }
 
 // Renumber puts f in the canonical form of Clone, in place. It invalidates all
 // ids, and any leaf that no instruction uses.
 func (f *Func) Renumber() {
+	made := f.numValues
 	f.numValues, f.numBlocks = 0, 0
 	f.shapeVersion++
 	number := func(v *Value) {
@@ -176,6 +81,25 @@ func (f *Func) Renumber() {
 			v.attach(i)
 		}
 	}
+	f.holes += made - f.numValues
+}
+
+// minCompactedValues is about the size from which a function no longer fits the processor's cache.
+const minCompactedValues = 4096
+
+// Compact is Renumber, but may also move a large function to fresh memory, where walks over it
+// meet no dead values and run in order. It invalidates every pointer into f but its parameters.
+func (f *Func) Compact() {
+	if f.Renumber(); f.numValues < minCompactedValues || f.holes < f.numValues/4 {
+		return
+	}
+	old := *f
+	f.Blocks, f.leaves, f.spare = nil, make(map[leafKey]*Value, len(old.leaves)), make([]Value, int(old.numValues)-len(f.Params))
+	f.numValues, f.numBlocks, f.holes = int32(len(f.Params)), 0, 0
+	for _, param := range f.Params {
+		param.uses = nil
+	}
+	f.copyBody(&old)
 }
 
 // Adopt gives f the signature and body of other, which must not be used again.

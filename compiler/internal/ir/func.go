@@ -17,6 +17,7 @@ type Func struct {
 	leaves               map[leafKey]*Value
 	spare                []Value // values are allocated in batches
 	numValues, numBlocks int32
+	holes                int32 // dead values among the live ones in memory
 	shapeVersion         uint64
 }
 
@@ -105,7 +106,8 @@ func (f *Func) NewBlock() *Block {
 // NewValue returns an instruction that is in no block yet. A Builder is usually handier.
 func (f *Func) NewValue(op Op, t Type, args ...*Value) *Value {
 	if len(f.spare) == 0 {
-		f.spare = make([]Value, min(max(f.numValues/2, 8), 128))
+		// The largest batches are whole pages, and so start on a cache line.
+		f.spare = make([]Value, min(max(f.numValues/2, 8), 256))
 	}
 	v := &f.spare[0]
 	f.spare = f.spare[1:]

@@ -25,7 +25,7 @@ func identity(f *Func) string {
 	var text strings.Builder
 	for v := range f.Values() {
 		for _, arg := range v.Args {
-			fmt.Fprintln(&text, v.Block, v, arg.ID, arg.Uses())
+			fmt.Fprintln(&text, v.Block, v, arg.ID, arg.NumUses(), arg.Uses()[:min(arg.NumUses(), 8)])
 		}
 	}
 	return fmt.Sprint(text.String(), f.NumValues(), f.NumBlocks())
@@ -46,6 +46,22 @@ func TestCanonicalFormHidesHistory(t *testing.T) {
 	edited.Renumber()
 	if got := identity(edited); got != want || edited.Verify() != nil {
 		t.Errorf("Renumber (%v):\n%s\nwant:\n%s", edited.Verify(), got, want)
+	}
+}
+
+func TestCompactMovesALargeFunctionAndKeepsItsForm(t *testing.T) {
+	f, next := countdown()
+	for range minCompactedValues {
+		Before(next).Binary(OpMul, next.Args[0], f.Params[0]).Remove()
+		next.SetArg(0, Before(next).Binary(OpXor, next.Args[0], f.Params[0]))
+	}
+	want, param := identity(f.Clone()), f.Params[0]
+	f.Compact()
+	if err := f.Verify(); err != nil || identity(f) != want || f.Params[0] != param {
+		t.Fatalf("the function changed (%v)", err)
+	}
+	if next.Block == f.Blocks[1] {
+		t.Error("the instructions are where they were")
 	}
 }
 

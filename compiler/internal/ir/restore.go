@@ -69,7 +69,7 @@ func (r *restorer) recycle(instructions, blocks int) {
 		r.values = append(r.values, f.NewValue(OpInvalid, Void))
 	}
 	for id, v := range r.values {
-		*v = Value{ID: int32(id), uses: v.uses[:0], Args: v.Args[:0], useSlots: v.useSlots[:0]}
+		*v = Value{ID: int32(id), uses: v.uses[:0], Args: v.Args[:0], moreSlots: v.moreSlots}
 	}
 	for _, leaf := range f.leaves {
 		leaf.uses = leaf.uses[:0]

@@ -55,31 +55,41 @@ func (u Use) Block() *Block {
 }
 
 // Value is an instruction, or a leaf: a constant, parameter or global's address.
+//
+// It fills three cache lines, and a walk over a function needs little but the first.
 type Value struct {
-	Op    Op
-	Type  Type
-	Flags Flags
-	ID    int32
-	Aux   int64 // see Op
-	Args  []*Value
-	Block *Block // nil for a leaf, and for an instruction not yet placed
+	Op       Op
+	Type     Type
+	Flags    Flags
+	ID       int32
+	next     *Value
+	Args     []*Value
+	argSpace [2]*Value // spares most values an allocation, as slotSpace and useSpace do
+	Block    *Block    // nil for a leaf, and for an instruction not yet placed
+
+	Aux       int64 // see Op
+	prev      *Value
+	uses      []Use
+	useSpace  [1]Use
+	slotSpace [2]int32 // see useSlot
 
 	// Extent, if not zero on an OpIndex, promises 0 <= index < Extent whenever
 	// memory is accessed through the result. Clear it when the index changes meaning.
 	// On an integer OpLoad, OpCall or OpParam it promises 0 <= value < Extent.
-	Extent int64
-	Sym    string // of an OpGlobal or OpCall
-	Asm    *Asm
-	Pos    Pos
+	Extent    int64
+	Sym       string // of an OpGlobal or OpCall
+	Asm       *Asm
+	Pos       Pos
+	moreSlots *[]int32
+	_         [8]byte // completes the third line
+}
 
-	uses       []Use
-	useSlots   []int32 // Args[i].uses[useSlots[i]] is operand i, so removing a use takes constant time
-	prev, next *Value
-
-	// Most values have few operands and uses; these spare them three allocations.
-	argSpace  [2]*Value
-	slotSpace [2]int32
-	useSpace  [1]Use
+// useSlot returns where operand i is among the uses of Args[i], so that removing a use takes constant time.
+func (v *Value) useSlot(i int) *int32 {
+	if i < len(v.slotSpace) {
+		return &v.slotSpace[i]
+	}
+	return &(*v.moreSlots)[i-len(v.slotSpace)]
 }
 
 // Uses returns the operands that name v. The slice is invalid once they change.
@@ -137,10 +147,15 @@ func (v *Value) PhiArg(pred *Block) *Value { return v.Args[v.Block.PredIndex(pre
 // AddArg appends an operand.
 func (v *Value) AddArg(arg *Value) {
 	if v.Args == nil {
-		v.Args, v.useSlots = v.argSpace[:0], v.slotSpace[:0]
+		v.Args = v.argSpace[:0]
+	}
+	if extra := len(v.Args) - len(v.slotSpace); extra >= 0 {
+		if v.moreSlots == nil {
+			v.moreSlots = new([]int32)
+		}
+		*v.moreSlots = append((*v.moreSlots)[:extra], 0)
 	}
 	v.Args = append(v.Args, arg)
-	v.useSlots = append(v.useSlots, 0)
 	v.attach(len(v.Args) - 1)
 }
 
@@ -205,15 +220,15 @@ func (v *Value) attach(i int) {
 	if arg.uses == nil {
 		arg.uses = arg.useSpace[:0]
 	}
-	v.useSlots[i] = int32(len(arg.uses))
+	*v.useSlot(i) = int32(len(arg.uses))
 	arg.uses = append(arg.uses, Use{v, i})
 }
 
 func (v *Value) detach(i int) {
-	arg, slot := v.Args[i], v.useSlots[i]
+	arg, slot := v.Args[i], *v.useSlot(i)
 	last := arg.uses[len(arg.uses)-1]
 	arg.uses[slot] = last
-	last.User.useSlots[last.Index] = slot
+	*last.User.useSlot(last.Index) = slot
 	arg.uses = arg.uses[:len(arg.uses)-1]
 }
 
@@ -221,7 +236,7 @@ func (v *Value) truncateArgs(count int) {
 	for i := len(v.Args) - 1; i >= count; i-- {
 		v.detach(i)
 	}
-	v.Args, v.useSlots = v.Args[:count], v.useSlots[:count]
+	v.Args = v.Args[:count]
 }
 
 // String returns a short name for messages.

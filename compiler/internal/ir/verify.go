@@ -189,7 +189,7 @@ func verifyOperands(v *Value) error {
 		switch {
 		case !belongs:
 			return fmt.Errorf("operand %d is removed, unplaced or from another function", i)
-		case i >= len(v.useSlots) || int(v.useSlots[i]) >= len(arg.uses) || arg.uses[v.useSlots[i]] != Use{v, i}:
+		case int(*v.useSlot(i)) >= len(arg.uses) || arg.uses[*v.useSlot(i)] != Use{v, i}:
 			return fmt.Errorf("operand %d is missing from its use list", i)
 		case arg.Type == Void && v.Op != OpAsmResult:
 			return fmt.Errorf("operand %d has no value", i)

@@ -142,7 +142,7 @@ func (b *batch) optimize(f *ir.Func) (bool, error) {
 	if run.err != nil {
 		return false, run.err
 	}
-	f.Renumber()
+	f.Compact()
 	if run.clock > 0 {
 		after = f.AppendFingerprint(make([]byte, 0, len(before)), r.Positions)
 	}
