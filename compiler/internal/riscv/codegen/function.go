@@ -2,15 +2,9 @@ package codegen
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/binary"
 	"errors"
 	"slices"
-	"strconv"
-	"strings"
-	"unsafe"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/cache"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/fault"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/asm"
@@ -31,70 +25,20 @@ type code struct {
 	routines []string // the block routines that it calls
 }
 
-const cacheKind cache.Kind = "code"
-
-// generate sets fn.code, from the cache if it can.
-func (p *program) generate(ctx context.Context, fn *function) (err error) {
-	if p.Cache == nil {
-		fn.code, err = p.compile(ctx, fn)
-		return err
-	}
-	key := p.key(fn)
-	if cached, ok := cache.Get[*code](p.Cache, cacheKind, key); ok {
-		fn.code = cached
-		return nil
-	}
-	if fn.code, err = p.compile(ctx, fn); err == nil {
-		p.Cache.Put(cacheKind, key, fn.code, fn.code.detach())
-	}
-	return err
-}
-
-// key digests all that compile reads.
-func (p *program) key(fn *function) cache.Key {
-	data := fn.source.AppendFingerprint(make([]byte, 0, 8*fn.source.NumValues()), p.Debug)
-	flags := func(flags ...bool) {
-		for _, flag := range flags {
-			data = strconv.AppendBool(data, flag)
-		}
-	}
-	data = binary.AppendUvarint(data, uint64(p.Arch))
-	flags(p.Optimize, p.Debug, p.Verify, fn.private, fn.recursive, fn.mutual)
-	for name := range fn.source.Symbols() {
-		callee := p.callee(fn, name)
-		data = binary.AppendUvarint(data, uint64(callee.Clobbers))
-		flags(callee.Private, p.near[name])
-	}
-	return sha256.Sum256(data)
-}
-
-// detach gives c its own copy of each string, since those may be parts of a source file. It returns c's size.
-func (c *code) detach() int64 {
-	size := int64(cap(c.stmts)) * int64(unsafe.Sizeof(asm.Stmt{}))
-	copies := map[string]string{"": ""}
-	for i := range c.stmts {
-		for _, text := range [...]*string{&c.stmts[i].Sym, &c.stmts[i].Name, &c.stmts[i].Minus} {
-			copied, ok := copies[*text]
-			if !ok {
-				copied = strings.Clone(*text)
-				copies[copied], size = copied, size+int64(len(copied))
-			}
-			*text = copied
-		}
-	}
-	return size
-}
-
 func (p *program) compile(ctx context.Context, fn *function) (*code, error) {
-	f, err := p.selectInstructions(fn)
+	var f *mir.Func
+	err := fault.Guard("select", fn.source.Name, func() (err error) {
+		f, err = p.selectInstructions(fn)
+		return err
+	})
 	if err != nil {
 		return nil, locate(err)
 	}
-	for _, pass := range p.passes() {
+	for _, pass := range p.steps {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if err := pass.run(f); err != nil {
+		if err := fault.Guard(pass.name, f.Name, func() error { return pass.run(f) }); err != nil {
 			return nil, locate(err)
 		}
 	}
@@ -128,7 +72,7 @@ type step struct {
 	run  func(*mir.Func) error
 }
 
-func (p *program) passes() []step {
+func (p *program) listSteps() []step {
 	var steps []step
 	add := func(passes ...miropt.Pass) {
 		for _, pass := range passes {

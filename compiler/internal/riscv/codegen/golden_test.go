@@ -10,7 +10,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected machine IR in testdata")
@@ -21,7 +23,7 @@ var update = flag.Bool("update", false, "rewrite the expected machine IR in test
 // in any other. A name that ends in "_zb" asks for Zba and Zbb.
 func TestPasses(t *testing.T) {
 	names := []string{"select"}
-	for _, step := range (&program{Options: Options{Optimize: true}}).passes() {
+	for _, step := range (&program{Options: Options{Optimize: true}}).listSteps() {
 		names = append(names, step.name)
 	}
 	for _, name := range names {
@@ -72,7 +74,7 @@ func runUntil(t *testing.T, pass, text string, bitManipulation bool) (before, af
 		}
 	}
 	f, err := p.selectInstructions(subject)
-	for steps, done := p.passes(), "select"; err == nil && done != pass; steps = steps[1:] {
+	for steps, done := p.steps, "select"; err == nil && done != pass; steps = steps[1:] {
 		before, done = f.String(), steps[0].name
 		err = steps[0].run(f)
 	}
@@ -80,4 +82,16 @@ func runUntil(t *testing.T, pass, text string, bitManipulation bool) (before, af
 		t.Fatal(err)
 	}
 	return before, f.String()
+}
+
+func TestAFaultNamesThePassAndTheFunction(t *testing.T) {
+	m := ir.NewModule()
+	f := ir.NewFunc("victim", ir.External, ir.Void)
+	ir.AtEnd(f.NewBlock()).Return()
+	m.AddFunc(f)
+	p := newProgram(m, Options{})
+	p.steps = []step{{"broken", func(*mir.Func) error { panic("oh") }}}
+	if _, err := p.compile(t.Context(), p.order[0]); err == nil || err.Error() != "internal error in broken on function victim: oh" {
+		t.Errorf("got %v", err)
+	}
 }

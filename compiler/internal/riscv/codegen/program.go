@@ -17,6 +17,7 @@ type program struct {
 	// waves hold each function after those that it calls, but for the calls within a cycle.
 	waves [][]*function
 	near  map[string]bool
+	steps []step
 }
 
 type function struct {
@@ -50,6 +51,7 @@ func newProgram(m *ir.Module, options Options) *program {
 		p.scan(fn)
 	}
 	p.findWaves()
+	p.steps = p.listSteps()
 	return p
 }
 

@@ -15,7 +15,7 @@ func resolveSlots(f *mir.Func) {
 		if b.Saved.Has(mir.SP) {
 			depth = f.Frame.Size
 		}
-		anyFar := false
+		far := 0
 		for i := range b.Insts {
 			in := &b.Insts[i]
 			if in.Flags&mir.MovesStack != 0 {
@@ -24,13 +24,15 @@ func resolveSlots(f *mir.Func) {
 			if in.Slot != mir.NoSlot {
 				in.Src[0], in.Imm, in.Slot = mir.SP, in.Imm+slotOffset(&f.Frame, in.Slot, depth), mir.NoSlot
 			}
-			anyFar = anyFar || isFar(in)
+			if isFar(in) {
+				far++
+			}
 		}
-		if anyFar {
+		if far > 0 {
 			if liveOut == nil {
 				liveOut = f.LiveOut()
 			}
-			reachFar(b, liveOut[b.Index]|f.Pinned)
+			reachFar(b, far, liveOut[b.Index]|f.Pinned)
 		}
 	}
 }
@@ -49,9 +51,9 @@ func isFar(in *mir.Inst) bool {
 	return in.Src[0] == mir.SP && !mir.FitsImmediate(in.Imm) && in.Flags&mir.MovesStack == 0
 }
 
-// reachFar rewrites the far accesses of b, at whose end the given registers are live.
-func reachFar(b *mir.Block, live mir.RegSet) {
-	var reversed []mir.Inst
+// reachFar rewrites the count far accesses of b, at whose end the given registers are live.
+func reachFar(b *mir.Block, count int, live mir.RegSet) {
+	reversed := make([]mir.Inst, 0, len(b.Insts)+2*count)
 	for _, in := range slices.Backward(b.Insts) {
 		live = in.LiveBefore(live)
 		if !isFar(&in) {

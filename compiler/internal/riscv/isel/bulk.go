@@ -14,9 +14,9 @@ const (
 	maxMoveStores = 8
 )
 
-// RoutineUnit returns the alignment for which the routine behind a block operation
+// routineUnit returns the alignment for which the routine behind a block operation
 // is made: 4 if its addresses and its length are multiples of that, and otherwise 1.
-func RoutineUnit(v *ir.Value) int64 {
+func routineUnit(v *ir.Value) int64 {
 	if v.Aux >= 4 && isMultipleOfFour(v.Args[2]) {
 		return 4
 	}
@@ -100,7 +100,7 @@ func (s *selector) callRoutine(v *ir.Value) {
 	if v.Op == ir.OpMemset {
 		second = s.fillPattern
 	}
-	name := s.Routine(v.Op, RoutineUnit(v))
+	name := s.Routine(v.Op, routineUnit(v))
 	effects := &mir.Effects{Clobbers: s.Callee(name).Clobbers | mir.RA.Set()}
 	for i, arg := range [...]mir.Reg{s.reg(v.Args[0]), second(v.Args[1]), s.reg(v.Args[2])} {
 		s.pass(mir.Reg(isa.A0)+mir.Reg(i), arg, effects)

@@ -6,6 +6,8 @@
 package isel
 
 import (
+	"slices"
+
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
@@ -74,7 +76,7 @@ func Select(source *ir.Func, facts *analysis.Cache, target Target) (*mir.Func, e
 }
 
 func (s *selector) selectBlock(b *ir.Block) {
-	s.block, s.insts = s.blocks[b.ID], s.insts[:0]
+	s.block, s.insts = s.blocks[b.ID], slices.Grow(s.insts[:0], 2*b.Len())
 	if len(b.Preds) == 0 {
 		s.receiveParams(b.Func)
 	}

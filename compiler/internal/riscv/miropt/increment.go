@@ -26,7 +26,11 @@ type carried struct {
 func placeIncrements(f *mir.Func) {
 	updates := make([]mir.Reg, f.NumRegs()) // by register: the phi that it is the next value of
 	phis := map[mir.Reg]carried{}
+	places := make([]int, len(f.Blocks)) // by block with one successor: its index among that one's predecessors
 	for _, b := range f.Blocks {
+		for i, pred := range b.Preds {
+			places[pred.Index] = i
+		}
 		for _, phi := range b.Phis {
 			for i, arg := range phi.Args {
 				if b.IsHeader() && b.Loop.Contains(b.Preds[i]) && arg.IsVirtual() {
@@ -56,7 +60,7 @@ func placeIncrements(f *mir.Func) {
 			}
 		}
 		if len(b.Succs) == 1 {
-			rebaser.rebasePhis(b)
+			rebaser.rebasePhis(b, places[b.Index])
 		}
 	}
 }
@@ -144,14 +148,9 @@ func (r *rebaser) rebaseUses(b *mir.Block, i int) int {
 	return len(undone)
 }
 
-// rebasePhis rewrites what b passes to the phis of its successor, if it has left the loop.
-func (r *rebaser) rebasePhis(b *mir.Block) {
-	succ := b.Succs[0]
-	if len(succ.Phis) == 0 {
-		return
-	}
-	index := slices.Index(succ.Preds, b)
-	for _, phi := range succ.Phis {
+// rebasePhis rewrites what b, the predecessor with that index, passes to the phis of its successor, if it has left the loop.
+func (r *rebaser) rebasePhis(b *mir.Block, index int) {
+	for _, phi := range b.Succs[0].Phis {
 		if step := r.passed(phi.Args[index], b); step != nil && !step.loop.Contains(b) {
 			in := r.undo(step)
 			b.Append(in)

@@ -144,7 +144,7 @@ func (s *spiller) apply(p *plan) {
 	var out []mir.Inst
 	for edits := p.edits; len(edits) > 0; {
 		b := edits[0].block
-		out = out[:0]
+		out = slices.Grow(out[:0], len(b.Insts)+len(edits))
 		for i, in := range b.Insts {
 			for ; len(edits) > 0 && edits[0].block == b && int(edits[0].index) == i; edits = edits[1:] {
 				switch r := edits[0].reg; edits[0].kind {

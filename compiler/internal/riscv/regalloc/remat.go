@@ -1,6 +1,10 @@
 package regalloc
 
-import "github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+)
 
 // reloadCost is the cost of a load, and storeCost that of the store that it needs first.
 const (
@@ -93,7 +97,7 @@ func spillEverywhere(f *mir.Func, regs []mir.Reg) {
 	}
 	var out, stores []mir.Inst
 	for _, b := range f.Blocks {
-		out = out[:0]
+		out = slices.Grow(out[:0], 2*len(b.Insts))
 		for _, in := range b.Insts {
 			if spilled[in.Dst] && h.constants.of(in.Dst) != nil {
 				continue
