@@ -34,13 +34,17 @@ func ExtendJumps(function []Stmt) []Stmt {
 		target, local := labels[function[i].Sym]
 		return isLocalJump(&function[i]) && local && function[i].Imm == 0 && max(target-offsets[i], offsets[i]-target) >= jumpReach-extendedJumpBytes
 	}
-	padded := map[string]bool{}
+	padded, far := map[string]bool{}, 0
 	for i := range function {
 		if isFar(i) {
 			padded[function[i].Sym] = true
+			far++
 		}
 	}
-	var out []Stmt
+	if far == 0 {
+		return function
+	}
+	out := make([]Stmt, 0, len(function)+4*far+4*len(padded))
 	for i, stmt := range function {
 		switch {
 		case isFar(i):
