@@ -47,22 +47,54 @@ func TestDebuggerStopsAtALineAndUnwinds(t *testing.T) {
 	}
 }
 
+func TestDebuggerUnwindsOptimizedCode(t *testing.T) {
+	const recursive = `int depth(int n) {
+  if (n == 0) {
+    putch(10);
+    return getint();
+  }
+  int below = depth(n - 1 - getint());
+  putint(below);
+  return below + n;
+}
+int main() {
+  return depth(getint() + 100) - 5045;
+}
+`
+	sysy := tooltest.Sysy(t)
+	t.Chdir(t.TempDir())
+	tooltest.Run(t, sysy, "-g", tooltest.Write(t, ".", "x.sy", recursive), "-o", "x")
+	session := debug(t, "break putch", "continue", "backtrace", "continue")
+	want := `(?s)#0 .*putch .*\n#1 .*depth\S* \(\) at \S*x.sy:3\n.*depth\S* \(\) at \S*x.sy:6\n#\d+ .*main \(\) at \S*x.sy:\d+\n.*exited with code 05`
+	if !regexp.MustCompile(want).MatchString(session) {
+		t.Errorf("gdb printed\n%s", session)
+	}
+}
+
 // debug runs the program x under the emulator, and gdb's commands on it.
 func debug(t *testing.T, commands ...string) string {
-	const socket = "gdb.socket"
-	emulator := exec.CommandContext(t.Context(), tooltest.Need(t, tooltest.Qemu), "-g", socket, "x")
+	startEmulator(t, tooltest.Qemu, "-g", socket, "x")
+	args := []string{"-batch", "-nx", "x", "-ex", "target remote " + socket}
+	for _, command := range commands {
+		args = append(args, "-ex", command)
+	}
+	return tooltest.Run(t, "gdb-multiarch", args...)
+}
+
+// socket is where the emulator waits for gdb, in the working folder.
+const socket = "gdb.socket"
+
+// startEmulator starts a command that opens the socket, and waits until it has.
+func startEmulator(t *testing.T, name string, args ...string) {
+	emulator := exec.CommandContext(t.Context(), tooltest.Need(t, name), args...)
 	if err := emulator.Start(); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = emulator.Wait() }) // the context has ended it, if gdb has not
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
 		if _, err := os.Stat(socket); err == nil {
-			break
+			return
 		}
 	}
-	args := []string{"-batch", "-nx", "x", "-ex", "target remote " + socket}
-	for _, command := range commands {
-		args = append(args, "-ex", command)
-	}
-	return tooltest.Run(t, "gdb-multiarch", args...)
+	t.Fatal("the emulator did not open " + socket)
 }
