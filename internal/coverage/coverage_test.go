@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 
 // unit has a header's function with one test on line 2, and a line after it.
@@ -41,6 +43,20 @@ func TestLCOV(t *testing.T) {
 	}
 	if _, err := m.LCOV(map[string][]uint64{"a": {1}}); err == nil {
 		t.Error("the counters of another build are accepted")
+	}
+}
+
+// The file is the map of a main with one if, and stands for what users have kept.
+func TestVersion1StillOpens(t *testing.T) {
+	m, err := ReadMap([]byte(tooltest.Read(t, "testdata/version1.json")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	const want = "SF:x.sy\nFN:1,main\nFNDA:1,main\nFNF:1\nFNH:1\nBRDA:3,0,0,0\nBRDA:3,0,1,1\nBRF:2\nBRH:1\n" +
+		"DA:1,1\nDA:2,1\nDA:3,1\nDA:4,0\nDA:5,1\nDA:6,1\nLF:6\nLH:5\nend_of_record\n"
+	got, err := m.LCOV(map[string][]uint64{"program": {1, 0, 1, 0, 1}})
+	if diff := cmp.Diff(want, string(got)); err != nil || diff != "" {
+		t.Errorf("%v\n%s", err, diff)
 	}
 }
 

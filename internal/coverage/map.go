@@ -4,6 +4,7 @@ package coverage
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 )
 
@@ -63,7 +64,7 @@ func ReadMap(data []byte) (Map, error) {
 	}
 	for _, unit := range file.Units {
 		if unit == nil || !unit.countersInRange() {
-			return Map{}, fmt.Errorf("the coverage map names a counter that does not exist")
+			return Map{}, errors.New("the coverage map names a counter that does not exist")
 		}
 	}
 	return Map{file.Units}, nil

@@ -44,6 +44,25 @@ func TestMeasure(t *testing.T) {
 	}
 }
 
+// The files are from a run of three turns round a loop, and stand for what users have kept.
+func TestVersion1StillOpens(t *testing.T) {
+	m, err := ReadMap([]byte(tooltest.Read(t, "testdata/version1.json")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	counters, err := ReadCounters([]byte(tooltest.Read(t, "testdata/version1.counts")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := Measure(m, counters, DefaultWeights())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got.Whole != (Cost{12, 18}) || got.CodeSize != 18 || got.Lines[0] != (LineCost{"x.sy", 4, Cost{11, 17}, Cost{}}) {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestCopiesCountAsTheirFunction(t *testing.T) {
 	for symbol, want := range map[string]string{
 		"f": "f", "f.memo": "f", "f.0_5.1_a": "f", "f.1_f": "f", "memset..own": "memset", "f.constprop.0": "f",
