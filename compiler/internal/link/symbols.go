@@ -156,12 +156,11 @@ func (l *linker) markLive() {
 }
 
 func isRoot(section *object.Section) bool {
-	const retain = 0x200000 // SHF_GNU_RETAIN
 	switch section.Type {
 	case elf.SHT_INIT_ARRAY, elf.SHT_FINI_ARRAY, elf.SHT_PREINIT_ARRAY:
 		return true
 	}
-	return section.Flags&retain != 0 || strings.HasPrefix(section.Name, ".debug_")
+	return section.Flags&object.SectionRetained != 0 || strings.HasPrefix(section.Name, ".debug_")
 }
 
 // errorAt reports a problem with a relocation, naming the function or data that holds it.

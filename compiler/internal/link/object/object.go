@@ -22,6 +22,9 @@ const (
 	FlagABIMask    = 0x6
 )
 
+// SectionRetained is SHF_GNU_RETAIN: the linker keeps the section though nothing reaches it.
+const SectionRetained elf.SectionFlag = 0x200000
+
 // File is an object or, if it has segments, an executable.
 type File struct {
 	Name     string // for messages; not written

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rules-sysy/rules_sysy/compiler/internal/link/object"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 )
 
@@ -105,7 +106,7 @@ var sectionTypeNames = [...]string{
 var sectionFlagLetters = [...]struct {
 	letter byte
 	flag   elf.SectionFlag
-}{{'a', elf.SHF_ALLOC}, {'w', elf.SHF_WRITE}, {'x', elf.SHF_EXECINSTR}, {'T', elf.SHF_TLS}, {'R', 0x200000}}
+}{{'a', elf.SHF_ALLOC}, {'w', elf.SHF_WRITE}, {'x', elf.SHF_EXECINSTR}, {'T', elf.SHF_TLS}, {'R', object.SectionRetained}}
 
 func (p *printer) section(stmt *Stmt) {
 	if stmt.Name == ".text" || stmt.Name == ".data" || stmt.Name == ".bss" {
