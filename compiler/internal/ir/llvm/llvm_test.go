@@ -135,6 +135,7 @@ func TestErrors(t *testing.T) {
 		body("%y = zext i32 %x to i128"):                                    "unsupported type 'i128'",
 		body("%y = alloca i32, i32 %x"):                                     "variable size",
 		body("%y = alloca i32, align 64"):                                   "aligned to more than 16",
+		body("%y = alloca [4294967296 x i32], i32 1073741824"):              "more than 2^56",
 		body("call void %p()"):                                              "indirect",
 		body("call void @f(ptr byval(i32) %p)"):                             "'byval'",
 		body("call ghccc i32 @f(i32 1, ptr %p)"):                            "'ghccc'",

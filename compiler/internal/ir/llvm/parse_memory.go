@@ -31,7 +31,7 @@ func (p *funcParser) alloca() *ir.Value {
 			p.failAt(offset, "unsupported 'alloca' of variable size")
 		}
 		if count < 0 || count > maxTypeSize/max(size, 1) {
-			p.failAt(offset, "the 'alloca' is too large")
+			p.failAt(offset, "the 'alloca' is too large: it has more than 2^56 bytes")
 		}
 		size *= count
 	}

@@ -232,7 +232,7 @@ func (p *parser) layOut(t *textType, offset int) {
 		p.failAt(offset, "%v has no size", t)
 	}
 	if size > maxTypeSize {
-		p.failAt(offset, "the type is too large")
+		p.failAt(offset, "the type is too large: it has more than 2^56 bytes")
 	}
 	t.size, t.align = roundUp(size, align), align
 }
