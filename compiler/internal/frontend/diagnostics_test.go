@@ -67,6 +67,8 @@ func TestBytesThatAreNotUTF8(t *testing.T) {
 		"int a\xA3\xBB": "main.sy:1:6: error: full-width '；' (U+FF1B); did you mean ';'?",
 		"int\xA1\xA1a;": "main.sy:1:4: error: full-width space",
 		"int caf\xE9;":  "main.sy:1:8: error: unexpected byte 0xE9",
+		"\x7fELF\x02":   "main.sy: error: this is a compiled program",
+		"!<arch>\n/":    "main.sy: error: this is an archive",
 		"int \x00":      "main.sy:1:5: error: unexpected byte 0x00",
 	} {
 		if got := outcome(program(text)); !strings.Contains(got, want) {

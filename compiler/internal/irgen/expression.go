@@ -135,6 +135,7 @@ func (f *function) call(e *syntax.Call, callee *sema.Symbol) *ir.Value {
 func (f *function) stringConstant(text string) *ir.Value {
 	global := &ir.Global{Name: f.fn.Name + "..string" + strconv.Itoa(f.strings), Size: int64(len(text) + 1), Align: 1, ReadOnly: true}
 	f.strings++
+	global.Data = slices.Grow(global.Data, len(text))
 	for i, c := range []byte(text) {
 		global.Data = append(global.Data, ir.Datum{Offset: int64(i), Type: ir.I8, Bits: int64(int8(c))})
 	}

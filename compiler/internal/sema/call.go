@@ -81,6 +81,9 @@ func (c *checker) call(e *syntax.Call) operand {
 	if callee == nil {
 		return operand{}
 	}
+	if callee.symbol.IsVariadic() {
+		c.checkFormat(e, arguments)
+	}
 	c.tables.facts[e.ID()].Symbol = callee.symbol
 	c.use(callee.symbol)
 	return operand{Type: callee.symbol.Type}

@@ -1,9 +1,6 @@
 package sema
 
-import (
-	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/syntax"
-)
+import "github.com/rules-sysy/rules_sysy/compiler/internal/syntax"
 
 func (c *checker) record(id syntax.ID, x operand) operand {
 	fact := &c.tables.facts[id]
@@ -140,13 +137,7 @@ func (c *checker) target(e *syntax.Ref) operand {
 }
 
 func (c *checker) unary(e *syntax.Unary) operand {
-	if inner, ok := e.X.(*syntax.Unary); ok && inner.Op == e.Op && e.Op != syntax.Not {
-		after := source.Pos{Origin: e.Pos().Origin, Offset: e.Pos().Offset + 1}
-		if ref, ok := inner.X.(*syntax.Ref); ok && inner.Pos() == after {
-			sign := e.Op.String()[1]
-			c.log.Warnf(e.Pos(), "SysY has no '%c%[1]c': these are two signs, and leave '%s' as it is; write 'x = x %[1]c 1'", sign, ref.Name)
-		}
-	}
+	c.warnOfPrefixIncrement(e)
 	x := c.number(e.X)
 	switch {
 	case x.isConstant:
@@ -161,6 +152,7 @@ func (c *checker) chain(e *syntax.Chain) operand {
 	x := c.number(e.First)
 	for i := range e.Steps {
 		step := &e.Steps[i]
+		c.warnOfPostfixIncrement(step)
 		guarded := step.Op.IsLogical() && c.function != nil
 		if guarded {
 			c.function.guards++

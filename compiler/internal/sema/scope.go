@@ -3,8 +3,6 @@ package sema
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/syntax"
@@ -45,7 +43,10 @@ func (b *binding) symbols() []*Symbol {
 	return symbols
 }
 
-type localName struct{ innermost *local }
+type localName struct {
+	innermost *local
+	function  *function // the last to declare it
+}
 
 type local struct {
 	name *localName
@@ -121,7 +122,7 @@ func (c *checker) declareLocal(node syntax.Node, s *Symbol) *local {
 	if l.hidden != nil && l.hidden.depth == c.depth {
 		c.redefined(node.Pos(), s.Name, l.hidden.node.Pos(), "")
 	}
-	name.innermost = l
+	name.innermost, name.function = l, c.function
 	c.locals = append(c.locals, l)
 	if s.Home == Frame {
 		l.Slot = int32(c.function.Locals)
@@ -159,7 +160,9 @@ func (c *checker) noteAt(b *binding, message string) source.Diagnostic {
 func (c *checker) resolveGlobal(pos source.Pos, name string) *binding {
 	b := c.global(name)
 	if b == nil {
-		c.undefined(pos, name)
+		if !c.log.Full() {
+			c.log.Errorf(pos, "'%s' is not defined%s", name, c.whyUndefined(name))
+		}
 		return nil
 	}
 	for other := b.earlier; other != nil; other = other.earlier {
@@ -169,39 +172,4 @@ func (c *checker) resolveGlobal(pos source.Pos, name string) *binding {
 		}
 	}
 	return b
-}
-
-func (c *checker) undefined(pos source.Pos, name string) {
-	if c.log.Full() {
-		return
-	}
-	hint := ""
-	switch name {
-	case "printf", "puts", "putchar":
-		hint = "; SysY prints with putint, putch, putfloat and putf"
-	case "scanf", "getchar":
-		hint = "; SysY reads with getint, getch and getfloat"
-	case "true", "false":
-		hint = "; SysY has only 1 and 0"
-	case syntax.LineMacro:
-		hint = "; the preprocessor is an extension, which -std=sysy2022 forbids"
-	default:
-		names := slices.AppendSeq([]string{"break", "continue", "return", "while"}, maps.Keys(c.globals))
-		for _, l := range c.locals {
-			names = append(names, l.Name)
-		}
-		if c.definedLater(name) {
-			hint = " yet; SysY needs a function to be defined above its first use"
-		} else if nearest := source.Nearest(name, slices.Values(names)); nearest != "" {
-			hint = "; did you mean '" + nearest + "'?"
-		}
-	}
-	c.log.Errorf(pos, "'%s' is not defined%s", name, hint)
-}
-
-func (c *checker) definedLater(name string) bool {
-	return slices.ContainsFunc(c.chunk.Decls, func(d syntax.Decl) bool {
-		f, ok := d.(*syntax.FuncDecl)
-		return ok && f.Name == name
-	})
 }

@@ -5,7 +5,10 @@ import "github.com/rules-sysy/rules_sysy/compiler/internal/syntax"
 // statements checks a list, and reports whether control can run off its end.
 func (c *checker) statements(list []syntax.Stmt) bool {
 	completes := true
-	for _, s := range list {
+	for i, s := range list {
+		if _, isBlock := s.(*syntax.Block); isBlock && i > 0 && !isEmptyStatement(s) {
+			c.warnOfEmptyBody(list[i-1])
+		}
 		completes = c.statement(s) && completes
 	}
 	return completes
@@ -28,6 +31,7 @@ func (c *checker) statement(s syntax.Stmt) bool {
 		if x := c.expression(s.X); x.Basic == text {
 			c.requireNumber(s.X, x)
 		}
+		c.warnOfUnusedEquality(s.X)
 	case *syntax.If:
 		return c.ifStatement(s)
 	case *syntax.While:

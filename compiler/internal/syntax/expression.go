@@ -20,6 +20,7 @@ func (p *parser) condition() Expr {
 
 func (p *parser) closeParenthesis() {
 	if p.at(assign) {
+		p.refuseForeignOperator()
 		p.fail(p.token.pos(), "assignment is a statement in SysY and has no value; did you mean '=='?")
 	}
 	p.expect(rightParen)
@@ -92,10 +93,8 @@ func (p *parser) unary() (x Expr) {
 		p.refuseCast(t)
 		x = p.expression()
 		p.closeParenthesis()
-	case p.at(Mul) || p.at(bitAnd):
-		p.fail(t.pos(), noPointers)
-	default:
-		p.expected("an expression")
+	case !p.lost:
+		p.notAnExpression()
 	}
 	p.leave()
 	return x
@@ -119,6 +118,9 @@ func (p *parser) subscripts() []Expr {
 	var indices []Expr
 	for p.accept(leftBracket) {
 		indices = append(indices, p.expression())
+		if p.at(comma) {
+			p.fail(p.token.pos(), "each dimension has its own brackets, as in 'a[i][j]'")
+		}
 		p.expect(rightBracket)
 	}
 	return indices

@@ -5,6 +5,7 @@ func (p *parser) unit() []Decl {
 	var decls []Decl
 	for p.token.kind != endOfInput {
 		start := p.index
+		p.refuseOutsideFunction()
 		decls = append(decls, p.declaration(true))
 		p.recover(start)
 	}
@@ -64,10 +65,10 @@ func (p *parser) typeName() Kind {
 }
 
 func (p *parser) declaredName() (Node, string) {
-	if p.at(Mul) || p.at(bitAnd) {
-		p.fail(p.token.pos(), noPointers)
+	t := p.token
+	if !p.accept(identifier) {
+		p.notAName()
 	}
-	t := p.expect(identifier)
 	return p.node(t), t.text()
 }
 
@@ -78,6 +79,9 @@ func (p *parser) variable() (v Var) {
 		p.fail(p.token.pos(), "an array needs its length; only a parameter leaves out the first")
 	}
 	v.Dims = p.subscripts()
+	if p.at(leftBrace) && v.Dims == nil && p.depth == 0 {
+		p.fail(p.token.pos(), "expected '=' for a variable, or '()' for a function, before this '{'")
+	}
 	if p.accept(assign) {
 		v.Init = p.inits.new(p.initializer())
 	}
@@ -94,7 +98,7 @@ func (p *parser) initializer() Init {
 	p.enter()
 	for more := !p.at(rightBrace); more; more = p.accept(comma) {
 		if p.at(rightBrace) {
-			p.extension(p.tokens[p.index-1], "a ',' at the end of a list")
+			p.extension(p.previous(), "a ',' at the end of a list")
 			break
 		}
 		init.List = append(init.List, p.initializer())
@@ -113,7 +117,9 @@ func (p *parser) function(static bool, result Kind) *FuncDecl {
 		p.extension(p.take(), "'void' for no parameters")
 	}
 	f.Params = list(p, (*parser).parameter, rightParen)
-	if p.at(semicolon) {
+	if p.at(semicolon) && p.peek(1).kind == leftBrace {
+		p.report(p.take().pos(), "no ';' comes between a function's parameters and its body")
+	} else if p.at(semicolon) {
 		p.fail(f.Pos(), noPrototypes)
 	}
 	p.enter()
@@ -125,6 +131,9 @@ func (p *parser) function(static bool, result Kind) *FuncDecl {
 // Param = Type name [ "[" "]" Subscripts ] .
 func (p *parser) parameter() (param Param) {
 	first := p.token
+	if p.accept(kwConst) {
+		p.report(first.pos(), "a parameter cannot be const; one without it takes a const array too")
+	}
 	switch param.Type = p.typeName(); {
 	case param.Type == Void:
 		p.report(first.pos(), "a parameter cannot be void")
@@ -229,10 +238,10 @@ func (p *parser) returnStatement() Stmt {
 
 // Simple = [ Ref "=" ] Expr ";" .
 func (p *parser) simpleStatement() Stmt {
-	first := p.token
+	first, start := p.token, p.index
 	x := p.expression()
 	if !p.at(assign) {
-		p.endStatement()
+		p.endSimpleStatement(start)
 		return &ExprStmt{p.node(first), x}
 	}
 	target, ok := x.(*Ref)
@@ -244,8 +253,18 @@ func (p *parser) simpleStatement() Stmt {
 	}
 	p.take()
 	s := &Assign{p.node(first), target, p.expression()}
-	p.endStatement()
+	if p.at(assign) {
+		p.fail(p.token.pos(), "assignment is a statement in SysY and has no value; write each on its own")
+	}
+	p.endSimpleStatement(start)
 	return s
+}
+
+func (p *parser) endSimpleStatement(start int) {
+	if !p.lost && !p.at(semicolon) {
+		p.refuseStatementEnd(start)
+	}
+	p.endStatement()
 }
 
 // atAsm reports whether inline assembly starts here. No SysY2022 statement

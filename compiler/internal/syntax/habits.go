@@ -4,17 +4,16 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
 )
 
-// This file explains what people write out of habit, from C or from an input
-// method, that SysY lacks. Each check fires only where the text cannot be SysY.
+// This file explains what people write out of habit, from C or another
+// language, that SysY lacks. Each check fires only where the text cannot be SysY.
 
 const (
 	noPointers   = "SysY has no pointers; pass an array, as in 'int a[]'"
+	noCasts      = "SysY has no casts; int and float convert when assigned, passed or returned"
 	noPrototypes = "SysY has no prototypes; define a function before its first use"
 )
 
@@ -51,41 +50,6 @@ func explain(t token) string {
 	return ""
 }
 
-// decodeCharacter returns the first character of text. Besides UTF-8, it knows GBK's full-width ASCII.
-func decodeCharacter(text string) (rune, int) {
-	r, length := utf8.DecodeRuneInString(text)
-	switch {
-	case length > 1 || len(text) < 2:
-	case text[0] == 0xA3 && 0xA1 <= text[1] && text[1] <= 0xFE:
-		return '！' + rune(text[1]-0xA1), 2
-	case text[:2] == "\xA1\xA1":
-		return '\u3000', 2
-	}
-	return r, length
-}
-
-func explainCharacter(text string) string {
-	const lookAlikes, meant = "“”‘’【】《》、。–—−×÷", `""''[]<>,.---*/`
-	r, _ := decodeCharacter(text)
-	switch i := slices.Index([]rune(lookAlikes), r); {
-	case r == '\u3000':
-		return "full-width space (U+3000); write an ordinary space ' '"
-	case '！' <= r && r <= '～':
-		return fmt.Sprintf("full-width '%c' (%[1]U); did you mean '%c'?", r, r-'！'+'!')
-	case i >= 0:
-		return fmt.Sprintf("unexpected '%c' (%[1]U); did you mean '%c'?", r, meant[i])
-	case unicode.IsSpace(r) || unicode.Is(unicode.Cf, r):
-		return fmt.Sprintf("invisible character %U; delete it, or write an ordinary space ' '", r)
-	case r == utf8.RuneError || !unicode.IsPrint(r):
-		return fmt.Sprintf("unexpected byte 0x%02X outside a comment", text[0])
-	case r == '.':
-		return "unexpected '.'; SysY has no structs"
-	case r >= utf8.RuneSelf:
-		return fmt.Sprintf("unexpected '%c' (%[1]U); outside comments and strings, SysY is ASCII", r)
-	}
-	return fmt.Sprintf("unexpected '%c'", r)
-}
-
 // abbreviate shortens source text for a message.
 func abbreviate(text string) string {
 	if len(text) > 40 {
@@ -101,31 +65,58 @@ func foreignWord(word string) string {
 		return fmt.Sprintf("SysY has no '%s' loop; use 'while'", word)
 	case "switch", "case":
 		return "SysY has no 'switch'; use 'if' and 'else'"
-	case "goto", "struct", "union", "enum", "typedef", "extern", "inline", "volatile", "register", "using":
+	case "goto", "struct", "union", "enum", "typedef", "extern", "inline", "volatile", "register", "using", "class", "auto", "sizeof":
 		return fmt.Sprintf("SysY has no '%s'", word)
-	case "char", "short", "long", "unsigned", "signed", "double", "bool":
+	case "char", "short", "long", "unsigned", "signed", "double", "bool", "string":
 		return fmt.Sprintf("SysY has no type '%s'; its types are 'int' and 'float'", word)
 	}
 	return ""
 }
 
-// notAType reports the present token, where a type is needed.
-func (p *parser) notAType() {
-	t := p.token
-	if t.kind != identifier {
-		p.expected("'int', 'float' or 'void'")
-		return
+// foreignOperator returns what to say of two tokens that spell an operator elsewhere, or "".
+func foreignOperator(first, second token) string {
+	if !first.touches(second) || first.length+second.length > 3 {
+		return ""
 	}
-	keywords := []string{"int", "float", "void", "const", "static", "return", "else"}
-	switch nearest := source.Nearest(t.text(), slices.Values(keywords)); {
-	case foreignWord(t.text()) != "":
-		p.fail(t.pos(), "%s", foreignWord(t.text()))
-	case p.atAsm():
-		p.fail(t.pos(), "inline assembly must be inside a function; put the rest in a .s file")
-	case nearest != "":
-		p.fail(t.pos(), "unknown word '%s'; did you mean '%s'?", t.text(), nearest)
+	meant := ""
+	switch first.text() + second.text() {
+	case "=<":
+		meant = "<="
+	case "=>":
+		meant = ">="
+	case "<>", "!==":
+		meant = "!="
+	case "===":
+		meant = "=="
+	case ":=":
+		meant = "="
+	case "**":
+		return "SysY has no '**'; multiply in a loop"
+	case "->":
+		return "SysY has no '->', for it has no structs and no pointers"
+	case "*/":
+		return "this '*/' closes no comment; comments do not nest"
 	default:
-		p.expected("'int', 'float' or 'void'")
+		return ""
+	}
+	return fmt.Sprintf("SysY has no '%s%s'; did you mean '%s'?", first.text(), second.text(), meant)
+}
+
+// refuseForeignOperator reports one that the present token ends or starts. That token is known to be wrong.
+func (p *parser) refuseForeignOperator() {
+	previous := p.previous()
+	for _, pair := range [][2]token{{previous, p.token}, {p.token, p.peek(1)}} {
+		if why := foreignOperator(pair[0], pair[1]); why != "" {
+			p.fail(pair[0].pos(), "%s", why)
+		}
+	}
+	switch t := p.token; {
+	case t.is("and"):
+		p.fail(t.pos(), "SysY has no 'and'; did you mean '&&'?")
+	case t.is("or"):
+		p.fail(t.pos(), "SysY has no 'or'; did you mean '||'?")
+	case previous.is("not"):
+		p.fail(previous.pos(), "SysY has no 'not'; did you mean '!'?")
 	}
 }
 
@@ -145,6 +136,8 @@ func (p *parser) foreignStatement() bool {
 			p.index += end - 1
 			p.take()
 		}
+	case next.kind == shiftLeft && t.is("cout") || next.kind == shiftRight && t.is("cin"):
+		p.fail(t.pos(), "SysY has no '%s'; it reads with getint and getch, and prints with putint, putch and putf", t.text())
 	case next.kind == leftBrace && t.is("do"):
 		p.fail(t.pos(), "%s", foreignWord("do"))
 	case !next.startsLine && (next.kind.isWord() || next.kind == number):
@@ -176,13 +169,10 @@ func (p *parser) afterParentheses() (ahead int, semicolons bool) {
 
 func (p *parser) refuseCast(open token) {
 	t := p.token
-	if t.kind.isType() || t.kind == identifier && foreignWord(t.text()) != "" && p.peek(1).kind == rightParen && p.peek(2).kind == identifier {
-		p.fail(open.pos(), "SysY has no casts; int and float convert when assigned, passed or returned")
+	startsOperand := p.peek(2).kind == identifier || p.peek(2).kind == number || p.peek(2).kind == leftParen
+	if t.kind.isType() || t.kind == identifier && foreignWord(t.text()) != "" && p.peek(1).kind == rightParen && startsOperand {
+		p.fail(open.pos(), noCasts)
 	}
-}
-
-func noIncrement(op token) string {
-	return fmt.Sprintf("SysY has no '%s%[1]s'; write 'x = x %[1]s 1'", op.text())
 }
 
 // refusePostfixIncrement catches "x++" once the first '+' is taken, unless an operand follows.
@@ -193,6 +183,6 @@ func (p *parser) refusePostfixIncrement(op token) {
 	switch p.peek(1).kind {
 	case identifier, number, leftParen, Add, Sub, Not:
 	default:
-		p.fail(op.pos(), "%s", noIncrement(op))
+		p.fail(op.pos(), "SysY has no '%s%[1]s'; write 'x = x %[1]s 1'", op.text())
 	}
 }

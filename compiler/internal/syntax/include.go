@@ -67,8 +67,13 @@ func (p *preprocessor) read(path string) ([]byte, error) {
 
 func (p *preprocessor) load(path string) (*source.File, error) {
 	data, err := p.read(path)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
+	case bytes.HasPrefix(data, []byte("\x7fELF")):
+		return nil, errors.New("this is a compiled program, not SysY source; run it with qemu-riscv64")
+	case bytes.HasPrefix(data, []byte("!<arch>\n")):
+		return nil, errors.New("this is an archive, which sysy does not link; the SysY runtime is built in, so leave libsysy.a out")
 	}
 	return source.NewFile(path, source.Decode(data)), nil
 }

@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
 )
@@ -59,7 +58,7 @@ func (input Input) parse(s *segment, log *source.Log) *Chunk {
 }
 
 // parser has one method for each rule of the grammar, which its comment gives.
-// It looks at most three tokens ahead and never backs up.
+// It never backs up, and the grammar needs three tokens of lookahead.
 //
 // After an error it is lost: it takes no token and reports nothing, so every
 // rule returns at once, until a list of statements or declarations recovers.
@@ -69,12 +68,13 @@ type parser struct {
 	token  token // tokens[index]
 	end    token
 
-	strict  bool
-	log     *source.Log
-	lost    bool
-	nodes   ID
-	depth   int
-	context expressionContext
+	strict    bool
+	log       *source.Log
+	lost      bool
+	lastError source.Pos // a second error there would only follow from the first
+	nodes     ID
+	depth     int
+	context   expressionContext
 
 	// The commonest nodes.
 	varDecls slab[VarDecl]
@@ -92,6 +92,16 @@ func (p *parser) peek(ahead int) token {
 	}
 	return p.end
 }
+
+// behind returns a token that was taken; before the first, the end of the input.
+func (p *parser) behind(back int) token {
+	if back > p.index {
+		return p.end
+	}
+	return p.tokens[p.index-back]
+}
+
+func (p *parser) previous() token { return p.behind(1) }
 
 func (p *parser) take() token {
 	t := p.token
@@ -147,8 +157,9 @@ func (p *parser) leave() { p.depth-- }
 
 // report logs an error after which the parser still knows where it is.
 func (p *parser) report(pos source.Pos, format string, args ...any) {
-	if !p.lost {
-		p.log.Errorf(pos, "%s", fmt.Sprintf(format, args...))
+	if !p.lost && pos != p.lastError {
+		p.log.Errorf(pos, format, args...)
+		p.lastError = pos
 	}
 	if p.log.Full() {
 		p.giveUp()
@@ -173,9 +184,11 @@ func (p *parser) extension(at token, feature string) {
 
 // expected reports that the present token is not what the grammar needs.
 func (p *parser) expected(what string) {
-	t := p.token
-	switch {
-	case p.lost:
+	if p.lost {
+		return
+	}
+	p.refuseForeignOperator()
+	switch t := p.token; {
 	case explain(t) != "":
 		p.fail(t.pos(), "%s", explain(t))
 	case t.kind == endOfInput:
@@ -191,7 +204,7 @@ func (p *parser) endStatement() {
 		return
 	}
 	if t := p.token; explain(t) == "" && (t.startsLine || t.kind == rightBrace || t.kind == kwElse) {
-		p.report(p.tokens[p.index-1].end(), "expected ';'")
+		p.report(p.previous().end(), "expected ';'")
 		return
 	}
 	p.expected("';'")

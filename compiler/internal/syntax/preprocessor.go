@@ -8,7 +8,6 @@ package syntax
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -184,7 +183,7 @@ func (p *preprocessor) tooManyTokens(at token) {
 // fail reports an error and stops reading.
 func (p *preprocessor) fail(pos source.Pos, format string, args ...any) {
 	if !p.stopped {
-		p.log.Errorf(pos, "%s", fmt.Sprintf(format, args...))
+		p.log.Errorf(pos, format, args...)
 	}
 	p.stopped = true
 }
