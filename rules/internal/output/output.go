@@ -56,6 +56,8 @@ func Difference(expected, actual []byte) string {
 	}
 	if at == len(want)-1 && at == len(got)-1 {
 		report.WriteString("only the last line differs, which holds the exit code:\n")
+	} else if at == len(want) && at == len(got)-1 {
+		report.WriteString("the expected output ends before the last line, which holds the exit code:\n")
 	} else {
 		fmt.Fprintf(&report, "first difference at line %d, column %d:\n", at+1, column+1)
 	}

@@ -51,6 +51,14 @@ func TestDifferenceShowsContext(t *testing.T) {
 	}
 }
 
+func TestDifferenceNamesTheExitCode(t *testing.T) {
+	for _, expected := range []string{"a\n1\n", "a\n"} {
+		if got := Difference([]byte(expected), []byte("a\n0\n")); !strings.Contains(got, "holds the exit code") {
+			t.Errorf("against %q:\n%s", expected, got)
+		}
+	}
+}
+
 func TestDifferenceInALongLine(t *testing.T) {
 	padding := strings.Repeat("x", 100000)
 	got := Difference([]byte(padding+"A"+padding+"\n0"), []byte(padding+"B"+padding+"\n0"))
