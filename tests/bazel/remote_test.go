@@ -7,7 +7,9 @@ import (
 	"net"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -74,10 +76,15 @@ func testRemotely(t *testing.T, server string, fill func(*workspace), targets ..
 }
 
 func TestRemoteExecution(t *testing.T) {
+	const page = "docs/remote-execution.md"
 	server := startServer(t)
+	processor := map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH]
 	w := testRemotely(t, server, func(w *workspace) {
-		w.copyExamples(consumerModule())
+		w.copyExamples(consumerModule() + w.example(page, "bazel_dep"))
 		w.copySources("benchmarks")
+		w.write(".bazelrc", w.example(page, "--remote_executor")+
+			w.example(page, "--extra_execution_platforms")+"common --sandbox_add_mount_pair=/tmp\n")
+		w.write("BUILD.bazel", strings.Replace(w.example(page, "platform("), "x86_64", processor, 1))
 	}, "//...")
 
 	// What the server built is what a local worker builds.
@@ -88,6 +95,12 @@ func TestRemoteExecution(t *testing.T) {
 	if local := w.executables(); local != remote {
 		t.Errorf("built remotely:\n%sbuilt locally:\n%s", remote, local)
 	}
+
+	// The host's compilers run here, and the tests of their programs on the server.
+	w.write("host/BUILD.bazel", `load("@rules_sysy//rules:defs.bzl", "sysy_test")
+sysy_test(name = "gcc", srcs = ["zero.sy"], compiler = "@rules_sysy//toolchains:gcc")`)
+	w.write("host/zero.sy", "int main() { return 0; }")
+	w.expect(w.bazel("test", "//host:gcc", "--config=remote", server, "--spawn_strategy=remote,sandboxed,local"), `, 1 (\w+-sandbox|local), \d+ remote\.`)
 
 	// Dynamic execution races the two. Another -march keeps the cache out of it.
 	w.bazel("test", "//libraries/...", server, "--@rules_sysy//toolchains:march=rv64gc_zba_zbb",

@@ -25,7 +25,10 @@ func TestScripts(t *testing.T) {
 
 func TestScriptsOnOldestBazel(t *testing.T) {
 	tooltest.Slow(t)
-	w := newWorkspace(t, "USE_BAZEL_VERSION=7.7.1")
+	// Bazel 7 needs this locale for names that are not ASCII.
+	locales := t.TempDir()
+	tooltest.Run(t, "localedef", "-i", "en_US", "-f", "ISO-8859-1", locales+"/en_US.ISO-8859-1")
+	w := newWorkspace(t, "USE_BAZEL_VERSION=7.7.1", "LOCPATH="+locales)
 	w.write("MODULE.bazel", "")
 	w.expect(w.bazel("version"), `Build label: 7\.7\.1`)
 	runScripts(t, w)
@@ -36,8 +39,9 @@ func TestScriptsOnOldestBazel(t *testing.T) {
 func runScripts(t *testing.T, w *workspace) {
 	var turn sync.Mutex
 	testscript.Run(t, testscript.Params{
-		Dir:  "testdata",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"replace": replace, "kill-worker": killWorker},
+		Dir:       "testdata",
+		Condition: func(name string) (bool, error) { return name == "full" && tooltest.IsFull(), nil },
+		Cmds:      map[string]func(*testscript.TestScript, bool, []string){"example": appendExample, "replace": replace, "kill-worker": killWorker},
 		Setup: func(env *testscript.Env) error {
 			turn.Lock()
 			env.Defer(turn.Unlock)
@@ -45,6 +49,7 @@ func runScripts(t *testing.T, w *workspace) {
 			env.Setenv("PATH", filepath.Join(scratch, "bin")+":"+os.Getenv("PATH"))
 			env.Setenv("TMPDIR", os.TempDir()) // The server outlives the script's own.
 			env.Setenv("CHECKOUT", checkout)
+			env.Setenv("WORKSPACE", w.folder)
 			env.Setenv("PREBUILT", prebuilt)
 			env.Cd = w.folder
 			return moveIn(env.WorkDir, w.folder)
@@ -84,6 +89,14 @@ func replace(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("%s has no %q", args[0], args[1])
 	}
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(text, args[1], args[2])), 0o666))
+}
+
+// example PAGE TEXT FILE appends to FILE the first code block of a page that holds TEXT.
+func appendExample(ts *testscript.TestScript, _ bool, args []string) {
+	block, err := example(args[0], args[1])
+	ts.Check(err)
+	old, _ := os.ReadFile(ts.MkAbs(args[2])) // It may be new.
+	ts.Check(os.WriteFile(ts.MkAbs(args[2]), append(old, block...), 0o777))
 }
 
 // kill-worker PIDFILE waits until the script's own Bazel server has started a worker, and kills that worker.

@@ -1,0 +1,34 @@
+//go:build end_to_end
+
+package bazel
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+// example returns the first code block that holds text, on a page of the checkout.
+func example(page, text string) (string, error) {
+	content, err := os.ReadFile(filepath.Join(checkout, page))
+	if err != nil {
+		return "", err
+	}
+	for _, block := range regexp.MustCompile("(?s)```\\w*\n(.*?)```").FindAllStringSubmatch(string(content), -1) {
+		if strings.Contains(block[1], text) {
+			return block[1], nil
+		}
+	}
+	return "", fmt.Errorf("%s has no example with %q", page, text)
+}
+
+func (w *workspace) example(page, text string) string {
+	w.t.Helper()
+	block, err := example(page, text)
+	if err != nil {
+		w.t.Fatal(err)
+	}
+	return block
+}
