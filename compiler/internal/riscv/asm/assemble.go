@@ -4,6 +4,7 @@ import (
 	"debug/elf"
 	"encoding/binary"
 	"fmt"
+	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/link/object"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
@@ -75,8 +76,15 @@ func Assemble(unit *Unit) (*object.File, error) {
 }
 
 func (a *assembler) errorAt(at origin, format string, args ...any) {
-	if len(a.errors) < maxErrors {
-		a.errors = append(a.errors, source.Diagnostic{File: *at.file, Line: int(at.stmt.Line), Column: int(at.stmt.Column), Message: fmt.Sprintf(format, args...)})
+	if len(a.errors) >= maxErrors {
+		return
+	}
+	problem := source.Diagnostic{File: *at.file, Line: int(at.stmt.Line), Column: int(at.stmt.Column), Message: fmt.Sprintf(format, args...)}
+	repeats := func(d source.Diagnostic) bool { // as a line under .rept does
+		return d.File == problem.File && d.Line == problem.Line && d.Message == problem.Message
+	}
+	if !slices.ContainsFunc(a.errors, repeats) {
+		a.errors = append(a.errors, problem)
 	}
 }
 

@@ -101,6 +101,12 @@ func TestOtherCompilersHabits(t *testing.T) {
 	}
 }
 
+func TestARepeatedLineIsBlamedOnce(t *testing.T) {
+	if _, err := build(".bss\n.rept 5\nnop\n.endr"); err == nil || strings.Count(err.Error(), "error:") != 1 {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestInclude(t *testing.T) {
 	file, err := build(".include \"good.s\"\ntwice ret")
 	if err != nil || string(file.Sections[0].Data) != "\x82\x80\x82\x80" {
