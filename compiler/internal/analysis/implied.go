@@ -243,6 +243,24 @@ func (p *prover) byInduction(goal bound) bool {
 
 // isPhiBelow reports whether v is a small phi, and other is fixed before its block is entered.
 func (p *prover) isPhiBelow(v, other *ir.Value) bool {
-	return v.Op == ir.OpPhi && len(v.Args) <= proofPreds && !other.IsConst() &&
+	return v.Op == ir.OpPhi && p.keepsEntrances(v.Block) && !other.IsConst() &&
 		(other.Op == ir.OpParam || other.Block != nil && other.Block != v.Block && p.dom.Dominates(other.Block, v.Block))
+}
+
+// entrances are the ids of a block's predecessors, each plus one. They are all zero if there are too many.
+type entrances [proofPreds]int32
+
+func entrancesOf(b *ir.Block) (e entrances) {
+	if len(b.Preds) <= proofPreds {
+		for i, pred := range b.Preds {
+			e[i] = pred.ID + 1
+		}
+	}
+	return e
+}
+
+// keepsEntrances reports whether b has the few predecessors that it had when analysed. If one now
+// goes to a copy of b, the conditions on b's phis also describe values that those no longer list.
+func (r *Ranges) keepsEntrances(b *ir.Block) bool {
+	return len(b.Preds) <= proofPreds && int(b.ID) < len(r.entrances) && r.entrances[b.ID] == entrancesOf(b)
 }

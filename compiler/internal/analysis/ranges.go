@@ -15,13 +15,15 @@ const (
 // to each block. It assumes nothing about overflow.
 //
 // A pass may keep asking while it replaces values by equal ones, adds new ones
-// and removes edges. What is known of a value holds only where it was computed:
-// do not ask about one that has been hoisted since.
+// and removes edges or sends them to copies of their targets. What is known of a value
+// holds only where it was computed: do not ask about one that has been hoisted since.
 type Ranges struct {
 	dom    *DomTree
 	guards guards
 	known  []Range // by value id, where solved
 	solved []bool
+
+	entrances []entrances // by block id, as analysed
 }
 
 // Ranges returns the ranges of the function's integers.
@@ -191,6 +193,10 @@ type cyclicPhi struct {
 func newRanges(c *Cache) *Ranges {
 	f, dom := c.Func, c.Dominators()
 	r := &Ranges{dom: dom, guards: newGuards(f, dom), known: make([]Range, f.NumValues()), solved: make([]bool, f.NumValues())}
+	r.entrances = make([]entrances, f.NumBlocks())
+	for _, b := range f.Blocks {
+		r.entrances[b.ID] = entrancesOf(b)
+	}
 	s := rangeSolver{Ranges: r, order: c.Order(), position: make([]int32, f.NumBlocks())}
 	s.findCyclicPhis()
 	if s.sweep(); len(s.cyclic) == 0 {
