@@ -45,9 +45,10 @@ var Pipeline = pass.Once("optimize",
 		lower.Reduce, cleanup, lower.Unroll, loop.LICM,
 
 		// Addresses and branches for the machine. Nothing here undoes a lowering.
-		cleanup, scalar.Reassociate, scalar.SplitAddresses, scalar.LowerFloatCompares, tidy, scalar.GCM,
+		cleanup, scalar.Reassociate, scalar.SplitAddresses, tidy, scalar.GCM,
 		control.ExpandSelects, control.BypassExits, control.ThreadLatches, tidy, scalar.GCM,
-		control.DuplicateTails, tidy, memory.RedundantLoads, cleanup, control.LocalCompares,
+		control.DuplicateTails, tidy, memory.RedundantLoads, cleanup,
+		scalar.LowerFloatCompares, control.LocalCompares,
 	),
 )
 

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir/interp"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir/llvm"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
 	"github.com/rules-sysy/rules_sysy/internal/tooltest"
@@ -37,5 +39,52 @@ func TestManualMapsEveryPassToItsFile(t *testing.T) {
 		if _, err := os.Stat(filepath.Join("..", match[1])); err != nil {
 			t.Errorf("docs/optimizer.md names %s: %v", match[1], err)
 		}
+	}
+}
+
+// Copying the join makes the product a negation, and so a NaN whose bits are below those of 5.
+func TestNaNIsBelowNothing(t *testing.T) {
+	m, err := llvm.Parse("nan.ll", []byte(`
+declare i32 @getint()
+declare float @getfloat()
+declare void @putch(i32)
+define i32 @main() {
+entry:
+  %zero = call float @getfloat()
+  %nan = fdiv float %zero, %zero
+  br label %head
+head:
+  %n = call i32 @getint()
+  %positive = icmp sgt i32 %n, 1
+  br i1 %positive, label %plus, label %minus
+plus:
+  call void @putch(i32 43)
+  br label %join
+minus:
+  call void @putch(i32 45)
+  br label %join
+join:
+  %sign = phi float [ 1.0, %plus ], [ -1.0, %minus ]
+  %product = fmul float %nan, %sign
+  %isBelow = fcmp olt float %product, 5.0
+  br i1 %isBelow, label %below, label %latch
+below:
+  call void @putch(i32 60)
+  br label %latch
+latch:
+  %more = icmp ne i32 %n, 0
+  br i1 %more, label %head, label %exit
+exit:
+  ret i32 0
+}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := pass.Run(t.Context(), m, opt.Pipeline, pass.Options{Verify: true}); err != nil {
+		t.Fatal(err)
+	}
+	got, err := interp.Run(m, []byte("0 2 0"), interp.Limits{Steps: 1000, Memory: 1 << 24})
+	if err != nil || string(got.Stdout) != "+-" {
+		t.Errorf("it prints %q (%v), want +-", got.Stdout, err)
 	}
 }

@@ -10,12 +10,13 @@ import (
 // LowerFloatCompares branches on the bits of a float that is compared with a
 // constant. Positive floats are ordered as their bits are, and an integer
 // branch compares by itself, where a float needs a slow instruction first.
+//
+// Simplify must not follow: its rows may change which NaN a value is, and here the sign of a NaN counts.
 var LowerFloatCompares = &pass.Pass{
 	Name:         "lower-float-compares",
 	Doc:          "compare floats with positive constants as integers",
 	Family:       pass.Scalar,
 	PreservesCFG: true,
-	Exposes:      pass.Scalar,
 	OnFunc:       lowerFloatCompares,
 }
 
@@ -41,21 +42,19 @@ func compareBits(test *ir.Value) *ir.Value {
 	if x.Type != ir.F32 || !y.IsConst() || y.Aux < 0 || y.Aux >= infinity {
 		return nil
 	}
-	b := ir.Before(test)
-	compare := func(p ir.Pred, add, bound int64) *ir.Value {
-		return b.ICmp(p, b.BinaryConst(ir.OpAdd, b.Emit(ir.OpBitcast, ir.I32, x), add), b.Const(ir.I32, bound))
-	}
 	// The edge is the first bit pattern on the upper side. It must be above both zeros.
 	edge := y.Aux
 	if pred == ir.OGT || pred == ir.OLE {
 		edge++
 	}
+	b := ir.Before(test)
 	switch {
 	case edge == 0:
 	case pred == ir.OGT || pred == ir.OGE:
-		return compare(ir.ULT, -edge, infinity+1-edge) // NaNs lie above infinity
+		above := b.BinaryConst(ir.OpAdd, b.Emit(ir.OpBitcast, ir.I32, x), -edge)
+		return b.ICmp(ir.ULT, above, b.Const(ir.I32, infinity+1-edge)) // NaNs lie above infinity
 	case (pred == ir.OLT || pred == ir.OLE) && isNeverNegativeNaN(x):
-		return compare(ir.SLT, 0, edge)
+		return b.ICmp(ir.SLT, b.Emit(ir.OpBitcast, ir.I32, x), b.Const(ir.I32, edge))
 	}
 	return nil
 }
