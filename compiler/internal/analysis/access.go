@@ -39,7 +39,7 @@ func (p *Program) OperandAccess(v *ir.Value, i int) Access {
 	case ir.OpIndex, ir.OpPhi, ir.OpSelect, ir.OpICmp:
 		return 0
 	case ir.OpCall:
-		return p.Summary(v.Sym).ParamAccess(i)
+		return p.Summary(v.Sym).paramAccess(i)
 	case ir.OpLoad, ir.OpStore, ir.OpMemset, ir.OpMemcpy, ir.OpMemmove:
 		switch {
 		case v.Flags&ir.Volatile != 0 || v.Op == ir.OpStore && i == 1:

@@ -13,8 +13,8 @@ type Range struct{ Lo, Hi int64 }
 // emptyRange belongs to a value that is never computed.
 var emptyRange = Range{math.MaxInt64, math.MinInt64}
 
-// FullRange returns all the values of a type.
-func FullRange(t ir.Type) Range {
+// fullRange returns all the values of a type.
+func fullRange(t ir.Type) Range {
 	if t == ir.I1 {
 		return Range{0, 1}
 	}
@@ -73,15 +73,17 @@ func (r Range) unbounded(op ir.Op, s Range) (Range, bool) {
 
 func hull(a, b, c, d int64) Range { return Range{min(a, b, c, d), max(a, b, c, d)} }
 
+// checked returns x op y, and whether that fits 64 bits.
 func checked(op ir.Op, x, y int64) (result int64, ok bool) {
 	switch op {
 	case ir.OpAdd:
-		return x + y, x+y > x == (y > 0)
+		return x + y, (x+y > x) == (y > 0)
 	case ir.OpSub:
-		return x - y, x-y < x == (y > 0)
+		return x - y, (x-y < x) == (y > 0)
 	}
-	high, _ := bits.Mul64(uint64(x), uint64(y))
-	return x * y, int64(high)-x>>63&y-y>>63&x == x*y>>63
+	unsignedHigh, _ := bits.Mul64(uint64(x), uint64(y))
+	high := int64(unsignedHigh) - (x >> 63 & y) - (y >> 63 & x)
+	return x * y, high == (x*y)>>63
 }
 
 // wrap returns the values of type t that r's members wrap to.
@@ -89,7 +91,7 @@ func (r Range) wrap(t ir.Type) Range {
 	if wrapped := (Range{t.Wrap(r.Lo), t.Wrap(r.Hi)}); !wrapped.isEmpty() && wrapped.Hi-wrapped.Lo == r.Hi-r.Lo {
 		return wrapped
 	}
-	return FullRange(t)
+	return fullRange(t)
 }
 
 // apply returns the range of r op s for an integer operation of type t, which is not I1.
@@ -139,13 +141,13 @@ func (r Range) apply(op ir.Op, s Range, t ir.Type) Range {
 		}
 		return hull(high(r.Lo, s.Lo), high(r.Lo, s.Hi), high(r.Hi, s.Lo), high(r.Hi, s.Hi))
 	}
-	return FullRange(t)
+	return fullRange(t)
 }
 
 // quotient leaves out a zero divisor, for which there is no result.
 func (r Range) quotient(divisor Range, t ir.Type) Range {
 	if divisor == (Range{}) || r.Lo == t.Min() && divisor.Contains(-1) {
-		return FullRange(t)
+		return fullRange(t)
 	}
 	result := emptyRange
 	for _, s := range [...]Range{{divisor.Lo, min(divisor.Hi, -1)}, {max(divisor.Lo, 1), divisor.Hi}} {
@@ -173,7 +175,7 @@ func (r Range) convert(op ir.Op, from, to ir.Type) Range {
 	case op == ir.OpZExt:
 		return Range{0, int64(from.Unsigned(-1))}
 	}
-	return FullRange(to)
+	return fullRange(to)
 }
 
 // satisfying returns the members x of r for which x p y can hold with some y of s.

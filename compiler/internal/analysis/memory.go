@@ -28,7 +28,7 @@ func (m *Memory) Reads(v *ir.Value) bool {
 	case ir.OpLoad, ir.OpMemcpy, ir.OpMemmove:
 		return true
 	case ir.OpCall:
-		return m.program.Summary(v.Sym).ReadsMemory()
+		return m.program.Summary(v.Sym).readsMemory()
 	}
 	return v.Op == ir.OpAsm && v.Asm.TouchesMemory()
 }
@@ -39,7 +39,7 @@ func (m *Memory) Writes(v *ir.Value) bool {
 	case ir.OpStore, ir.OpMemset, ir.OpMemcpy, ir.OpMemmove:
 		return true
 	case ir.OpCall:
-		return m.program.Summary(v.Sym).WritesMemory()
+		return m.program.Summary(v.Sym).writesMemory()
 	}
 	return v.Op == ir.OpAsm && v.Asm.TouchesMemory()
 }
@@ -88,7 +88,7 @@ func (m *Memory) callAccesses(call *ir.Value, access Access, root *ir.Value) boo
 		return true
 	}
 	for i, arg := range call.Args {
-		if arg.Type == ir.Ptr && summary.ParamAccess(i)&access != 0 && m.RootsOverlap(m.Root(arg), root) {
+		if arg.Type == ir.Ptr && summary.paramAccess(i)&access != 0 && m.RootsOverlap(m.Root(arg), root) {
 			return true
 		}
 	}
@@ -110,7 +110,7 @@ func (m *Memory) MayChangeResult(v, call *ir.Value) bool {
 		return true
 	}
 	for i, arg := range v.Args {
-		if arg.Type == ir.Ptr && writer.ParamAccess(i)&Write != 0 && m.callAccesses(call, Read, m.Root(arg)) {
+		if arg.Type == ir.Ptr && writer.paramAccess(i)&Write != 0 && m.callAccesses(call, Read, m.Root(arg)) {
 			return true
 		}
 	}

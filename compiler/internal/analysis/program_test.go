@@ -47,7 +47,7 @@ func TestSummaries(t *testing.T) {
 			"\n%c = icmp " + test + "\nbr i1 %c, label %l, label %done\ndone:"
 	}
 	for _, test := range []struct{ name, body, want string }{
-		{"arithmetic", "%y = add i32 %x, 1", "speculatable"},
+		{"arithmetic", "%y = add i32 %x, 1", "pure removable"},
 		{"division", "%y = sdiv i32 1, %x", "pure removable"},
 		{"own array", "%a = alloca i32\nstore i32 1, ptr %a", "pure removable"},
 		{"reads an argument", "%y = load i32, ptr %p", "read-only removable"},
@@ -80,8 +80,6 @@ entry:
 func describeSummary(s *analysis.Summary) string {
 	suffix := map[bool]string{true: " removable"}[s.Removable()]
 	switch {
-	case s.Speculatable():
-		return "speculatable"
 	case s.Pure():
 		return "pure" + suffix
 	case s.ReadOnly():

@@ -6,10 +6,8 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
 
-const (
-	rangeRounds = 10 // sweeps over a function before its cyclic phis are given up
-	freshDepth  = 3  // operands followed for a value made since the analysis
-)
+// freshDepth bounds the operands followed for a value made since the analysis.
+const freshDepth = 3
 
 // Ranges bounds the integer values of a function, using the branches that lead
 // to each block. It assumes nothing about overflow.
@@ -45,7 +43,7 @@ func (r *Ranges) OnEdge(v *ir.Value, from, to *ir.Block) Range {
 // Tested returns what the branches above b say of an integer. Unlike At, it
 // may be asked about a value that is not computed on the way to b.
 func (r *Ranges) Tested(v *ir.Value, b *ir.Block) Range {
-	return orFull(r.narrow(FullRange(v.Type), v, site{block: b}), v.Type)
+	return orFull(r.narrow(fullRange(v.Type), v, site{block: b}), v.Type)
 }
 
 // NeverWraps reports whether v, an OpAdd, OpSub or OpMul, has its exact result whenever b is reached.
@@ -57,7 +55,7 @@ func (r *Ranges) NeverWraps(v *ir.Value, b *ir.Block) bool {
 // orFull hides the empty range of dead code, which callers have no use for.
 func orFull(r Range, t ir.Type) Range {
 	if r.isEmpty() {
-		return FullRange(t)
+		return fullRange(t)
 	}
 	return r
 }
@@ -73,7 +71,7 @@ func (r *Ranges) defined(v *ir.Value, depth int) Range {
 	case v.Extent != 0 && v.Type.IsInt():
 		return Range{0, v.Extent - 1}
 	}
-	return FullRange(v.Type)
+	return fullRange(v.Type)
 }
 
 func (r *Ranges) at(v *ir.Value, at site, depth int) Range {
@@ -117,7 +115,7 @@ func (r *Ranges) transfer(v *ir.Value, depth int) Range {
 	}
 	from := v.Args[0].Type
 	if !from.IsInt() || from == ir.I1 && !v.Op.IsCast() {
-		return FullRange(v.Type)
+		return fullRange(v.Type)
 	}
 	x := r.at(v.Args[0], here, depth)
 	y := x
@@ -128,7 +126,7 @@ func (r *Ranges) transfer(v *ir.Value, depth int) Range {
 	case x.isEmpty() || y.isEmpty():
 		return emptyRange
 	case v.Op == ir.OpICmp:
-		return FullRange(ir.I1)
+		return fullRange(ir.I1)
 	case v.Op.IsCast():
 		return x.convert(v.Op, from, v.Type)
 	case v.Op == ir.OpSub:
@@ -158,7 +156,7 @@ func (r *Ranges) chosen(v *ir.Value, operand, depth int) Range {
 func (r *Ranges) difference(v *ir.Value, x, y Range) Range {
 	exact, ok := x.unbounded(ir.OpSub, y)
 	if !ok {
-		return FullRange(v.Type)
+		return fullRange(v.Type)
 	}
 	var space [conditionLimit]condition
 	for _, c := range r.guards.appendKnown(space[:0], v.Args[0], site{block: v.Block}) {
@@ -170,139 +168,4 @@ func (r *Ranges) difference(v *ir.Value, x, y Range) Range {
 		return exact
 	}
 	return exact.wrap(v.Type)
-}
-
-// rangeSolver finds the ranges in three steps. One sweep, with cyclic phis
-// unknown, gives each of them a ceiling. Then they grow from their first
-// values, jumping toward that ceiling, until a sweep confirms them all. A last
-// sweep takes back what the jumps overshot.
-type rangeSolver struct {
-	*Ranges
-	order    []*ir.Block
-	position []int32 // by block id, in order
-	cyclic   []cyclicPhi
-}
-
-// cyclicPhi is a phi with an operand that comes along a retreating edge.
-type cyclicPhi struct {
-	phi     *ir.Value
-	ceiling Range
-	carried Range // what the retreating edges are supposed to bring
-}
-
-func newRanges(c *Cache) *Ranges {
-	f, dom := c.Func, c.Dominators()
-	r := &Ranges{dom: dom, guards: newGuards(f, dom), known: make([]Range, f.NumValues()), solved: make([]bool, f.NumValues())}
-	r.entrances = make([]entrances, f.NumBlocks())
-	for _, b := range f.Blocks {
-		r.entrances[b.ID] = entrancesOf(b)
-	}
-	s := rangeSolver{Ranges: r, order: c.Order(), position: make([]int32, f.NumBlocks())}
-	s.findCyclicPhis()
-	if s.sweep(); len(s.cyclic) == 0 {
-		return r
-	}
-	for i := range s.cyclic {
-		p := &s.cyclic[i]
-		p.ceiling, p.carried = s.incoming(p.phi, true), emptyRange
-	}
-	for round := 0; ; round++ {
-		if s.sweep(); !s.widen(round >= rangeRounds) {
-			break
-		}
-	}
-	if s.tighten() {
-		s.sweep()
-	}
-	return r
-}
-
-func (s *rangeSolver) findCyclicPhis() {
-	for i, b := range s.order {
-		s.position[b.ID] = int32(i)
-	}
-	for _, b := range s.order {
-		if !b.HasPhis() || !slices.ContainsFunc(b.Preds, func(pred *ir.Block) bool { return s.retreats(pred, b) }) {
-			continue
-		}
-		for phi := range b.Phis() {
-			if phi.Type.IsInt() {
-				s.cyclic = append(s.cyclic, cyclicPhi{phi: phi, carried: FullRange(phi.Type)})
-			}
-		}
-	}
-}
-
-func (s *rangeSolver) retreats(from, to *ir.Block) bool {
-	return s.position[from.ID] >= s.position[to.ID]
-}
-
-// incoming joins what a phi gets along its retreating edges, or along its others.
-func (s *rangeSolver) incoming(phi *ir.Value, retreating bool) Range {
-	result := emptyRange
-	for i, pred := range phi.Block.Preds {
-		if s.retreats(pred, phi.Block) == retreating {
-			result = result.union(s.at(phi.Args[i], site{pred, phi.Block}, 0))
-		}
-	}
-	return result
-}
-
-func (s *rangeSolver) sweep() {
-	cyclic := s.cyclic
-	for _, b := range s.order {
-		for v := b.First(); v != nil; v = v.Next() {
-			switch {
-			case !v.Type.IsInt() || v.Op == ir.OpICmp:
-				continue
-			case v.Op == ir.OpPhi:
-				s.known[v.ID] = s.incoming(v, false)
-				if len(cyclic) > 0 && cyclic[0].phi == v {
-					s.known[v.ID] = s.known[v.ID].union(cyclic[0].carried)
-					cyclic = cyclic[1:]
-				}
-			case v.Op.IsPure():
-				s.known[v.ID] = s.transfer(v, 0)
-			default:
-				continue
-			}
-			s.solved[v.ID] = true
-		}
-	}
-}
-
-// widen grows each cyclic phi that its retreating edges overflow, and reports whether there was one.
-func (s *rangeSolver) widen(giveUp bool) (grew bool) {
-	for i := range s.cyclic {
-		p := &s.cyclic[i]
-		current, brought := s.known[p.phi.ID], s.incoming(p.phi, true).intersect(p.ceiling)
-		if brought.Within(current.Lo, current.Hi) {
-			continue
-		}
-		grew = true
-		if brought.Hi > current.Hi {
-			brought.Hi = p.ceiling.Hi
-		}
-		if brought.Lo < current.Lo {
-			// A count down to zero is often tested with !=, which gives no ceiling.
-			if brought.Lo = min(brought.Lo, 1); brought.Lo < max(p.ceiling.Lo, 0) || p.ceiling.Lo > 1 {
-				brought.Lo = p.ceiling.Lo
-			}
-		}
-		p.carried = p.carried.union(brought)
-	}
-	for i := 0; giveUp && grew && i < len(s.cyclic); i++ {
-		s.cyclic[i].carried = s.cyclic[i].ceiling
-	}
-	return grew
-}
-
-// tighten shrinks the cyclic phis to what they really get, and reports whether any shrank.
-func (s *rangeSolver) tighten() (shrank bool) {
-	for i := range s.cyclic {
-		p := &s.cyclic[i]
-		p.carried = s.incoming(p.phi, true).intersect(s.known[p.phi.ID])
-		shrank = shrank || p.carried.union(s.incoming(p.phi, false)) != s.known[p.phi.ID]
-	}
-	return shrank
 }

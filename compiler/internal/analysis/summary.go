@@ -20,10 +20,9 @@ type traits uint8
 const (
 	interacts traits = 1 << iota // input, output, or a volatile access
 	diverges                     // it is not known to return
-	faults                       // it accesses memory or divides, so needs valid arguments
 	iterates                     // it has a loop or recurses
 
-	allTraits = interacts | diverges | faults | iterates
+	allTraits = interacts | diverges | iterates
 )
 
 func unknownSummary() Summary {
@@ -35,17 +34,17 @@ func declaredSummary(f *ir.Func) Summary {
 	if !f.HasBody() {
 		switch f.Name {
 		case "getarray", "getfarray":
-			return Summary{traits: interacts | faults, extraArgs: Write}
+			return Summary{traits: interacts, extraArgs: Write}
 		case "getint", "getch", "getfloat", "putint", "putch", "putfloat", "putarray", "putfarray", "putf",
 			"_sysy_starttime", "_sysy_stoptime":
-			return Summary{traits: interacts | faults, extraArgs: Read}
+			return Summary{traits: interacts, extraArgs: Read}
 		}
 	}
 	return unknownSummary()
 }
 
-// ParamAccess returns what the function may do with its pointer argument i.
-func (s *Summary) ParamAccess(i int) Access {
+// paramAccess returns what the function may do with its pointer argument i.
+func (s *Summary) paramAccess(i int) Access {
 	if i < len(s.params) {
 		return s.params[i]
 	}
@@ -63,24 +62,21 @@ func (s *Summary) argumentAccess() Access {
 // Interacts reports whether a call may do input or output, or anything else that shows outside memory.
 func (s *Summary) Interacts() bool { return s.traits&interacts != 0 }
 
-// ReadsMemory reports whether a call may read memory that its caller can see.
-func (s *Summary) ReadsMemory() bool { return !s.reads.isEmpty() || s.argumentAccess()&Read != 0 }
+// readsMemory reports whether a call may read memory that its caller can see.
+func (s *Summary) readsMemory() bool { return !s.reads.isEmpty() || s.argumentAccess()&Read != 0 }
 
-// WritesMemory reports whether a call may write memory that its caller can see.
-func (s *Summary) WritesMemory() bool { return !s.writes.isEmpty() || s.argumentAccess()&Write != 0 }
+// writesMemory reports whether a call may write memory that its caller can see.
+func (s *Summary) writesMemory() bool { return !s.writes.isEmpty() || s.argumentAccess()&Write != 0 }
 
 // ReadOnly reports whether a call does nothing but compute its result, from its
 // arguments and from memory. It need not return.
-func (s *Summary) ReadOnly() bool { return !s.Interacts() && !s.WritesMemory() }
+func (s *Summary) ReadOnly() bool { return !s.Interacts() && !s.writesMemory() }
 
 // Pure reports whether a call is ReadOnly and depends on its arguments alone.
-func (s *Summary) Pure() bool { return s.ReadOnly() && !s.ReadsMemory() }
+func (s *Summary) Pure() bool { return s.ReadOnly() && !s.readsMemory() }
 
 // Removable reports whether a call is ReadOnly and sure to return, so that it may go if its result is unused.
 func (s *Summary) Removable() bool { return s.ReadOnly() && s.traits&diverges == 0 }
-
-// Speculatable reports whether a call is Pure and short, and may run with any arguments where it did not before.
-func (s *Summary) Speculatable() bool { return s.traits == 0 && s.Pure() }
 
 // Iterates reports whether a ReadOnly call may loop or recurse, and so take long.
 func (s *Summary) Iterates() bool { return s.traits&iterates != 0 }
@@ -170,8 +166,6 @@ func (s *summarizer) addOwnEffects(sum *Summary, node *CallNode) {
 			sum.traits |= interacts
 		case v.Op == ir.OpUnreachable:
 			sum.traits |= diverges
-		case ir.OpLoad <= v.Op && v.Op <= ir.OpMemmove, v.Op == ir.OpAsm, v.Op.IsDivision() && !v.CanSpeculate():
-			sum.traits |= faults
 		}
 	}
 	var reads, writes []objectID

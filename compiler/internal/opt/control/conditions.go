@@ -48,7 +48,7 @@ func readTest(b, fail *ir.Block) (test, bool) {
 	if side == 0 {
 		t.pred = t.pred.Not()
 	}
-	return t, t.x.Type.IsInt() && t.x.Type != ir.I1 && len(fail.Preds) <= threadPreds
+	return t, t.x.Type.IsInt() && t.x.Type != ir.I1 && len(fail.Preds) <= joinLimit
 }
 
 // following returns the next test of a chain: one that fails in the same way, and is harmless to run early.

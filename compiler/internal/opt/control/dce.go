@@ -57,7 +57,8 @@ func removeDeadCode(f *pass.Func) bool {
 	s := liveSet{live: make([]bool, f.NumValues()), work: make([]*ir.Value, 0, 32)}
 	for v := range f.Values() {
 		if f.Facts.Program.HasEffect(v) {
-			for s.mark(v); s.next() != nil; {
+			s.mark(v)
+			for s.next() != nil {
 			}
 		}
 	}

@@ -18,8 +18,9 @@ var IfConvert = &pass.Pass{
 }
 
 const (
-	armSize      = 2 // instructions in one side of the branch
-	compareDepth = 2 // phis followed to show that a float is only compared
+	armSize      = 2  // instructions in one side of the branch
+	compareDepth = 2  // phis followed to show that a float is only compared
+	compareUses  = 64 // of each that are looked at
 )
 
 // diamond is a branch whose sides meet at once. A side that is only an edge has head as its end.
@@ -60,7 +61,7 @@ func findDiamond(head *ir.Block) (diamond, bool) {
 		}
 	}
 	d.join = joins[0]
-	return d, joins[0] == joins[1] && d.join != head && len(d.join.Preds) <= threadPreds
+	return d, joins[0] == joins[1] && d.join != head && len(d.join.Preds) <= joinLimit
 }
 
 // isSpeculatable reports whether b has at most limit instructions before its terminator, all harmless.
@@ -202,7 +203,7 @@ func (c choice) floatAbsolute() formula {
 }
 
 func isOnlyCompared(v *ir.Value, depth int) bool {
-	return v.NumUses() <= threadPreds && !slices.ContainsFunc(v.Uses(), func(use ir.Use) bool {
+	return v.NumUses() <= compareUses && !slices.ContainsFunc(v.Uses(), func(use ir.Use) bool {
 		return use.User.Op != ir.OpFCmp && (use.User.Op != ir.OpPhi || depth == 0 || !isOnlyCompared(use.User, depth-1))
 	})
 }

@@ -111,27 +111,6 @@ func mergeBlocks(order []*ir.Block) (changed bool) {
 	return changed
 }
 
-// edgeKinds tells the edges that close a cycle from the others, without dominators.
-type edgeKinds struct {
-	position []int32 // by block id, in reverse postorder
-	isHeader []bool
-}
-
-func newEdgeKinds(f *ir.Func, order []*ir.Block) edgeKinds {
-	e := edgeKinds{make([]int32, f.NumBlocks()), make([]bool, f.NumBlocks())}
-	for i, b := range order {
-		e.position[b.ID] = int32(i)
-	}
-	for _, b := range order {
-		for _, succ := range b.Succs {
-			e.isHeader[succ.ID] = e.isHeader[succ.ID] || e.goesBack(b, succ)
-		}
-	}
-	return e
-}
-
-func (e edgeKinds) goesBack(from, to *ir.Block) bool { return e.position[to.ID] <= e.position[from.ID] }
-
 // bypass sends the predecessors of b straight to its target, b having only phis and a jump.
 func bypass(b *ir.Block, edges edgeKinds) (changed bool) {
 	if edges.isHeader[b.ID] {
@@ -168,14 +147,6 @@ func bypass(b *ir.Block, edges edgeKinds) (changed bool) {
 		b.ClearTerminator()
 	}
 	return changed
-}
-
-// valueFrom returns what v is when b is entered from its predecessor of that index.
-func valueFrom(v *ir.Value, b *ir.Block, predIndex int) *ir.Value {
-	if v.Block == b && v.Op == ir.OpPhi {
-		return v.Args[predIndex]
-	}
-	return v
 }
 
 func phisOnlyFeedSuccessor(b *ir.Block) bool {

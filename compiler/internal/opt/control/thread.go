@@ -30,7 +30,6 @@ var ThreadLatches = &pass.Pass{
 
 const (
 	threadSize      = 12 // instructions of a block that is copied to skip its branch
-	threadPreds     = 64 // of a block that are asked for the outcome
 	translatedDepth = 3  // operands followed to compute a condition from constant phi operands
 )
 
@@ -41,7 +40,7 @@ func threadJumps(f *pass.Func, latches bool) (changed bool) {
 	// Threading keeps what each path computes, so the ranges stay true as the graph changes.
 	var ranges *analysis.Ranges
 	for _, b := range order {
-		if len(b.Succs) != 2 || len(b.Preds) < 2 || len(b.Preds) > threadPreds || edges.isHeader[b.ID] ||
+		if len(b.Succs) != 2 || len(b.Preds) < 2 || len(b.Preds) > joinLimit || edges.isHeader[b.ID] ||
 			copySize(b, threadSize) > threadSize || d.budget <= 0 {
 			continue
 		}

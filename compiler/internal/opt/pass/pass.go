@@ -91,11 +91,8 @@ type Module struct {
 // Debugf logs a decision, for -log=debug.
 func (m *Module) Debugf(format string, args ...any) { m.run.debugf(m.pass, "", format, args) }
 
-// Program returns the summaries as of the start of the pass, or of the last Resummarize.
+// Program returns the summaries as of the start of the pass.
 func (m *Module) Program() *analysis.Program { return m.run.summaries() }
-
-// Resummarize makes the next Program look at the whole module again.
-func (m *Module) Resummarize() { m.run.program = nil }
 
 // RunNested optimizes funcs, under Program, with the steps given to Pass.With.
 // Pointers into their bodies are invalid afterwards. It reports whether any changed.

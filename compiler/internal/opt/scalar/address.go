@@ -23,9 +23,6 @@ var SplitAddresses = &pass.Pass{
 // splitSteps bounds the rewrites of one address.
 const splitSteps = 8
 
-// fitsOffset reports whether a load or store can add that many bytes itself.
-func fitsOffset(bytes int64) bool { return -2048 <= bytes && bytes < 2048 }
-
 type addressSplitter struct {
 	ranges *analysis.Ranges
 	levels *levels
@@ -115,8 +112,7 @@ func (s *addressSplitter) constantPart(v, index *ir.Value, scale int64, isAccess
 
 // isSubscriptToo reports whether index is already a subscript of the array that address indexes.
 func isSubscriptToo(index, address *ir.Value) bool {
-	uses := index.Uses()
-	return slices.ContainsFunc(uses[:min(len(uses), useScanLimit)], func(use ir.Use) bool {
+	return slices.ContainsFunc(someUses(index), func(use ir.Use) bool {
 		return use.User.Op == ir.OpIndex && use.User.Args[0] == address.Args[0] && use.User.Block == address.Block
 	})
 }

@@ -81,7 +81,7 @@ func findDivisions(f *pass.Func) (divisions []*division, moved bool) {
 				early.v, d.quotient, moved = quotient, &early, true
 				quotients[operands{quotient.Op, v.Args[0], v.Args[1]}] = &early
 				divisions = append(divisions, &early)
-			} else if q := quotients[operands{v.Op - 1, v.Args[0], v.Args[1]}]; q != nil && f.Facts.Dominators().Dominates(q.v.Block, b) {
+			} else if q := quotients[operands{quotientOp(v), v.Args[0], v.Args[1]}]; q != nil && f.Facts.Dominators().Dominates(q.v.Block, b) {
 				d.quotient = q
 			} else {
 				d.nearMultiples = nearMultiples(d, ranges)
@@ -92,12 +92,19 @@ func findDivisions(f *pass.Func) (divisions []*division, moved bool) {
 	return divisions, moved
 }
 
+func quotientOp(remainder *ir.Value) ir.Op {
+	if remainder.Op == ir.OpSRem {
+		return ir.OpSDiv
+	}
+	return ir.OpUDiv
+}
+
 // laterQuotient finds the quotient that goes with a remainder, a little further down its block.
 func laterQuotient(remainder *ir.Value) *ir.Value {
 	const window = 32
 	v := remainder.Next()
 	for i := 0; v != nil && i < window; i, v = i+1, v.Next() {
-		if v.Op == remainder.Op-1 && v.NumUses() > 0 && slices.Equal(v.Args, remainder.Args) {
+		if v.Op == quotientOp(remainder) && v.NumUses() > 0 && slices.Equal(v.Args, remainder.Args) {
 			return v
 		}
 	}
@@ -132,28 +139,6 @@ func (d *division) ifNegative(negative func() *ir.Value, otherwise *ir.Value) *i
 		return otherwise
 	}
 	return d.Select(d.ICmp(ir.SLT, d.x, d.Const(ir.I32, 0)), negative(), otherwise)
-}
-
-// byPowerOfTwo divides by the positive 1 << shift, which is mask + 1.
-func (d *division) byPowerOfTwo(shift, mask *ir.Value) *ir.Value {
-	if !d.isRemainder() {
-		return d.ifNegative(func() *ir.Value {
-			return d.Binary(ir.OpAShr, d.Binary(ir.OpAdd, d.x, mask), shift)
-		}, d.Binary(ir.OpAShr, d.x, shift))
-	}
-	low, zero := d.Binary(ir.OpAnd, d.x, mask), d.Const(ir.I32, 0)
-	if wanted, ok := comparedWith(d.v); ok && wanted == 0 {
-		return low
-	} else if ok && wanted > 0 && mask.IsConst() && !d.dividend.NonNegative() {
-		// With the sign bit kept, a negative dividend matches no positive remainder.
-		return d.BinaryConst(ir.OpAnd, d.x, mask.Aux|ir.I32.Min())
-	}
-	return d.ifNegative(func() *ir.Value {
-		if mask.IsInt(1) {
-			return d.Binary(ir.OpSub, zero, low)
-		}
-		return d.Select(d.ICmp(ir.EQ, low, zero), low, d.Binary(ir.OpSub, low, d.y))
-	}, low)
 }
 
 // comparedWith returns the constant, if all that v is used for is to test its equality with one.

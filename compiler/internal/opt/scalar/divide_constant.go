@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
 
@@ -37,7 +38,7 @@ func (d *division) wideDividend() *ir.Value {
 func (d *division) narrow(wide *ir.Value) *ir.Value { return d.Emit(ir.OpTrunc, ir.I32, wide) }
 
 func (d *division) byConstant() *ir.Value {
-	divisor, limit := magnitude(d.y.Aux), max(magnitude(d.dividend.Lo), magnitude(d.dividend.Hi))
+	divisor, limit := analysis.Magnitude(d.y.Aux), max(analysis.Magnitude(d.dividend.Lo), analysis.Magnitude(d.dividend.Hi))
 	if !d.isSigned() {
 		divisor = ir.I32.Unsigned(d.y.Aux)
 		if !d.dividend.NonNegative() {

@@ -64,7 +64,7 @@ func (t *modularTerms) add(v *ir.Value, depth int) {
 	case v == t.modulus || t.isResidue(v, sumDepth):
 		t.residues++
 	case v.IsConst():
-		if t.modulus.IsConst() && magnitude(v.Aux) > uint64(t.modulus.Aux) {
+		if t.modulus.IsConst() && analysis.Magnitude(v.Aux) > uint64(t.modulus.Aux) {
 			t.products++
 		}
 	case t.modulus.IsConst() && t.ranges.Of(v).Within(-t.modulus.Aux, t.modulus.Aux):

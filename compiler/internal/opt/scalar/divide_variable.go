@@ -9,7 +9,6 @@ import (
 
 const (
 	dependenceDepth = 4 // operands followed from a loop's exit test
-	powerDepth      = 4 // operands followed to show that a divisor is a power of two
 	repeatedUses    = 3 // divisions by one value in one block that pay for its reciprocal
 )
 
@@ -101,78 +100,4 @@ func firstOfRepeated(d *division) *ir.Value {
 		first = d.v.Block.FirstNonPhi()
 	}
 	return first
-}
-
-// logarithm returns the shift that d's divisor is 1 shifted by, or nil if it may be anything but a positive power of two.
-func (l *divisionLowering) logarithm(d *division) *ir.Value {
-	switch {
-	case !d.isSigned():
-		return nil
-	case d.y.Op == ir.OpLoad:
-		return l.tableLogarithm(d)
-	case d.divisor.NonNegative() && isDoubled(d.y, nil, powerDepth):
-		return l.buildLogarithm(d.y)
-	}
-	return nil
-}
-
-// tableLogarithm handles a divisor from a constant table in which each entry is
-// twice the one before. The table may end in zeros, which nothing can be divided by.
-func (l *divisionLowering) tableLogarithm(d *division) *ir.Value {
-	address := d.y.Args[0]
-	if address.Op != ir.OpIndex || address.Aux != 4 || address.Args[0].Op != ir.OpGlobal || address.Args[1].Type != ir.I32 {
-		return nil
-	}
-	table := l.f.Facts.Program.Constant(address.Args[0].Sym)
-	if table == nil || len(table.Data) == 0 || !isPowerOfTwo(ir.I32, table.Data[0].Bits) {
-		return nil
-	}
-	first := table.Data[0].Bits
-	for i, entry := range table.Data {
-		if entry.Bits <= 0 || entry != (ir.Datum{Offset: 4 * int64(i), Type: ir.I32, Bits: first << i}) {
-			return nil
-		}
-	}
-	return d.BinaryConst(ir.OpAdd, address.Args[1], log2(first))
-}
-
-// isDoubled reports whether v comes of powers of two by doubling alone. Then it
-// is a power of two until it overflows, through the least integer, to zero for good.
-func isDoubled(v *ir.Value, phis []*ir.Value, depth int) bool {
-	switch {
-	case v.IsConst():
-		return isPowerOfTwo(v.Type, v.Aux)
-	case slices.Contains(phis, v):
-		return true
-	case depth == 0:
-		return false
-	case v.Op == ir.OpMul:
-		return isDoubled(v.Args[0], phis, depth-1) && isDoubled(v.Args[1], phis, depth-1)
-	case v.Op == ir.OpPhi && len(v.Args) == 2:
-		phis = append(phis, v)
-		return isDoubled(v.Args[0], phis, depth-1) && isDoubled(v.Args[1], phis, depth-1)
-	}
-	return false
-}
-
-// buildLogarithm mirrors what isDoubled accepted, with sums for products.
-func (l *divisionLowering) buildLogarithm(v *ir.Value) *ir.Value {
-	if v.IsConst() {
-		return l.f.Const(v.Type, log2(v.Aux))
-	}
-	if known := l.logarithms[v]; known != nil {
-		return known
-	}
-	undefined := l.f.Undef(v.Type)
-	var shift *ir.Value
-	if v.Op == ir.OpPhi {
-		shift = v.Block.PrependPhi(v.Type, undefined, undefined)
-	} else {
-		shift = ir.Before(v).Binary(ir.OpAdd, undefined, undefined)
-	}
-	l.logarithms[v] = shift
-	for i, arg := range v.Args {
-		shift.SetArg(i, l.buildLogarithm(arg))
-	}
-	return shift
 }

@@ -16,9 +16,6 @@ var FoldRanges = &pass.Pass{
 	OnFunc:       foldRanges,
 }
 
-// useScanLimit bounds a search among the users of one value.
-const useScanLimit = 16
-
 // exactInFloat bounds the integers that every float type holds exactly.
 const exactInFloat = 1 << 24
 
@@ -211,8 +208,7 @@ func (r *rangeFolder) exactQuotient() *ir.Value {
 
 // lowBitsAreClear reports whether x & mask is zero, by how x is computed or because a branch has tested it.
 func (r *rangeFolder) lowBitsAreClear(mask int64) bool {
-	uses := r.x.Uses()
-	for _, use := range uses[:min(len(uses), useScanLimit)] {
+	for _, use := range someUses(r.x) {
 		test := use.User
 		if test.Op == ir.OpAnd && test.Args[1].IsConst() && test.Args[1].Aux&mask == mask &&
 			r.ranges.Tested(test, r.v.Block) == (analysis.Range{}) {

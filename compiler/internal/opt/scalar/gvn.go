@@ -114,8 +114,7 @@ func useOutcome(v *ir.Value, dom *analysis.DomTree) bool {
 	if v.Op != ir.OpBranch && v.Op != ir.OpSelect && v.Op != ir.OpZExt || v.Args[0].IsConst() {
 		return false
 	}
-	uses := v.Args[0].Uses()
-	for _, use := range uses[:min(len(uses), useScanLimit)] {
+	for _, use := range someUses(v.Args[0]) {
 		if use.User.Op != ir.OpBranch || use.User == v {
 			continue
 		}

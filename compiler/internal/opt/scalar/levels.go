@@ -73,6 +73,3 @@ func depthOf(loop *analysis.Loop) int {
 	}
 	return loop.Depth
 }
-
-// frequency guesses how often code at a loop depth runs.
-func frequency(level int) int64 { return 1 << (3 * min(level, 10)) }

@@ -121,11 +121,11 @@ func isLastUseOfPhis(v *ir.Value) bool {
 
 // findEqual returns an instruction like probe, and of that extent, that is computed on every path to the end of b.
 func findEqual(probe *ir.Value, extent int64, b *ir.Block, dom *analysis.DomTree) *ir.Value {
-	uses := probe.Args[0].Uses()
-	if others := probe.Args[len(probe.Args)-1].Uses(); len(others) < len(uses) {
-		uses = others
+	rarer := probe.Args[0]
+	if last := probe.Args[len(probe.Args)-1]; last.NumUses() < rarer.NumUses() {
+		rarer = last
 	}
-	for _, use := range uses[:min(len(uses), useScanLimit)] {
+	for _, use := range someUses(rarer) {
 		if sameValue(use.User, probe) && use.User.Extent == extent && dom.Dominates(use.User.Block, b) {
 			return use.User
 		}

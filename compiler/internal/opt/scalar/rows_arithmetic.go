@@ -2,8 +2,8 @@ package scalar
 
 import (
 	"math"
-	"math/bits"
 
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
 
@@ -79,7 +79,9 @@ func productRows() []row {
 		{"sdiv(0, x)", "0", nil},
 		{"sdiv(x, x)", "1", nil},
 		{"sdiv(sdiv(x, c), d)", "sdiv(x, mul(c, d))", func(m *match) bool { return m.c > 0 && m.d > 0 && m.c <= m.t.Max()/m.d }},
-		{"sdiv(sdiv(x, c), d)", "0", func(m *match) bool { return m.c > 0 && m.d > 0 && uint64(m.c) > magnitude(m.t.Min())/uint64(m.d) }},
+		{"sdiv(sdiv(x, c), d)", "0", func(m *match) bool {
+			return m.c > 0 && m.d > 0 && uint64(m.c) > analysis.Magnitude(m.t.Min())/uint64(m.d)
+		}},
 		{"sdiv(srem(x, y), y)", "0", nil},
 		{"sdiv(sub(x, srem(x, y)), y)", "sdiv(x, y)", nil},
 
@@ -169,18 +171,6 @@ func floatRows() []row {
 		{"fptrunc(fpext(x))", "x", nil},
 	}
 }
-
-func magnitude(x int64) uint64 {
-	if x < 0 {
-		return -uint64(x)
-	}
-	return uint64(x)
-}
-
-// isPowerOfTwo reads x as an unsigned number of type t.
-func isPowerOfTwo(t ir.Type, x int64) bool { return bits.OnesCount64(t.Unsigned(x)) == 1 }
-
-func log2(powerOfTwo int64) int64 { return int64(bits.TrailingZeros64(uint64(powerOfTwo))) }
 
 func logOfC(m *match) bool {
 	m.k = log2(m.c)

@@ -49,6 +49,9 @@ type flow struct {
 	edge    [2]int32 // its index among each successor's predecessors
 }
 
+// bothSides is flow.taken for a branch that may go either way.
+const bothSides = 0b11
+
 type propagator struct {
 	cells  []cell // by value id
 	flows  []flow // by block id
@@ -80,7 +83,7 @@ func propagateConstants(f *pass.Func) bool {
 				changed = true
 			}
 		}
-		if taken := p.flows[b.ID].taken; len(b.Succs) == 2 && taken != 3 {
+		if taken := p.flows[b.ID].taken; len(b.Succs) == 2 && taken != bothSides {
 			b.FoldBranch(int(taken >> 1))
 			changed = true
 		}

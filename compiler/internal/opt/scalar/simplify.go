@@ -182,14 +182,6 @@ func moveConstantRight(v *ir.Value) bool {
 	return true
 }
 
-// constantOffset splits an address in the canonical form base + bytes.
-func constantOffset(v *ir.Value) (base *ir.Value, bytes int64, ok bool) {
-	if v.Op != ir.OpIndex || !v.Args[1].IsConst() {
-		return v, 0, false
-	}
-	return v.Args[0], v.Args[1].Aux * v.Aux, true
-}
-
 func (s *simplifier) rewriteIndex(v *ir.Value) *ir.Value {
 	base, bytes, isOffset := constantOffset(v)
 	index := v.Args[1]

@@ -1,0 +1,145 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+)
+
+// rangeRounds bounds the sweeps over a function before its cyclic phis are given up.
+const rangeRounds = 10
+
+// rangeSolver finds the ranges in three steps. One sweep, with cyclic phis
+// unknown, gives each of them a ceiling. Then they grow from their first
+// values, jumping toward that ceiling, until a sweep confirms them all. A last
+// sweep takes back what the jumps overshot.
+type rangeSolver struct {
+	*Ranges
+	order    []*ir.Block
+	position []int32 // by block id, in order
+	cyclic   []cyclicPhi
+}
+
+// cyclicPhi is a phi with an operand that comes along a retreating edge.
+type cyclicPhi struct {
+	phi     *ir.Value
+	ceiling Range
+	carried Range // what the retreating edges are supposed to bring
+}
+
+func newRanges(c *Cache) *Ranges {
+	f, dom := c.Func, c.Dominators()
+	r := &Ranges{dom: dom, guards: newGuards(f, dom), known: make([]Range, f.NumValues()), solved: make([]bool, f.NumValues())}
+	r.entrances = make([]entrances, f.NumBlocks())
+	for _, b := range f.Blocks {
+		r.entrances[b.ID] = entrancesOf(b)
+	}
+	s := rangeSolver{Ranges: r, order: c.Order(), position: make([]int32, f.NumBlocks())}
+	s.findCyclicPhis()
+	if s.sweep(); len(s.cyclic) == 0 {
+		return r
+	}
+	for i := range s.cyclic {
+		p := &s.cyclic[i]
+		p.ceiling, p.carried = s.incoming(p.phi, true), emptyRange
+	}
+	for round := 0; ; round++ {
+		if s.sweep(); !s.widen(round >= rangeRounds) {
+			break
+		}
+	}
+	if s.tighten() {
+		s.sweep()
+	}
+	return r
+}
+
+func (s *rangeSolver) findCyclicPhis() {
+	for i, b := range s.order {
+		s.position[b.ID] = int32(i)
+	}
+	for _, b := range s.order {
+		if !b.HasPhis() || !slices.ContainsFunc(b.Preds, func(pred *ir.Block) bool { return s.retreats(pred, b) }) {
+			continue
+		}
+		for phi := range b.Phis() {
+			if phi.Type.IsInt() {
+				s.cyclic = append(s.cyclic, cyclicPhi{phi: phi, carried: fullRange(phi.Type)})
+			}
+		}
+	}
+}
+
+func (s *rangeSolver) retreats(from, to *ir.Block) bool {
+	return s.position[from.ID] >= s.position[to.ID]
+}
+
+// incoming joins what a phi gets along its retreating edges, or along its others.
+func (s *rangeSolver) incoming(phi *ir.Value, retreating bool) Range {
+	result := emptyRange
+	for i, pred := range phi.Block.Preds {
+		if s.retreats(pred, phi.Block) == retreating {
+			result = result.union(s.at(phi.Args[i], site{pred, phi.Block}, 0))
+		}
+	}
+	return result
+}
+
+func (s *rangeSolver) sweep() {
+	cyclic := s.cyclic
+	for _, b := range s.order {
+		for v := b.First(); v != nil; v = v.Next() {
+			switch {
+			case !v.Type.IsInt() || v.Op == ir.OpICmp:
+				continue
+			case v.Op == ir.OpPhi:
+				s.known[v.ID] = s.incoming(v, false)
+				if len(cyclic) > 0 && cyclic[0].phi == v {
+					s.known[v.ID] = s.known[v.ID].union(cyclic[0].carried)
+					cyclic = cyclic[1:]
+				}
+			case v.Op.IsPure():
+				s.known[v.ID] = s.transfer(v, 0)
+			default:
+				continue
+			}
+			s.solved[v.ID] = true
+		}
+	}
+}
+
+// widen grows each cyclic phi that its retreating edges overflow, and reports whether there was one.
+func (s *rangeSolver) widen(giveUp bool) (grew bool) {
+	for i := range s.cyclic {
+		p := &s.cyclic[i]
+		current, brought := s.known[p.phi.ID], s.incoming(p.phi, true).intersect(p.ceiling)
+		if brought.Within(current.Lo, current.Hi) {
+			continue
+		}
+		grew = true
+		if brought.Hi > current.Hi {
+			brought.Hi = p.ceiling.Hi
+		}
+		if brought.Lo < current.Lo {
+			// Stop at 1 and at 0 on the way: a count down to zero is often tested with !=, which gives no ceiling.
+			if brought.Lo = min(brought.Lo, 1); brought.Lo < max(p.ceiling.Lo, 0) || p.ceiling.Lo > 1 {
+				brought.Lo = p.ceiling.Lo
+			}
+		}
+		p.carried = p.carried.union(brought)
+	}
+	for i := 0; giveUp && grew && i < len(s.cyclic); i++ {
+		s.cyclic[i].carried = s.cyclic[i].ceiling
+	}
+	return grew
+}
+
+// tighten shrinks the cyclic phis to what they really get, and reports whether any shrank.
+func (s *rangeSolver) tighten() (shrank bool) {
+	for i := range s.cyclic {
+		p := &s.cyclic[i]
+		p.carried = s.incoming(p.phi, true).intersect(s.known[p.phi.ID])
+		shrank = shrank || p.carried.union(s.incoming(p.phi, false)) != s.known[p.phi.ID]
+	}
+	return shrank
+}
