@@ -40,17 +40,20 @@ const (
 	maxIndexDepth = 4
 )
 
+// AccessType returns the type that a load or a store moves.
+func AccessType(access *ir.Value) ir.Type {
+	if access.Op == ir.OpStore {
+		return access.Args[1].Type
+	}
+	return access.Type
+}
+
 // Location returns what a load reads, or what a store, memset, memcpy or memmove writes.
 func (m *Memory) Location(access *ir.Value) Location {
-	var t ir.Type
-	switch access.Op {
-	case ir.OpLoad:
-		t = access.Type
-	case ir.OpStore:
-		t = access.Args[1].Type
-	default:
+	if access.Op != ir.OpLoad && access.Op != ir.OpStore {
 		return m.LocationAt(access.Args[0], blockLength(access))
 	}
+	t := AccessType(access)
 	location := m.LocationAt(access.Args[0], t.Size())
 	if access.Flags&ir.Typed != 0 {
 		location.Type = t
