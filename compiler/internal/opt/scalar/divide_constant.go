@@ -67,20 +67,7 @@ func (d *division) byConstant() *ir.Value {
 	if d.y.Aux < 0 {
 		return d.negate(quotient)
 	}
-	return d.cancelFactor(quotient)
-}
-
-// cancelFactor makes x * c / y cheap, for a c that y divides, whenever x is small enough that the product has not wrapped.
-func (d *division) cancelFactor(general *ir.Value) *ir.Value {
-	if d.x.Op != ir.OpMul || !d.x.Args[1].IsConst() {
-		return general
-	}
-	x, factor := d.x.Args[0], d.x.Args[1].Aux
-	if factor <= 0 || factor%d.y.Aux != 0 {
-		return general
-	}
-	isSmall := d.ICmp(ir.ULT, x, d.Const(ir.I32, math.MaxInt32/factor+1))
-	return d.Select(isSmall, d.BinaryConst(ir.OpMul, x, factor/d.y.Aux), general)
+	return quotient
 }
 
 func (d *division) negate(v *ir.Value) *ir.Value { return d.Binary(ir.OpSub, d.Const(v.Type, 0), v) }
