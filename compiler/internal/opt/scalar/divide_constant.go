@@ -56,7 +56,10 @@ func (d *division) byConstant() *ir.Value {
 	}
 	if wanted, ok := comparedWith(d.v); ok && wanted == 0 && d.isRemainder() && d.isSigned() {
 		d.nearMultiples = 0
-		return d.isNoMultiple(int64(divisor))
+		if divisor%2 == 0 {
+			return d.isNoMultipleOfEven(divisor, limit)
+		}
+		return d.isNoMultipleOfOdd(int64(divisor))
 	}
 	m := d.Const(ir.I64, reciprocalOf(divisor, limit))
 	if d.isRemainder() {
@@ -78,23 +81,27 @@ func (d *division) remainderBy(m, size, correction *ir.Value) *ir.Value {
 	return d.ifNegative(func() *ir.Value { return d.Binary(ir.OpAdd, above, correction) }, above)
 }
 
-// isNoMultiple returns a value that is zero exactly when the remainder is.
-// Multiplying by the inverse of an odd divisor maps its multiples to their
-// quotients, which are the smallest numbers. An even one also needs low zeros.
-func (d *division) isNoMultiple(divisor int64) *ir.Value {
-	even := divisor & -divisor
-	odd := divisor / even
-	inverse := odd
+// isNoMultipleOfOdd returns a value that is zero exactly when the remainder is. Multiplying by the
+// inverse of the divisor maps its multiples to their quotients, which are the smallest numbers.
+func (d *division) isNoMultipleOfOdd(divisor int64) *ir.Value {
+	inverse := divisor
 	for range 4 {
-		inverse *= 2 - odd*inverse // each step doubles the bits that are right
+		inverse *= 2 - divisor*inverse // each step doubles the bits that are right
 	}
-	product, most := d.BinaryConst(ir.OpMul, d.x, inverse), math.MaxInt32/odd
+	product, most := d.BinaryConst(ir.OpMul, d.x, inverse), math.MaxInt32/divisor
 	if !d.dividend.NonNegative() {
 		product, most = d.BinaryConst(ir.OpAdd, product, most), 2*most
 	}
-	result := d.Emit(ir.OpZExt, ir.I32, d.ICmp(ir.UGT, product, d.Const(ir.I32, most)))
-	if even > 1 {
-		return d.Binary(ir.OpOr, result, d.BinaryConst(ir.OpAnd, d.x, even-1))
+	return d.Emit(ir.OpZExt, ir.I32, d.ICmp(ir.UGT, product, d.Const(ir.I32, most)))
+}
+
+// isNoMultipleOfEven is the same for a divisor that has no inverse. With an m good for dividends
+// twice as large, the fraction that is left is within m / 2 of zero just for the multiples.
+func (d *division) isNoMultipleOfEven(divisor, limit uint64) *ir.Value {
+	m := reciprocalOf(divisor, 2*limit+2*divisor)
+	fraction := d.BinaryConst(ir.OpMul, d.wideDividend(), m)
+	if !d.dividend.NonNegative() {
+		fraction = d.BinaryConst(ir.OpAdd, fraction, m/2)
 	}
-	return result
+	return d.Emit(ir.OpZExt, ir.I32, d.ICmp(ir.UGE, fraction, d.Const(ir.I64, m)))
 }

@@ -3,17 +3,22 @@ package scalar
 import (
 	"slices"
 
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
 
-// powerDepth bounds the operands followed to show that a divisor is a power of two.
-const powerDepth = 4
+// powerLimit bounds the instructions followed to show that a divisor is a power of two.
+const powerLimit = 8
 
-// byPowerOfTwo divides by the positive 1 << shift, which is mask + 1.
+// byPowerOfTwo divides by 1 << shift, which is mask + 1. Only a variable divisor may be the least integer.
 func (d *division) byPowerOfTwo(shift, mask *ir.Value) *ir.Value {
 	if !d.isRemainder() {
 		return d.ifNegative(func() *ir.Value {
-			return d.Binary(ir.OpAShr, d.Binary(ir.OpAdd, d.x, mask), shift)
+			quotient := d.Binary(ir.OpAShr, d.Binary(ir.OpAdd, d.x, mask), shift)
+			if d.y.IsConst() || d.divisor.NonNegative() {
+				return quotient
+			}
+			return d.Select(d.ICmp(ir.SLT, d.y, d.Const(ir.I32, 0)), d.negate(quotient), quotient)
 		}, d.Binary(ir.OpAShr, d.x, shift))
 	}
 	low, zero := d.Binary(ir.OpAnd, d.x, mask), d.Const(ir.I32, 0)
@@ -31,59 +36,63 @@ func (d *division) byPowerOfTwo(shift, mask *ir.Value) *ir.Value {
 	}, low)
 }
 
-// logarithm returns the shift that d's divisor is 1 shifted by, or nil if it may be anything but a positive power of two.
+// logarithm returns the shift that d's divisor is 1 shifted by, or nil if it may have several bits.
 func (l *divisionLowering) logarithm(d *division) *ir.Value {
-	switch {
-	case !d.isSigned():
+	if search := (powerSearch{program: l.f.Facts.Program}); !d.isSigned() || !search.hasOneBit(d.y) {
 		return nil
-	case d.y.Op == ir.OpLoad:
-		return l.tableLogarithm(d)
-	case d.divisor.NonNegative() && isDoubled(d.y, nil, powerDepth):
-		return l.buildLogarithm(d.y)
 	}
-	return nil
+	return l.buildLogarithm(d.y)
 }
 
-// tableLogarithm handles a divisor from a constant table in which each entry is
-// twice the one before. The table may end in zeros, which nothing can be divided by.
-func (l *divisionLowering) tableLogarithm(d *division) *ir.Value {
-	address := d.y.Args[0]
-	if address.Op != ir.OpIndex || address.Aux != 4 || address.Args[0].Op != ir.OpGlobal || address.Args[1].Type != ir.I32 {
-		return nil
-	}
-	table := l.f.Facts.Program.Constant(address.Args[0].Sym)
-	if table == nil || len(table.Data) == 0 || !isPowerOfTwo(ir.I32, table.Data[0].Bits) {
-		return nil
-	}
-	first := table.Data[0].Bits
-	for i, entry := range table.Data {
-		if entry.Bits <= 0 || entry != (ir.Datum{Offset: 4 * int64(i), Type: ir.I32, Bits: first << i}) {
-			return nil
-		}
-	}
-	return d.BinaryConst(ir.OpAdd, address.Args[1], log2(first))
+// powerSearch shows that a value has at most one bit set. A value with none is no divisor, so its logarithm may be anything.
+type powerSearch struct {
+	program *analysis.Program
+	seen    []*ir.Value
 }
 
-// isDoubled reports whether v comes of powers of two by doubling alone. Then it
-// is a power of two until it overflows, through the least integer, to zero for good.
-func isDoubled(v *ir.Value, phis []*ir.Value, depth int) bool {
+// hasOneBit accepts what comes of powers of two by moving their bit. Once that is lost, it is lost for good.
+func (s *powerSearch) hasOneBit(v *ir.Value) bool {
 	switch {
 	case v.IsConst():
-		return isPowerOfTwo(v.Type, v.Aux)
-	case slices.Contains(phis, v):
+		return v.Aux == 0 || isPowerOfTwo(v.Type, v.Aux)
+	case slices.Contains(s.seen, v):
 		return true
-	case depth == 0:
+	case len(s.seen) == powerLimit || v.Type != ir.I32 && v.Type != ir.I64:
 		return false
-	case v.Op == ir.OpMul:
-		return isDoubled(v.Args[0], phis, depth-1) && isDoubled(v.Args[1], phis, depth-1)
-	case v.Op == ir.OpPhi && len(v.Args) == 2:
-		phis = append(phis, v)
-		return isDoubled(v.Args[0], phis, depth-1) && isDoubled(v.Args[1], phis, depth-1)
+	}
+	s.seen = append(s.seen, v)
+	switch v.Op {
+	case ir.OpShl, ir.OpLShr, ir.OpTrunc:
+		return s.hasOneBit(v.Args[0])
+	case ir.OpMul, ir.OpPhi:
+		return len(v.Args) <= powerLimit && !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return !s.hasOneBit(arg) })
+	case ir.OpLoad:
+		_, _, ok := tableLogarithms(v, s.program)
+		return ok
 	}
 	return false
 }
 
-// buildLogarithm mirrors what isDoubled accepted, with sums for products.
+// tableLogarithms accepts a load from a constant table whose entry i is 1 << (first + step*i), or else zero.
+func tableLogarithms(load *ir.Value, program *analysis.Program) (first, step int64, ok bool) {
+	address, size := load.Args[0], load.Type.Size()
+	if address.Op != ir.OpIndex || address.Aux != size || address.Args[0].Op != ir.OpGlobal || address.Args[1].Type != load.Type {
+		return 0, 0, false
+	}
+	table := program.Constant(address.Args[0].Sym)
+	if table == nil || len(table.Data) < 2 || len(table.Data) > int(load.Type.Bits()) {
+		return 0, 0, false
+	}
+	a, b := table.Data[0], table.Data[1]
+	step = log2(b.Bits) - log2(a.Bits)
+	first = log2(a.Bits) - step*(a.Offset/size)
+	return first, step, !slices.ContainsFunc(table.Data, func(entry ir.Datum) bool {
+		return entry.Type != load.Type || entry.Offset%size != 0 || !isPowerOfTwo(entry.Type, entry.Bits) ||
+			log2(entry.Bits) != first+step*(entry.Offset/size)
+	})
+}
+
+// buildLogarithm mirrors what hasOneBit accepted, with sums for products.
 func (l *divisionLowering) buildLogarithm(v *ir.Value) *ir.Value {
 	if v.IsConst() {
 		return l.f.Const(v.Type, log2(v.Aux))
@@ -91,16 +100,28 @@ func (l *divisionLowering) buildLogarithm(v *ir.Value) *ir.Value {
 	if known := l.logarithms[v]; known != nil {
 		return known
 	}
-	undefined := l.f.Undef(v.Type)
+	b := ir.Before(v)
 	var shift *ir.Value
-	if v.Op == ir.OpPhi {
-		shift = v.Block.PrependPhi(v.Type, undefined, undefined)
-	} else {
-		shift = ir.Before(v).Binary(ir.OpAdd, undefined, undefined)
+	switch v.Op {
+	case ir.OpPhi:
+		// It is known before its operands are, as they may lead back to it.
+		shift = v.Block.PrependPhi(v.Type)
+		l.logarithms[v] = shift
+		for _, arg := range v.Args {
+			shift.AddArg(l.buildLogarithm(arg))
+		}
+	case ir.OpMul:
+		shift = b.Binary(ir.OpAdd, l.buildLogarithm(v.Args[0]), l.buildLogarithm(v.Args[1]))
+	case ir.OpShl:
+		shift = b.Binary(ir.OpAdd, l.buildLogarithm(v.Args[0]), v.Args[1])
+	case ir.OpLShr:
+		shift = b.Binary(ir.OpSub, l.buildLogarithm(v.Args[0]), v.Args[1])
+	case ir.OpTrunc:
+		shift = b.Emit(ir.OpTrunc, v.Type, l.buildLogarithm(v.Args[0]))
+	default:
+		first, step, _ := tableLogarithms(v, l.f.Facts.Program)
+		shift = b.BinaryConst(ir.OpAdd, b.BinaryConst(ir.OpMul, v.Args[0].Args[1], step), first)
 	}
 	l.logarithms[v] = shift
-	for i, arg := range v.Args {
-		shift.SetArg(i, l.buildLogarithm(arg))
-	}
 	return shift
 }

@@ -2,10 +2,12 @@ package scalar
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
+
 
 func sumRows() []row {
 	return []row{
@@ -107,6 +109,8 @@ func bitRows() []row {
 		{"and(x, -1)", "x", nil},
 		{"and(x, x)", "x", nil},
 		{"and(and(x, c), d)", "and(x, and(c, d))", nil},
+		{"and(add(x, c), d)", "and(x, d)", cIsAboveMaskD},
+		{"and(srem(x, c), d)", "and(x, d)", cIsAboveMaskD},
 		{"and(or(x, y), y)", "y", nil},
 		{"and(x, xor(x, -1))", "0", nil},
 		{"or(x, 0)", "x", nil},
@@ -147,6 +151,7 @@ func castRows() []row {
 		{"trunc(sext(x))", "x", keepsType},
 		{"trunc(zext(x))", "zext(x)", func(m *match) bool { return m.x().Type < m.t }},
 		{"trunc(sext(x))", "sext(x)", func(m *match) bool { return m.x().Type < m.t }},
+		{"trunc(add(zext(x), c))", "add(x, c)", keepsType},
 		{"bitcast(bitcast(x))", "x", nil},
 	}
 }
@@ -175,6 +180,11 @@ func floatRows() []row {
 func logOfC(m *match) bool {
 	m.k = log2(m.c)
 	return isPowerOfTwo(m.t, m.c)
+}
+
+// cIsAboveMaskD reports whether adding any multiple of c leaves the bits of d as they are.
+func cIsAboveMaskD(m *match) bool {
+	return bits.Len64(uint64(m.d)) <= bits.TrailingZeros64(uint64(m.c))
 }
 
 func shiftsAddUp(m *match) bool {

@@ -41,40 +41,17 @@ func comparisonRows() []row {
 		{"eqne(mul!(sdiv!(x, y), y), x)", "cmp(srem(x, y), 0)", nil},
 		{"eqne(and(x, c), c)", "notcmp(and(x, c), 0)", func(m *match) bool { return logOfC(m) && hasOneUse(m) }},
 
+		{"slt(sdiv!(x, c), d)", "slt(x, k)", dividendsOfD},
+		{"sgt(sdiv!(x, c), d)", "sgt(x, l)", dividendsOfD},
+		{"eq(sdiv!(x, c), d)", "ule(sub(x, k), sub(l, k))", dividendsOfD},
+		{"ne(sdiv!(x, c), d)", "ugt(sub(x, k), sub(l, k))", dividendsOfD},
+
 		{"cmp(select!(x, c, d), y)", "select(x, k, l)", func(m *match) bool {
 			y := m.values[1]
 			return y.IsConst() && m.decideBoth(m.c, m.d, y.Aux)
 		}},
 	}
 }
-
-// digitRows turn binary digits, which SysY can only take as x / c % 2, into bit
-// masks. The digits of a negative number are those of its size, negated. What
-// the rows make of x and y does not depend on c, so all the digits share it.
-func digitRows() []row {
-	const differing = "cmp(and(select(slt(xor(x, y), 0), or(abs(x), abs(y)), xor(abs(x), abs(y))), c), 0)"
-	return []row{
-		{"eqne(srem(sdiv(x, c), 2), 1)", "notcmp(and(smax(x, 0), c), 0)", cIsPlaceValue},
-		{"eqne(and!(sdiv!(x, c), 1), 0)", "cmp(and(abs(x), c), 0)", cIsPlaceValue},
-		{"eqne(srem(sdiv(x, c), 2), srem(sdiv(y, c), 2))", differing, cIsPlaceValue},
-		{
-			"eqne(srem(sdiv(x, c), 2), and(lshr(y, d), 1))", "cmp(and(select(slt(x, 0), or(abs(x), y), xor(x, y)), c), 0)",
-			func(m *match) bool { return cIsPlaceValue(m) && log2(m.c) == m.d },
-		},
-		{"eqne(and!(lshr!(x, c), 1), 0)", "cmp(and(x, shl(1, c)), 0)", cIsShift},
-		{"eqne(and!(lshr(x, c), 1), and!(lshr(y, c), 1))", "cmp(and(xor(x, y), shl(1, c)), 0)", cIsShift},
-		{"eqne(and!(x, c), and!(y, c))", "cmp(and(xor(x, y), c), 0)", nil},
-		{"add(and!(x, c), and!(x, d))", "and(x, or(c, d))", masksAreDisjoint},
-		{"add(add!(y, and!(x, c)), and!(x, d))", "add(y, and(x, or(c, d)))", masksAreDisjoint},
-		{"sub(sub!(y, and!(x, c)), and!(x, d))", "sub(y, and(x, or(c, d)))", masksAreDisjoint},
-	}
-}
-
-func cIsPlaceValue(m *match) bool { return m.c > 0 && isPowerOfTwo(m.t, m.c) }
-
-func cIsShift(m *match) bool { return 0 <= m.c && m.c < int64(m.t.Bits()) }
-
-func masksAreDisjoint(m *match) bool { return m.c&m.d == 0 }
 
 func selectRows() []row {
 	return []row{
@@ -100,6 +77,21 @@ func isInteger(m *match) bool { return m.t.IsInt() }
 func widensBoolean(m *match) bool { return m.t.IsInt() && m.t != ir.I1 }
 
 func hasOneUse(m *match) bool { return m.root.Args[0].NumUses() == 1 }
+
+// dividendsOfD sets k and l to the least and the greatest x for which x / c is d, if neither is cut off by the type.
+func dividendsOfD(m *match) bool {
+	if m.c <= 0 || m.d >= m.t.Max()/m.c || m.d <= m.t.Min()/m.c {
+		return false
+	}
+	m.k, m.l = m.c*m.d, m.c*m.d
+	if m.d <= 0 {
+		m.k -= m.c - 1
+	}
+	if m.d >= 0 {
+		m.l += m.c - 1
+	}
+	return true
+}
 
 // decide sets k to the outcome of the matched comparison on two constants.
 func (m *match) decide(left, right int64) bool {
