@@ -30,6 +30,9 @@ func (p Pred) Swap() Pred {
 	return [...]Pred{EQ, NE, SGT, SLE, SLT, SGE, UGT, ULE, ULT, UGE}[p]
 }
 
+// IsEquality reports whether p is EQ or NE.
+func (p Pred) IsEquality() bool { return p <= NE }
+
 // IsSigned reports whether p orders signed numbers.
 func (p Pred) IsSigned() bool { return SLT <= p && p <= SLE }
 

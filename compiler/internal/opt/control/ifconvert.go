@@ -234,7 +234,7 @@ func (c choice) bitValue() formula {
 
 // testedBit returns the x & mask of a test of one bit against zero.
 func testedBit(test *ir.Value) (*ir.Value, bool) {
-	if test.Op != ir.OpICmp || test.Pred() > ir.NE || !test.Args[1].IsInt(0) {
+	if test.Op != ir.OpICmp || !test.Pred().IsEquality() || !test.Args[1].IsInt(0) {
 		return nil, false
 	}
 	bit := test.Args[0]

@@ -146,7 +146,7 @@ func comparedWith(v *ir.Value) (int64, bool) {
 	var constant *ir.Value
 	for _, use := range v.Uses() {
 		test := use.User
-		if test.Op != ir.OpICmp || test.Pred() > ir.NE || !test.Args[1].IsConst() || constant != nil && constant != test.Args[1] {
+		if test.Op != ir.OpICmp || !test.Pred().IsEquality() || !test.Args[1].IsConst() || constant != nil && constant != test.Args[1] {
 			return 0, false
 		}
 		constant = test.Args[1]

@@ -95,7 +95,7 @@ func (r *rangeFolder) comparison() *ir.Value {
 	if !isConstant || r.x.Type == ir.I1 {
 		return nil
 	}
-	if pred <= ir.NE && r.x.Block != nil {
+	if pred.IsEquality() && r.x.Block != nil {
 		if known := r.ranges.Bits(r.x, r.v.Block); known.Zeros&bound != 0 || known.Ones&^bound != 0 {
 			return r.Func().Bool(pred == ir.NE)
 		}

@@ -54,7 +54,7 @@ func (m *match) matchesPred(want, pred ir.Pred, swapped bool) bool {
 	if swapped {
 		pred = pred.Swap()
 	}
-	if want == anyPred || want == equalityPred && pred <= ir.NE {
+	if want == anyPred || want == equalityPred && pred.IsEquality() {
 		m.pred = pred
 		return true
 	}
@@ -71,7 +71,7 @@ func isBooleanArithmetic(v *ir.Value) bool {
 	case ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpSelect:
 		return false
 	case ir.OpICmp:
-		return v.Pred() > ir.NE
+		return !v.Pred().IsEquality()
 	}
 	return !v.Op.IsCast()
 }
