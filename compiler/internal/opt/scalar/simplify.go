@@ -212,6 +212,9 @@ func (s *simplifier) rewritePhi(phi *ir.Value) *ir.Value {
 	if only := phi.OnlyInput(); only != nil {
 		return only
 	}
+	if base, bytes, ok := commonOffset(phi.Args); ok {
+		return ir.Before(phi.Block.FirstNonPhi()).Offset(base, bytes)
+	}
 	var only *ir.Value
 	sawUndefined := false
 	web := append(make([]*ir.Value, 0, phiWebLimit), phi)
@@ -240,6 +243,13 @@ func (s *simplifier) rewritePhi(phi *ir.Value) *ir.Value {
 		return nil
 	}
 	return only
+}
+
+// commonOffset reports whether the addresses are all one base plus one constant, as in the copies of a
+// block. After their join that is free in a load or store, where a phi would need a register.
+func commonOffset(addresses []*ir.Value) (base *ir.Value, bytes int64, ok bool) {
+	base, bytes, ok = constantOffset(addresses[0])
+	return base, bytes, ok && !slices.ContainsFunc(addresses[1:], func(other *ir.Value) bool { return !sameValue(other, addresses[0]) })
 }
 
 // isAbove reports whether v is known to be defined before the block of phi is entered.
