@@ -20,26 +20,33 @@ var GVN = &pass.Pass{
 }
 
 // valueTable finds an earlier instruction that computes the same as another.
-type valueTable struct{ slots []*ir.Value }
+type valueTable struct {
+	// Under mask, a slot holds an index into values, or 0 if it is free. Its other
+	// bits are those of the hash, so that a search seldom has to look at a value.
+	slots  []uint32
+	mask   uint32
+	values []*ir.Value
+}
 
 func newValueTable(f *ir.Func) valueTable {
-	count := 0
-	for v := range f.Values() {
-		if isNumbered(v) {
-			count++
-		}
-	}
-	return valueTable{make([]*ir.Value, 1<<bits.Len(uint(count+count/2)))}
+	size := 1 << bits.Len(uint(f.NumValues()+f.NumValues()/8))
+	return valueTable{make([]uint32, size), uint32(size - 1), make([]*ir.Value, 1, 1+f.NumValues()/2)}
 }
 
 func isNumbered(v *ir.Value) bool { return v.Op.IsPure() || v.Op == ir.OpPhi }
 
-// slot returns where v's equal is, or else where v belongs.
-func (t valueTable) slot(v *ir.Value) **ir.Value {
-	mask := uint64(len(t.slots) - 1)
-	for i := hashValue(v); ; i++ {
-		if slot := &t.slots[i&mask]; *slot == nil || sameValue(*slot, v) {
-			return slot
+// entry returns where v's equal is kept. If there is none, it adds v.
+func (t *valueTable) entry(v *ir.Value) **ir.Value {
+	hash := uint32(hashValue(v))
+	for i := hash; ; i++ {
+		slot := &t.slots[i&t.mask]
+		if *slot == 0 {
+			*slot = hash&^t.mask | uint32(len(t.values))
+			t.values = append(t.values, v)
+			return &t.values[*slot&t.mask]
+		}
+		if entry := &t.values[*slot&t.mask]; (*slot^hash)&^t.mask == 0 && sameValue(*entry, v) {
+			return entry
 		}
 	}
 }
@@ -98,11 +105,11 @@ func numberValues(f *pass.Func) bool {
 				continue
 			}
 			// In preorder, an equal that does not dominate v dominates nothing later either.
-			if slot := table.slot(v); *slot != nil && dom.Dominates((*slot).Block, b) {
-				mergeInto(*slot, v)
+			if equal := table.entry(v); *equal != v && dom.Dominates((*equal).Block, b) {
+				mergeInto(*equal, v)
 				changed = true
 			} else {
-				*slot = v
+				*equal = v
 			}
 		}
 	}
