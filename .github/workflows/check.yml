@@ -11,6 +11,7 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-latest
+    timeout-minutes: 120
     container:
       image: golang:1.26-bookworm
       # Bazel's sandbox and the remote execution server make namespaces.

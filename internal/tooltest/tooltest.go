@@ -17,7 +17,7 @@ func Need(t testing.TB, name string) string {
 	t.Helper()
 	path, err := exec.LookPath(name)
 	if err != nil {
-		t.Fatalf("this test needs %s on PATH; .ci/run shows how to install it", name)
+		t.Fatalf("this test needs %s on PATH; tools/install-dependencies installs it", name)
 	}
 	return path
 }

@@ -1,13 +1,13 @@
 package docs
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
-
-	"github.com/bazelbuild/buildtools/build"
 
 	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
@@ -19,13 +19,51 @@ func pages() []string {
 	return append(manual, root+"/README.md")
 }
 
-// blocks returns a page's code blocks in one language.
-func blocks(t *testing.T, page, language string) []string {
-	var found []string
-	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(tooltest.Read(t, page), -1) {
-		found = append(found, match[1])
+// block is a fenced piece of a page.
+type block struct {
+	page           string // its name, without the folder
+	line           int
+	language, text string
+}
+
+func (b block) String() string { return fmt.Sprintf("%s:%d", b.page, b.line) }
+
+func allBlocks(t *testing.T) (found []block) {
+	fence := regexp.MustCompile("^\\s*(?:```|~~~)+\\s*(\\S*)")
+	for _, page := range pages() {
+		open := false
+		for i, line := range slices.Collect(strings.Lines(tooltest.Read(t, page))) {
+			if match := fence.FindStringSubmatch(line); match != nil {
+				if open = !open; open {
+					found = append(found, block{page: filepath.Base(page), line: i + 1, language: match[1]})
+				}
+			} else if open {
+				found[len(found)-1].text += line
+			}
+		}
 	}
 	return found
+}
+
+// blocks returns the manual's blocks in one language.
+func blocks(t *testing.T, language string) []block {
+	found := slices.DeleteFunc(allBlocks(t), func(b block) bool { return b.language != language })
+	if len(found) == 0 {
+		t.Fatalf("the manual has no %s block", language)
+	}
+	return found
+}
+
+// The other tests find examples by their language, so one with a wrong label would escape them.
+func TestEveryBlockNamesItsLanguage(t *testing.T) {
+	command := regexp.MustCompile(`(?m)^(\$ |tools/|go (test|run) |bazel (test|build|run) |sysy (-|run |opt |as |init|gen|\S+\.(sy|ll|s)\b))`)
+	for _, b := range allBlocks(t) {
+		if known := []string{"sh", "c", "python", "bazelrc", "json", "text"}; !slices.Contains(known, b.language) {
+			t.Errorf("%v: the block is labelled %q, which is none of %v", b, b.language, known)
+		} else if b.language == "text" && command.MatchString(b.text) {
+			t.Errorf("%v: the block has commands, so label it sh", b)
+		}
+	}
 }
 
 func TestLinksLeadSomewhere(t *testing.T) {
@@ -45,41 +83,5 @@ func TestLinksLeadSomewhere(t *testing.T) {
 				}
 			}
 		}
-	}
-}
-
-func TestStarlarkExamplesUseRealAttributes(t *testing.T) {
-	reference := tooltest.Read(t, page)
-	for _, page := range pages() {
-		for _, example := range blocks(t, page, "python") {
-			file, err := build.ParseBuild(page, []byte(example))
-			if err != nil {
-				t.Fatal(err)
-			}
-			for _, rule := range file.Rules("") {
-				_, section, ours := strings.Cut(reference, "<!-- "+rule.Kind()+" -->")
-				section, _, _ = strings.Cut(section, "<!-- end -->")
-				for _, attribute := range rule.AttrKeys() {
-					if ours && attribute != "name" && !strings.Contains(section, "`"+attribute+"`") {
-						t.Errorf("%s: %s has no attribute %s", page, rule.Kind(), attribute)
-					}
-				}
-			}
-		}
-	}
-}
-
-func TestReadmeCompilerCommandsRun(t *testing.T) {
-	commands, ok := strings.CutPrefix(blocks(t, root+"/README.md", "sh")[1], "go install ./cmd/sysy\n")
-	folder := t.TempDir()
-	if err := os.CopyFS(filepath.Join(folder, "benchmarks"), os.DirFS(root+"/benchmarks")); err != nil || !ok {
-		t.Fatalf("the README's second block is %q: %v", commands, err)
-	}
-	output := tooltest.Run(t, "sh", "-ec", `cd "$0"; PATH=$1:$PATH`+"\n"+commands, folder, filepath.Dir(tooltest.Sysy(t)))
-	if want := tooltest.Read(t, root+"/benchmarks/sorts.out"); output+"0\n" != want {
-		t.Errorf("printed %q, want %q less its exit code", output, want)
-	}
-	if !strings.Contains(tooltest.Read(t, filepath.Join(folder, "sorts.s")), "main:") {
-		t.Error("sorts.s has no main")
 	}
 }

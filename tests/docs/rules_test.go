@@ -1,4 +1,3 @@
-// Package docs checks the manual: its reference against the docstrings, its links and its examples.
 package docs
 
 import (
@@ -18,10 +17,10 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the reference in docs/rules.md")
 
-const page = "../../docs/rules.md"
+const rulesPage = root + "/docs/rules.md"
 
 func TestRulesReferenceIsCurrent(t *testing.T) {
-	text, err := os.ReadFile(page)
+	text, err := os.ReadFile(rulesPage)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,7 +38,7 @@ func TestRulesReferenceIsCurrent(t *testing.T) {
 		t.Errorf("docs/rules.md has no <!-- %s --> section", name)
 	}
 	if *update {
-		if err := os.WriteFile(page, []byte(want), 0o666); err != nil {
+		if err := os.WriteFile(rulesPage, []byte(want), 0o666); err != nil {
 			t.Fatal(err)
 		}
 	} else if difference := cmp.Diff(string(text), want); difference != "" {

@@ -81,9 +81,11 @@ func TestExtensions(t *testing.T) {
 // The extensions mean what they mean to g++, inline assembly included.
 func TestExtensionsAgreeWithGCC(t *testing.T) {
 	tooltest.Slow(t)
+	const host = "../../toolchains/host"
+	library := tooltest.Temp(t, "sylib.o", tooltest.Build(t, tooltest.GNU+"gcc", "-c", host+"/sylib.c"))
 	eachCase(t, "extensions", func(t *testing.T, source string) {
 		expectOutput(t, source, tooltest.Build(t, tooltest.GNU+"g++", "-O2", "-w", "-static", "-fwrapv",
-			"-fsingle-precision-constant", "-ffp-contract=off", "-Itestdata/include", "-include", "sylib.h", "-xc++", source))
+			"-fsingle-precision-constant", "-ffp-contract=off", "-I"+host, "-include", "sylib.h", library, "-xc++", source))
 	})
 }
 
@@ -95,20 +97,4 @@ func TestRejected(t *testing.T) {
 		}
 		expectRefusal(t, fmt.Sprintf(`^%s:%d:\d+: error: `, regexp.QuoteMeta(source), line), source)
 	})
-}
-
-// TestManual runs each C block of the language's page. Its comment "prints: " gives the output.
-func TestManual(t *testing.T) {
-	examples := regexp.MustCompile("(?s)```c\n(.*?)```").FindAllStringSubmatch(tooltest.Read(t, "../../docs/language.md"), -1)
-	if len(examples) == 0 {
-		t.Fatal("no examples")
-	}
-	for _, example := range examples {
-		_, want, _ := strings.Cut(example[1], "// prints: ")
-		want, _, _ = strings.Cut(want, "\n")
-		executable := tooltest.Build(t, tooltest.Sysy(t), tooltest.Write(t, t.TempDir(), "example.sy", example[1]))
-		if got := tooltest.Emulate(t, executable, "").Stdout; strings.TrimSpace(got) != want {
-			t.Errorf("got %q from\n%s", got, example[1])
-		}
-	}
 }
