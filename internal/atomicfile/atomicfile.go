@@ -10,28 +10,55 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 )
 
-// Write replaces the file at path; perm is narrowed by the umask. A device,
-// pipe or link, such as /dev/stdout, cannot be replaced and is written in place.
+// Write replaces the file at path, or the one that it links to; perm is narrowed
+// by the umask. A device or pipe, such as /dev/stdout, is written in place.
 func Write(path string, data []byte, perm fs.FileMode) error {
-	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+	target, ok := replaceable(path)
+	if !ok {
 		return os.WriteFile(path, data, perm)
 	}
-	draft := filepath.Join(filepath.Dir(path), ".sysy-"+strconv.FormatUint(rand.Uint64(), 36))
+	folder, _ := filepath.Split(target)
+	draft := folder + ".sysy-" + strconv.FormatUint(rand.Uint64(), 36)
 	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 	if err != nil {
 		return blame(path, err)
 	}
 	_, err = file.Write(data)
 	if err = cmp.Or(err, file.Close()); err == nil {
-		err = os.Rename(draft, path)
+		err = os.Rename(draft, target)
 	}
 	if err != nil {
 		_ = os.Remove(draft) // the first error is the one to report
 		return blame(path, err)
 	}
 	return nil
+}
+
+// maxLinks is how many links Linux follows.
+const maxLinks = 40
+
+// replaceable follows the links at path to a regular file, or to a name that is
+// free. It cleans no path: ".." after a link means what the kernel says.
+func replaceable(path string) (string, bool) {
+	for range maxLinks {
+		info, err := os.Lstat(path)
+		if err != nil || info.Mode().IsRegular() {
+			return path, true
+		}
+		// A link such as /dev/stdout stands for an open file, whose owner would not see a new one.
+		target, err := os.Readlink(path)
+		if err != nil || strings.HasPrefix(path, "/dev/") || strings.HasPrefix(path, "/proc/") {
+			break
+		}
+		if folder, _ := filepath.Split(path); !filepath.IsAbs(target) {
+			target = folder + target
+		}
+		path = target
+	}
+	return "", false
 }
 
 // blame makes an error about the draft name the file that the caller knows.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 	"github.com/rules-sysy/rules_sysy/internal/workertest"
@@ -121,5 +122,32 @@ func TestMemoryStaysNearTheCacheBound(t *testing.T) {
 	t.Logf("%d requests under a bound of %d MiB peaked at %d MiB", requests, boundMiB, peakKiB>>10)
 	if limit := 2*boundMiB + 100; peakKiB>>10 > limit {
 		t.Errorf("that is over %d MiB", limit)
+	}
+}
+
+func TestKillLeavesNoHalfWrittenOutput(t *testing.T) {
+	const old, dataBytes = "the old output", 40_000_000
+	source := tooltest.Write(t, t.TempDir(), "a.sy", fmt.Sprintf("int a[%d] = {1}; int main() { putarray(1, a); }", dataBytes/4))
+	folder := t.TempDir()
+	output := tooltest.Write(t, folder, "out", old)
+	command := exec.Command(tooltest.Sysy(t), source, "-o", output)
+	if err := command.Start(); err != nil {
+		t.Fatal(err)
+	}
+	writing := func() bool {
+		entries, _ := os.ReadDir(folder)
+		info, err := os.Stat(output)
+		return len(entries) != 1 || err != nil || info.Size() != int64(len(old))
+	}
+	for deadline := time.Now().Add(time.Minute); !writing(); time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Error("nothing was written")
+			break
+		}
+	}
+	_ = command.Process.Kill() // it may have just finished
+	_ = command.Wait()
+	if got := tooltest.Read(t, output); got != old && len(got) < dataBytes {
+		t.Errorf("the output has %d bytes", len(got))
 	}
 }
