@@ -1,6 +1,7 @@
 package compiler_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -150,5 +151,25 @@ func TestWarmOutputEqualsColdOutput(t *testing.T) {
 			})
 		}
 		editors.Wait()
+	}
+}
+
+// brokenFiles stands in for a bug in a stage: reading a file panics.
+type brokenFiles struct{ memoryFiles }
+
+func (brokenFiles) ReadFile(string) ([]byte, error) { panic("on purpose") }
+
+func TestInternalErrorSaysHowToReportIt(t *testing.T) {
+	for _, format := range []string{"text", "json"} {
+		files := brokenFiles{memoryFiles{}}
+		result := new(compiler.Session).Run(t.Context(), []string{"a.sy", "-fdiagnostics-format=" + format}, files)
+		for _, want := range []string{"internal error in the front end: on purpose", "Please report it", "/issues", "brokenFiles.ReadFile"} {
+			if !strings.Contains(result.Stderr, want) {
+				t.Errorf("no %q in\n%s", want, result.Stderr)
+			}
+		}
+		if result.ExitCode != 2 || len(files.memoryFiles) > 0 || json.Valid([]byte(result.Stderr)) != (format == "json") {
+			t.Errorf("as %s: got %+v, and the files %v", format, result, files)
+		}
 	}
 }

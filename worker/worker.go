@@ -58,7 +58,8 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, handle Handler) err
 // The exit code of a request that the handler could not finish or was never given.
 const exitBroken = 2
 
-// maxRequestBytes bounds the memory that one request takes.
+// maxRequestBytes bounds the arguments of one request. In protobuf, which the
+// rules use, the rest of a larger one is skipped and takes no memory.
 const maxRequestBytes = 64 << 20
 
 // request is Bazel's WorkRequest. Its inputs are ignored: their digests may be

@@ -36,7 +36,7 @@ func compileOnce(args []string) int {
 	deferCollection()
 	if isColourTerminal(os.Stderr) {
 		// After a subcommand, and before the user's own choice.
-		first := slices.IndexFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") })
+		first := slices.IndexFunc(args, func(arg string) bool { return strings.IndexAny(arg, "-@") == 0 })
 		if first < 0 {
 			first = len(args)
 		}

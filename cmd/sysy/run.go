@@ -82,7 +82,11 @@ func execute(program string, environment []string) (int, error) {
 		return exitUsage, err
 	}
 	if status, ok := command.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		return 128 + int(status.Signal()), fmt.Errorf("the program was killed by signal %d (%v)", status.Signal(), status.Signal())
+		cause := ""
+		if status.Signal() == syscall.SIGSEGV {
+			cause = "; look for an index out of bounds, or for recursion or local arrays that outgrow the 1 GiB stack"
+		}
+		return 128 + int(status.Signal()), fmt.Errorf("the program was killed by signal %d (%[1]v)%s", status.Signal(), cause)
 	}
 	return command.ProcessState.ExitCode(), nil
 }

@@ -16,7 +16,8 @@ import (
 var update = flag.Bool("update", false, "rewrite the expected files in the scripts")
 
 func TestScripts(t *testing.T) {
-	tooltest.Need(t, "qemu-riscv64")
+	tooltest.Need(t, tooltest.Qemu)
+	tooltest.Need(t, "script") // which gives a command a terminal
 	folder := filepath.Dir(tooltest.Sysy(t))
 	testscript.Run(t, testscript.Params{
 		Dir:           "testdata",

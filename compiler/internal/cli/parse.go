@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,6 +25,8 @@ func Parse(args []string, readFile func(path string) ([]byte, error)) (*Options,
 	if len(args) > 0 {
 		if c, ok := findCommand(args[0]); ok {
 			o.Command, o.Mode, args = c.name, c.mode, args[1:]
+		} else if err := checkForSubcommand(args[0], readFile); err != nil {
+			return nil, err
 		}
 	}
 	if o.Command == "help" && len(args) > 0 {
@@ -47,6 +50,23 @@ func Parse(args []string, readFile func(path string) ([]byte, error)) (*Options,
 		return o, nil
 	}
 	return o, o.finish()
+}
+
+// checkForSubcommand refuses a first argument that is no file, and is nearly a subcommand.
+func checkForSubcommand(arg string, readFile func(string) ([]byte, error)) error {
+	if strings.ContainsAny(arg, "-./") {
+		return nil
+	}
+	names := []string{"run", "init", "gen"} // which cmd/sysy handles
+	for _, c := range commands {
+		names = append(names, c.name)
+	}
+	if source.Nearest(arg, slices.Values(names)) != "" {
+		if _, err := readFile(arg); errors.Is(err, fs.ErrNotExist) {
+			return Unknown("subcommand", arg, names)
+		}
+	}
+	return nil
 }
 
 // expand replaces @FILE and --flagfile=FILE with the file's lines, as Bazel writes them.
@@ -125,6 +145,9 @@ func (o *Options) parseFlag(groups []flagGroup, args []string) ([]string, error)
 		}
 	}
 	name, _, _ := strings.Cut(arg, "=")
+	if len(name) <= len("-x") { // any two letters are one edit apart
+		known = slices.DeleteFunc(known, func(other string) bool { return !strings.EqualFold(other, name) })
+	}
 	return nil, Unknown("flag", name, known)
 }
 

@@ -121,6 +121,9 @@ func (j *job) report(err error) int {
 	} else if err != nil {
 		list = append(list, source.Errorf("sysy", "%v", err))
 	}
+	if isBug {
+		list[len(list)-1].Notes = []source.Diagnostic{{Severity: source.Note, Message: howToReport + "sysy " + version.String() + "\n" + string(bug.Stack)}}
+	}
 	j.files.addExcerpts(list)
 	if j.NoWarnings {
 		list = slices.DeleteFunc(list, func(d source.Diagnostic) bool { return d.Severity == source.Warning })
@@ -128,13 +131,10 @@ func (j *job) report(err error) int {
 	if j.JSON {
 		j.stderr.WriteString(list.JSON())
 	} else {
-		j.stderr.WriteString(list.Text(j.Colour))
+		j.stderr.WriteString(list.Text(j.Colour && j.Status == ""))
 	}
 	switch {
 	case isBug:
-		if !j.JSON {
-			fmt.Fprintf(&j.stderr, "%ssysy %s\n%s", howToReport, version.String(), bug.Stack)
-		}
 		return exitBroken
 	case err != nil:
 		return exitBadInput
