@@ -115,7 +115,7 @@ func TestForeignText(t *testing.T) {
 }
 
 func TestPositionsOfTheText(t *testing.T) {
-	f := parse(t, "\uFEFF\r\ndefine void @f() {\r\n\r\n   ret void\r\n}").Func("f")
+	f := parse(t, "\uFEFF\r\ndefine void @f() {\r\n\f\r\n   ret void\r\n}").Func("f")
 	if pos := f.Entry().Last().Pos; f.Pos.Line != 2 || pos.File.Name != "test.ll" || pos.Line != 4 || pos.Column != 4 {
 		t.Errorf("got %+v and %+v", f.Pos, pos)
 	}
@@ -178,6 +178,7 @@ func TestErrors(t *testing.T) {
 		"\n@g = global " + strings.Repeat("[1 x ", 1e6):                     "nested more than",
 		"\n@g = global ptr " + strings.Repeat("bitcast (ptr ", 1e6):         "nested more than",
 		"\n!0 = " + strings.Repeat("!{", 1e6):                               "never closed",
+		"\n@g\u00A0= global i32 0":                                          `found "\u00a0"`,
 		"\nint main() {}":                                                   "expected a definition",
 	} {
 		_, err := llvm.Parse("test.ll", []byte(text))

@@ -3,6 +3,7 @@ package llvm
 import (
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
 )
@@ -19,7 +20,7 @@ const (
 	globalName            // @name
 	metaName              // !name, !0
 	groupName             // #0, #dbg_value
-	punctuation           // any other byte
+	punctuation           // any other character
 )
 
 type token struct {
@@ -99,7 +100,8 @@ func (s *scanner) next() token {
 		s.text = text[start:s.end]
 		s.scanColon()
 	default:
-		s.end++
+		_, length := utf8.DecodeRuneInString(text[start:])
+		s.end += length
 		s.kind, s.text = punctuation, text[start:s.end]
 	}
 	return previous
@@ -114,7 +116,7 @@ func (s *scanner) skipSpace() {
 			s.end++
 			s.line++
 			s.startsLine, s.lineStart = true, s.end
-		case ' ', '\t':
+		case ' ', '\t', '\f':
 			s.end++
 		case ';':
 			comment, _, _ := strings.Cut(text[s.end:], "\n")
