@@ -24,7 +24,7 @@ type division struct {
 	ir.Builder
 	v, x, y           *ir.Value
 	dividend, divisor analysis.Range
-	inLoop            bool
+	scrambled         bool      // the dividend is negative as often as not, so a branch on its sign would be slow
 	quotient          *division // for a remainder: an earlier quotient of the same operands
 	nearMultiples     int       // for a remainder: how many multiples of y to try before dividing
 	result            *ir.Value
@@ -72,7 +72,8 @@ func findDivisions(f *pass.Func) (divisions []*division, moved bool) {
 				continue
 			}
 			ranges := f.Facts.Ranges()
-			d := &division{v: v, dividend: ranges.At(v.Args[0], b), divisor: ranges.At(v.Args[1], b), inLoop: f.Facts.Loops().Of(b) != nil}
+			d := &division{v: v, dividend: ranges.At(v.Args[0], b), divisor: ranges.At(v.Args[1], b)}
+			d.scrambled = d.mayBeNegative() && isScrambled(v.Args[0], f.Facts.Loops())
 			if !d.isRemainder() {
 				quotients[operands{v.Op, v.Args[0], v.Args[1]}] = d
 			} else if quotient := laterQuotient(v); quotient != nil && quotients[operands{quotient.Op, v.Args[0], v.Args[1]}] == nil {
@@ -131,14 +132,6 @@ func (l *divisionLowering) lower(d *division) *ir.Value {
 		return d.bySubtraction(result)
 	}
 	return result
-}
-
-// ifNegative chooses by the sign of the dividend.
-func (d *division) ifNegative(negative func() *ir.Value, otherwise *ir.Value) *ir.Value {
-	if d.dividend.NonNegative() || !d.isSigned() {
-		return otherwise
-	}
-	return d.Select(d.ICmp(ir.SLT, d.x, d.Const(ir.I32, 0)), negative(), otherwise)
 }
 
 // comparedWith returns the constant, if all that v is used for is to test its equality with one.

@@ -12,27 +12,40 @@ const powerLimit = 8
 
 // byPowerOfTwo divides by 1 << shift, which is mask + 1. Only a variable divisor may be the least integer.
 func (d *division) byPowerOfTwo(shift, mask *ir.Value) *ir.Value {
-	if !d.isRemainder() {
-		return d.ifNegative(func() *ir.Value {
-			quotient := d.Binary(ir.OpAShr, d.Binary(ir.OpAdd, d.x, mask), shift)
-			if d.y.IsConst() || d.divisor.NonNegative() {
-				return quotient
-			}
-			return d.Select(d.ICmp(ir.SLT, d.y, d.Const(ir.I32, 0)), d.negate(quotient), quotient)
-		}, d.Binary(ir.OpAShr, d.x, shift))
+	if d.isRemainder() {
+		return d.remainderByMask(mask)
 	}
-	low, zero := d.Binary(ir.OpAnd, d.x, mask), d.Const(ir.I32, 0)
-	if wanted, ok := comparedWith(d.v); ok && wanted == 0 {
-		return low
-	} else if ok && wanted > 0 && mask.IsConst() && !d.dividend.NonNegative() {
-		// With the sign bit kept, a negative dividend matches no positive remainder.
-		return d.BinaryConst(ir.OpAnd, d.x, mask.Aux|ir.I32.Min())
+	isPositive := d.y.IsConst() || d.divisor.NonNegative()
+	if d.scrambled && isPositive {
+		return d.Binary(ir.OpAShr, d.addIfNegative(d.x, mask), shift)
 	}
 	return d.ifNegative(func() *ir.Value {
-		if mask.IsInt(1) {
-			return d.Binary(ir.OpSub, zero, low)
+		quotient := d.Binary(ir.OpAShr, d.Binary(ir.OpAdd, d.x, mask), shift)
+		if isPositive {
+			return quotient
 		}
-		return d.Select(d.ICmp(ir.EQ, low, zero), low, d.Binary(ir.OpSub, low, d.y))
+		return d.Select(d.ICmp(ir.SLT, d.y, d.Const(ir.I32, 0)), d.negate(quotient), quotient)
+	}, d.Binary(ir.OpAShr, d.x, shift))
+}
+
+func (d *division) remainderByMask(mask *ir.Value) *ir.Value {
+	wanted, isCompared := comparedWith(d.v)
+	switch {
+	case isCompared && wanted == 0, !d.mayBeNegative():
+		return d.Binary(ir.OpAnd, d.x, mask)
+	case isCompared && wanted > 0 && mask.IsConst():
+		// With the sign bit kept, a negative dividend matches no positive remainder.
+		return d.BinaryConst(ir.OpAnd, d.x, mask.Aux|ir.I32.Min())
+	case d.scrambled:
+		bias := d.zeroUnlessNegative(mask)
+		return d.Binary(ir.OpSub, d.Binary(ir.OpAnd, d.Binary(ir.OpAdd, d.x, bias), mask), bias)
+	}
+	low := d.Binary(ir.OpAnd, d.x, mask)
+	return d.ifNegative(func() *ir.Value {
+		if mask.IsInt(1) {
+			return d.negate(low)
+		}
+		return d.Select(d.ICmp(ir.EQ, low, d.Const(ir.I32, 0)), low, d.Binary(ir.OpSub, low, d.y))
 	}, low)
 }
 

@@ -8,7 +8,6 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
 
-
 func sumRows() []row {
 	return []row{
 		{"add(x, 0)", "x", nil},

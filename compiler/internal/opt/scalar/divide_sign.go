@@ -1,0 +1,78 @@
+package scalar
+
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+)
+
+const (
+	scrambleFactor = 16 // or more, in a recurrence, soon wraps it; doubling and decimal digits are below that
+	feederLimit    = 32 // instructions followed from a dividend
+)
+
+// mayBeNegative reports whether the dividend needs the correction that rounds toward zero.
+func (d *division) mayBeNegative() bool { return d.isSigned() && !d.dividend.NonNegative() }
+
+// ifNegative chooses by the sign of the dividend.
+func (d *division) ifNegative(negative func() *ir.Value, otherwise *ir.Value) *ir.Value {
+	if !d.mayBeNegative() {
+		return otherwise
+	}
+	return d.Select(d.ICmp(ir.SLT, d.x, d.Const(ir.I32, 0)), negative(), otherwise)
+}
+
+// addIfNegative returns v, plus addend if the dividend is negative.
+func (d *division) addIfNegative(v, addend *ir.Value) *ir.Value {
+	if d.scrambled {
+		return d.Binary(ir.OpAdd, v, d.zeroUnlessNegative(addend))
+	}
+	return d.ifNegative(func() *ir.Value { return d.Binary(ir.OpAdd, v, addend) }, v)
+}
+
+// zeroUnlessNegative returns v for a negative dividend and zero for another, without a branch.
+func (d *division) zeroUnlessNegative(v *ir.Value) *ir.Value {
+	if v.IsInt(1) {
+		return d.BinaryConst(ir.OpLShr, d.x, 31)
+	}
+	return d.Binary(ir.OpAnd, d.BinaryConst(ir.OpAShr, d.x, 31), v)
+}
+
+// isScrambled reports whether v comes of a recurrence that multiplies and is never reduced, as
+// a hash or a random number does. That is bound to wrap, and no processor predicts its sign.
+func isScrambled(v *ir.Value, loops *analysis.LoopForest) bool {
+	return slices.ContainsFunc(feeders(v, loops), func(product *ir.Value) bool {
+		return product.Op == ir.OpMul && product.Args[1].IsConst() && analysis.Magnitude(product.Args[1].Aux) >= scrambleFactor &&
+			slices.Contains(feeders(product.Args[0], loops), product)
+	})
+}
+
+// feeders lists v and the nearest instructions of its loop whose size carries over to it.
+func feeders(v *ir.Value, loops *analysis.LoopForest) []*ir.Value {
+	if v.Block == nil {
+		return nil
+	}
+	found, loop := append(make([]*ir.Value, 0, feederLimit), v), loops.Of(v.Block)
+	add := func(v *ir.Value) {
+		if v.Block != nil && loops.Of(v.Block) == loop && len(found) < feederLimit && !slices.Contains(found, v) {
+			found = append(found, v)
+		}
+	}
+	for i := 0; i < len(found); i++ {
+		switch next := found[i]; next.Op {
+		case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpXor, ir.OpPhi:
+			for _, arg := range next.Args[:min(len(next.Args), feederLimit)] {
+				add(arg)
+			}
+		case ir.OpLoad:
+			// A recurrence may go through a global, from one call to the next.
+			for _, use := range someUses(next.Args[0]) {
+				if use.User.Op == ir.OpStore && next.Args[0].Op == ir.OpGlobal {
+					add(use.User.Args[1])
+				}
+			}
+		}
+	}
+	return found
+}
