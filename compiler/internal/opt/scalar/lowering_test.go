@@ -46,6 +46,12 @@ var divisionShapes = map[string]func(b ir.Builder, op ir.Op, x, y *ir.Value) *ir
 		residue := b.Binary(ir.OpSRem, b.BinaryConst(ir.OpSMax, x, 0), y)
 		return b.Binary(op, b.Binary(ir.OpAdd, residue, residue), y)
 	},
+	"of a multiple": func(b ir.Builder, op ir.Op, x, y *ir.Value) *ir.Value {
+		return b.Binary(op, b.Binary(ir.OpMul, x, y), y)
+	},
+	"of a negated multiple": func(b ir.Builder, op ir.Op, x, y *ir.Value) *ir.Value {
+		return b.Binary(op, b.Binary(ir.OpMul, x, Fold(b.BinaryConst(ir.OpMul, y, -3))), y)
+	},
 	"small is zero": func(b ir.Builder, op ir.Op, x, y *ir.Value) *ir.Value {
 		return b.Emit(ir.OpZExt, ir.I32, b.ICmp(ir.EQ, b.Binary(op, b.BinaryConst(ir.OpAShr, x, 19), y), b.Const(ir.I32, 0)))
 	},
