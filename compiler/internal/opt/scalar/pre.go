@@ -1,13 +1,17 @@
 package scalar
 
 import (
+	"slices"
+
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
 )
 
+
 // PRE is partial redundancy elimination. An instruction after a join becomes a
 // phi if, on all ways in but one, it is computed already or is a constant.
+// So does one that takes a choice of constants, which each way can then fold into it.
 var PRE = &pass.Pass{
 	Name:    "pre",
 	Doc:     "compute after a join only on the path that has not computed it yet",
@@ -29,7 +33,7 @@ func removePartialRedundancy(f *pass.Func) (changed bool) {
 		mayNotReturn := false
 		for v := range b.Values() {
 			mayNotReturn = mayNotReturn || v.Op == ir.OpCall || v.Op == ir.OpAsm
-			if isWorthAPhi(v) && (!mayNotReturn || v.CanSpeculate()) && moveIntoPredecessors(v, dom) {
+			if isWorthAPhi(v) && (!mayNotReturn || v.CanSpeculate()) && (moveIntoPredecessors(v, dom) || foldIntoPredecessors(v)) {
 				changed = true
 			}
 		}
@@ -57,17 +61,11 @@ func moveIntoPredecessors(v *ir.Value, dom *analysis.DomTree) bool {
 	b, f := v.Block, v.Block.Func
 	var space [joinLimit]*ir.Value
 	inputs, missing, constants := space[:len(b.Preds)], -1, 0
-	translate := func(arg *ir.Value, edge int) *ir.Value {
-		if arg.Block == b {
-			return arg.Args[edge]
-		}
-		return arg
-	}
 	var args [2]*ir.Value
 	probe := ir.Value{Op: v.Op, Type: v.Type, Aux: v.Aux, Args: args[:len(v.Args)]}
 	for edge, pred := range b.Preds {
 		for i, arg := range v.Args {
-			probe.Args[i] = translate(arg, edge)
+			probe.Args[i] = incoming(arg, b, edge)
 		}
 		above := pred
 		if !dom.Reachable(pred) { // it was put on the edge just now
@@ -93,14 +91,52 @@ func moveIntoPredecessors(v *ir.Value, dom *analysis.DomTree) bool {
 		return false
 	}
 	if missing >= 0 {
-		if pred := b.Preds[missing]; len(pred.Succs) > 1 {
-			pred.SplitEdge(b)
-		}
-		inputs[missing] = f.CopyValue(v, func(arg *ir.Value) *ir.Value { return translate(arg, missing) })
-		inputs[missing].MoveBefore(b.Preds[missing].Last())
+		inputs[missing] = copyToEdge(v, missing)
 	}
 	v.ReplaceWith(b.PrependPhi(v.Type, inputs...))
 	return true
+}
+
+// foldIntoPredecessors moves v above a phi of small constants that only it uses, as in count + (test ? 1 : 0).
+func foldIntoPredecessors(v *ir.Value) bool {
+	b := v.Block
+	isChoice := func(phi *ir.Value) bool {
+		return phi.Block == b && phi.NumUses() == 1 &&
+			!slices.ContainsFunc(phi.Args, func(arg *ir.Value) bool { return !arg.IsConst() || !fitsOffset(arg.Aux) })
+	}
+	switch v.Op {
+	case ir.OpAdd, ir.OpMul, ir.OpSub:
+		if !isChoice(v.Args[1]) && (v.Op == ir.OpSub || !isChoice(v.Args[0])) {
+			return false
+		}
+	default:
+		return false
+	}
+	inputs := make([]*ir.Value, len(b.Preds))
+	for edge := range inputs {
+		inputs[edge] = copyToEdge(v, edge)
+	}
+	v.ReplaceWith(b.PrependPhi(v.Type, inputs...))
+	return true
+}
+
+// incoming returns what v, a phi of b or a value from above b, is on the edge of that index.
+func incoming(v *ir.Value, b *ir.Block, edge int) *ir.Value {
+	if v.Block == b {
+		return v.Args[edge]
+	}
+	return v
+}
+
+// copyToEdge computes v on the edge of that index into its block.
+func copyToEdge(v *ir.Value, edge int) *ir.Value {
+	b := v.Block
+	if pred := b.Preds[edge]; len(pred.Succs) > 1 {
+		pred.SplitEdge(b)
+	}
+	copied := b.Func.CopyValue(v, func(arg *ir.Value) *ir.Value { return incoming(arg, b, edge) })
+	copied.MoveBefore(b.Preds[edge].Last())
+	return copied
 }
 
 func isCheap(v *ir.Value) bool {
