@@ -48,19 +48,19 @@ func (s *addressSplitter) split(v *ir.Value) bool {
 	b := ir.Before(v)
 	base, index, scale := v.Args[0], v.Args[1], v.Aux
 	var offset int64
-	isAccess := scale >= 4 && (v.Extent != 0 || isOnlyAccessed(v) && !isLooseIndex(base))
+	accessed := scale >= 4 && (v.Extent != 0 || isOnlyAccessed(v) && !isLooseIndex(base))
 	for range splitSteps {
 		if root, bytes, ok := constantOffset(base); ok && fitsOffset(offset+bytes) {
 			base, offset = root, offset+bytes
-		} else if bytes, ok := s.constantPart(v, index, scale, isAccess); ok && fitsOffset(offset+bytes) {
+		} else if bytes, ok := s.constantPart(v, index, scale, accessed); ok && fitsOffset(offset+bytes) {
 			index, offset = index.Args[0], offset+bytes
 		} else if index.Op == ir.OpMul && index.Args[1].IsConst() && index.NumUses() == 1 && s.isExact(index, v.Block) {
-			index, scale, isAccess = index.Args[0], scale*index.Args[1].Aux, false
+			index, scale, accessed = index.Args[0], scale*index.Args[1].Aux, false
 		} else {
 			break
 		}
 	}
-	lifted, rest, restScale := s.liftInvariant(v, base, index, scale, isAccess && offset == 0)
+	lifted, rest, restScale := s.liftInvariant(v, base, index, scale, accessed && offset == 0)
 	if lifted == v.Args[0] && rest == v.Args[1] {
 		return false
 	}
@@ -83,9 +83,12 @@ func isOnlyAccessed(v *ir.Value) bool {
 	})
 }
 
-func isNoAccess(use ir.Use) bool {
-	return use.Index != 0 || use.User.Op != ir.OpLoad && use.User.Op != ir.OpStore
+// isAccess reports whether the use is the address of a load or store.
+func isAccess(use ir.Use) bool {
+	return use.Index == 0 && (use.User.Op == ir.OpLoad || use.User.Op == ir.OpStore)
 }
+
+func isNoAccess(use ir.Use) bool { return !isAccess(use) }
 
 // isLooseIndex reports whether v is a computed address that may lie far outside its object.
 func isLooseIndex(v *ir.Value) bool {
@@ -101,13 +104,13 @@ func (s *addressSplitter) isExact(v *ir.Value, b *ir.Block) bool {
 // constantPart returns the bytes that the c of an index i + c adds. Had the sum
 // wrapped, it would be near 2^31 in size and reach 8 GiB, past any object; so in
 // the address of an access it does not.
-func (s *addressSplitter) constantPart(v, index *ir.Value, scale int64, isAccess bool) (int64, bool) {
+func (s *addressSplitter) constantPart(v, index *ir.Value, scale int64, accessed bool) (int64, bool) {
 	if index.Op != ir.OpAdd || !index.Args[1].IsConst() || !fitsOffset(index.Args[1].Aux) {
 		return 0, false
 	}
 	// If the sum is needed anyway, only an address that is shared gains.
 	pays := index.NumUses() <= useScanLimit && isOnlySubscript(index) || index.NumUses() == 1 || isSubscriptToo(index.Args[0], v)
-	return index.Args[1].Aux * scale, pays && (isAccess || s.isExact(index, v.Block))
+	return index.Args[1].Aux * scale, pays && (accessed || s.isExact(index, v.Block))
 }
 
 // isSubscriptToo reports whether index is already a subscript of the array that address indexes.
@@ -118,7 +121,7 @@ func isSubscriptToo(index, address *ir.Value) bool {
 }
 
 // liftInvariant returns base + index * scale in another form, whose base changes less often if it can.
-func (s *addressSplitter) liftInvariant(v, base, index *ir.Value, scale int64, isAccess bool) (newBase, newIndex *ir.Value, newScale int64) {
+func (s *addressSplitter) liftInvariant(v, base, index *ir.Value, scale int64, accessed bool) (newBase, newIndex *ir.Value, newScale int64) {
 	level := func(x *ir.Value) int { return s.levels.in(x, v.Block) }
 	b := ir.Before(v)
 	if base.Op == ir.OpIndex && base.NumUses() == 1 && level(base.Args[1]) > max(level(base.Args[0]), level(index)) {
@@ -136,7 +139,7 @@ func (s *addressSplitter) liftInvariant(v, base, index *ir.Value, scale int64, i
 	}
 	// With an operand that is not negative, a sum can only wrap to a negative subscript, before the object.
 	startsObject := base.Op == ir.OpGlobal || base.Op == ir.OpAlloca
-	if s.isExact(index, v.Block) || isAccess && startsObject && !slices.ContainsFunc(v.Uses(), isNoAccess) &&
+	if s.isExact(index, v.Block) || accessed && startsObject && !slices.ContainsFunc(v.Uses(), isNoAccess) &&
 		(s.ranges.At(fixed, v.Block).NonNegative() || s.ranges.At(varying, v.Block).NonNegative()) {
 		return b.Index(base, fixed, scale), varying, scale
 	}

@@ -212,7 +212,7 @@ func (s *simplifier) rewritePhi(phi *ir.Value) *ir.Value {
 	if only := phi.OnlyInput(); only != nil {
 		return only
 	}
-	if base, bytes, ok := commonOffset(phi.Args); ok && isOnlyAccessed(phi) {
+	if base, bytes, ok := commonOffset(phi.Args); ok && slices.ContainsFunc(someUses(phi), isAccess) {
 		return ir.Before(phi.Block.FirstNonPhi()).Offset(base, bytes)
 	}
 	var only *ir.Value
