@@ -62,7 +62,9 @@ func advance(e form.Emitter, p, count *ir.Value, scale int64, l *form.Loop) *ir.
 func withoutCounter(e form.Emitter, s *stream, c *scev.Counter, l *form.Loop) (base *ir.Value, lead int64, ok bool) {
 	for i, subscript := range s.address.Subscripts {
 		lead, near := subscript.Poly.Distance(l.Scev.Poly(c.Tested))
-		small := s.access == scev.Always && subscript.IsSmallIfAccessed() && max(lead, -lead) <= scev.SmallOffset
+		// Only an access that has run shows that adding lead does not wrap, and a test above it may leave at once.
+		accessed := s.access == scev.Always && c.Exiting == l.Latch()
+		small := lead == 0 || accessed && subscript.IsSmallIfAccessed() && max(lead, -lead) <= scev.SmallOffset
 		if near && len(s.steps) == 1 && (small || c.Guarded && lead == -c.Step) {
 			rest := s.address
 			rest.Subscripts = slices.Delete(slices.Clone(rest.Subscripts), i, i+1)
