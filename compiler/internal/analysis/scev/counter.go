@@ -1,12 +1,21 @@
 package scev
 
 import (
+	"iter"
+
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
 
 // maxStep bounds a counter's constant step, so that sums and products of a few steps fit 64 bits.
 const maxStep = 1 << 30
+
+// Limits on the search of one loop, which is repeated after a change to any loop inside it.
+const (
+	maxCounters     = 4
+	maxDominators   = 64
+	maxInstructions = 1024
+)
 
 // Counter is an exit test that every iteration passes on its way to the next, and
 // that compares an affine value with a bound. The loop goes on while Tested Pred Bound.
@@ -27,14 +36,13 @@ type Counter struct {
 // Counters returns the exit tests of l that are counters.
 func (a *Analysis) Counters(l *analysis.Loop) []*Counter {
 	facts := a.factsOf(l)
-	if facts.knowsCounter {
+	if facts.knowsCounters {
 		return facts.counters
 	}
-	facts.knowsCounter = true
-	const maxCounters = 4
+	facts.knowsCounters = true
 	var counters []*Counter
-	for b := l.Latch(); b != nil && l.Contains(b) && len(counters) < maxCounters; b = a.dom.Idom(b) {
-		if len(b.Succs) == 2 && a.forest.Of(b) == l && l.Contains(b.Succs[0]) != l.Contains(b.Succs[1]) {
+	for b := range a.dominatorsWithin(l.Latch(), l) {
+		if len(counters) < maxCounters && len(b.Succs) == 2 && a.forest.Of(b) == l && l.Contains(b.Succs[0]) != l.Contains(b.Succs[1]) {
 			if c := a.counterAt(b, l); c != nil {
 				counters = append(counters, c)
 			}
@@ -42,6 +50,18 @@ func (a *Analysis) Counters(l *analysis.Loop) []*Counter {
 	}
 	facts.counters = counters
 	return counters
+}
+
+// dominatorsWithin yields b and its nearest dominators in l.
+func (a *Analysis) dominatorsWithin(b *ir.Block, l *analysis.Loop) iter.Seq[*ir.Block] {
+	return func(yield func(*ir.Block) bool) {
+		for range maxDominators {
+			if b == nil || !l.Contains(b) || !yield(b) {
+				return
+			}
+			b = a.dom.Idom(b)
+		}
+	}
 }
 
 // LatchCounter returns the counter that l's latch tests, or nil.
@@ -162,8 +182,12 @@ func (a *Analysis) indexesMemory(c *Counter, l *analysis.Loop) bool {
 		return false
 	}
 	startsSmall := Interval{-SmallOffset, SmallOffset}.covers(a.Range(c.Start, l))
-	for b := c.Exiting; b != nil && l.Contains(b); b = a.dom.Idom(b) {
+	fuel := maxInstructions
+	for b := range a.dominatorsWithin(c.Exiting, l) {
 		for v := range b.Values() {
+			if fuel--; fuel < 0 {
+				return false
+			}
 			if v.Op != ir.OpLoad && v.Op != ir.OpStore {
 				continue
 			}

@@ -32,7 +32,7 @@ type loopFacts struct {
 	guards, relations []Relation
 	counters          []*Counter
 
-	knowsGuards, knowsRelations, knowsCounter bool
+	knowsGuards, knowsRelations, knowsCounters bool
 }
 
 // For returns the analysis of a function, which keeps its results until the function changes.
@@ -51,10 +51,18 @@ func For(facts *analysis.Cache) *Analysis {
 
 // Forget drops all results. Call it after removing or changing an instruction.
 func (a *Analysis) Forget() {
-	clear(a.polys)
-	clear(a.recurrences)
-	clear(a.ranges)
-	clear(a.loops)
+	a.polys, a.recurrences = emptied(a.polys), emptied(a.recurrences)
+	a.ranges, a.loops = emptied(a.ranges), emptied(a.loops)
+}
+
+// emptied replaces a large map, since clearing it would take as long every time after.
+func emptied[K comparable, V any](m map[K]V) map[K]V {
+	const large = 256
+	if len(m) > large {
+		return map[K]V{}
+	}
+	clear(m)
+	return m
 }
 
 func (a *Analysis) factsOf(l *analysis.Loop) *loopFacts {

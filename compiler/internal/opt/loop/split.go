@@ -47,10 +47,9 @@ func split(l *form.Loop, budget *int) bool {
 	if phi == nil || l.Scev.Governor(phi, l.Loop) != c || !seemsLong(l, c) {
 		return false
 	}
-	for _, use := range phi.Uses() {
-		t, ok := thresholdAt(l, use, c)
-		if !ok || !l.CanCopy(maxUnswitched) || l.Interacts() {
-			continue
+	for i, t := range thresholds(l, c, phi) {
+		if i == 0 && (!l.CanCopy(maxUnswitched) || l.Interacts()) {
+			return false
 		}
 		before := l.Assuming(t.condition, t.early)
 		after := l.Assuming(t.condition, !t.early)
@@ -75,6 +74,15 @@ func seemsLong(l *form.Loop, c *scev.Counter) bool {
 	return !c.Start.Mentions(func(v *ir.Value) bool {
 		return c.Limit.Mentions(func(other *ir.Value) bool { return other == v })
 	})
+}
+
+func thresholds(l *form.Loop, c *scev.Counter, phi *ir.Value) (found []threshold) {
+	for _, use := range phi.Uses() {
+		if t, ok := thresholdAt(l, use, c); ok {
+			found = append(found, t)
+		}
+	}
+	return found
 }
 
 func thresholdAt(l *form.Loop, use ir.Use, c *scev.Counter) (t threshold, ok bool) {

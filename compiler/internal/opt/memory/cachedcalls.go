@@ -20,8 +20,9 @@ var CachedCalls = &pass.Pass{
 }
 
 const (
-	maxCachedCalls = 16 // examined in one function
-	maxCallWriters = 8
+	maxCachedCalls  = 16 // examined in one function
+	maxCallWriters  = 8
+	maxCachingLoops = 8 // around one call
 )
 
 // cachedCall is a call whose result stays valid but for some instructions.
@@ -59,7 +60,11 @@ func isGuardedByFlag(b *ir.Block) bool {
 // findInvalidators serves the outermost loop that may leave the result of call valid for a whole iteration.
 func findInvalidators(facts *analysis.Cache, call *ir.Value) (invalidators []*ir.Value) {
 	dom, memory := facts.Dominators(), facts.Memory()
-	for loop := facts.Loops().Of(call.Block); loop != nil && !slices.ContainsFunc(call.Args, loop.Defines); loop = loop.Parent {
+	innermost := facts.Loops().Of(call.Block)
+	for loop := innermost; loop != nil && innermost.Depth-loop.Depth < maxCachingLoops; loop = loop.Parent {
+		if slices.ContainsFunc(call.Args, loop.Defines) {
+			break
+		}
 		var found []*ir.Value
 		for _, b := range loop.Blocks {
 			for v := range b.Values() {

@@ -168,7 +168,6 @@ func (p *promoter) rename() {
 		log = append(log, shadowed{x, x.current})
 		x.current = value
 	}
-	predIndices := predecessorIndices(p.f)
 	for _, b := range p.dom.Preorder() {
 		if depth := p.dom.Depth(b); depth < len(logSizes) {
 			for ; len(log) > logSizes[depth]; log = log[:len(log)-1] {
@@ -192,29 +191,14 @@ func (p *promoter) rename() {
 				v.ReplaceWith(x.current)
 			}
 		}
-		for i, succ := range b.Succs {
+		for _, succ := range b.Succs {
 			for _, placed := range p.phis[succ.ID] {
 				if value := placed.variable.current; value != nil {
-					placed.phi.SetArg(int(predIndices[b.ID][i]), value)
+					placed.phi.SetArg(succ.PredIndex(b), value)
 				}
 			}
 		}
 	}
-}
-
-// predecessorIndices returns, by block id, where each block is among the predecessors of each of its successors.
-func predecessorIndices(f *ir.Func) [][2]int32 {
-	indices := make([][2]int32, f.NumBlocks())
-	for _, b := range f.Blocks {
-		for i, pred := range b.Preds {
-			if pred.Succs[0] == b {
-				indices[pred.ID][0] = int32(i)
-			} else {
-				indices[pred.ID][1] = int32(i)
-			}
-		}
-	}
-	return indices
 }
 
 // prunePhis removes the new phis that only other such phis use.

@@ -74,7 +74,7 @@ func OuterUses(v *ir.Value, l *analysis.Loop) []ir.Use {
 func ExitBlocks(l *analysis.Loop) []*ir.Block {
 	var blocks []*ir.Block
 	for _, exit := range l.Exits() {
-		if slices.IndexFunc(exit.To.Preds, l.Contains) == slices.Index(exit.To.Preds, exit.From) {
+		if preds := exit.To.Preds; preds[slices.IndexFunc(preds, l.Contains)] == exit.From {
 			blocks = append(blocks, exit.To)
 		}
 	}

@@ -7,8 +7,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
 
-// Certain yields, in order, the instructions that are sure to run once l is
-// entered.
+// Certain yields, in order, the instructions that are sure to run once l is entered.
 func (l *Loop) Certain() iter.Seq[*ir.Value] {
 	return func(yield func(*ir.Value) bool) {
 		latch := l.Latch()
@@ -37,7 +36,10 @@ func (l *Loop) mayStall(v *ir.Value) bool {
 type Safety struct {
 	loop    *Loop
 	certain []*ir.Value // accesses that are sure to run, in or just before the loop
-	known   bool
+	// completes says that the loop runs until the test of its latch fails.
+	completes bool
+
+	knowsCertain, knowsCompletes bool
 }
 
 // maxWitnesses bounds the accesses that a Safety draws on.
@@ -47,10 +49,10 @@ const maxWitnesses = 32
 func (l *Loop) Safety() *Safety { return &Safety{loop: l} }
 
 func (s *Safety) witnesses() []*ir.Value {
-	if s.known {
+	if s.knowsCertain {
 		return s.certain
 	}
-	s.known = true
+	s.knowsCertain = true
 	for v := range s.loop.Certain() {
 		if IsPlainAccess(v) && len(s.certain) < maxWitnesses {
 			s.certain = append(s.certain, v)
@@ -141,7 +143,13 @@ func (s *Safety) subscriptRange(p scev.Poly) scev.Interval {
 // sweepsPast reports whether a subscript that is certain in each iteration rises, before the loop ends, to at least p.
 func (s *Safety) sweepsPast(subscript, p scev.Poly) bool {
 	l := s.loop
-	c := l.SoleCounter()
-	return c != nil && c.Guarded && c.Step == 1 && c.Pred == ir.SLT && subscript.Equal(l.Scev.Poly(c.Tested).Plus(-1)) &&
-		l.Scev.Holds(ir.SLT, p, c.Limit, l.Loop) && l.InnerLoopsEnd() && !l.Has(l.mayStall)
+	c := l.Scev.LatchCounter(l.Loop)
+	if c == nil || !c.Guarded || c.Step != 1 || c.Pred != ir.SLT ||
+		!subscript.Equal(l.Scev.Poly(c.Tested).Plus(-1)) || !l.Scev.Holds(ir.SLT, p, c.Limit, l.Loop) {
+		return false
+	}
+	if !s.knowsCompletes {
+		s.completes, s.knowsCompletes = l.SoleCounter() != nil && l.InnerLoopsEnd() && !l.Has(l.mayStall), true
+	}
+	return s.completes
 }
