@@ -130,22 +130,25 @@ type subject struct {
 }
 
 func newSubject(ctx context.Context, program Program, steps int64) (*subject, error) {
-	s := &subject{Program: program}
-	err := fault.Guard("the front end", "", func() error {
-		read := func(string) ([]byte, error) { return []byte(program.Source), nil }
+	m, err := compileToIR(ctx, program.Source)
+	if err != nil {
+		return nil, err
+	}
+	result, err := interp.Run(m, []byte(program.Input), interp.Limits{Steps: steps})
+	return &subject{Program: program, module: m, want: newOutcome(result.Stdout, result.ExitCode), steps: result.Steps}, err
+}
+
+func compileToIR(ctx context.Context, source string) (m *ir.Module, err error) {
+	err = fault.Guard("the front end", "", func() error {
+		read := func(string) ([]byte, error) { return []byte(source), nil }
 		unit, diagnostics := frontend.Compile(ctx, frontend.Request{Sources: []string{"program.sy"}, ReadFile: read})
 		if unit == nil {
 			return diagnostics
 		}
-		s.module = unit.Module
-		return s.module.Verify()
+		m = unit.Module
+		return m.Verify()
 	})
-	if err != nil {
-		return nil, err
-	}
-	result, err := interp.Run(s.module, []byte(program.Input), interp.Limits{Steps: steps})
-	s.want, s.steps = newOutcome(result.Stdout, result.ExitCode), result.Steps
-	return s, err
+	return m, err
 }
 
 // Check returns the first failure of each program, or nil. gcc and qemu take all of
