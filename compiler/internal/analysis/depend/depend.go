@@ -165,9 +165,9 @@ func split(address scev.Address, scale int64) (high, low scev.Address, ok bool) 
 
 // inCommonUnit returns the offsets of two addresses, divided by the largest number that divides all their parts.
 func inCommonUnit(x, y scev.Address) (sides [2]scev.Poly) {
-	unit := gcd(x.Offset, y.Offset)
+	unit := analysis.GCD(x.Offset, y.Offset)
 	for _, s := range slices.Concat(x.Subscripts, y.Subscripts) {
-		unit = gcd(unit, s.Scale)
+		unit = analysis.GCD(unit, s.Scale)
 	}
 	unit = max(unit, 1)
 	for i, address := range []scev.Address{x, y} {

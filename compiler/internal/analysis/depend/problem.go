@@ -65,23 +65,34 @@ func (q *problem) bound(x linear, bounds scev.Interval) {
 func (q *problem) congruent(p scev.Poly, s side) (linear, bool) {
 	sum := linear{constant: p.Const}
 	for _, term := range p.Terms {
-		coef := term.Coef
-		term.Coef = 1
-		x, ok := q.variable(scev.Poly{Type: ir.I32, Terms: []scev.Term{term}}, s)
+		x, ok := q.variable(productOf(term), s)
 		if !ok {
 			return sum, false
 		}
-		sum = sum.plus(x, coef)
+		sum = sum.plus(x, term.Coef)
 	}
 	return sum, true
 }
 
 // exact returns a linear form that equals the value of p.
 func (q *problem) exact(p scev.Poly, s side) (linear, bool) {
-	if len(p.Terms) == 0 || p.Const == 0 && p.ShiftedAtom() != nil || q.loops[s] != nil && q.scev.IsExact(p, q.loops[s]) {
+	if len(p.Terms) == 0 || p.Const == 0 && p.ShiftedAtom() != nil || q.loops[s] != nil && q.addsUp(p, q.loops[s]) {
 		return q.congruent(p, s)
 	}
 	return q.variable(p, s)
+}
+
+// addsUp reports whether p is the plain sum of its terms in l: neither it nor any product in it wraps.
+func (q *problem) addsUp(p scev.Poly, l *analysis.Loop) bool {
+	return q.scev.IsExact(p, l) && !slices.ContainsFunc(p.Terms, func(term scev.Term) bool {
+		return len(term.Atoms()) > 1 && !q.scev.IsExact(productOf(term), l)
+	})
+}
+
+// productOf returns a term without its coefficient.
+func productOf(term scev.Term) scev.Poly {
+	term.Coef = 1
+	return scev.Poly{Type: ir.I32, Terms: []scev.Term{term}}
 }
 
 // assume adds what the loops around one side guarantee about the variables so far.
@@ -121,7 +132,7 @@ func atLeastZero(pred ir.Pred, x, y linear) linear {
 func (q *problem) assumeAccessed(address scev.Address, s side) {
 	for _, subscript := range address.Subscripts {
 		p := subscript.Poly
-		if !subscript.IsSmallIfAccessed() || p.ShiftedAtom() == nil || max(p.Const, -p.Const) > scev.SmallOffset {
+		if !subscript.IsSmallIfAccessed() || p.ShiftedAtom() == nil || analysis.Magnitude(p.Const) > scev.SmallOffset {
 			continue
 		}
 		bounds := scev.Interval{Lo: -1 << 30, Hi: 1 << 30}

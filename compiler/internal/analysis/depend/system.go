@@ -1,6 +1,10 @@
 package depend
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
+)
 
 // Limits on a system. Beyond them it counts as feasible.
 const (
@@ -31,13 +35,6 @@ func (x linear) shifted(by int64) linear {
 	return x
 }
 
-func gcd(a, b int64) int64 {
-	for b != 0 {
-		a, b = b, a%b
-	}
-	return max(a, -a)
-}
-
 // system is a conjunction of constraints.
 type system struct {
 	constraints   []linear
@@ -49,7 +46,7 @@ func (s *system) require(x linear) {
 	var divisor int64
 	for _, coef := range x.coefs {
 		if coef != 0 && divisor != 1 {
-			divisor = gcd(divisor, coef)
+			divisor = analysis.GCD(divisor, coef)
 		}
 	}
 	if divisor == 0 {
@@ -62,7 +59,7 @@ func (s *system) require(x linear) {
 		}
 		x.constant = (x.constant - (x.constant%divisor+divisor)%divisor) / divisor
 	}
-	if max(x.constant, -x.constant) > maxConstant || slices.Max(x.coefs[:]) > maxCoefficient || slices.Min(x.coefs[:]) < -maxCoefficient {
+	if analysis.Magnitude(x.constant) > maxConstant || slices.Max(x.coefs[:]) > maxCoefficient || slices.Min(x.coefs[:]) < -maxCoefficient {
 		return
 	}
 	for i := range s.constraints {

@@ -53,7 +53,7 @@ func (x Address) Distance(y Address) (int64, bool) {
 	bytes := x.Offset - y.Offset
 	for i, s := range x.Subscripts {
 		distance, ok := s.Poly.Distance(y.Subscripts[i].Poly)
-		if !ok || s.Scale != y.Subscripts[i].Scale || distance != 0 && (!s.IsSmallIfAccessed() || abs(distance) > SmallOffset) {
+		if !ok || s.Scale != y.Subscripts[i].Scale || distance != 0 && (!s.IsSmallIfAccessed() || analysis.Magnitude(distance) > SmallOffset) {
 			return 0, false
 		}
 		bytes += distance * s.Scale
@@ -151,12 +151,12 @@ func (a *Analysis) movesSteadily(s Subscript, r Recurrence, access Access, l *an
 			return true
 		}
 		origin := a.Range(r[0].Plus(-s.Poly.Const), l).plus(Interval{s.Poly.Const, s.Poly.Const})
-		if small && abs(s.Poly.Const) <= SmallOffset && fullInterval(ir.I32).covers(origin) {
+		if small && analysis.Magnitude(s.Poly.Const) <= SmallOffset && fullInterval(ir.I32).covers(origin) {
 			return true
 		}
 	}
 	trips, ok := a.MaxTrips(l)
-	if !ok || abs(step) > SmallOffset {
+	if !ok || analysis.Magnitude(step) > SmallOffset {
 		return false
 	}
 	travel := step * (trips - 1)

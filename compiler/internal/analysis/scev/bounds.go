@@ -156,7 +156,7 @@ func (a *Analysis) Holds(pred ir.Pred, x, y Poly, l *analysis.Loop) bool {
 		return true
 	}
 	distance, constant := x.Distance(y)
-	return constant && abs(distance) <= SmallOffset && pred.Holds(ir.I32, distance, 0) &&
+	return constant && analysis.Magnitude(distance) <= SmallOffset && pred.Holds(ir.I32, distance, 0) &&
 		fullInterval(ir.I32).covers(right.plus(Interval{distance, distance}))
 }
 
@@ -303,7 +303,7 @@ func (a *Analysis) inductionRange(phi *ir.Value, l *analysis.Loop) Interval {
 		}
 		return bounds
 	}
-	if trips, ok := a.MaxTrips(l); ok && abs(step) <= SmallOffset {
+	if trips, ok := a.MaxTrips(l); ok && analysis.Magnitude(step) <= SmallOffset {
 		travel := step * (trips - 1)
 		if bounds = bounds.plus(Interval{min(travel, 0), max(travel, 0)}); full.covers(bounds) {
 			return bounds

@@ -1,6 +1,7 @@
 package scev
 
 import (
+	"cmp"
 	"iter"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
@@ -110,7 +111,7 @@ func (a *Analysis) counterAt(b *ir.Block, l *analysis.Loop) *Counter {
 		return c
 	}
 	c.Step = step
-	if step > maxStep || step < -maxStep || !a.orient(c, l) {
+	if analysis.Magnitude(step) > maxStep || !a.orient(c, l) {
 		return nil
 	}
 	if c.Start.Type == ir.I32 {
@@ -153,6 +154,9 @@ func (a *Analysis) orient(c *Counter, l *analysis.Loop) bool {
 // Rises reports whether a signed test fails for large values.
 func (c *Counter) Rises() bool { return c.Pred == ir.SLT || c.Pred == ir.SLE }
 
+// Direction returns 1 for a constant step upward, and -1 for one downward.
+func (c *Counter) Direction() int64 { return int64(cmp.Compare(c.Step, 0)) }
+
 // Slack is what to add to Bound to get the first value that fails a signed test.
 func (c *Counter) Slack() int64 {
 	switch c.Pred {
@@ -178,7 +182,7 @@ func (c *Counter) SafeBounds() Interval {
 // indexesMemory reports whether every iteration makes an access whose subscript
 // would leave its object before the counter could wrap.
 func (a *Analysis) indexesMemory(c *Counter, l *analysis.Loop) bool {
-	if abs(c.Step) > SmallOffset {
+	if analysis.Magnitude(c.Step) > SmallOffset {
 		return false
 	}
 	startsSmall := Interval{-SmallOffset, SmallOffset}.covers(a.Range(c.Start, l))
@@ -202,7 +206,7 @@ func (a *Analysis) indexesMemory(c *Counter, l *analysis.Loop) bool {
 					continue
 				}
 				distance, near := r[0].Distance(c.Start)
-				if near && step == c.Step && abs(distance) <= SmallOffset || startsSmall && abs(step) >= abs(c.Step) {
+				if near && step == c.Step && analysis.Magnitude(distance) <= SmallOffset || startsSmall && analysis.Magnitude(step) >= analysis.Magnitude(c.Step) {
 					return true
 				}
 			}
@@ -210,8 +214,6 @@ func (a *Analysis) indexesMemory(c *Counter, l *analysis.Loop) bool {
 	}
 	return false
 }
-
-func abs(x int64) int64 { return max(x, -x) }
 
 // Trips returns how often the test runs, if that is a constant and no other exit is taken.
 func (c *Counter) Trips() (int64, bool) {
@@ -229,17 +231,15 @@ func (c *Counter) Trips() (int64, bool) {
 		return c.tripsOver(c.Limit.Const - start), true
 	}
 	// After a guard the true distance has the sign of the step, which undoes any wrapping.
-	direction := c.Step / abs(c.Step)
+	direction := c.Direction()
 	whole := int64(ir.I32.Unsigned((distance+c.Step)*direction)) * direction
 	return c.tripsOver(whole - c.Step), ok && c.Guarded
 }
 
 // tripsOver returns how often a signed test runs if Bound is distance beyond Start.
 func (c *Counter) tripsOver(distance int64) int64 {
-	if distance += c.Slack(); c.Step < 0 {
-		distance = -distance
-	}
-	return (max(distance, 0)+abs(c.Step)-1)/abs(c.Step) + 1
+	ahead, step := (distance+c.Slack())*c.Direction(), c.Step*c.Direction()
+	return (max(ahead, 0)+step-1)/step + 1
 }
 
 // MaxTrips returns a bound on how often l's header runs each time that l is entered.
@@ -276,6 +276,14 @@ func (a *Analysis) Governor(phi *ir.Value, l *analysis.Loop) *Counter {
 		if first := c.Start.Plus(-c.Step); c.Guarded || fullInterval(ir.I32).covers(a.Range(first, l).plus(Interval{c.Step, c.Step})) {
 			return c
 		}
+	}
+	return nil
+}
+
+// Governed returns the phi of which c is the Governor, or nil.
+func (a *Analysis) Governed(c *Counter, l *analysis.Loop) *ir.Value {
+	if phi := a.Poly(c.Tested).ShiftedAtom(); phi != nil && a.Governor(phi, l) == c {
+		return phi
 	}
 	return nil
 }

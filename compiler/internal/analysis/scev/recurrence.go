@@ -26,7 +26,7 @@ func (r Recurrence) Step() (int64, bool) {
 
 // Of returns how v, of any type, evolves in l; nil if that is no Recurrence.
 func (a *Analysis) Of(v *ir.Value, l *analysis.Loop) Recurrence {
-	if !Describes(v.Type) {
+	if !hasPoly(v.Type) {
 		return nil
 	}
 	return a.Evolve(a.PolyAt(v, l.Header), l)

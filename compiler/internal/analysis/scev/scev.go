@@ -74,8 +74,8 @@ func (a *Analysis) factsOf(l *analysis.Loop) *loopFacts {
 	return facts
 }
 
-// Describes reports whether values of type t have polynomials.
-func Describes(t ir.Type) bool { return t == ir.I32 || t == ir.I64 || t == ir.Ptr }
+// hasPoly reports whether values of type t have polynomials.
+func hasPoly(t ir.Type) bool { return t == ir.I32 || t == ir.I64 || t == ir.Ptr }
 
 func polyType(t ir.Type) ir.Type {
 	if t == ir.Ptr {
@@ -84,7 +84,7 @@ func polyType(t ir.Type) ir.Type {
 	return t
 }
 
-// Poly returns v, whose type Describes accepts, as a polynomial.
+// Poly returns v, whose type hasPoly accepts, as a polynomial.
 func (a *Analysis) Poly(v *ir.Value) Poly { return a.poly(v, 0) }
 
 // PolyAt is Poly for a use in b. The result of a loop that has ended there is an atom.

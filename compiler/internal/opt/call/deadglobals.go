@@ -1,8 +1,6 @@
 package call
 
 import (
-	"slices"
-
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
@@ -49,33 +47,4 @@ func removeDeadGlobals(m *pass.Module) (changed bool) {
 		}
 	}
 	return changed
-}
-
-// globalLeaves lists, by name, the value that stands for a global in each function that uses it.
-func globalLeaves(m *ir.Module) map[string][]*ir.Value {
-	leaves := map[string][]*ir.Value{}
-	for _, f := range m.Funcs {
-		for v := range f.Values() {
-			for i, arg := range v.Args {
-				if arg.Op == ir.OpGlobal && arg.Uses()[0] == (ir.Use{User: v, Index: i}) {
-					leaves[arg.Sym] = append(leaves[arg.Sym], arg)
-				}
-			}
-		}
-	}
-	return leaves
-}
-
-// indexedUses lists the uses of bases, looking through indexing.
-func indexedUses(bases []*ir.Value) (uses []ir.Use) {
-	for addresses := slices.Clone(bases); len(addresses) > 0; addresses = addresses[1:] {
-		for _, use := range addresses[0].Uses() {
-			if use.User.Op == ir.OpIndex {
-				addresses = append(addresses, use.User)
-			} else {
-				uses = append(uses, use)
-			}
-		}
-	}
-	return uses
 }

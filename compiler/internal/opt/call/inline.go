@@ -102,9 +102,6 @@ func (in *inliner) isInlinable(node *analysis.CallNode) bool {
 	return isKnown(node.Func) && !node.Recursive && in.sites[node.Index] > 0
 }
 
-// isKnown reports whether a call of f runs the body that f has here.
-func isKnown(f *ir.Func) bool { return f.HasBody() && f.Linkage != ir.Weak }
-
 func (in *inliner) shape(node *analysis.CallNode) *shape {
 	if in.shapes[node.Index] == nil {
 		in.shapes[node.Index] = measure(node.Func)

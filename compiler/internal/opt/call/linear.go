@@ -55,7 +55,8 @@ func loopLinearRecursions(m *pass.Module) bool {
 		if r == nil {
 			continue
 		}
-		if r.rewrite(); r.halved != nil {
+		r.rewrite()
+		if r.halved != nil {
 			negative := addClone(m.Module, f, "negative")
 			retarget(negative, f.Name, negative.Name)
 			r.divertNegative(negative.Name)

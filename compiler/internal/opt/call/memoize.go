@@ -60,13 +60,6 @@ func memoizeAll(m *pass.Module) (changed bool) {
 	return changed
 }
 
-// varyingParams returns the parameters that some of calls, which are of f itself, do not just pass on.
-func varyingParams(f *ir.Func, calls []*ir.Value) []*ir.Value {
-	return slices.DeleteFunc(slices.Clone(f.Params), func(param *ir.Value) bool {
-		return !slices.ContainsFunc(calls, func(call *ir.Value) bool { return call.Args[param.Aux] != param })
-	})
-}
-
 func isMemoizable(facts *analysis.Cache, calls []*ir.Value) bool {
 	f := facts.Func
 	keys := varyingParams(f, calls)
@@ -74,42 +67,6 @@ func isMemoizable(facts *analysis.Cache, calls []*ir.Value) bool {
 	return f.Linkage == ir.Internal && f.Result != ir.Void && f.Result.Size() <= wordSize &&
 		0 < len(keys) && len(keys) <= maxKeys && !slices.ContainsFunc(keys, isWide) &&
 		facts.Program.Summary(f.Name).ReadOnly() && f.Size() <= maxMemoizedSize && recursesTwice(calls)
-}
-
-// recursesTwice reports whether one run of a function may make more than one of calls.
-func recursesTwice(calls []*ir.Value) bool {
-	if len(calls) == 0 {
-		return false
-	}
-	calling, reached := map[*ir.Block]bool{}, map[*ir.Block]bool{}
-	var work []*ir.Block
-	for _, call := range calls {
-		if calling[call.Block] {
-			return true
-		}
-		calling[call.Block] = true
-		work = append(work, call.Block)
-	}
-	for i := 0; i < len(work); i++ {
-		for _, succ := range work[i].Succs {
-			if calling[succ] {
-				return true
-			}
-			if !reached[succ] {
-				reached[succ] = true
-				work = append(work, succ)
-			}
-		}
-	}
-	return false
-}
-
-func retarget(f *ir.Func, from, to string) {
-	for v := range f.Values() {
-		if v.Op == ir.OpCall && v.Sym == from {
-			v.Sym = to
-		}
-	}
 }
 
 func memoize(m *ir.Module, f *ir.Func, program *analysis.Program) {

@@ -1,8 +1,6 @@
 package call
 
-import (
-	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
-)
+import "github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
 
 // InlineRecursion copies a small function that recurses more than once into
 // itself, so that every other level of the recursion makes no call.

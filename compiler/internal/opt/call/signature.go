@@ -33,13 +33,6 @@ func narrowSignatures(m *pass.Module) (changed bool) {
 	return changed
 }
 
-// isClosed reports whether all the calls of a function are known, and there are some.
-func isClosed(node *analysis.CallNode) bool {
-	return !node.Open && len(node.Sites) > 0
-}
-
-func isConstant(v *ir.Value) bool { return v.Op == ir.OpConst || v.Op == ir.OpGlobal }
-
 // agreement finds the constant that some values, of any functions, all are.
 type agreement struct {
 	constant *ir.Value
@@ -76,15 +69,6 @@ func propagateArguments(node *analysis.CallNode) (changed bool) {
 	return changed
 }
 
-func returns(f *ir.Func) (list []*ir.Value) {
-	for _, b := range f.Blocks {
-		if b.Last().Op == ir.OpReturn {
-			list = append(list, b.Last())
-		}
-	}
-	return list
-}
-
 func propagateResult(node *analysis.CallNode) (changed bool) {
 	f := node.Func
 	if f.Result == ir.Void {
@@ -103,28 +87,6 @@ func propagateResult(node *analysis.CallNode) (changed bool) {
 		}
 	}
 	return changed
-}
-
-// maxFeeders bounds the values that are followed to show that one is not needed.
-const maxFeeders = 32
-
-// feedsOnly returns the pure values that are computed from sources, and reports
-// whether all their other uses match.
-func feedsOnly(sources []*ir.Value, match func(ir.Use) bool) (fed []*ir.Value, ok bool) {
-	work := slices.Clone(sources)
-	for i := 0; i < len(work); i++ {
-		for _, use := range work[i].Uses() {
-			user := use.User
-			if match(use) || slices.Contains(work[len(sources):], user) {
-				continue
-			}
-			if !user.Op.IsPure() && user.Op != ir.OpPhi || len(work) == len(sources)+maxFeeders {
-				return nil, false
-			}
-			work = append(work, user)
-		}
-	}
-	return work[len(sources):], true
 }
 
 // dropResult removes a result that serves only to compute further results of the same function.

@@ -55,10 +55,8 @@ func inlineCall(call *ir.Value, callee *ir.Func) {
 // separateReturns gives each path into a block that only returns a return of its own, where wanted says so.
 func separateReturns(f *ir.Func, wanted func(pred *ir.Block) bool) {
 	var exits []*ir.Block
-	for _, b := range f.Blocks {
-		if b.Last().Op == ir.OpReturn {
-			exits = append(exits, b)
-		}
+	for _, ret := range returns(f) {
+		exits = append(exits, ret.Block)
 	}
 	for i := 0; i < len(exits); i++ {
 		exit := exits[i]
@@ -100,16 +98,6 @@ func returnCall(build ir.Builder, callee string) {
 	}
 }
 
-// selfCalls lists the calls of f in f.
-func selfCalls(f *ir.Func) (calls []*ir.Value) {
-	for v := range f.Values() {
-		if v.Op == ir.OpCall && v.Sym == f.Name {
-			calls = append(calls, v)
-		}
-	}
-	return calls
-}
-
 // freshName returns name, with as many dots after it as make it new in m.
 func freshName(m *ir.Module, name string) string {
 	for m.Has(name) {
@@ -124,4 +112,25 @@ func addClone(m *ir.Module, f *ir.Func, suffix string) *ir.Func {
 	clone.Name, clone.Linkage = freshName(m, f.Name+"."+suffix), ir.Internal
 	m.AddFunc(clone)
 	return clone
+}
+
+// retarget makes the calls of from in f call to.
+func retarget(f *ir.Func, from, to string) {
+	for v := range f.Values() {
+		if v.Op == ir.OpCall && v.Sym == from {
+			v.Sym = to
+		}
+	}
+}
+
+// splitEntry moves all of the entry block but its allocas to a new block, which it returns.
+func splitEntry(f *ir.Func) *ir.Block {
+	entry := f.Entry()
+	body := entry.First().SplitBefore()
+	for v := range body.Values() {
+		if v.Op == ir.OpAlloca {
+			v.MoveBefore(entry.Last())
+		}
+	}
+	return body
 }

@@ -135,18 +135,6 @@ func identity(op ir.Op, t ir.Type) int64 {
 	return 0
 }
 
-// splitEntry moves all of the entry block but its allocas to a new block, which it returns.
-func splitEntry(f *ir.Func) *ir.Block {
-	entry := f.Entry()
-	body := entry.First().SplitBefore()
-	for v := range body.Values() {
-		if v.Op == ir.OpAlloca {
-			v.MoveBefore(entry.Last())
-		}
-	}
-	return body
-}
-
 // paramPhis gives header, which only the entry leads to, a phi in place of each parameter.
 func paramPhis(f *ir.Func, header *ir.Block) []*ir.Value {
 	phis := make([]*ir.Value, len(f.Params))
@@ -174,7 +162,12 @@ func loopBack(f *ir.Func, tails []tailCall, accumulate ir.Op) {
 			phis[i].SetArg(edge, arg)
 		}
 		if accumulator != nil {
-			accumulator.SetArg(edge, append([]*ir.Value{accumulator}, tail.steps...)[len(tail.steps)])
+			// With the accumulator for the call's result, the steps compute the next one.
+			next := accumulator
+			if len(tail.steps) > 0 {
+				next = tail.steps[len(tail.steps)-1]
+			}
+			accumulator.SetArg(edge, next)
 			call.ReplaceUses(accumulator)
 		} else if call.Type != ir.Void {
 			call.ReplaceUses(f.Undef(call.Type))

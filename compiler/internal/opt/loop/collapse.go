@@ -112,6 +112,7 @@ func polynomialForm(r scev.Recurrence) closedForm {
 	return func(e form.Emitter, k scev.Poly) (value, valid *ir.Value) { return e.Iterate(r, k), nil }
 }
 
+// skipToLast starts l in its last iteration. forms has an entry for each of phis; sums are as addsTheSame requires.
 func skipToLast(l *form.Loop, c *scev.Counter, phis []*ir.Value, forms []closedForm, sums []*ir.Value) {
 	e := l.AtEntry()
 	k := e.BackEdges(c)
@@ -129,8 +130,7 @@ func skipToLast(l *form.Loop, c *scev.Counter, phis []*ir.Value, forms []closedF
 		}
 	}
 	if !valid.IsInt(1) {
-		l.Version(valid)
-		e.Block().Last().Aux = ir.HintLikely
+		l.VersionLikely(valid)
 	}
 	entry := l.Header.PredIndex(l.Preheader())
 	for i, phi := range phis {

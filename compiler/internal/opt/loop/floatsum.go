@@ -69,7 +69,7 @@ func repeatFloatStep(from *ir.Block, model, first, addend, count *ir.Value) (end
 	x = b.Emit(ir.OpBitcast, ir.F32, b.Binary(ir.OpAdd, bitsZ, b.Binary(ir.OpMul, leap, move)))
 	left = b.Binary(ir.OpSub, left, leap)
 	b.Branch(b.ICmp(ir.UGT, left, b.Const(ir.I32, 1)), round, end)
-	form.Pass(round, round, []*ir.Value{x, left})
+	form.SetPhis(round, round, []*ir.Value{x, left})
 
 	b = ir.AtEnd(end).At(model.Pos)
 	return end, b.Select(b.ICmp(ir.EQ, left, zero), x, b.Binary(model.Op, x, addend))

@@ -70,8 +70,7 @@ func replaceIdiom(l *form.Loop, guarded bool) bool {
 	e := l.At(l.Entry().At(store.Pos))
 	count := e.Poly(e.BackEdges(c).Plus(1))
 	if guarded {
-		l.Version(e.CompareConst(ir.UGE, count, minGuardedBlockTrips))
-		e.Block().Last().Aux = ir.HintLikely
+		l.VersionLikely(e.CompareConst(ir.UGE, count, minGuardedBlockTrips))
 		e = l.At(l.Entry().At(store.Pos))
 	}
 	length := e.OpConst(ir.OpMul, e.Cast(ir.OpZExt, ir.I64, count), size)

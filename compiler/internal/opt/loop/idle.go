@@ -46,6 +46,6 @@ func exitWhenIdle(l *form.Loop) bool {
 		results = append(results, whenIdle(phi.Args[0]))
 	}
 	header.ReplaceSucc(latch, c.Exit)
-	form.Pass(header, c.Exit, results)
+	form.SetPhis(header, c.Exit, results)
 	return true
 }

@@ -105,11 +105,8 @@ func replaceRepeatedShift(l *form.Loop, c *scev.Counter, phi *ir.Value) bool {
 	if phi.Type != ir.I32 || phi.NumUses() != 1 || len(next.Args) != 2 || next.Args[0] != phi || !next.Args[1].IsConst() || !l.IsLiveOut(next) {
 		return false
 	}
-	op, amount := next.Op, next.Args[1].Aux
-	if shift, scales := map[ir.Op]ir.Op{ir.OpMul: ir.OpShl, ir.OpSDiv: ir.OpAShr, ir.OpUDiv: ir.OpLShr}[op]; scales && bits.OnesCount64(uint64(amount)) == 1 {
-		op, amount = shift, int64(bits.TrailingZeros64(uint64(amount)))
-	}
-	if op != ir.OpShl && op != ir.OpAShr && op != ir.OpLShr || amount <= 0 || amount >= 32 {
+	op, amount := asShift(next.Op, next.Args[1].Aux)
+	if amount <= 0 || amount >= 32 {
 		return false
 	}
 	// In 64 bits, a shift by the whole width needs no special case.
@@ -126,4 +123,22 @@ func replaceRepeatedShift(l *form.Loop, c *scev.Counter, phi *ir.Value) bool {
 	}
 	l.ReplaceOutside(next, e.Cast(ir.OpTrunc, ir.I32, e.Op(op, x, total)))
 	return true
+}
+
+// asShift returns the shift that does op with a constant, but for the rounding of OpSDiv. The amount is 0 if there is none.
+func asShift(op ir.Op, constant int64) (shift ir.Op, amount int64) {
+	if bits.OnesCount64(uint64(constant)) == 1 {
+		amount = int64(bits.TrailingZeros64(uint64(constant)))
+	}
+	switch op {
+	case ir.OpShl, ir.OpAShr, ir.OpLShr:
+		return op, constant
+	case ir.OpMul:
+		return ir.OpShl, amount
+	case ir.OpSDiv:
+		return ir.OpAShr, amount
+	case ir.OpUDiv:
+		return ir.OpLShr, amount
+	}
+	return op, 0
 }

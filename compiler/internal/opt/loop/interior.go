@@ -3,6 +3,7 @@ package loop
 import (
 	"slices"
 
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/scev"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/form"
@@ -50,12 +51,12 @@ func edgeTest(l *form.Loop, c *scev.Counter, test *ir.Value) (e edge, ok bool) {
 		x, bound, pred = bound, x, pred.Swap()
 	}
 	offset, moves := l.Scev.PolyAt(x, l.Header).Distance(l.Scev.Poly(c.Tested).Plus(-1))
-	if !moves || l.Defines(bound) || max(offset, -offset) > edgeWidth {
+	if !moves || l.Defines(bound) || analysis.Magnitude(offset) > edgeWidth {
 		return e, false
 	}
 	isNear := func(end scev.Poly) bool {
 		distance, constant := l.Scev.PolyAt(bound, l.Header).Distance(end)
-		return constant && max(distance, -distance) <= edgeWidth
+		return constant && analysis.Magnitude(distance) <= edgeWidth
 	}
 	e = edge{test: test, bound: bound, offset: offset, atStart: isNear(c.Start)}
 	if e.inside = pred.Holds(ir.I32, -1, 0); e.atStart {
@@ -71,12 +72,8 @@ func separateInterior(l *form.Loop, budget *int) bool {
 	if len(l.Blocks) == 1 || !l.IsInnermost() {
 		return false
 	}
-	c := l.Scev.LatchCounter(l.Loop)
-	if c == nil || c.Start.Type != ir.I32 {
-		return false
-	}
-	phi := l.Scev.Poly(c.Tested).ShiftedAtom()
-	if phi == nil || l.Scev.Governor(phi, l.Loop) != c || !seemsLong(l, c) || l.IsFallback() || !l.CanCopy(min(maxInteriorSize, *budget)) {
+	c, phi := longCounter(l)
+	if phi == nil || l.IsFallback() || !l.CanCopy(min(maxInteriorSize, *budget)) {
 		return false
 	}
 	edges, outerEdges, branches := findEdges(l, c)
@@ -110,7 +107,7 @@ func separateInterior(l *form.Loop, budget *int) bool {
 	header.AddBranch(b.ICmp(ir.SLT, phi, high), enter)
 	b = ir.AtEnd(enter)
 	b.Branch(b.ICmp(ir.SGE, phi, low), twin.Block(header), check)
-	form.Pass(enter, twin.Block(header), phis)
+	form.SetPhis(enter, twin.Block(header), phis)
 	return true
 }
 

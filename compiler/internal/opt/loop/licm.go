@@ -3,8 +3,6 @@ package loop
 import (
 	"slices"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/depend"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/form"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
@@ -20,35 +18,6 @@ var LICM = &pass.Pass{
 	PreservesCFG: true,
 	Exposes:      pass.Everything,
 	OnFunc:       func(f *pass.Func) bool { return form.Each(f, 1, hoistInvariants) },
-}
-
-// conflicts compares accesses of one loop, within a budget.
-type conflicts struct {
-	*form.Loop
-	fuel int
-}
-
-// What one loop may spend on comparing accesses.
-const (
-	conflictFuel   = 4096
-	dependenceCost = 64 // of a dependence test; an alias query costs 1
-)
-
-// touches reports whether v, in any iteration, may write the invariant location of
-// access, or read it if reading counts.
-func (c *conflicts) touches(v, access *ir.Value, location *analysis.Location, readingCounts bool) bool {
-	if c.fuel--; c.fuel < 0 {
-		return true
-	}
-	if !c.Memory.MayWrite(v, location) && (!readingCounts || !c.Memory.MayRead(v, location)) {
-		return false
-	}
-	// The test would rely on the guards of an inner loop around access, and those need not hold where it is moved to.
-	if !form.IsPlainAccess(v) || !c.Owns(access.Block) {
-		return true
-	}
-	c.fuel -= dependenceCost
-	return depend.NewTester(c.Scev, c.Forest, c.Memory).MayOverlap(v, access, c.Loop.Loop)
 }
 
 type hoister struct {

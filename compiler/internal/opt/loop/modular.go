@@ -2,6 +2,7 @@ package loop
 
 import (
 	"math"
+	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/scev"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
@@ -54,6 +55,7 @@ type exactAffine struct {
 	iterations int64 // the last iteration for which the results so far hold
 }
 
+// of returns how p evolves, or nil unless that is affine or constant.
 func (a *exactAffine) of(p scev.Poly, depth int) scev.Recurrence {
 	var quotient *ir.Value
 	p.Mentions(func(v *ir.Value) bool {
@@ -81,10 +83,11 @@ func (a *exactAffine) of(p scev.Poly, depth int) scev.Recurrence {
 	if r == nil {
 		return nil
 	}
-	r = append(r[:len(r):len(r)], scev.Constant(ir.I32, 0))
+	r = append(slices.Clip(r), scev.Constant(ir.I32, 0)) // the step of a constant
 	return scev.Recurrence{r[0].Plus(first * times), r[1].Plus(step * times)}
 }
 
+// ofQuotient is of for a division by a constant, whose dividend starts at a constant and rises by a multiple of it.
 func (a *exactAffine) ofQuotient(v *ir.Value, depth int) (first, step int64, ok bool) {
 	if len(v.Args) != 2 || !v.Args[1].IsConst() {
 		return 0, 0, false

@@ -30,7 +30,7 @@ func peel(l *form.Loop, budget *int) bool {
 	for phi := range l.Header.Phis() {
 		settles = settles || !l.Defines(l.Next(phi)) && slices.ContainsFunc(phi.Uses(), func(use ir.Use) bool { return l.Defines(use.User) })
 		for _, use := range phi.Uses() {
-			if test := use.User; test.Op == ir.OpICmp && test.Pred() <= ir.NE && l.Defines(test) &&
+			if test := use.User; test.Op == ir.OpICmp && (test.Pred() == ir.EQ || test.Pred() == ir.NE) && l.Defines(test) &&
 				test.Args[1-use.Index] == l.First(phi) && l.Scev.Governor(phi, l.Loop) != nil {
 				firstOnly = append(firstOnly, test)
 			}

@@ -39,20 +39,16 @@ func split(l *form.Loop, budget *int) bool {
 	if len(l.Blocks) == 1 {
 		return false
 	}
-	c := l.Scev.LatchCounter(l.Loop)
-	if c == nil || c.Start.Type != ir.I32 {
-		return false
-	}
-	phi := l.Scev.Poly(c.Tested).ShiftedAtom()
-	if phi == nil || l.Scev.Governor(phi, l.Loop) != c || !seemsLong(l, c) {
+	c, phi := longCounter(l)
+	if phi == nil {
 		return false
 	}
 	for i, t := range thresholds(l, c, phi) {
 		if i == 0 && (!l.CanCopy(maxUnswitched) || l.Interacts()) {
 			return false
 		}
-		before := l.Assuming(t.condition, t.early)
-		after := l.Assuming(t.condition, !t.early)
+		before := l.SizeAssuming(t.condition, t.early)
+		after := l.SizeAssuming(t.condition, !t.early)
 		limit := maxInnerGrowth
 		if _, isEdge := edgeTest(l, c, t.condition); isEdge || !l.IsInnermost() {
 			limit = maxOuterGrowth // Interior does better with several tests near the ends
@@ -64,6 +60,14 @@ func split(l *form.Loop, budget *int) bool {
 		}
 	}
 	return false
+}
+
+// longCounter returns the counter of l's latch and its variable, if l is worth dividing by their values.
+func longCounter(l *form.Loop) (c *scev.Counter, phi *ir.Value) {
+	if c = l.Scev.LatchCounter(l.Loop); c != nil && seemsLong(l, c) {
+		phi = l.Scev.Governed(c, l.Loop)
+	}
+	return c, phi
 }
 
 // seemsLong rules out loops that are known to be short, and windows that slide with an outer loop.
@@ -116,7 +120,7 @@ func splitAt(l *form.Loop, c *scev.Counter, phi *ir.Value, t threshold) {
 	case t.pred == c.Pred:
 		limit = e.Op(nearest, limit, t.bound)
 	case c.Slack() == 0: // the threshold includes its bound
-		step := c.Step / max(c.Step, -c.Step)
+		step := c.Direction()
 		limit = e.OpConst(ir.OpAdd, e.Op(nearest, inwards(e, limit, step, c.Guarded), t.bound), step)
 	default:
 		limit = e.Op(nearest, limit, inwards(e, t.bound, c.Slack(), true))
@@ -139,9 +143,9 @@ func splitAt(l *form.Loop, c *scev.Counter, phi *ir.Value, t threshold) {
 func continueIn(latch, header, other *ir.Block, pred ir.Pred, tested, limit *ir.Value, next []*ir.Value) {
 	between := latch.Last().SplitBefore()
 	between.ReplaceSucc(header, other)
-	form.Pass(between, other, next)
+	form.SetPhis(between, other, next)
 	latch.AddBranch(ir.Before(latch.Last()).ICmp(pred, tested, limit), header)
-	form.Pass(latch, header, next)
+	form.SetPhis(latch, header, next)
 }
 
 // inwards emits bound - step. That cannot wrap if some value is known to lie strictly inside the bound; otherwise it saturates.

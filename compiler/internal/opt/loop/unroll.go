@@ -53,7 +53,7 @@ func unrollFully(l *form.Loop, budget *int) bool {
 	run := dryRun{Loop: l, known: map[*ir.Value]int64{}, reached: map[*ir.Block][]*ir.Block{}}
 	trips := run.all(int(maxTrips))
 	limit := maxUnrolled
-	if l.Parent == nil && l.Func.Facts.Program.IsEntry(l.Func.Func) {
+	if l.IsEnteredOnce() {
 		limit = maxUnrolledOnce
 	} else if 2*run.kept <= run.executed {
 		limit = maxUnrolledFolded

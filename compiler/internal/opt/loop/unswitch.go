@@ -59,8 +59,8 @@ func cheapestInvariantBranch(l *form.Loop) (best *ir.Value, growth int) {
 		if candidates++; candidates > maxCandidates || candidates == 1 && !l.CanCopy(maxUnswitched) {
 			break
 		}
-		ifTrue := l.Assuming(condition, true)
-		ifFalse := l.Assuming(condition, false)
+		ifTrue := l.SizeAssuming(condition, true)
+		ifFalse := l.SizeAssuming(condition, false)
 		if added := ifTrue + ifFalse - l.Size(); best == nil || added < growth {
 			best, growth = condition, added
 		}

@@ -49,7 +49,7 @@ func cacheCalls(f *pass.Func) bool {
 	for _, c := range cached {
 		c.guard(f.Func)
 	}
-	return len(cached) > 0 && Promote(f.Facts)
+	return len(cached) > 0 && promoteAllocas(f.Facts)
 }
 
 // isGuardedByFlag reports whether b looks as this pass leaves the block of a call.

@@ -14,7 +14,7 @@ var Mem2Reg = &pass.Pass{
 	Family:       pass.Memory,
 	PreservesCFG: true,
 	Exposes:      pass.Everything,
-	OnFunc:       func(f *pass.Func) bool { return Promote(f.Facts) },
+	OnFunc:       func(f *pass.Func) bool { return promoteAllocas(f.Facts) },
 }
 
 // variable is an alloca on its way to SSA form.
@@ -43,8 +43,8 @@ type promoter struct {
 	phis      [][]placedPhi // by block id
 }
 
-// Promote is Mem2Reg for passes that make allocas themselves.
-func Promote(facts *analysis.Cache) bool {
+// promoteAllocas is Mem2Reg for passes that make allocas themselves.
+func promoteAllocas(facts *analysis.Cache) bool {
 	f := facts.Func
 	p := promoter{f: f}
 	for v := range f.Entry().Values() {

@@ -58,7 +58,7 @@ func splitObjects(f *pass.Func) bool {
 		changed = object.split(f) || changed
 	}
 	if changed {
-		Promote(f.Facts)
+		promoteAllocas(f.Facts)
 	}
 	return changed
 }

@@ -19,6 +19,13 @@ func (l *Loop) Version(condition *ir.Value) *ir.Copier {
 	return twin
 }
 
+// VersionLikely is Version for a condition that seldom fails. The twin is a fallback: see IsFallback.
+func (l *Loop) VersionLikely(condition *ir.Value) {
+	fork := l.Preheader()
+	l.Version(condition)
+	fork.Last().Aux = ir.HintLikely
+}
+
 // Chain lays copies of the body of a closed loop end to end.
 type Chain struct {
 	Tail  *ir.Block   // unterminated: where control is after the copies so far
@@ -75,8 +82,8 @@ func (c *Chain) Loop() *ir.Block {
 	return header
 }
 
-// Pass sets the first phis of target, for the edge from pred, to values.
-func Pass(pred, target *ir.Block, values []*ir.Value) {
+// SetPhis sets the first phis of target, for the edge from pred, to values.
+func SetPhis(pred, target *ir.Block, values []*ir.Value) {
 	i, edge := 0, target.PredIndex(pred)
 	for phi := range target.Phis() {
 		if i < len(values) {
@@ -89,7 +96,7 @@ func Pass(pred, target *ir.Block, values []*ir.Value) {
 // Resume ends the chain by entering the loop itself.
 func (c *Chain) Resume() {
 	ir.AtEnd(c.Tail).Jump(c.loop.Header)
-	Pass(c.Tail, c.loop.Header, c.State)
+	SetPhis(c.Tail, c.loop.Header, c.State)
 }
 
 // CutBackEdge makes l run once. Its latch must be able to exit.

@@ -90,9 +90,9 @@ func (e Emitter) BackEdges(c *scev.Counter) scev.Poly {
 	if c.Pred == ir.NE {
 		return c.Limit.Sub(c.Start).Scale(c.Step)
 	}
-	direction, furthest := int64(1), ir.OpSMax
-	if c.Step < 0 {
-		direction, furthest = -1, ir.OpSMin
+	direction, furthest := c.Direction(), ir.OpSMax
+	if direction < 0 {
+		furthest = ir.OpSMin
 	}
 	end := c.Limit.Plus(c.Slack())
 	if !c.Guarded {

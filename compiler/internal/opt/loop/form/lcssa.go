@@ -29,7 +29,7 @@ func (l *Loop) Close() bool { return CloseValues(l.Loop, l.Values()) }
 func CloseValues(l *analysis.Loop, values iter.Seq[*ir.Value]) bool {
 	var exits []*ir.Block
 	for v := range values {
-		outer := OuterUses(v, l)
+		outer := outerUses(v, l)
 		if len(outer) == 0 {
 			continue
 		}
@@ -59,8 +59,8 @@ func CloseValues(l *analysis.Loop, values iter.Seq[*ir.Value]) bool {
 	return exits != nil
 }
 
-// OuterUses returns the uses of v that lie beyond the edges that leave l.
-func OuterUses(v *ir.Value, l *analysis.Loop) []ir.Use {
+// outerUses returns the uses of v that lie beyond the edges that leave l.
+func outerUses(v *ir.Value, l *analysis.Loop) []ir.Use {
 	var outer []ir.Use
 	for _, use := range v.Uses() {
 		if !l.Contains(use.Block()) {

@@ -11,10 +11,6 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
 )
 
-// MaxHeight is how many levels of loops a loop may hold and still be worked on.
-// A block is then visited a bounded number of times, however deep the nest.
-const MaxHeight = 12
-
 // Loop is a loop in the form of Simplify, with the facts about its function.
 type Loop struct {
 	*analysis.Loop
@@ -23,67 +19,6 @@ type Loop struct {
 	Dom    *analysis.DomTree
 	Scev   *scev.Analysis
 	Memory *analysis.Memory
-}
-
-// Each offers every loop to transform, inner ones first, and reports whether any changed.
-//
-// A transform may edit its loop, the preheader and the exits. One analysis serves
-// all loops of a round, so that the work stays linear: when the graph changes, the
-// loops around the edit wait for the next round, as do the edited loop and its copies.
-func Each(f *pass.Func, rounds int, transform func(*Loop) bool) (changed bool) {
-	for round := range rounds {
-		if round > 0 {
-			f.RemoveUnreachable()
-			simplify(f)
-		}
-		shape := f.ShapeVersion()
-		changed = eachOnce(f, transform) || changed
-		if f.ShapeVersion() == shape {
-			break
-		}
-	}
-	return changed
-}
-
-func eachOnce(f *pass.Func, transform func(*Loop) bool) (changed bool) {
-	forest, dom := f.Facts.Loops(), f.Facts.Dominators()
-	l := &Loop{Func: f, Forest: forest, Dom: dom, Scev: scev.For(f.Facts), Memory: f.Facts.Memory()}
-	var skipped map[*analysis.Loop]bool
-	skip := func(loop *analysis.Loop) {
-		if skipped == nil {
-			skipped = map[*analysis.Loop]bool{}
-		}
-		for ; loop != nil && !skipped[loop]; loop = loop.Parent {
-			skipped[loop] = true
-		}
-	}
-	for _, l.Loop = range slices.Backward(forest.All) {
-		if skipped[l.Loop] {
-			continue
-		}
-		if IsTooTall(l.Loop) {
-			skip(l.Loop)
-			continue
-		}
-		shape, blocks := f.ShapeVersion(), len(f.Blocks)
-		if l.Preheader() == nil || !transform(l) {
-			continue
-		}
-		changed = true
-		l.Scev.Forget()
-		if f.ShapeVersion() != shape {
-			skip(l.Parent)
-			for _, b := range f.Blocks[blocks:] {
-				forest.Add(b, l.Parent)
-			}
-		}
-	}
-	return changed
-}
-
-// IsTooTall reports whether l holds more than MaxHeight levels of loops.
-func IsTooTall(l *analysis.Loop) bool {
-	return slices.ContainsFunc(l.Nest(), func(inner *analysis.Loop) bool { return inner.Depth-l.Depth > MaxHeight })
 }
 
 // With returns another loop of the same function.
@@ -186,43 +121,4 @@ func (l *Loop) Prune(v *ir.Value) {
 			v.Remove()
 		}
 	}
-}
-
-// IsFallback reports whether l is behind an unlikely branch, as is a loop that stands in where a faster form does not apply.
-func (l *Loop) IsFallback() bool {
-	b := l.Header
-	from := l.Preheader()
-	if len(from.Preds) == 1 {
-		b, from = from, from.Preds[0]
-	}
-	hint := from.Last().Aux
-	return hint == ir.HintLikely && from.Succs[1] == b || hint == ir.HintUnlikely && from.Succs[0] == b
-}
-
-// isOverStrips reports whether l steps from strip to strip: it ends once a choice between the next start and a limit takes the limit.
-func isOverStrips(l *analysis.Loop) bool {
-	latch := l.Latch()
-	if latch == nil || len(latch.Succs) != 2 || len(l.Children) == 0 {
-		return false
-	}
-	test := latch.Last().Args[0]
-	if test.Op != ir.OpICmp || test.Pred() != ir.NE && test.Pred() != ir.EQ {
-		return false
-	}
-	end, limit := test.Args[0], test.Args[1]
-	if l.Defines(limit) {
-		end, limit = limit, end
-	}
-	return (end.Op == ir.OpSelect || end.Op == ir.OpPhi) && l.Defines(end) && slices.Contains(end.Args, limit)
-}
-
-// WorkDepths returns the depth of each loop without the loops over strips, which only divide the work inside them.
-func WorkDepths(forest *analysis.LoopForest) map[*analysis.Loop]int {
-	depths := make(map[*analysis.Loop]int, len(forest.All))
-	for _, l := range forest.All {
-		if depths[l] = depths[l.Parent]; !isOverStrips(l) {
-			depths[l]++
-		}
-	}
-	return depths
 }

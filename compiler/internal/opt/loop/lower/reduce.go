@@ -5,6 +5,7 @@ package lower
 import (
 	"slices"
 
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/scev"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/form"
@@ -131,7 +132,7 @@ func join(l *form.Loop, streams []*stream, s *stream) []*stream {
 	}
 	for _, known := range streams {
 		distance, ok := s.address.Distance(known.address)
-		if !ok || max(distance, -distance) > maxReach {
+		if !ok || analysis.Magnitude(distance) > maxReach {
 			continue
 		}
 		sameSubscripts := slices.EqualFunc(s.address.Subscripts, known.address.Subscripts, func(a, b scev.Subscript) bool { return a.Poly.Equal(b.Poly) })

@@ -3,6 +3,7 @@ package lower
 import (
 	"slices"
 
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/scev"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/form"
@@ -19,7 +20,7 @@ var Unroll = &pass.Pass{
 	Exposes:  pass.Everything,
 	OnFunc: func(f *pass.Func) bool {
 		budget := form.GrowthBudget(f)
-		depths, deepest := form.WorkDepths(f.Facts.Loops()), 0
+		depths, deepest := workDepths(f.Facts.Loops()), 0
 		for _, depth := range depths {
 			deepest = max(deepest, depth)
 		}
@@ -55,7 +56,7 @@ func measure(l *form.Loop) shape {
 	for v := range l.Values() {
 		switch {
 		case v.Op == ir.OpPhi && v.Block == l.Header:
-			if step, constant := l.Scev.Of(v, l.Loop).Step(); constant && max(step, -step) < maxReach/2 {
+			if step, constant := l.Scev.Of(v, l.Loop).Step(); constant && analysis.Magnitude(step) < maxReach/2 {
 				s.overhead++
 			} else if next := l.Next(v); next.Op == ir.OpPhi && next.Block == l.Header || outlives(v, next) {
 				s.overhead, s.copies = s.overhead+1, s.copies+1
@@ -106,9 +107,8 @@ func unroll(l *form.Loop, shallow bool, budget *int) bool {
 	}
 	if c != nil {
 		if trips, constant := c.Trips(); constant {
-			runsOnce := l.Parent == nil && l.Func.Facts.Program.IsEntry(l.Func.Func)
 			factor := exactFactor(trips, s.factor(limit))
-			return (!runsOnce || trips >= minSingleRunTrips) && afford(factor) && unrollExactly(l, factor, int(trips%int64(factor)))
+			return (!l.IsEnteredOnce() || trips >= minSingleRunTrips) && afford(factor) && unrollExactly(l, factor, int(trips%int64(factor)))
 		}
 	}
 	if phi := steppedBy(l, c); phi != nil {
@@ -156,7 +156,7 @@ func steppedBy(l *form.Loop, c *scev.Counter) *ir.Value {
 // closeChain makes the end of the chain go back to header.
 func closeChain(chain *form.Chain, header *ir.Block) {
 	ir.AtEnd(chain.Tail).Jump(header)
-	form.Pass(chain.Tail, header, chain.State)
+	form.SetPhis(chain.Tail, header, chain.State)
 }
 
 // unrollExactly runs the iterations that are left over first, and so needs no second loop.
@@ -199,7 +199,7 @@ func unrollWithRemainder(l *form.Loop, c *scev.Counter, phi *ir.Value, factor in
 	chain := l.NewChain()
 	batches := l.Func.NewBlock()
 	ir.AtEnd(chain.Tail).Branch(starts, batches, l.Header)
-	form.Pass(chain.Tail, l.Header, chain.State)
+	form.SetPhis(chain.Tail, l.Header, chain.State)
 	chain.Tail = batches
 	header := chain.Loop()
 	for range factor - 1 {
@@ -208,7 +208,7 @@ func unrollWithRemainder(l *form.Loop, c *scev.Counter, phi *ir.Value, factor in
 	last := chain.Append(false).Block(latch)
 	last.Last().SplitBefore()
 	last.AddBranch(hasRoom(l.At(ir.Before(last.Last())), chain.State[counter]), header)
-	form.Pass(last, header, chain.State)
+	form.SetPhis(last, header, chain.State)
 	chain.Resume()
 	return true
 }

@@ -3,6 +3,7 @@ package nest
 import (
 	"slices"
 
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/scev"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/form"
@@ -37,7 +38,7 @@ func block(l *form.Loop) bool {
 		return false
 	}
 	n, ok := asPerfect(l)
-	if !ok || magnitude(n.inner.Step) != 1 || !n.inner.Guarded || n.outer.isShort(2) {
+	if !ok || analysis.Magnitude(n.inner.Step) != 1 || !n.inner.Guarded || n.outer.isShort(2) {
 		return false
 	}
 	length := n.stripLength()
@@ -48,8 +49,6 @@ func block(l *form.Loop) bool {
 	return true
 }
 
-func magnitude(x int64) int64 { return max(x, -x) }
-
 // stream stands for the accesses of an inner loop that move through the same cache lines.
 type stream struct {
 	address      scev.Address
@@ -59,7 +58,9 @@ type stream struct {
 func (n perfect) streams() (found []stream) {
 	stride := func(l counted) func(*ir.Value) int64 {
 		varies := l.Tainted(l.phi)
-		return func(access *ir.Value) int64 { return magnitude(strideBy(l.Loop, access, l.phi, varies) * l.Step) }
+		return func(access *ir.Value) int64 {
+			return int64(analysis.Magnitude(strideBy(l.Loop, access, l.phi, varies) * l.Step))
+		}
 	}
 	inner, outer := stride(n.inner), stride(n.outer)
 	for _, access := range n.all {
@@ -73,7 +74,7 @@ func (n perfect) streams() (found []stream) {
 
 func (s stream) sharesLines(other stream) bool {
 	distance, constant := s.address.Distance(other.address)
-	return constant && magnitude(distance) < cacheLine
+	return constant && analysis.Magnitude(distance) < cacheLine
 }
 
 // isReused reports whether blocking saves misses of s, when the outer loop does lanes iterations at once.
@@ -180,7 +181,7 @@ func (n perfect) stripMine(length int64) {
 
 	latch.AddBranch(ir.Before(latch.Last()).ICmp(ir.NE, end, limit), header)
 	carried[0] = end
-	form.Pass(latch, header, carried)
+	form.SetPhis(latch, header, carried)
 
 	notPast := toward.Swap().Not()
 	promise(header, e.Compare(notPast, first, start), e.Compare(notPast, end, limit), e.Compare(toward, start, end))

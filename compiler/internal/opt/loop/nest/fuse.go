@@ -134,7 +134,9 @@ func fuse(first, second counted) {
 	first.CutBackEdge()
 	latch.ReplaceSucc(second.Header, first.Header)
 	for _, c := range carried {
-		if c.phi.SetArgs(c.first, c.next); first.Header.Preds[0] != entry {
+		if first.Header.Preds[0] == entry {
+			c.phi.SetArgs(c.first, c.next)
+		} else {
 			c.phi.SetArgs(c.next, c.first)
 		}
 		c.phi.MoveBefore(first.Header.First())

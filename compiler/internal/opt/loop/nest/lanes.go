@@ -141,7 +141,7 @@ func (b *jammer) copyLead(earlier []*lane) *lane {
 		condition, wanted := l.value(block.Last().Args[0]), block.Succs[0] == b.lead[i+1]
 		if from := b.at; block == b.skips && search != nil {
 			b.require(condition, wanted, search.Block)
-			form.Pass(from, search.Block, []*ir.Value{l.value(counter)})
+			form.SetPhis(from, search.Block, []*ir.Value{l.value(counter)})
 		} else {
 			b.require(condition, wanted, b.single)
 		}
@@ -191,7 +191,7 @@ func (b *jammer) copyInner(lanes []*lane) {
 	}
 	from := b.at
 	b.require(b.continues(lanes[0]), false, header)
-	form.Pass(from, header, next)
+	form.SetPhis(from, header, next)
 }
 
 // continues emits the inner loop's test for a lane, after the jammed body.
@@ -245,7 +245,7 @@ func (b *jammer) finishAlone(l *lane, results, values []*ir.Value) []*ir.Value {
 	for _, phi := range inner.Phis() {
 		state = append(state, l.body.Value(phi.PhiArg(inner.Exiting)))
 	}
-	form.Pass(from, header, state)
+	form.SetPhis(from, header, state)
 	latch.ReplaceSucc(inner.Exit, b.at)
 	merged := make([]*ir.Value, len(results))
 	for k, result := range results {

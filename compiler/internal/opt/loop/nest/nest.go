@@ -4,6 +4,7 @@ package nest
 import (
 	"slices"
 
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/depend"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/scev"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
@@ -22,11 +23,11 @@ type counted struct {
 
 func asCounted(l *form.Loop) (counted, bool) {
 	c := l.SoleCounter()
-	if c == nil || c.Start.Type != ir.I32 || l.Forest.Irreducible || l.Preheader() == nil {
+	if c == nil || l.Forest.Irreducible || l.Preheader() == nil {
 		return counted{}, false
 	}
-	phi := l.Scev.Poly(c.Tested).ShiftedAtom()
-	return counted{l, c, phi}, phi != nil && l.Scev.Governor(phi, l.Loop) == c && l.Next(phi) == c.Tested
+	phi := l.Scev.Governed(c, l.Loop)
+	return counted{l, c, phi}, phi != nil && l.Next(phi) == c.Tested
 }
 
 // asPair returns a counted loop and the one counted loop directly inside it.
@@ -43,8 +44,8 @@ func asPair(l *form.Loop) (outer, inner counted, ok bool) {
 // ahead is the gap between two runs of which the second is least to most iterations later.
 func (l counted) ahead(least, most int64) depend.Gap {
 	scale := func(iterations int64) int64 {
-		if max(iterations, -iterations) == depend.Unbounded {
-			return iterations * (l.Step / max(l.Step, -l.Step))
+		if analysis.Magnitude(iterations) == depend.Unbounded {
+			return iterations * l.Direction()
 		}
 		return iterations * l.Step
 	}

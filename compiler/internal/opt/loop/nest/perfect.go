@@ -84,9 +84,7 @@ func (n perfect) makePermutable() bool {
 		return false
 	}
 	if holds := o.assumptions(); !holds.IsInt(1) {
-		fork := n.outer.Preheader()
-		n.outer.Version(holds)
-		fork.Last().Aux = ir.HintLikely
+		n.outer.VersionLikely(holds)
 	}
 	return true
 }

@@ -111,12 +111,14 @@ func spoilingBlocks(outer, inner *form.Loop) (blocks []*ir.Block, rare bool) {
 	return blocks, true
 }
 
+// remember keeps the inputs and results of inner in variables of outer, and branches round inner while they are current.
 func remember(outer, inner *form.Loop, inputs []*ir.Value, spoilers []*ir.Block) {
 	inner.Close()
 	f, start, fork, exit := outer.Func, outer.Preheader(), inner.Preheader(), form.ExitBlocks(inner.Loop)[0]
 	fork.SplitEdge(inner.Header)
 	join := exit.FirstNonPhi().SplitBefore()
 	fork.AddBranch(f.Bool(false), join)
+	// last returns what v was when inner last ended, or zero at first and after any of forgotten.
 	last := func(v *ir.Value, forgotten ...*ir.Block) *ir.Value {
 		variable := ir.NewVariable(v.Type)
 		variable.Define(exit, v)
@@ -135,7 +137,10 @@ func remember(outer, inner *form.Loop, inputs []*ir.Value, spoilers []*ir.Block)
 	for _, input := range inputs {
 		before := last(input)
 		if input.Type.IsFloat() { // 0 and -0 differ, and a NaN is the same as itself
-			bits := map[ir.Type]ir.Type{ir.F32: ir.I32, ir.F64: ir.I64}[input.Type]
+			bits := ir.I32
+			if input.Type == ir.F64 {
+				bits = ir.I64
+			}
 			input, before = e.Emit(ir.OpBitcast, bits, input), e.Emit(ir.OpBitcast, bits, before)
 		}
 		same = e.Binary(ir.OpAnd, same, e.ICmp(ir.EQ, input, before))
