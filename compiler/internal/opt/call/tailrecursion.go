@@ -30,6 +30,9 @@ type tailCall struct {
 const maxTailBlocks = 8
 
 func removeTailRecursion(f *pass.Func) bool {
+	if !f.Facts.Program.Summary(f.Name).Iterates() {
+		return false
+	}
 	calls := selfCalls(f.Func)
 	// Memoize does better where each call is still a call.
 	return len(calls) > 0 && isKnown(f.Func) && !isMemoizable(f.Facts, calls) && loopTailCalls(f.Facts, calls)

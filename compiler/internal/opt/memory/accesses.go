@@ -1,6 +1,8 @@
 package memory
 
 import (
+	"slices"
+
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
@@ -32,30 +34,38 @@ type accessIndex struct {
 	budget, searchBudget int
 }
 
-func newAccessIndex(facts *analysis.Cache) *accessIndex {
-	index := &accessIndex{memory: facts.Memory()}
-	isAccess := func(v *ir.Value) bool { return v.Op >= ir.OpLoad && (index.memory.Reads(v) || index.memory.Writes(v)) }
-	count := 0
-	for v := range facts.Func.Values() {
-		if isAccess(v) {
-			count++
-		}
-	}
-	if count == 0 {
-		return index
-	}
-	all := make([]access, 0, count)
-	index.blocks = make([][]access, facts.Func.NumBlocks())
-	for _, b := range facts.Func.Blocks {
-		start := len(all)
-		for v := range b.Values() {
-			if v.Op == ir.OpLoad || isWrite(v) {
-				all = append(all, access{Value: v, root: index.memory.Root(v.Args[0])})
-			} else if isAccess(v) {
-				all = append(all, access{Value: v})
+// memoryOps is the allocas, accesses, calls and inline assembly of a function, in the order of its blocks.
+type memoryOps []*ir.Value
+
+// findMemoryOps lets the passes share one walk over a function, as long as none of them changes it.
+func findMemoryOps(facts *analysis.Cache) memoryOps {
+	return analysis.Fact(facts, func(facts *analysis.Cache) (ops memoryOps) {
+		for v := range facts.Func.Values() {
+			if ir.OpAlloca <= v.Op && v.Op <= ir.OpAsm {
+				ops = append(ops, v)
 			}
 		}
-		index.blocks[b.ID] = all[start:len(all):len(all)]
+		return ops
+	})
+}
+
+func newAccessIndex(facts *analysis.Cache) *accessIndex {
+	index, ops := &accessIndex{memory: facts.Memory()}, findMemoryOps(facts)
+	var all []access
+	for _, v := range ops {
+		if !index.memory.Reads(v) && !index.memory.Writes(v) {
+			continue
+		}
+		if all == nil {
+			all, index.blocks = make([]access, 0, len(ops)), make([][]access, facts.Func.NumBlocks())
+		}
+		a := access{Value: v}
+		if v.Op == ir.OpLoad || isWrite(v) {
+			a.root = index.memory.Root(v.Args[0])
+		}
+		all = append(all, a)
+		start := len(all) - 1 - len(index.blocks[v.Block.ID])
+		index.blocks[v.Block.ID] = slices.Clip(all[start:])
 	}
 	index.budget = stepsPerFunction + stepsPerAccess*len(all)
 	return index
@@ -100,3 +110,5 @@ func (index *accessIndex) step() bool {
 }
 
 func isPlain(v *ir.Value, op ir.Op) bool { return v.Op == op && v.Flags&ir.Volatile == 0 }
+
+func isWrite(v *ir.Value) bool { return ir.OpStore <= v.Op && v.Op <= ir.OpMemmove }

@@ -35,7 +35,7 @@ type cachedCall struct {
 func cacheCalls(f *pass.Func) bool {
 	var cached []cachedCall
 	examined := 0
-	for call := range f.Values() {
+	for _, call := range findMemoryOps(f.Facts) {
 		if call.Op != ir.OpCall || call.NumUses() == 0 || examined == maxCachedCalls || isGuardedByFlag(call.Block) {
 			continue
 		}

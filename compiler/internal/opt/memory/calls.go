@@ -31,11 +31,15 @@ type callKey struct {
 }
 
 func removeRedundantCalls(f *pass.Func) (changed bool) {
+	isQuery := func(v *ir.Value) bool { return v.Op == ir.OpCall && f.Facts.Program.Summary(v.Sym).ReadOnly() }
+	if !slices.ContainsFunc(findMemoryOps(f.Facts), isQuery) {
+		return false
+	}
 	earlier := map[callKey][]*ir.Value{}
 	budget := stepsBetweenCalls
 	for _, b := range f.Facts.Order() {
 		for call := range b.Values() {
-			if call.Op != ir.OpCall || !f.Facts.Program.Summary(call.Sym).ReadOnly() {
+			if !isQuery(call) {
 				continue
 			}
 			key := callKey{callee: call.Sym}

@@ -61,8 +61,6 @@ func removeDeadStores(f *pass.Func) (changed bool) {
 	return changed
 }
 
-func isWrite(v *ir.Value) bool { return ir.OpStore <= v.Op && v.Op <= ir.OpMemmove }
-
 // isLive reports whether what access i of b writes to l may be read.
 func (s *livenessSearch) isLive(b *ir.Block, i int, l *analysis.Location) bool {
 	objectAccess := s.memory.ObjectAccess(l.Root)

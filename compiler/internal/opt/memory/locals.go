@@ -60,6 +60,9 @@ func (a *localArray) findUses(program *analysis.Program) bool {
 }
 
 func sinkInitializers(f *pass.Func) (changed bool) {
+	if len(f.Entry().Succs) < 2 {
+		return false
+	}
 	targets := map[*ir.Value]*ir.Block{}
 	for _, array := range findLocalArrays(f.Func, f.Facts.Program) {
 		if target := array.firstUse(f.Facts); target != nil {
@@ -85,7 +88,7 @@ func sinkInitializers(f *pass.Func) (changed bool) {
 func (a *localArray) firstUse(facts *analysis.Cache) (first *ir.Block) {
 	entry := facts.Func.Entry()
 	inEntry := func(v *ir.Value) bool { return v.Block == entry }
-	if len(entry.Succs) < 2 || !slices.ContainsFunc(a.writes, inEntry) || slices.ContainsFunc(a.others, inEntry) {
+	if !slices.ContainsFunc(a.writes, inEntry) || slices.ContainsFunc(a.others, inEntry) {
 		return nil
 	}
 	dom := facts.Dominators()

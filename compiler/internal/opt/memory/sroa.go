@@ -65,7 +65,8 @@ func splitObjects(f *pass.Func) bool {
 
 // privateObjects lists the objects that no code sees but f's own instructions.
 func privateObjects(f *pass.Func) (roots []*ir.Value) {
-	for v := range f.Entry().Values() {
+	ops := findMemoryOps(f.Facts)
+	for _, v := range ops {
 		if v.Op == ir.OpAlloca {
 			roots = append(roots, v)
 		}
@@ -75,14 +76,16 @@ func privateObjects(f *pass.Func) (roots []*ir.Value) {
 	}
 	memory := f.Facts.Memory()
 	var globals, calls []*ir.Value
-	for v := range f.Values() {
-		if (v.Op == ir.OpCall || v.Op == ir.OpAsm) && (memory.Reads(v) || memory.Writes(v)) {
-			calls = append(calls, v)
-		}
-		for i, arg := range v.Args {
-			if arg.Op == ir.OpGlobal && arg.Uses()[0] == (ir.Use{User: v, Index: i}) && memory.ObjectAccess(arg)&analysis.Capture == 0 {
-				globals = append(globals, arg)
+	seen := map[*ir.Value]bool{}
+	for _, v := range ops {
+		if v.Op == ir.OpLoad || isWrite(v) {
+			if base, _ := analysis.SplitOffset(v.Args[0]); base.Op == ir.OpGlobal && !seen[base] {
+				if seen[base] = true; memory.ObjectAccess(base)&analysis.Capture == 0 {
+					globals = append(globals, base)
+				}
 			}
+		} else if memory.Reads(v) || memory.Writes(v) {
+			calls = append(calls, v)
 		}
 	}
 	for _, global := range globals[:min(len(globals), maxCallChecks/(len(calls)+1))] {
