@@ -34,15 +34,15 @@ const maxInductions = 32
 func mergeInductions(l *form.Loop) (changed bool) {
 	var kept []*ir.Value
 	for phi := range l.Header.Phis() {
-		if phi.Type != ir.I32 || len(kept) == maxInductions {
-			continue
+		if len(kept) == maxInductions {
+			break
 		}
 		twin := slices.IndexFunc(kept, func(other *ir.Value) bool {
 			if l.First(phi) != l.First(other) {
 				return false
 			}
 			r := l.Scev.Of(phi, l.Loop)
-			return r.IsAffine() && slices.EqualFunc(r, l.Scev.Of(other, l.Loop), scev.Poly.Equal)
+			return areCongruent(l, phi, other) || r.IsAffine() && slices.EqualFunc(r, l.Scev.Of(other, l.Loop), scev.Poly.Equal)
 		})
 		if twin >= 0 {
 			phi.ReplaceWith(kept[twin])
@@ -50,7 +50,7 @@ func mergeInductions(l *form.Loop) (changed bool) {
 			kept = append(kept, phi)
 			// The increment is on several paths, as where a loop has a continue.
 			next := l.Next(phi)
-			if next.Op != ir.OpPhi || next.Block == l.Header || !l.Owns(next.Block) {
+			if phi.Type != ir.I32 || next.Op != ir.OpPhi || next.Block == l.Header || !l.Owns(next.Block) {
 				continue
 			}
 			r := l.Scev.Of(phi, l.Loop)
