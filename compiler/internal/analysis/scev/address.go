@@ -10,6 +10,9 @@ import (
 // SmallOffset bounds the constants that can be added to a small subscript without wrapping.
 const SmallOffset = 1 << 28
 
+// maxObjectSize is more bytes than any object has.
+const maxObjectSize = 1 << 32
+
 // maxSubscripts bounds how many steps of an address are looked at.
 const maxSubscripts = 24
 
@@ -155,12 +158,9 @@ func (a *Analysis) movesSteadily(s Subscript, r Recurrence, access Access, l *an
 			return true
 		}
 	}
-	trips, ok := a.MaxTrips(l)
-	if !ok || analysis.Magnitude(step) > SmallOffset {
+	if analysis.Magnitude(step) > SmallOffset {
 		return false
 	}
-	travel := step * (trips - 1)
-	reach := first.plus(Interval{min(travel, 0), max(travel, 0)})
 	// To come back to a subscript that may be accessed, a wrapping one has to go nearly all the way round.
 	harmless := fullInterval(ir.I32)
 	if small {
@@ -169,5 +169,25 @@ func (a *Analysis) movesSteadily(s Subscript, r Recurrence, access Access, l *an
 			harmless.Hi = 1<<32 - 1
 		}
 	}
-	return harmless.covers(reach)
+	isHarmless := func(trips int64, bounded bool) bool {
+		return bounded && harmless.covers(first.sweep(step*(trips-1)))
+	}
+	return isHarmless(a.MaxTrips(l)) || isHarmless(a.tripsWithinObjects(l))
+}
+
+// tripsWithinObjects bounds the trips of l by the accesses that move in each of them, and must stay in their objects.
+func (a *Analysis) tripsWithinObjects(l *analysis.Loop) (int64, bool) {
+	facts := a.factsOf(l)
+	if !facts.knowsStride {
+		facts.knowsStride = true
+		for access := range a.accessesBefore(l.Latch(), l) {
+			if bytes, steady := a.ConstantStride(a.Address(access.Args[0], access.Block), Always, l); steady {
+				facts.widestStride = max(facts.widestStride, analysis.Magnitude(bytes))
+			}
+		}
+	}
+	if facts.widestStride == 0 {
+		return 0, false
+	}
+	return int64((maxObjectSize-1)/facts.widestStride) + 2, true // the last trip may leave before the access
 }

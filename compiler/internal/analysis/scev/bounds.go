@@ -24,6 +24,11 @@ func (i Interval) covers(j Interval) bool { return i.Lo <= j.Lo && j.Hi <= i.Hi 
 
 func (i Interval) plus(j Interval) Interval { return Interval{i.Lo + j.Lo, i.Hi + j.Hi} }
 
+// sweep returns all that the members of i pass when they move by travel.
+func (i Interval) sweep(travel int64) Interval {
+	return i.plus(Interval{min(travel, 0), max(travel, 0)})
+}
+
 func (i Interval) times(j Interval) Interval {
 	a, b, c, d := i.Lo*j.Lo, i.Lo*j.Hi, i.Hi*j.Lo, i.Hi*j.Hi
 	return Interval{min(a, b, c, d), max(a, b, c, d)}
@@ -304,8 +309,7 @@ func (a *Analysis) inductionRange(phi *ir.Value, l *analysis.Loop) Interval {
 		return bounds
 	}
 	if trips, ok := a.MaxTrips(l); ok && analysis.Magnitude(step) <= SmallOffset {
-		travel := step * (trips - 1)
-		if bounds = bounds.plus(Interval{min(travel, 0), max(travel, 0)}); full.covers(bounds) {
+		if bounds = bounds.sweep(step * (trips - 1)); full.covers(bounds) {
 			return bounds
 		}
 	}

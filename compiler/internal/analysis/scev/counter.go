@@ -186,33 +186,39 @@ func (a *Analysis) indexesMemory(c *Counter, l *analysis.Loop) bool {
 		return false
 	}
 	startsSmall := Interval{-SmallOffset, SmallOffset}.covers(a.Range(c.Start, l))
-	fuel := maxInstructions
-	for b := range a.dominatorsWithin(c.Exiting, l) {
-		for v := range b.Values() {
-			if fuel--; fuel < 0 {
-				return false
-			}
-			if v.Op != ir.OpLoad && v.Op != ir.OpStore {
+	for access := range a.accessesBefore(c.Exiting, l) {
+		address := a.Address(access.Args[0], access.Block)
+		if l.Defines(address.Base) {
+			continue
+		}
+		for _, subscript := range address.Subscripts {
+			r := a.Evolve(subscript.Poly, l)
+			step, _ := r.Step()
+			if step == 0 || !subscript.IsSmallIfAccessed() {
 				continue
 			}
-			address := a.Address(v.Args[0], b)
-			if l.Defines(address.Base) {
-				continue
-			}
-			for _, subscript := range address.Subscripts {
-				r := a.Evolve(subscript.Poly, l)
-				step, _ := r.Step()
-				if step == 0 || !subscript.IsSmallIfAccessed() {
-					continue
-				}
-				distance, near := r[0].Distance(c.Start)
-				if near && step == c.Step && analysis.Magnitude(distance) <= SmallOffset || startsSmall && analysis.Magnitude(step) >= analysis.Magnitude(c.Step) {
-					return true
-				}
+			distance, constant := r[0].Distance(c.Start)
+			staysNear := constant && step == c.Step && analysis.Magnitude(distance) <= SmallOffset
+			if staysNear || startsSmall && analysis.Magnitude(step) >= analysis.Magnitude(c.Step) {
+				return true
 			}
 		}
 	}
 	return false
+}
+
+// accessesBefore yields loads and stores that each iteration of l makes before it leaves end.
+func (a *Analysis) accessesBefore(end *ir.Block, l *analysis.Loop) iter.Seq[*ir.Value] {
+	return func(yield func(*ir.Value) bool) {
+		fuel := maxInstructions
+		for b := range a.dominatorsWithin(end, l) {
+			for v := range b.Values() {
+				if fuel--; fuel < 0 || (v.Op == ir.OpLoad || v.Op == ir.OpStore) && !yield(v) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Trips returns how often the test runs, if that is a constant and no other exit is taken.

@@ -31,8 +31,9 @@ type Analysis struct {
 type loopFacts struct {
 	guards, relations []Relation
 	counters          []*Counter
+	widestStride      uint64 // in bytes, of the accesses in every iteration
 
-	knowsGuards, knowsRelations, knowsCounters bool
+	knowsGuards, knowsRelations, knowsCounters, knowsStride bool
 }
 
 // For returns the analysis of a function, which keeps its results until the function changes.

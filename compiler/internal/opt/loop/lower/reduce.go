@@ -125,18 +125,17 @@ func howAccessed(l *form.Loop, pointer *ir.Value) (access scev.Access, used bool
 
 // join adds the one address of s to a stream that is near it, or else s to the streams.
 func join(l *form.Loop, streams []*stream, s *stream) []*stream {
-	startsExactly := func(s *stream) bool {
-		return !slices.ContainsFunc(s.address.Subscripts, func(subscript scev.Subscript) bool {
-			return !l.Scev.IsExact(l.Scev.Evolve(subscript.Poly, l.Loop)[0], l.Loop)
-		})
+	// Without an access to vouch for them, two subscripts that differ must not start on either side of a wrap.
+	keepDistance := func(a, b scev.Subscript) bool {
+		startsExactly := func(p scev.Poly) bool { return l.Scev.IsExact(l.Scev.Evolve(p, l.Loop)[0], l.Loop) }
+		return a.Poly.Equal(b.Poly) || startsExactly(a.Poly) && startsExactly(b.Poly)
 	}
 	for _, known := range streams {
 		distance, ok := s.address.Distance(known.address)
 		if !ok || analysis.Magnitude(distance) > maxReach {
 			continue
 		}
-		sameSubscripts := slices.EqualFunc(s.address.Subscripts, known.address.Subscripts, func(a, b scev.Subscript) bool { return a.Poly.Equal(b.Poly) })
-		if sameSubscripts || max(s.access, known.access) == scev.Always || startsExactly(s) && startsExactly(known) {
+		if max(s.access, known.access) == scev.Always || slices.EqualFunc(s.address.Subscripts, known.address.Subscripts, keepDistance) {
 			known.members = append(known.members, member{s.members[0].pointer, distance})
 			known.access = max(known.access, s.access)
 			return streams

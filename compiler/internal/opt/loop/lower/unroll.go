@@ -140,17 +140,29 @@ func factorLimit(l *form.Loop, c *scev.Counter) int {
 	return limit
 }
 
-// steppedBy returns the phi whose next value the counter tests, or nil.
+// steppedBy returns the phi whose next value the counter tests, if need be an int with an invariant added; or nil.
 func steppedBy(l *form.Loop, c *scev.Counter) *ir.Value {
 	if c == nil || c.Tested.Type == ir.I64 || c.Tested.Type == ir.Ptr && (c.Pred == ir.NE || c.Step == 0) {
 		return nil
 	}
+	var shifted *ir.Value
 	for phi := range l.Header.Phis() {
-		if l.Next(phi) == c.Tested && l.Scev.Of(phi, l.Loop).IsAffine() {
+		if phi.Type != c.Tested.Type || !l.Scev.Of(phi, l.Loop).IsAffine() {
+			continue
+		}
+		if l.Next(phi) == c.Tested {
 			return phi
 		}
+		if phi.Type == ir.I32 && !testOffset(l, c, phi).Mentions(l.Defines) {
+			shifted = phi
+		}
 	}
-	return nil
+	return shifted
+}
+
+// testOffset returns by how much the value that c tests exceeds the next value of phi.
+func testOffset(l *form.Loop, c *scev.Counter, phi *ir.Value) scev.Poly {
+	return l.Scev.PolyAt(c.Tested, l.Header).Sub(l.Scev.PolyAt(l.Next(phi), l.Header))
 }
 
 // closeChain makes the end of the chain go back to header.
@@ -191,8 +203,13 @@ func unrollWithTests(l *form.Loop, factor int) bool {
 //	if (room for a batch) { do batch while (room for a batch); if (!test) goto exit }
 //	do iteration while (test)
 func unrollWithRemainder(l *form.Loop, c *scev.Counter, phi *ir.Value, factor int) bool {
-	hasRoom, usable := roomTest(l, c, int64(factor))
+	fits, usable := roomTest(l, c, int64(factor))
 	e := l.AtEntry()
+	hasRoom := fits
+	if l.Next(phi) != c.Tested {
+		offset := e.Poly(testOffset(l, c, phi))
+		hasRoom = func(e form.Emitter, x *ir.Value) *ir.Value { return fits(e, e.Op(ir.OpAdd, x, offset)) }
+	}
 	starts := e.Op(ir.OpAnd, usable, hasRoom(e, l.First(phi)))
 	counter, latch := slices.Index(l.Phis(), phi), l.Latch()
 	l.Close()
@@ -213,8 +230,8 @@ func unrollWithRemainder(l *form.Loop, c *scev.Counter, phi *ir.Value, factor in
 	return true
 }
 
-// roomTest returns a test of the counter's variable that says whether factor iterations
-// are sure to pass it, and the condition under which that test may be used.
+// roomTest returns a test of the value that the counter tested last. It says whether factor
+// iterations are sure to run, provided that usable holds.
 func roomTest(l *form.Loop, c *scev.Counter, factor int64) (hasRoom func(form.Emitter, *ir.Value) *ir.Value, usable *ir.Value) {
 	e, usable := l.AtEntry(), l.Func.Bool(true)
 	if c.Pred == ir.NE {
