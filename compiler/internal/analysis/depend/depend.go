@@ -46,7 +46,7 @@ func (t *Tester) MayOverlap(a, b *ir.Value, scope *analysis.Loop, gaps ...Gap) b
 		return false
 	}
 	x, y := t.scev.Address(a.Args[0], a.Block), t.scev.Address(b.Args[0], b.Block)
-	if x.Base != y.Base || scope.Defines(x.Base) || accessType(a).Size() != accessType(b).Size() {
+	if x.Base != y.Base || scope.Defines(x.Base) || analysis.AccessType(a).Size() != analysis.AccessType(b).Size() {
 		return true
 	}
 	equations, ok := equate(x, y)
@@ -95,7 +95,7 @@ func (t *Tester) MayCoincide(a, b *ir.Value, l *analysis.Loop) bool {
 		return false
 	}
 	x, y := t.scev.Address(a.Args[0], a.Block), t.scev.Address(b.Args[0], b.Block)
-	if x.Base != y.Base || accessType(a).Size() != accessType(b).Size() {
+	if x.Base != y.Base || analysis.AccessType(a).Size() != analysis.AccessType(b).Size() {
 		return true
 	}
 	equations, _ := equate(x, y)
@@ -117,14 +117,7 @@ func (t *Tester) Holds(pred ir.Pred, x, y scev.Poly, l *analysis.Loop) bool {
 
 // MayShareObject reports whether two loads or stores may touch the same object as the same type.
 func (t *Tester) MayShareObject(a, b *ir.Value) bool {
-	return (a.Flags&b.Flags&ir.Typed == 0 || accessType(a) == accessType(b)) && t.memory.MayShareObject(a.Args[0], b.Args[0])
-}
-
-func accessType(access *ir.Value) ir.Type {
-	if access.Op == ir.OpStore {
-		return access.Args[1].Type
-	}
-	return access.Type
+	return (a.Flags&b.Flags&ir.Typed == 0 || analysis.AccessType(a) == analysis.AccessType(b)) && t.memory.MayShareObject(a.Args[0], b.Args[0])
 }
 
 // equate returns pairs of polynomials that are equal whenever two addresses with one

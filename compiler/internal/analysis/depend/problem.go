@@ -23,21 +23,32 @@ type variable struct {
 	side side
 }
 
+type sidedValue struct {
+	value *ir.Value
+	side  side
+}
+
 // problem turns what is known of two runs into a system.
 type problem struct {
 	system
-	scev      *scev.Analysis
-	scope     *analysis.Loop    // its values may differ between the sides
-	loops     [2]*analysis.Loop // the innermost around each side, or nil
-	variables []variable
+	scev       *scev.Analysis
+	scope      *analysis.Loop    // its values may differ between the sides
+	loops      [2]*analysis.Loop // the innermost around each side, or nil
+	variables  []variable
+	subscripts []sidedValue // the values that an access shows to be far from wrapping
+}
+
+// sideOf returns s, or both if p cannot differ between the sides.
+func (q *problem) sideOf(p scev.Poly, s side) side {
+	if p.Mentions(q.scope.Defines) {
+		return s
+	}
+	return both
 }
 
 // variable returns the variable for p, unless there are too many.
 func (q *problem) variable(p scev.Poly, s side) (x linear, ok bool) {
-	v := variable{p, s}
-	if !p.Mentions(q.scope.Defines) {
-		v.side = both
-	}
+	v := variable{p, q.sideOf(p, s)}
 	index := slices.IndexFunc(q.variables, func(known variable) bool { return known.side == v.side && known.poly.Equal(p) })
 	if index >= 0 {
 		x.coefs[index] = 1
@@ -77,6 +88,10 @@ func (q *problem) congruent(p scev.Poly, s side) (linear, bool) {
 // exact returns a linear form that equals the value of p.
 func (q *problem) exact(p scev.Poly, s side) (linear, bool) {
 	if len(p.Terms) == 0 || p.Const == 0 && p.ShiftedAtom() != nil || q.loops[s] != nil && q.addsUp(p, q.loops[s]) {
+		return q.congruent(p, s)
+	}
+	if atom := p.ShiftedAtom(); atom != nil && analysis.Magnitude(p.Const) <= scev.SmallOffset &&
+		slices.Contains(q.subscripts, sidedValue{atom, q.sideOf(p, s)}) {
 		return q.congruent(p, s)
 	}
 	return q.variable(p, s)
@@ -141,6 +156,7 @@ func (q *problem) assumeAccessed(address scev.Address, s side) {
 		}
 		if x, ok := q.congruent(p, s); ok {
 			q.bound(x, bounds)
+			q.subscripts = append(q.subscripts, sidedValue{p.ShiftedAtom(), q.sideOf(p, s)})
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/scev"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/form"
@@ -51,7 +52,7 @@ func replaceIdiom(l *form.Loop, guarded bool) bool {
 	if constant == guarded || constant && trips < minBlockTrips || most < minBlockTrips || l.IsFallback() {
 		return false
 	}
-	size, value := form.AccessType(store).Size(), store.Args[1]
+	size, value := analysis.AccessType(store).Size(), store.Args[1]
 	target := l.Scev.Address(store.Args[0], l.Header)
 	stride, steady := l.Scev.ConstantStride(target, scev.Always, l.Loop)
 	if !steady || stride != size && stride != -size {

@@ -3,6 +3,7 @@ package loop
 import (
 	"slices"
 
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/depend"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/form"
@@ -39,7 +40,7 @@ func reuseLoads(l *form.Loop) (changed bool) {
 			continue
 		}
 		at := slices.IndexFunc(recent, func(earlier *ir.Value) bool { return earlier.Args[0] == v.Args[0] })
-		if at >= 0 && v.Op == ir.OpLoad && form.AccessType(recent[at]) == v.Type &&
+		if at >= 0 && v.Op == ir.OpLoad && analysis.AccessType(recent[at]) == v.Type &&
 			!slices.ContainsFunc(recent[:at], func(w *ir.Value) bool { return w.Op == ir.OpStore && tester.MayCoincide(w, v, l.Loop) }) {
 			known := recent[at]
 			if known.Op == ir.OpStore {

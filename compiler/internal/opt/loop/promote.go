@@ -65,7 +65,7 @@ func (c *conflicts) exclusiveGroup(store *ir.Value, accesses []*ir.Value) (group
 		if v.Block == nil {
 			continue
 		}
-		if form.IsPlainAccess(v) && !c.Defines(v.Args[0]) && form.AccessType(v) == form.AccessType(store) {
+		if form.IsPlainAccess(v) && !c.Defines(v.Args[0]) && analysis.AccessType(v) == analysis.AccessType(store) {
 			if other := c.Memory.Location(v); c.Memory.Alias(&location, &other) == analysis.MustAlias {
 				group = append(group, v)
 				continue
@@ -80,7 +80,7 @@ func (c *conflicts) exclusiveGroup(store *ir.Value, accesses []*ir.Value) (group
 
 // promoteGroup replaces the accesses of group, which is in program order.
 func promoteGroup(l *form.Loop, model *ir.Value, group []*ir.Value, exits []*ir.Block) {
-	address, t, flags := model.Args[0], form.AccessType(model), model.Flags
+	address, t, flags := model.Args[0], analysis.AccessType(model), model.Flags
 	for _, v := range group {
 		flags &= v.Flags
 	}

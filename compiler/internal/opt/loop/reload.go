@@ -33,7 +33,7 @@ func reloadAfterWrites(l *form.Loop) bool {
 	for v := range l.Values() {
 		if l.Memory.Writes(v) {
 			writes = append(writes, v)
-		} else if form.IsPlainAccess(v) && !l.Defines(v.Args[0]) && l.Dom.Dominates(v.Block, l.Latch()) && len(loads) < maxReloadedPerLoop {
+		} else if form.IsPlainAccess(v) && !l.Defines(v.Args[0]) && len(loads) < maxReloadedPerLoop {
 			loads = append(loads, v)
 		}
 	}
@@ -46,8 +46,7 @@ func reloadAfterWrites(l *form.Loop) bool {
 				spoiled = append(spoiled, write.Block)
 			}
 		}
-		always := slices.ContainsFunc(spoiled, func(b *ir.Block) bool { return l.Dom.Dominates(b, l.Latch()) })
-		if len(spoiled) > maxReloads || always || !safety.CanLoad(load) {
+		if len(spoiled) > maxReloads || slices.ContainsFunc(spoiled, func(b *ir.Block) bool { return !isRarer(l, b, load.Block) }) || !safety.CanLoad(load) {
 			continue
 		}
 		variable := ir.NewVariable(load.Type)
@@ -59,4 +58,12 @@ func reloadAfterWrites(l *form.Loop) bool {
 		changed = true
 	}
 	return changed
+}
+
+// isRarer reports whether b runs only in iterations that run other too, and not in all of them.
+func isRarer(l *form.Loop, b, other *ir.Block) bool {
+	if l.Dom.Dominates(other, l.Latch()) {
+		return !l.Dom.Dominates(b, l.Latch())
+	}
+	return b != other && l.Dom.Dominates(other, b)
 }

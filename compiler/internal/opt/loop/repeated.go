@@ -3,6 +3,7 @@ package loop
 import (
 	"slices"
 
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/depend"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/scev"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
@@ -58,7 +59,7 @@ func initializes(l *form.Loop, write, load *ir.Value) bool {
 	}
 	set, read := l.Scev.Address(write.Args[0], write.Block), l.Scev.Address(load.Args[0], load.Block)
 	if set.Base != read.Base || l.Defines(set.Base) || set.Offset != read.Offset || len(set.Subscripts) != len(read.Subscripts) ||
-		form.AccessType(write) != load.Type {
+		analysis.AccessType(write) != load.Type {
 		return false
 	}
 	// Each loop around the store must sweep one of its subscripts over all that the load's can be.

@@ -61,7 +61,8 @@ func (r *loadRemover) mayMove(load *ir.Value, chain []*ir.Block, pred *ir.Block)
 	}
 	if len(chain) == 1 && r.surelyReaches(load) {
 		// A new block on a busy edge costs a jump, which is most of what a load does.
-		return isHeader || len(pred.Succs) == 1
+		// One edge of three or more is seldom the busy one.
+		return isHeader || len(pred.Succs) == 1 || len(join.Preds) > 2
 	}
 	return isHeader && r.memory.SafeToLoad(load.Args[0], load.Type.Size())
 }

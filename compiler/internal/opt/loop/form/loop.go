@@ -88,13 +88,6 @@ func IsPlainAccess(v *ir.Value) bool {
 	return (v.Op == ir.OpLoad || v.Op == ir.OpStore) && v.Flags&ir.Volatile == 0
 }
 
-// AccessType returns the type that a load or store moves.
-func AccessType(access *ir.Value) ir.Type {
-	if access.Op == ir.OpStore {
-		return access.Args[1].Type
-	}
-	return access.Type
-}
 
 // HasEffect reports whether v must run even if nothing uses it, its branching aside.
 func (l *Loop) HasEffect(v *ir.Value) bool {

@@ -3,6 +3,7 @@ package form
 import (
 	"iter"
 
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/scev"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
@@ -71,7 +72,7 @@ func (s *Safety) witnesses() []*ir.Value {
 
 // CanLoad reports whether the memory of a load or store surely exists, wherever in the iteration its address is known.
 func (s *Safety) CanLoad(access *ir.Value) bool {
-	l, size := s.loop, AccessType(access).Size()
+	l, size := s.loop, analysis.AccessType(access).Size()
 	return l.Memory.SafeToLoad(access.Args[0], size) || s.hasWitness(access, false) || s.inBounds(access.Args[0], size)
 }
 

@@ -1,0 +1,123 @@
+package loop
+
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/form"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+)
+
+// ConditionalUpdates turns x = min(x, y), and like choices between what is there and a
+// new value, into a branch round the update. Where the choice takes a branch anyway, that
+// saves a move. For x in memory it also lets Reload hoist what the store may overwrite.
+var ConditionalUpdates = &pass.Pass{
+	Name:     "conditional-updates",
+	Doc:      "skip a store or a move in the iterations that would keep what is there",
+	Family:   pass.Loop,
+	Requires: form.Simplified,
+	Exposes:  pass.Everything,
+	OnFunc:   func(f *pass.Func) bool { return form.Each(f, 1, guardUpdates) },
+}
+
+// maxUpdateLength bounds the instructions from a load to the store that may write it back.
+const maxUpdateLength = 32
+
+func guardUpdates(l *form.Loop) (changed bool) {
+	if !l.IsInnermost() {
+		return false
+	}
+	// With Zbb a minimum or maximum is one instruction, and cannot be mispredicted.
+	hasExtrema := l.Func.Target.Zbb
+	var updates, fixedLoads []*ir.Value
+	records := map[*ir.Value]*ir.Value{}
+	for v := range l.Values() {
+		if record := recordOf(l, v); record != nil && !hasExtrema {
+			updates, records[v] = append(updates, v), record
+		} else if v.Op == ir.OpStore && form.IsPlainAccess(v) {
+			updates = append(updates, v)
+		} else if form.IsPlainAccess(v) && !l.Defines(v.Args[0]) && len(fixedLoads) < maxReloadedPerLoop {
+			fixedLoads = append(fixedLoads, v)
+		}
+	}
+	pays := func(store *ir.Value) bool {
+		return !hasExtrema || store.Args[1].Op == ir.OpSelect ||
+			slices.ContainsFunc(fixedLoads, func(load *ir.Value) bool { return l.MayWriteInto(store, load) })
+	}
+	// Going backward, splitting a block moves each instruction once.
+	for _, v := range slices.Backward(updates) {
+		if v.Op != ir.OpStore {
+			guardRecord(v, records[v])
+			changed = true
+		} else if old := writtenBack(l, v); old != nil && pays(v) {
+			guardStore(v, old)
+			changed = true
+		}
+	}
+	return changed
+}
+
+// recordOf returns the phi that holds the least or greatest value so far, if v is what updates it.
+func recordOf(l *form.Loop, v *ir.Value) *ir.Value {
+	if v.Op != ir.OpSMin && v.Op != ir.OpSMax {
+		return nil
+	}
+	for _, phi := range v.Args {
+		if phi.Op == ir.OpPhi && phi.Block == l.Header {
+			if next := l.Next(phi); next == v || next.Op == ir.OpPhi && slices.Contains(next.Args, v) {
+				return phi
+			}
+		}
+	}
+	return nil
+}
+
+// writtenBack returns the load of store's own address that its value may choose, if nothing is written in between.
+func writtenBack(l *form.Loop, store *ir.Value) *ir.Value {
+	choice := store.Args[1]
+	if choice.Op != ir.OpSelect && choice.Op != ir.OpSMin && choice.Op != ir.OpSMax || choice.NumUses() > 1 {
+		return nil
+	}
+	options := choice.Args[len(choice.Args)-2:]
+	for v, seen := store.Prev(), 0; v != nil && seen < maxUpdateLength && !l.Memory.Writes(v); v, seen = v.Prev(), seen+1 {
+		if form.IsPlainAccess(v) && v.Args[0] == store.Args[0] && slices.Contains(options, v) {
+			return v
+		}
+	}
+	return nil
+}
+
+// takeApart returns the option of a choice that is not old, and emits the condition on which old is kept.
+func takeApart(choice, old *ir.Value) (other, keeps *ir.Value) {
+	b, options := ir.Before(choice), choice.Args[len(choice.Args)-2:]
+	other = options[1-slices.Index(options, old)]
+	switch {
+	case choice.Op == ir.OpSMin:
+		return other, b.ICmp(ir.SLE, old, other)
+	case choice.Op == ir.OpSMax:
+		return other, b.ICmp(ir.SGE, old, other)
+	case options[0] == old:
+		return other, choice.Args[0]
+	}
+	return other, b.Not(choice.Args[0])
+}
+
+func guardStore(store, old *ir.Value) {
+	choice, head := store.Args[1], store.Block
+	other, keeps := takeApart(choice, old)
+	store.SetArg(1, other)
+	choice.Remove()
+	store.SplitBefore()
+	head.AddBranch(keeps, store.Next().SplitBefore())
+}
+
+// guardRecord expects the record to stand: of n values in random order, about log n break it.
+func guardRecord(choice, record *ir.Value) {
+	other, keeps := takeApart(choice, record)
+	head := choice.Block
+	join := choice.SplitBefore()
+	head.SplitEdge(join)
+	head.AddBranch(keeps, join)
+	head.Last().Aux = ir.HintLikely
+	choice.ReplaceWith(join.NewPhi(choice.Type, other, record))
+}
