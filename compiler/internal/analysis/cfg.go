@@ -24,7 +24,7 @@ func depthFirst(f *ir.Func, enter func(b, parent *ir.Block), leave func(*ir.Bloc
 	seen := make([]bool, f.NumBlocks())
 	seen[f.Entry().ID] = true
 	enter(f.Entry(), nil)
-	stack := []frame{{f.Entry(), len(f.Entry().Succs)}}
+	stack := append(make([]frame, 0, 64), frame{f.Entry(), len(f.Entry().Succs)})
 	for len(stack) > 0 {
 		top := &stack[len(stack)-1]
 		if top.succsLeft == 0 {

@@ -12,54 +12,49 @@ type DomTree struct {
 	preorder []*ir.Block
 }
 
+// domNode names blocks by number, so that it is small and the garbage collector need not read it.
 type domNode struct {
-	idom     *ir.Block
-	skip     *ir.Block // an ancestor, chosen so that Common climbs in logarithmic time
-	children []*ir.Block
-	depth    int32
-	first    int32 // the subtree is preorder[first : first+size]
-	size     int32 // 0 for an unreachable block
+	idom  int32 // the id of the immediate dominator; the entry has its own
+	skip  int32 // the id of an ancestor, chosen so that Common climbs in logarithmic time
+	depth int32
+	first int32 // the subtree is preorder[first : first+size]
+	size  int32 // 0 for an unreachable block
 }
 
 func newDomTree(f *ir.Func, order []*ir.Block) *DomTree {
 	t := &DomTree{nodes: make([]domNode, f.NumBlocks()), preorder: make([]*ir.Block, len(order))}
+	entry := f.Entry()
+	t.nodes[entry.ID] = domNode{idom: entry.ID, skip: entry.ID}
+	t.preorder[0] = entry
 	t.findImmediateDominators(f)
-	childCounts := make([]int32, f.NumBlocks())
-	for _, b := range slices.Backward(order) {
+	// Children fill their parent's subtree from its end. Until attach, first counts what is behind a block there.
+	for _, b := range slices.Backward(order[1:]) {
 		node := &t.nodes[b.ID]
+		parent := &t.nodes[node.idom]
 		node.size++
-		if node.idom != nil {
-			t.nodes[node.idom.ID].size += node.size
-			childCounts[node.idom.ID]++
-		}
+		node.first = parent.size
+		parent.size += node.size
 	}
-	space := make([]*ir.Block, len(order))
-	for _, b := range order {
-		node := &t.nodes[b.ID]
-		node.children, space = space[:0:childCounts[b.ID]], space[childCounts[b.ID]:]
-		node.skip = b
-		if node.idom != nil {
-			t.attach(b)
-		}
-		t.preorder[node.first] = b
+	t.nodes[entry.ID].size++
+	for _, b := range order[1:] {
+		t.attach(b)
 	}
 	return t
 }
 
-// attach makes b the last child of its immediate dominator.
+// attach places b under its immediate dominator, which has its place already.
 func (t *DomTree) attach(b *ir.Block) {
 	node := &t.nodes[b.ID]
-	parent := &t.nodes[node.idom.ID]
-	node.depth, node.first, node.skip = parent.depth+1, parent.first+1, node.idom
-	if count := len(parent.children); count > 0 {
-		sibling := &t.nodes[parent.children[count-1].ID]
-		node.first = sibling.first + sibling.size
-	}
-	parent.children = append(parent.children, b)
-	if above := &t.nodes[parent.skip.ID]; parent.depth-above.depth == above.depth-t.nodes[above.skip.ID].depth {
+	parent := &t.nodes[node.idom]
+	node.first = parent.first + parent.size - node.first - node.size
+	node.depth, node.skip = parent.depth+1, node.idom
+	if above := &t.nodes[parent.skip]; parent.depth-above.depth == above.depth-t.nodes[above.skip].depth {
 		node.skip = above.skip
 	}
+	t.preorder[node.first] = b
 }
+
+func (t *DomTree) block(id int32) *ir.Block { return t.preorder[t.nodes[id].first] }
 
 // findImmediateDominators is the Lengauer-Tarjan algorithm, with path
 // compression. Blocks go by their depth-first number, from 1.
@@ -117,7 +112,7 @@ func (t *DomTree) findImmediateDominators(f *ir.Func) {
 		if w.idom != w.semi {
 			w.idom = vs[w.idom].idom
 		}
-		t.nodes[w.block.ID].idom = vs[w.idom].block
+		t.nodes[w.block.ID].idom = vs[w.idom].block.ID
 	}
 }
 
@@ -128,14 +123,11 @@ func (t *DomTree) Reachable(b *ir.Block) bool {
 
 // Idom returns b's immediate dominator, or nil for a block that has none in the tree.
 func (t *DomTree) Idom(b *ir.Block) *ir.Block {
-	if int(b.ID) >= len(t.nodes) {
+	if int(b.ID) >= len(t.nodes) || t.nodes[b.ID].depth == 0 {
 		return nil
 	}
-	return t.nodes[b.ID].idom
+	return t.block(t.nodes[b.ID].idom)
 }
-
-// Children returns the blocks that b immediately dominates, in reverse postorder.
-func (t *DomTree) Children(b *ir.Block) []*ir.Block { return t.nodes[b.ID].children }
 
 // Depth returns how many blocks strictly dominate b.
 func (t *DomTree) Depth(b *ir.Block) int { return int(t.nodes[b.ID].depth) }
@@ -169,8 +161,8 @@ func (t *DomTree) AvailableAtEnd(v *ir.Value, b *ir.Block) bool {
 func (t *DomTree) Common(a, b *ir.Block) *ir.Block {
 	for !t.Dominates(a, b) {
 		node := &t.nodes[a.ID]
-		if a = node.skip; t.Dominates(a, b) {
-			a = node.idom
+		if a = t.block(node.skip); t.Dominates(a, b) {
+			a = t.block(node.idom)
 		}
 	}
 	return a
