@@ -33,7 +33,7 @@ func anyNumber(random *rand.Rand, t ir.Type) int64 {
 // randomFunc returns a function of any shape, irreducible ones included. Its
 // integers are often of eight bits, so that loops reach the point where they wrap.
 func randomFunc(random *rand.Rand) *ir.Func {
-	t := []ir.Type{ir.I8, ir.I32}[random.IntN(2)]
+	t := []ir.Type{ir.I8, ir.I8, ir.I16, ir.I32, ir.I32, ir.I64}[random.IntN(6)]
 	f := ir.NewFunc("f", ir.External, t, slices.Repeat([]ir.Type{t}, variables)...)
 	for range 3 + random.IntN(7) {
 		f.NewBlock()
@@ -79,7 +79,10 @@ func fillBlock(random *rand.Rand, block *ir.Block, values []*ir.Value) {
 	test := func() *ir.Value {
 		return b.ICmp(ir.Pred(random.IntN([]int{int(ir.SLE), int(ir.ULE)}[random.IntN(2)]+1)), variable(), operand())
 	}
-	ops := []ir.Op{ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpSDiv, ir.OpSRem, ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpSMin, ir.OpSMax}
+	ops := []ir.Op{
+		ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpSDiv, ir.OpSRem, ir.OpUDiv, ir.OpURem,
+		ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpSMin, ir.OpSMax, ir.OpUMin, ir.OpUMax,
+	}
 	for range random.IntN(4) {
 		switch v := &values[random.IntN(variables)]; random.IntN(12) {
 		case 0, 1, 2:
@@ -188,6 +191,7 @@ func TestPassesInAnyOrder(t *testing.T) {
 		scalar.HoistCommon, scalar.LowerDivision, control.SimplifyCFG, control.DCE, control.AggressiveDCE,
 		control.MergeReturns, control.ThreadJumps, control.DuplicateTails, control.IfConvert, control.ExpandSelects,
 		control.MergeRangeChecks, control.MergeBitTests, control.BypassExits, control.LocalCompares, scalar.FollowDecided,
+		control.ThreadLatches,
 	}
 	ignore := func(_, _ *ir.Block, _ func(*ir.Value) int64) {}
 	for seed := range seeds() {
