@@ -1,6 +1,7 @@
 package opttest
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -17,11 +18,14 @@ const (
 	stepLimit    = 200_000
 )
 
-// compareBehaviour runs both modules. A run in which before fails or takes too long proves nothing.
+var errInputFails = errors.New(`the input never runs to its end; if it cannot, say "; no run"`)
+
+// compareBehaviour runs both modules. A run in which before fails or takes too long proves nothing, so some run must end.
 func compareBehaviour(before, after *ir.Module, stdin string) error {
 	if before.Func("main") != nil {
 		return compareRuns(before, after, stdin, 100*stepLimit)
 	}
+	verdict := errInputFails
 	for _, f := range before.Funcs {
 		if !f.HasBody() || f.Linkage == ir.Internal {
 			continue
@@ -29,19 +33,21 @@ func compareBehaviour(before, after *ir.Module, stdin string) error {
 		for trial := range uint64(trials) {
 			first, call := withCaller(before, f, trial)
 			second, _ := withCaller(after, f, trial)
-			if err := compareRuns(first, second, stdin, stepLimit); err != nil {
+			if err := compareRuns(first, second, stdin, stepLimit); err == nil {
+				verdict = nil
+			} else if !errors.Is(err, errInputFails) {
 				return fmt.Errorf("%s%v: %w", f.Name, call.Args, err)
 			}
 		}
 	}
-	return nil
+	return verdict
 }
 
 func compareRuns(before, after *ir.Module, stdin string, steps int64) error {
 	const memory = 256 << 20
 	want, err := interp.Run(before, []byte(stdin), interp.Limits{Steps: steps, Memory: memory})
 	if err != nil {
-		return nil
+		return fmt.Errorf("%w (%w)", errInputFails, err)
 	}
 	got, err := interp.Run(after, []byte(stdin), interp.Limits{Steps: 10 * steps, Memory: memory})
 	if err != nil {

@@ -17,6 +17,7 @@
 package opttest
 
 import (
+	"errors"
 	"flag"
 	"os"
 	"path/filepath"
@@ -118,12 +119,13 @@ func runCase(t *testing.T, input txtar.File, passList string, passes map[string]
 		t.Fatal(err)
 	}
 	output := show(after)
-	if _, ok := directives["no run"]; !ok {
-		if err := compareBehaviour(before, after, directives["stdin"]); err != nil {
+	_, forbidden := directives["must not fire"]
+	if _, noRun := directives["no run"]; !noRun {
+		// Where nothing is to change, an input that never ends may be the very point.
+		if err := compareBehaviour(before, after, directives["stdin"]); err != nil && (!forbidden || !errors.Is(err, errInputFails)) {
 			t.Fatalf("%v\n%s", err, output)
 		}
 	}
-	_, forbidden := directives["must not fire"]
 	switch {
 	case fired && forbidden:
 		t.Fatalf("%v must not fire, but gave:\n%s", last, output)
