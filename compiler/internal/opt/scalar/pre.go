@@ -8,7 +8,6 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
 )
 
-
 // PRE is partial redundancy elimination. An instruction after a join becomes a
 // phi if, on all ways in but one, it is computed already or is a constant.
 // So does one that takes a choice of constants, which each way can then fold into it.
