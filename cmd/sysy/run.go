@@ -52,7 +52,13 @@ func buildAndRun(args []string) int {
 	}
 	program := filepath.Join(folder, "program")
 	if exitCode := compileOnce(append([]string{"-o", program}, args...)); exitCode != 0 {
+		if i := slices.IndexFunc(args, func(arg string) bool { return filepath.Ext(arg) == ".in" }); i >= 0 {
+			fmt.Fprintf(os.Stderr, "sysy: note: every argument is compiled; to feed the program, write < %s\n", args[i])
+		}
 		return exitCode
+	}
+	if info, err := os.Stat(program); err != nil || info.Size() == 0 { // as after -list-passes, or a failure under -status
+		return fail(1, errors.New("no program was built, so there is none to run"))
 	}
 	exitCode, err := execute(program, profiler.environment())
 	if err == nil {
