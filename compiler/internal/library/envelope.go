@@ -32,7 +32,7 @@ func trailer(content []byte) []byte {
 func unwrap(kind string, data []byte) ([]byte, error) {
 	rest, isKind := bytes.CutPrefix(data, []byte("sysy "+kind+" "))
 	number, body, _ := bytes.Cut(rest, []byte("\n"))
-	written, err := strconv.Atoi(string(number))
+	written, err := strconv.Atoi(string(bytes.TrimSpace(number)))
 	switch {
 	case bytes.HasPrefix(heading(kind), data):
 	case !isKind || err != nil || written < 1:

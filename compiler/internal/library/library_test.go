@@ -102,6 +102,7 @@ func TestRefusals(t *testing.T) {
 		expect(whole[:length], "truncated")
 	}
 	expect(bytes.Replace(whole, []byte("mul"), []byte("add"), 1), "damaged")
+	expect(bytes.ReplaceAll(whole, []byte("\n"), []byte("\r\n")), "damaged")
 	expect(bytes.Replace(whole, []byte("module 1"), []byte("module 2"), 1), "has version 2")
 	expect(golden(t, ".syi"), "not a SysY library module")
 	expect(sealed("module", "library \"l\"\n"), "no IR")
