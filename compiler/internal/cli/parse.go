@@ -87,7 +87,7 @@ func expand(args []string, readFile func(string) ([]byte, error), depth int) ([]
 		if err != nil {
 			return nil, fmt.Errorf("cannot read the flag file: %w", err)
 		}
-		lines, err := expand(strings.Split(strings.ReplaceAll(string(content), "\r\n", "\n"), "\n"), readFile, depth-1)
+		lines, err := expand(strings.Split(source.DecodeKeepingCR(content), "\n"), readFile, depth-1)
 		if err != nil {
 			return nil, err
 		}
@@ -176,12 +176,27 @@ func (o *Options) finish() error {
 	if o.Output == "" {
 		o.Output = o.defaultOutput()
 	}
-	outputs := append(o.Outputs(), o.Status)
 	for _, input := range o.Inputs {
 		if err := o.checkKind(input); err != nil {
 			return err
 		}
-		if slices.ContainsFunc(outputs, func(path string) bool { return filepath.Clean(path) == filepath.Clean(input.Path) && path != "" }) {
+	}
+	return o.checkOverwrites()
+}
+
+func (o *Options) checkOverwrites() error {
+	written := map[string]bool{}
+	for _, path := range append(o.Outputs(), o.Status) {
+		if path == "" || path == Stdout || strings.HasPrefix(path, "/dev/") {
+			continue
+		}
+		if written[filepath.Clean(path)] {
+			return fmt.Errorf("two outputs would be written to %s", path)
+		}
+		written[filepath.Clean(path)] = true
+	}
+	for _, input := range o.Inputs {
+		if written[filepath.Clean(input.Path)] {
 			return fmt.Errorf("the output would replace the input %s", input.Path)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/link/object"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/objdump"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/asm"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
 )
 
 // machineCode is the part of a program that is past the optimizer's reach.
@@ -33,7 +34,7 @@ func (j *job) readMachineCode() (*machineCode, error) {
 			err = code.addObject(input.Path, data)
 		} else {
 			err = j.stage("assembler", func() error {
-				unit, err := asm.Parse(input.Path, string(data), asm.Options{Arch: j.Arch, Include: j.findInclude})
+				unit, err := asm.Parse(input.Path, source.DecodeKeepingCR(data), asm.Options{Arch: j.Arch, Include: j.findInclude})
 				if err != nil {
 					return err
 				}
@@ -62,7 +63,7 @@ func (j *job) findInclude(name, from string) (path, text string, err error) {
 		if err == nil && j.Target != "" && !slices.ContainsFunc(j.Headers, func(header string) bool { return filepath.Clean(header) == path }) {
 			err = fmt.Errorf("%s is not declared; add it to the srcs of %s or the hdrs of a dependency", path, j.Target)
 		}
-		return path, string(data), err
+		return path, source.DecodeKeepingCR(data), err
 	}
 	return "", "", fs.ErrNotExist
 }

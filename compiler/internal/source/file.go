@@ -45,6 +45,11 @@ func (f *File) Fragment(start, end int) (*File, int) {
 // UTF-16, with or without a mark, and ends every line with LF. Other bytes that
 // are not UTF-8 stay as they are.
 func Decode(data []byte) string {
+	return strings.ReplaceAll(DecodeKeepingCR(data), "\r", "\n")
+}
+
+// DecodeKeepingCR is Decode for a format in which a lone CR may be data. One ends a line only if no LF does.
+func DecodeKeepingCR(data []byte) string {
 	var text string
 	switch {
 	case bytes.HasPrefix(data, []byte{0xFF, 0xFE}):
@@ -58,7 +63,10 @@ func Decode(data []byte) string {
 	default:
 		text = strings.TrimPrefix(string(data), "\uFEFF")
 	}
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	if !strings.Contains(text, "\n") {
+		return strings.ReplaceAll(text, "\r", "\n")
+	}
+	return strings.ReplaceAll(text, "\r\n", "\n")
 }
 
 func decodeUTF16(data []byte, order binary.ByteOrder) string {

@@ -1,0 +1,49 @@
+package compiler_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/rules-sysy/rules_sysy/compiler"
+)
+
+func TestEveryKindOfTextMayBeSavedInAnyForm(t *testing.T) {
+	clean := memoryFiles{
+		"flags":   "main.sy\nf.ll\ng.s\n",
+		"main.sy": "#include \"n.h\"\nint main() {\n  asm(\"call f; call g\");\n  return N;\n}\n",
+		"n.h":     "#define N 1\n",
+		"f.ll":    "; a comment\ndefine void @f() {\n  ret void\n}\n",
+		"g.s":     ".globl g\ng: # a comment\n.include \"body.s\"\n",
+		"body.s":  "nop\nret\n",
+	}
+	link := func(form string, save func(string) string) string {
+		files := memoryFiles{}
+		for name, text := range clean {
+			files[name] = save(text)
+		}
+		if result := new(compiler.Session).Run(t.Context(), []string{"@flags"}, files); result.ExitCode != 0 {
+			t.Errorf("%s: %s", form, result.Stderr)
+		}
+		return files["a.out"]
+	}
+	want := link("clean", strings.Clone)
+	for form, save := range map[string]func(string) string{
+		"CRLF":            strings.NewReplacer("\n", "\r\n").Replace,
+		"CR":              strings.NewReplacer("\n", "\r").Replace,
+		"GBK":             strings.NewReplacer("comment", "\xD7\xA2\xCA\xCD").Replace,
+		"no last newline": strings.TrimSpace,
+		"UTF-8 mark":      func(text string) string { return "\uFEFF" + text },
+		"UTF-16":          func(text string) string { return "\xFF\xFE" + strings.Join(strings.Split(text, ""), "\x00") + "\x00" },
+	} {
+		if link(form, save) != want {
+			t.Errorf("%s gives another executable", form)
+		}
+	}
+}
+
+func TestLoneCRInAnAssemblyStringIsData(t *testing.T) {
+	files := memoryFiles{"a.s": ".data\r\n.ascii \"one\rtwo\"\r\n"}
+	if result := new(compiler.Session).Run(t.Context(), []string{"as", "a.s"}, files); !strings.Contains(files["a.o"], "one\rtwo") {
+		t.Errorf("the object lacks the string: %+v", result)
+	}
+}
