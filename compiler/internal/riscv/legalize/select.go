@@ -9,47 +9,24 @@ import (
 // instruction for. A branch around a move costs one and a half instructions and
 // masks cost at least three, so only choices between flags stay free of branches.
 func expandSelects(f *ir.Func, arch isa.Arch) {
-	hints := map[*ir.Value]int64{}
-	for v := range f.Values() {
-		if !arch.Zbb() {
-			if isExtremum(v) {
-				hints[v] = putRunningFirst(v, hints)
-			}
-			extremumToSelect(v)
-		}
-		if v.Op == ir.OpSelect {
-			selectToLogic(v)
-		}
-	}
 	for i := 0; i < len(f.Blocks); i++ {
 		b := f.Blocks[i]
+		for v := range b.Values() {
+			if !arch.Zbb() {
+				extremumToSelect(v)
+			}
+			if v.Op == ir.OpSelect {
+				selectToLogic(v)
+			}
+		}
 		// Going backward, each split moves only the instructions not moved before.
 		for v := b.Last(); v != nil; v = v.Prev() {
 			if v.Op == ir.OpSelect {
-				selectToBranch(v, hints[v])
+				selectToBranch(v)
 				v = b.Last()
 			}
 		}
 	}
-}
-
-func isExtremum(v *ir.Value) bool {
-	return v.Op == ir.OpSMin || v.Op == ir.OpSMax || v.Op == ir.OpUMin || v.Op == ir.OpUMax
-}
-
-// putRunningFirst finds a loop's running minimum or maximum among v's operands, and returns the hint
-// that it is kept: it seldom changes, so the move belongs on the other path. hints has the extrema seen so far.
-func putRunningFirst(v *ir.Value, hints map[*ir.Value]int64) int64 {
-	isRunning := func(x *ir.Value) bool {
-		return hints[x] != ir.HintNone || x.Op == ir.OpPhi && len(x.Args) == 2 && (x.Args[0].Op == v.Op || x.Args[1].Op == v.Op)
-	}
-	switch first, second := isRunning(v.Args[0]), isRunning(v.Args[1]); {
-	case first == second:
-		return ir.HintNone
-	case second:
-		v.SetArgs(v.Args[1], v.Args[0])
-	}
-	return ir.HintLikely
 }
 
 func extremumToSelect(v *ir.Value) {
@@ -97,7 +74,7 @@ func selectToLogic(v *ir.Value) {
 }
 
 // selectToBranch splits last's block around it. Earlier selects on the same condition share the branch.
-func selectToBranch(last *ir.Value, hint int64) {
+func selectToBranch(last *ir.Value) {
 	head, condition := last.Block, last.Args[0]
 	group := selectGroup(last)
 	join := last.Next().SplitBefore()
@@ -105,7 +82,7 @@ func selectToBranch(last *ir.Value, hint int64) {
 	ifTrue := head.Func.NewBlock()
 	ir.AtEnd(ifTrue).At(last.Pos).Jump(join)
 	head.AddBranch(condition, ifTrue)
-	head.Last().Pos, head.Last().Aux = last.Pos, hint
+	head.Last().Pos = last.Pos
 	for _, v := range group {
 		v.ReplaceWith(join.PrependPhi(v.Type, v.Args[2], v.Args[1]))
 	}
