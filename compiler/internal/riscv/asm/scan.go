@@ -102,6 +102,9 @@ func (c *cursor) expected(what string) {
 
 // mark skips blanks and returns the position.
 func (c *cursor) mark() int {
+	if c.failure != "" {
+		c.position = len(c.text) // even if a reader has gone back, so that every loop ends
+	}
 	for c.position < len(c.text) {
 		if b := c.text[c.position]; b != ' ' && b != '\t' && b != '\r' && b != '\f' {
 			break
