@@ -122,7 +122,7 @@ func (l *divisionLowering) lower(d *division) *ir.Value {
 	}
 	var result *ir.Value
 	if d.y.IsConst() {
-		result = d.cancelFactor(d.byConstant())
+		result = d.byConstant()
 	} else if shift := l.logarithm(d); shift != nil {
 		return d.byPowerOfTwo(shift, d.BinaryConst(ir.OpAdd, d.y, -1))
 	} else {

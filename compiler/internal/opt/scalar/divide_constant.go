@@ -73,24 +73,6 @@ func (d *division) byConstant() *ir.Value {
 	return quotient
 }
 
-// cancelFactor is FoldRanges' rule for x * c / y and x * c % y, where y divides c, when the product is
-// not known to be exact. It checks that at run time, and otherwise takes general, if there is one.
-func (d *division) cancelFactor(general *ir.Value) *ir.Value {
-	if general == nil || !d.isSigned() || d.x.Op != ir.OpMul || !d.x.Args[1].IsConst() {
-		return general
-	}
-	x, factor := d.x.Args[0], d.x.Args[1].Aux
-	if factor == 0 || factor%d.y.Aux != 0 {
-		return general
-	}
-	exact := d.Const(ir.I32, 0)
-	if !d.isRemainder() {
-		exact = d.BinaryConst(ir.OpMul, x, factor/d.y.Aux)
-	}
-	isSmall := d.ICmp(ir.ULT, x, d.Const(ir.I32, math.MaxInt32/int64(analysis.Magnitude(factor))+1))
-	return d.Select(isSmall, exact, general)
-}
-
 func (d *division) negate(v *ir.Value) *ir.Value { return d.Binary(ir.OpSub, d.Const(v.Type, 0), v) }
 
 // remainderBy takes the fraction m, the divisor's size, and one minus that size.
