@@ -25,7 +25,7 @@ func TestNestsAtTheEdgesOfInt(t *testing.T) {
 	const inputs, steps = 60, 20_000
 	valid := 0
 	for seed := *firstNest; seed < *firstNest+*nestCount; seed++ {
-		w := &nestWriter{random: rand.New(rand.NewPCG(seed, 1))}
+		w := &nestWriter{random: rand.New(rand.NewPCG(seed, 1)), plain: seed%2 == 0}
 		source := w.program()
 		before, err := compileToIR(t.Context(), source)
 		if err != nil {
@@ -61,6 +61,8 @@ type nestWriter struct {
 	random   *rand.Rand
 	counters []string
 	starts   []string // of the counters
+	// plain keeps counters to their tests and to simple subscripts, which lets pointers replace them.
+	plain bool
 }
 
 func (w *nestWriter) oneOf(texts ...string) string { return texts[w.random.IntN(len(texts))] }
@@ -95,12 +97,18 @@ return 0;
 func (w *nestWriter) offset() string { return w.oneOf("", "", "", " + 1", " - 1", " + 2") }
 
 func (w *nestWriter) invariant() string {
+	if w.plain {
+		return w.oneOf("p", "q", "r")
+	}
 	return w.oneOf(append([]string{"p", "q", "r", "t", "0", "1", "18"}, w.counters...)...) + w.offset()
 }
 
 func (w *nestWriter) subscript() string {
 	k := max(w.random.IntN(len(w.counters)), w.random.IntN(len(w.counters)))
 	i, other := w.counters[k], w.oneOf(w.counters...)
+	if w.plain {
+		return i + w.oneOf("", " + 1", " - 1")
+	}
 	travelled := fmt.Sprintf("(%s - (%s))", i, w.starts[k])
 	return w.oneOf(i, i, i, i, travelled, travelled, travelled+" * 2", i+" + "+other, i+" - "+other,
 		other+" * t + "+i, i+" + r", "q - "+i, w.invariant()) + w.offset()
@@ -114,6 +122,9 @@ func (w *nestWriter) element() string {
 }
 
 func (w *nestWriter) condition() string {
+	if w.plain {
+		return w.oneOf("s", "u") + w.oneOf(" < 9", " != 7")
+	}
 	left := w.oneOf(w.oneOf(w.counters...)+w.offset(), w.subscript(), w.element(), "s", "t")
 	return left + w.oneOf(" < ", " <= ", " > ", " >= ", " == ", " != ") + w.invariant()
 }
@@ -121,6 +132,8 @@ func (w *nestWriter) condition() string {
 func (w *nestWriter) statement() string {
 	value := w.oneOf(w.element(), w.element(), w.element()+" + "+w.element(), w.subscript(), "0")
 	switch kind := w.random.IntN(12); {
+	case w.plain && kind > 5:
+		return fmt.Sprintf("s = s + %s; u = u * 3 + 1;\n", w.element())
 	case kind < 3 && len(w.counters) < 3:
 		return w.loop()
 	case kind < 5:
@@ -145,7 +158,9 @@ func (w *nestWriter) loop() string {
 	step += w.oneOf("1", "1", "1", "1", "1", "2", "3", "t")
 	w.counters, w.starts = append(w.counters, i), append(w.starts, start)
 	test := strings.Join([]string{i + w.oneOf("", "", "", w.offset()), relation, bound}, " ")
-	test = w.oneOf(test, test, test, test, test+" && "+w.condition(), w.condition()+" && "+test)
+	if w.plain || w.random.IntN(3) == 0 {
+		test = w.oneOf(test+" && "+w.condition(), w.condition()+" && "+test)
+	}
 	body := w.statement() + w.oneOf("", w.statement())
 	w.counters, w.starts = w.counters[:len(w.counters)-1], w.starts[:len(w.starts)-1]
 	after := w.oneOf("", "", "", "u = u + "+i+";")
