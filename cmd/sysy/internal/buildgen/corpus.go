@@ -96,7 +96,8 @@ func (w *workspace) updateCorpora(p *pkg, cases []string) {
 			// The rule refuses an override that matches nothing.
 			dict.List = slices.DeleteFunc(dict.List, func(override *build.KeyValueExpr) bool {
 				key, ok := override.Key.(*build.StringExpr)
-				return ok && !isKept(override) && w.isVanishedFile(p, key.Value)
+				return ok && !isKept(override) && !w.provides(p, key.Value) &&
+					!slices.ContainsFunc(p.code, func(name string) bool { return matches(key.Value, name) })
 			})
 			setOverrides(corpus, dict)
 		}

@@ -52,6 +52,9 @@ func Init(root string, setup Setup) (*Plan, error) {
 		w.warnf("%s has no .sy, .sysy or .c file; run sysy gen once it has", root)
 	}
 	plan := w.generate()
+	if setup.Compiler != "" {
+		plan.Warnings = append(plan.Warnings, w.casesBeyondOtherCompilers()...)
+	}
 	plan.Changes = append(module, plan.Changes...)
 	// Bazel's sandbox hides /tmp, and with it whatever the module reaches there.
 	if slices.ContainsFunc([]string{setup.Rules, setup.Compiler}, isUnderTmp) {
@@ -152,6 +155,21 @@ func (w *workspace) declareCompiler(tool string) error {
 	rule.SetAttr("local", &build.Ident{Name: "True"})
 	rule.AttrDefn("local").Before = []build.Comment{{Token: "# A static executable can do without this, and then runs remotely too."}}
 	return nil
+}
+
+// casesBeyondOtherCompilers warns of each case that would pass without the team's compiler having seen it.
+func (w *workspace) casesBeyondOtherCompilers() []string {
+	var warnings []string
+	for _, p := range w.packages {
+		for _, corpus := range p.rules(corpusKind) {
+			for _, name := range selectFiles(corpus.Attr("srcs"), p.code) {
+				if deps := caseDeps(corpus, name); len(deps) > 0 {
+					warnings = append(warnings, fmt.Sprintf("%s needs %s, so the built-in compiler builds it, not yours", p.fromRoot(name), deps[0]))
+				}
+			}
+		}
+	}
+	return warnings
 }
 
 // checkCompiler warns of what would fail every case, or hide a change from Bazel.
