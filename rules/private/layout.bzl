@@ -7,6 +7,10 @@ visibility("//...")
 
 _COMPANION_EXTENSIONS = [".in", ".out", ".err"]
 
+# A pattern for one folder visits all its siblings. With more folders than this, as where each
+# case has its own, one pattern for each depth is faster.
+_FEW_FOLDERS = 16
+
 # The files that go with a case that runs, by the attribute of sysy_test that names each.
 RUN_FILES = {"expected": ".out", "stdin": ".in"}
 
@@ -32,7 +36,14 @@ def index_files(paths):
     return index
 
 def nearby_folders(folder):
-    """Returns glob patterns for a folder and for those whose path differs from it in one part."""
+    """Says where the files of a folder's cases can be.
+
+    Args:
+      folder: A path within the package.
+
+    Returns:
+      Glob patterns for the folder, and for those whose path differs from it in one part.
+    """
 
     # A pattern cannot spell these characters.
     parts = ["*" if any([c in part for c in "*?()".elems()]) else part for part in folder.split("/") if part]
@@ -42,11 +53,20 @@ def nearby_folders(folder):
     return ["/".join(pattern) for pattern in patterns]
 
 def index_near(sources):
-    """Returns the index of the current package's case files that can go with the sources."""
+    """Indexes those of the current package's case files that can go with some sources.
+
+    Args:
+      sources: The paths of the cases.
+
+    Returns:
+      As index_files.
+    """
 
     # No pattern has **, which would walk through a team's build folder and, in the root,
     # through Bazel's outputs, so that every build would make Bazel load the package again.
     folders = {split_path(source)[0]: None for source in sources}
+    if len(folders) > _FEW_FOLDERS:
+        folders = {"*/" * len(folder.split("/")): None for folder in folders}
     patterns = {
         join_path(nearby, "*" + extension): None
         for folder in folders
@@ -88,11 +108,11 @@ def find_companions(index, source, extension):
     folders = index.get(stem + extension, [])
     if folder in folders:
         return [join_path(folder, stem + extension)]
-    claimed = [other for kind in SOURCE_EXTENSIONS for other in index.get(stem + kind, [])]
+    claimed = {other: None for kind in SOURCE_EXTENSIONS for other in index.get(stem + kind, [])}
     by_closeness = {}
     for other in folders:
-        closeness = _closeness(folder, other)
-        if closeness != None and other not in claimed:
+        closeness = None if other in claimed else _closeness(folder, other)
+        if closeness != None:
             by_closeness.setdefault(closeness, []).append(join_path(other, stem + extension))
     return by_closeness[max(by_closeness.keys())] if by_closeness else []
 
