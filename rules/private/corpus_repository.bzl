@@ -1,7 +1,6 @@
 """sysy_corpus_repository: a corpus from a folder or archive that has no BUILD files."""
 
-load(":local_tool.bzl", "outside_path")
-load(":text.bzl", "apparent_name", "keyword_arguments")
+load(":repository.bzl", "apparent_name", "keyword_arguments", "outside_path")
 load(":unit.bzl", "SOURCE_EXTENSIONS")
 
 visibility("//...")

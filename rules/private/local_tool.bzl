@@ -1,6 +1,6 @@
 """sysy_local_tool: a compiler that is built outside the workspace."""
 
-load(":text.bzl", "apparent_name")
+load(":repository.bzl", "apparent_name", "outside_path")
 
 visibility("//...")
 
@@ -13,10 +13,6 @@ filegroup(name = "data", srcs = glob({data}, allow_empty = True))
 """
 
 _SYSTEM_FOLDERS = ("/lib/", "/lib64/", "/usr/lib/", "/usr/lib64/")
-
-def outside_path(repository_ctx, path):
-    """Returns a path that is absolute, or relative to the main workspace."""
-    return repository_ctx.path(path if path.startswith("/") else "%s/%s" % (repository_ctx.workspace_root, path))
 
 def _entries(root, pattern):
     """Returns the names in a folder that a glob pattern can start with."""

@@ -26,11 +26,3 @@ def runfiles_path(file):
 def workspace_path(file):
     """Returns the path of a source file of the main repository, or "" for any other file."""
     return file.path if file.is_source and not file.owner.repo_name else ""
-
-def apparent_name(repository_ctx):
-    """Returns the name that a repository was given in MODULE.bazel."""
-    return repository_ctx.name.replace("~", "+").split("+")[-1]
-
-def keyword_arguments(values):
-    """Returns the entries of a dict as the arguments of a call in a BUILD file."""
-    return ", ".join(["%s = %r" % entry for entry in values.items()])

@@ -1,6 +1,6 @@
 """Repositories that hold a static qemu, and the one that declares its toolchain."""
 
-load("//rules/private:text.bzl", "keyword_arguments")
+load("//rules/private:repository.bzl", "keyword_arguments")
 load(":host_tools.bzl", "find_programs")
 
 visibility("//toolchains/...")

@@ -1,0 +1,15 @@
+"""What the repository rules have in common."""
+
+visibility("//...")
+
+def outside_path(repository_ctx, path):
+    """Returns a path that is absolute, or relative to the main workspace."""
+    return repository_ctx.path(path if path.startswith("/") else "%s/%s" % (repository_ctx.workspace_root, path))
+
+def apparent_name(repository_ctx):
+    """Returns the name that a repository was given in MODULE.bazel."""
+    return repository_ctx.name.replace("~", "+").split("+")[-1]
+
+def keyword_arguments(values):
+    """Returns the entries of a dict as the arguments of a call in a BUILD file."""
+    return ", ".join(["%s = %r" % entry for entry in values.items()])
