@@ -2,7 +2,7 @@
 
 load(":foreign.bzl", "HOST_REQUIREMENTS")
 load(":providers.bzl", "CompilerInfo")
-load(":text.bzl", "display_label")
+load(":text.bzl", "display_label", "exec_path")
 
 visibility("//...")
 
@@ -67,6 +67,7 @@ def _sysy_compiler_impl(ctx):
             memory_limit = ctx.attr.memory_limit,
             problem = "" if tool else "the compiler is missing: %s has no file" % display_label(ctx.attr.tool.label),
             time_limit = ctx.attr.time_limit,
+            tool = exec_path(tool),
             tools = [program for program in programs if program.executable],
             writes = "{out}" if names_output else ctx.attr.output,
         ),

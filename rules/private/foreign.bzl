@@ -51,6 +51,7 @@ def _compile(ctx, foreign, srcs, output, status):
             "sources": [file.path for file in srcs],
             "status": status.path,
             "time_limit": foreign.time_limit,
+            "tool": foreign.tool,
             "writes": foreign.writes,
         },
         inputs = depset(srcs, transitive = [foreign.data]),

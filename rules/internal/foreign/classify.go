@@ -40,7 +40,7 @@ func classifyStart(cause error, message string) (status.Status, error) {
 	case errors.Is(cause, fs.ErrPermission):
 		return status.Status{}, errors.New(message + "\nMake it executable with chmod +x, or give its sysy_compiler an interpreter")
 	case errors.Is(cause, fs.ErrNotExist):
-		return crash("", message+"\nIf the file is there, the loader or the #! interpreter that it names is not: a script needs LF line ends"), nil
+		return crash("", message+"\nThe loader or the #! interpreter that it names is missing, or it is a script with CRLF line ends"), nil
 	case errors.Is(cause, syscall.ENOEXEC):
 		return crash("", message+"\nIt must be built for this machine, start with #!, or have an interpreter"), nil
 	}

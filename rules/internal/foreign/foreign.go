@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -38,6 +39,8 @@ type Job struct {
 	Writes           string `json:"writes"`
 	TimeLimitSeconds int    `json:"time_limit"`
 	MemoryLimitMiB   int    `json:"memory_limit"`
+	// Tool, if set, is the file that Command runs or interprets.
+	Tool string `json:"tool"`
 	// Problem, if set, says why there is no tool.
 	Problem string `json:"problem"`
 
@@ -48,6 +51,9 @@ type Job struct {
 // Run writes the job's output, empty on failure, and its status. An error means
 // that there is no outcome that a cache may keep.
 func (j Job) Run(ctx context.Context) error {
+	if _, err := os.Stat(j.Tool); j.Tool != "" && err != nil {
+		return fmt.Errorf("the sandbox cannot see the compiler: %w\nIf it lies under /tmp, pass --sandbox_add_mount_pair=/tmp", err)
+	}
 	product, outcome, err := j.attempt(ctx)
 	for tried := 1; errors.Is(err, errUnsettled) && tried < attempts; tried++ {
 		product, outcome, err = j.attempt(ctx)
