@@ -134,6 +134,19 @@ func TestWorkAtCompileTimeIsBounded(t *testing.T) {
 	}
 }
 
+func TestAHugeStringFitsInMemory(t *testing.T) {
+	size := 1 << 20
+	if tooltest.IsFull() {
+		size = 30 << 20
+	}
+	text := strings.Repeat("0123456789!", size/11)
+	source := tooltest.Write(t, t.TempDir(), "a.sy", `int main() { putf("`+text+`"); return 0; }`)
+	compile(t, source, 0)
+	if got := tooltest.Run(t, tooltest.Sysy(t), "run", source); got != text {
+		t.Errorf("it printed %d other bytes", len(got))
+	}
+}
+
 func TestEveryPublicCaseCompilesCheaply(t *testing.T) {
 	tooltest.Slow(t)
 	var worst usage

@@ -1,6 +1,7 @@
 package irgen
 
 import (
+	"encoding/binary"
 	"slices"
 	"strconv"
 
@@ -135,9 +136,16 @@ func (f *function) call(e *syntax.Call, callee *sema.Symbol) *ir.Value {
 func (f *function) stringConstant(text string) *ir.Value {
 	global := &ir.Global{Name: f.fn.Name + "..string" + strconv.Itoa(f.strings), Size: int64(len(text) + 1), Align: 1, ReadOnly: true}
 	f.strings++
-	global.Data = slices.Grow(global.Data, len(text))
-	for i, c := range []byte(text) {
-		global.Data = append(global.Data, ir.Datum{Offset: int64(i), Type: ir.I8, Bits: int64(int8(c))})
+	// Bytes read best in assembly, but a datum for each would make a huge string take gigabytes.
+	const maxBytes = 1 << 16
+	bytes, at := []byte(text), 0
+	global.Data = make([]ir.Datum, 0, min(len(bytes), maxBytes+len(bytes)/8))
+	for ; len(bytes)-at > maxBytes; at += 8 {
+		global.Align = 8
+		global.Data = append(global.Data, ir.Datum{Offset: int64(at), Type: ir.I64, Bits: int64(binary.LittleEndian.Uint64(bytes[at:]))})
+	}
+	for ; at < len(bytes); at++ {
+		global.Data = append(global.Data, ir.Datum{Offset: int64(at), Type: ir.I8, Bits: int64(int8(bytes[at]))})
 	}
 	f.module.AddGlobal(global)
 	return f.fn.Global(global.Name)
