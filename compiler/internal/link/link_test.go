@@ -252,7 +252,7 @@ func TestErrors(t *testing.T) {
 		"1.s: error: duplicate symbol 'main', first defined in 0.s": {main + "ret", main + "ret"},
 		"undefined symbol 'main'":                                   {"nop"},
 		"'far' is out of reach of R_RISCV_JAL (in 'main')":          {main + "j far\n.zero 1<<20\nfar: ret"},
-		"'end' is out of reach of R_RISCV_PCREL_HI20":               {main + "lla a0, end\n.bss\n.zero 1<<31\nend:"},
+		"'end' is out of reach: code and globals together":          {main + "lla a0, end\n.bss\n.zero 1<<31\nend:"},
 		"%pcrel_lo does not name":                                   {main + "addi a0, a0, %pcrel_lo(main)"},
 		"is thread-local":                                           {main + "lla a0, x\n.section .tdata,\"awT\"\nx: .word 1"},
 	} {

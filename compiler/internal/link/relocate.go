@@ -89,7 +89,11 @@ func (l *linker) apply(p *piece, reloc object.Reloc, bytes []byte) {
 		if reloc.Symbol != object.NoSymbol {
 			name = "'" + p.input.Symbols[reloc.Symbol].Name + "'"
 		}
-		l.errorAt(p, reloc, "%s is out of reach of %v", name, reloc.Type)
+		if reloc.Type == elf.R_RISCV_PCREL_HI20 {
+			l.errorAt(p, reloc, "%s is out of reach: code and globals together may take at most 2 GiB", name)
+		} else {
+			l.errorAt(p, reloc, "%s is out of reach of %v", name, reloc.Type)
+		}
 	}
 }
 

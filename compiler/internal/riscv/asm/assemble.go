@@ -42,7 +42,8 @@ type assembler struct {
 	sections []*section
 	byName   map[string]*section
 	symbols  symbolTable
-	contents int64 // bytes of strings and padding, which a short source can make many of
+	contents int64  // bytes of strings and padding, which a short source can make many of
+	label    string // the latest, which locates an error in statements that have no line
 	errors   source.Diagnostics
 }
 
@@ -114,7 +115,10 @@ func (a *assembler) statement(stmt *Stmt) {
 		a.usedArch |= a.arch
 	case KindOrigin:
 		a.file = &stmt.Name
-	case KindLabel, KindGlobal, KindWeak, KindType, KindSize, KindCommon, KindSet:
+	case KindLabel:
+		a.label = stmt.Name
+		a.declare(stmt)
+	case KindGlobal, KindWeak, KindType, KindSize, KindCommon, KindSet:
 		a.declare(stmt)
 	}
 }
@@ -142,7 +146,11 @@ func (a *assembler) holdsContents() bool {
 // reserve reports whether count more bytes of contents are within the limit.
 func (a *assembler) reserve(count int64) bool {
 	if count < 0 || count > object.MaxContents-a.contents {
-		a.errorf("more than %d MiB of initialized data", object.MaxContents>>20)
+		where := ""
+		if a.label != "" {
+			where = ", at '" + a.label + "'"
+		}
+		a.errorf("more than %d MiB of initialized data%s", object.MaxContents>>20, where)
 		return false
 	}
 	a.contents += count

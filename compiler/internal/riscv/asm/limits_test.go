@@ -26,7 +26,7 @@ func TestLimits(t *testing.T) {
 		{".macro m a\nm \\a\\a\n.endm\nm x", "more than 16 MiB of text"},
 		{".irpc x, " + many("a") + "\n" + many(`\()`) + "\n.endr", "more than 16 MiB of text"},
 		{`.include "self.s"`, "nested more than 100 deep"},
-		{".zero 4000000000", "more than 512 MiB of initialized data"},
+		{"huge: .zero 4000000000", "more than 512 MiB of initialized data, at 'huge'"},
 		{".rept 1000\n.zero 1000000, 1\n.endr", "more than 512 MiB of initialized data"},
 		{".rept 1000\ncall f\n.p2align 20\n.endr", "more than 512 MiB of initialized data"},
 		{".fill 1000000000, 8, 1", "more than 16 MiB"},
