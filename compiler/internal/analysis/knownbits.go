@@ -11,8 +11,8 @@ const bitsDepth = 4 // operands followed from the value asked about
 // KnownBits says which bits of an integer, sign-extended to 64, are always clear or always set.
 type KnownBits struct{ Zeros, Ones int64 }
 
-// TrailingZeros returns how many of the lowest bits are clear.
-func (k KnownBits) TrailingZeros() int { return bits.TrailingZeros64(uint64(^k.Zeros)) }
+// trailingZeros returns how many of the lowest bits are clear.
+func (k KnownBits) trailingZeros() int { return bits.TrailingZeros64(uint64(^k.Zeros)) }
 
 // lowKnown returns how many of the lowest bits are known.
 func (k KnownBits) lowKnown() int { return bits.TrailingZeros64(uint64(^(k.Zeros | k.Ones))) }
@@ -60,7 +60,7 @@ func (r *Ranges) bitsFromOperands(v *ir.Value, depth int) KnownBits {
 		result, _ := ir.EvalArithmetic(v.Op, ir.I64, x.Ones, y.Ones)
 		count := min(x.lowKnown(), y.lowKnown())
 		if v.Op == ir.OpMul {
-			count = min(x.lowKnown()+y.TrailingZeros(), y.lowKnown()+x.TrailingZeros())
+			count = min(x.lowKnown()+y.trailingZeros(), y.lowKnown()+x.trailingZeros())
 		}
 		return lowBits(result, count)
 	case ir.OpShl, ir.OpLShr, ir.OpAShr:
@@ -96,7 +96,7 @@ func (r *Ranges) phiBits(phi *ir.Value, depth int) KnownBits {
 	known := KnownBits{-1, -1}
 	for i, arg := range phi.Args {
 		if arg.Op == ir.OpAdd && arg.Args[0] == phi {
-			kept := int64(1)<<r.bits(arg.Args[1], arg.Block, depth).TrailingZeros() - 1
+			kept := int64(1)<<r.bits(arg.Args[1], arg.Block, depth).trailingZeros() - 1
 			known = known.common(KnownBits{kept, kept})
 		} else {
 			known = known.common(r.bits(arg, phi.Block.Preds[i], depth))

@@ -35,11 +35,6 @@ func (r *Ranges) At(v *ir.Value, b *ir.Block) Range {
 	return orFull(r.at(v, site{block: b}, freshDepth), v.Type)
 }
 
-// OnEdge returns the range of an integer when control goes from one block to the other.
-func (r *Ranges) OnEdge(v *ir.Value, from, to *ir.Block) Range {
-	return orFull(r.at(v, site{from, to}, freshDepth), v.Type)
-}
-
 // Tested returns what the branches above b say of an integer. Unlike At, it
 // may be asked about a value that is not computed on the way to b.
 func (r *Ranges) Tested(v *ir.Value, b *ir.Block) Range {

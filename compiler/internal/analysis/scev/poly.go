@@ -51,8 +51,8 @@ func Atom(t ir.Type, v *ir.Value) Poly {
 // Int returns the value of a constant polynomial.
 func (p Poly) Int() (int64, bool) { return p.Const, len(p.Terms) == 0 }
 
-// IsZero reports whether p is the constant 0.
-func (p Poly) IsZero() bool { return p.Const == 0 && len(p.Terms) == 0 }
+// isZero reports whether p is the constant 0.
+func (p Poly) isZero() bool { return p.Const == 0 && len(p.Terms) == 0 }
 
 // Equal reports whether p and q are the same polynomial.
 func (p Poly) Equal(q Poly) bool {

@@ -89,7 +89,7 @@ func (a *Analysis) induction(v *ir.Value, l *analysis.Loop, t ir.Type, depth int
 }
 
 func (r Recurrence) trim() Recurrence {
-	for len(r) > 1 && r[len(r)-1].IsZero() {
+	for len(r) > 1 && r[len(r)-1].isZero() {
 		r = r[:len(r)-1]
 	}
 	return r

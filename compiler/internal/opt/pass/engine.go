@@ -2,7 +2,6 @@ package pass
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
 	"slices"
 	"time"
@@ -99,10 +98,4 @@ func (e *engine) apply(event Event, body func() bool, verify func(changed bool) 
 		return nil
 	})
 	return event.Changed, err
-}
-
-func (e *engine) debugf(p *Pass, function, format string, args []any) {
-	if e.Log != nil && e.Log.Enabled(e.ctx, slog.LevelDebug) {
-		e.Log.Debug(fmt.Sprintf(format, args...), "pass", p.Name, "function", function)
-	}
 }

@@ -27,7 +27,7 @@ type funcRun struct {
 func newFuncRun(e *engine, f *ir.Func, program *analysis.Program) *funcRun {
 	return &funcRun{
 		engine: e,
-		unit:   Func{Func: f, Facts: analysis.NewCache(f, program), Target: e.Target, engine: e},
+		unit:   Func{Func: f, Facts: analysis.NewCache(f, program), Target: e.Target},
 		ranAt:  map[*Pass]int{},
 		idleAt: map[*Pass]int{},
 	}
@@ -101,7 +101,6 @@ func (r *funcRun) transform(p *Pass) (changed bool) {
 	if r.Verify {
 		before = f.AppendFingerprint(nil, false)
 	}
-	r.unit.pass = p
 	changed, r.err = r.apply(Event{Pass: p, Func: f}, func() bool {
 		if !p.OnFunc(&r.unit) {
 			return false

@@ -9,6 +9,7 @@ package pass
 import (
 	"fmt"
 	"iter"
+	"log/slog"
 	"slices"
 	"strings"
 
@@ -71,13 +72,7 @@ type Func struct {
 	*ir.Func
 	Facts  *analysis.Cache
 	Target Target
-
-	engine *engine
-	pass   *Pass
 }
-
-// Debugf logs a decision, for -log=debug.
-func (f *Func) Debugf(format string, args ...any) { f.engine.debugf(f.pass, f.Name, format, args) }
 
 // Module is what a module pass works on.
 type Module struct {
@@ -89,7 +84,11 @@ type Module struct {
 }
 
 // Debugf logs a decision, for -log=debug.
-func (m *Module) Debugf(format string, args ...any) { m.run.debugf(m.pass, "", format, args) }
+func (m *Module) Debugf(format string, args ...any) {
+	if log := m.run.Log; log != nil && log.Enabled(m.run.ctx, slog.LevelDebug) {
+		log.Debug(fmt.Sprintf(format, args...), "pass", m.pass.Name)
+	}
+}
 
 // Program returns the summaries as of the start of the pass.
 func (m *Module) Program() *analysis.Program { return m.run.summaries() }

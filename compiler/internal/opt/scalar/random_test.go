@@ -173,10 +173,10 @@ func TestRangesHoldWhenRun(t *testing.T) {
 				return
 			}
 			holds, known := ranges.DecideOnEdge(pred, x, y, b, next)
-			if bits, got := ranges.Bits(x, b), valueOf(x); !ranges.OnEdge(x, b, next).Contains(got) ||
+			if bits, got := ranges.Bits(x, b), valueOf(x); !ranges.At(x, b).Contains(got) ||
 				got&bits.Zeros != 0 || ^got&bits.Ones != 0 || known && holds != pred.Holds(x.Type, got, valueOf(y)) {
 				t.Fatalf("seed %d: from %v to %v, %v = %d and %v = %d, but its range is %v, its bits %v, and %v is %v (known: %v)\n%s",
-					seed, b, next, x, got, y, valueOf(y), ranges.OnEdge(x, b, next), bits, pred, holds, known, llvm.PrintFunc(f))
+					seed, b, next, x, got, y, valueOf(y), ranges.At(x, b), bits, pred, holds, known, llvm.PrintFunc(f))
 			}
 		}
 		for range 10 {

@@ -56,7 +56,7 @@ type writer []Stmt
 func (w *writer) add(stmts ...Stmt)   { *w = append(*w, stmts...) }
 func (w *writer) bytes(data ...byte)  { w.add(Bytes(string(data))) }
 func (w *writer) string(text string)  { w.add(Bytes(text + "\x00")) }
-func (w *writer) offset(label string) { w.add(Difference(4, label, "")) }
+func (w *writer) offset(label string) { w.add(distanceBetween(4, label, "")) }
 
 func (w *writer) unsigned(op byte, values ...int64) {
 	data := []byte{op}
@@ -88,7 +88,7 @@ func (d *debugInfo) mark() string {
 // open starts a record with its length, and returns the label that must end it.
 func (d *debugInfo) open(w *writer) string {
 	start, end := d.newLabel(), d.newLabel()
-	w.add(Difference(4, end, start), Label(start))
+	w.add(distanceBetween(4, end, start), Label(start))
 	return end
 }
 
@@ -170,7 +170,7 @@ func (s *sequence) setAddress(label string) {
 func (s *sequence) addFunction(name, end string) {
 	s.functions.bytes(functionAbbreviation)
 	s.functions.string(name)
-	s.functions.add(Address(name, 0), Difference(4, end, name))
+	s.functions.add(Address(name, 0), distanceBetween(4, end, name))
 	s.endRows(end)
 }
 
@@ -246,7 +246,7 @@ func (d *debugInfo) writeUnits(w *writer, lineTables []string) {
 		w.offset(abbreviations)
 		w.bytes(8, unitAbbreviation)
 		w.string(name)
-		w.add(Address(s.start, 0), Difference(4, s.end, s.start), Integer(1, languageC99))
+		w.add(Address(s.start, 0), distanceBetween(4, s.end, s.start), Integer(1, languageC99))
 		w.offset(lineTables[i])
 		w.add(s.functions...)
 		w.add(Integer(1, 0), Label(end))
@@ -277,7 +277,7 @@ func (d *debugInfo) frameRule(stmt *Stmt) {
 	if rule == frameStart {
 		d.frameEnd = d.open(w)
 		w.offset(commonFrame)
-		w.add(Address(d.frameAt, 0), Difference(8, d.frameEnd+".code", d.frameAt))
+		w.add(Address(d.frameAt, 0), distanceBetween(8, d.frameEnd+".code", d.frameAt))
 		return
 	}
 	if rule == frameEnd {
@@ -286,7 +286,7 @@ func (d *debugInfo) frameRule(stmt *Stmt) {
 		d.frameEnd = ""
 		return
 	}
-	w.add(Integer(1, cfaAdvance4), Difference(4, d.frameAt, previous))
+	w.add(Integer(1, cfaAdvance4), distanceBetween(4, d.frameAt, previous))
 	switch rule {
 	case frameAddress:
 		w.unsigned(cfaDefine, int64(stmt.Rd), stmt.Imm)

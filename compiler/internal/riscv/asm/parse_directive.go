@@ -108,7 +108,7 @@ func (p *parser) integers(width int) {
 			p.zeros(int64(width))
 			return
 		}
-		stmt := Difference(width, v.symbol, v.minus)
+		stmt := distanceBetween(width, v.symbol, v.minus)
 		stmt.Imm = v.number
 		p.add(stmt)
 	})

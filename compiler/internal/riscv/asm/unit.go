@@ -140,8 +140,8 @@ func Address(symbol string, offset int64) Stmt {
 	return Stmt{Kind: KindInteger, Width: 8, Inst: isa.Inst{Sym: symbol, Imm: offset}}
 }
 
-// Difference emits symbol-minus in width bytes, as a jump table does.
-func Difference(width int, symbol, minus string) Stmt {
+// distanceBetween emits symbol-minus in width bytes, as a jump table does.
+func distanceBetween(width int, symbol, minus string) Stmt {
 	return Stmt{Kind: KindInteger, Width: uint8(width), Inst: isa.Inst{Sym: symbol}, Minus: minus}
 }
 
