@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
@@ -25,7 +26,12 @@ func TestExamplesFromTheArchive(t *testing.T) {
 	w.copyExamples(fmt.Sprintf(`bazel_dep(name = "rules_sysy")
 archive_override(module_name = "rules_sysy", urls = ["file://%s.tar.gz"], strip_prefix = %q, integrity = "sha256-%s")
 `, prebuilt, filepath.Base(prebuilt), base64.StdEncoding.EncodeToString(sum[:])))
+	start := time.Now()
 	w.expect(w.bazel("test", "//..."), `\d+ worker`)
+	taken := time.Since(start).Round(time.Second)
+	if t.Logf("the examples passed after %v, with the start of Bazel", taken); taken > time.Minute {
+		t.Fail()
+	}
 	if actions := w.bazel("aquery", "deps(//...)", "--output=summary"); strings.Contains(actions, "GoCompile") {
 		t.Errorf("the archive compiles Go:\n%s", actions)
 	}
