@@ -55,6 +55,20 @@ func TestLargeFunctions(t *testing.T) {
 	}
 }
 
+func TestManyExitsShareTheirRestores(t *testing.T) {
+	const exits = 500
+	text := "int main() { int x = getint(), y = getint(); if (x) { int a = getint(), b = getint(), c = getint(); putint(0); if (x" +
+		tooltest.Numbered(exits, " && a * @ + b != c") + ") x = a; } putint(x); return y; }"
+	m := optimized(t, translate(t, text))
+	unit, err := Generate(t.Context(), m, Options{Arch: isa.RV64GC, Optimize: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if size := len(unit.Stmts); size > 5*exits {
+		t.Errorf("%d statements for %d tests", size, exits)
+	}
+}
+
 func benchmarkGenerate(b *testing.B, m *ir.Module, options Options) {
 	b.ReportAllocs()
 	for b.Loop() {

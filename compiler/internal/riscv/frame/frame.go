@@ -113,11 +113,19 @@ func widen(f *mir.Func, active []mir.RegSet) []mir.RegSet {
 	return active
 }
 
+// maxSeparateEdges is how many edges into a block may each have their own saves and restores.
+const maxSeparateEdges = 8
+
 // insertSaves puts code on each edge along which the set of saved registers changes.
 func insertSaves(f *mir.Func, active []mir.RegSet) {
 	for i, b := range f.Blocks {
 		b.Saved = active[i]
 	}
+	type arrival struct {
+		at    *mir.Block
+		saved mir.RegSet
+	}
+	shared := map[arrival]*mir.Block{} // edges that need the same code have one block for it
 	var blocks []*mir.Block
 	for i, b := range f.Blocks {
 		blocks = append(blocks, b)
@@ -125,6 +133,10 @@ func insertSaves(f *mir.Func, active []mir.RegSet) {
 			b.Append(transition(f, active[i], 0)...)
 		}
 		for j, succ := range b.Succs {
+			if edge := shared[arrival{succ, active[i]}]; edge != nil {
+				b.Succs[j], edge.Freq = edge, edge.Freq+float64(b.Freq*b.Chance(j))
+				continue
+			}
 			code := transition(f, active[i], active[succ.Index])
 			switch {
 			case len(code) == 0:
@@ -137,6 +149,9 @@ func insertSaves(f *mir.Func, active []mir.RegSet) {
 				b.Succs[j] = &mir.Block{Insts: append(code, mir.Inst{Op: isa.J}), Succs: []*mir.Block{succ},
 					Freq: b.Freq * b.Chance(j), Saved: active[i]}
 				blocks = append(blocks, b.Succs[j])
+				if len(succ.Preds) > maxSeparateEdges {
+					shared[arrival{succ, active[i]}] = b.Succs[j]
+				}
 			}
 		}
 	}
