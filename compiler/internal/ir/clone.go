@@ -1,10 +1,12 @@
 package ir
 
+import "maps"
+
 // Clone returns a copy of f in canonical form: its ids and use lists depend
 // only on what Fingerprint covers, not on the edits that led to f.
 func (f *Func) Clone() *Func {
 	clone := &Func{Name: f.Name, Linkage: f.Linkage, Result: f.Result, Variadic: f.Variadic, Pos: f.Pos}
-	clone.spare = make([]Value, len(f.Params)+f.Size())
+	clone.spare = newValues(len(f.Params)+f.Size())
 	for _, param := range f.Params {
 		clone.AddParam(param.Type).Extent = param.Extent
 	}
@@ -57,12 +59,7 @@ func (f *Func) Renumber() {
 		f.numValues++
 	}
 	const unnumbered = -1
-	for key, leaf := range f.leaves {
-		leaf.ID = unnumbered
-		if len(leaf.uses) == 0 {
-			delete(f.leaves, key)
-		}
-	}
+	usedLeaves := 0
 	for _, param := range f.Params {
 		number(param)
 	}
@@ -71,7 +68,17 @@ func (f *Func) Renumber() {
 		f.numBlocks++
 		for v := range b.Values() {
 			number(v)
+			for _, arg := range v.Args {
+				if arg.Op.IsLeaf() && arg.Op != OpParam && arg.ID != unnumbered {
+					arg.ID = unnumbered
+					usedLeaves++
+				}
+			}
 		}
+	}
+	// The map's order is the worst for the cache, so it is read only when it must be.
+	if usedLeaves < len(f.leaves) {
+		maps.DeleteFunc(f.leaves, func(_ leafKey, leaf *Value) bool { return leaf.ID != unnumbered })
 	}
 	for v := range f.Values() {
 		for i, arg := range v.Args {
@@ -94,7 +101,7 @@ func (f *Func) Compact() {
 		return
 	}
 	old := *f
-	f.Blocks, f.leaves, f.spare = nil, make(map[leafKey]*Value, len(old.leaves)), make([]Value, int(old.numValues)-len(f.Params))
+	f.Blocks, f.leaves, f.spare = nil, make(map[leafKey]*Value, len(old.leaves)), newValues(old.NumValues()-len(f.Params))
 	f.numValues, f.numBlocks, f.holes = int32(len(f.Params)), 0, 0
 	for _, param := range f.Params {
 		param.uses = nil

@@ -83,9 +83,9 @@ func (g *Global) AppendFingerprint(out []byte) []byte {
 // MemorySize estimates the bytes that a fresh Clone keeps alive.
 func (f *Func) MemorySize() int64 {
 	const lists = 48 // operand, use and edge lists that outgrow their inline space
-	return int64(f.numValues)*int64(unsafe.Sizeof(Value{})+lists) +
+	return int64(f.numValues)*(valueBytes+lists) +
 		int64(f.numBlocks)*int64(unsafe.Sizeof(Block{})+lists) +
-		int64(len(f.leaves))*2*int64(unsafe.Sizeof(leafKey{})) + int64(len(f.spare))*int64(unsafe.Sizeof(Value{}))
+		int64(len(f.leaves))*2*int64(unsafe.Sizeof(leafKey{})) + int64(len(f.spare))*valueBytes
 }
 
 type fingerprint struct{ out []byte }

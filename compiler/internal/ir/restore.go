@@ -63,13 +63,14 @@ func (r *restorer) recycle(instructions, blocks int) {
 		r.values = append(r.values, v)
 	}
 	if missing := total - len(r.values); missing > len(f.spare) {
-		f.spare = make([]Value, missing)
+		f.spare = newValues(missing)
 	}
 	for len(r.values) < total {
 		r.values = append(r.values, f.NewValue(OpInvalid, Void))
 	}
 	for id, v := range r.values {
-		*v = Value{ID: int32(id), uses: v.uses[:0], Args: v.Args[:0], moreSlots: v.moreSlots}
+		*v = Value{ID: int32(id), Args: v.Args[:0], links: v.links}
+		v.prev, v.uses, *v.details = nil, v.uses[:0], details{moreSlots: v.moreSlots}
 	}
 	for _, leaf := range f.leaves {
 		leaf.uses = leaf.uses[:0]
@@ -146,7 +147,7 @@ func (r *restorer) operand() *Value {
 	if number := r.int(); number != 0 {
 		return r.values[number-1]
 	}
-	var described Value
+	described := Value{links: &links{details: &details{}}}
 	r.fields(&described)
 	leaf := r.f.Import(&described)
 	leaf.ID = int32(len(r.values))

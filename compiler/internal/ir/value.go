@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unsafe"
 )
 
 // File is a source file that positions refer to. Compare files by name.
@@ -55,34 +56,56 @@ func (u Use) Block() *Block {
 }
 
 // Value is an instruction, or a leaf: a constant, parameter or global's address.
+// Only a Func makes one.
 //
-// It fills three cache lines, and a walk over a function needs little but the first.
+// It is one cache line, with what a walk over a function reads. Once a function outgrows
+// the cache, a walk over values that are three lines apart takes eight times as long.
 type Value struct {
-	Op       Op
-	Type     Type
-	Flags    Flags
-	ID       int32
-	next     *Value
-	Args     []*Value
-	argSpace [2]*Value // spares most values an allocation, as slotSpace and useSpace do
-	Block    *Block    // nil for a leaf, and for an instruction not yet placed
+	Op    Op
+	Type  Type
+	Flags Flags
+	ID    int32
+	Aux   int64 // see Op
+	Args  []*Value
+	Block *Block // nil for a leaf, and for an instruction not yet placed
+	next  *Value
+	*links
+}
 
-	Aux       int64 // see Op
+// links is the second line of a Value, for edits and for following uses.
+type links struct {
 	prev      *Value
 	uses      []Use
-	useSpace  [1]Use
+	useSpace  [1]Use   // spares most values an allocation
 	slotSpace [2]int32 // see useSlot
+	*details
+}
 
+// details is what few passes ask of a Value.
+type details struct {
 	// Extent, if not zero on an OpIndex, promises 0 <= index < Extent whenever
 	// memory is accessed through the result. Clear it when the index changes meaning.
 	// On an integer OpLoad, OpCall or OpParam it promises 0 <= value < Extent.
-	Extent    int64
-	Sym       string // of an OpGlobal or OpCall
-	Asm       *Asm
-	Pos       Pos
+	Extent int64
+	Sym    string // of an OpGlobal or OpCall
+	Asm    *Asm
+	Pos    Pos
+
 	moreSlots *[]int32
-	_         [8]byte // completes the third line
 }
+
+// newValues returns blank values, each of their parts side by side with its like.
+func newValues(count int) []Value {
+	values, args := make([]Value, count), make([][2]*Value, count)
+	allLinks, allDetails := make([]links, count), make([]details, count)
+	for i := range values {
+		values[i].Args, values[i].links, allLinks[i].details = args[i][:0], &allLinks[i], &allDetails[i]
+	}
+	return values
+}
+
+// valueBytes is the memory that newValues takes for each.
+const valueBytes = int64(unsafe.Sizeof(Value{}) + unsafe.Sizeof([2]*Value{}) + unsafe.Sizeof(links{}) + unsafe.Sizeof(details{}))
 
 // useSlot returns where operand i is among the uses of Args[i], so that removing a use takes constant time.
 func (v *Value) useSlot(i int) *int32 {
@@ -146,9 +169,6 @@ func (v *Value) PhiArg(pred *Block) *Value { return v.Args[v.Block.PredIndex(pre
 
 // AddArg appends an operand.
 func (v *Value) AddArg(arg *Value) {
-	if v.Args == nil {
-		v.Args = v.argSpace[:0]
-	}
 	if extra := len(v.Args) - len(v.slotSpace); extra >= 0 {
 		if v.moreSlots == nil {
 			v.moreSlots = new([]int32)

@@ -61,6 +61,7 @@ func moveIntoPredecessors(v *ir.Value, dom *analysis.DomTree) bool {
 	var space [joinLimit]*ir.Value
 	inputs, missing, constants := space[:len(b.Preds)], -1, 0
 	var args [2]*ir.Value
+	// The probe has only the fields that sameValue reads.
 	probe := ir.Value{Op: v.Op, Type: v.Type, Aux: v.Aux, Args: args[:len(v.Args)]}
 	for edge, pred := range b.Preds {
 		for i, arg := range v.Args {
