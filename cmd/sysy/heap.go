@@ -13,7 +13,7 @@ func deferCollection() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	const firstCollection, growthPercent = 96 << 20, 200
+	const firstCollection, growthPercent = 192 << 20, 200
 	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(firstCollection)
 	// The cleanup runs once the first collection has found this object dead.

@@ -30,15 +30,13 @@ func ExtendJumps(function []Stmt) []Stmt {
 			labels[stmt.Name] = offsets[i]
 		}
 	}
-	isFar := func(i int) bool {
-		target, local := labels[function[i].Sym]
-		return isLocalJump(&function[i]) && local && function[i].Imm == 0 && max(target-offsets[i], offsets[i]-target) >= jumpReach-extendedJumpBytes
-	}
-	padded, far := map[string]bool{}, 0
+	isFar, padded, far := make([]bool, len(function)), map[string]bool{}, 0
 	for i := range function {
-		if isFar(i) {
-			padded[function[i].Sym] = true
-			far++
+		if jump := &function[i]; isLocalJump(jump) && jump.Imm == 0 {
+			if target, local := labels[jump.Sym]; local && max(target-offsets[i], offsets[i]-target) >= jumpReach-extendedJumpBytes {
+				isFar[i], padded[jump.Sym] = true, true
+				far++
+			}
 		}
 	}
 	if far == 0 {
@@ -47,7 +45,7 @@ func ExtendJumps(function []Stmt) []Stmt {
 	out := make([]Stmt, 0, len(function)+4*far+4*len(padded))
 	for i, stmt := range function {
 		switch {
-		case isFar(i):
+		case isFar[i]:
 			out = appendFarJump(out, stmt.Inst, i)
 		case stmt.Kind == KindLabel && padded[stmt.Name]:
 			out = append(out, Instruction(isa.Inst{Op: isa.J, Sym: stmt.Name}), Label(padLabel(stmt.Name)),

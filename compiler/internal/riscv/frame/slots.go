@@ -1,8 +1,6 @@
 package frame
 
 import (
-	"slices"
-
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
 )
@@ -53,26 +51,25 @@ func isFar(in *mir.Inst) bool {
 
 // reachFar rewrites the count far accesses of b, at whose end the given registers are live.
 func reachFar(b *mir.Block, count int, live mir.RegSet) {
-	reversed := make([]mir.Inst, 0, len(b.Insts)+2*count)
-	for _, in := range slices.Backward(b.Insts) {
-		live = in.LiveBefore(live)
-		if !isFar(&in) {
-			reversed = append(reversed, in)
-			continue
-		}
-		start := len(reversed)
-		switch free := mir.Int.Regs() & mir.CallerSaved &^ mir.RA.Set() &^ live; {
-		case mir.Int.Regs().Has(in.Dst):
-			reversed = appendThrough(reversed, in, in.Dst)
-		case free != 0:
-			reversed = appendThrough(reversed, in, free.First())
-		default:
-			reversed = appendBorrowing(reversed, in)
-		}
-		slices.Reverse(reversed[start:])
+	liveBefore := make([]mir.RegSet, len(b.Insts))
+	for i := len(b.Insts) - 1; i >= 0; i-- {
+		live = b.Insts[i].LiveBefore(live)
+		liveBefore[i] = live
 	}
-	slices.Reverse(reversed)
-	b.Insts = reversed
+	code := make([]mir.Inst, 0, len(b.Insts)+2*count)
+	for i, in := range b.Insts {
+		switch free := mir.Int.Regs() & mir.CallerSaved &^ mir.RA.Set() &^ liveBefore[i]; {
+		case !isFar(&in):
+			code = append(code, in)
+		case mir.Int.Regs().Has(in.Dst):
+			code = appendThrough(code, in, in.Dst)
+		case free != 0:
+			code = appendThrough(code, in, free.First())
+		default:
+			code = appendBorrowing(code, in)
+		}
+	}
+	b.Insts = code
 }
 
 // appendThrough appends in, with its address built in scratch.
