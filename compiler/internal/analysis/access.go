@@ -19,11 +19,16 @@ type pointerUses struct {
 	access []Access    // by value id
 	roots  []*ir.Value // the accessed pointers that derive from no other
 	work   []*ir.Value
+	// unusual holds the inline assembly, volatile accesses and unreachable ends that the same walk met.
+	unusual []*ir.Value
 }
 
 func (p *Program) findPointerUses(f *ir.Func) *pointerUses {
 	uses := &pointerUses{access: make([]Access, f.NumValues())}
 	for v := range f.Values() {
+		if v.Op == ir.OpAsm || v.Op == ir.OpUnreachable || v.Flags&ir.Volatile != 0 {
+			uses.unusual = append(uses.unusual, v)
+		}
 		for i, arg := range v.Args {
 			if arg.Type == ir.Ptr {
 				uses.mark(arg, p.OperandAccess(v, i))

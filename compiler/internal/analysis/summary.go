@@ -158,7 +158,8 @@ func (s *summarizer) findEffects(component []*CallNode) {
 }
 
 func (s *summarizer) addOwnEffects(sum *Summary, node *CallNode) {
-	for v := range node.Func.Values() {
+	uses := s.uses[node.Index]
+	for _, v := range uses.unusual {
 		switch {
 		case v.Op == ir.OpAsm && v.Asm.TouchesMemory():
 			*sum = unknownSummary()
@@ -169,7 +170,6 @@ func (s *summarizer) addOwnEffects(sum *Summary, node *CallNode) {
 		}
 	}
 	var reads, writes []objectID
-	uses := s.uses[node.Index]
 	for _, root := range uses.roots {
 		if root.Op == ir.OpParam || root.Op == ir.OpAlloca {
 			continue

@@ -6,7 +6,7 @@ import "maps"
 // only on what Fingerprint covers, not on the edits that led to f.
 func (f *Func) Clone() *Func {
 	clone := &Func{Name: f.Name, Linkage: f.Linkage, Result: f.Result, Variadic: f.Variadic, Pos: f.Pos}
-	clone.spare = newValues(len(f.Params)+f.Size())
+	clone.spare = newValues(len(f.Params) + f.Size())
 	for _, param := range f.Params {
 		clone.AddParam(param.Type).Extent = param.Extent
 	}

@@ -118,7 +118,7 @@ func (w *fingerprint) value(v *Value) {
 	if v.Aux != 0 {
 		parts |= hasAux
 	}
-	if v.Flags != 0 || v.Extent != 0 || v.Sym != "" || v.Op == OpAsm {
+	if v.Flags != 0 || v.Op == OpGlobal || v.Op == OpCall || v.Op == OpAsm || v.Op.HasExtent() && v.Extent != 0 {
 		parts |= hasRest
 	}
 	w.out = append(w.out, byte(v.Op), parts)

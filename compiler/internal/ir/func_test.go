@@ -71,7 +71,7 @@ func TestFingerprintSeesEveryField(t *testing.T) {
 		"op":       func(v *Value) { v.Op = OpAdd },
 		"flags":    func(v *Value) { v.Flags = Volatile },
 		"aux":      func(v *Value) { v.Aux = 1 },
-		"extent":   func(v *Value) { v.Extent = 1 },
+		"extent":   func(v *Value) { v.Block.Func.Params[0].Extent = 1 },
 		"operand":  func(v *Value) { v.SetArg(1, v.Block.Func.Const(I32, 2)) },
 		"position": func(v *Value) { v.Pos.Line = 3 },
 		"targets":  func(v *Value) { v.Block.SwapSuccs() },

@@ -48,6 +48,7 @@ type restorer struct {
 	f      *Func
 	rest   []byte
 	values []*Value // by id
+	edges  []*Block // room for lists of blocks
 	file   *File    // of the last position
 }
 
@@ -69,8 +70,12 @@ func (r *restorer) recycle(instructions, blocks int) {
 		r.values = append(r.values, f.NewValue(OpInvalid, Void))
 	}
 	for id, v := range r.values {
+		// A value that has no details but its position keeps that: nothing reads it unless it is restored.
+		if v.Op.HasExtent() || v.Op == OpAsm {
+			*v.details = details{}
+		}
 		*v = Value{ID: int32(id), Args: v.Args[:0], links: v.links}
-		v.prev, v.uses, *v.details = nil, v.uses[:0], details{moreSlots: v.moreSlots}
+		v.prev, v.uses = nil, v.uses[:0]
 	}
 	for _, leaf := range f.leaves {
 		leaf.uses = leaf.uses[:0]
@@ -92,6 +97,10 @@ func (r *restorer) byte() byte {
 }
 
 func (r *restorer) int() int64 {
+	if first := int64(r.rest[0]); first < 0x80 {
+		r.rest = r.rest[1:]
+		return first>>1 ^ -(first & 1)
+	}
 	x, size := binary.Varint(r.rest)
 	r.rest = r.rest[size:]
 	return x
@@ -116,7 +125,12 @@ func (r *restorer) pos() Pos {
 }
 
 func (r *restorer) blocks() []*Block {
-	list := make([]*Block, r.int())
+	count := int(r.int())
+	if count > len(r.edges) {
+		r.edges = make([]*Block, max(count, len(r.f.Blocks)))
+	}
+	list := r.edges[:count:count]
+	r.edges = r.edges[count:]
 	for i := range list {
 		list[i] = r.f.Blocks[r.int()]
 	}

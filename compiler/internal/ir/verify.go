@@ -166,6 +166,8 @@ func verifyPlace(v *Value) error {
 		return errors.New("phis must start their block")
 	case v.Op == OpPhi && len(v.Args) != len(v.Block.Preds):
 		return errors.New("a phi needs one operand per predecessor")
+	case v.Extent != 0 && !v.Op.HasExtent():
+		return errors.New("it cannot have an extent")
 	case v.Op == OpAlloca && v.Block != v.Block.Func.Entry():
 		return errors.New("an alloca belongs in the entry block")
 	case ops[v.Op].arity != anyArity && len(v.Args) != ops[v.Op].arity:

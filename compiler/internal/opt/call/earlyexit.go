@@ -35,7 +35,7 @@ type prefix struct {
 }
 
 func inlineEarlyExits(m *pass.Module) (changed bool) {
-	graph := analysis.NewCallGraph(m.Module)
+	graph := m.CallGraph()
 	hot := findHot(graph)
 	// Callees come first, so that their calls are as the graph lists them.
 	for _, node := range slices.Concat(graph.Components...) {

@@ -50,7 +50,7 @@ type inliner struct {
 }
 
 func inlineAll(m *pass.Module) (changed bool) {
-	graph := analysis.NewCallGraph(m.Module)
+	graph := m.CallGraph()
 	in := inliner{m: m, graph: graph, sites: make([]int, len(graph.Nodes)), shapes: make([]*shape, len(graph.Nodes))}
 	for _, node := range graph.Nodes {
 		in.sites[node.Index] = len(node.Sites)

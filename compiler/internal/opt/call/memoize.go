@@ -45,7 +45,7 @@ const (
 )
 
 func memoizeAll(m *pass.Module) (changed bool) {
-	for _, component := range analysis.NewCallGraph(m.Module).Components {
+	for _, component := range m.CallGraph().Components {
 		// A generation must not start inside another, as it would through a second function or thread.
 		node := component[0]
 		if len(component) > 1 || !node.Recursive || !isClosed(node) {

@@ -26,7 +26,7 @@ func passGlobals(m *pass.Module) bool {
 		loads [][]*ir.Value // by global
 	}
 	var plans []plan
-	for _, component := range analysis.NewCallGraph(m.Module).Components {
+	for _, component := range m.CallGraph().Components {
 		if node := component[0]; len(component) == 1 && node.Recursive && isClosed(node) {
 			if loads := steadyLoads(analysis.NewCache(node.Func, m.Program())); loads != nil {
 				plans = append(plans, plan{node, loads})

@@ -18,7 +18,7 @@ var Signatures = &pass.Pass{
 }
 
 func narrowSignatures(m *pass.Module) (changed bool) {
-	nodes := slices.Concat(analysis.NewCallGraph(m.Module).Components...)
+	nodes := slices.Concat(m.CallGraph().Components...)
 	nodes = slices.DeleteFunc(nodes, func(node *analysis.CallNode) bool { return !isClosed(node) })
 	for _, node := range nodes {
 		changed = propagateResult(node) || changed

@@ -36,7 +36,7 @@ const (
 
 func specializeAll(m *pass.Module) (changed bool) {
 	// Callees come first, so that the calls which are changed have not been copied yet.
-	for _, node := range slices.Concat(analysis.NewCallGraph(m.Module).Components...) {
+	for _, node := range slices.Concat(m.CallGraph().Components...) {
 		f := node.Func
 		passesConstant := func(call *ir.Value) bool { return slices.ContainsFunc(call.Args, isConstant) }
 		if isKnown(f) && len(node.Sites) > 1 && slices.ContainsFunc(node.Sites, passesConstant) && f.Size() <= maxSpecializedSize {

@@ -118,3 +118,12 @@ func TestCancellationStopsBetweenPasses(t *testing.T) {
 		t.Errorf("returned %v after running %v", err, tr.ran)
 	}
 }
+
+func TestASilentModulePassIsAFault(t *testing.T) {
+	var tr tracer
+	silent := &pass.Pass{Name: "silent", Family: pass.Call, OnModule: func(m *pass.Module) bool { m.Funcs[0].NewAlloca(4); return false }}
+	steps := pass.Once("g", tr.pass("a", pass.Scalar, 0, 0), silent, tr.pass("b", pass.Scalar, 0, 0))
+	if err := pass.Run(t.Context(), returning(0), steps, pass.Options{Verify: true}); !strings.Contains(fmt.Sprint(err), "reported no change") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,7 +1,6 @@
 package pass
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"fmt"
@@ -24,8 +23,12 @@ const parallelValues = 200
 type moduleRun struct {
 	*engine
 	module  *ir.Module
-	program *analysis.Program // nil when stale
+	program *analysis.Program   // nil when stale
+	graph   *analysis.CallGraph // nil when stale
 	err     error
+
+	// fingerprints holds those that batches left, until a module pass changes anything.
+	fingerprints map[*ir.Func][]byte
 
 	mu      sync.Mutex
 	settled map[cache.Key]bool // functions that a batch is known to leave as they are
@@ -77,6 +80,7 @@ func (r *moduleRun) pass(p *Pass) bool {
 		if !p.OnModule(&Module{Module: r.module, Target: r.Target, run: r, pass: p}) {
 			return false
 		}
+		r.graph, r.fingerprints = nil, nil
 		for _, f := range r.module.Funcs {
 			if f.HasBody() {
 				f.RemoveUnreachable()
@@ -92,77 +96,22 @@ func (r *moduleRun) optimizeFuncs(steps []Step, funcs []*ir.Func) bool {
 	if r.err != nil {
 		return false
 	}
+	r.graph = nil // instructions may move even if no function changes
 	funcs = slices.DeleteFunc(slices.Clone(funcs), func(f *ir.Func) bool { return !f.HasBody() })
 	values := 0
 	for _, f := range funcs {
 		values += f.NumValues()
 	}
 	b := batch{r, steps, r.summaries(), sha256.Sum256(fmt.Append(nil, describe(steps), r.Target, r.Skip, r.Positions))}
-	changed := make([]bool, len(funcs))
+	changed, results := make([]bool, len(funcs)), make([][]byte, len(funcs))
 	parallel := values >= parallelValues && !r.watched()
 	r.err = fault.ForEach(r.ctx, "the optimizer", len(funcs), parallel, func(i int) (err error) {
-		changed[i], err = b.optimize(funcs[i])
+		results[i], changed[i], err = b.optimize(funcs[i])
 		return err
 	})
+	r.fingerprints = make(map[*ir.Func][]byte, len(funcs))
+	for i, f := range funcs {
+		r.fingerprints[f] = results[i]
+	}
 	return slices.Contains(changed, true)
-}
-
-// batch is a run of function steps under one set of summaries.
-type batch struct {
-	run     *moduleRun
-	steps   []Step
-	program *analysis.Program
-	digest  cache.Key // of the steps and the options
-}
-
-// optimize takes f through the batch. The passes start from the canonical form
-// and f ends in it, so the result depends on the key alone, and a cached one is
-// the same in every way. The cache holds fingerprints, which are small and cost
-// the garbage collector nothing; an empty one says that nothing changed.
-func (b *batch) optimize(f *ir.Func) (bool, error) {
-	r := b.run
-	f.RemoveUnreachable()
-	before := f.AppendFingerprint(make([]byte, 0, 8*f.NumValues()+512), r.Positions)
-	key := cache.Key(sha256.Sum256(append(b.program.AppendFingerprint(before, f), b.digest[:]...)))
-	settled := r.isSettled(key)
-	var after []byte
-	if !settled {
-		after, settled = cache.Get[[]byte](r.Cache, CacheKind, key)
-	}
-	if after != nil {
-		f.Restore(after)
-		return true, nil
-	}
-	f.Renumber()
-	if settled {
-		return false, nil
-	}
-	run := newFuncRun(r.engine, f, b.program)
-	run.steps(b.steps, false)
-	if run.err != nil {
-		return false, run.err
-	}
-	f.Compact()
-	if run.clock > 0 {
-		after = f.AppendFingerprint(make([]byte, 0, len(before)), r.Positions)
-	}
-	// Passes may undo each other, as when one adds preheaders and the next removes them.
-	if run.clock == 0 || bytes.Equal(before, after) {
-		r.settle(key)
-		after = nil
-	}
-	r.Cache.Put(CacheKind, key, after, int64(cap(after)))
-	return after != nil, nil
-}
-
-func (r *moduleRun) isSettled(key cache.Key) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.settled[key]
-}
-
-func (r *moduleRun) settle(key cache.Key) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.settled[key] = true
 }

@@ -93,10 +93,22 @@ func (m *Module) Debugf(format string, args ...any) {
 // Program returns the summaries as of the start of the pass.
 func (m *Module) Program() *analysis.Program { return m.run.summaries() }
 
+// CallGraph returns the call graph. Ask before changing anything: passes that change nothing share one.
+func (m *Module) CallGraph() *analysis.CallGraph {
+	if m.run.graph == nil {
+		m.run.graph = analysis.NewCallGraph(m.Module)
+	}
+	return m.run.graph
+}
+
 // RunNested optimizes funcs, under Program, with the steps given to Pass.With.
 // Pointers into their bodies are invalid afterwards. It reports whether any changed.
 func (m *Module) RunNested(funcs ...*ir.Func) bool {
-	return m.pass.nested != nil && m.run.optimizeFuncs([]Step{m.pass.nested}, funcs)
+	// The pass edits functions before and after, and tells of that only when it ends.
+	m.run.fingerprints = nil
+	changed := m.pass.nested != nil && m.run.optimizeFuncs([]Step{m.pass.nested}, funcs)
+	m.run.fingerprints = nil
+	return changed
 }
 
 // Step is a *Pass or a *Group.

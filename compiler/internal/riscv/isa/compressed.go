@@ -1,5 +1,7 @@
 package isa
 
+import "math/bits"
+
 // A slot says where a compressed form keeps a register, and which registers it allows.
 type slot uint8
 
@@ -102,15 +104,21 @@ var forms = [...]form{
 
 // Compress returns the 16-bit encoding of the instruction, if it has one.
 func (in Inst) Compress() (uint16, bool) {
-	for i := range forms {
-		if forms[i].op == in.Op {
-			if half, ok := forms[i].encode(in); ok {
-				return half, true
-			}
+	for rest := formsOf[in.Op]; rest != 0; rest &= rest - 1 {
+		if half, ok := forms[bits.TrailingZeros64(rest)].encode(in); ok {
+			return half, true
 		}
 	}
 	return 0, false
 }
+
+// formsOf holds, for each operation, the set of its indexes in forms.
+var formsOf = func() (sets [len(table)]uint64) {
+	for i := range forms {
+		sets[forms[i].op] |= 1 << i
+	}
+	return sets
+}()
 
 func (f *form) encode(in Inst) (uint16, bool) {
 	if in.Op == LUI {

@@ -1,0 +1,92 @@
+package pass
+
+import (
+	"bytes"
+	"crypto/sha256"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/cache"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/fault"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+)
+
+// batch is a run of function steps under one set of summaries.
+type batch struct {
+	run     *moduleRun
+	steps   []Step
+	program *analysis.Program
+	digest  cache.Key // of the steps and the options
+}
+
+// optimize takes f through the batch. The passes start from the canonical form
+// and f ends in it, so the result depends on the key alone, and a cached one is
+// the same in every way. The cache holds fingerprints, which are small and cost
+// the garbage collector nothing; an empty one says that nothing changed.
+// It returns the fingerprint that f ends with.
+func (b *batch) optimize(f *ir.Func) (fingerprint []byte, changed bool, err error) {
+	r := b.run
+	before, err := r.fingerprint(f)
+	if err != nil {
+		return nil, false, err
+	}
+	hash := sha256.New()
+	hash.Write(before)
+	hash.Write(append(b.program.AppendFingerprint(make([]byte, 0, 512), f), b.digest[:]...))
+	key := cache.Key(hash.Sum(nil))
+	settled := r.isSettled(key)
+	var after []byte
+	if !settled {
+		after, settled = cache.Get[[]byte](r.Cache, CacheKind, key)
+	}
+	if after != nil {
+		f.Restore(after)
+		return after, true, nil
+	}
+	f.Renumber()
+	if settled {
+		return before, false, nil
+	}
+	run := newFuncRun(r.engine, f, b.program)
+	run.steps(b.steps, false)
+	if run.err != nil {
+		return nil, false, run.err
+	}
+	f.Compact()
+	if run.clock > 0 {
+		after = f.AppendFingerprint(make([]byte, 0, len(before)), r.Positions)
+	}
+	// Passes may undo each other, as when one adds preheaders and the next removes them.
+	if run.clock == 0 || bytes.Equal(before, after) {
+		r.settle(key)
+		r.Cache.Put(CacheKind, key, []byte(nil), 0)
+		return before, false, nil
+	}
+	r.Cache.Put(CacheKind, key, after, int64(cap(after)))
+	return after, true, nil
+}
+
+// fingerprint returns that of f, which the last batch may have left.
+func (r *moduleRun) fingerprint(f *ir.Func) ([]byte, error) {
+	known := r.fingerprints[f]
+	if known != nil && !r.Verify {
+		return known, nil
+	}
+	f.RemoveUnreachable()
+	fresh := f.AppendFingerprint(make([]byte, 0, 8*f.NumValues()), r.Positions)
+	if known != nil && !bytes.Equal(known, fresh) {
+		return nil, &fault.Error{Stage: "the optimizer", Func: f.Name, Cause: "a module pass changed it but reported no change"}
+	}
+	return fresh, nil
+}
+
+func (r *moduleRun) isSettled(key cache.Key) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.settled[key]
+}
+
+func (r *moduleRun) settle(key cache.Key) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.settled[key] = true
+}
