@@ -110,7 +110,7 @@ func TestTenTimesTheProgramCostsAtMostFifteenTimesAsMuch(t *testing.T) {
 		t.Run(shape.name, func(t *testing.T) {
 			// Other work on the machine only ever adds time, so each figure is the least of a few runs.
 			small, large := usage{time: time.Hour}, usage{time: time.Hour}
-			for range 3 {
+			for range 5 {
 				small = quicker(small, compileText(t, shape.text(shape.size), 0))
 				large = quicker(large, compileText(t, shape.text(10*shape.size), 0))
 			}
