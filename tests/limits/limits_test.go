@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -21,13 +22,6 @@ type usage struct {
 
 func (u usage) String() string {
 	return fmt.Sprintf("%v and %d MiB", u.time.Round(time.Millisecond), u.peakMiB)
-}
-
-func quicker(a, b usage) usage {
-	if b.time < a.time {
-		return b
-	}
-	return a
 }
 
 // compile builds an executable with at most 2 GiB of data and 15 s of processor time.
@@ -108,14 +102,25 @@ func TestTenTimesTheProgramCostsAtMostFifteenTimesAsMuch(t *testing.T) {
 	tooltest.Slow(t)
 	for _, shape := range shapes {
 		t.Run(shape.name, func(t *testing.T) {
-			// Other work on the machine only ever adds time, so each figure is the least of a few runs.
-			small, large := usage{time: time.Hour}, usage{time: time.Hour}
-			for range 5 {
-				small = quicker(small, compileText(t, shape.text(shape.size), 0))
-				large = quicker(large, compileText(t, shape.text(10*shape.size), 0))
+			// A machine's speed drifts. So each large run lies amid ten small ones, which take
+			// about as long together, and the median of three such rounds counts.
+			var ratios []float64
+			for range 3 {
+				var small, large usage
+				for i := range 10 {
+					used := compileText(t, shape.text(shape.size), 0)
+					small = usage{small.time + used.time/10, used.peakMiB}
+					if i == 4 {
+						large = compileText(t, shape.text(10*shape.size), 0)
+					}
+				}
+				ratios = append(ratios, float64(large.time)/float64(small.time))
+				if large.peakMiB > 15*small.peakMiB {
+					t.Errorf("%v, then %v", small, large)
+				}
 			}
-			t.Logf("%v, then %v: %.1f times as long", small, large, float64(large.time)/float64(small.time))
-			if large.time > 15*small.time || large.peakMiB > 15*small.peakMiB {
+			slices.Sort(ratios)
+			if t.Logf("%.1f times as long, of %.1f", ratios[1], ratios); ratios[1] > 15 {
 				t.Fail()
 			}
 		})
