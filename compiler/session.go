@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/cache"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/driver"
+	"github.com/rules-sysy/rules_sysy/internal/cache"
 )
 
 // Session runs command lines, any number at once, and keeps what later ones can

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"github.com/rules-sysy/rules_sysy/cmd/sysy/internal/buildgen"
+	"github.com/rules-sysy/rules_sysy/internal/buildgen"
 )
 
 const initHelp = `Usage: sysy init [--rules=PATH|GIT_URL] [--compiler PATH] [--must-fail=PATH]... [FOLDER]

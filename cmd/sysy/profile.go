@@ -8,7 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/rules-sysy/rules_sysy/internal/profile"
+	"github.com/rules-sysy/rules_sysy/internal/format/counters"
+	"github.com/rules-sysy/rules_sysy/internal/report/profile"
 )
 
 // profiler is the -profile part of sysy run. A nil profiler does nothing.
@@ -48,22 +49,22 @@ func (p *profiler) environment() []string {
 	if p == nil {
 		return nil
 	}
-	return []string{profile.CountersVariable + "=" + p.countsPath}
+	return []string{counters.Variable + "=" + p.countsPath}
 }
 
 func (p *profiler) report(out io.Writer) error {
 	if p == nil {
 		return nil
 	}
-	blocks, err := decodeFile(p.mapPath, profile.ReadMap)
+	blocks, err := decodeFile(p.mapPath, counters.ReadMap)
 	if err != nil {
 		return err
 	}
-	counters, err := decodeFile(p.countsPath, profile.ReadCounters)
+	tables, err := decodeFile(p.countsPath, counters.Read)
 	if err != nil {
 		return fmt.Errorf("the program left no profile: %w", err)
 	}
-	report, err := profile.Measure(blocks, counters, p.weights)
+	report, err := profile.Measure(blocks, tables, p.weights)
 	if err != nil {
 		return err
 	}

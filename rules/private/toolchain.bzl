@@ -26,7 +26,7 @@ sysy_toolchain = rule(
             doc = "Flags for every run of `sysy`, before the target's own.",
         ),
         "runner": attr.label(
-            doc = "The program built from `rules/runner`, of the same version as the rules.",
+            doc = "The program built from `cmd/runner`, of the same version as the rules.",
             default = "//toolchains/builtin:runner",
             allow_files = True,
             executable = True,

@@ -9,8 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/rules-sysy/rules_sysy/internal/coverage"
-	"github.com/rules-sysy/rules_sysy/internal/profile"
+	"github.com/rules-sysy/rules_sysy/internal/format/counters"
+	"github.com/rules-sysy/rules_sysy/internal/format/coverage"
 	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 
@@ -20,11 +20,11 @@ func measureCoverage(t *testing.T, level, library, main string) string {
 	counts, mapFile := filepath.Join(folder, "counts"), filepath.Join(folder, "map.json")
 	module := tooltest.Write(t, folder, "sign.sym", string(build(t, library, "-emit-module", "-library=//a:sign", "-coverage="+mapFile)))
 	executable := build(t, main, module, level, "-coverage="+mapFile)
-	t.Setenv(profile.CountersVariable, counts)
+	t.Setenv(counters.Variable, counts)
 	if result := tooltest.Emulate(t, executable, ""); result.ExitCode != 0 {
 		t.Fatalf("%+v", result)
 	}
-	tables, err := profile.ReadCounters([]byte(tooltest.Read(t, counts)))
+	tables, err := counters.Read([]byte(tooltest.Read(t, counts)))
 	if err != nil {
 		t.Fatal(err)
 	}

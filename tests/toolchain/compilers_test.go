@@ -44,6 +44,6 @@ func TestOurObjectsUnderOtherLinkers(t *testing.T) {
 		object := step(t, "x.o", sysy, "-w", "-c", p.source)
 		tooltest.Quiet(t, tooltest.GNU+"readelf", "-a", object)
 		p.run(t, "GNU ld", tooltest.Qemu, "-s", "1024M", step(t, "x", tooltest.GNU+"gcc", "-static", object, onLibc))
-		p.run(t, "lld", tooltest.Qemu, step(t, "x", "ld.lld-19", object, "../../compiler/internal/runtime/built/runtime.elf"))
+		p.run(t, "lld", tooltest.Qemu, step(t, "x", "ld.lld-19", object, "../../compiler/internal/riscv/runtime/built/runtime.elf"))
 	})
 }

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rules-sysy/rules_sysy/internal/profile"
+	"github.com/rules-sysy/rules_sysy/internal/report/profile"
 	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 
@@ -27,7 +27,7 @@ func TestCostMatchesTheEmulator(t *testing.T) {
 				len(slowdowns), slices.Max(errorPercents), slowdowns[len(slowdowns)/2], slices.Max(slowdowns))
 		}
 	})
-	plugin := step(t, "plugin.so", "gcc", "-O2", "-shared", "-fPIC", "../../compiler/internal/count/testdata/plugin.c")
+	plugin := step(t, "plugin.so", "gcc", "-O2", "-shared", "-fPIC", "../../compiler/internal/riscv/count/testdata/plugin.c")
 	forEachProgram(t, []string{"performance"}, func(t *testing.T, p program) {
 		for _, input := range []string{p.source, gccAssembly(t, p.source)} {
 			plain, counted := step(t, "x", tooltest.Sysy(t), "-w", input), p.withCounters(t, input)

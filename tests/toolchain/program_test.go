@@ -10,7 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rules-sysy/rules_sysy/internal/profile"
+	"github.com/rules-sysy/rules_sysy/internal/format/counters"
+	"github.com/rules-sysy/rules_sysy/internal/report/profile"
 	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 
@@ -97,18 +98,18 @@ func (p program) withCounters(t *testing.T, inputs ...string) countedProgram {
 }
 
 // count runs the program, and returns its counters file and its processor time.
-func (c countedProgram) count(t *testing.T) (counters []byte, spent time.Duration) {
+func (c countedProgram) count(t *testing.T) (dump []byte, spent time.Duration) {
 	path := filepath.Join(t.TempDir(), "counts")
-	_, spent = c.run(t, "with counters", tooltest.Qemu, "-E", profile.CountersVariable+"="+path, c.executable)
+	_, spent = c.run(t, "with counters", tooltest.Qemu, "-E", counters.Variable+"="+path, c.executable)
 	return []byte(tooltest.Read(t, path)), spent
 }
 
-func (c countedProgram) wholeCost(t *testing.T, counters []byte) profile.Cost {
-	blocks, err := profile.ReadMap([]byte(tooltest.Read(t, c.mapPath)))
+func (c countedProgram) wholeCost(t *testing.T, dump []byte) profile.Cost {
+	blocks, err := counters.ReadMap([]byte(tooltest.Read(t, c.mapPath)))
 	if err != nil {
 		t.Fatal(err)
 	}
-	tables, err := profile.ReadCounters(counters)
+	tables, err := counters.Read(dump)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
+	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 )
 
 // maxFlagFileDepth stops a flag file that names itself.

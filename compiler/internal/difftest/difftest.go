@@ -14,14 +14,14 @@ import (
 	"time"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/difftest/generate"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/fault"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/frontend"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir/interp"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/link/object"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/object"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
+	"github.com/rules-sysy/rules_sysy/internal/fault"
+	"github.com/rules-sysy/rules_sysy/internal/fuzz/generate"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // Program is what is checked.

@@ -5,11 +5,11 @@ import (
 	"testing"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/difftest"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/difftest/generate"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/memory"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+	"github.com/rules-sysy/rules_sysy/internal/fuzz/generate"
 	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 

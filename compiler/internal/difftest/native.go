@@ -13,11 +13,11 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir/llvm"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/link/object"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/object"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/asm"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/codegen"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/runtime"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/runtime"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 func (c *compilation) generate(ctx context.Context, m *ir.Module) error {

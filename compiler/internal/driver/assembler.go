@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/cli"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/link/object"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/objdump"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/object"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/asm"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/objdump"
+	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 )
 
 // machineCode is the part of a program that is past the optimizer's reach.

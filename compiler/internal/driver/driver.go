@@ -10,10 +10,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/cache"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/cli"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/fault"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
+	"github.com/rules-sysy/rules_sysy/internal/cache"
+	"github.com/rules-sysy/rules_sysy/internal/fault"
+	"github.com/rules-sysy/rules_sysy/internal/format/status"
+	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 	"github.com/rules-sysy/rules_sysy/internal/version"
 )
 
@@ -36,8 +37,8 @@ const (
 	exitBroken // a wrong command line, or a bug of ours
 )
 
-// statusWords are the first line of a -status file, by exit code.
-var statusWords = [...]string{exitOK: "ok", exitBadInput: "error", exitBroken: "crash"}
+// outcomes are what a -status file says, by exit code.
+var outcomes = [...]status.Outcome{exitOK: status.OK, exitBadInput: status.Error, exitBroken: status.Crash}
 
 const howToReport = "This is a bug in sysy, not in your program. Please report it, with the input and the command line, at\n" +
 	"https://github.com/rules-sysy/rules_sysy/issues (-O0 or -skip-passes may get you past it).\n"
@@ -142,18 +143,15 @@ func (j *job) report(err error) int {
 	return exitOK
 }
 
-// recordStatus moves the messages into the status file. That of a success is
-// constant, so that a new warning alone runs no test again.
+// recordStatus moves the messages into the status file.
 func (j *job) recordStatus(exitCode int) {
-	status := statusWords[exitCode] + "\n"
 	if exitCode != exitOK {
-		status += j.stderr.String()
 		for _, path := range j.Outputs() {
 			j.emit(path, nil)
 		}
 	}
+	j.emit(j.Status, status.Status{Outcome: outcomes[exitCode], Diagnostics: j.stderr.String()}.Bytes())
 	j.stderr.Reset()
-	j.emit(j.Status, []byte(status))
 }
 
 // emit queues a file, unless it was not asked for.

@@ -6,7 +6,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/cli"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/frontend"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/library"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
+	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 )
 
 // libraries is what the library inputs hold.

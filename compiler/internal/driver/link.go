@@ -3,10 +3,10 @@ package driver
 import (
 	"debug/elf"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/count"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/link/object"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/runtime"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/object"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/count"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/runtime"
+	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 )
 
 func (j *job) link(code *machineCode) (err error) {

@@ -6,14 +6,14 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/cli"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/fault"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir/llvm"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir/merge"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/asm"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/codegen"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/runtime"
-	"github.com/rules-sysy/rules_sysy/internal/coverage"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/runtime"
+	"github.com/rules-sysy/rules_sysy/internal/fault"
+	"github.com/rules-sysy/rules_sysy/internal/format/coverage"
 )
 
 // buildProgram takes the inputs as far down as the mode asks: IR, assembly, object or executable.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/fault"
+	"github.com/rules-sysy/rules_sysy/internal/fault"
 )
 
 // stage runs one step of the job, under a name for -time-passes and for internal errors.

@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/cache"
+	"github.com/rules-sysy/rules_sysy/internal/cache"
 )
 
 // sharedHeader returns about 5,000 lines of macros, constants and functions.

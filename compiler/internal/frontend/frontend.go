@@ -5,14 +5,14 @@ package frontend
 import (
 	"context"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/cache"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/irgen"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/library"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/sema"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/syntax"
-	"github.com/rules-sysy/rules_sysy/internal/coverage"
+	"github.com/rules-sysy/rules_sysy/internal/cache"
+	"github.com/rules-sysy/rules_sysy/internal/format/coverage"
+	"github.com/rules-sysy/rules_sysy/internal/lang/sema"
+	"github.com/rules-sysy/rules_sysy/internal/lang/source"
+	"github.com/rules-sysy/rules_sysy/internal/lang/syntax"
 )
 
 // Request says what to compile, and how.

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/cache"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/library"
+	"github.com/rules-sysy/rules_sysy/internal/cache"
 )
 
 func addSeeds(f *testing.F, add func(text string)) {

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/irgen"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/sema"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/syntax"
+	"github.com/rules-sysy/rules_sysy/internal/lang/sema"
+	"github.com/rules-sysy/rules_sysy/internal/lang/source"
+	"github.com/rules-sysy/rules_sysy/internal/lang/syntax"
 	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 

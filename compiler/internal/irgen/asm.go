@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/sema"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/syntax"
+	"github.com/rules-sysy/rules_sysy/internal/lang/sema"
+	"github.com/rules-sysy/rules_sysy/internal/lang/syntax"
 )
 
 // asmOperands collects constraints and their arguments.

@@ -2,8 +2,8 @@ package irgen
 
 import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/syntax"
-	"github.com/rules-sysy/rules_sysy/internal/coverage"
+	"github.com/rules-sysy/rules_sysy/internal/format/coverage"
+	"github.com/rules-sysy/rules_sysy/internal/lang/syntax"
 )
 
 // The runtime writes out, at exit, every exported table whose name starts so.

@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/sema"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/syntax"
+	"github.com/rules-sysy/rules_sysy/internal/lang/sema"
+	"github.com/rules-sysy/rules_sysy/internal/lang/syntax"
 )
 
 // operators gives each binary operator's instruction or relation, for ints and for floats.

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/sema"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
-	"github.com/rules-sysy/rules_sysy/internal/coverage"
+	"github.com/rules-sysy/rules_sysy/internal/format/coverage"
+	"github.com/rules-sysy/rules_sysy/internal/lang/sema"
+	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 )
 
 // Options says which names a module shows, and how.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/sema"
+	"github.com/rules-sysy/rules_sysy/internal/lang/sema"
 )
 
 // names decides the symbol and the linkage of each name.

@@ -2,8 +2,8 @@ package irgen
 
 import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/sema"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/syntax"
+	"github.com/rules-sysy/rules_sysy/internal/lang/sema"
+	"github.com/rules-sysy/rules_sysy/internal/lang/syntax"
 )
 
 // function is the state of lowering one function.

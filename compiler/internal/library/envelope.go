@@ -13,8 +13,8 @@ import (
 	"hash/crc32"
 	"strconv"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/cache"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
+	"github.com/rules-sysy/rules_sysy/internal/cache"
+	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 )
 
 // version is that of both formats. A change that an older reader would misread needs a new one.

@@ -10,11 +10,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/cache"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/frontend"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir/interp"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir/llvm"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/library"
+	"github.com/rules-sysy/rules_sysy/internal/cache"
 )
 
 // The files testdata/version1.* were written from version1.sy by the first

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/cache"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir/llvm"
-	"github.com/rules-sysy/rules_sysy/internal/coverage"
+	"github.com/rules-sysy/rules_sysy/internal/cache"
+	"github.com/rules-sysy/rules_sysy/internal/format/coverage"
 )
 
 // Module is a whole library: its interface and its unoptimized IR.

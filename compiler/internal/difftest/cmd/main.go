@@ -24,10 +24,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/difftest"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/difftest/generate"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/fault"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+	"github.com/rules-sysy/rules_sysy/internal/fault"
+	"github.com/rules-sysy/rules_sysy/internal/fuzz/generate"
 )
 
 const batchSize = 50

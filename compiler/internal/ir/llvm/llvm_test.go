@@ -12,7 +12,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir/interp"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir/llvm"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
+	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
+	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 )
 
 // maxNesting bounds the depth of types and constants, and so the parser's stack.

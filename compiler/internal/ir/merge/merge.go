@@ -11,7 +11,7 @@ import (
 	"unicode"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
+	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 )
 
 // Input is one module of the program.

@@ -5,9 +5,9 @@ import (
 	"crypto/sha256"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/cache"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/fault"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/internal/cache"
+	"github.com/rules-sysy/rules_sysy/internal/fault"
 )
 
 // batch is a run of function steps under one set of summaries.

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/cache"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/fault"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+	"github.com/rules-sysy/rules_sysy/internal/cache"
+	"github.com/rules-sysy/rules_sysy/internal/fault"
 )
 
 // returning makes a module whose one function returns a constant.

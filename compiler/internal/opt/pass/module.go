@@ -8,9 +8,9 @@ import (
 	"sync"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/cache"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/fault"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/internal/cache"
+	"github.com/rules-sysy/rules_sysy/internal/parallel"
 )
 
 // CacheKind is the kind under which optimized functions are cached.
@@ -104,8 +104,8 @@ func (r *moduleRun) optimizeFuncs(steps []Step, funcs []*ir.Func) bool {
 	}
 	b := batch{r, steps, r.summaries(), sha256.Sum256(fmt.Append(nil, describe(steps), r.Target, r.Skip, r.Positions))}
 	changed, results := make([]bool, len(funcs)), make([][]byte, len(funcs))
-	parallel := values >= parallelValues && !r.watched()
-	r.err = fault.ForEach(r.ctx, "the optimizer", len(funcs), parallel, func(i int) (err error) {
+	concurrent := values >= parallelValues && !r.watched()
+	r.err = parallel.ForEach(r.ctx, "the optimizer", len(funcs), concurrent, func(i int) (err error) {
 		results[i], changed[i], err = b.optimize(funcs[i])
 		return err
 	})

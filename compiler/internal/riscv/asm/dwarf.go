@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // DWARF 4 constants that debug/dwarf does not export.

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/link/object"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/object"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/asm"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
+	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 

@@ -3,7 +3,7 @@ package asm
 import (
 	"strconv"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 const (

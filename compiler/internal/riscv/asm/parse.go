@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
+	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 )
 
 // Limits on what a source may ask for.

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/link/object"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/object"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // plainDirectives holds the directives that do not parse further statements, which expansionDirective does.

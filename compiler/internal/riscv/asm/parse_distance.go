@@ -1,6 +1,6 @@
 package asm
 
-import "github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
+import "github.com/rules-sysy/rules_sysy/internal/isa"
 
 // A spot is an offset in a run of statements whose sizes are all known.
 type spot struct {

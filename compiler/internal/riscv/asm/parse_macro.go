@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
+	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 )
 
 const expansionDirectives = ".include .macro .purgem .exitm .rept .irp .irpc .if .ifdef .ifndef .else .elseif .endif"

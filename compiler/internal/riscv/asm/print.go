@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/link/object"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/object"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // Print returns the unit as text that GNU as, and Parse, accept.

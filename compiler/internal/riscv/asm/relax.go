@@ -3,8 +3,8 @@ package asm
 import (
 	"debug/elf"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/link/object"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/object"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // A piece is a branch, a jump or padding: its size depends on the layout.

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/link/object"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/object"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/asm"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/runtime"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/runtime"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 

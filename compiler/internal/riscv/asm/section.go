@@ -1,8 +1,8 @@
 package asm
 
 import (
-	"github.com/rules-sysy/rules_sysy/compiler/internal/link/object"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/object"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // A place is a position in a section whose pieces do not have their sizes yet.

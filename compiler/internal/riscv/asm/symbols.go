@@ -5,8 +5,8 @@ import (
 	"math/bits"
 	"strings"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/link/object"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/object"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // An expression is symbol+offset-minus; the symbols may be nil.

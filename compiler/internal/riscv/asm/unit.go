@@ -7,7 +7,7 @@ import (
 	"debug/elf"
 	"strings"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // Unit is the assembly of one object file.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/cache"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/asm"
+	"github.com/rules-sysy/rules_sysy/internal/cache"
 )
 
 const cacheKind cache.Kind = "code"

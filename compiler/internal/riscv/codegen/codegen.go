@@ -7,11 +7,12 @@ import (
 	"context"
 	"slices"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/cache"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/fault"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/asm"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
+	"github.com/rules-sysy/rules_sysy/internal/cache"
+	"github.com/rules-sysy/rules_sysy/internal/fault"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
+	"github.com/rules-sysy/rules_sysy/internal/parallel"
 )
 
 // Options steer code generation.
@@ -34,7 +35,7 @@ func Generate(ctx context.Context, m *ir.Module, options Options) (*asm.Unit, er
 		for _, fn := range wave {
 			size += fn.source.NumValues()
 		}
-		err := fault.ForEach(ctx, stage, len(wave), size >= minParallelSize, func(i int) error {
+		err := parallel.ForEach(ctx, stage, len(wave), size >= minParallelSize, func(i int) error {
 			return fault.Guard(stage, wave[i].source.Name, func() error { return p.generate(ctx, wave[i]) })
 		})
 		if err != nil {

@@ -9,11 +9,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/cache"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/fault"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/asm"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
+	"github.com/rules-sysy/rules_sysy/internal/cache"
+	"github.com/rules-sysy/rules_sysy/internal/fault"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 func TestCacheNeverShows(t *testing.T) {

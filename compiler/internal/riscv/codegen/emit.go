@@ -7,8 +7,8 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/asm"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 type emitter struct {

@@ -5,17 +5,17 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/fault"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/asm"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/frame"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isel"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/legalize"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/miropt"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/regalloc"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
+	"github.com/rules-sysy/rules_sysy/internal/fault"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
+	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 )
 
 // code is the immutable result for one function.

@@ -9,7 +9,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/source"
+	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 

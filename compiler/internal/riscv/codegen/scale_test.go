@@ -9,7 +9,7 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir/interp"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 

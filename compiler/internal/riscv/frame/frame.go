@@ -7,8 +7,8 @@ package frame
 import (
 	"slices"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // Build lays out f's frame and inserts the code that keeps it. It may add blocks.

@@ -1,8 +1,8 @@
 package frame
 
 import (
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // resolveSlots turns slots into offsets from sp, and builds the addresses that no immediate reaches.

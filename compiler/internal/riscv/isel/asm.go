@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // asmOperand is how one operand is written: text, perhaps a register, and more text.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // Target is all that selection knows beyond a function's body.

@@ -4,8 +4,8 @@ import (
 	"math/bits"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // A step is one instruction of a multiplication by shifts and additions.

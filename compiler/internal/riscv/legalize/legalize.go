@@ -7,7 +7,7 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // Run leaves f with no selects, no critical edges, no phi of one operand, and a

@@ -2,7 +2,7 @@ package legalize
 
 import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // expandSelects removes every select, and the minima and maxima that arch has no

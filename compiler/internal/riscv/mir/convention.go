@@ -1,6 +1,6 @@
 package mir
 
-import "github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
+import "github.com/rules-sysy/rules_sysy/internal/isa"
 
 // Callee is what a caller knows about a function.
 type Callee struct {

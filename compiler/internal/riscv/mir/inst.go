@@ -4,7 +4,7 @@ import (
 	"iter"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // The operations that package isa lacks. Of its aliases, machine IR uses only J,

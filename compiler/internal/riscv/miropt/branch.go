@@ -3,8 +3,8 @@ package miropt
 import (
 	"slices"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // simplifyBranches bypasses the blocks that only jump, drops the branches that then

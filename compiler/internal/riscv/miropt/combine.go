@@ -3,8 +3,8 @@ package miropt
 import (
 	"math/bits"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // combine merges an instruction with those that compute its operands.

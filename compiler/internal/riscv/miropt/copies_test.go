@@ -3,8 +3,8 @@ package miropt
 import (
 	"testing"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // The other tests of these passes are the archives of package codegen.

@@ -1,8 +1,8 @@
 package miropt
 
 import (
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 func isExtension(in *mir.Inst) bool { return in.Op == isa.ADDIW && in.Imm == 0 }

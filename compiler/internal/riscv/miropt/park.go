@@ -5,8 +5,8 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // maxParked is how many spill slots are considered; a set of them is a bit mask.

@@ -3,8 +3,8 @@ package miropt
 import (
 	"math/bits"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // window is the most instructions that are ordered together; a set of them is a bit mask.

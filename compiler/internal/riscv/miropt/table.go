@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // A table costs six or seven instructions, as a chain of twelve tests does on average.

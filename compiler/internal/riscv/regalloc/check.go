@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // A symbol names a value of the function before allocation. Copies and equal constants share one.

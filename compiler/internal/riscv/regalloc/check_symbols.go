@@ -1,8 +1,8 @@
 package regalloc
 
 import (
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 func intern[K comparable](c *checker, table map[K]symbol, key K) symbol {

@@ -3,8 +3,8 @@ package regalloc
 import (
 	"testing"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // swapAroundCall returns a loop that exchanges two values on each trip and keeps them across a call.

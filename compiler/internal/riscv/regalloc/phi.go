@@ -3,8 +3,8 @@ package regalloc
 import (
 	"slices"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // eliminatePhis replaces the phis by copies at the ends of their predecessors.

@@ -1,8 +1,8 @@
 package regalloc
 
 import (
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // quota says, for each class, how many of the function's preserved registers may carry values across calls.

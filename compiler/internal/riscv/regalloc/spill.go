@@ -3,8 +3,8 @@ package regalloc
 import (
 	"slices"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // resident is a value that is in a register. It is dirty if its home is out of date.

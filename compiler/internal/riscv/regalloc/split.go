@@ -3,8 +3,8 @@ package regalloc
 import (
 	"slices"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/isa"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // findCallRegion marks, with sets that are not empty, the blocks between and after

@@ -1,0 +1,184 @@
+package sema
+
+import "github.com/rules-sysy/rules_sysy/internal/lang/syntax"
+
+func (c *checker) record(id syntax.ID, x operand) operand {
+	fact := &c.tables.facts[id]
+	fact.Basic, fact.Bits, fact.IsConstant = x.Basic, x.bits, x.isConstant
+	return x
+}
+
+// expression checks e, which may have any type.
+func (c *checker) expression(e syntax.Expr) operand {
+	var x operand
+	switch e := e.(type) {
+	case *syntax.Number:
+		if x = constant(Int, e.Bits); e.IsFloat {
+			x.Basic = Float
+		}
+	case *syntax.String:
+		x = scalar(text)
+	case *syntax.Ref:
+		x = c.reference(e)
+		if l := c.local(e.Name); l != nil {
+			c.function.read(l, e)
+		}
+	case *syntax.Call:
+		x = c.call(e)
+	case *syntax.Unary:
+		x = c.unary(e)
+	case *syntax.Chain:
+		x = c.chain(e)
+	}
+	return c.record(e.ID(), x)
+}
+
+// number checks e, which must be an int or a float.
+func (c *checker) number(e syntax.Expr) operand { return c.requireNumber(e, c.expression(e)) }
+
+func (c *checker) requireNumber(e syntax.Expr, x operand) operand {
+	switch {
+	case x.isNumber():
+		return x
+	case x.Basic == invalid:
+	case x.Basic == Void:
+		c.log.Errorf(e.Pos(), "'%s' returns void, but a value is needed here", e.(*syntax.Call).Name)
+	case x.Basic == text:
+		c.log.Errorf(e.Pos(), "a string can only be the format of putf")
+	default:
+		c.log.Errorf(e.Pos(), "a number is needed here, but this is an array, %s; it needs %d more subscript(s)", x.Type, len(x.Dims))
+	}
+	return operand{}
+}
+
+// variable returns what e names, or nil after an error.
+func (c *checker) variable(e *syntax.Ref) *Symbol {
+	if l := c.local(e.Name); l != nil {
+		l.Used = true
+		return l.Symbol
+	}
+	if e.Name == syntax.LineMacro && !c.Strict && c.global(e.Name) == nil {
+		_, line, _ := e.Pos().Locate()
+		return &Symbol{Name: syntax.LineMacro, Kind: Constant, Home: Hidden, Type: Type{Basic: Int}, Values: []Element{{Bits: uint32(line)}}}
+	}
+	b := c.resolveGlobal(e.Pos(), e.Name)
+	if b == nil {
+		return nil
+	}
+	if b.symbol.Kind == Function {
+		c.log.Errorf(e.Pos(), "'%s' is a function; a call needs '()'", e.Name)
+		return nil
+	}
+	return b.symbol
+}
+
+func (c *checker) reference(e *syntax.Ref) operand {
+	s := c.variable(e)
+	var t Type
+	if s != nil {
+		t = s.Type
+		c.tables.facts[e.ID()].Symbol = s
+	}
+	if t.Basic != invalid && len(e.Indices) > len(t.Dims) {
+		if t.IsArray() {
+			c.log.Errorf(e.Indices[len(t.Dims)].Pos(), "too many subscripts for '%s', which is %s", e.Name, t)
+		} else {
+			c.log.Errorf(e.Pos(), "'%s' is not an array", e.Name)
+		}
+		t = Type{}
+	}
+	index, known := c.subscripts(e, t)
+	if t.Basic == invalid {
+		return operand{}
+	}
+	t.Dims = t.Dims[len(e.Indices):]
+	if s.Kind == Constant && known && !t.IsArray() && s != c.initializing {
+		return constant(t.Basic, s.valueAt(index))
+	}
+	c.use(s)
+	return operand{Type: t}
+}
+
+// subscripts checks those of e, and returns the element that they pick if all are constant and in bounds.
+func (c *checker) subscripts(e *syntax.Ref, t Type) (index int32, known bool) {
+	known = true
+	for i, subscript := range e.Indices {
+		x := c.number(subscript)
+		switch {
+		case x.Basic == Float:
+			c.log.Errorf(subscript.Pos(), "a subscript must be an int, not a float")
+		case !x.isConstant || t.Basic == invalid || t.Dims[i] == Unsized && x.int() >= 0:
+		case x.int() < 0 || x.int() >= t.Dims[i]:
+			c.log.Warnf(subscript.Pos(), "index %d is out of bounds for '%s', which is %s", x.int(), e.Name, t)
+		default:
+			index = index*t.Dims[i] + x.int()
+			continue
+		}
+		known = false
+	}
+	return index, known
+}
+
+// use notes that the present function needs s at run time.
+func (c *checker) use(s *Symbol) {
+	if f := c.function; f != nil && (s.Home == TopLevel || s.Home == Runtime) && (len(f.uses) == 0 || f.uses[len(f.uses)-1] != s) {
+		f.uses = append(f.uses, s)
+	}
+}
+
+// target checks an expression that is stored to.
+func (c *checker) target(e *syntax.Ref) operand {
+	x := c.record(e.ID(), c.reference(e))
+	if x.Basic != invalid && c.tables.facts[e.ID()].Symbol.Kind == Constant {
+		c.log.Errorf(e.Pos(), "cannot assign to '%s', which is const", e.Name)
+		return operand{}
+	}
+	return x
+}
+
+func (c *checker) unary(e *syntax.Unary) operand {
+	c.warnOfPrefixIncrement(e)
+	x := c.number(e.X)
+	switch {
+	case x.isConstant:
+		return foldUnary(e.Op, x)
+	case e.Op == syntax.Not && x.Basic != invalid:
+		return scalar(Int)
+	}
+	return x
+}
+
+func (c *checker) chain(e *syntax.Chain) operand {
+	x := c.number(e.First)
+	for i := range e.Steps {
+		step := &e.Steps[i]
+		c.warnOfPostfixIncrement(step)
+		guarded := step.Op.IsLogical() && c.function != nil
+		if guarded {
+			c.function.guards++
+		}
+		x = c.record(step.ID(), c.binary(step, x, c.number(step.Y)))
+		if guarded {
+			c.function.guards--
+		}
+	}
+	return x
+}
+
+func (c *checker) binary(step *syntax.Step, x, y operand) operand {
+	op, isFloat := step.Op, x.Basic == Float || y.Basic == Float
+	switch {
+	case x.Basic == invalid || y.Basic == invalid:
+		return operand{}
+	case op == syntax.Rem && isFloat:
+		c.log.Errorf(step.Pos(), "the operands of '%%' must be ints, not floats")
+		return operand{}
+	case (op == syntax.Div || op == syntax.Rem) && !isFloat && y.isConstant && y.int() == 0:
+		c.log.Warnf(step.Pos(), "division by zero")
+	case x.isConstant && y.isConstant:
+		return foldBinary(op, x, y)
+	case isFloat && !op.IsComparison() && !op.IsLogical():
+		return scalar(Float)
+	}
+	return scalar(Int)
+}

@@ -1,0 +1,129 @@
+package sema
+
+import (
+	"strings"
+
+	"github.com/rules-sysy/rules_sysy/internal/cache"
+	"github.com/rules-sysy/rules_sysy/internal/lang/source"
+	"github.com/rules-sysy/rules_sysy/internal/lang/syntax"
+)
+
+const checkedKind cache.Kind = "checked header"
+
+// Upper estimates of what stays alive, in bytes.
+const (
+	factSize       = 16
+	symbolSize     = 160
+	definedSize    = 96
+	readSize       = 64
+	diagnosticSize = 512
+)
+
+// checkedChunk is the outcome of checking a header's chunk. It holds wherever
+// the top-level names that the chunk reads mean the same. Strict mode, the one
+// option that could matter, has no headers.
+type checkedChunk struct {
+	reads    []read
+	tables   *Tables
+	defined  []*defined
+	warnings source.Diagnostics
+}
+
+type read struct {
+	name    string
+	symbols []*Symbol
+}
+
+// cachedChunk is checkChunk, through the cache if the chunk has a key.
+func (c *checker) cachedChunk(chunk *syntax.Chunk) {
+	c.chunk = chunk
+	if chunk.Key == nil || len(chunk.Decls) == 0 {
+		c.checkChunk()
+		return
+	}
+	checked, ok := cache.Get[*checkedChunk](c.Cache, checkedKind, *chunk.Key)
+	if ok && c.stillHold(checked.reads) {
+		c.tables = checked.tables
+		bindings := make([]binding, len(checked.defined))
+		for i, d := range checked.defined {
+			c.define(d, &bindings[i])
+		}
+	} else if checked = c.recordChunk(); !checked.warnings.HasErrors() && c.ctx.Err() == nil {
+		c.Cache.Put(checkedKind, *chunk.Key, checked, checked.size())
+	}
+	for _, d := range checked.warnings {
+		c.log.Add(d)
+	}
+}
+
+func (c *checker) stillHold(reads []read) bool {
+	for _, r := range reads {
+		b := c.globals[r.name]
+		for _, s := range r.symbols {
+			if b == nil || !s.sameToUsers(b.symbol) {
+				return false
+			}
+			b = b.earlier
+		}
+		if b != nil {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *checker) recordChunk() *checkedChunk {
+	log, first := c.log, len(c.Definitions)
+	c.log, c.reads = new(source.Log), map[string][]*Symbol{}
+	c.checkChunk()
+	checked := &checkedChunk{tables: c.tables, warnings: c.log.List}
+	for name, symbols := range c.reads {
+		checked.reads = append(checked.reads, read{strings.Clone(name), symbols})
+	}
+	for _, d := range c.Definitions[first:] {
+		checked.defined = append(checked.defined, d.defined)
+	}
+	c.log, c.reads = log, nil
+	return checked
+}
+
+// own returns a name for a symbol that a cached result may hold, so that it keeps no file alive.
+func (c *checker) own(name string) string {
+	if c.Cache != nil && (c.reads != nil || c.function == nil) {
+		return strings.Clone(name)
+	}
+	return name
+}
+
+func (checked *checkedChunk) size() int64 {
+	size := factSize*len(checked.tables.facts) + diagnosticSize*len(checked.warnings)
+	for _, r := range checked.reads {
+		size += readSize + len(r.name)
+		for _, s := range r.symbols {
+			size += s.Size()
+		}
+	}
+	for _, d := range checked.defined {
+		size += definedSize + d.Symbol.Size() + 8*cap(d.uses) + readSize*len(d.mentions)
+	}
+	locals := map[*Symbol]bool{}
+	for _, fact := range checked.tables.facts {
+		if s := fact.Symbol; s != nil && s.Home < TopLevel && !locals[s] {
+			locals[s] = true
+			size += s.Size()
+		}
+	}
+	for _, asm := range checked.tables.asms {
+		size += diagnosticSize + 2*len(asm.Template) + readSize*(len(asm.Outputs)+len(asm.Inputs)+len(asm.Clobbers))
+	}
+	return int64(size)
+}
+
+// Size estimates the bytes that s keeps alive.
+func (s *Symbol) Size() int {
+	size := symbolSize + len(s.Name) + len(s.Link) + 4*len(s.Type.Dims) + 8*cap(s.Values)
+	for _, t := range s.Params {
+		size += 32 + 4*len(t.Dims)
+	}
+	return size
+}

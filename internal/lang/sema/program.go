@@ -1,0 +1,175 @@
+// Package sema checks a tree: scopes, types, constants and overloads. It leaves
+// the tree alone and writes what it learns in side tables.
+package sema
+
+import (
+	"context"
+
+	"github.com/rules-sysy/rules_sysy/internal/cache"
+	"github.com/rules-sysy/rules_sysy/internal/lang/source"
+	"github.com/rules-sysy/rules_sysy/internal/lang/syntax"
+)
+
+// Options says how to check a unit.
+type Options struct {
+	Strict    bool      // refuse all but SysY2022
+	NeedsMain bool      // refuse a unit without main
+	Imports   []*Symbol // of the libraries that the unit depends on directly
+	Cache     *cache.Cache
+}
+
+// Program is a checked unit.
+type Program struct {
+	Definitions []Definition // in source order
+	globals     map[string]*binding
+}
+
+// Definition is a top-level name of the unit, with its part of the tree and the facts about it.
+type Definition struct {
+	*defined
+	Tables *Tables
+	chunk  *syntax.Chunk
+}
+
+// defined is the part of a Definition that points into no tree.
+type defined struct {
+	Symbol *Symbol
+	Locals int // the Slots of a function are below it
+
+	decl, variable int       // its place in the chunk
+	uses           []*Symbol // what a function needs of the unit and of the runtime
+	mentions       []string  // the words of its inline assembly that may be symbols
+}
+
+// Func returns the tree of a function, or nil.
+func (d *Definition) Func() *syntax.FuncDecl {
+	f, _ := d.chunk.Decls[d.decl].(*syntax.FuncDecl)
+	return f
+}
+
+func (d *Definition) pos() source.Pos {
+	if decl, ok := d.chunk.Decls[d.decl].(*syntax.VarDecl); ok {
+		return decl.Vars[d.variable].Pos()
+	}
+	return d.Func().Pos()
+}
+
+// Tables holds the facts about the nodes of one chunk.
+type Tables struct {
+	facts []Fact
+	asms  map[syntax.ID]*Asm
+}
+
+// Fact is what is known about one node.
+type Fact struct {
+	// Symbol is what a Ref or Call names, or what a Var or Param declares.
+	Symbol *Symbol
+	// Bits is the value of a constant expression, or of a Chain up to a Step.
+	// For an Init with an expression, it is the index of the scalar that it sets.
+	Bits       uint32
+	Basic      Basic
+	IsConstant bool
+}
+
+// Fact returns what is known about a node.
+func (t *Tables) Fact(id syntax.ID) Fact { return t.facts[id] }
+
+// Asm returns the checked form of an inline assembly statement.
+func (t *Tables) Asm(s *syntax.Asm) *Asm { return t.asms[s.ID()] }
+
+// Check checks all of a unit, reachable or not. If it logs an error, the result is nil.
+func Check(ctx context.Context, unit *syntax.Unit, options Options, log *source.Log) *Program {
+	declarations := 0
+	for _, chunk := range unit.Chunks {
+		declarations += len(chunk.Decls)
+	}
+	c := &checker{Options: options, ctx: ctx, log: log}
+	c.Program = &Program{Definitions: make([]Definition, 0, declarations)}
+	c.importAll(declarations)
+	for _, chunk := range unit.Chunks {
+		c.cachedChunk(chunk)
+	}
+	switch {
+	case ctx.Err() != nil:
+		log.Add(source.Errorf("", "%v", ctx.Err()))
+	case options.NeedsMain && !c.HasMain() && unit.End.Origin != nil:
+		log.Errorf(unit.End, "the program has no 'int main()'")
+	}
+	if log.Failed() {
+		return nil
+	}
+	return c.Program
+}
+
+// HasMain reports whether the unit defines the function main.
+func (p *Program) HasMain() bool {
+	s := p.Lookup("main")
+	return s != nil && s.Home == TopLevel && s.Kind == Function
+}
+
+// Lookup returns what a name means at the end of the unit, or nil. Of overloads, it returns the first.
+func (p *Program) Lookup(name string) *Symbol {
+	b := p.globals[name]
+	if b == nil {
+		return nil
+	}
+	for b.earlier != nil {
+		b = b.earlier
+	}
+	return b.symbol
+}
+
+// Reach is what some roots need at run time.
+type Reach struct {
+	Definitions []*Definition   // in source order
+	Mentioned   map[string]bool // the links of those that inline assembly names
+	Runtime     map[string]bool // the links of the runtime's functions that they call
+}
+
+// Reach returns the definitions that are roots, or that a root uses, however indirectly.
+func (p *Program) Reach(isRoot func(*Symbol) bool) Reach {
+	reach := Reach{Mentioned: map[string]bool{}, Runtime: map[string]bool{}}
+	reached := make([]bool, len(p.Definitions))
+	var work []int
+	visit := func(index int) {
+		if !reached[index] {
+			reached[index], work = true, append(work, index)
+		}
+	}
+	for i := range p.Definitions {
+		if isRoot(p.Definitions[i].Symbol) {
+			visit(i)
+		}
+	}
+	for i := 0; i < len(work); i++ {
+		d := &p.Definitions[work[i]]
+		for _, s := range d.uses {
+			if s.Home == Runtime {
+				reach.Runtime[s.Link] = true
+			} else {
+				visit(p.indexOf(s))
+			}
+		}
+		for _, word := range d.mentions {
+			if s := p.Lookup(word); s != nil && s.Home == TopLevel {
+				reach.Mentioned[s.Link] = true
+				visit(p.indexOf(s))
+			}
+		}
+	}
+	for i := range p.Definitions {
+		if reached[i] {
+			reach.Definitions = append(reach.Definitions, &p.Definitions[i])
+		}
+	}
+	return reach
+}
+
+// indexOf finds a top-level symbol by name, for a cached header holds an earlier unit's copy of it.
+func (p *Program) indexOf(s *Symbol) int {
+	b := p.globals[s.Name]
+	for b.symbol.Link != s.Link {
+		b = b.earlier
+	}
+	return b.definition
+}

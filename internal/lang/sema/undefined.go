@@ -1,0 +1,58 @@
+package sema
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/internal/lang/source"
+	"github.com/rules-sysy/rules_sysy/internal/lang/syntax"
+)
+
+// whyUndefined returns what to add to the news that a name is not defined, or "".
+func (c *checker) whyUndefined(name string) string {
+	if n := c.names[name]; n != nil && n.function == c.function {
+		return " here; the block that declares it has ended"
+	}
+	if what := c.declaredLater(name); what != "" {
+		return " yet; SysY needs a " + what + " to be defined above its first use"
+	}
+	switch name {
+	case "printf", "puts", "putchar":
+		return "; SysY prints with putint, putch, putfloat and putf"
+	case "scanf", "getchar":
+		return "; SysY reads with getint, getch and getfloat"
+	case "abs", "fabs", "sqrt", "pow", "rand", "memset", "memcpy", "strlen", "malloc", "exit":
+		return "; SysY has no C library"
+	case "sizeof":
+		return "; SysY has no 'sizeof'"
+	case "true", "false":
+		return "; SysY has only 1 and 0"
+	case syntax.LineMacro:
+		return "; the preprocessor is an extension, which -std=sysy2022 forbids"
+	}
+	names := slices.AppendSeq([]string{"break", "continue", "return", "while"}, maps.Keys(c.globals))
+	for _, l := range c.locals {
+		names = append(names, l.Name)
+	}
+	if nearest := source.Nearest(name, slices.Values(names)); nearest != "" {
+		return "; did you mean '" + nearest + "'?"
+	}
+	return ""
+}
+
+// declaredLater returns what the present chunk declares under a name that is not defined so far, or "".
+func (c *checker) declaredLater(name string) string {
+	for _, decl := range c.chunk.Decls {
+		switch decl := decl.(type) {
+		case *syntax.FuncDecl:
+			if decl.Name == name {
+				return "function"
+			}
+		case *syntax.VarDecl:
+			if slices.ContainsFunc(decl.Vars, func(v syntax.Var) bool { return v.Name == name }) {
+				return "variable"
+			}
+		}
+	}
+	return ""
+}
