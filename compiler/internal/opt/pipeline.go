@@ -34,7 +34,7 @@ var Pipeline = pass.Once("optimize",
 		// Loop nests: take their conditions out, reorder them, then skip or share iterations.
 		loop.Unswitch, loop.Split, loop.Peel, loop.IdleExit, cleanup, loopCleanup, memoryCleanup,
 		nest.Fuse, pass.Repeat("reorder", 2, nest.Interchange, loop.LICM, cleanup), memoryCleanup,
-		nest.Reuse, loop.FastForward, loop.GuardedIdiom, nest.Block, nest.Jam, loop.Interior,
+		nest.Reuse, loop.GuardedIdiom, nest.Block, nest.Jam, loop.Interior,
 		cleanup, memoryCleanup, deepScalar,
 
 		// Cheap forms for canonical ones, before unrolling multiplies them.
