@@ -8,10 +8,9 @@ import (
 
 	"github.com/bazelbuild/buildtools/build"
 	"github.com/bazelbuild/buildtools/labels"
-)
 
-// runtimeNames need no library, even if one defines them too.
-var runtimeNames = strings.Fields("getint getch getfloat getarray getfarray putint putch putfloat putarray putfarray putf starttime stoptime")
+	"github.com/rules-sysy/rules_sysy/internal/lang"
+)
 
 type library struct {
 	label labels.Label
@@ -179,11 +178,12 @@ func (x *index) findHeader(include, from string) string {
 }
 
 // freeNames returns the names that the files use, that some library has, and that none of the files defines.
+// A builtin needs no library, even if one defines it too.
 func (x *index) freeNames(files []string) []string {
 	var free []string
 	for _, file := range files {
 		for name := range x.outlines[file].uses {
-			if len(x.byName[name]) > 0 && !slices.Contains(runtimeNames, name) && !slices.ContainsFunc(files, func(other string) bool {
+			if len(x.byName[name]) > 0 && !lang.IsBuiltin(name) && !slices.ContainsFunc(files, func(other string) bool {
 				_, defined := x.outlines[other].defines[name]
 				return defined
 			}) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 )
 
 // Summary is what a call of one function may do.
@@ -31,16 +32,13 @@ func unknownSummary() Summary {
 
 // declaredSummary describes a function whose body is elsewhere. The SysY runtime touches only its arguments.
 func declaredSummary(f *ir.Func) Summary {
-	if !f.HasBody() {
-		switch f.Name {
-		case "getarray", "getfarray":
-			return Summary{traits: interacts, extraArgs: Write}
-		case "getint", "getch", "getfloat", "putint", "putch", "putfloat", "putarray", "putfarray", "putf",
-			"_sysy_starttime", "_sysy_stoptime":
-			return Summary{traits: interacts, extraArgs: Read}
-		}
+	switch builtin := lang.FindRuntime(f.Name); {
+	case f.HasBody() || builtin == nil || !builtin.Builtin:
+		return unknownSummary()
+	case builtin.WritesArray:
+		return Summary{traits: interacts, extraArgs: Write}
 	}
-	return unknownSummary()
+	return Summary{traits: interacts, extraArgs: Read}
 }
 
 // paramAccess returns what the function may do with its pointer argument i.

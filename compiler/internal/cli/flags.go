@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/rules-sysy/rules_sysy/internal/isa"
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 )
 
 // A flag's usage is also its syntax: "-x" takes no value, "-x=V" a joined one,
@@ -44,7 +45,7 @@ func flagGroups() []flagGroup {
 		{"Language", []flag{
 			{"-I DIR", "look for headers in DIR", list(func(o *Options) *[]string { return &o.IncludeDirs })},
 			{"-D NAME[=VALUE]", "define a macro", list(func(o *Options) *[]string { return &o.Defines })},
-			{"-std=sysy2022", "reject every extension", oneOf(func(o *Options) *bool { return &o.Strict }, map[string]bool{"sysy2022": true})},
+			{"-std=sysy2022", "reject every extension", oneOf(func(o *Options) *lang.Dialect { return &o.Dialect }, lang.Dialects())},
 		}},
 		{"Diagnostics", []flag{
 			{"-w", "show no warnings", on(func(o *Options) *bool { return &o.NoWarnings })},

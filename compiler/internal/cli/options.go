@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rules-sysy/rules_sysy/internal/isa"
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 )
 
 // Mode is what a command line asks for.
@@ -63,7 +64,7 @@ type Options struct {
 
 	IncludeDirs []string
 	Defines     []string
-	Strict      bool
+	Dialect     lang.Dialect
 
 	Library   string
 	Interface string

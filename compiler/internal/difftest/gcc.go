@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 )
 
 // gccPrelude is the SysY library, and a function that runs one program in a process of its own.
@@ -41,8 +43,7 @@ static void run(int (*program)(), const char *text, unsigned long length) {
 }
 `
 
-const sharedNames = " int float void const if else while break continue return getint getch getfloat getarray getfarray " +
-	"putint putch putfloat putarray putfarray starttime stoptime "
+const keywords = " int float void const if else while break continue return "
 
 // runGCC builds the programs for the host as one C file, in which each has its
 // own names, and runs them.
@@ -53,7 +54,7 @@ func (c *Checker) runGCC(ctx context.Context, programs []*subject) ([]outcome, e
 	for i, program := range programs {
 		suffix := "_" + strconv.Itoa(i)
 		text.WriteString(identifier.ReplaceAllStringFunc(program.Source, func(name string) string {
-			if strings.Contains(sharedNames, " "+name+" ") {
+			if strings.Contains(keywords, " "+name+" ") || lang.IsBuiltin(name) {
 				return name
 			}
 			return name + suffix

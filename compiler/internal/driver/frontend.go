@@ -58,7 +58,7 @@ func (j *job) request() frontend.Request {
 		ReadFile:    j.files.ReadFile,
 		IncludeDirs: j.IncludeDirs,
 		Defines:     j.Defines,
-		Strict:      j.Strict,
+		Dialect:     j.Dialect,
 		Target:      j.Target,
 		Headers:     j.Headers,
 		Library:     j.Library,

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rules-sysy/rules_sysy/internal/cache"
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 )
 
 // sharedHeader returns about 5,000 lines of macros, constants and functions.
@@ -62,6 +63,21 @@ func TestHeaderIsKeyedByWhatItReads(t *testing.T) {
 		counts := r.Cache.Counts()
 		if parsed, checked := counts["header"].Hits > 0, counts["checked header"].Hits > 0; parsed != c.parsed || checked != c.checked {
 			t.Errorf("%q: %v", c.prelude, counts)
+		}
+	}
+}
+
+func TestHeaderIsKeyedByTheDialect(t *testing.T) {
+	for feature, header := range map[lang.Feature]string{
+		lang.Static:    "static int x;",
+		lang.Overloads: "void f(int x) {} void f(float x) {}",
+	} {
+		r := files{"main.sy": "#include \"a.h\"\nint main() { return 0; }", "a.h": header}.request()
+		r.Cache = cache.NewStore(1 << 20).View()
+		mustCompile(t, r)
+		r.Dialect = lang.NewDialect("narrow", r.Dialect.Features()&^feature)
+		if got := outcome(r); !strings.Contains(got, "which -std=narrow forbids") {
+			t.Errorf("%s: a warm cache gives\n%s", header, got)
 		}
 	}
 }

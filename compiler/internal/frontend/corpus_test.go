@@ -7,22 +7,24 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 
-// TestCorpus checks which of the public cases are accepted, in each mode.
+// TestCorpus checks which of the public cases are accepted, in each dialect.
 func TestCorpus(t *testing.T) {
 	corpus := tooltest.Corpus(t)
 	for _, suite := range []struct {
-		folder        string
-		strict, valid bool
+		folder  string
+		dialect lang.Dialect
+		valid   bool
 	}{
-		{"functional", true, true},
-		{"hidden_functional", true, true},
-		{"performance", true, true},
-		{"courses", false, true},
-		{"lenient", false, true},
-		{"invalid", true, false},
+		{"functional", lang.SysY2022, true},
+		{"hidden_functional", lang.SysY2022, true},
+		{"performance", lang.SysY2022, true},
+		{"courses", lang.Dialect{}, true},
+		{"lenient", lang.Dialect{}, true},
+		{"invalid", lang.SysY2022, false},
 	} {
 		cases := 0
 		err := filepath.WalkDir(filepath.Join(corpus, suite.folder), func(path string, _ fs.DirEntry, err error) error {
@@ -30,7 +32,7 @@ func TestCorpus(t *testing.T) {
 				return err
 			}
 			cases++
-			unit, diagnostics := Compile(t.Context(), Request{Sources: []string{path}, ReadFile: os.ReadFile, Strict: suite.strict})
+			unit, diagnostics := Compile(t.Context(), Request{Sources: []string{path}, ReadFile: os.ReadFile, Dialect: suite.dialect})
 			switch {
 			case (unit != nil) != suite.valid:
 				t.Errorf("%s: accepted is %t\n%v", path, unit != nil, diagnostics)

@@ -9,6 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected diagnostics in testdata")
@@ -44,7 +46,7 @@ func TestDiagnostics(t *testing.T) {
 			r.Sources = []string{file.Name}
 			if filepath.Base(path) == "strict.txtar" {
 				mustCompile(t, r)
-				r.Strict = true
+				r.Dialect = lang.SysY2022
 			}
 			_, diagnostics := Compile(t.Context(), r)
 			got, want := diagnostics.Text(false), &archive.Files[i+1]

@@ -10,6 +10,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/library"
 	"github.com/rules-sysy/rules_sysy/internal/cache"
 	"github.com/rules-sysy/rules_sysy/internal/format/coverage"
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 	"github.com/rules-sysy/rules_sysy/internal/lang/sema"
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 	"github.com/rules-sysy/rules_sysy/internal/lang/syntax"
@@ -21,7 +22,7 @@ type Request struct {
 	ReadFile    func(path string) ([]byte, error)
 	IncludeDirs []string
 	Defines     []string // NAME or NAME=VALUE
-	Strict      bool     // -std=sysy2022
+	Dialect     lang.Dialect
 
 	// If Target is set, only Headers and Sources may be included, and the error names it.
 	Target  string
@@ -59,7 +60,7 @@ func compile(ctx context.Context, r Request) (*Unit, source.Diagnostics) {
 	if tree == nil {
 		return nil, log.List
 	}
-	options := sema.Options{Strict: r.Strict, NeedsMain: r.Strict && r.Library == "", Imports: r.importedSymbols(&log), Cache: r.Cache}
+	options := sema.Options{IsLibrary: r.Library != "", Imports: r.importedSymbols(&log), Cache: r.Cache}
 	program := sema.Check(ctx, tree, options, &log)
 	if program == nil {
 		return nil, log.List
@@ -91,7 +92,7 @@ func Preprocess(ctx context.Context, r Request) ([]byte, source.Diagnostics) {
 func (r Request) input() syntax.Input {
 	return syntax.Input{
 		Sources: r.Sources, ReadFile: r.ReadFile, IncludeDirs: r.IncludeDirs, Defines: r.Defines,
-		Strict: r.Strict, Target: r.Target, Headers: r.Headers, Cache: r.Cache,
+		Dialect: r.Dialect, Target: r.Target, Headers: r.Headers, Cache: r.Cache,
 	}
 }
 

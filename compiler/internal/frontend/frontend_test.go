@@ -15,6 +15,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir/interp"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir/llvm"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/library"
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 )
 
 // files is a folder in memory. Its source is main.sy.
@@ -59,6 +60,23 @@ func mustLibrary(t *testing.T, name, text string) *Unit {
 	r := program(text)
 	r.Library = name
 	return mustCompile(t, r)
+}
+
+func TestInterpreterHasEveryBuiltin(t *testing.T) {
+	arguments := map[lang.Type]string{lang.Int: "1", lang.Float: "1.5", lang.IntArray: "ints", lang.FloatArray: "floats", lang.String: `"text"`}
+	for _, f := range lang.Runtime {
+		if !f.Builtin {
+			continue
+		}
+		var list []string
+		for _, param := range f.Params {
+			list = append(list, arguments[param])
+		}
+		unit := mustCompile(t, program(fmt.Sprintf("int ints[1]; float floats[1]; int main() { %s(%s); }", f.Symbol, strings.Join(list, ", "))))
+		if _, err := interp.Run(unit.Module, []byte("1 2"), interp.Limits{}); err != nil {
+			t.Errorf("%s: %v", f.Symbol, err)
+		}
+	}
 }
 
 // symbols lists what a module defines, marking what it exports with '+'.

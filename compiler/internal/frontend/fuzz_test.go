@@ -6,6 +6,7 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/library"
 	"github.com/rules-sysy/rules_sysy/internal/cache"
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 )
 
 func addSeeds(f *testing.F, add func(text string)) {
@@ -26,7 +27,10 @@ func FuzzCompile(f *testing.F) {
 	addSeeds(f, func(text string) { f.Add(text, false, false) })
 	f.Fuzz(func(t *testing.T, text string, strict, coverage bool) {
 		r := program(text)
-		r.Strict, r.Coverage, r.Library = strict, coverage, "l"
+		r.Coverage, r.Library = coverage, "l"
+		if strict {
+			r.Dialect = lang.SysY2022
+		}
 		unit, diagnostics := Compile(t.Context(), r)
 		if (unit == nil) != diagnostics.HasErrors() || unit == nil && diagnostics[0].Line == 0 {
 			t.Fatalf("unit %v with\n%v", unit, diagnostics)

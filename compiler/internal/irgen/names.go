@@ -3,10 +3,10 @@ package irgen
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"slices"
 	"strings"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 	"github.com/rules-sysy/rules_sysy/internal/lang/sema"
 )
 
@@ -17,17 +17,12 @@ type names struct {
 	keep                   map[string]bool
 	mentioned, runtimeUsed map[string]bool   // by link
 	prefixes               map[string]string // by library
-	reserved               []string          // symbols that generated code or the runtime may need
 }
 
 func newNames(program *sema.Program, options Options) names {
 	n := names{library: options.Library, hasMain: program.HasMain(), keep: map[string]bool{}, prefixes: map[string]string{}}
 	for _, name := range options.Keep {
 		n.keep[name] = true
-	}
-	n.reserved = []string{"memset", "memcpy", "memmove", "_start"}
-	for _, s := range sema.RuntimeSymbols() {
-		n.reserved = append(n.reserved, s.Link)
 	}
 	return n
 }
@@ -61,7 +56,7 @@ func (n *names) symbol(s *sema.Symbol) string {
 	case n.isMain(s):
 	case n.library != "":
 		return n.prefix(n.library) + s.Link
-	case slices.Contains(n.reserved, s.Link) && (n.linkage(s) == ir.Internal || n.runtimeUsed[s.Link]):
+	case lang.FindRuntime(s.Link) != nil && (n.linkage(s) == ir.Internal || n.runtimeUsed[s.Link]):
 		return s.Link + "..own"
 	}
 	return s.Link

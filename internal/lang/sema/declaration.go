@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 	"github.com/rules-sysy/rules_sysy/internal/lang/syntax"
 )
@@ -137,8 +138,8 @@ func (c *checker) mayDefine(pos source.Pos, s *Symbol) bool {
 		case s.Kind != Function || b.symbol.Kind != Function || s.Name == "main":
 		case slices.EqualFunc(s.Params, b.symbol.Params, Type.equal):
 			detail = " with these parameters"
-		case c.Strict:
-			detail = "; overloading is an extension, which -std=sysy2022 forbids"
+		case !c.dialect.Has(lang.Overloads):
+			detail = "; " + c.dialect.Forbids("overloading")
 		case count == maxOverloads:
 			detail = " " + strconv.Itoa(maxOverloads) + " times, which is the limit"
 		default:

@@ -1,6 +1,9 @@
 package sema
 
-import "github.com/rules-sysy/rules_sysy/internal/lang/syntax"
+import (
+	"github.com/rules-sysy/rules_sysy/internal/lang"
+	"github.com/rules-sysy/rules_sysy/internal/lang/syntax"
+)
 
 func (c *checker) record(id syntax.ID, x operand) operand {
 	fact := &c.tables.facts[id]
@@ -57,7 +60,7 @@ func (c *checker) variable(e *syntax.Ref) *Symbol {
 		l.Used = true
 		return l.Symbol
 	}
-	if e.Name == syntax.LineMacro && !c.Strict && c.global(e.Name) == nil {
+	if e.Name == syntax.LineMacro && c.dialect.Has(lang.Preprocessor) && c.global(e.Name) == nil {
 		_, line, _ := e.Pos().Locate()
 		return &Symbol{Name: syntax.LineMacro, Kind: Constant, Home: Hidden, Type: Type{Basic: Int}, Values: []Element{{Bits: uint32(line)}}}
 	}

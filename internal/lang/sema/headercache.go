@@ -20,8 +20,7 @@ const (
 )
 
 // checkedChunk is the outcome of checking a header's chunk. It holds wherever
-// the top-level names that the chunk reads mean the same. Strict mode, the one
-// option that could matter, has no headers.
+// the top-level names that the chunk reads mean the same. The chunk's key covers the dialect.
 type checkedChunk struct {
 	reads    []read
 	tables   *Tables

@@ -6,14 +6,14 @@ import (
 	"context"
 
 	"github.com/rules-sysy/rules_sysy/internal/cache"
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 	"github.com/rules-sysy/rules_sysy/internal/lang/syntax"
 )
 
 // Options says how to check a unit.
 type Options struct {
-	Strict    bool      // refuse all but SysY2022
-	NeedsMain bool      // refuse a unit without main
+	IsLibrary bool
 	Imports   []*Symbol // of the libraries that the unit depends on directly
 	Cache     *cache.Cache
 }
@@ -83,7 +83,7 @@ func Check(ctx context.Context, unit *syntax.Unit, options Options, log *source.
 	for _, chunk := range unit.Chunks {
 		declarations += len(chunk.Decls)
 	}
-	c := &checker{Options: options, ctx: ctx, log: log}
+	c := &checker{Options: options, dialect: unit.Dialect, ctx: ctx, log: log}
 	c.Program = &Program{Definitions: make([]Definition, 0, declarations)}
 	c.importAll(declarations)
 	for _, chunk := range unit.Chunks {
@@ -92,7 +92,7 @@ func Check(ctx context.Context, unit *syntax.Unit, options Options, log *source.
 	switch {
 	case ctx.Err() != nil:
 		log.Add(source.Errorf("", "%v", ctx.Err()))
-	case options.NeedsMain && !c.HasMain() && unit.End.Origin != nil:
+	case !options.IsLibrary && !unit.Dialect.Has(lang.OptionalMain) && !c.HasMain() && unit.End.Origin != nil:
 		log.Errorf(unit.End, "the program has no 'int main()'")
 	}
 	if log.Failed() {

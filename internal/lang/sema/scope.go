@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 	"github.com/rules-sysy/rules_sysy/internal/lang/syntax"
 )
@@ -11,8 +12,9 @@ import (
 type checker struct {
 	Options
 	*Program
-	ctx context.Context
-	log *source.Log
+	dialect lang.Dialect
+	ctx     context.Context
+	log     *source.Log
 
 	// The chunk being checked.
 	chunk  *syntax.Chunk
@@ -66,7 +68,7 @@ func (p *Program) bind(b *binding) {
 }
 
 func (c *checker) importAll(declarations int) {
-	symbols := append(RuntimeSymbols(), c.Imports...)
+	symbols := append(builtins(), c.Imports...)
 	c.globals = make(map[string]*binding, len(symbols)+declarations)
 	bindings := make([]binding, len(symbols))
 	for i, s := range symbols {

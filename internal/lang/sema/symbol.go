@@ -90,35 +90,3 @@ func overloadLink(name string, params []Type) string {
 	}
 	return link
 }
-
-// IsVariadic reports whether s is putf, which takes any numbers after its format.
-func (s *Symbol) IsVariadic() bool { return s.Home == Runtime && s.Name == "putf" }
-
-// TakesLine reports whether s is a timer, whose one argument is the line of the call.
-func (s *Symbol) TakesLine() bool { return s.Home == Runtime && s.Name != s.Link }
-
-// RuntimeSymbols returns the functions that every program may call.
-func RuntimeSymbols() []*Symbol {
-	integer, float := Type{Basic: Int}, Type{Basic: Float}
-	integers, floats := Type{Int, []int32{Unsized}}, Type{Float, []int32{Unsized}}
-	function := func(result Basic, name, link string, params ...Type) *Symbol {
-		return &Symbol{Name: name, Link: cmp.Or(link, name), Kind: Function, Home: Runtime, Type: Type{Basic: result}, Params: params}
-	}
-	return []*Symbol{
-		function(Int, "getint", ""),
-		function(Int, "getch", ""),
-		function(Float, "getfloat", ""),
-		function(Int, "getarray", "", integers),
-		function(Int, "getfarray", "", floats),
-		function(Void, "putint", "", integer),
-		function(Void, "putch", "", integer),
-		function(Void, "putfloat", "", float),
-		function(Void, "putarray", "", integer, integers),
-		function(Void, "putfarray", "", integer, floats),
-		function(Void, "putf", "", Type{Basic: text}),
-		function(Void, "starttime", "_sysy_starttime"),
-		function(Void, "stoptime", "_sysy_stoptime"),
-		function(Void, "_sysy_starttime", "", integer),
-		function(Void, "_sysy_stoptime", "", integer),
-	}
-}

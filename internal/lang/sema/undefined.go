@@ -28,7 +28,7 @@ func (c *checker) whyUndefined(name string) string {
 	case "true", "false":
 		return "; SysY has only 1 and 0"
 	case syntax.LineMacro:
-		return "; the preprocessor is an extension, which -std=sysy2022 forbids"
+		return "; " + c.dialect.Forbids("the preprocessor")
 	}
 	names := slices.AppendSeq([]string{"break", "continue", "return", "while"}, maps.Keys(c.globals))
 	for _, l := range c.locals {

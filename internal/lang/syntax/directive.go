@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 )
 
@@ -20,8 +21,8 @@ var directiveNames = []string{
 // directive carries out the line that starts with mark, a '#'.
 func (p *preprocessor) directive(mark token) {
 	name := p.scanner.next(true)
-	if p.Strict {
-		p.fail(mark.pos(), "#%s: the preprocessor is an extension, which -std=sysy2022 forbids", name.text())
+	if !p.Dialect.Has(lang.Preprocessor) {
+		p.fail(mark.pos(), "#%s: %s", name.text(), p.Dialect.Forbids("the preprocessor"))
 		return
 	}
 	switch name.text() {

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 )
 
@@ -65,7 +66,7 @@ func (p *preprocessor) next() token {
 		}
 		m := p.lookup(t.text())
 		if m == nil {
-			if t.text() == LineMacro && !p.Strict && (p.printing || len(p.pending) > 0) {
+			if t.text() == LineMacro && p.Dialect.Has(lang.Preprocessor) && (p.printing || len(p.pending) > 0) {
 				_, line, _ := t.pos().Locate()
 				return p.synthesize(t, strconv.Itoa(line))
 			}

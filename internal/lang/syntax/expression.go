@@ -1,6 +1,10 @@
 package syntax
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/rules-sysy/rules_sysy/internal/lang"
+)
 
 // expressionContext says which operators SysY2022 allows at the present place.
 type expressionContext struct {
@@ -63,8 +67,8 @@ func (p *parser) operator() token {
 	case op.kind > Not:
 		p.report(op.pos(), "%s", explain(op))
 	case op.kind.IsComparison() || op.kind.IsLogical():
-		if p.strict && !p.context.outermost {
-			p.extension(op, op.kind.String()+" as a value, or in parentheses,")
+		if !p.dialect.Has(lang.BooleanValues) && !p.context.outermost {
+			p.require(lang.BooleanValues, op, op.kind.String()+" as a value, or in parentheses,")
 		}
 	default:
 		p.refusePostfixIncrement(op)
@@ -86,7 +90,7 @@ func (p *parser) unary() (x Expr) {
 		x = p.stringLiteral()
 	case p.accept(Add) || p.accept(Sub) || p.accept(Not):
 		if t.kind == Not && !p.context.inCondition {
-			p.extension(t, "'!' outside a condition")
+			p.require(lang.BooleanValues, t, "'!' outside a condition")
 		}
 		x = &Unary{p.node(t), t.kind, p.unary()}
 	case p.accept(leftParen):
@@ -150,7 +154,7 @@ func (p *parser) stringLiteral() *String {
 		}
 		value.WriteString(text)
 		if p.at(stringLiteral) {
-			p.extension(p.token, "joining adjacent strings")
+			p.require(lang.AdjacentStrings, p.token, "joining adjacent strings")
 		}
 	}
 	return &String{node, value.String()}

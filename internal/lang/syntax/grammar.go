@@ -1,5 +1,7 @@
 package syntax
 
+import "github.com/rules-sysy/rules_sysy/internal/lang"
+
 // Unit = { VarDecl | FuncDecl } .
 func (p *parser) unit() []Decl {
 	var decls []Decl
@@ -25,7 +27,7 @@ func (p *parser) acceptStatic() bool {
 	if !p.atStatic() {
 		return false
 	}
-	p.extension(p.take(), "'static'")
+	p.require(lang.Static, p.take(), "'static'")
 	return true
 }
 
@@ -98,7 +100,7 @@ func (p *parser) initializer() Init {
 	p.enter()
 	for more := !p.at(rightBrace); more; more = p.accept(comma) {
 		if p.at(rightBrace) {
-			p.extension(p.previous(), "a ',' at the end of a list")
+			p.require(lang.TrailingComma, p.previous(), "a ',' at the end of a list")
 			break
 		}
 		init.List = append(init.List, p.initializer())
@@ -114,7 +116,7 @@ func (p *parser) function(static bool, result Kind) *FuncDecl {
 	f.Node, f.Name = p.declaredName()
 	p.expect(leftParen)
 	if p.at(Void) && p.peek(1).kind == rightParen {
-		p.extension(p.take(), "'void' for no parameters")
+		p.require(lang.VoidParameters, p.take(), "'void' for no parameters")
 	}
 	f.Params = list(p, (*parser).parameter, rightParen)
 	if p.at(semicolon) && p.peek(1).kind == leftBrace {
@@ -249,7 +251,7 @@ func (p *parser) simpleStatement() Stmt {
 	case !ok:
 		p.report(first.pos(), "only a variable or an array element can be assigned to")
 	case first.kind == leftParen:
-		p.extension(first, "an assignment's target in parentheses")
+		p.require(lang.ParenthesizedTarget, first, "an assignment's target in parentheses")
 	}
 	p.take()
 	s := &Assign{p.node(first), target, p.expression()}
@@ -278,7 +280,7 @@ func (p *parser) atAsm() bool {
 
 // Asm = "asm" [ "volatile" ] "(" String [ ":" Operands [ ":" Operands [ ":" Clobbers ] ] ] ")" ";" .
 func (p *parser) asmStatement() Stmt {
-	p.extension(p.token, "inline assembly")
+	p.require(lang.InlineAssembly, p.token, "inline assembly")
 	s := &Asm{Node: p.node(p.take())}
 	for p.at(identifier) {
 		switch t := p.take(); t.text() {

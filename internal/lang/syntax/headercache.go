@@ -93,11 +93,13 @@ func segmentKey(place cache.Key, set *nameSet, definitions cache.Key) cache.Key 
 // find a known one many times faster than the digest would.
 func (p *preprocessor) cachedHeader(path string, data []byte) header {
 	text := source.Decode(data)
-	guess := cache.Key(sha256.Sum256(binary.LittleEndian.AppendUint32([]byte(path), crc32.ChecksumIEEE(data))))
+	// Every key of the header's segments and chunks derives from this one.
+	identity := append(appendNumber(nil, int(p.Dialect.Features())), path...)
+	guess := cache.Key(sha256.Sum256(binary.LittleEndian.AppendUint32(identity, crc32.ChecksumIEEE(data))))
 	h, ok := cache.Get[header](p.Cache, headerTextKind, guess)
 	if !ok || h.file.Text != text {
 		content := sha256.Sum256(data)
-		h = header{source.NewFile(strings.Clone(path), text), new(cache.Key(sha256.Sum256(append(content[:], path...))))}
+		h = header{source.NewFile(strings.Clone(path), text), new(cache.Key(sha256.Sum256(append(content[:], identity...))))}
 		p.Cache.Put(headerTextKind, guess, h, fileSize(h.file))
 	}
 	return h

@@ -26,7 +26,7 @@ type inclusion struct {
 
 type header struct {
 	file *source.File // nil if there is none at the path
-	key  *cache.Key   // of its path and content, if it is to be cached
+	key  *cache.Key   // of its path, its content and the dialect, if it is to be cached
 }
 
 // includes is what the preprocessor knows of files.

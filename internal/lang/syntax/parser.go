@@ -3,6 +3,7 @@ package syntax
 import (
 	"context"
 
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 )
 
@@ -12,7 +13,7 @@ func Parse(ctx context.Context, input Input, log *source.Log) *Unit {
 	if log.Failed() {
 		return nil
 	}
-	unit := new(Unit)
+	unit := &Unit{Dialect: input.Dialect}
 	if len(segments) > 0 {
 		unit.End = segments[len(segments)-1].end.pos()
 	}
@@ -51,7 +52,7 @@ func (input Input) parseAlone(s *segment) *Chunk {
 }
 
 func (input Input) parse(s *segment, log *source.Log) *Chunk {
-	p := parser{tokens: s.tokens, end: s.end, strict: input.Strict, log: log}
+	p := parser{tokens: s.tokens, end: s.end, dialect: input.Dialect, log: log}
 	p.token = p.peek(0)
 	decls := p.unit()
 	return &Chunk{Decls: decls, Nodes: int(p.nodes)}
@@ -68,7 +69,7 @@ type parser struct {
 	token  token // tokens[index]
 	end    token
 
-	strict    bool
+	dialect   lang.Dialect
 	log       *source.Log
 	lost      bool
 	lastError source.Pos // a second error there would only follow from the first
@@ -175,10 +176,10 @@ func (p *parser) giveUp() {
 	p.index, p.token, p.lost = len(p.tokens), p.end, true
 }
 
-// extension refuses a feature under -std=sysy2022.
-func (p *parser) extension(at token, feature string) {
-	if p.strict {
-		p.report(at.pos(), "%s is an extension, which -std=sysy2022 forbids", feature)
+// require refuses a construct unless the dialect has the feature that it needs.
+func (p *parser) require(feature lang.Feature, at token, construct string) {
+	if !p.dialect.Has(feature) {
+		p.report(at.pos(), "%s", p.dialect.Forbids(construct))
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/rules-sysy/rules_sysy/internal/cache"
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 )
 
@@ -21,7 +22,7 @@ type Input struct {
 	ReadFile    func(path string) ([]byte, error)
 	IncludeDirs []string
 	Defines     []string // NAME or NAME=VALUE
-	Strict      bool     // refuse all but SysY2022
+	Dialect     lang.Dialect
 
 	// If Target is set, only Headers and Sources may be included.
 	Target  string
@@ -93,8 +94,8 @@ func preprocess(ctx context.Context, input Input, printing bool, log *source.Log
 
 func (p *preprocessor) defineFromCommandLine() {
 	for _, define := range p.Defines {
-		if p.Strict {
-			p.log.Add(source.Errorf("", "-D%s: the preprocessor is an extension, which -std=sysy2022 forbids", define))
+		if !p.Dialect.Has(lang.Preprocessor) {
+			p.log.Add(source.Errorf("", "-D%s: %s", define, p.Dialect.Forbids("the preprocessor")))
 			return
 		}
 		define, _, _ = strings.Cut(define, "\n")
@@ -128,7 +129,7 @@ func (p *preprocessor) readSegment(origin *source.Origin, previous *segment) *se
 	s := new(segment)
 	p.current, p.conditions = s, slices.Clone(previous.conditions)
 	p.scanner = newScanner(origin)
-	p.scanner.offset, p.scanner.noSplices = previous.offset, p.Strict
+	p.scanner.offset, p.scanner.noSplices = previous.offset, !p.Dialect.Has(lang.Preprocessor)
 	workBefore := p.work
 	t := p.next()
 	for ; t.kind != endOfInput; t = p.next() {

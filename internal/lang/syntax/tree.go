@@ -2,20 +2,22 @@ package syntax
 
 import (
 	"github.com/rules-sysy/rules_sysy/internal/cache"
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 )
 
 // Unit is a parsed translation unit. Nothing in it changes after parsing.
 type Unit struct {
-	Chunks []*Chunk
-	End    source.Pos
+	Chunks  []*Chunk
+	End     source.Pos
+	Dialect lang.Dialect
 }
 
 // Chunk is a run of whole top-level declarations.
 type Chunk struct {
 	Decls []Decl
 	Nodes int        // the IDs in Decls are below it
-	Key   *cache.Key // set if the chunk is a header's, and equal keys mean equal chunks
+	Key   *cache.Key // set if the chunk is a header's, and equal keys mean equal chunks and dialects
 }
 
 // ID numbers the nodes of a chunk densely, so that side tables are slices.
