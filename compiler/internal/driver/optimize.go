@@ -32,7 +32,18 @@ func checkPassNames(o *cli.Options) error {
 			return cli.Unknown("pass", name, slices.Sorted(maps.Keys(passes)))
 		}
 	}
-	return nil
+	if len(o.Passes) == 0 {
+		return nil
+	}
+	return pass.CheckOrder(chosenPasses(o.Passes), opt.CorrectOrder)
+}
+
+func chosenPasses(names []string) *pass.Group {
+	chosen, passes := pass.Once("chosen"), passesByName()
+	for _, name := range names {
+		chosen.Steps = append(chosen.Steps, passes[name])
+	}
+	return chosen
 }
 
 func listPasses() string {
@@ -47,11 +58,7 @@ func listPasses() string {
 func (j *job) optimize(m *ir.Module) error {
 	pipeline := opt.Pipeline
 	if j.Passes != nil {
-		pipeline = pass.Once("chosen")
-		passes := passesByName()
-		for _, name := range j.Passes {
-			pipeline.Steps = append(pipeline.Steps, passes[name])
-		}
+		pipeline = chosenPasses(j.Passes)
 	} else if !j.Optimize {
 		return nil
 	}
@@ -95,7 +102,7 @@ func (j *job) observe(event pass.Event) {
 	if j.TimePasses {
 		j.times.add("pass "+event.Pass.Name, event.Elapsed)
 	}
-	if !event.Changed || !slices.Contains(j.DumpAfter, event.Pass.Name) && !slices.Contains(j.DumpAfter, everyPass) {
+	if !event.Changed || !event.Pass.IsAmong(j.DumpAfter) && !slices.Contains(j.DumpAfter, everyPass) {
 		return
 	}
 	f := event.Func

@@ -13,7 +13,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/scalar"
 )
 
-// Pipeline is the whole optimizer.
+// Pipeline is the whole optimizer. Its order must meet the constraints in order.go.
 var Pipeline = pass.Once("optimize",
 	pass.Once("prepare", memory.Mem2Reg, cleanup),
 
@@ -44,7 +44,7 @@ var Pipeline = pass.Once("optimize",
 		loop.LICM, loop.ConditionalUpdates, loop.Reload, loop.Loads, memory.LoadPRE, lower.Common,
 		lower.Reduce, cleanup, lower.Unroll, loop.LICM,
 
-		// Addresses and branches for the machine. Nothing here undoes a lowering.
+		// Addresses and branches for the machine.
 		cleanup, scalar.Reassociate, scalar.SplitAddresses, tidy, scalar.GCM,
 		control.ExpandSelects, control.BypassExits, control.ThreadLatches, tidy, scalar.GCM,
 		control.DuplicateTails, tidy, memory.RedundantLoads, cleanup,

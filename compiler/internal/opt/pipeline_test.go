@@ -42,6 +42,24 @@ func TestManualMapsEveryPassToItsFile(t *testing.T) {
 	}
 }
 
+func TestPipelineMeetsItsOrderingConstraints(t *testing.T) {
+	constraints := slices.Concat(opt.CorrectOrder, opt.ProfitableOrder)
+	if err := pass.CheckOrder(opt.Pipeline, constraints); err != nil {
+		t.Error(err)
+	}
+	passes := slices.Collect(pass.Passes(opt.Pipeline))
+	for _, c := range constraints {
+		for _, p := range []*pass.Pass{c.First, c.Second} {
+			if !slices.ContainsFunc(passes, func(q *pass.Pass) bool { return q.Name == p.Name }) {
+				t.Errorf("a constraint names %s, which the pipeline lacks", p.Name)
+			}
+		}
+		if pass.CheckOrder(pass.Once("wrong", opt.Pipeline, c.First), []pass.Constraint{c}) == nil {
+			t.Errorf("%s after the pipeline is not caught, though it follows %s", c.First.Name, c.Second.Name)
+		}
+	}
+}
+
 // Copying the join makes the product a negation, and so a NaN whose bits are below those of 5.
 func TestNaNIsBelowNothing(t *testing.T) {
 	m, err := llvm.Parse("nan.ll", []byte(`

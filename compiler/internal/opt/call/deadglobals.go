@@ -11,8 +11,6 @@ import (
 var DeadGlobals = &pass.Pass{
 	Name:     "dead-globals",
 	Doc:      "remove globals whose contents affect only themselves",
-	Family:   pass.Call,
-	Exposes:  pass.Everything,
 	OnModule: removeDeadGlobals,
 }
 

@@ -14,8 +14,6 @@ import (
 var EarlyExits = &pass.Pass{
 	Name:     "early-exits",
 	Doc:      "inline the base cases and early returns of functions that stay calls",
-	Family:   pass.Call,
-	Exposes:  pass.Everything,
 	OnModule: inlineEarlyExits,
 }
 
@@ -52,7 +50,7 @@ func inlineEarlyExits(m *pass.Module) (changed bool) {
 		if !testsMove && !recursesTwice(selfCalls(f)) {
 			continue
 		}
-		m.Debugf("inline the early exits of %s", f.Name)
+		m.Accept(f, "inline its early exits")
 		stub := p.stub(f)
 		if testsMove {
 			p.dropExits()

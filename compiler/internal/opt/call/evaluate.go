@@ -12,8 +12,6 @@ import (
 var Evaluate = &pass.Pass{
 	Name:     "evaluate-calls",
 	Doc:      "compute calls of pure functions with constant arguments at compile time",
-	Family:   pass.Call,
-	Exposes:  pass.Everything,
 	OnModule: evaluateCalls,
 }
 
@@ -41,10 +39,11 @@ func evaluateCalls(m *pass.Module) (changed bool) {
 			}
 			result, err := evaluator.Call(call.Sym, args, interp.Limits{Steps: stepsPerCall, Memory: memoryPerCall})
 			if err != nil {
-				m.Debugf("%s stays a call: %v", call.Sym, err)
+				m.Refuse(call, err.Error())
 				tooCostly[call.Sym] = true
 				continue
 			}
+			m.Accept(call, "replace it by its result")
 			if call.Type != ir.Void {
 				call.ReplaceUses(f.Const(call.Type, result))
 			}

@@ -15,8 +15,6 @@ import (
 var Inline = &pass.Pass{
 	Name:     "inline",
 	Doc:      "copy the bodies of small, hot or once-called functions into their callers",
-	Family:   pass.Call,
-	Exposes:  pass.Everything,
 	OnModule: inlineAll,
 }
 
@@ -54,6 +52,9 @@ func inlineAll(m *pass.Module) (changed bool) {
 	in := inliner{m: m, graph: graph, sites: make([]int, len(graph.Nodes)), shapes: make([]*shape, len(graph.Nodes))}
 	for _, node := range graph.Nodes {
 		in.sites[node.Index] = len(node.Sites)
+		if node.Recursive {
+			m.Refuse(node.Func, "it is recursive")
+		}
 	}
 	if !slices.ContainsFunc(graph.Nodes, in.isInlinable) {
 		return false
@@ -156,7 +157,7 @@ func (in *inliner) inlineInto(caller *analysis.CallNode) (changed bool) {
 	// Going backward, splitting a block moves each instruction once.
 	for _, s := range slices.Backward(sites) {
 		if s.chosen {
-			in.m.Debugf("inline %s into %s", s.callee.Func.Name, caller.Func.Name)
+			in.m.Accept(s.call, "inline it")
 			inlineCall(s.call, s.callee.Func)
 			in.countCopy(s.callee)
 			changed = true
@@ -186,14 +187,14 @@ func (in *inliner) pays(s *site, caller *analysis.CallNode, callerSize int) bool
 	hot := s.loop != nil || in.hot[caller.Index]
 	// A call that runs once costs nothing beside a loop, and apart the callee can be cached.
 	if !hot && in.shape(s.callee).hasCycle {
-		return false
+		return in.m.Refuse(s.call, "the callee has a loop, and the call runs once")
 	}
 	callee := in.shape(s.callee)
 	if callee.frame > maxFrame || caller.Recursive && callee.frame > maxRecursiveFrame {
-		return false
+		return in.m.Refuse(s.call, "the callee's arrays would add %d bytes to the frame", int(callee.frame))
 	}
 	if callee.size <= tinyCallee+len(s.call.Args) && !callee.hasCycle {
-		return callerSize < tinyCallerLimit
+		return callerSize < tinyCallerLimit || in.m.Refuse(s.call, "the caller has over %d instructions", tinyCallerLimit)
 	}
 	callerLimit, limit := coldCallerLimit, coldCallee
 	if hot {
@@ -204,10 +205,11 @@ func (in *inliner) pays(s *site, caller *analysis.CallNode, callerSize int) bool
 	case calledOnce && s.loop != nil && callerSize <= hotCallee+len(s.call.Args):
 		return true // the result is hardly larger than the callee was
 	case callerSize+callee.size > callerLimit:
-		return false
+		return in.m.Refuse(s.call, "the caller would have %d instructions, over the limit of %d", callerSize+callee.size, callerLimit)
 	case calledOnce:
 		// Along a chain of thin wrappers, one large body would be copied again and again.
-		return callee.size <= coldCallee+wrapperRatio*callerSize || s.loop != nil || len(caller.Sites) == 0
+		return callee.size <= coldCallee+wrapperRatio*callerSize || s.loop != nil || len(caller.Sites) == 0 ||
+			in.m.Refuse(s.call, "the caller is a thin wrapper around a large callee")
 	case hot && !callee.hasCycle:
 		limit = hotCallee
 	case hot:
@@ -218,5 +220,8 @@ func (in *inliner) pays(s *site, caller *analysis.CallNode, callerSize int) bool
 			limit += constantArgBonus
 		}
 	}
-	return callee.size <= limit && (!callee.hasCycle || !hasNestedLoops(s.callee.Func))
+	if callee.size > limit {
+		return in.m.Refuse(s.call, "the callee has %d instructions, over the limit of %d", callee.size, limit)
+	}
+	return !callee.hasCycle || !hasNestedLoops(s.callee.Func) || in.m.Refuse(s.call, "the callee has nested loops, and other callers")
 }

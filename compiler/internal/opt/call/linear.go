@@ -16,8 +16,6 @@ import (
 var LinearRecursion = &pass.Pass{
 	Name:     "linear-recursion",
 	Doc:      "turn a single recursive call into a loop down and a loop up",
-	Family:   pass.Call,
-	Exposes:  pass.Everything,
 	OnModule: loopLinearRecursions,
 }
 

@@ -16,8 +16,6 @@ import (
 var Memoize = &pass.Pass{
 	Name:     "memoize",
 	Doc:      "cache the results of side-effect-free functions that recurse more than once",
-	Family:   pass.Call,
-	Exposes:  pass.Everything,
 	OnModule: memoizeAll,
 }
 
@@ -47,26 +45,38 @@ const (
 func memoizeAll(m *pass.Module) (changed bool) {
 	for _, component := range m.CallGraph().Components {
 		// A generation must not start inside another, as it would through a second function or thread.
-		node := component[0]
-		if len(component) > 1 || !node.Recursive || !isClosed(node) {
-			continue
-		}
-		if isMemoizable(analysis.NewCache(node.Func, m.Program()), selfCalls(node.Func)) {
-			m.Debugf("memoize %s", node.Func.Name)
-			memoize(m.Module, node.Func, m.Program())
+		switch node, f := component[0], component[0].Func; {
+		case !node.Recursive:
+		case len(component) > 1:
+			m.Refuse(f, "it recurses through another function")
+		case !isClosed(node):
+			m.Refuse(f, "not all its callers are known")
+		case isMemoizable(analysis.NewCache(f, m.Program()), selfCalls(f), m.Remarks):
+			m.Accept(f, "memoize it")
+			memoize(m.Module, f, m.Program())
 			changed = true
 		}
 	}
 	return changed
 }
 
-func isMemoizable(facts *analysis.Cache, calls []*ir.Value) bool {
+func isMemoizable(facts *analysis.Cache, calls []*ir.Value, remarks pass.Remarks) bool {
 	f := facts.Func
 	keys := varyingParams(f, calls)
 	isWide := func(key *ir.Value) bool { return key.Type.Size() > wordSize }
-	return f.Linkage == ir.Internal && f.Result != ir.Void && f.Result.Size() <= wordSize &&
-		0 < len(keys) && len(keys) <= maxKeys && !slices.ContainsFunc(keys, isWide) &&
-		facts.Program.Summary(f.Name).ReadOnly() && f.Size() <= maxMemoizedSize && recursesTwice(calls)
+	switch {
+	case f.Linkage != ir.Internal:
+		return remarks.Refuse(f, "not all its callers are known")
+	case !facts.Program.Summary(f.Name).ReadOnly():
+		return remarks.Refuse(f, "it has side effects")
+	case f.Result == ir.Void || f.Result.Size() > wordSize || slices.ContainsFunc(keys, isWide):
+		return remarks.Refuse(f, "its result, or a parameter that varies, is no int or float")
+	case len(keys) == 0 || len(keys) > maxKeys:
+		return remarks.Refuse(f, "%d of its parameters vary, not 1 to %d", len(keys), maxKeys)
+	case f.Size() > maxMemoizedSize:
+		return remarks.Refuse(f, "it has over %d instructions", maxMemoizedSize)
+	}
+	return recursesTwice(calls) || remarks.Refuse(f, "no path through it recurses twice")
 }
 
 func memoize(m *ir.Module, f *ir.Func, program *analysis.Program) {

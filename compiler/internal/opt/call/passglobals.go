@@ -13,8 +13,6 @@ import (
 var PassGlobals = &pass.Pass{
 	Name:     "pass-globals",
 	Doc:      "pass a recursive function the scalar globals that it only reads",
-	Family:   pass.Call,
-	Exposes:  pass.Everything,
 	OnModule: passGlobals,
 }
 

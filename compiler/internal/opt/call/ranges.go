@@ -15,8 +15,6 @@ import (
 var ProgramRanges = &pass.Pass{
 	Name:     "program-ranges",
 	Doc:      "bound the parameters, results and global memory that divisions depend on",
-	Family:   pass.Call,
-	Exposes:  pass.Scalar,
 	OnModule: findProgramRanges,
 }
 

@@ -7,8 +7,6 @@ import "github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
 var InlineRecursion = &pass.Pass{
 	Name:     "inline-recursion",
 	Doc:      "inline small recursive functions into themselves",
-	Family:   pass.Call,
-	Exposes:  pass.Everything,
 	OnModule: inlineRecursion,
 }
 
@@ -22,12 +20,18 @@ const (
 func inlineRecursion(m *pass.Module) (changed bool) {
 	for _, f := range m.Funcs {
 		calls := selfCalls(f)
-		if !isKnown(f) || !recursesTwice(calls) || len(varyingParams(f, calls)) > maxUnfoldedParams {
+		if !isKnown(f) || !recursesTwice(calls) {
+			continue
+		}
+		if varying := len(varyingParams(f, calls)); varying > maxUnfoldedParams {
+			m.Refuse(f, "%d of its parameters vary, over the limit of %d", varying, maxUnfoldedParams)
 			continue
 		}
 		if shape := measure(f); shape.frame > 0 || shape.size*(1+len(calls)) > maxUnfoldedSize {
+			m.Refuse(f, "it has an array, or would grow past %d instructions", maxUnfoldedSize)
 			continue
 		}
+		m.Accept(f, "inline it into itself")
 		original := f.Clone()
 		for _, call := range calls {
 			inlineCall(call, original)

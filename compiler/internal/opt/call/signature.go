@@ -12,8 +12,6 @@ import (
 var Signatures = &pass.Pass{
 	Name:     "signatures",
 	Doc:      "propagate constant arguments and results, and remove unused parameters and results",
-	Family:   pass.Call,
-	Exposes:  pass.Everything,
 	OnModule: narrowSignatures,
 }
 

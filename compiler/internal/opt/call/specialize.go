@@ -14,8 +14,6 @@ import (
 var Specialize = &pass.Pass{
 	Name:     "specialize",
 	Doc:      "clone functions for constant divisors, modes, short trip counts and distinct arrays",
-	Family:   pass.Call,
-	Exposes:  pass.Everything,
 	OnModule: specializeAll,
 }
 
@@ -39,7 +37,7 @@ func specializeAll(m *pass.Module) (changed bool) {
 	for _, node := range slices.Concat(m.CallGraph().Components...) {
 		f := node.Func
 		passesConstant := func(call *ir.Value) bool { return slices.ContainsFunc(call.Args, isConstant) }
-		if isKnown(f) && len(node.Sites) > 1 && slices.ContainsFunc(node.Sites, passesConstant) && f.Size() <= maxSpecializedSize {
+		if isKnown(f) && len(node.Sites) > 1 && slices.ContainsFunc(node.Sites, passesConstant) {
 			changed = specialize(m, node) || changed
 		}
 	}
@@ -48,6 +46,9 @@ func specializeAll(m *pass.Module) (changed bool) {
 
 func specialize(m *pass.Module, node *analysis.CallNode) bool {
 	f := node.Func
+	if size := f.Size(); size > maxSpecializedSize {
+		return m.Refuse(f, "it has %d instructions, over the limit of %d", size, maxSpecializedSize)
+	}
 	leverages := findLeverages(m, node)
 	clones := map[string]*ir.Func{}
 	for _, call := range node.Sites {
@@ -68,11 +69,15 @@ func specialize(m *pass.Module, node *analysis.CallNode) bool {
 			for _, i := range fixed {
 				clone.Params[i].ReplaceUses(clone.Import(call.Args[i]))
 			}
-			m.Debugf("specialize %s as %s", f.Name, clone.Name)
 			clones[label] = clone
 		}
 		if clone := clones[label]; clone != nil {
+			m.Accept(call, "call a copy for %d of its arguments", len(fixed))
 			call.Sym = clone.Name
+		} else if fixed != nil {
+			m.Refuse(call, "the callee has %d copies already", maxSpecializations)
+		} else {
+			m.Refuse(call, "no constant argument would make the callee much cheaper")
 		}
 	}
 	return len(clones) > 0

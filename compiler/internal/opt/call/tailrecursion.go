@@ -11,11 +11,9 @@ import (
 // TailRecursion turns a function's last call of itself into a jump. What is left
 // to do with the result may be an associative operation: an accumulator takes that over.
 var TailRecursion = &pass.Pass{
-	Name:    "tail-recursion",
-	Doc:     "turn tail recursion into loops, with an accumulator if need be",
-	Family:  pass.Call,
-	Exposes: pass.Everything,
-	OnFunc:  removeTailRecursion,
+	Name:   "tail-recursion",
+	Doc:    "turn tail recursion into loops, with an accumulator if need be",
+	OnFunc: removeTailRecursion,
 }
 
 // tailCall is a call of the function itself, and the way from it to a return.
@@ -35,7 +33,7 @@ func removeTailRecursion(f *pass.Func) bool {
 	}
 	calls := selfCalls(f.Func)
 	// Memoize does better where each call is still a call.
-	return len(calls) > 0 && isKnown(f.Func) && !isMemoizable(f.Facts, calls) && loopTailCalls(f.Facts, calls)
+	return len(calls) > 0 && isKnown(f.Func) && !isMemoizable(f.Facts, calls, pass.Remarks{}) && loopTailCalls(f.Facts, calls)
 }
 
 func loopTailCalls(facts *analysis.Cache, calls []*ir.Value) bool {

@@ -9,7 +9,6 @@ import (
 var UnusedSymbols = &pass.Pass{
 	Name:     "unused-symbols",
 	Doc:      "remove unused functions and globals",
-	Family:   pass.Call,
 	OnModule: removeUnusedSymbols,
 }
 

@@ -10,11 +10,9 @@ import (
 // AggressiveDCE presumes every branch dead until something that matters is found
 // to depend on it. Loops stay, as one may never end.
 var AggressiveDCE = &pass.Pass{
-	Name:    "adce",
-	Doc:     "remove branches that no effect depends on",
-	Family:  pass.Control,
-	Exposes: pass.Everything,
-	OnFunc:  removeDeadBranches,
+	Name:   "adce",
+	Doc:    "remove branches that no effect depends on",
+	OnFunc: removeDeadBranches,
 }
 
 // livenessSweeps bounds the sweeps; each but the first follows a dependence around a loop.

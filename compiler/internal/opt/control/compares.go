@@ -12,7 +12,6 @@ import (
 var LocalCompares = &pass.Pass{
 	Name:         "local-compares",
 	Doc:          "give each branch its own integer comparison",
-	Family:       pass.Control,
 	PreservesCFG: true,
 	OnFunc:       makeComparesLocal,
 }

@@ -10,20 +10,16 @@ import (
 
 // MergeRangeChecks makes one unsigned comparison of x >= 0 and x < n, where both fail to the same place.
 var MergeRangeChecks = &pass.Pass{
-	Name:    "merge-range-checks",
-	Doc:     "test both ends of a range with one unsigned comparison",
-	Family:  pass.Control,
-	Exposes: pass.Scalar | pass.Control,
-	OnFunc:  mergeRangeChecks,
+	Name:   "merge-range-checks",
+	Doc:    "test both ends of a range with one unsigned comparison",
+	OnFunc: mergeRangeChecks,
 }
 
 // MergeBitTests makes one test of two that look at the same bit of different values.
 var MergeBitTests = &pass.Pass{
-	Name:    "merge-bit-tests",
-	Doc:     "test the same bit of two values at once",
-	Family:  pass.Control,
-	Exposes: pass.Everything,
-	OnFunc:  mergeBitTests,
+	Name:   "merge-bit-tests",
+	Doc:    "test the same bit of two values at once",
+	OnFunc: mergeBitTests,
 }
 
 const (

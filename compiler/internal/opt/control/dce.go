@@ -9,9 +9,7 @@ import (
 var DCE = &pass.Pass{
 	Name:         "dce",
 	Doc:          "remove instructions that no effect depends on",
-	Family:       pass.Control,
 	PreservesCFG: true,
-	Exposes:      pass.Everything,
 	OnFunc:       removeDeadCode,
 }
 

@@ -7,11 +7,9 @@ import (
 
 // DuplicateTails copies a short block into each predecessor that would otherwise jump to it.
 var DuplicateTails = &pass.Pass{
-	Name:    "duplicate-tails",
-	Doc:     "copy short joins that branch or return into their predecessors",
-	Family:  pass.Control,
-	Exposes: pass.Scalar | pass.Control,
-	OnFunc:  duplicateTails,
+	Name:   "duplicate-tails",
+	Doc:    "copy short joins that branch or return into their predecessors",
+	OnFunc: duplicateTails,
 }
 
 const (

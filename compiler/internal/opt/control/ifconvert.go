@@ -10,11 +10,9 @@ import (
 // IfConvert replaces a branch between two values by arithmetic. The target has no
 // conditional move, so only choices that have a cheap formula are converted.
 var IfConvert = &pass.Pass{
-	Name:    "if-convert",
-	Doc:     "turn branches into minimum, maximum, absolute value and bit arithmetic",
-	Family:  pass.Control,
-	Exposes: pass.Everything,
-	OnFunc:  convertBranches,
+	Name:   "if-convert",
+	Doc:    "turn branches into minimum, maximum, absolute value and bit arithmetic",
+	OnFunc: convertBranches,
 }
 
 const (

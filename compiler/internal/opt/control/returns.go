@@ -7,11 +7,9 @@ import (
 
 // MergeReturns keeps one of the blocks that only return the same value, so that branches between them fold.
 var MergeReturns = &pass.Pass{
-	Name:    "merge-returns",
-	Doc:     "share one block among returns of the same value",
-	Family:  pass.Control,
-	Exposes: pass.Control,
-	OnFunc:  mergeReturns,
+	Name:   "merge-returns",
+	Doc:    "share one block among returns of the same value",
+	OnFunc: mergeReturns,
 }
 
 func mergeReturns(f *pass.Func) (changed bool) {

@@ -9,11 +9,9 @@ import (
 
 // ExpandSelects turns selects into branches, and moves into each side what only that side needs.
 var ExpandSelects = &pass.Pass{
-	Name:    "expand-selects",
-	Doc:     "turn selects into branches that compute only the chosen value",
-	Family:  pass.Control,
-	Exposes: pass.Scalar | pass.Control,
-	OnFunc:  expandSelects,
+	Name:   "expand-selects",
+	Doc:    "turn selects into branches that compute only the chosen value",
+	OnFunc: expandSelects,
 }
 
 // sinkUses bounds the uses of an instruction that moves into one side.

@@ -12,20 +12,16 @@ import (
 // SimplifyCFG folds decided branches, merges blocks and bypasses those that only jump.
 // It leaves a loop its preheader, its latch and its own exits, which loop passes would only put back.
 var SimplifyCFG = &pass.Pass{
-	Name:    "simplify-cfg",
-	Doc:     "fold decided branches, merge blocks and bypass those that only jump",
-	Family:  pass.Control,
-	Exposes: pass.Everything,
-	OnFunc:  func(f *pass.Func) bool { return simplifyCFG(f, true) },
+	Name:   "simplify-cfg",
+	Doc:    "fold decided branches, merge blocks and bypass those that only jump",
+	OnFunc: func(f *pass.Func) bool { return simplifyCFG(f, true) },
 }
 
 // BypassExits is SimplifyCFG for when loops no longer need exits of their own.
 var BypassExits = &pass.Pass{
-	Name:    "bypass-exits",
-	Doc:     "as simplify-cfg, and bypass the empty exits of loops",
-	Family:  pass.Control,
-	Exposes: pass.Everything,
-	OnFunc:  func(f *pass.Func) bool { return simplifyCFG(f, false) },
+	Name:   "bypass-exits",
+	Doc:    "as simplify-cfg, and bypass the empty exits of loops",
+	OnFunc: func(f *pass.Func) bool { return simplifyCFG(f, false) },
 }
 
 // exitPreds bounds the predecessors of a block for which a loop's exit is kept.

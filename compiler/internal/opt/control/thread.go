@@ -11,21 +11,17 @@ import (
 // ThreadJumps lets a predecessor that decides a block's branch go around that
 // branch. It never threads through a loop's header, which could give the loop a second entry.
 var ThreadJumps = &pass.Pass{
-	Name:    "thread-jumps",
-	Doc:     "skip a branch on the paths that have decided it",
-	Family:  pass.Control,
-	Exposes: pass.Everything,
-	OnFunc:  func(f *pass.Func) bool { return threadJumps(f, false) },
+	Name:   "thread-jumps",
+	Doc:    "skip a branch on the paths that have decided it",
+	OnFunc: func(f *pass.Func) bool { return threadJumps(f, false) },
 }
 
 // ThreadLatches is ThreadJumps for when the loop passes are over. Deciding a
 // loop's exit test on some paths gives it two latches, and hides its trip count.
 var ThreadLatches = &pass.Pass{
-	Name:    "thread-latches",
-	Doc:     "as thread-jumps, and skip a loop's exit test on the paths that imply it",
-	Family:  pass.Control,
-	Exposes: pass.Everything,
-	OnFunc:  func(f *pass.Func) bool { return threadJumps(f, true) },
+	Name:   "thread-latches",
+	Doc:    "as thread-jumps, and skip a loop's exit test on the paths that imply it",
+	OnFunc: func(f *pass.Func) bool { return threadJumps(f, true) },
 }
 
 const (

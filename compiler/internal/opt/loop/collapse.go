@@ -12,11 +12,10 @@ import (
 // Collapse runs only the last iteration of a loop whose other iterations leave
 // nothing behind but values with a closed form. A dead loop is the simplest case.
 var Collapse = &pass.Pass{
-	Name:     "loop-collapse",
-	Doc:      "remove dead loops, and skip to the last iteration where only that matters",
-	Family:   pass.Loop,
-	Requires: form.Simplified,
-	Exposes:  pass.Everything,
+	Name:      "loop-collapse",
+	Doc:       "remove dead loops, and skip to the last iteration where only that matters",
+	NeedsLoop: true,
+	Requires:  form.Simplified,
 	OnFunc: func(f *pass.Func) bool {
 		return form.Each(f, 1, func(l *form.Loop) bool { return removeDead(l) || collapse(l) })
 	},
@@ -50,12 +49,16 @@ type closedForm func(e form.Emitter, k scev.Poly) (value, valid *ir.Value)
 const maxVersionedSize = 200
 
 func collapse(l *form.Loop) bool {
+	const noClosedForm = "a variable that matters has no closed form"
 	if l.Has(func(v *ir.Value) bool { return l.HasEffect(v) && (!isPlainWrite(v) || movesWith(l, v.Args[0], 4)) }) {
-		return false
+		return l.Refuse("each iteration has an effect of its own")
 	}
 	c := l.SoleCounter()
-	if c == nil || c.Step == 0 || c.Start.Type != ir.I32 || l.IsFallback() {
-		return false
+	if c == nil || c.Step == 0 || c.Start.Type != ir.I32 {
+		return l.Refuse("its only exit is not a test of an int with a constant step")
+	}
+	if l.IsFallback() {
+		return l.Refuse("it is only the fallback of a faster version")
 	}
 	var needed map[*ir.Value]bool
 	var phis, sums []*ir.Value
@@ -69,19 +72,25 @@ func collapse(l *form.Loop) bool {
 		} else if len(sums) < maxInductions && addsTheSame(l, phi) {
 			sums = append(sums, phi)
 		} else if l.IsLiveOut(l.Next(phi)) {
-			return false
+			return l.Refuse(noClosedForm)
 		} else {
 			if needed == nil {
 				needed = l.Feeding(observed(l)...)
 			}
 			if needed[phi] {
-				return false
+				return l.Refuse(noClosedForm)
 			}
 		}
 	}
-	if !l.InnerLoopsEnd() || !writesAreRepeated(l) || checked && !l.CanCopy(maxVersionedSize) {
+	switch {
+	case !l.InnerLoopsEnd():
+		return l.Refuse("an inner loop may not end")
+	case !writesAreRepeated(l):
+		return l.Refuse("the last iteration may not overwrite all that the others write, or may read it")
+	case checked && !l.CanCopy(maxVersionedSize):
 		return false
 	}
+	l.Accept("run only its last iteration")
 	skipToLast(l, c, phis, forms, sums)
 	return true
 }

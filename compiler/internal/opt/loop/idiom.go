@@ -10,11 +10,10 @@ import (
 
 // Idiom turns a loop that only fills or copies a long run of memory into one block operation.
 var Idiom = &pass.Pass{
-	Name:     "loop-idiom",
-	Doc:      "turn loops that fill or copy a fixed length into block operations",
-	Family:   pass.Loop,
-	Requires: form.Simplified,
-	Exposes:  pass.Everything,
+	Name:      "loop-idiom",
+	Doc:       "turn loops that fill or copy a fixed length into block operations",
+	NeedsLoop: true,
+	Requires:  form.Simplified,
 	OnFunc: func(f *pass.Func) bool {
 		return form.Each(f, 1, func(l *form.Loop) bool { return replaceIdiom(l, false) })
 	},
@@ -22,11 +21,10 @@ var Idiom = &pass.Pass{
 
 // GuardedIdiom is Idiom for a length that is known only at run time. The loop stays for short runs.
 var GuardedIdiom = &pass.Pass{
-	Name:     "guarded-idiom",
-	Doc:      "use a block operation when a loop that fills or copies turns out to be long",
-	Family:   pass.Loop,
-	Requires: form.Simplified,
-	Exposes:  pass.Everything,
+	Name:      "guarded-idiom",
+	Doc:       "use a block operation when a loop that fills or copies turns out to be long",
+	NeedsLoop: true,
+	Requires:  form.Simplified,
 	OnFunc: func(f *pass.Func) bool {
 		return form.Each(f, 1, func(l *form.Loop) bool { return replaceIdiom(l, true) })
 	},

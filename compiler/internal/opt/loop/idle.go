@@ -11,12 +11,11 @@ import (
 // IdleExit is unswitching on a condition that is invariant along one path only. An iteration
 // that changes nothing but the counter is followed by more of the same, so the loop may end there.
 var IdleExit = &pass.Pass{
-	Name:     "idle-exit",
-	Doc:      "leave a counted loop once an iteration changes nothing",
-	Family:   pass.Loop,
-	Requires: form.Simplified,
-	Exposes:  pass.Everything,
-	OnFunc:   func(f *pass.Func) bool { return form.Each(f, 1, exitWhenIdle) },
+	Name:      "idle-exit",
+	Doc:       "leave a counted loop once an iteration changes nothing",
+	NeedsLoop: true,
+	Requires:  form.Simplified,
+	OnFunc:    func(f *pass.Func) bool { return form.Each(f, 1, exitWhenIdle) },
 }
 
 func exitWhenIdle(l *form.Loop) bool {

@@ -15,11 +15,10 @@ import (
 var Induction = &pass.Pass{
 	Name:         "induction",
 	Doc:          "merge induction variables, and replace their exit values by closed forms",
-	Family:       pass.Loop,
+	NeedsLoop:    true,
 	Requires:     form.Simplified,
 	Preserves:    form.Simplified,
 	PreservesCFG: true,
-	Exposes:      pass.Everything,
 	OnFunc: func(f *pass.Func) bool {
 		return form.Each(f, 1, func(l *form.Loop) bool {
 			merged := mergeInductions(l)

@@ -13,11 +13,10 @@ import (
 // Interior eliminates the tests that watch for the edges of a grid. All but a few
 // iterations at either end run in a copy of the loop that has none of them.
 var Interior = &pass.Pass{
-	Name:     "loop-interior",
-	Doc:      "run the iterations away from a loop's ends without their edge tests",
-	Family:   pass.Loop,
-	Requires: form.Simplified,
-	Exposes:  pass.Everything,
+	Name:      "loop-interior",
+	Doc:       "run the iterations away from a loop's ends without their edge tests",
+	NeedsLoop: true,
+	Requires:  form.Simplified,
 	OnFunc: func(f *pass.Func) bool {
 		budget := form.GrowthBudget(f)
 		return form.Each(f, 1, func(l *form.Loop) bool { return separateInterior(l, &budget) })

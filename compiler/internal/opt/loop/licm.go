@@ -12,11 +12,10 @@ import (
 var LICM = &pass.Pass{
 	Name:         "licm",
 	Doc:          "hoist invariant operations, loads and calls out of loops",
-	Family:       pass.Loop,
+	NeedsLoop:    true,
 	Requires:     form.Simplified,
 	Preserves:    form.Simplified,
 	PreservesCFG: true,
-	Exposes:      pass.Everything,
 	OnFunc:       func(f *pass.Func) bool { return form.Each(f, 1, hoistInvariants) },
 }
 
@@ -38,6 +37,9 @@ func hoistInvariants(l *form.Loop) (changed bool) {
 		}
 		for v := range b.Values() {
 			if v.Op != ir.OpPhi && v.Type != ir.Void && !slices.ContainsFunc(v.Args, l.Defines) && h.canHoist(v) {
+				if !v.Op.IsPure() {
+					l.Func.Accept(v, "hoist it")
+				}
 				v.MoveBefore(end)
 				changed = true
 				if v.Op == ir.OpCall {
@@ -64,21 +66,27 @@ func (h *hoister) isCertain(v *ir.Value) bool {
 
 // canHoist decides for an instruction whose operands are invariant.
 func (h *hoister) canHoist(v *ir.Value) bool {
-	switch {
+	const mayNotRun = "it may fault, and the loop may not reach it"
+	switch f := h.Func; {
 	case v.Op.IsPure():
-		return v.CanSpeculate() || h.isCertain(v)
+		return v.CanSpeculate() || h.isCertain(v) || f.Refuse(v, mayNotRun)
 	case v.Op == ir.OpLoad && v.Flags&ir.Volatile == 0:
 		location := h.Memory.Location(v)
-		return !h.anyWriter(func(w *ir.Value) bool { return h.touches(w, v, &location, false) }) &&
-			(h.Memory.SafeToLoad(v.Args[0], v.Type.Size()) || h.isCertain(v) || h.safety.CanLoad(v))
-	case v.Op == ir.OpCall:
-		// A call may be slow, so it is never moved to where it might not have run.
-		return h.Func.Facts.Program.Summary(v.Sym).ReadOnly() && h.isCertain(v) && !h.anyWriter(func(w *ir.Value) bool {
-			h.fuel--
-			return h.fuel < 0 || h.Memory.MayChangeResult(w, v)
-		})
+		if h.anyWriter(func(w *ir.Value) bool { return h.touches(w, v, &location, false) }) {
+			return f.Refuse(v, "the loop may write what it reads")
+		}
+		return h.Memory.SafeToLoad(v.Args[0], v.Type.Size()) || h.isCertain(v) || h.safety.CanLoad(v) || f.Refuse(v, mayNotRun)
+	case v.Op != ir.OpCall:
+		return false
+	case !f.Facts.Program.Summary(v.Sym).ReadOnly():
+		return f.Refuse(v, "it has side effects")
+	case !h.isCertain(v):
+		return f.Refuse(v, "it may be slow, and the loop may not reach it")
 	}
-	return false
+	return !h.anyWriter(func(w *ir.Value) bool {
+		h.fuel--
+		return h.fuel < 0 || h.Memory.MayChangeResult(w, v)
+	}) || h.Func.Refuse(v, "the loop may write what it reads")
 }
 
 func (h *hoister) anyWriter(match func(*ir.Value) bool) bool {

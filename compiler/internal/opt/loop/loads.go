@@ -15,11 +15,10 @@ import (
 var Loads = &pass.Pass{
 	Name:         "loop-loads",
 	Doc:          "reuse a loaded value past stores that the loop's bounds keep away from it",
-	Family:       pass.Loop,
+	NeedsLoop:    true,
 	Requires:     form.Simplified,
 	Preserves:    form.Simplified,
 	PreservesCFG: true,
-	Exposes:      pass.Everything,
 	OnFunc:       func(f *pass.Func) bool { return form.Each(f, 1, reuseLoads) },
 }
 

@@ -11,11 +11,10 @@ import (
 // Peel runs the first iteration of a loop apart, if that differs from all the others:
 // a variable is invariant from then on, or a branch tests for the counter's first value.
 var Peel = &pass.Pass{
-	Name:     "loop-peel",
-	Doc:      "take a first iteration that is unlike the rest out of its loop",
-	Family:   pass.Loop,
-	Requires: form.Simplified,
-	Exposes:  pass.Everything,
+	Name:      "loop-peel",
+	Doc:       "take a first iteration that is unlike the rest out of its loop",
+	NeedsLoop: true,
+	Requires:  form.Simplified,
 	OnFunc: func(f *pass.Func) bool {
 		budget := form.GrowthBudget(f) / 2
 		return form.Each(f, 1, func(l *form.Loop) bool { return peel(l, &budget) })

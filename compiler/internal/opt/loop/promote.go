@@ -14,11 +14,10 @@ import (
 var Promote = &pass.Pass{
 	Name:         "loop-promote",
 	Doc:          "keep memory that a loop updates in a register",
-	Family:       pass.Loop,
+	NeedsLoop:    true,
 	Requires:     form.Simplified,
 	Preserves:    form.Simplified,
 	PreservesCFG: true,
-	Exposes:      pass.Everything,
 	OnFunc:       func(f *pass.Func) bool { return form.Each(f, 1, promoteStores) },
 }
 
@@ -49,7 +48,12 @@ func promoteStores(l *form.Loop) bool {
 			continue
 		}
 		seen[store.Args[0]] = true
-		if group := c.exclusiveGroup(store, accesses); group != nil && safety.CanStore(store) {
+		if group := c.exclusiveGroup(store, accesses); group == nil {
+			l.Func.Refuse(store, "another access in the loop may touch its location")
+		} else if !safety.CanStore(store) {
+			l.Func.Refuse(store, "it may fault, and the loop may not reach it")
+		} else {
+			l.Func.Accept(store, "keep its location in a register")
 			promoteGroup(l, store, group, exits)
 			l.Scev.Forget()
 			promoted++

@@ -12,11 +12,10 @@ import (
 var Reload = &pass.Pass{
 	Name:         "loop-reload",
 	Doc:          "load an invariant address again only after a write that may change it",
-	Family:       pass.Loop,
+	NeedsLoop:    true,
 	Requires:     form.Simplified,
 	Preserves:    form.Simplified,
 	PreservesCFG: true,
-	Exposes:      pass.Everything,
 	OnFunc:       func(f *pass.Func) bool { return form.Each(f, 1, reloadAfterWrites) },
 }
 

@@ -15,12 +15,11 @@ import (
 // Rotate turns while (c) body into if (c) do body while (c). That saves a jump in
 // each iteration, and gives the body a preheader that runs only if the body does.
 var Rotate = &pass.Pass{
-	Name:     "loop-rotate",
-	Doc:      "move a loop's test from its top to its bottom",
-	Family:   pass.Loop,
-	Requires: form.Simplified,
-	Exposes:  pass.Everything,
-	OnFunc:   rotateAll,
+	Name:      "loop-rotate",
+	Doc:       "move a loop's test from its top to its bottom",
+	NeedsLoop: true,
+	Requires:  form.Simplified,
+	OnFunc:    rotateAll,
 }
 
 // maxRotatedHeader is the most instructions that rotation copies.

@@ -14,11 +14,10 @@ import (
 // becomes two without that branch. If one of them does nothing, Collapse removes it,
 // and the net effect is a tighter bound.
 var Split = &pass.Pass{
-	Name:     "loop-split",
-	Doc:      "split a loop where a condition on its counter changes",
-	Family:   pass.Loop,
-	Requires: form.Simplified,
-	Exposes:  pass.Everything,
+	Name:      "loop-split",
+	Doc:       "split a loop where a condition on its counter changes",
+	NeedsLoop: true,
+	Requires:  form.Simplified,
 	OnFunc: func(f *pass.Func) bool {
 		budget := form.GrowthBudget(f) / 2
 		return form.Each(f, 4, func(l *form.Loop) bool { return split(l, &budget) })

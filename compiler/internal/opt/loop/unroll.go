@@ -11,11 +11,10 @@ import (
 // FullUnroll replaces an innermost loop by all its iterations. It finds their
 // number, and how much of them folds away, by running the loop on its constants.
 var FullUnroll = &pass.Pass{
-	Name:     "full-unroll",
-	Doc:      "replace a short loop by all its iterations",
-	Family:   pass.Loop,
-	Requires: form.Simplified,
-	Exposes:  pass.Everything,
+	Name:      "full-unroll",
+	Doc:       "replace a short loop by all its iterations",
+	NeedsLoop: true,
+	Requires:  form.Simplified,
 	OnFunc: func(f *pass.Func) bool {
 		budget := form.GrowthBudget(f)
 		return form.Each(f, 1, func(l *form.Loop) bool { return unrollFully(l, &budget) })
@@ -33,7 +32,10 @@ const (
 )
 
 func unrollFully(l *form.Loop, budget *int) bool {
-	if !l.IsInnermost() || l.Forest.Irreducible || !l.CanCopy(maxUnrolledFolded) {
+	if !l.IsInnermost() || l.Forest.Irreducible {
+		return l.Refuse("it holds another loop, or its function has irreducible control flow")
+	}
+	if !l.CanCopy(maxUnrolledFolded) {
 		return false
 	}
 	maxTrips, bounded := l.Scev.MaxTrips(l.Loop)
@@ -41,12 +43,12 @@ func unrollFully(l *form.Loop, budget *int) bool {
 	if c := l.Scev.LatchCounter(l.Loop); c != nil {
 		trips, constant := c.Trips()
 		if exact = constant && trips == maxTrips; exact && trips > maxFullTrips {
-			return false
+			return l.Refuse("it runs %d times, over the limit of %d", int(trips), maxFullTrips)
 		}
 	}
 	if !bounded || !exact && maxTrips > 4 {
 		if l.SoleCounter() != nil {
-			return false
+			return l.Refuse("its trip count is not a constant")
 		}
 		maxTrips = maxFullTrips + 1
 	}
@@ -58,9 +60,13 @@ func unrollFully(l *form.Loop, budget *int) bool {
 	} else if 2*run.kept <= run.executed {
 		limit = maxUnrolledFolded
 	}
-	if trips == 0 || trips > 1 && run.kept > min(limit, *budget) {
-		return false
+	if trips == 0 {
+		return l.Refuse("its constants do not end it within the size limits")
 	}
+	if limit = min(limit, *budget); trips > 1 && run.kept > limit {
+		return l.Refuse("its %d iterations would take %d instructions, over the limit of %d", trips, run.kept, limit)
+	}
+	l.Accept("replace it by its %d iterations", trips)
 	*budget -= run.kept
 	l.Close()
 	chain := l.NewChain()

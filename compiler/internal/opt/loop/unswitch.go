@@ -9,11 +9,10 @@ import (
 // Unswitch takes a branch on an invariant condition out of a loop, which it
 // copies for each outcome. Where one outcome leaves the loop, little of that copy remains.
 var Unswitch = &pass.Pass{
-	Name:     "unswitch",
-	Doc:      "move invariant branches out of loops",
-	Family:   pass.Loop,
-	Requires: form.Simplified,
-	Exposes:  pass.Everything,
+	Name:      "unswitch",
+	Doc:       "move invariant branches out of loops",
+	NeedsLoop: true,
+	Requires:  form.Simplified,
 	OnFunc: func(f *pass.Func) bool {
 		budget := form.GrowthBudget(f) / 2
 		return form.Each(f, unswitchRounds, func(l *form.Loop) bool { return unswitch(l, &budget) })
@@ -23,7 +22,7 @@ var Unswitch = &pass.Pass{
 const (
 	unswitchRounds = 6
 	maxUnswitched  = 500 // instructions in the loop
-	// The instructions that are in both copies. A loop that holds others gains only an enabling effect.
+	// The instructions that are in both copies. An outer loop gains only what this enables in other passes.
 	maxInnerGrowth = 80
 	maxOuterGrowth = 24
 )
@@ -34,9 +33,15 @@ func unswitch(l *form.Loop, budget *int) bool {
 	if !l.IsInnermost() {
 		limit = maxOuterGrowth
 	}
-	if condition == nil || growth > min(limit, *budget) || l.Interacts() {
+	switch limit = min(limit, *budget); {
+	case condition == nil:
 		return false
+	case growth > limit:
+		return l.Refuse("two versions would add %d instructions, over the limit of %d", growth, limit)
+	case l.Interacts():
+		return l.Refuse("it does input or output")
 	}
+	l.Accept("make a version for each outcome of an invariant branch")
 	*budget -= growth
 	twin := l.Version(condition)
 	l.Decide(condition, false, twin)
@@ -64,6 +69,9 @@ func cheapestInvariantBranch(l *form.Loop) (best *ir.Value, growth int) {
 		if added := ifTrue + ifFalse - l.Size(); best == nil || added < growth {
 			best, growth = condition, added
 		}
+	}
+	if candidates == 0 && len(l.Blocks) > 1 {
+		l.Refuse("none of its branches is invariant")
 	}
 	return best, growth
 }

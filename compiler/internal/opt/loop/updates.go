@@ -12,12 +12,11 @@ import (
 // new value, into a branch round the update. Where the choice takes a branch anyway, that
 // saves a move. For x in memory it also lets Reload hoist what the store may overwrite.
 var ConditionalUpdates = &pass.Pass{
-	Name:     "conditional-updates",
-	Doc:      "skip a store or a move in the iterations that would keep what is there",
-	Family:   pass.Loop,
-	Requires: form.Simplified,
-	Exposes:  pass.Everything,
-	OnFunc:   func(f *pass.Func) bool { return form.Each(f, 1, guardUpdates) },
+	Name:      "conditional-updates",
+	Doc:       "skip a store or a move in the iterations that would keep what is there",
+	NeedsLoop: true,
+	Requires:  form.Simplified,
+	OnFunc:    func(f *pass.Func) bool { return form.Each(f, 1, guardUpdates) },
 }
 
 // maxUpdateLength bounds the instructions from a load to the store that may write it back.

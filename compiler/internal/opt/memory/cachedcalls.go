@@ -12,11 +12,9 @@ import (
 // of its arguments, but which cannot be hoisted: it does not always run, or what
 // it reads is sometimes written. The call is made again only after such a write.
 var CachedCalls = &pass.Pass{
-	Name:    "cached-calls",
-	Doc:     "repeat a read-only call in a loop only when its memory may have changed",
-	Family:  pass.Memory,
-	Exposes: pass.Everything,
-	OnFunc:  cacheCalls,
+	Name:   "cached-calls",
+	Doc:    "repeat a read-only call in a loop only when its memory may have changed",
+	OnFunc: cacheCalls,
 }
 
 const (

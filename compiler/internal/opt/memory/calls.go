@@ -12,9 +12,7 @@ import (
 var RedundantCalls = &pass.Pass{
 	Name:         "redundant-calls",
 	Doc:          "reuse the results of calls that only read memory",
-	Family:       pass.Memory,
 	PreservesCFG: true,
-	Exposes:      pass.Everything,
 	OnFunc:       removeRedundantCalls,
 }
 

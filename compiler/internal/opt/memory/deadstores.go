@@ -14,9 +14,7 @@ import (
 var DeadStores = &pass.Pass{
 	Name:         "dead-stores",
 	Doc:          "remove writes to memory that is not read afterwards",
-	Family:       pass.Memory,
 	PreservesCFG: true,
-	Exposes:      pass.Everything,
 	OnFunc:       removeDeadStores,
 }
 

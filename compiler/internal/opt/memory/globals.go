@@ -13,8 +13,6 @@ import (
 var ConstantGlobals = &pass.Pass{
 	Name:     "constant-globals",
 	Doc:      "make globals read-only that are never written, or only once with a constant",
-	Family:   pass.Memory,
-	Exposes:  pass.Everything,
 	OnModule: findConstantGlobals,
 }
 

@@ -12,9 +12,7 @@ import (
 var RedundantLoads = &pass.Pass{
 	Name:         "redundant-loads",
 	Doc:          "replace loads by values known to be in memory",
-	Family:       pass.Memory,
 	PreservesCFG: true,
-	Exposes:      pass.Everything,
 	OnFunc:       func(f *pass.Func) bool { return removeRedundantLoads(f.Facts, false) },
 }
 
@@ -22,11 +20,9 @@ var RedundantLoads = &pass.Pass{
 // its value. In a loop that carries a[i+1] over as the next a[i], which hides
 // the loop's shape, so it belongs after the passes that restructure loops.
 var LoadPRE = &pass.Pass{
-	Name:    "load-pre",
-	Doc:     "remove loads that are redundant on all paths but one",
-	Family:  pass.Memory,
-	Exposes: pass.Everything,
-	OnFunc:  func(f *pass.Func) bool { return removeRedundantLoads(f.Facts, true) },
+	Name:   "load-pre",
+	Doc:    "remove loads that are redundant on all paths but one",
+	OnFunc: func(f *pass.Func) bool { return removeRedundantLoads(f.Facts, true) },
 }
 
 type loadRemover struct {

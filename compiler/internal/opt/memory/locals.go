@@ -13,7 +13,6 @@ import (
 var SinkInitializers = &pass.Pass{
 	Name:         "sink-initializers",
 	Doc:          "fill a local array only on the paths that use it",
-	Family:       pass.Memory,
 	PreservesCFG: true,
 	OnFunc:       sinkInitializers,
 }

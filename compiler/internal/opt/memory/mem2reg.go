@@ -11,9 +11,7 @@ import (
 var Mem2Reg = &pass.Pass{
 	Name:         "mem2reg",
 	Doc:          "turn local scalars into SSA values",
-	Family:       pass.Memory,
 	PreservesCFG: true,
-	Exposes:      pass.Everything,
 	OnFunc:       func(f *pass.Func) bool { return promoteAllocas(f.Facts) },
 }
 

@@ -14,9 +14,7 @@ import (
 var SROA = &pass.Pass{
 	Name:         "sroa",
 	Doc:          "turn small local arrays, and globals that only main uses, into SSA values",
-	Family:       pass.Memory,
 	PreservesCFG: true,
-	Exposes:      pass.Everything,
 	OnFunc:       splitObjects,
 }
 

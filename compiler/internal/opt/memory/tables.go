@@ -15,8 +15,6 @@ import (
 var ConstantLocals = &pass.Pass{
 	Name:     "constant-locals",
 	Doc:      "turn local arrays that only hold constants into read-only data",
-	Family:   pass.Memory,
-	Exposes:  pass.Everything,
 	OnModule: hoistConstantLocals,
 }
 

@@ -3,7 +3,6 @@ package pass
 import (
 	"context"
 	"log/slog"
-	"slices"
 	"time"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
@@ -22,7 +21,7 @@ type Options struct {
 	Skip []string
 	// Verify checks the IR, and what the pass declares, after each pass.
 	Verify bool
-	// Log gets each pass that changed something as Info, and passes' decisions as Debug.
+	// Log gets each pass that changed something as Info, and the passes' Remarks as Debug.
 	Log *slog.Logger
 	// Allow, if set, is asked before each pass but a required form; function is empty for a module pass.
 	Allow func(p *Pass, function string) bool
@@ -48,6 +47,9 @@ func Run(ctx context.Context, m *ir.Module, pipeline Step, options Options) erro
 		options.Cache = nil
 	}
 	run := &moduleRun{engine: &engine{ctx: ctx, Options: options}, module: m, settled: map[cache.Key]bool{}}
+	if options.Log != nil && options.Log.Enabled(ctx, slog.LevelDebug) {
+		run.remarkLog = &remarkLog{options.Log, map[remark]bool{}}
+	}
 	for _, f := range m.Funcs {
 		if f.HasBody() {
 			f.RemoveUnreachable()
@@ -60,12 +62,13 @@ func Run(ctx context.Context, m *ir.Module, pipeline Step, options Options) erro
 // engine is what all the functions of one Run share.
 type engine struct {
 	Options
-	ctx      context.Context
-	measured time.Duration // the Elapsed of all events so far
+	ctx       context.Context
+	measured  time.Duration // the Elapsed of all events so far
+	remarkLog *remarkLog    // nil unless Log takes Debug
 }
 
 func (e *engine) allows(p *Pass, function string) bool {
-	return !slices.Contains(e.Skip, p.Name) && (e.Allow == nil || e.Allow(p, function))
+	return !p.IsAmong(e.Skip) && (e.Allow == nil || e.Allow(p, function))
 }
 
 // apply runs the body of the event's pass, reports it and checks the result.

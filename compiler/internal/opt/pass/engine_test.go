@@ -28,8 +28,8 @@ func result(f *ir.Func) int64 { return f.Entry().Last().Args[0].Aux }
 type tracer struct{ ran []string }
 
 // pass returns a pass that adds one to the result the first few times it runs.
-func (tr *tracer) pass(name string, family, exposes pass.Family, changes int) *pass.Pass {
-	return &pass.Pass{Name: name, Family: family, Exposes: exposes, OnFunc: func(f *pass.Func) bool {
+func (tr *tracer) pass(name string, changes int) *pass.Pass {
+	return &pass.Pass{Name: name, OnFunc: func(f *pass.Func) bool {
 		tr.ran = append(tr.ran, name)
 		if changes--; changes < 0 {
 			return false
@@ -49,39 +49,45 @@ func (tr *tracer) expect(t *testing.T, step pass.Step, options pass.Options, wan
 	}
 }
 
-func TestRepeatRerunsOnlyExposedFamilies(t *testing.T) {
+func TestRepeatRerunsOnlyThePassesThatAChangeFollowed(t *testing.T) {
 	var tr tracer
-	tr.expect(t, pass.Repeat("g", 9,
-		tr.pass("scalar", pass.Scalar, 0, 0), tr.pass("memory", pass.Memory, 0, 0), tr.pass("control", pass.Control, pass.Memory, 1),
-	), pass.Options{}, "scalar memory control memory")
+	tr.expect(t, pass.Repeat("g", 9, tr.pass("before", 0), tr.pass("changes", 1), tr.pass("after", 0)),
+		pass.Options{}, "before changes after before")
 }
 
 func TestRepeatKeepsToItsBudget(t *testing.T) {
 	var tr tracer
-	tr.expect(t, pass.Repeat("g", 2, tr.pass("a", pass.Scalar, pass.Scalar, 9), tr.pass("b", pass.Scalar, pass.Scalar, 9)),
+	tr.expect(t, pass.Repeat("g", 2, tr.pass("a", 9), tr.pass("b", 9)),
 		pass.Options{}, "a b a b")
 }
 
 func TestFormsAreEstablishedOnDemand(t *testing.T) {
 	var tr tracer
-	form := tr.pass("form", pass.Control, 0, 0)
-	keeps, breaks, last := tr.pass("keeps", pass.Scalar, 0, 1), tr.pass("breaks", pass.Scalar, 0, 1), tr.pass("last", pass.Scalar, 0, 0)
+	form := tr.pass("form", 0)
+	keeps, breaks, last := tr.pass("keeps", 1), tr.pass("breaks", 1), tr.pass("last", 0)
 	keeps.Requires, breaks.Requires, last.Requires = []*pass.Pass{form}, []*pass.Pass{form}, []*pass.Pass{form}
 	keeps.Preserves = []*pass.Pass{form}
 	tr.expect(t, pass.Once("g", keeps, breaks, last), pass.Options{Skip: []string{"form"}}, "form keeps breaks form last")
 }
 
-func TestFollowersSkipsAndLoopPasses(t *testing.T) {
+func TestIdleSkippedAndLoopPassesDoNotRun(t *testing.T) {
 	var tr tracer
-	changes, idle := tr.pass("changes", pass.Scalar, 0, 1), tr.pass("idle", pass.Scalar, 0, 0)
-	changes.Then, idle.Then = []*pass.Pass{tr.pass("follower", pass.Scalar, 0, 0)}, []*pass.Pass{changes}
-	tr.expect(t, pass.Once("g", changes, idle, idle, tr.pass("skipped", pass.Scalar, 0, 0), tr.pass("loop", pass.Loop, 0, 0)),
-		pass.Options{Skip: []string{"skipped"}}, "changes follower idle")
+	idle, loop := tr.pass("idle", 0), tr.pass("loop", 0)
+	loop.NeedsLoop = true
+	tr.expect(t, pass.Once("g", idle, idle, tr.pass("skipped", 0), loop), pass.Options{Skip: []string{"skipped"}}, "idle")
+}
+
+func TestLateModeGoesByBothNames(t *testing.T) {
+	for skipped, want := range map[string]string{"": "false form true", "p:late": "false", "p": ""} {
+		var tr tracer
+		p := &pass.Pass{Name: "p", OnFunc: func(f *pass.Func) bool { tr.ran = append(tr.ran, fmt.Sprint(f.Late)); return false }}
+		tr.expect(t, pass.Once("g", p, p.Late("", tr.pass("form", 0))), pass.Options{Skip: []string{skipped}}, want)
+	}
 }
 
 func TestCacheReplaysResults(t *testing.T) {
 	var tr tracer
-	step, store := tr.pass("add", pass.Scalar, 0, 9), cache.NewStore(1<<20)
+	step, store := tr.pass("add", 9), cache.NewStore(1<<20)
 	for _, start := range []int64{1, 1, 5, 1} {
 		m := returning(start)
 		if err := pass.Run(t.Context(), m, step, pass.Options{Cache: store.View()}); err != nil || result(m.Funcs[0]) != start+1 {
@@ -100,7 +106,7 @@ func TestFaultsNameThePassAndFunction(t *testing.T) {
 		"no change":     func(f *pass.Func) bool { f.NewAlloca(4); return false },
 		"PreservesCFG":  func(f *pass.Func) bool { f.Entry().Last().SplitBefore(); return true },
 	} {
-		broken := &pass.Pass{Name: "broken", Family: pass.Scalar, PreservesCFG: true, OnFunc: body}
+		broken := &pass.Pass{Name: "broken", PreservesCFG: true, OnFunc: body}
 		err := pass.Run(t.Context(), returning(0), broken, pass.Options{Verify: true})
 		text := fmt.Sprint(err)
 		if _, ok := errors.AsType[*fault.Error](err); !ok || !strings.Contains(text, "pass broken on function f") || !strings.Contains(text, want) {
@@ -112,8 +118,8 @@ func TestFaultsNameThePassAndFunction(t *testing.T) {
 func TestCancellationStopsBetweenPasses(t *testing.T) {
 	var tr tracer
 	ctx, cancel := context.WithCancel(t.Context())
-	stop := &pass.Pass{Name: "stop", Family: pass.Scalar, OnFunc: func(*pass.Func) bool { cancel(); return false }}
-	err := pass.Run(ctx, returning(0), pass.Once("g", stop, tr.pass("late", pass.Scalar, 0, 0)), pass.Options{})
+	stop := &pass.Pass{Name: "stop", OnFunc: func(*pass.Func) bool { cancel(); return false }}
+	err := pass.Run(ctx, returning(0), pass.Once("g", stop, tr.pass("late", 0)), pass.Options{})
 	if !errors.Is(err, context.Canceled) || len(tr.ran) > 0 {
 		t.Errorf("returned %v after running %v", err, tr.ran)
 	}
@@ -121,8 +127,8 @@ func TestCancellationStopsBetweenPasses(t *testing.T) {
 
 func TestASilentModulePassIsAFault(t *testing.T) {
 	var tr tracer
-	silent := &pass.Pass{Name: "silent", Family: pass.Call, OnModule: func(m *pass.Module) bool { m.Funcs[0].NewAlloca(4); return false }}
-	steps := pass.Once("g", tr.pass("a", pass.Scalar, 0, 0), silent, tr.pass("b", pass.Scalar, 0, 0))
+	silent := &pass.Pass{Name: "silent", OnModule: func(m *pass.Module) bool { m.Funcs[0].NewAlloca(4); return false }}
+	steps := pass.Once("g", tr.pass("a", 0), silent, tr.pass("b", 0))
 	if err := pass.Run(t.Context(), returning(0), steps, pass.Options{Verify: true}); !strings.Contains(fmt.Sprint(err), "reported no change") {
 		t.Errorf("got %v", err)
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"math/bits"
 	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
@@ -18,7 +17,7 @@ type funcRun struct {
 	err  error
 
 	clock     int           // counts the changes so far
-	exposedAt [8]int        // by family bit: the clock after the last change that exposed work
+	changedAt int           // the clock after the last change, not counting those that establish a form
 	ranAt     map[*Pass]int // the clock after the pass last ran
 	idleAt    map[*Pass]int // the clock when the pass last found nothing to do
 	forms     []*Pass       // the forms that hold
@@ -33,12 +32,12 @@ func newFuncRun(e *engine, f *ir.Func, program *analysis.Program) *funcRun {
 	}
 }
 
-// steps runs a sequence. In a repeated round, only passes with exposed work run.
+// steps runs a sequence. In a repeated round, a pass runs only if the function changed after its last run.
 func (r *funcRun) steps(steps []Step, repeated bool) (changed bool) {
 	for _, step := range steps {
 		switch step := step.(type) {
 		case *Pass:
-			if !repeated || r.hasExposedWork(step) {
+			if !repeated || r.changedAt > r.ranAt[step] {
 				changed = r.pass(step) || changed
 			}
 		case *Group:
@@ -50,16 +49,11 @@ func (r *funcRun) steps(steps []Step, repeated bool) (changed bool) {
 	return changed
 }
 
-func (r *funcRun) hasExposedWork(p *Pass) bool {
-	return r.exposedAt[bits.TrailingZeros8(uint8(p.Family))] > r.ranAt[p]
-}
-
 func (r *funcRun) pass(p *Pass) bool {
 	if at, ok := r.idleAt[p]; ok && at == r.clock || r.err != nil {
 		return false
 	}
-	// Most functions have no loop, and so no need of loop passes or their forms.
-	if p.Family == Loop && len(r.unit.Facts.Loops().All) == 0 || !r.allows(p, r.unit.Name) {
+	if p.NeedsLoop && len(r.unit.Facts.Loops().All) == 0 || !r.allows(p, r.unit.Name) {
 		return false
 	}
 	r.establish(p.Requires)
@@ -69,14 +63,7 @@ func (r *funcRun) pass(p *Pass) bool {
 		r.idleAt[p] = r.clock
 		return false
 	}
-	for family := range r.exposedAt {
-		if p.Exposes>>family&1 != 0 {
-			r.exposedAt[family] = r.clock
-		}
-	}
-	for _, follower := range p.Then {
-		r.pass(follower)
-	}
+	r.changedAt = r.clock
 	return true
 }
 
@@ -101,6 +88,7 @@ func (r *funcRun) transform(p *Pass) (changed bool) {
 	if r.Verify {
 		before = f.AppendFingerprint(nil, false)
 	}
+	r.unit.Remarks, r.unit.Late = r.remarks(p), p.late
 	changed, r.err = r.apply(Event{Pass: p, Func: f}, func() bool {
 		if !p.OnFunc(&r.unit) {
 			return false
@@ -116,7 +104,7 @@ func (r *funcRun) transform(p *Pass) (changed bool) {
 	return changed && r.err == nil
 }
 
-// verify checks the function, and that p kept its word.
+// verify checks the function, and that p did as it declares.
 func (r *funcRun) verify(p *Pass, changed bool, before []byte, shape uint64) error {
 	f := r.unit.Func
 	if !changed {
@@ -133,7 +121,7 @@ func (r *funcRun) verify(p *Pass, changed bool, before []byte, shape uint64) err
 	}
 	for _, form := range r.forms {
 		probe := r.unit
-		probe.Func = f.Clone()
+		probe.Func, probe.Remarks = f.Clone(), Remarks{}
 		probe.Facts = analysis.NewCache(probe.Func, r.unit.Facts.Program)
 		if form.OnFunc(&probe) {
 			return fmt.Errorf("it declares that it preserves %s but does not", form.Name)

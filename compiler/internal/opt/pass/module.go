@@ -77,7 +77,7 @@ func (r *moduleRun) pass(p *Pass) bool {
 		return false
 	}
 	changed, err := r.apply(Event{Pass: p, Module: r.module}, func() bool {
-		if !p.OnModule(&Module{Module: r.module, Target: r.Target, run: r, pass: p}) {
+		if !p.OnModule(&Module{Module: r.module, Remarks: r.remarks(p), Target: r.Target, run: r, pass: p}) {
 			return false
 		}
 		r.graph, r.fingerprints = nil, nil

@@ -9,7 +9,6 @@ package pass
 import (
 	"fmt"
 	"iter"
-	"log/slog"
 	"slices"
 	"strings"
 
@@ -17,44 +16,44 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
 
-// Family is a set of kinds of pass.
-type Family uint8
-
-// The families, one for each folder of passes.
-const (
-	Scalar Family = 1 << iota
-	Control
-	Memory
-	Loop
-	Call
-
-	Everything = Scalar | Control | Memory | Loop | Call
-)
-
 // Pass declares one transformation. Exactly one of OnFunc and OnModule is set.
 // Both report whether they changed anything, and must accept any valid IR,
 // except that no block is ever unreachable: the engine removes those between passes.
 type Pass struct {
-	Name   string // as on the command line
-	Doc    string // one line
-	Family Family
+	Name string // as on the command line
+	Doc  string // one line
 
+	// NeedsLoop says that a function without loops needs neither this pass nor its forms.
+	NeedsLoop bool
 	// Requires lists function passes that establish a form which this one needs.
-	// They run first unless their form still holds, and what they change exposes nothing.
+	// They run first unless their form still holds.
 	Requires []*Pass
 	// Preserves lists the forms that still hold after a change.
 	Preserves []*Pass
 	// PreservesCFG promises that no block or edge changes.
 	PreservesCFG bool
-	// Then lists function passes to run right after this function pass changed something.
-	Then []*Pass
-	// Exposes names the families that may find new work after a change.
-	Exposes Family
 
 	OnFunc   func(*Func) bool
 	OnModule func(*Module) bool
 
 	nested Step
+	late   bool
+}
+
+const lateSuffix = ":late"
+
+// Late returns the function pass p in its late mode, named NAME:late. There it also makes the changes
+// that would hide a loop's shape from other passes. The forms are those that only this mode needs.
+func (p *Pass) Late(doc string, forms ...*Pass) *Pass {
+	return &Pass{
+		Name: p.Name + lateSuffix, Doc: doc, NeedsLoop: p.NeedsLoop,
+		Requires: slices.Concat(p.Requires, forms), OnFunc: p.OnFunc, late: true,
+	}
+}
+
+// IsAmong reports whether names has p. The name of a pass stands for its late mode too.
+func (p *Pass) IsAmong(names []string) bool {
+	return slices.Contains(names, p.Name) || p.late && slices.Contains(names, strings.TrimSuffix(p.Name, lateSuffix))
 }
 
 // With returns a copy of the module pass p for which Module.RunNested runs the function steps nested.
@@ -70,24 +69,20 @@ type Target struct{ Zba, Zbb bool }
 // Func is what a function pass works on.
 type Func struct {
 	*ir.Func
+	Remarks
 	Facts  *analysis.Cache
 	Target Target
+	Late   bool // see Pass.Late
 }
 
 // Module is what a module pass works on.
 type Module struct {
 	*ir.Module
+	Remarks
 	Target Target
 
 	run  *moduleRun
 	pass *Pass
-}
-
-// Debugf logs a decision, for -log=debug.
-func (m *Module) Debugf(format string, args ...any) {
-	if log := m.run.Log; log != nil && log.Enabled(m.run.ctx, slog.LevelDebug) {
-		log.Debug(fmt.Sprintf(format, args...), "pass", m.pass.Name)
-	}
 }
 
 // Program returns the summaries as of the start of the pass.
@@ -123,7 +118,7 @@ type Group struct {
 	Name  string
 	Steps []Step
 	// Rounds is the budget for reaching a fixed point. After the first round, a
-	// function pass runs again only if a later change exposed work for its family.
+	// function pass runs again only if another pass has changed the function since.
 	Rounds int
 }
 
@@ -172,7 +167,7 @@ func Passes(step Step) iter.Seq[*Pass] {
 				seen[step.Name] = true
 				all = append(all, step)
 			}
-			for _, other := range slices.Concat(step.Requires, step.Then) {
+			for _, other := range step.Requires {
 				visit(other)
 			}
 			visit(step.nested)

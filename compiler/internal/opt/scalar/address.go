@@ -14,9 +14,7 @@ import (
 var SplitAddresses = &pass.Pass{
 	Name:         "split-addresses",
 	Doc:          "take constants and loop invariants out of subscripts",
-	Family:       pass.Scalar,
 	PreservesCFG: true,
-	Exposes:      pass.Scalar,
 	OnFunc:       splitAddresses,
 }
 

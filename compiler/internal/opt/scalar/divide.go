@@ -13,9 +13,7 @@ import (
 var LowerDivision = &pass.Pass{
 	Name:         "lower-division",
 	Doc:          "divide by constants and loop invariants with multiplications and shifts",
-	Family:       pass.Scalar,
 	PreservesCFG: true,
-	Exposes:      pass.Scalar,
 	OnFunc:       lowerDivision,
 }
 

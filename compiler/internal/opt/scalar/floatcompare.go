@@ -10,12 +10,10 @@ import (
 // LowerFloatCompares branches on the bits of a float that is compared with a
 // constant. Positive floats are ordered as their bits are, and an integer
 // branch compares by itself, where a float needs a slow instruction first.
-//
-// Simplify must not follow: its rows may change which NaN a value is, and here the sign of a NaN counts.
+// The result depends on the sign of a NaN, so opt.CorrectOrder limits the passes that may follow.
 var LowerFloatCompares = &pass.Pass{
 	Name:         "lower-float-compares",
 	Doc:          "compare floats with positive constants as integers",
-	Family:       pass.Scalar,
 	PreservesCFG: true,
 	OnFunc:       lowerFloatCompares,
 }

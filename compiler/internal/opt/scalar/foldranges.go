@@ -10,9 +10,7 @@ import (
 var FoldRanges = &pass.Pass{
 	Name:         "fold-ranges",
 	Doc:          "simplify with integer ranges, known bits and implied conditions",
-	Family:       pass.Scalar,
 	PreservesCFG: true,
-	Exposes:      pass.Everything,
 	OnFunc:       foldRanges,
 }
 

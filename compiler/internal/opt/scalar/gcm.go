@@ -12,9 +12,7 @@ import (
 var GCM = &pass.Pass{
 	Name:         "gcm",
 	Doc:          "move pure instructions out of loops and into the branches that need them",
-	Family:       pass.Scalar,
 	PreservesCFG: true,
-	Exposes:      pass.Control | pass.Loop,
 	OnFunc:       moveCode,
 }
 

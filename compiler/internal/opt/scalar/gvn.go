@@ -13,9 +13,7 @@ import (
 var GVN = &pass.Pass{
 	Name:         "gvn",
 	Doc:          "reuse equal values, and the outcomes of branches already taken",
-	Family:       pass.Scalar,
 	PreservesCFG: true,
-	Exposes:      pass.Everything,
 	OnFunc:       numberValues,
 }
 

@@ -11,9 +11,7 @@ import (
 var HoistCommon = &pass.Pass{
 	Name:         "hoist-common",
 	Doc:          "compute above a branch what both of its sides compute",
-	Family:       pass.Scalar,
 	PreservesCFG: true,
-	Exposes:      pass.Everything,
 	OnFunc:       hoistCommon,
 }
 

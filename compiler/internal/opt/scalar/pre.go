@@ -12,11 +12,9 @@ import (
 // phi if, on all ways in but one, it is computed already or is a constant.
 // So does one that takes a choice of constants, which each way can then fold into it.
 var PRE = &pass.Pass{
-	Name:    "pre",
-	Doc:     "compute after a join only on the path that has not computed it yet",
-	Family:  pass.Scalar,
-	Exposes: pass.Everything,
-	OnFunc:  removePartialRedundancy,
+	Name:   "pre",
+	Doc:    "compute after a join only on the path that has not computed it yet",
+	OnFunc: removePartialRedundancy,
 }
 
 // joinLimit bounds the predecessors of a block that PRE looks at.

@@ -10,9 +10,7 @@ import (
 var Reassociate = &pass.Pass{
 	Name:         "reassociate",
 	Doc:          "collapse integer sums, and group their loop-invariant terms",
-	Family:       pass.Scalar,
 	PreservesCFG: true,
-	Exposes:      pass.Everything,
 	OnFunc:       reassociate,
 }
 

@@ -21,9 +21,7 @@ import (
 var Simplify = &pass.Pass{
 	Name:         "simplify",
 	Doc:          "fold constants, apply algebraic rewrites and remove needless phis",
-	Family:       pass.Scalar,
 	PreservesCFG: true,
-	Exposes:      pass.Everything,
 	OnFunc:       simplify,
 }
 

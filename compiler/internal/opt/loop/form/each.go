@@ -49,6 +49,7 @@ func eachOnce(f *pass.Func, transform func(*Loop) bool) (changed bool) {
 			continue
 		}
 		if IsTooTall(l.Loop) {
+			l.Refuse("it holds over %d levels of loops", maxHeight)
 			skip(l.Loop)
 			continue
 		}

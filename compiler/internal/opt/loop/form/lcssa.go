@@ -15,7 +15,7 @@ import (
 var LCSSA = &pass.Pass{
 	Name:         "lcssa",
 	Doc:          "route each value that leaves a loop through a phi at the exit",
-	Family:       pass.Loop,
+	NeedsLoop:    true,
 	Requires:     Simplified,
 	Preserves:    Simplified,
 	PreservesCFG: true,

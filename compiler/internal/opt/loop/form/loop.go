@@ -28,6 +28,14 @@ func (l *Loop) With(other *analysis.Loop) *Loop {
 	return &copied
 }
 
+// Refuse says why the pass leaves l alone, and returns false. See pass.Remarks.
+func (l *Loop) Refuse(reason string, numbers ...int) bool {
+	return l.Func.Refuse(l.Loop, reason, numbers...)
+}
+
+// Accept says what the pass is about to do to l.
+func (l *Loop) Accept(action string, numbers ...int) { l.Func.Accept(l.Loop, action, numbers...) }
+
 // IsInnermost reports whether l holds no other loop.
 func (l *Loop) IsInnermost() bool { return len(l.Children) == 0 }
 
@@ -93,10 +101,12 @@ func (l *Loop) HasEffect(v *ir.Value) bool {
 	return !v.Op.IsTerminator() && l.Func.Facts.Program.HasEffect(v)
 }
 
-// CanCopy reports whether l has at most size instructions, and none that must appear only once.
+// CanCopy reports whether l has at most size instructions, and none that must appear only once. It explains a refusal.
 func (l *Loop) CanCopy(size int) bool {
-	// Inline assembly may define a label.
-	return len(l.Blocks) <= size && l.Size() <= size && !l.Has(func(v *ir.Value) bool { return v.Op == ir.OpAsm })
+	if len(l.Blocks) > size || l.Size() > size {
+		return l.Refuse("it has over %d instructions, too many to copy", max(size, 0))
+	}
+	return !l.Has(func(v *ir.Value) bool { return v.Op == ir.OpAsm }) || l.Refuse("its inline assembly may define a label, so it cannot be copied")
 }
 
 // InnerLoopsEnd reports whether no cycle inside an iteration of l can run for ever.

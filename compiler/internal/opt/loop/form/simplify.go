@@ -11,10 +11,10 @@ import (
 // Simplify is the form in which each loop has a preheader, one latch, and exits
 // that are reached only from inside it.
 var Simplify = &pass.Pass{
-	Name:   "loop-simplify",
-	Doc:    "give each loop a preheader, one latch and exits of its own",
-	Family: pass.Loop,
-	OnFunc: simplify,
+	Name:      "loop-simplify",
+	Doc:       "give each loop a preheader, one latch and exits of its own",
+	NeedsLoop: true,
+	OnFunc:    simplify,
 }
 
 // Simplified lists Simplify, for a pass that requires or preserves it.

@@ -14,11 +14,10 @@ import (
 var Common = &pass.Pass{
 	Name:         "loop-common",
 	Doc:          "carry the partial sums of a stencil into the next iteration",
-	Family:       pass.Loop,
+	NeedsLoop:    true,
 	Requires:     form.Simplified,
 	Preserves:    form.Simplified,
 	PreservesCFG: true,
-	Exposes:      pass.Everything,
 	OnFunc:       func(f *pass.Func) bool { return form.Each(f, 1, commonSums) },
 }
 

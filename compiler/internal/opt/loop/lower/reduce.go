@@ -18,11 +18,10 @@ import (
 var Reduce = &pass.Pass{
 	Name:         "strength-reduce",
 	Doc:          "step pointers and sums instead of computing addresses and products",
-	Family:       pass.Loop,
+	NeedsLoop:    true,
 	Requires:     form.Simplified,
 	Preserves:    form.Simplified,
 	PreservesCFG: true,
-	Exposes:      pass.Everything,
 	OnFunc:       func(f *pass.Func) bool { return form.Each(f, 1, reduce) },
 }
 
@@ -94,7 +93,7 @@ func findStreams(l *form.Loop) (streams []*stream) {
 			}
 		}
 	}
-	unrolls := isUnrollable(l)
+	unrolls := whyNotUnroll(l) == ""
 	streams = slices.DeleteFunc(streams, func(s *stream) bool { return !s.pays(l, unrolls) })
 	slices.SortStableFunc(streams, func(a, b *stream) int { return int(b.access) - int(a.access) })
 	return streams[:min(len(streams), limit)]

@@ -13,11 +13,10 @@ import (
 // Unroll repeats the body of an innermost loop, so that several iterations share one
 // test and one step of each variable. The loop itself stays behind for the remainder.
 var Unroll = &pass.Pass{
-	Name:     "unroll",
-	Doc:      "run several iterations of a loop for each test",
-	Family:   pass.Loop,
-	Requires: form.Simplified,
-	Exposes:  pass.Everything,
+	Name:      "unroll",
+	Doc:       "run several iterations of a loop for each test",
+	NeedsLoop: true,
+	Requires:  form.Simplified,
 	OnFunc: func(f *pass.Func) bool {
 		budget := form.GrowthBudget(f)
 		depths, deepest := workDepths(f.Facts.Loops()), 0
@@ -40,8 +39,19 @@ const (
 	negligibleShare = 48
 )
 
-func isUnrollable(l *form.Loop) bool {
-	return l.IsInnermost() && l.CanCopy(maxUnrolledSize) && !l.Has(form.IsOpaque) && !l.IsFallback()
+// whyNotUnroll returns what rules out unrolling l, or "".
+func whyNotUnroll(l *form.Loop) string {
+	switch {
+	case !l.IsInnermost():
+		return "it holds another loop"
+	case len(l.Blocks) > maxUnrolledSize || l.Size() > maxUnrolledSize:
+		return "its body is too large"
+	case l.Has(form.IsOpaque):
+		return "it has a call or inline assembly"
+	case l.IsFallback():
+		return "it is only the fallback of a faster version"
+	}
+	return ""
 }
 
 // shape is what one iteration of a loop is made of.
@@ -90,8 +100,8 @@ func (s shape) factor(limit int) int {
 
 // unroll spends less code on a loop that is shallow beside the others of its function.
 func unroll(l *form.Loop, shallow bool, budget *int) bool {
-	if !isUnrollable(l) {
-		return false
+	if reason := whyNotUnroll(l); reason != "" {
+		return l.Refuse(reason)
 	}
 	s, c := measure(l), l.Scev.LatchCounter(l.Loop)
 	limit := maxExactFactor
@@ -99,23 +109,33 @@ func unroll(l *form.Loop, shallow bool, budget *int) bool {
 		limit = maxFactor / 2
 	}
 	afford := func(copies int) bool {
-		if copies < 2 || copies*s.size > *budget {
-			return false
+		if copies < 2 {
+			return l.Refuse("it is too short, or its body too costly, for copies to pay")
 		}
+		if copies*s.size > *budget {
+			return l.Refuse("%d copies would pass the function's budget for growth", copies)
+		}
+		l.Accept("unroll it %d times", copies)
 		*budget -= copies * s.size
 		return true
 	}
 	if c != nil {
 		if trips, constant := c.Trips(); constant {
+			if l.IsEnteredOnce() && trips < minSingleRunTrips {
+				return l.Refuse("it runs only %d times in all", int(trips))
+			}
 			factor := exactFactor(trips, s.factor(limit))
-			return (!l.IsEnteredOnce() || trips >= minSingleRunTrips) && afford(factor) && unrollExactly(l, factor, int(trips%int64(factor)))
+			return afford(factor) && unrollExactly(l, factor, int(trips%int64(factor)))
 		}
 	}
 	if phi := steppedBy(l, c); phi != nil {
 		factor := s.factor(min(limit, factorLimit(l, c)))
 		return afford(factor) && unrollWithRemainder(l, c, phi, factor)
 	}
-	return s.copies > 0 && afford(s.factor(2)) && unrollWithTests(l, 2)
+	if s.copies == 0 {
+		return l.Refuse("it has no counter that tells how many iterations are left")
+	}
+	return afford(s.factor(2)) && unrollWithTests(l, 2)
 }
 
 // exactFactor returns a factor near the wanted one that leaves few iterations over.

@@ -14,12 +14,11 @@ import (
 // so that the cache lines that one outer iteration loads are still there for the next.
 // It works on the reuse that Interchange has left, and that Jam, which comes next, will leave.
 var Block = &pass.Pass{
-	Name:     "loop-block",
-	Doc:      "run a nest over strips of its inner loop that fit the data cache",
-	Family:   pass.Loop,
-	Requires: form.Simplified,
-	Exposes:  pass.Everything,
-	OnFunc:   func(f *pass.Func) bool { return form.Each(f, 1, block) },
+	Name:      "loop-block",
+	Doc:       "run a nest over strips of its inner loop that fit the data cache",
+	NeedsLoop: true,
+	Requires:  form.Simplified,
+	OnFunc:    func(f *pass.Func) bool { return form.Each(f, 1, block) },
 }
 
 const (

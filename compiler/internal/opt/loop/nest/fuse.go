@@ -11,11 +11,10 @@ import (
 
 // Fuse merges neighbouring loops that count alike, if the second loads what the first has at hand.
 var Fuse = &pass.Pass{
-	Name:     "loop-fuse",
-	Doc:      "merge neighbouring loops over the same data",
-	Family:   pass.Loop,
-	Requires: form.Simplified,
-	Exposes:  pass.Everything,
+	Name:      "loop-fuse",
+	Doc:       "merge neighbouring loops over the same data",
+	NeedsLoop: true,
+	Requires:  form.Simplified,
 	OnFunc: func(f *pass.Func) bool {
 		fused := map[*analysis.Loop]bool{}
 		return form.Each(f, 4, func(l *form.Loop) bool { return fuseWithNext(l, fused) })

@@ -11,12 +11,11 @@ import (
 // Interchange swaps two perfectly nested loops, so that the innermost one walks along
 // rows, and the one around it offers Jam the most to share.
 var Interchange = &pass.Pass{
-	Name:     "interchange",
-	Doc:      "swap nested loops for better locality and reuse",
-	Family:   pass.Loop,
-	Requires: form.Simplified,
-	Exposes:  pass.Everything,
-	OnFunc:   func(f *pass.Func) bool { return form.Each(f, 1, interchange) },
+	Name:      "interchange",
+	Doc:       "swap nested loops for better locality and reuse",
+	NeedsLoop: true,
+	Requires:  form.Simplified,
+	OnFunc:    func(f *pass.Func) bool { return form.Each(f, 1, interchange) },
 }
 
 const minInnerTrips = 16

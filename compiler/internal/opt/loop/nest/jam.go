@@ -13,11 +13,10 @@ import (
 // one inner loop together, so that what they have in common is loaded once. Each lane
 // keeps its own order of operations, so floats round as before.
 var Jam = &pass.Pass{
-	Name:     "unroll-and-jam",
-	Doc:      "run several outer iterations through one inner loop",
-	Family:   pass.Loop,
-	Requires: []*pass.Pass{form.Simplify, form.LCSSA},
-	Exposes:  pass.Everything,
+	Name:      "unroll-and-jam",
+	Doc:       "run several outer iterations through one inner loop",
+	NeedsLoop: true,
+	Requires:  []*pass.Pass{form.Simplify, form.LCSSA},
 	OnFunc: func(f *pass.Func) bool {
 		budget := form.GrowthBudget(f)
 		return form.Each(f, 1, func(l *form.Loop) bool {

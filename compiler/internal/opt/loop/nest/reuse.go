@@ -12,12 +12,11 @@ import (
 // A loop without effects is skipped if it has the same inputs as when it last ran, and
 // nothing that it reads has been written since. So an invariant loop runs at most once.
 var Reuse = &pass.Pass{
-	Name:     "loop-reuse",
-	Doc:      "skip an inner loop whose inputs have not changed since it last ran",
-	Family:   pass.Loop,
-	Requires: form.Simplified,
-	Exposes:  pass.Everything,
-	OnFunc:   func(f *pass.Func) bool { return form.Each(f, 1, reuseInnerLoop) },
+	Name:      "loop-reuse",
+	Doc:       "skip an inner loop whose inputs have not changed since it last ran",
+	NeedsLoop: true,
+	Requires:  form.Simplified,
+	OnFunc:    func(f *pass.Func) bool { return form.Each(f, 1, reuseInnerLoop) },
 }
 
 const (

@@ -1,0 +1,43 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/call"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/control"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/lower"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/nest"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/memory"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/scalar"
+)
+
+// CorrectOrder holds the constraints without which the code is wrong. They apply to -passes too.
+var CorrectOrder = before(scalar.LowerFloatCompares, "it may change the sign of a NaN, which a lowered comparison reads",
+	scalar.Simplify, scalar.SCCP, call.Evaluate)
+
+// ProfitableOrder holds the constraints without which the code is slower.
+var ProfitableOrder = slices.Concat(
+	before(call.InlineRecursion, "it would see a function that is too large, and memoize only every other level", call.Memoize),
+	before(nest.Jam, "the copies of the body would hide the nest", nest.Fuse, nest.Interchange, nest.Block),
+	before(memory.LoadPRE, "values carried between iterations hide the nest", nestPasses...),
+	before(lower.Common, "the partial sums are made of the loads that it carries", memory.LoadPRE),
+	before(lower.Reduce, "it reasons about subscripts, not pointers", append(nestPasses, loop.Idiom, loop.GuardedIdiom)...),
+	before(scalar.LowerDivision, "it looks for divisions", loop.Collapse, loop.Induction),
+	before(lower.Unroll, "it would work on every copy of the body", scalar.LowerDivision, lower.Reduce),
+	before(scalar.SplitAddresses, "it makes the addresses that are to share a base", lower.Unroll),
+	before(control.ExpandSelects, "it would turn the branches back into selects", control.IfConvert),
+	before(control.ThreadLatches, "a second latch hides the trip count", loop.FullUnroll, lower.Reduce, lower.Unroll),
+	before(control.LocalCompares, "it would share the comparisons again", scalar.GVN, scalar.GCM),
+)
+
+var nestPasses = []*pass.Pass{nest.Fuse, nest.Interchange, nest.Block, nest.Jam}
+
+// before says that each of firsts runs only before second. The reason says what goes wrong otherwise.
+func before(second *pass.Pass, reason string, firsts ...*pass.Pass) (constraints []pass.Constraint) {
+	for _, first := range firsts {
+		constraints = append(constraints, pass.Constraint{First: first, Second: second, Reason: reason})
+	}
+	return constraints
+}
