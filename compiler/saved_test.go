@@ -1,24 +1,30 @@
 package compiler_test
 
 import (
+	"maps"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/rules-sysy/rules_sysy/compiler"
 )
 
+// everyKindOfText is a program with one file of each kind. Its command line is "@flags".
+var everyKindOfText = memoryFiles{
+	"flags":   "main.sy\nf.ll\ng.s\n",
+	"main.sy": "#include \"n.h\"\nint main() {\n  asm(\"call f; call g\");\n  return N;\n}\n",
+	"n.h":     "#define N 1\n",
+	"f.ll":    "; a comment\ndefine void @f() {\n  ret void\n}\n",
+	"g.s":     ".globl g\ng: # a comment\n.include \"body.s\"\n",
+	"body.s":  "nop\nret\n",
+}
+
+func inUTF16(text string) string { return strings.Join(strings.Split(text, ""), "\x00") + "\x00" }
+
 func TestEveryKindOfTextMayBeSavedInAnyForm(t *testing.T) {
-	clean := memoryFiles{
-		"flags":   "main.sy\nf.ll\ng.s\n",
-		"main.sy": "#include \"n.h\"\nint main() {\n  asm(\"call f; call g\");\n  return N;\n}\n",
-		"n.h":     "#define N 1\n",
-		"f.ll":    "; a comment\ndefine void @f() {\n  ret void\n}\n",
-		"g.s":     ".globl g\ng: # a comment\n.include \"body.s\"\n",
-		"body.s":  "nop\nret\n",
-	}
 	link := func(form string, save func(string) string) string {
 		files := memoryFiles{}
-		for name, text := range clean {
+		for name, text := range everyKindOfText {
 			files[name] = save(text)
 		}
 		if result := new(compiler.Session).Run(t.Context(), []string{"@flags"}, files); result.ExitCode != 0 {
@@ -33,10 +39,22 @@ func TestEveryKindOfTextMayBeSavedInAnyForm(t *testing.T) {
 		"GBK":             strings.NewReplacer("comment", "\xD7\xA2\xCA\xCD").Replace,
 		"no last newline": strings.TrimSpace,
 		"UTF-8 mark":      func(text string) string { return "\uFEFF" + text },
-		"UTF-16":          func(text string) string { return "\xFF\xFE" + strings.Join(strings.Split(text, ""), "\x00") + "\x00" },
+		"UTF-16":          func(text string) string { return "\xFF\xFE" + inUTF16(text) },
 	} {
 		if link(form, save) != want {
 			t.Errorf("%s gives another executable", form)
+		}
+	}
+}
+
+func TestUTF16WithoutAMarkIsNamed(t *testing.T) {
+	for name, text := range everyKindOfText {
+		files := maps.Clone(everyKindOfText)
+		files[name] = inUTF16(text)
+		result := new(compiler.Session).Run(t.Context(), []string{"@flags"}, files)
+		named := regexp.MustCompile(regexp.QuoteMeta(name) + ".*UTF-16 without a byte-order mark")
+		if result.ExitCode == 0 || !named.MatchString(result.Stderr) {
+			t.Errorf("%s: got %+v", name, result)
 		}
 	}
 }

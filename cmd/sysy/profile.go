@@ -10,6 +10,7 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/internal/format/counters"
 	"github.com/rules-sysy/rules_sysy/internal/report/profile"
+	"github.com/rules-sysy/rules_sysy/internal/text"
 )
 
 // profiler is the -profile part of sysy run. A nil profiler does nothing.
@@ -40,7 +41,7 @@ func newProfiler(folder string, args []string) (*profiler, []string, error) {
 	p := &profiler{filepath.Join(folder, "map.json"), filepath.Join(folder, "counts"), profile.DefaultWeights()}
 	var err error
 	if weightsPath != "" {
-		p.weights, err = decodeFile(weightsPath, profile.ReadWeights)
+		p.weights, err = decodeFile(weightsPath, func(data []byte) (profile.Weights, error) { return profile.ReadWeights(text.Decode(data)) })
 	}
 	return p, append(rest, "-g", "-count="+p.mapPath), err
 }

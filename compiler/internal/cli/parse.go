@@ -87,7 +87,11 @@ func expand(args []string, readFile func(string) ([]byte, error), depth int) ([]
 		if err != nil {
 			return nil, fmt.Errorf("cannot read the flag file: %w", err)
 		}
-		lines, err := expand(strings.Split(source.DecodeKeepingCR(content), "\n"), readFile, depth-1)
+		text, err := source.DecodeKeepingCR(content)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		lines, err := expand(strings.Split(text, "\n"), readFile, depth-1)
 		if err != nil {
 			return nil, err
 		}

@@ -34,7 +34,11 @@ func (j *job) readMachineCode() (*machineCode, error) {
 			err = code.addObject(input.Path, data)
 		} else {
 			err = j.stage("assembler", func() error {
-				unit, err := asm.Parse(input.Path, source.DecodeKeepingCR(data), asm.Options{Arch: j.Arch, Include: j.findInclude})
+				text, err := source.DecodeKeepingCR(data)
+				if err != nil {
+					return source.Diagnostics{source.Errorf(input.Path, "%v", err)}
+				}
+				unit, err := asm.Parse(input.Path, text, asm.Options{Arch: j.Arch, Include: j.findInclude})
 				if err != nil {
 					return err
 				}
@@ -63,7 +67,10 @@ func (j *job) findInclude(name, from string) (path, text string, err error) {
 		if err == nil && j.Target != "" && !slices.ContainsFunc(j.Headers, func(header string) bool { return filepath.Clean(header) == path }) {
 			err = fmt.Errorf("%s is not declared; add it to the srcs of %s or the hdrs of a dependency", path, j.Target)
 		}
-		return path, source.DecodeKeepingCR(data), err
+		if err == nil {
+			text, err = source.DecodeKeepingCR(data)
+		}
+		return path, text, err
 	}
 	return "", "", fs.ErrNotExist
 }

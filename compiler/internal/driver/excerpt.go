@@ -39,7 +39,11 @@ func (f *rememberingFiles) holding(path string, line int) *source.File {
 		return nil
 	}
 	if f.decoded[path] == nil {
-		f.decoded[path] = source.NewFile(path, source.Decode(data))
+		text, err := source.Decode(data)
+		if err != nil {
+			return nil
+		}
+		f.decoded[path] = source.NewFile(path, text)
 	}
 	return f.decoded[path]
 }

@@ -3,12 +3,9 @@
 package source
 
 import (
-	"bytes"
-	"encoding/binary"
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -39,42 +36,6 @@ func (f *File) Fragment(start, end int) (*File, int) {
 	line, column := f.Locate(start)
 	start -= column - 1
 	return &File{Name: f.Name, Text: strings.Clone(f.Text[start:end]), linesBefore: line - 1}, start
-}
-
-// Decode returns the text of a saved file: it drops a byte-order mark, converts
-// UTF-16, with or without a mark, and ends every line with LF. Other bytes that
-// are not UTF-8 stay as they are.
-func Decode(data []byte) string {
-	return strings.ReplaceAll(DecodeKeepingCR(data), "\r", "\n")
-}
-
-// DecodeKeepingCR is Decode for a format in which a lone CR may be data. One ends a line only if no LF does.
-func DecodeKeepingCR(data []byte) string {
-	var text string
-	switch {
-	case bytes.HasPrefix(data, []byte{0xFF, 0xFE}):
-		text = decodeUTF16(data[2:], binary.LittleEndian)
-	case bytes.HasPrefix(data, []byte{0xFE, 0xFF}):
-		text = decodeUTF16(data[2:], binary.BigEndian)
-	case len(data) > 1 && data[0] != 0 && data[1] == 0:
-		text = decodeUTF16(data, binary.LittleEndian)
-	case len(data) > 1 && data[0] == 0 && data[1] != 0:
-		text = decodeUTF16(data, binary.BigEndian)
-	default:
-		text = strings.TrimPrefix(string(data), "\uFEFF")
-	}
-	if !strings.Contains(text, "\n") {
-		return strings.ReplaceAll(text, "\r", "\n")
-	}
-	return strings.ReplaceAll(text, "\r\n", "\n")
-}
-
-func decodeUTF16(data []byte, order binary.ByteOrder) string {
-	units := make([]uint16, len(data)/2)
-	for i := range units {
-		units[i] = order.Uint16(data[2*i:])
-	}
-	return string(utf16.Decode(units))
 }
 
 func (f *File) lines() []int32 {

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/mattn/go-runewidth"
 )
 
 const (
@@ -70,35 +72,13 @@ func printable(text string) string {
 
 // blanksUnder returns white space as wide as text. It repeats tabs, so it fits any tab width.
 func blanksUnder(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		switch {
-		case r == '\t':
-			b.WriteByte('\t')
-		case unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
-		case isWide(r):
-			b.WriteString("  ")
-		default:
-			b.WriteByte(' ')
-		}
+	// The package's default follows the locale, which must not change an output.
+	widths := runewidth.Condition{StrictEmojiNeutral: true}
+	cells := strings.Split(text, "\t")
+	for i, cell := range cells {
+		cells[i] = strings.Repeat(" ", widths.StringWidth(cell))
 	}
-	return b.String()
-}
-
-// wideRanges are the East Asian wide and full-width blocks, and the emoji.
-var wideRanges = [...][2]rune{
-	{0x1100, 0x115F}, {0x2E80, 0x303E}, {0x3041, 0xA4CF}, {0xAC00, 0xD7A3},
-	{0xF900, 0xFAFF}, {0xFE10, 0xFE19}, {0xFE30, 0xFE6F}, {0xFF01, 0xFF60},
-	{0xFFE0, 0xFFE6}, {0x1F300, 0x1F64F}, {0x1F900, 0x1F9FF}, {0x20000, 0x3FFFD},
-}
-
-func isWide(r rune) bool {
-	for _, bounds := range wideRanges {
-		if bounds[0] <= r && r <= bounds[1] {
-			return true
-		}
-	}
-	return false
+	return strings.Join(cells, "\t")
 }
 
 type jsonDiagnostic struct {

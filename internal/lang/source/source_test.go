@@ -17,9 +17,14 @@ func TestLocateAndOffsetAreInverse(t *testing.T) {
 }
 
 func TestDecode(t *testing.T) {
-	for _, saved := range []string{"a\nb", "a\r\nb", "a\rb", "\xEF\xBB\xBFa\nb", "\xFF\xFEa\x00\n\x00b\x00", "\xFE\xFF\x00a\x00\r\x00b", "a\x00\n\x00b\x00", "\x00a\x00\n\x00b"} {
-		if got := Decode([]byte(saved)); got != "a\nb" {
-			t.Errorf("Decode(%q) = %q", saved, got)
+	for _, saved := range []string{"a\nb", "a\r\nb", "a\rb", "\xEF\xBB\xBFa\nb", "\xFF\xFEa\x00\n\x00b\x00", "\xFE\xFF\x00a\x00\r\x00b"} {
+		if got, err := Decode([]byte(saved)); got != "a\nb" || err != nil {
+			t.Errorf("Decode(%q) = %q, %v", saved, got, err)
+		}
+	}
+	for _, unmarked := range []string{"a\x00\n\x00b\x00", "\x00a\x00\n\x00b"} {
+		if got, err := Decode([]byte(unmarked)); err == nil {
+			t.Errorf("Decode(%q) = %q", unmarked, got)
 		}
 	}
 }
@@ -29,6 +34,7 @@ func TestText(t *testing.T) {
 	for _, c := range []struct{ text, want string }{
 		{"x\n\ta @", "f:2:4: error: bad\n\ta @\n\t  ^\n"},
 		{"/*中文*/@", "f:1:7: error: bad\n/*中文*/@\n        ^\n"},
+		{"e\u0301🚀@", "f:1:4: error: bad\ne\u0301🚀@\n   ^\n"},
 		{"\xD6\x1b@", "f:1:3: error: bad\n\uFFFD\uFFFD@\n  ^\n"},
 		{long + "@" + long, "f:1:501: error: bad\n..." + long[:80] + "@" + long[:79] + "...\n" + strings.Repeat(" ", 83) + "^\n"},
 	} {

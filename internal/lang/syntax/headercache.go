@@ -91,8 +91,8 @@ func segmentKey(place cache.Key, set *nameSet, definitions cache.Key) cache.Key 
 
 // cachedHeader returns a header with its digest. A checksum and a comparison
 // find a known one many times faster than the digest would.
-func (p *preprocessor) cachedHeader(path string, data []byte) header {
-	text := source.Decode(data)
+func (p *preprocessor) cachedHeader(path, text string) header {
+	data := []byte(text)
 	// Every key of the header's segments and chunks derives from this one.
 	identity := append(appendNumber(nil, int(p.Dialect.Features())), path...)
 	guess := cache.Key(sha256.Sum256(binary.LittleEndian.AppendUint32(identity, crc32.ChecksumIEEE(data))))

@@ -53,29 +53,24 @@ func newIncludes(input Input) includes {
 	return i
 }
 
-func (p *preprocessor) read(path string) ([]byte, error) {
+// read returns the text of a source or header.
+func (p *preprocessor) read(path string) (string, error) {
 	data, err := p.ReadFile(path)
 	// The path in the error may be one inside a sandbox.
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
 	}
-	if err == nil && len(data) > maxFileBytes {
-		err = fmt.Errorf("the file is larger than %d MiB", maxFileBytes>>20)
-	}
-	return data, err
-}
-
-func (p *preprocessor) load(path string) (*source.File, error) {
-	data, err := p.read(path)
 	switch {
 	case err != nil:
-		return nil, err
+		return "", err
+	case len(data) > maxFileBytes:
+		return "", fmt.Errorf("the file is larger than %d MiB", maxFileBytes>>20)
 	case bytes.HasPrefix(data, []byte("\x7fELF")):
-		return nil, errors.New("this is a compiled program, not SysY source; run it with qemu-riscv64")
+		return "", errors.New("this is a compiled program, not SysY source; run it with qemu-riscv64")
 	case bytes.HasPrefix(data, []byte("!<arch>\n")):
-		return nil, errors.New("this is an archive, which sysy does not link; the SysY runtime is built in, so leave libsysy.a out")
+		return "", errors.New("this is an archive, which sysy does not link; the SysY runtime is built in, so leave libsysy.a out")
 	}
-	return source.NewFile(path, source.Decode(data)), nil
+	return source.Decode(data)
 }
 
 // Include = "#" "include" ( string | "<" path ">" | macro ) .
@@ -177,18 +172,18 @@ func (p *preprocessor) loadHeader(path string) (header, error) {
 	if ok {
 		return h, nil
 	}
-	data, err := p.read(path)
+	text, err := p.read(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.EISDIR):
 	case err != nil:
 		return h, err
-	case filepath.Base(path) == runtimeHeader && bytes.Contains(data, []byte("_sysy_starttime")):
+	case filepath.Base(path) == runtimeHeader && strings.Contains(text, "_sysy_starttime"):
 		// The contest's own copy, which is C.
 		h.file = source.NewFile(path, "")
 	case p.Cache == nil:
-		h.file = source.NewFile(path, source.Decode(data))
+		h.file = source.NewFile(path, text)
 	default:
-		h = p.cachedHeader(path, data)
+		h = p.cachedHeader(path, text)
 	}
 	p.headers[path] = h
 	return h, nil

@@ -82,12 +82,12 @@ func preprocess(ctx context.Context, input Input, printing bool, log *source.Log
 	p.includes = newIncludes(input)
 	p.defineFromCommandLine()
 	for _, path := range input.Sources {
-		file, err := p.load(path)
+		text, err := p.read(path)
 		if err != nil {
 			log.Add(source.Errorf(path, "%v", err))
 			break
 		}
-		p.readFile(source.Included(file, source.Pos{}), nil)
+		p.readFile(source.Included(source.NewFile(path, text), source.Pos{}), nil)
 	}
 	return p.segments
 }

@@ -30,8 +30,12 @@ func Parse(name string, text []byte) (m *ir.Module, err error) {
 			panic(failure)
 		}
 	}()
+	decoded, err := source.Decode(text)
+	if err != nil {
+		return nil, source.Diagnostics{source.Errorf(name, "%v", err)}
+	}
 	p := newParser()
-	file := source.NewFile(name, source.Decode(text))
+	file := source.NewFile(name, decoded)
 	p.read(file)
 	if p.needsRemainder && !p.module.Has(remainderName) {
 		p.read(source.NewFile(name, remainderHelper))
