@@ -81,6 +81,20 @@ func (b *Block) SwapSuccs() {
 	b.Func.shapeVersion++
 	b.Succs[0], b.Succs[1] = b.Succs[1], b.Succs[0]
 	b.last.Aux = -b.last.Aux
+	if b.Fallback() != nil {
+		b.last.Flags ^= FallbackIfTrue | FallbackIfFalse
+	}
+}
+
+// Fallback returns the successor that b's branch marks as a fallback, or nil.
+func (b *Block) Fallback() *Block {
+	switch {
+	case b.last.Flags&FallbackIfTrue != 0:
+		return b.Succs[0]
+	case b.last.Flags&FallbackIfFalse != 0:
+		return b.Succs[1]
+	}
+	return nil
 }
 
 // ReplaceSucc moves the edge b -> from to b -> to, which must not exist yet.

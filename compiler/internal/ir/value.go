@@ -27,6 +27,10 @@ const (
 	Volatile
 	// Variadic marks a call whose callee takes Aux arguments and then any others.
 	Variadic
+	// FallbackIfTrue and FallbackIfFalse mark a branch with a target that runs only where a faster
+	// version of a loop does not apply. Loop passes spend no code on it. Layout reads only the hint.
+	FallbackIfTrue
+	FallbackIfFalse
 )
 
 // Asm is the immutable description of an inline assembly statement, as LLVM writes it.

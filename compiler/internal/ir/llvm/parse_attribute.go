@@ -215,6 +215,10 @@ func (p *funcParser) attachments(v *ir.Value) {
 			v.Aux = ir.HintLikely
 		case name == "unlikely" && op == ir.OpBranch:
 			v.Aux = ir.HintUnlikely
+		case name == "fallback.true" && op == ir.OpBranch:
+			v.Flags = ir.FallbackIfTrue
+		case name == "fallback.false" && op == ir.OpBranch:
+			v.Flags = ir.FallbackIfFalse
 		}
 		p.skipMetadata()
 	}

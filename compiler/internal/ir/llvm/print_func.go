@@ -287,6 +287,10 @@ func (p *printer) phi(v *ir.Value) {
 func (p *printer) metadata(v *ir.Value) {
 	if v.Flags&ir.Typed != 0 {
 		p.write(", !typed !{}")
+	} else if v.Flags&ir.FallbackIfTrue != 0 {
+		p.write(", !fallback.true !{}")
+	} else if v.Flags&ir.FallbackIfFalse != 0 {
+		p.write(", !fallback.false !{}")
 	}
 	switch {
 	case v.Extent != 0:

@@ -75,7 +75,7 @@ func rotate(l *analysis.Loop, forest *analysis.LoopForest) {
 	}
 	guard.ClearTerminator()
 	branch := ir.AtEnd(guard).At(test.Last().Pos).Branch(mapped(test.Last().Args[0]), test.Succs[0], test.Succs[1])
-	branch.Aux = test.Last().Aux
+	branch.Aux, branch.Flags = test.Last().Aux, test.Last().Flags
 	test.Succs[1-stays].SetPhiArgs(guard, func(phi *ir.Value) *ir.Value { return mapped(phi.PhiArg(test)) })
 
 	for v := range test.Values() {

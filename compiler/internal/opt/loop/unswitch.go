@@ -58,7 +58,7 @@ func cheapestInvariantBranch(l *form.Loop) (best *ir.Value, growth int) {
 			continue
 		}
 		condition := b.Last().Args[0]
-		if l.Defines(condition) || condition.IsConst() || condition.Op == ir.OpUndef || b.Last().Aux != ir.HintNone {
+		if l.Defines(condition) || condition.IsConst() || condition.Op == ir.OpUndef || b.Fallback() != nil {
 			continue
 		}
 		if candidates++; candidates > maxCandidates || candidates == 1 && !l.CanCopy(maxUnswitched) {

@@ -23,7 +23,7 @@ func (l *Loop) Version(condition *ir.Value) *ir.Copier {
 func (l *Loop) VersionLikely(condition *ir.Value) {
 	fork := l.Preheader()
 	l.Version(condition)
-	fork.Last().Aux = ir.HintLikely
+	fork.Last().Aux, fork.Last().Flags = ir.HintLikely, ir.FallbackIfFalse
 }
 
 // Chain lays copies of the body of a closed loop end to end.

@@ -36,13 +36,12 @@ func (l *Loop) IsEnteredOnce() bool {
 	return l.Parent == nil && l.Func.Facts.Program.IsEntry(l.Func.Func)
 }
 
-// IsFallback reports whether l is behind an unlikely branch, as is a loop that stands in where a faster form does not apply.
+// IsFallback reports whether l runs only where a faster version of it does not apply.
 func (l *Loop) IsFallback() bool {
 	b := l.Header
 	from := l.Preheader()
 	if len(from.Preds) == 1 {
 		b, from = from, from.Preds[0]
 	}
-	hint := from.Last().Aux
-	return hint == ir.HintLikely && from.Succs[1] == b || hint == ir.HintUnlikely && from.Succs[0] == b
+	return from.Fallback() == b
 }

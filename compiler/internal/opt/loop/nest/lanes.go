@@ -240,7 +240,7 @@ func (b *jammer) finishAlone(l *lane, results, values []*ir.Value) []*ir.Value {
 	rest.Copy(inner.Blocks)
 	header, latch := rest.Block(inner.Header), rest.Block(inner.Exiting)
 	b.require(b.continues(l), false, header)
-	from.Last().Aux = ir.HintUnlikely
+	from.Last().Aux, from.Last().Flags = ir.HintUnlikely, ir.FallbackIfTrue
 	var state []*ir.Value
 	for _, phi := range inner.Phis() {
 		state = append(state, l.body.Value(phi.PhiArg(inner.Exiting)))
