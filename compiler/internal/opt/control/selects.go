@@ -7,17 +7,22 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
 )
 
-// ExpandSelects turns selects into branches, and moves into each side what only that side needs.
+// ExpandSelects runs SelectsToBranches while other passes can still clean up after it.
 var ExpandSelects = &pass.Pass{
 	Name:   "expand-selects",
 	Doc:    "turn selects into branches that compute only the chosen value",
-	OnFunc: expandSelects,
+	OnFunc: func(f *pass.Func) bool { return SelectsToBranches(f.Func) },
 }
 
-// sinkUses bounds the uses of an instruction that moves into one side.
-const sinkUses = 4
+const (
+	selectWindow = 24  // instructions before a select in which others may share its branch
+	maxSinkUses  = 4   // of an instruction that sinks
+	maxSunk      = 128 // instructions for one value, so that a chain of selects takes linear time
+)
 
-func expandSelects(f *pass.Func) (changed bool) {
+// SelectsToBranches turns every select into a branch, and moves into each side what only that side needs.
+// The back end calls it too, for the selects that it makes itself and for code that is not optimized.
+func SelectsToBranches(f *ir.Func) (changed bool) {
 	// New blocks are appended, so the selects that move into them come up in turn.
 	for i := 0; i < len(f.Blocks); i++ {
 		b := f.Blocks[i]
@@ -32,31 +37,46 @@ func expandSelects(f *pass.Func) (changed bool) {
 	return changed
 }
 
-func expandSelect(v *ir.Value) {
-	head, condition := v.Block, v.Args[0]
-	join := v.SplitBefore()
-	sides := [2]*ir.Block{head.Func.NewBlock(), head.SplitEdge(join)}
-	ir.AtEnd(sides[0]).At(v.Pos).Jump(join)
-	head.AddBranch(condition, sides[0])
-	values := [2]*ir.Value{v.Args[1], v.Args[2]}
-	v.ReplaceWith(join.PrependPhi(v.Type, values[1], values[0]))
-	for i, side := range sides {
-		sinkInto(side, values[i], head)
+func expandSelect(last *ir.Value) {
+	head, condition, group := last.Block, last.Args[0], selectGroup(last)
+	join := last.SplitBefore()
+	ifTrue, ifFalse := head.Func.NewBlock(), head.SplitEdge(join)
+	ir.AtEnd(ifTrue).At(last.Pos).Jump(join)
+	head.AddBranch(condition, ifTrue)
+	for _, v := range group {
+		v.ReplaceWith(join.PrependPhi(v.Type, v.Args[2], v.Args[1]))
+	}
+	for phi := range join.Phis() {
+		Sink(phi.Args[0], head, ifFalse)
+		Sink(phi.Args[1], head, ifTrue)
 	}
 	// A side that is only an edge leaves no jump to place.
-	if sides[0].First() != sides[0].Last() && sides[1].First() != sides[1].Last() {
+	if ifTrue.First() != ifTrue.Last() && ifFalse.First() != ifFalse.Last() {
 		head.Last().Aux = guessHint(condition)
 	}
 }
 
-// sinkInto moves v from head to side if only side uses it, and then its operands likewise.
-func sinkInto(side *ir.Block, v *ir.Value, head *ir.Block) {
-	for work := []*ir.Value{v}; len(work) > 0; {
+// selectGroup returns last and the selects shortly before it that test the same
+// condition and that nothing up to last uses.
+func selectGroup(last *ir.Value) []*ir.Value {
+	group, used := []*ir.Value{last}, slices.Clone(last.Args)
+	for v, steps := last.Prev(), 0; v != nil && v.Op != ir.OpPhi && steps < selectWindow; v, steps = v.Prev(), steps+1 {
+		if v.Op == ir.OpSelect && v.Args[0] == last.Args[0] && !slices.Contains(used, v) {
+			group = append(group, v)
+		}
+		used = append(used, v.Args...)
+	}
+	return group
+}
+
+// Sink moves v from one block to the start of its successor if only that uses it, and then its operands likewise.
+func Sink(v *ir.Value, from, to *ir.Block) {
+	for work, sunk := []*ir.Value{v}, 0; len(work) > 0 && sunk < maxSunk; {
 		v, work = work[len(work)-1], work[:len(work)-1]
-		if v.Block == head && v.Op.IsPure() && v.NumUses() <= sinkUses &&
-			!slices.ContainsFunc(v.Uses(), func(use ir.Use) bool { return use.Block() != side }) {
-			v.MoveBefore(side.First())
-			work = append(work, v.Args...)
+		if v.Block == from && v.Op.IsPure() && v.NumUses() <= maxSinkUses &&
+			!slices.ContainsFunc(v.Uses(), func(use ir.Use) bool { return use.Block() != to }) {
+			v.MoveBefore(to.First())
+			work, sunk = append(work, v.Args...), sunk+1
 		}
 	}
 }

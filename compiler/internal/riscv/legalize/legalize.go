@@ -7,6 +7,7 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/control"
 	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
@@ -14,7 +15,7 @@ import (
 // preheader for each loop. It returns the analyses of the result.
 func Run(f *ir.Func, arch isa.Arch, optimize bool) *analysis.Cache {
 	f.RemoveUnreachable()
-	expandSelects(f, arch)
+	removeSelects(f, arch)
 	if optimize {
 		splitConditions(f)
 		duplicateExits(f)
@@ -85,21 +86,6 @@ func splitCondition(b *ir.Block) bool {
 		next.SwapSuccs()
 	}
 	next.Last().Aux = branch.Aux
-	sink(second, b, next, maxSinkDepth)
+	control.Sink(second, b, next)
 	return true
-}
-
-// maxSinkDepth bounds the expression that sink moves.
-const maxSinkDepth = 12
-
-// sink moves v from one block to the start of another, with the operands that
-// only it needs, if it has one use. That use must be in or at the end of the other.
-func sink(v *ir.Value, from, to *ir.Block, depth int) {
-	if depth == 0 || v.Block != from || v.NumUses() != 1 || !v.Op.IsPure() {
-		return
-	}
-	v.MoveBefore(to.First())
-	for _, arg := range v.Args {
-		sink(arg, from, to, depth-1)
-	}
 }
