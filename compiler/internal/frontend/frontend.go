@@ -4,6 +4,7 @@ package frontend
 
 import (
 	"context"
+	"errors"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/irgen"
@@ -66,7 +67,9 @@ func compile(ctx context.Context, r Request) (*Unit, source.Diagnostics) {
 		return nil, log.List
 	}
 	module, counters, err := irgen.Generate(ctx, program, irgen.Options{Library: r.Library, Keep: r.Keep, Coverage: r.Coverage})
-	if err != nil {
+	if refusal, ok := errors.AsType[source.Diagnostics](err); ok {
+		return nil, append(log.List, refusal...)
+	} else if err != nil {
 		return nil, append(log.List, source.Errorf("", "%v", err))
 	}
 	unit := &Unit{Module: module}

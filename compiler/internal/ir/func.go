@@ -18,6 +18,7 @@ type Func struct {
 	spare                []Value // values are allocated in batches
 	numValues, numBlocks int32
 	holes                int32 // dead values among the live ones in memory
+	extraArgs            int   // see Weight
 	shapeVersion         uint64
 }
 
@@ -113,6 +114,7 @@ func (f *Func) NewValue(op Op, t Type, args ...*Value) *Value {
 	f.spare = f.spare[1:]
 	v.Op, v.Type, v.ID = op, t, f.numValues
 	f.numValues++
+	f.extraArgs += max(len(args)-2, 0)
 	for _, arg := range args {
 		v.AddArg(arg)
 	}

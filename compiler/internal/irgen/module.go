@@ -25,11 +25,21 @@ type generator struct {
 	names
 	files    map[string]*ir.File
 	coverage *coverage.Unit // nil unless it is asked for
+	weight   int            // of the finished functions
 }
 
 // Generate returns the module of a program and, if asked, the map of its coverage
-// counters. It fails only if ctx is done.
-func Generate(ctx context.Context, program *sema.Program, options Options) (*ir.Module, *coverage.Unit, error) {
+// counters. It fails if ctx is done, and with source.Diagnostics if the program is too large.
+func Generate(ctx context.Context, program *sema.Program, options Options) (_ *ir.Module, _ *coverage.Unit, err error) {
+	defer func() {
+		switch thrown := recover().(type) {
+		case nil:
+		case source.Diagnostics:
+			err = thrown
+		default:
+			panic(thrown)
+		}
+	}()
 	g := &generator{program: program, module: ir.NewModule(), files: map[string]*ir.File{}}
 	g.names = newNames(program, options)
 	if options.Coverage {

@@ -3,6 +3,7 @@ package irgen
 import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/internal/lang/sema"
+	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 	"github.com/rules-sysy/rules_sysy/internal/lang/syntax"
 )
 
@@ -15,6 +16,7 @@ type function struct {
 	slots   []*ir.Value // the address of each local; for an array parameter, the parameter
 	loop    loop        // the innermost
 	strings int
+	tables  int
 	counting
 }
 
@@ -41,14 +43,24 @@ func (g *generator) lowerFunction(fn *ir.Func, d *sema.Definition) {
 		}
 	}
 	fn.RemoveUnreachable()
+	f.checkWeight(decl)
+	g.weight += fn.Weight()
 }
 
 // at returns a builder for code that comes from a node.
 func (f *function) at(node syntax.Any) ir.Builder {
+	f.checkWeight(node)
 	if f.block == nil {
 		f.block = f.fn.NewBlock()
 	}
 	return ir.AtEnd(f.block).At(f.position(node.Pos()))
+}
+
+// checkWeight abandons the module, by a panic that Generate recovers, once it exceeds the limit.
+func (f *function) checkWeight(node syntax.Any) {
+	if f.weight+f.fn.Weight() > ir.MaxWeight {
+		panic(source.Diagnostics{node.Pos().Diagnose(source.Error, ir.TooLarge)})
+	}
 }
 
 // jump ends the present block, if there is one. The jump belongs to the line of the code before it.
@@ -152,47 +164,10 @@ func (f *function) variable(v *syntax.Var) {
 	if !s.Used && f.covered == nil && (v.Init == nil || v.Init.Expr != nil && f.Fact(v.Init.Expr.ID()).IsConstant) {
 		return
 	}
-	size := s.Type.Elements() * sema.ElementSize
-	address := f.fn.NewAlloca(size)
-	f.slots[s.Slot] = address
+	f.slots[s.Slot] = f.fn.NewAlloca(s.Type.Elements() * sema.ElementSize)
 	if v.Init == nil {
 		return
 	}
 	f.coverLine(v)
-	cleared := f.countNonzero(v.Init) < s.Type.Elements() && s.Type.IsArray()
-	if cleared {
-		f.at(v).Emit(ir.OpMemset, ir.Void, address, f.fn.Const(ir.I8, 0), f.fn.Const(ir.I64, size)).Aux = 8
-	}
-	f.initialize(v.Init, s, cleared)
-}
-
-func (f *function) isZero(e syntax.Expr) bool {
-	fact := f.Fact(e.ID())
-	return fact.IsConstant && fact.Bits == 0
-}
-
-// countNonzero counts the scalars that init may set to something other than zero.
-func (f *function) countNonzero(init *syntax.Init) (count int64) {
-	if init.Expr != nil && !f.isZero(init.Expr) {
-		return 1
-	}
-	for i := range init.List {
-		count += f.countNonzero(&init.List[i])
-	}
-	return count
-}
-
-func (f *function) initialize(init *syntax.Init, s *sema.Symbol, cleared bool) {
-	for i := range init.List {
-		f.initialize(&init.List[i], s, cleared)
-	}
-	if init.Expr == nil || cleared && f.isZero(init.Expr) {
-		return
-	}
-	value := f.valueAs(basicType(s.Type.Basic), init.Expr)
-	b, address := f.at(init), f.slots[s.Slot]
-	if index := f.Fact(init.ID()).Bits; index != 0 {
-		address = b.Offset(address, int64(index)*sema.ElementSize)
-	}
-	b.Store(address, value, ir.Typed)
+	f.initialize(v, s)
 }

@@ -59,6 +59,7 @@ type parser struct {
 	named   map[string]*textType
 	files   map[string]*ir.File
 	depth   int
+	weight  int // of the finished functions
 
 	symbols  map[string]string // copies of names, so that the module does not keep the text alive
 	mentions []token           // the first of each symbol

@@ -162,6 +162,7 @@ func (p *funcParser) body(params []parameter) {
 		p.startBlock()
 	}
 	p.finish()
+	p.weight += p.f.Weight()
 }
 
 // nameOrNumber gives an empty name the next number, and keeps count of the numbers in use.
@@ -237,6 +238,9 @@ func (p *funcParser) statement() {
 	p.firstNewID = int32(p.f.NumValues())
 	v := p.instruction()
 	p.attachments(v)
+	if p.weight+p.f.Weight() > ir.MaxWeight {
+		p.failAt(name.offset, "%s", ir.TooLarge)
+	}
 	for len(p.offsets) < p.f.NumValues() {
 		p.offsets = append(p.offsets, int32(name.offset))
 	}

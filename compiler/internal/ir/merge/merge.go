@@ -40,10 +40,24 @@ func Modules(inputs []Input, keep func(name string) bool) (*ir.Module, error) {
 	for i := 0; i < len(m.work); i++ {
 		m.follow(m.work[i])
 	}
+	m.checkWeight()
 	if err := m.errors.Err(); err != nil {
 		return nil, err
 	}
 	return m.assemble(), nil
+}
+
+// checkWeight refuses inputs that are each within the limit on size, but not together.
+func (m *merger) checkWeight() {
+	weight := 0
+	for _, s := range m.work {
+		if f := m.function(s); f != nil && f.HasBody() {
+			if weight += f.Weight(); weight > ir.MaxWeight {
+				m.errorf(s, "%s", ir.TooLarge)
+				return
+			}
+		}
+	}
 }
 
 // symbol is a name as one input defines or declares it.

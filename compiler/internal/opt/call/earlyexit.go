@@ -35,8 +35,10 @@ type prefix struct {
 func inlineEarlyExits(m *pass.Module) (changed bool) {
 	graph := m.CallGraph()
 	hot := findHot(graph)
-	// Callees come first, so that their calls are as the graph lists them.
+	stubs := map[string]*ir.Func{}
+	// Callees come first, so that a function takes in their stubs before its own prefix is found.
 	for _, node := range slices.Concat(graph.Components...) {
+		inlineCalls(node.Calls, func(call *ir.Value) *ir.Func { return stubs[call.Sym] })
 		if !hot[node.Index] || !isClosed(node) || len(graph.Components[node.Component]) > 1 {
 			continue
 		}
@@ -47,7 +49,7 @@ func inlineEarlyExits(m *pass.Module) (changed bool) {
 		}
 		// Unless the callee can drop the tests they run twice, which pays only where most calls are leaves.
 		testsMove := p.isClosed()
-		if !testsMove && !recursesTwice(selfCalls(f)) {
+		if !testsMove && !recursesTwice(selfCalls(f)) || !m.Grow(f, p.size*len(node.Sites)) {
 			continue
 		}
 		m.Accept(f, "inline its early exits")
@@ -55,9 +57,8 @@ func inlineEarlyExits(m *pass.Module) (changed bool) {
 		if testsMove {
 			p.dropExits()
 		}
-		for _, call := range node.Sites {
-			inlineCall(call, stub)
-		}
+		inlineCalls(selfCalls(f), func(*ir.Value) *ir.Func { return stub })
+		stubs[f.Name] = stub
 		f.RemoveUnreachable()
 		changed = true
 	}

@@ -150,7 +150,7 @@ func (in *inliner) inlineInto(caller *analysis.CallNode) (changed bool) {
 	byDepth := slices.Clone(sites)
 	slices.SortStableFunc(byDepth, func(a, b *site) int { return b.depth - a.depth })
 	for _, s := range byDepth {
-		if s.chosen = in.pays(s, caller, size); s.chosen {
+		if s.chosen = in.pays(s, caller, size) && in.m.Grow(s.call, in.shape(s.callee).size); s.chosen {
 			size += in.shape(s.callee).size
 		}
 	}

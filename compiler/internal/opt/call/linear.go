@@ -50,7 +50,7 @@ func loopLinearRecursions(m *pass.Module) bool {
 		}
 		attempt := f.Clone()
 		r := splitAtCall(attempt, m.Program())
-		if r == nil {
+		if r == nil || !m.Grow(f, 2*f.Size()) {
 			continue
 		}
 		r.rewrite()
@@ -72,25 +72,25 @@ func loopLinearRecursions(m *pass.Module) bool {
 func inlineIntoLoops(m *pass.Module, funcs []*ir.Func) {
 	graph := analysis.NewCallGraph(m.Module)
 	loops := map[*ir.Func]*analysis.LoopForest{}
-	chosen := make([][]*ir.Value, len(funcs))
-	for i, f := range funcs {
-		for _, call := range graph.Node(f.Name).Sites {
+	chosen := map[*ir.Value]*ir.Func{}
+	for _, f := range funcs {
+		calls := slices.DeleteFunc(slices.Clone(graph.Node(f.Name).Sites), func(call *ir.Value) bool {
 			caller := call.Block.Func
 			if loops[caller] == nil {
 				loops[caller] = analysis.NewCache(caller, nil).Loops()
 			}
 			// A recursive caller would pay for the small stack at each of its own levels.
-			if caller != f && !graph.Node(caller.Name).Recursive && loops[caller].Of(call.Block) != nil {
-				chosen[i] = append(chosen[i], call)
+			return caller == f || graph.Node(caller.Name).Recursive || loops[caller].Of(call.Block) == nil
+		})
+		if size := measure(f).size * len(calls); size <= maxLinearCopies && m.Grow(f, size) {
+			for _, call := range calls {
+				chosen[call] = f
 			}
 		}
 	}
-	for i, f := range funcs {
-		if measure(f).size*len(chosen[i]) <= maxLinearCopies {
-			for _, call := range chosen[i] {
-				inlineCall(call, f)
-			}
-		}
+	// Callers come first, so that each copy is of a body as it was measured.
+	for _, node := range slices.Backward(slices.Concat(graph.Components...)) {
+		inlineCalls(node.Calls, func(call *ir.Value) *ir.Func { return chosen[call] })
 	}
 }
 

@@ -15,7 +15,7 @@ type shape struct {
 }
 
 func measure(f *ir.Func) *shape {
-	s := &shape{hasCycle: hasCycle(f)}
+	s := &shape{hasCycle: analysis.HasCycle(f)}
 	for v := range f.Values() {
 		if v.Op == ir.OpAlloca {
 			s.frame += v.Aux
@@ -25,22 +25,6 @@ func measure(f *ir.Func) *shape {
 		}
 	}
 	return s
-}
-
-// hasCycle is much cheaper than finding the loops. It removes blocks that nothing leads to, until none is left.
-func hasCycle(f *ir.Func) bool {
-	entered := make([]int32, f.NumBlocks())
-	removed := 0
-	for work := append(make([]*ir.Block, 0, 16), f.Entry()); len(work) > 0; removed++ {
-		b := work[len(work)-1]
-		work = work[:len(work)-1]
-		for _, succ := range b.Succs {
-			if entered[succ.ID]++; int(entered[succ.ID]) == len(succ.Preds) {
-				work = append(work, succ)
-			}
-		}
-	}
-	return removed < len(f.Blocks)
 }
 
 func hasNestedLoops(f *ir.Func) bool {

@@ -42,7 +42,15 @@ const (
 	wordSize     = 4
 )
 
+// Limits on the tables, in bytes.
+const (
+	maxTableSize     = headerSize + 32<<tableBits
+	maxAllTablesSize = 256 << 20
+	codeReserve      = 64 << 20
+)
+
 func memoizeAll(m *pass.Module) (changed bool) {
+	tables := tableRoom(m.Module) / maxTableSize
 	for _, component := range m.CallGraph().Components {
 		// A generation must not start inside another, as it would through a second function or thread.
 		switch node, f := component[0], component[0].Func; {
@@ -51,13 +59,26 @@ func memoizeAll(m *pass.Module) (changed bool) {
 			m.Refuse(f, "it recurses through another function")
 		case !isClosed(node):
 			m.Refuse(f, "not all its callers are known")
-		case isMemoizable(analysis.NewCache(f, m.Program()), selfCalls(f), m.Remarks):
+		case !isMemoizable(analysis.NewCache(f, m.Program()), selfCalls(f), m.Remarks):
+		case tables <= 0:
+			m.Refuse(f, "there is no room for another table among the globals")
+		case m.Grow(f, 2*f.Size()):
+			tables--
 			m.Accept(f, "memoize it")
 			memoize(m.Module, f, m.Program())
 			changed = true
 		}
 	}
 	return changed
+}
+
+// tableRoom returns how many bytes of tables fit beside the globals and the code, all of which must lie within 2 GiB.
+func tableRoom(m *ir.Module) int64 {
+	room := int64(1<<31 - codeReserve)
+	for _, g := range m.Globals {
+		room = max(room-g.Size, 0)
+	}
+	return min(room, maxAllTablesSize)
 }
 
 func isMemoizable(facts *analysis.Cache, calls []*ir.Value, remarks pass.Remarks) bool {

@@ -31,6 +31,9 @@ func inlineRecursion(m *pass.Module) (changed bool) {
 			m.Refuse(f, "it has an array, or would grow past %d instructions", maxUnfoldedSize)
 			continue
 		}
+		if !m.Grow(f, f.Size()*len(calls)) {
+			continue
+		}
 		m.Accept(f, "inline it into itself")
 		original := f.Clone()
 		for _, call := range calls {

@@ -63,7 +63,7 @@ func specialize(m *pass.Module, node *analysis.CallNode) bool {
 			}
 		}
 		label := strings.Join(labels, ".")
-		if fixed != nil && clones[label] == nil && len(clones) < maxSpecializations {
+		if fixed != nil && clones[label] == nil && len(clones) < maxSpecializations && m.Grow(call, f.Size()) {
 			clone := addClone(m.Module, f, label)
 			retarget(clone, f.Name, clone.Name)
 			for _, i := range fixed {
@@ -74,10 +74,10 @@ func specialize(m *pass.Module, node *analysis.CallNode) bool {
 		if clone := clones[label]; clone != nil {
 			m.Accept(call, "call a copy for %d of its arguments", len(fixed))
 			call.Sym = clone.Name
-		} else if fixed != nil {
-			m.Refuse(call, "the callee has %d copies already", maxSpecializations)
-		} else {
+		} else if fixed == nil {
 			m.Refuse(call, "no constant argument would make the callee much cheaper")
+		} else if len(clones) == maxSpecializations {
+			m.Refuse(call, "the callee has %d copies already", maxSpecializations)
 		}
 	}
 	return len(clones) > 0

@@ -1,6 +1,20 @@
 package call
 
-import "github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+)
+
+// inlineCalls replaces each of a function's calls, given in order, by the body that choose returns, if any.
+// Going backward, splitting a block moves each instruction once.
+func inlineCalls(calls []*ir.Value, choose func(call *ir.Value) *ir.Func) {
+	for _, call := range slices.Backward(calls) {
+		if callee := choose(call); callee != nil {
+			inlineCall(call, callee)
+		}
+	}
+}
 
 // inlineCall replaces call by a copy of the body of callee, which is not the calling function itself.
 func inlineCall(call *ir.Value, callee *ir.Func) {

@@ -20,7 +20,7 @@ var SinkInitializers = &pass.Pass{
 // localArray is an alloca that does not escape, and all that is done with it.
 type localArray struct {
 	alloca *ir.Value
-	writes []*ir.Value // the plain stores and memsets
+	writes []*ir.Value // the plain stores, the memsets and the copies of constants
 	others []*ir.Value
 	// readOnly says that the others only read it.
 	readOnly bool
@@ -48,7 +48,7 @@ func (a *localArray) findUses(program *analysis.Program) bool {
 				addresses = append(addresses, v)
 			case access&analysis.Capture != 0 || access == 0 && v.Op != ir.OpCall:
 				return false
-			case v.Op == ir.OpStore || v.Op == ir.OpMemset:
+			case v.Op == ir.OpStore || v.Op == ir.OpMemset || copiedConstant(v, program) != nil:
 				a.writes = append(a.writes, v)
 			default:
 				a.others, a.readOnly = append(a.others, v), a.readOnly && access&analysis.Write == 0

@@ -92,26 +92,29 @@ func (r *moduleRun) pass(p *Pass) bool {
 	return changed
 }
 
-func (r *moduleRun) optimizeFuncs(steps []Step, funcs []*ir.Func) bool {
+func (r *moduleRun) optimizeFuncs(steps []Step, funcs []*ir.Func) (anyChanged bool) {
 	if r.err != nil {
 		return false
 	}
 	r.graph = nil // instructions may move even if no function changes
 	funcs = slices.DeleteFunc(slices.Clone(funcs), func(f *ir.Func) bool { return !f.HasBody() })
-	values := 0
-	for _, f := range funcs {
-		values += f.NumValues()
-	}
 	b := batch{r, steps, r.summaries(), sha256.Sum256(fmt.Append(nil, describe(steps), r.Target, r.Skip, r.Positions))}
-	changed, results := make([]bool, len(funcs)), make([][]byte, len(funcs))
-	concurrent := values >= parallelValues && !r.watched()
-	r.err = parallel.ForEach(r.ctx, "the optimizer", len(funcs), concurrent, func(i int) (err error) {
-		results[i], changed[i], err = b.optimize(funcs[i])
-		return err
+	fingerprints := make(map[*ir.Func][]byte, len(funcs))
+	r.withinBudget(steps, funcs, func(chunk []*ir.Func) {
+		if r.err != nil {
+			return
+		}
+		changed, results := make([]bool, len(chunk)), make([][]byte, len(chunk))
+		concurrent := countValues(chunk) >= parallelValues && !r.watched()
+		r.err = parallel.ForEach(r.ctx, "the optimizer", len(chunk), concurrent, func(i int) (err error) {
+			results[i], changed[i], err = b.optimize(chunk[i])
+			return err
+		})
+		for i, f := range chunk {
+			fingerprints[f] = results[i]
+		}
+		anyChanged = anyChanged || slices.Contains(changed, true)
 	})
-	r.fingerprints = make(map[*ir.Func][]byte, len(funcs))
-	for i, f := range funcs {
-		r.fingerprints[f] = results[i]
-	}
-	return slices.Contains(changed, true)
+	r.fingerprints = fingerprints
+	return anyChanged
 }

@@ -83,6 +83,8 @@ type Module struct {
 
 	run  *moduleRun
 	pass *Pass
+
+	growth, allowedGrowth int // see Grow
 }
 
 // Program returns the summaries as of the start of the pass.

@@ -1,6 +1,7 @@
 package asm
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/rules-sysy/rules_sysy/internal/isa"
@@ -12,14 +13,25 @@ const (
 	extendedJumpBytes = 36
 )
 
-// ExtendJumps rewrites the branches and jumps of one function that may span more
+// ExtendJumps is JumpExtender.Extend for a function that is alone in its unit.
+func ExtendJumps(function []Stmt) []Stmt { return new(JumpExtender).Extend(function) }
+
+// JumpExtender extends the jumps of a unit's functions. To measure inline assembly it has to
+// expand macros and repeats, which share one limit across the unit, as they do in Assemble.
+type JumpExtender struct {
+	expanded expansion
+	offsets  []int64 // scratch space
+}
+
+// Extend rewrites the branches and jumps of one function that may span more
 // than the 1 MiB that jal reaches, which GNU as cannot relax. It needs no free
 // register: ra is parked on the stack and recovered by a pad before the target.
 // A function of ordinary size is returned as it is.
-func ExtendJumps(function []Stmt) []Stmt {
-	offsets := make([]int64, len(function)+1)
+func (e *JumpExtender) Extend(function []Stmt) []Stmt {
+	offsets := slices.Grow(e.offsets[:0], len(function)+1)[:len(function)+1]
+	e.offsets = offsets
 	for i := range function {
-		offsets[i+1] = offsets[i] + sizeBound(&function[i])
+		offsets[i+1] = offsets[i] + e.sizeBound(&function[i])
 	}
 	if offsets[len(function)] < jumpReach {
 		return function
@@ -78,7 +90,7 @@ func isLocalJump(stmt *Stmt) bool {
 }
 
 // sizeBound returns the most bytes that stmt can take.
-func sizeBound(stmt *Stmt) int64 {
+func (e *JumpExtender) sizeBound(stmt *Stmt) int64 {
 	switch stmt.Kind {
 	case KindInstruction:
 		switch {
@@ -94,20 +106,20 @@ func sizeBound(stmt *Stmt) int64 {
 	case KindAlign:
 		return stmt.Imm
 	case KindInline:
-		return inlineSizeBound(stmt)
+		return e.inlineSizeBound(stmt)
 	}
 	return stmt.dataSize()
 }
 
 // inlineSizeBound parses the text alone. If it depends on other asm statements,
 // or is wrong, which Assemble will report, its length has to do as an estimate.
-func inlineSizeBound(stmt *Stmt) (size int64) {
-	unit, err := Parse(stmt.Name, stmt.Sym, Options{Arch: ^isa.Arch(0)})
+func (e *JumpExtender) inlineSizeBound(stmt *Stmt) (size int64) {
+	unit, err := parseSharing(stmt.Name, stmt.Sym, Options{Arch: ^isa.Arch(0)}, &e.expanded)
 	if err != nil {
 		return extendedJumpBytes * int64(len(stmt.Sym))
 	}
 	for i := range unit.Stmts {
-		size += sizeBound(&unit.Stmts[i])
+		size += e.sizeBound(&unit.Stmts[i])
 	}
 	return size
 }

@@ -36,6 +36,9 @@ type input struct {
 	depth   int
 }
 
+// expansion counts what macros, repeats and includes have made.
+type expansion struct{ bytes, stmts int }
+
 type parser struct {
 	cursor
 	options
@@ -46,7 +49,7 @@ type parser struct {
 	origin   string // the file that the last statement came from
 	errors   source.Diagnostics
 	stopped  bool
-	expanded struct{ bytes, stmts int }
+	expanded expansion
 
 	constants     map[string]int64
 	labels        map[string]spot // every symbol defined so far
@@ -73,13 +76,18 @@ func newParser(name string, start options) *parser {
 
 // Parse reads assembly in the syntax of GNU as.
 func Parse(name, text string, settings Options) (*Unit, error) {
+	return parseSharing(name, text, settings, &expansion{})
+}
+
+// parseSharing is Parse for a text that shares the limits on expansion with others. It adds its share to expanded.
+func parseSharing(name, text string, settings Options, expanded *expansion) (*Unit, error) {
 	if len(text) > maxSourceBytes {
 		return nil, source.Diagnostics{source.Errorf(name, "assembly source is larger than %d MiB", maxSourceBytes>>20)}
 	}
 	unit := &Unit{Name: name, Arch: cmp.Or(settings.Arch, isa.RV64GC)}
 	pass := func(earlier *parser) *parser {
 		p := newParser(name, unit.options())
-		p.include, p.distances = settings.Include, startOfFile(earlier)
+		p.include, p.distances, p.expanded = settings.Include, startOfFile(earlier), *expanded
 		p.stmts = make([]Stmt, 0, min(strings.Count(text, "\n")+1, len(text)/4, maxStatements))
 		p.run(fileInput(name, text))
 		return p
@@ -89,6 +97,7 @@ func Parse(name, text string, settings Options) (*Unit, error) {
 		p.stmts = nil
 		p = pass(p)
 	}
+	*expanded = p.expanded
 	if len(p.errors) > 0 {
 		return nil, p.errors
 	}

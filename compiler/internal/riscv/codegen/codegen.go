@@ -43,8 +43,9 @@ func Generate(ctx context.Context, m *ir.Module, options Options) (*asm.Unit, er
 		}
 	}
 	parts := [][]asm.Stmt{{asm.Section(".text")}}
+	var jumps asm.JumpExtender
 	for _, fn := range p.order {
-		parts = append(parts, fn.code.stmts)
+		parts = append(parts, jumps.Extend(fn.code.stmts))
 	}
 	parts = append(append(parts, p.routines()...), p.data())
 	return &asm.Unit{Arch: options.Arch, Stmts: slices.Concat(parts...)}, nil

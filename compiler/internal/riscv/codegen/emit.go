@@ -45,7 +45,7 @@ func emit(f *mir.Func, source *ir.Func, debug bool) []asm.Stmt {
 	if debug {
 		e.out = append(e.out, asm.FrameEnd())
 	}
-	e.out = asm.ExtendJumps(append(e.out, asm.End(f.Name)))
+	e.out = append(e.out, asm.End(f.Name))
 	if len(e.tables) == 0 {
 		return e.out
 	}
