@@ -21,6 +21,7 @@ var CorrectOrder = before(scalar.LowerFloatCompares, "it may change the sign of 
 var ProfitableOrder = slices.Concat(
 	before(call.InlineRecursion, "it would see a function that is too large, and memoize only every other level", call.Memoize),
 	before(nest.Jam, "the copies of the body would hide the nest", nest.Fuse, nest.Interchange, nest.Block),
+	before(loop.LateSplit, "the copy of the interior hides the nest", nestPasses...),
 	before(memory.LoadPRE, "values carried between iterations hide the nest", nestPasses...),
 	before(lower.Common, "the partial sums are made of the loads that it carries", memory.LoadPRE),
 	before(lower.Reduce, "it reasons about subscripts, not pointers", append(nestPasses, loop.Idiom, loop.GuardedIdiom)...),

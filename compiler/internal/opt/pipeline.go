@@ -32,9 +32,9 @@ var Pipeline = pass.Once("optimize",
 		call.PassGlobals, call.EarlyExits, call.ProgramRanges,
 
 		// Loop nests: take their conditions out, reorder them, then skip or share iterations.
-		loop.Unswitch, loop.Split, loop.Peel, loop.IdleExit, cleanup, loopCleanup, memoryCleanup,
+		loop.Unswitch, loop.Split, loop.IdleExit, cleanup, loopCleanup, memoryCleanup,
 		nest.Fuse, pass.Repeat("reorder", 2, nest.Interchange, loop.LICM, cleanup), memoryCleanup,
-		nest.Reuse, loop.GuardedIdiom, nest.Block, nest.Jam, loop.Interior,
+		nest.Reuse, loop.GuardedIdiom, nest.Block, nest.Jam, loop.LateSplit,
 		cleanup, memoryCleanup, deepScalar,
 
 		// Cheap forms for canonical ones, before unrolling multiplies them.

@@ -17,11 +17,13 @@ import (
 
 func TestEveryPassHasCasesBothWays(t *testing.T) {
 	for p := range pass.Passes(opt.Pipeline) {
-		near, _ := filepath.Glob("*/testdata/" + p.Name + ".txtar")
-		far, _ := filepath.Glob("*/*/testdata/" + p.Name + ".txtar")
+		name, _, late := strings.Cut(p.Name, ":")
+		near, _ := filepath.Glob("*/testdata/" + name + ".txtar")
+		far, _ := filepath.Glob("*/*/testdata/" + name + ".txtar")
 		if !slices.ContainsFunc(append(near, far...), func(path string) bool {
 			cases := tooltest.Read(t, path)
-			return strings.Contains(cases, ".want --") && strings.Contains(cases, "; must not fire")
+			return strings.Contains(cases, ".want --") && strings.Contains(cases, "; must not fire") &&
+				(!late || strings.Contains(cases, "; passes: "+p.Name))
 		}) {
 			t.Errorf("%s needs a case where it fires and one where it must not", p.Name)
 		}
