@@ -41,7 +41,7 @@ var Pipeline = pass.Once("optimize",
 		scalar.GCM, scalar.LowerDivision, control.MergeRangeChecks, tidy, scalar.GCM,
 
 		// Loops for the machine: fewer loads, pointers for subscripts, fewer tests.
-		loop.LICM, loop.ConditionalUpdates, loop.Reload, loop.Loads, memory.LoadPRE, lower.Common,
+		loop.LICM, loop.ConditionalUpdates, memory.LateRedundantLoads, lower.Common,
 		lower.Reduce, cleanup, lower.Unroll, loop.LICM,
 
 		// Addresses and branches for the machine.

@@ -2,7 +2,6 @@ package loop
 
 import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/depend"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/form"
 )
@@ -33,5 +32,5 @@ func (c *conflicts) touches(v, access *ir.Value, location *analysis.Location, re
 		return true
 	}
 	c.fuel -= dependenceCost
-	return depend.NewTester(c.Scev, c.Forest, c.Memory).MayOverlap(v, access, c.Loop.Loop)
+	return c.Tester().MayOverlap(v, access, c.Loop.Loop)
 }

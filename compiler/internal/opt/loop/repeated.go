@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/depend"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/scev"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/form"
@@ -63,7 +62,7 @@ func initializes(l *form.Loop, write, load *ir.Value) bool {
 		return false
 	}
 	// Each loop around the store must sweep one of its subscripts over all that the load's can be.
-	tester, reader := depend.NewTester(l.Scev, l.Forest, l.Memory), l.Forest.Of(load.Block)
+	tester, reader := l.Tester(), l.Forest.Of(load.Block)
 	swept, b := 0, write.Block
 	for ; !l.Owns(b); b, swept = l.Forest.Of(b).Preheader(), swept+1 {
 		sweep := l.With(l.Forest.Of(b))

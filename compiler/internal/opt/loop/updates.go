@@ -5,12 +5,13 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/form"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/memory"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
 )
 
 // ConditionalUpdates turns x = min(x, y), and like choices between what is there and a
 // new value, into a branch round the update. Where the choice takes a branch anyway, that
-// saves a move. For x in memory it also lets Reload hoist what the store may overwrite.
+// saves a move. For x in memory it also lets LateRedundantLoads hoist what the store may overwrite.
 var ConditionalUpdates = &pass.Pass{
 	Name:      "conditional-updates",
 	Doc:       "skip a store or a move in the iterations that would keep what is there",
@@ -35,7 +36,7 @@ func guardUpdates(l *form.Loop) (changed bool) {
 			updates, records[v] = append(updates, v), record
 		} else if v.Op == ir.OpStore && form.IsPlainAccess(v) {
 			updates = append(updates, v)
-		} else if form.IsPlainAccess(v) && !l.Defines(v.Args[0]) && len(fixedLoads) < maxReloadedPerLoop {
+		} else if form.IsPlainAccess(v) && !l.Defines(v.Args[0]) && len(fixedLoads) < memory.MaxReloadedPerLoop {
 			fixedLoads = append(fixedLoads, v)
 		}
 	}

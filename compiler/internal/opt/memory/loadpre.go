@@ -3,16 +3,64 @@ package memory
 import (
 	"slices"
 
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/form"
 )
 
 const (
 	maxJoinDistance = 4 // blocks from a load up to the join that it may move above
 	maxAddressDepth = 6
+	maxReloads      = 2 // of one address, in its loop
 )
 
-// complete makes the value of load, just searched for, known on every path, with at most one new load.
-func (r *loadRemover) complete(load *ir.Value) bool {
+// MaxReloadedPerLoop is how many invariant addresses of one loop may have their values kept in registers.
+const MaxReloadedPerLoop = 4
+
+// completeInLoop makes the value at an invariant address known on every path to load. It
+// loads it before the loop, and again after each write that is rarer than load.
+func (r *loadRemover) completeInLoop(loop *form.Loop, load *ir.Value, i int, l *analysis.Location) bool {
+	if loop.Defines(load.Args[0]) || len(loop.Blocks) == 1 || !loop.IsInnermost() || r.reloads[loop.Loop] == MaxReloadedPerLoop {
+		return false
+	}
+	r.reloads[loop.Loop]++
+	preheader, tests := loop.Preheader(), 0
+	// The test covers one run of the loop, so the search stops at the preheader.
+	r.isApart = func(store *ir.Value) bool {
+		tests++
+		return tests <= maxDependenceTests && loop.Defines(store) && !loop.Tester().MayOverlap(store, load, loop.Loop)
+	}
+	_, unknown := r.start(load.Block, i, l, load.Type)
+	found := preheader != nil && !unknown && r.explore(load.Block, l, true, preheader)
+	r.isApart = nil
+	reloads := 0
+	if !found || slices.ContainsFunc(r.visits, func(at visit) bool {
+		if !at.unknown || at.block == preheader {
+			return false
+		}
+		reloads++
+		return reloads > maxReloads || !isRarer(loop, at.block, load.Block)
+	}) || !loop.Safety().CanLoad(load) {
+		return false
+	}
+	for i, at := range r.visits {
+		if at.unknown {
+			r.visits[i].value = r.insertLoad(load, at.block, nil, 0)
+		}
+	}
+	return true
+}
+
+// isRarer reports whether b runs only in iterations that run other too, and not in all of them.
+func isRarer(l *form.Loop, b, other *ir.Block) bool {
+	if l.Dom.Dominates(other, l.Latch()) {
+		return !l.Dom.Dominates(b, l.Latch())
+	}
+	return b != other && l.Dom.Dominates(other, b)
+}
+
+// completeAtJoin makes the value of load, just searched for, known on every path, with at most one new load.
+func (r *loadRemover) completeAtJoin(load *ir.Value) bool {
 	if !slices.ContainsFunc(r.visits, func(at visit) bool { return at.unknown }) {
 		return true
 	}
@@ -31,7 +79,7 @@ func (r *loadRemover) complete(load *ir.Value) bool {
 	if edge < 0 || slices.ContainsFunc(sources[edge+1:], lacks) || !r.mayMove(load, chain, chain[0].Preds[edge]) {
 		return false
 	}
-	moved := r.insertLoad(load, chain, edge)
+	moved := r.insertLoad(load, r.blockOnEdge(chain[0], edge), chain, edge)
 	sources[edge] = int32(len(r.visits))
 	r.visits = append(r.visits, visit{block: moved.Block, value: moved})
 	return true
@@ -54,7 +102,7 @@ func (r *loadRemover) spreadUnknown(join int32) {
 // mayMove reports whether it is safe, and pays, to run load on the edge from pred into chain.
 func (r *loadRemover) mayMove(load *ir.Value, chain []*ir.Block, pred *ir.Block) bool {
 	join := chain[0]
-	loop := r.loops.Of(join)
+	loop := r.loops.Forest.Of(join)
 	isHeader := loop != nil && loop.Header == join
 	if isHeader && loop.Contains(pred) || !canRecompute(load.Args[0], chain, maxAddressDepth) {
 		return false
@@ -86,22 +134,27 @@ func canRecompute(v *ir.Value, chain []*ir.Block, depth int) bool {
 		!slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return !canRecompute(arg, chain, depth-1) })
 }
 
-func (r *loadRemover) insertLoad(load *ir.Value, chain []*ir.Block, edge int) *ir.Value {
-	join := chain[0]
+// blockOnEdge returns a block that runs just when join is entered by an edge.
+func (r *loadRemover) blockOnEdge(join *ir.Block, edge int) *ir.Block {
 	b := join.Preds[edge]
 	if len(b.Succs) > 1 {
 		b = b.SplitEdge(join)
 		r.blocks, r.visitsOf = append(r.blocks, nil), append(r.visitsOf, [visitsPerBlock]int32{})
-		loop := r.loops.Of(join)
+		loop := r.loops.Forest.Of(join)
 		if loop != nil && loop.Header == join {
 			loop = loop.Parent
 		}
-		r.loops.Add(b, loop)
+		r.loops.Forest.Add(b, loop)
 	}
+	return b
+}
+
+// insertLoad copies load to the end of b, with the part of its address that is in chain, as the edge into that gives it.
+func (r *loadRemover) insertLoad(load *ir.Value, b *ir.Block, chain []*ir.Block, edge int) *ir.Value {
 	var recompute func(*ir.Value) *ir.Value
 	recompute = func(v *ir.Value) *ir.Value {
 		switch {
-		case !slices.Contains(chain, v.Block):
+		case v != load && !slices.Contains(chain, v.Block):
 			return v
 		case v.Op == ir.OpPhi:
 			return v.Args[edge]

@@ -4,8 +4,7 @@ import (
 	"testing"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/memory"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/opttest"
 )
 
-func TestPasses(t *testing.T) { opttest.Run(t, opt.Pipeline, memory.LoadPRE) }
+func TestPasses(t *testing.T) { opttest.Run(t, opt.Pipeline) }

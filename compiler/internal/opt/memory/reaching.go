@@ -17,6 +17,8 @@ type reachingSearch struct {
 	typ ir.Type
 	// expected, if set, is the only value of interest. A store of it that may overlap does no harm.
 	expected *ir.Value
+	// isApart, if set, may clear a plain store that alias analysis cannot.
+	isApart  func(store *ir.Value) bool
 	visits   []visit                 // the first stands for the start of the block where the search began
 	edges    []int32                 // the space of all sources
 	visitsOf [][visitsPerBlock]int32 // by block id; stale unless that visit is of the block
@@ -87,7 +89,7 @@ func (s *reachingSearch) effectOf(a *access, l *analysis.Location) (value *ir.Va
 		if overlap == analysis.MustAlias && a.Args[1].Type == s.typ && a.Flags&ir.Volatile == 0 {
 			return a.Args[1], false
 		}
-		return nil, overlap != analysis.NoAlias && a.Args[1] != s.expected
+		return nil, overlap != analysis.NoAlias && a.Args[1] != s.expected && (s.isApart == nil || a.Flags&ir.Volatile != 0 || !s.isApart(a.Value))
 	case ir.OpMemset:
 		if fill, ok := a.Args[1].Int(); ok && s.fills(s.locate(a), l, fill) {
 			return s.f.Const(s.typ, analysis.FilledBits(s.typ, fill)), false
@@ -137,7 +139,8 @@ func (s *reachingSearch) initialValue(g *ir.Global, l *analysis.Location) *ir.Va
 }
 
 // explore goes on from the start of origin. Unless partial, it fails at the first path that brings no value.
-func (s *reachingSearch) explore(origin *ir.Block, l *analysis.Location, partial bool) bool {
+// It does not look above the block top, if there is one.
+func (s *reachingSearch) explore(origin *ir.Block, l *analysis.Location, partial bool, top *ir.Block) bool {
 	if s.visitsOf == nil {
 		s.visitsOf = make([][visitsPerBlock]int32, s.f.NumBlocks())
 	}
@@ -148,7 +151,7 @@ func (s *reachingSearch) explore(origin *ir.Block, l *analysis.Location, partial
 	for i := 1; i < len(s.visits); i++ {
 		at := &s.visits[i]
 		at.value, at.unknown = s.scan(at.block, len(s.blocks[at.block.ID]), at.location)
-		if at.value == nil && !at.unknown && !s.visitPreds(i) {
+		if at.value == nil && !at.unknown && (at.block == top || !s.visitPreds(i)) {
 			s.visits[i].unknown = true
 		}
 		if s.visits[i].unknown && !partial {

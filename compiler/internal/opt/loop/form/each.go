@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/scev"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
 )
 
@@ -33,8 +32,8 @@ func Each(f *pass.Func, rounds int, transform func(*Loop) bool) (changed bool) {
 }
 
 func eachOnce(f *pass.Func, transform func(*Loop) bool) (changed bool) {
-	forest, dom := f.Facts.Loops(), f.Facts.Dominators()
-	l := &Loop{Func: f, Forest: forest, Dom: dom, Scev: scev.For(f.Facts), Memory: f.Facts.Memory()}
+	l := Loops(f)
+	forest := l.Forest
 	var skipped map[*analysis.Loop]bool
 	skip := func(loop *analysis.Loop) {
 		if skipped == nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/depend"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/scev"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
@@ -20,6 +21,14 @@ type Loop struct {
 	Scev   *scev.Analysis
 	Memory *analysis.Memory
 }
+
+// Loops returns the facts about f with no loop chosen yet. With chooses one.
+func Loops(f *pass.Func) *Loop {
+	return &Loop{Func: f, Forest: f.Facts.Loops(), Dom: f.Facts.Dominators(), Scev: scev.For(f.Facts), Memory: f.Facts.Memory()}
+}
+
+// Tester returns a dependence tester for the function.
+func (l *Loop) Tester() *depend.Tester { return depend.NewTester(l.Scev, l.Forest, l.Memory) }
 
 // With returns another loop of the same function.
 func (l *Loop) With(other *analysis.Loop) *Loop {
