@@ -13,7 +13,7 @@ func (p *Program) AppendFingerprint(out []byte, f *ir.Func) []byte {
 	own := p.funcFacts(f.Name)
 	out = appendNumbers(appendFlags(out, own.isEntry), int64(len(own.pointers)))
 	for _, param := range own.pointers {
-		out = appendNumbers(p.appendObjects(out, param.objects), int64(param.shares), param.extent, param.align)
+		out = appendNumbers(p.appendObjects(out, param.objects), int64(param.shares), param.dereferenceable, param.align)
 		out = appendFlags(out, param.writable)
 	}
 	seen := map[string]bool{}

@@ -11,11 +11,11 @@ const trackedParams = 64
 
 // paramFacts holds for a pointer parameter in every call.
 type paramFacts struct {
-	objects  objectSet // what it may point into, besides private allocas of callers
-	shares   uint64    // the parameters that may point into the same object
-	extent   int64     // the bytes from it on that are there to be read
-	align    int64
-	writable bool
+	objects         objectSet // what it may point into, besides private allocas of callers
+	shares          uint64    // the parameters that may point into the same object
+	dereferenceable int64     // the bytes from it on that are there to be read
+	align           int64
+	writable        bool
 }
 
 func unknownParam() paramFacts {
@@ -32,7 +32,7 @@ func (s *summarizer) startParams(node *CallNode) {
 		if facts.pointers == nil {
 			facts.pointers = make([]paramFacts, len(node.Func.Params))
 		}
-		facts.pointers[i] = paramFacts{extent: math.MaxInt32, align: maxAlign, writable: true}
+		facts.pointers[i] = paramFacts{dereferenceable: math.MaxInt32, align: maxAlign, writable: true}
 		if node.Open || len(node.Sites) == 0 {
 			facts.pointers[i] = unknownParam()
 		}
@@ -75,9 +75,9 @@ func (m *Memory) weakenParams(params []paramFacts, call *ir.Value, inCycle bool)
 		changed = facts.objects.add(m.objects(root)) || changed
 		facts.writable = facts.writable && m.Writable(root)
 		facts.align = min(facts.align, m.Alignment(arg))
-		if extent := m.extent(arg); extent < facts.extent {
-			if facts.extent = extent; inCycle {
-				facts.extent = 0
+		if bytes := m.dereferenceable(arg); bytes < facts.dereferenceable {
+			if facts.dereferenceable = bytes; inCycle {
+				facts.dereferenceable = 0
 			}
 		}
 		for j, other := range call.Args[:min(len(call.Args), trackedParams)] {
@@ -85,7 +85,7 @@ func (m *Memory) weakenParams(params []paramFacts, call *ir.Value, inCycle bool)
 				facts.shares |= 1 << j
 			}
 		}
-		changed = changed || facts.shares != before.shares || facts.extent != before.extent ||
+		changed = changed || facts.shares != before.shares || facts.dereferenceable != before.dereferenceable ||
 			facts.align != before.align || facts.writable != before.writable
 	}
 	return changed

@@ -135,7 +135,7 @@ func (m *Memory) ObjectSize(root *ir.Value) int64 {
 	case ir.OpAlloca:
 		return root.Aux
 	case ir.OpParam:
-		return m.param(root).extent
+		return m.param(root).dereferenceable
 	case ir.OpGlobal:
 		if g := m.program.Global(root.Sym); g != nil && g.Linkage != ir.Weak {
 			return g.Size
@@ -158,7 +158,7 @@ func (m *Memory) Writable(root *ir.Value) bool {
 	return root.Op == ir.OpAlloca
 }
 
-func (m *Memory) extent(address *ir.Value) int64 {
+func (m *Memory) dereferenceable(address *ir.Value) int64 {
 	base, offset := SplitOffset(address)
 	if offset < 0 {
 		return 0
@@ -167,7 +167,9 @@ func (m *Memory) extent(address *ir.Value) int64 {
 }
 
 // SafeToLoad reports whether size bytes at address may be read wherever address is available.
-func (m *Memory) SafeToLoad(address *ir.Value, size int64) bool { return size <= m.extent(address) }
+func (m *Memory) SafeToLoad(address *ir.Value, size int64) bool {
+	return size <= m.dereferenceable(address)
+}
 
 // Alignment returns a power of two, at most 8, that divides address.
 func (m *Memory) Alignment(address *ir.Value) int64 {

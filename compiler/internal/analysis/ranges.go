@@ -63,8 +63,8 @@ func (r *Ranges) defined(v *ir.Value, depth int) Range {
 		return r.known[v.ID]
 	case depth > 0 && v.Block != nil && v.Op.IsPure():
 		return r.transfer(v, depth-1)
-	case v.Extent != 0 && v.Type.IsInt():
-		return Range{0, v.Extent - 1}
+	case v.ValueBound != 0 && v.Type.IsInt():
+		return Range{0, v.ValueBound - 1}
 	}
 	return fullRange(v.Type)
 }

@@ -8,7 +8,7 @@ func (f *Func) Clone() *Func {
 	clone := &Func{Name: f.Name, Linkage: f.Linkage, Result: f.Result, Variadic: f.Variadic, Pos: f.Pos}
 	clone.spare = newValues(len(f.Params) + f.Size())
 	for _, param := range f.Params {
-		clone.AddParam(param.Type).Extent = param.Extent
+		clone.AddParam(param.Type).ValueBound = param.ValueBound
 	}
 	clone.copyBody(f)
 	return clone

@@ -14,7 +14,7 @@ func (f *Func) CopyValue(v *Value, mapArg func(*Value) *Value) *Value {
 
 func (f *Func) copyWithoutArgs(v *Value) *Value {
 	c := f.NewValue(v.Op, v.Type)
-	c.Flags, c.Aux, c.Extent, c.Sym, c.Asm, c.Pos = v.Flags, v.Aux, v.Extent, v.Sym, v.Asm, v.Pos
+	c.Flags, c.Aux, c.Extent, c.ValueBound, c.Sym, c.Asm, c.Pos = v.Flags, v.Aux, v.Extent, v.ValueBound, v.Sym, v.Asm, v.Pos
 	return c
 }
 

@@ -118,7 +118,8 @@ func (w *fingerprint) value(v *Value) {
 	if v.Aux != 0 {
 		parts |= hasAux
 	}
-	if v.Flags != 0 || v.Op == OpGlobal || v.Op == OpCall || v.Op == OpAsm || v.Op.HasExtent() && v.Extent != 0 {
+	if v.Flags != 0 || v.Op == OpGlobal || v.Op == OpCall || v.Op == OpAsm || v.Op == OpIndex && v.Extent != 0 ||
+		v.Op.HasValueBound() && v.ValueBound != 0 {
 		parts |= hasRest
 	}
 	w.out = append(w.out, byte(v.Op), parts)
@@ -129,7 +130,7 @@ func (w *fingerprint) value(v *Value) {
 		return
 	}
 	w.out = append(w.out, byte(v.Flags))
-	w.int(v.Extent)
+	w.int(v.Extent | v.ValueBound) // no operation has both
 	w.text(v.Sym)
 	if v.Op == OpAsm {
 		w.text(v.Asm.Template)

@@ -71,7 +71,7 @@ func TestFingerprintSeesEveryField(t *testing.T) {
 		"op":       func(v *Value) { v.Op = OpAdd },
 		"flags":    func(v *Value) { v.Flags = Volatile },
 		"aux":      func(v *Value) { v.Aux = 1 },
-		"extent":   func(v *Value) { v.Block.Func.Params[0].Extent = 1 },
+		"bound":    func(v *Value) { v.Block.Func.Params[0].ValueBound = 1 },
 		"operand":  func(v *Value) { v.SetArg(1, v.Block.Func.Const(I32, 2)) },
 		"position": func(v *Value) { v.Pos.Line = 3 },
 		"targets":  func(v *Value) { v.Block.SwapSuccs() },
@@ -129,7 +129,7 @@ func TestRestoreReadsFingerprintsBack(t *testing.T) {
 	large, next := countdown()
 	b := Before(next).At(Pos{&File{"a.sy"}, 3, 4})
 	b.Emit(OpAsm, Void, large.Global("g")).Asm = &Asm{"mv $0, $1", "=r,r", []Type{I32}}
-	b.Call("f", I32, large.Undef(I32)).Extent = 9
+	b.Call("f", I32, large.Undef(I32)).ValueBound = 9
 	next.SplitBefore()
 	f, _ := countdown()
 	for _, want := range []*Func{large, small, large} {

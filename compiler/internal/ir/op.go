@@ -181,8 +181,8 @@ func (op Op) IsCommutative() bool { return ops[op].traits&commutative != 0 }
 // IsAssociative reports whether a chain of op may be regrouped.
 func (op Op) IsAssociative() bool { return ops[op].traits&associative != 0 }
 
-// HasExtent reports whether Value.Extent means anything for this operation. For others it stays zero.
-func (op Op) HasExtent() bool { return op == OpIndex || op == OpLoad || op == OpCall || op == OpParam }
+// HasValueBound reports whether Value.ValueBound means anything for this operation. For others it stays zero.
+func (op Op) HasValueBound() bool { return op == OpLoad || op == OpCall || op == OpParam }
 
 // IsLeaf reports whether values of this operation stand outside any block.
 func (op Op) IsLeaf() bool { return OpConst <= op && op <= OpGlobal }

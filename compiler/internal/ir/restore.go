@@ -71,7 +71,7 @@ func (r *restorer) recycle(instructions, blocks int) {
 	}
 	for id, v := range r.values {
 		// A value that has no details but its position keeps that: nothing reads it unless it is restored.
-		if v.Op.HasExtent() || v.Op == OpAsm {
+		if v.Op == OpIndex || v.Op.HasValueBound() || v.Op == OpAsm {
 			*v.details = details{}
 		}
 		*v = Value{ID: int32(id), Args: v.Args[:0], links: v.links}
@@ -148,7 +148,10 @@ func (r *restorer) fields(v *Value) {
 	if parts&hasRest == 0 {
 		return
 	}
-	v.Flags, v.Extent, v.Sym = Flags(r.byte()), r.int(), r.text()
+	v.Flags, v.ValueBound, v.Sym = Flags(r.byte()), r.int(), r.text()
+	if v.Op == OpIndex {
+		v.Extent, v.ValueBound = v.ValueBound, 0
+	}
 	if v.Op == OpAsm {
 		v.Asm = &Asm{Template: r.text(), Constraints: r.text()}
 		for range r.int() {

@@ -89,11 +89,13 @@ type links struct {
 type details struct {
 	// Extent, if not zero on an OpIndex, promises 0 <= index < Extent whenever
 	// memory is accessed through the result. Clear it when the index changes meaning.
-	// On an integer OpLoad, OpCall or OpParam it promises 0 <= value < Extent.
 	Extent int64
-	Sym    string // of an OpGlobal or OpCall
-	Asm    *Asm
-	Pos    Pos
+	// ValueBound, if not zero on an integer OpLoad, OpCall or OpParam, promises 0 <= value < ValueBound.
+	ValueBound int64
+
+	Sym string // of an OpGlobal or OpCall
+	Asm *Asm
+	Pos Pos
 
 	moreSlots *[]int32
 }
@@ -202,9 +204,9 @@ func (v *Value) SetArgs(args ...*Value) {
 	}
 }
 
-// Reset turns v into another operation of the same type, with no Aux, Extent, Sym or flags.
+// Reset turns v into another operation of the same type, with no Aux, Extent, ValueBound, Sym or flags.
 func (v *Value) Reset(op Op, args ...*Value) {
-	v.Op, v.Flags, v.Aux, v.Extent, v.Sym, v.Asm = op, 0, 0, 0, "", nil
+	v.Op, v.Flags, v.Aux, v.Extent, v.ValueBound, v.Sym, v.Asm = op, 0, 0, 0, 0, "", nil
 	v.SetArgs(args...)
 }
 

@@ -166,8 +166,10 @@ func verifyPlace(v *Value) error {
 		return errors.New("phis must start their block")
 	case v.Op == OpPhi && len(v.Args) != len(v.Block.Preds):
 		return errors.New("a phi needs one operand per predecessor")
-	case v.Extent != 0 && !v.Op.HasExtent():
+	case v.Extent != 0 && v.Op != OpIndex:
 		return errors.New("it cannot have an extent")
+	case v.ValueBound != 0 && !v.Op.HasValueBound():
+		return errors.New("it cannot have a bound on its value")
 	case v.Op == OpAlloca && v.Block != v.Block.Func.Entry():
 		return errors.New("an alloca belongs in the entry block")
 	case ops[v.Op].arity != anyArity && len(v.Args) != ops[v.Op].arity:

@@ -242,8 +242,8 @@ func (a *Analysis) atomPoly(v *ir.Value) Poly {
 
 func (a *Analysis) atomRange(v *ir.Value, l *analysis.Loop, depth int) Interval {
 	full := fullInterval(ir.I32)
-	if v.Extent > 0 && v.Extent <= full.Hi {
-		return Interval{0, v.Extent - 1}
+	if v.ValueBound > 0 && v.ValueBound <= full.Hi {
+		return Interval{0, v.ValueBound - 1}
 	}
 	if depth == 0 || v.Block == nil {
 		return full

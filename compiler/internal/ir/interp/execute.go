@@ -113,7 +113,7 @@ func (m *machine) execute() int64 {
 			top = &m.frames[len(m.frames)-1]
 			code, r, pc, start = top.function.code, m.registers[top.base:], top.resume, top.resume
 			r[code[pc-1].result] = result
-		case opExtent:
+		case opCheckBelow:
 			if uint64(r[in.x]) >= uint64(in.aux) {
 				fail(ErrUndefined, "%d is outside its extent of %d", r[in.x], in.aux)
 			}

@@ -2,7 +2,7 @@
 // passes must preserve, and single calls, for evaluation at compile time.
 //
 // It is strict. A division by zero, an access outside its object, a broken
-// Extent promise or a misaligned access ends the run with an error.
+// Extent or ValueBound or a misaligned access ends the run with an error.
 package interp
 
 import (

@@ -22,7 +22,7 @@ const (
 	opBranch
 	opCall
 	opReturn
-	opExtent
+	opCheckBelow
 	opArithmetic
 	opOther
 )
@@ -76,7 +76,7 @@ func (m *machine) translate(fn *function) {
 		t.register(param)
 	}
 	for _, param := range f.Params {
-		t.checkExtent(param, param.Extent)
+		t.checkBelow(param, param.ValueBound)
 	}
 	// An edge to phis leads to a stub that sets them, kept after the blocks.
 	starts := make([]int32, f.NumBlocks())
@@ -171,20 +171,18 @@ func (t *translator) value(v *ir.Value) {
 		in.code, in.op = opOther, ir.OpInvalid
 	}
 	t.code = append(t.code, in)
-	if v.Op != ir.OpIndex {
-		t.checkExtent(v, v.Extent)
-	}
+	t.checkBelow(v, v.ValueBound)
 }
 
-func (t *translator) checkExtent(v *ir.Value, extent int64) {
-	if extent != 0 {
-		t.code = append(t.code, instruction{code: opExtent, x: t.register(v), aux: extent})
+func (t *translator) checkBelow(v *ir.Value, bound int64) {
+	if bound != 0 {
+		t.code = append(t.code, instruction{code: opCheckBelow, x: t.register(v), aux: bound})
 	}
 }
 
 func (t *translator) checkIndices(address *ir.Value) {
 	for depth := 0; address.Op == ir.OpIndex && depth < maxExtentDepth; depth++ {
-		t.checkExtent(address.Args[1], address.Extent)
+		t.checkBelow(address.Args[1], address.Extent)
 		address = address.Args[0]
 	}
 }

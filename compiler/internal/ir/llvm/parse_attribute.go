@@ -206,7 +206,11 @@ func (p *funcParser) attachments(v *ir.Value) {
 			p.expect("!")
 			p.expect("{")
 			p.expect("i64")
-			v.Extent = p.count()
+			if op == ir.OpIndex {
+				v.Extent = p.count()
+			} else {
+				v.ValueBound = p.count()
+			}
 			p.expect("}")
 			continue
 		case name == "typed" && (op == ir.OpLoad || op == ir.OpStore):

@@ -116,7 +116,7 @@ func (p *parser) parameters(f *ir.Func) (params []parameter) {
 		param := parameter{name: token{offset: p.offset}}
 		param.t = p.valueType()
 		a := p.valueAttributes()
-		f.AddParam(p.passedType(param.t, a, param.name.offset)).Extent = a.extent
+		f.AddParam(p.passedType(param.t, a, param.name.offset)).ValueBound = a.extent
 		if p.kind == localName {
 			param.name = p.next()
 		}

@@ -104,8 +104,8 @@ func (p *printer) signature(f *ir.Func) {
 		if attribute := extension(param.Type); attribute != "" {
 			p.write(" ", attribute)
 		}
-		if param.Extent != 0 {
-			p.printf(` "extent"="%d"`, param.Extent)
+		if param.ValueBound != 0 {
+			p.printf(` "extent"="%d"`, param.ValueBound)
 		}
 		if f.HasBody() {
 			p.write(" ")
@@ -293,9 +293,9 @@ func (p *printer) metadata(v *ir.Value) {
 		p.write(", !fallback.false !{}")
 	}
 	switch {
-	case v.Extent != 0:
+	case v.Extent != 0 || v.ValueBound != 0:
 		p.write(", !extent !{i64 ")
-		p.integer(v.Extent)
+		p.integer(v.Extent | v.ValueBound)
 		p.write("}")
 	case v.Op == ir.OpBranch && v.Aux == ir.HintLikely:
 		p.write(", !likely !{}")

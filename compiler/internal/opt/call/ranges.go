@@ -9,7 +9,7 @@ import (
 )
 
 // ProgramRanges proves that parameters, results and the contents of globals are
-// not negative, bounds them, and notes that as the Extent of the values that read
+// not negative, bounds them, and notes that as the ValueBound of the values that read
 // them. It supposes a bound, and keeps it if all that flows in then obeys it.
 // Division is what gains, so it looks only at what flows into one.
 var ProgramRanges = &pass.Pass{
@@ -25,7 +25,7 @@ type cell struct {
 	sources []ir.Use // what flows in
 	readers []*ir.Value
 	initial int64 // the greatest value that it starts with
-	extent  int64 // the bound that is supposed; 0 for none
+	bound   int64 // the ValueBound that is assumed; 0 for none
 }
 
 type rangeFinder struct {
@@ -177,20 +177,20 @@ func (r *rangeFinder) solve() bool {
 		holds := round > 0
 		for _, c := range r.cells {
 			inflow := r.inflow(c)
-			holds = holds && inflow.Within(0, c.extent-1)
-			if c.extent = inflow.Hi + 1; round > 0 && !inflow.NonNegative() {
-				c.extent = 0
+			holds = holds && inflow.Within(0, c.bound-1)
+			if c.bound = inflow.Hi + 1; round > 0 && !inflow.NonNegative() {
+				c.bound = 0
 			}
 		}
 		for _, c := range r.cells {
 			if !holds && round == maxRangeRounds {
-				c.extent = 0
+				c.bound = 0
 			}
 			for _, reader := range c.readers {
-				reader.Extent = c.extent
+				reader.ValueBound = c.bound
 			}
 		}
-		if r.cells = slices.DeleteFunc(r.cells, func(c *cell) bool { return c.extent == 0 }); holds {
+		if r.cells = slices.DeleteFunc(r.cells, func(c *cell) bool { return c.bound == 0 }); holds {
 			return true
 		}
 	}

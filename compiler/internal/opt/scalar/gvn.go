@@ -88,6 +88,9 @@ func mergeInto(equal, v *ir.Value) {
 	if equal.Extent != v.Extent {
 		equal.Extent = 0
 	}
+	if equal.ValueBound != v.ValueBound {
+		equal.ValueBound = 0
+	}
 	v.ReplaceWith(equal)
 }
 
