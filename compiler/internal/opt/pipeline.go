@@ -20,7 +20,7 @@ var Pipeline = pass.Once("optimize",
 	pass.Repeat("improve", 3,
 		// What the whole program shows. A callee is simplified before its size decides on inlining.
 		call.UnusedSymbols, memory.ConstantLocals, memory.ConstantGlobals, call.Evaluate, call.Signatures,
-		call.Inline.With(pass.Once("before-inlining", cleanup, memoryCleanup, cleanup, loopCleanup, memory.CachedCalls)),
+		call.Inline.With(pass.Once("before-inlining", cleanup, memoryCleanup, cleanup, loopCleanup, loop.Reuse)),
 		call.Specialize,
 		// What that exposes in each function.
 		cleanup, memoryCleanup, deepScalar, loopCleanup, cleanup,
@@ -34,7 +34,7 @@ var Pipeline = pass.Once("optimize",
 		// Loop nests: take their conditions out, reorder them, then skip or share iterations.
 		loop.Unswitch, loop.Split, loop.IdleExit, cleanup, loopCleanup, memoryCleanup,
 		nest.Fuse, pass.Repeat("reorder", 2, nest.Interchange, loop.LICM, cleanup), memoryCleanup,
-		nest.Reuse, loop.GuardedIdiom, nest.Block, nest.Jam, loop.LateSplit,
+		loop.LateReuse, loop.GuardedIdiom, nest.Block, nest.Jam, loop.LateSplit,
 		cleanup, memoryCleanup, deepScalar,
 
 		// Cheap forms for canonical ones, before unrolling multiplies them.

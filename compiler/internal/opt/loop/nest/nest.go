@@ -1,4 +1,4 @@
-// Package nest holds the passes that reorder or skip the iterations of whole loop nests.
+// Package nest holds the passes that reorder the iterations of whole loop nests.
 package nest
 
 import (
