@@ -56,8 +56,8 @@ func TestPipelineMeetsItsOrderingConstraints(t *testing.T) {
 				t.Errorf("a constraint names %s, which the pipeline lacks", p.Name)
 			}
 		}
-		if pass.CheckOrder(pass.Once("wrong", opt.Pipeline, c.First), []pass.Constraint{c}) == nil {
-			t.Errorf("%s after the pipeline is not caught, though it follows %s", c.First.Name, c.Second.Name)
+		if pass.CheckOrder(pass.Once("wrong", opt.Pipeline, c.Second, c.First), []pass.Constraint{c}) == nil {
+			t.Errorf("%s right after %s is not caught", c.First.Name, c.Second.Name)
 		}
 	}
 }

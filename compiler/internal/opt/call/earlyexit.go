@@ -47,7 +47,7 @@ func inlineEarlyExits(m *pass.Module) (changed bool) {
 		if p == nil || p.size*len(node.Sites) > maxPrefixCopies {
 			continue
 		}
-		// Unless the callee can drop the tests they run twice, which pays only where most calls are leaves.
+		// If the callee cannot drop the tests, they run twice. That pays only where most calls are leaves.
 		testsMove := p.isClosed()
 		if !testsMove && !recursesTwice(selfCalls(f)) || !m.Grow(f, p.size*len(node.Sites)) {
 			continue

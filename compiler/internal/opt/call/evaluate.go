@@ -30,7 +30,7 @@ func evaluateCalls(m *pass.Module) (changed bool) {
 			if call.Op != ir.OpCall || !hasConstantArgs(call) || tooCostly[call.Sym] || evaluator.Steps() > stepsPerModule {
 				continue
 			}
-			if !isKnown(m.Func(call.Sym)) || !m.Program().Summary(call.Sym).Pure() {
+			if !hasKnownBody(m.Func(call.Sym)) || !m.Program().Summary(call.Sym).Pure() {
 				continue
 			}
 			args := make([]int64, len(call.Args))

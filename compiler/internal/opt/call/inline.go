@@ -35,7 +35,7 @@ const (
 
 	// maxRecursiveFrame is the most bytes of arrays that inlining adds to a frame of a recursive function.
 	maxRecursiveFrame = 256
-	// maxFrame keeps large arrays, which take turns on the stack, from adding up in one frame.
+	// maxFrame keeps large arrays, which share stack space as separate calls, from adding up in one frame.
 	maxFrame = 1 << 16
 )
 
@@ -80,7 +80,7 @@ func inlineAll(m *pass.Module) (changed bool) {
 	return changed
 }
 
-// levels groups the functions so that each comes after its callees, cycles apart.
+// levels groups the functions so that each comes after its callees, except within cycles.
 func levels(graph *analysis.CallGraph) (levels [][]*analysis.CallNode) {
 	heights := make([]int, len(graph.Components))
 	for i, component := range graph.Components {
@@ -100,7 +100,7 @@ func levels(graph *analysis.CallGraph) (levels [][]*analysis.CallNode) {
 }
 
 func (in *inliner) isInlinable(node *analysis.CallNode) bool {
-	return isKnown(node.Func) && !node.Recursive && in.sites[node.Index] > 0
+	return hasKnownBody(node.Func) && !node.Recursive && in.sites[node.Index] > 0
 }
 
 func (in *inliner) shape(node *analysis.CallNode) *shape {
@@ -141,8 +141,8 @@ func (in *inliner) inlineInto(caller *analysis.CallNode) (changed bool) {
 		return false
 	}
 	sites := in.findSites(caller)
-	if slices.ContainsFunc(sites, in.isCostlyQuery) {
-		// As a call it can be merged with its like, hoisted or dropped; as a loop it cannot.
+	if slices.ContainsFunc(sites, in.isCostlyReadOnlyCall) {
+		// Optimize the caller first: the call can be merged with an equal one, hoisted or dropped, but its inlined loop cannot.
 		changed = in.m.RunNested(caller.Func)
 		sites = in.findSites(caller)
 	}
@@ -166,8 +166,8 @@ func (in *inliner) inlineInto(caller *analysis.CallNode) (changed bool) {
 	return changed
 }
 
-// isCostlyQuery reports whether s is in a loop and computes, with a loop of its own, nothing but its result.
-func (in *inliner) isCostlyQuery(s *site) bool {
+// isCostlyReadOnlyCall reports whether s is in a loop and computes, with a loop of its own, nothing but its result.
+func (in *inliner) isCostlyReadOnlyCall(s *site) bool {
 	return s.loop != nil && in.shape(s.callee).hasCycle && in.m.Program().Summary(s.call.Sym).ReadOnly()
 }
 
@@ -185,7 +185,7 @@ func (in *inliner) countCopy(callee *analysis.CallNode) {
 
 func (in *inliner) pays(s *site, caller *analysis.CallNode, callerSize int) bool {
 	hot := s.loop != nil || in.hot[caller.Index]
-	// A call that runs once costs nothing beside a loop, and apart the callee can be cached.
+	// One call costs little compared with the callee's loop, and a separate callee can be cached.
 	if !hot && in.shape(s.callee).hasCycle {
 		return in.m.Refuse(s.call, "the callee has a loop, and the call runs once")
 	}

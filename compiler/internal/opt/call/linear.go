@@ -42,7 +42,7 @@ func loopLinearRecursions(m *pass.Module) bool {
 	var looped []*ir.Func
 	for _, f := range m.Funcs {
 		calls := selfCalls(f)
-		if len(calls) != 1 || !isKnown(f) || recursesTwice(calls) {
+		if len(calls) != 1 || !hasKnownBody(f) || recursesTwice(calls) {
 			continue
 		}
 		if shape := measure(f); shape.frame > 0 || shape.size > maxLinearSize {
@@ -57,7 +57,7 @@ func loopLinearRecursions(m *pass.Module) bool {
 		if r.halved != nil {
 			negative := addClone(m.Module, f, "negative")
 			retarget(negative, f.Name, negative.Name)
-			r.divertNegative(negative.Name)
+			r.guardNegative(negative.Name)
 		}
 		f.Adopt(attempt)
 		looped = append(looped, f)
@@ -145,8 +145,8 @@ func (r *linearRecursion) findHalved(facts *analysis.Cache) {
 	}
 }
 
-// divertNegative hands to another function the calls for which halving is no shift.
-func (r *linearRecursion) divertNegative(general string) {
+// guardNegative calls the general function for a negative argument, which a shift would halve wrongly.
+func (r *linearRecursion) guardNegative(general string) {
 	entry, divert := r.f.Entry(), r.f.NewBlock()
 	returnCall(ir.AtEnd(divert).At(r.f.Pos), general)
 	entry.AddBranch(ir.Before(entry.Last()).ICmp(ir.SLT, r.halved, r.f.Const(r.halved.Type, 0)), divert)
@@ -182,7 +182,7 @@ func (r *linearRecursion) needsStack() bool {
 
 // counter returns a parameter from which the level can be told, if no stack is needed; otherwise nil.
 func (r *linearRecursion) counter() *ir.Value {
-	// With a small step, a counter comes round to its start only at a depth that no stack could hold.
+	// If the step is no multiple of 4, the counter wraps to its start only at a depth that no stack could hold.
 	i := slices.IndexFunc(r.f.Params, func(param *ir.Value) bool {
 		step := r.step(param)
 		return param.Type.Size() >= wordSize && step&3 != 0

@@ -65,14 +65,14 @@ func (p *loopPair) loopParams() map[*ir.Value]*ir.Value {
 	return phis
 }
 
-// restoreNeeds makes the loop up use what restore makes of each value of the loop down.
+// restoreNeeds makes the ascending loop use restore(v) for each value v of the descending loop.
 func (p *loopPair) restoreNeeds(restore func(*ir.Value) *ir.Value) {
 	for _, use := range p.needs {
 		use.User.SetArg(use.Index, restore(use.User.Args[use.Index]))
 	}
 }
 
-// carry makes the loop up undo the steps of a parameter.
+// carry makes the ascending loop undo the steps of a parameter.
 func (p *loopPair) carry(param *ir.Value) {
 	if step := p.step(param); step != 0 && p.restored[param] == nil {
 		up := p.unwind.NewPhi(param.Type)
@@ -81,7 +81,7 @@ func (p *loopPair) carry(param *ir.Value) {
 	}
 }
 
-// descend closes the loop down, where the loop up can compute all that it needs.
+// descend finishes the descending loop, when the ascending one can recompute all that it needs.
 func (p *loopPair) descend() {
 	for _, param := range p.f.Params {
 		p.carry(param)
@@ -104,7 +104,7 @@ func (p *loopPair) descendByShift() {
 	level := resume.Binary(ir.OpLShr, zero, back)
 	p.restored[p.halved], p.carried = level, []carried{{start: zero, up: up, back: back}}
 	p.descend()
-	level.SetArg(0, p.halved) // only now, or it would have become the phi
+	level.SetArg(0, p.halved) // after descend, which replaces the uses of the parameter by its phi
 	down.SetArg(1, next)
 	p.carried[0].down = down
 }
@@ -163,7 +163,7 @@ func (p *loopPair) positionsAt(b *ir.Block) (positions []*ir.Value) {
 	return positions
 }
 
-// leave ends b, where a level is done, with a jump to the loop up.
+// leave ends b, where a level is done, with a jump to the ascending loop.
 func (p *loopPair) leave(b *ir.Block, result, positions []*ir.Value) {
 	b.ClearTerminator()
 	ir.AtEnd(b).At(p.call.Pos).Jump(p.unwind)

@@ -32,7 +32,7 @@ func hasNestedLoops(f *ir.Func) bool {
 	return len(loops.All) > len(loops.Roots)
 }
 
-// findHot marks, by node, the functions that are recursive or called, at any remove, from a loop.
+// findHot marks, by node, the functions that are recursive or called, directly or not, from a loop.
 func findHot(graph *analysis.CallGraph) []bool {
 	hot := make([]bool, len(graph.Nodes))
 	for _, component := range slices.Backward(graph.Components) {

@@ -107,7 +107,7 @@ func memoize(m *ir.Module, f *ir.Func, program *analysis.Program) {
 	retarget(memo, f.Name, memo.Name)
 	calls := selfCalls(memo)
 	keys := varyingParams(memo, calls)
-	t := memoTable{f: memo, keys: keys, entrySize: 16, lasting: program.Summary(f.Name).Pure() && len(keys) == len(f.Params)}
+	t := memoTable{f: memo, keys: keys, entrySize: 16, singleGeneration: program.Summary(f.Name).Pure() && len(keys) == len(f.Params)}
 	if len(keys) > 1 {
 		t.entrySize = 32
 	}
@@ -121,7 +121,7 @@ func memoize(m *ir.Module, f *ir.Func, program *analysis.Program) {
 		outer.AddParam(param.Type)
 	}
 	build := ir.AtEnd(outer.NewBlock()).At(f.Pos)
-	if !t.lasting {
+	if !t.singleGeneration {
 		addTo(build, outer.Global(table.Name), generationOffset, 1)
 	}
 	returnCall(build, memo.Name)
@@ -155,11 +155,11 @@ func addTo(build ir.Builder, base *ir.Value, offset, delta int64) *ir.Value {
 
 // memoTable is the table of one function.
 type memoTable struct {
-	f         *ir.Func
-	base      *ir.Value
-	keys      []*ir.Value
-	entrySize int64
-	lasting   bool // the keys alone decide the result, so there is only one generation
+	f                *ir.Func
+	base             *ir.Value
+	keys             []*ir.Value
+	entrySize        int64
+	singleGeneration bool // the keys alone decide the result, so there is only one generation
 }
 
 // wrap looks the keys up before start, and records the results of the paths from it.
@@ -219,7 +219,7 @@ func (t *memoTable) words(build ir.Builder) []*ir.Value {
 
 // tag returns what marks a valid entry. It is never zero, as in an empty one.
 func (t *memoTable) tag(build ir.Builder) *ir.Value {
-	if t.lasting {
+	if t.singleGeneration {
 		return build.Const(ir.I64, 1)
 	}
 	return build.Load(ir.I64, build.Offset(t.base, generationOffset), ir.Typed)

@@ -26,7 +26,7 @@ func passGlobals(m *pass.Module) bool {
 	var plans []plan
 	for _, component := range m.CallGraph().Components {
 		if node := component[0]; len(component) == 1 && node.Recursive && isClosed(node) {
-			if loads := steadyLoads(analysis.NewCache(node.Func, m.Program())); loads != nil {
+			if loads := invariantLoads(analysis.NewCache(node.Func, m.Program())); loads != nil {
 				plans = append(plans, plan{node, loads})
 			}
 		}
@@ -39,8 +39,8 @@ func passGlobals(m *pass.Module) bool {
 	return len(plans) > 0
 }
 
-// steadyLoads groups the loads of scalar globals that no call of the function changes.
-func steadyLoads(facts *analysis.Cache) (groups [][]*ir.Value) {
+// invariantLoads groups the loads of scalar globals that no call of the function changes.
+func invariantLoads(facts *analysis.Cache) (groups [][]*ir.Value) {
 	memory, call := facts.Memory(), selfCalls(facts.Func)[0]
 	for v := range facts.Func.Values() {
 		if v.Op != ir.OpLoad || v.HasEffect() || v.Args[0].Op != ir.OpGlobal || !memory.SafeToLoad(v.Args[0], v.Type.Size()) {

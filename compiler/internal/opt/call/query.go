@@ -7,8 +7,8 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
 
-// isKnown reports whether a call of f runs the body that f has here.
-func isKnown(f *ir.Func) bool { return f.HasBody() && f.Linkage != ir.Weak }
+// hasKnownBody reports whether a call of f runs the body that f has here.
+func hasKnownBody(f *ir.Func) bool { return f.HasBody() && f.Linkage != ir.Weak }
 
 // isClosed reports whether all the calls of a function are known, and there are some.
 func isClosed(node *analysis.CallNode) bool {
@@ -102,8 +102,8 @@ func indexedUses(bases []*ir.Value) (uses []ir.Use) {
 	return uses
 }
 
-// maxFeeders bounds the values that are followed to show that one is not needed.
-const maxFeeders = 32
+// maxSliceSize bounds the values that are followed to show that one is not needed.
+const maxSliceSize = 32
 
 // feedsOnly returns the pure values that are computed from sources, and reports
 // whether all their other uses match.
@@ -115,7 +115,7 @@ func feedsOnly(sources []*ir.Value, match func(ir.Use) bool) (fed []*ir.Value, o
 			if match(use) || slices.Contains(work[len(sources):], user) {
 				continue
 			}
-			if !user.Op.IsPure() && user.Op != ir.OpPhi || len(work) == len(sources)+maxFeeders {
+			if !user.Op.IsPure() && user.Op != ir.OpPhi || len(work) == len(sources)+maxSliceSize {
 				return nil, false
 			}
 			work = append(work, user)

@@ -10,8 +10,8 @@ import (
 
 // ProgramRanges proves that parameters, results and the contents of globals are
 // not negative, bounds them, and notes that as the ValueBound of the values that read
-// them. It supposes a bound, and keeps it if all that flows in then obeys it.
-// Division is what gains, so it looks only at what flows into one.
+// them. It assumes a bound, and keeps it if all that flows in then obeys it.
+// Only divisions gain from this, so it examines only the values that flow into one.
 var ProgramRanges = &pass.Pass{
 	Name:     "program-ranges",
 	Doc:      "bound the parameters, results and global memory that divisions depend on",
@@ -87,7 +87,7 @@ func (r *rangeFinder) trace(f *ir.Func, v *ir.Value) {
 			}
 		}
 	case ir.OpCall:
-		if node := r.graph.Node(v.Sym); isKnown(node.Func) && r.isNew(v.Sym) {
+		if node := r.graph.Node(v.Sym); hasKnownBody(node.Func) && r.isNew(v.Sym) {
 			c = &cell{readers: node.Sites}
 			for _, ret := range returns(node.Func) {
 				c.sources = append(c.sources, ir.Use{User: ret})
@@ -106,7 +106,7 @@ func (r *rangeFinder) trace(f *ir.Func, v *ir.Value) {
 			r.need(f, arg)
 		}
 	}
-	if c == nil || slices.ContainsFunc(c.sources, r.isUnknowable) {
+	if c == nil || slices.ContainsFunc(c.sources, r.isUnbounded) {
 		return
 	}
 	r.cells = append(r.cells, c)
@@ -121,10 +121,10 @@ func (r *rangeFinder) isNew(name string) bool {
 	return !known
 }
 
-// isUnknowable spares the analysis where a value is plainly any int, as an input is.
-func (r *rangeFinder) isUnknowable(source ir.Use) bool {
+// isUnbounded spares the analysis where a value is plainly any int, as an input is.
+func (r *rangeFinder) isUnbounded(source ir.Use) bool {
 	v := source.User.Args[source.Index]
-	return v.Op == ir.OpCall && v.NumUses() == 1 && !isKnown(r.m.Func(v.Sym))
+	return v.Op == ir.OpCall && v.NumUses() == 1 && !hasKnownBody(r.m.Func(v.Sym))
 }
 
 // globalCell returns nil unless the global is all ints, which only visible stores change.
@@ -170,7 +170,7 @@ func (r *rangeFinder) inflow(c *cell) analysis.Range {
 	return all
 }
 
-// solve starts from the ceilings that hold with nothing supposed, and drops the cells that break their bounds.
+// solve starts from the upper bounds that hold without assumptions, and drops the cells that break their bounds.
 func (r *rangeFinder) solve() bool {
 	for round := 0; len(r.cells) > 0; round++ {
 		r.ranges = map[*ir.Func]*analysis.Ranges{}

@@ -20,7 +20,7 @@ const (
 func inlineRecursion(m *pass.Module) (changed bool) {
 	for _, f := range m.Funcs {
 		calls := selfCalls(f)
-		if !isKnown(f) || !recursesTwice(calls) {
+		if !hasKnownBody(f) || !recursesTwice(calls) {
 			continue
 		}
 		if varying := len(varyingParams(f, calls)); varying > maxUnfoldedParams {

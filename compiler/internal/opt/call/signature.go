@@ -31,13 +31,13 @@ func narrowSignatures(m *pass.Module) (changed bool) {
 	return changed
 }
 
-// agreement finds the constant that some values, of any functions, all are.
-type agreement struct {
+// commonConstant finds the one constant that a set of values, from any functions, all equal.
+type commonConstant struct {
 	constant *ir.Value
 	differs  bool
 }
 
-func (a *agreement) add(v *ir.Value) {
+func (a *commonConstant) add(v *ir.Value) {
 	switch {
 	case v.Op == ir.OpUndef:
 	case !isConstant(v):
@@ -49,11 +49,11 @@ func (a *agreement) add(v *ir.Value) {
 	}
 }
 
-func (a *agreement) holds() bool { return a.constant != nil && !a.differs }
+func (a *commonConstant) holds() bool { return a.constant != nil && !a.differs }
 
 func propagateArguments(node *analysis.CallNode) (changed bool) {
 	for i, param := range node.Func.Params {
-		var args agreement
+		var args commonConstant
 		for _, call := range node.Sites {
 			if call.Args[i] != param {
 				args.add(call.Args[i])
@@ -72,7 +72,7 @@ func propagateResult(node *analysis.CallNode) (changed bool) {
 	if f.Result == ir.Void {
 		return false
 	}
-	var results agreement
+	var results commonConstant
 	for _, ret := range returns(f) {
 		if result := ret.Args[0]; result.Op != ir.OpCall || result.Sym != f.Name {
 			results.add(result)

@@ -23,11 +23,11 @@ const (
 	shortTripCount     = 16 // a loop this short may be unrolled away
 )
 
-// leverage says which constants, given for a parameter, would pay for a copy.
-type leverage uint8
+// benefit says which constants, given for a parameter, would pay for a copy.
+type benefit uint8
 
 const (
-	noConstant leverage = iota
+	noConstant benefit = iota
 	shortCount
 	anyConstant
 )
@@ -37,7 +37,7 @@ func specializeAll(m *pass.Module) (changed bool) {
 	for _, node := range slices.Concat(m.CallGraph().Components...) {
 		f := node.Func
 		passesConstant := func(call *ir.Value) bool { return slices.ContainsFunc(call.Args, isConstant) }
-		if isKnown(f) && len(node.Sites) > 1 && slices.ContainsFunc(node.Sites, passesConstant) {
+		if hasKnownBody(f) && len(node.Sites) > 1 && slices.ContainsFunc(node.Sites, passesConstant) {
 			changed = specialize(m, node) || changed
 		}
 	}
@@ -49,7 +49,7 @@ func specialize(m *pass.Module, node *analysis.CallNode) bool {
 	if size := f.Size(); size > maxSpecializedSize {
 		return m.Refuse(f, "it has %d instructions, over the limit of %d", size, maxSpecializedSize)
 	}
-	leverages := findLeverages(m, node)
+	benefits := findBenefits(m, node)
 	clones := map[string]*ir.Func{}
 	for _, call := range node.Sites {
 		if call.Block.Func == f {
@@ -58,7 +58,7 @@ func specialize(m *pass.Module, node *analysis.CallNode) bool {
 		var fixed []int
 		var labels []string
 		for i, arg := range call.Args {
-			if leverages[i] == anyConstant && isConstant(arg) || leverages[i] == shortCount && arg.IsConst() && uint64(arg.Aux) <= shortTripCount {
+			if benefits[i] == anyConstant && isConstant(arg) || benefits[i] == shortCount && arg.IsConst() && uint64(arg.Aux) <= shortTripCount {
 				fixed, labels = append(fixed, i), append(labels, fmt.Sprintf("%d_%s%x", i, arg.Sym, uint64(arg.Aux)))
 			}
 		}
@@ -83,26 +83,26 @@ func specialize(m *pass.Module, node *analysis.CallNode) bool {
 	return len(clones) > 0
 }
 
-func findLeverages(m *pass.Module, node *analysis.CallNode) []leverage {
+func findBenefits(m *pass.Module, node *analysis.CallNode) []benefit {
 	f := node.Func
 	loops := analysis.NewCache(f, nil).Loops()
 	varying := varyingParams(f, selfCalls(f))
-	leverages := make([]leverage, len(f.Params))
+	benefits := make([]benefit, len(f.Params))
 	for i, param := range f.Params {
 		if slices.Contains(varying, param) {
 			continue
 		}
 		if param.Type == ir.Ptr {
 			if len(loops.All) > 0 && sharesObject(m, f, param) {
-				leverages[i] = anyConstant
+				benefits[i] = anyConstant
 			}
 			continue
 		}
 		for _, use := range param.Uses() {
-			leverages[i] = max(leverages[i], useLeverage(use, loops, node.Recursive))
+			benefits[i] = max(benefits[i], benefitOfUse(use, loops, node.Recursive))
 		}
 	}
-	return leverages
+	return benefits
 }
 
 // sharesObject reports whether some call may point param and another parameter into one object.
@@ -113,7 +113,7 @@ func sharesObject(m *pass.Module, f *ir.Func, param *ir.Value) bool {
 	})
 }
 
-func useLeverage(use ir.Use, loops *analysis.LoopForest, recursive bool) leverage {
+func benefitOfUse(use ir.Use, loops *analysis.LoopForest, recursive bool) benefit {
 	user := use.User
 	repeats := func(v *ir.Value) bool { return recursive || loops.Of(v.Block) != nil }
 	switch {

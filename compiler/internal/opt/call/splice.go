@@ -102,7 +102,7 @@ func separateReturns(f *ir.Func, wanted func(pred *ir.Block) bool) {
 	f.RemoveUnreachable()
 }
 
-// returnCall ends a block by handing the work of its function, with the same arguments, to callee.
+// returnCall ends a block with a tail call of callee on the function's own parameters.
 func returnCall(build ir.Builder, callee string) {
 	f := build.Func()
 	if call := build.Call(callee, f.Result, f.Params...); f.Result == ir.Void {

@@ -32,8 +32,8 @@ func removeTailRecursion(f *pass.Func) bool {
 		return false
 	}
 	calls := selfCalls(f.Func)
-	// Memoize does better where each call is still a call.
-	return len(calls) > 0 && isKnown(f.Func) && !isMemoizable(f.Facts, calls, pass.Remarks{}) && loopTailCalls(f.Facts, calls)
+	// Leave a memoizable function alone: Memoize needs all its recursive calls.
+	return len(calls) > 0 && hasKnownBody(f.Func) && !isMemoizable(f.Facts, calls, pass.Remarks{}) && loopTailCalls(f.Facts, calls)
 }
 
 func loopTailCalls(facts *analysis.Cache, calls []*ir.Value) bool {
@@ -163,7 +163,7 @@ func loopBack(f *ir.Func, tails []tailCall, accumulate ir.Op) {
 			phis[i].SetArg(edge, arg)
 		}
 		if accumulator != nil {
-			// With the accumulator for the call's result, the steps compute the next one.
+			// The steps take the accumulator in place of the call's result, and so compute its next value.
 			next := accumulator
 			if len(tail.steps) > 0 {
 				next = tail.steps[len(tail.steps)-1]

@@ -7,7 +7,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
 )
 
-// AggressiveDCE presumes every branch dead until something that matters is found
+// AggressiveDCE presumes every branch dead until a live instruction is found
 // to depend on it. Loops stay, as one may never end.
 var AggressiveDCE = &pass.Pass{
 	Name:   "adce",
@@ -20,16 +20,16 @@ const livenessSweeps = 8
 
 type branchLiveness struct {
 	liveSet
-	matters []bool      // by block id: whether reaching it matters
-	leadsTo []*ir.Block // by block id: the first block from there on that matters
+	liveBlocks []bool      // by block id: whether a live instruction depends on reaching it
+	leadsTo    []*ir.Block // by block id: the first live block from there on
 }
 
 func removeDeadBranches(f *pass.Func) bool {
 	order := f.Facts.Order()
 	l := branchLiveness{
-		liveSet: liveSet{live: make([]bool, f.NumValues())},
-		matters: newEdgeKinds(f.Func, order).isHeader,
-		leadsTo: make([]*ir.Block, f.NumBlocks()),
+		liveSet:    liveSet{live: make([]bool, f.NumValues())},
+		liveBlocks: newEdgeKinds(f.Func, order).isHeader,
+		leadsTo:    make([]*ir.Block, f.NumBlocks()),
 	}
 	for v := range f.Values() {
 		if v.Op != ir.OpJump && v.Op != ir.OpBranch && f.Facts.Program.HasEffect(v) {
@@ -54,17 +54,17 @@ func removeDeadBranches(f *pass.Func) bool {
 func (l *branchLiveness) require(v *ir.Value) {
 	l.mark(v)
 	for v = l.next(); v != nil; v = l.next() {
-		l.matters[v.Block.ID] = true
+		l.liveBlocks[v.Block.ID] = true
 		if v.Op == ir.OpPhi {
 			for _, pred := range v.Block.Preds {
-				l.matters[pred.ID] = true
+				l.liveBlocks[pred.ID] = true
 			}
 		}
 	}
 }
 
 func (l *branchLiveness) destination(b *ir.Block) *ir.Block {
-	if l.matters[b.ID] {
+	if l.liveBlocks[b.ID] {
 		return b
 	}
 	return l.leadsTo[b.ID]

@@ -24,7 +24,7 @@ var MergeBitTests = &pass.Pass{
 
 const (
 	chainLength = 6 // tests of one && or || that are searched for a pair
-	testSize    = 4 // instructions before a test that may run in vain
+	testSize    = 4 // instructions before a test that may be run speculatively
 )
 
 // test is a block's branch, read as: go on to next if x pred y, and otherwise fail.
@@ -64,7 +64,7 @@ func (t test) following() (test, bool) {
 	return next, true
 }
 
-// absorb makes t go on if x pred y, and drops the earlier test, which that includes.
+// absorb makes t go on if x pred y, and drops the earlier test, which the new one implies.
 func (t test) absorb(earlier test, pred ir.Pred, x, y *ir.Value) {
 	if t.block.Succs[0] == t.fail {
 		pred = pred.Not()

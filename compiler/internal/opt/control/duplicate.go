@@ -40,7 +40,7 @@ func copySize(b *ir.Block, limit int) int {
 // duplicate gives pred its own copy of b, and returns it. b must keep another predecessor, and not be its own.
 func (d *duplicator) duplicate(b, pred *ir.Block) *ir.Block {
 	f := b.Func
-	// A phi of comparisons would need a register.
+	// Give each later branch its own comparison first, since a phi of the copies would need a register.
 	for v := range b.Values() {
 		if v.Op == ir.OpICmp {
 			copyToBranches(v, func(*ir.Block) bool { return true })

@@ -50,7 +50,7 @@ func expandSelect(last *ir.Value) {
 		Sink(phi.Args[0], head, ifFalse)
 		Sink(phi.Args[1], head, ifTrue)
 	}
-	// A side that is only an edge leaves no jump to place.
+	// A hint helps layout only if both sides have code.
 	if ifTrue.First() != ifTrue.Last() && ifFalse.First() != ifFalse.Last() {
 		head.Last().Aux = guessHint(condition)
 	}

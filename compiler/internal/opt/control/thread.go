@@ -47,7 +47,7 @@ func threadJumps(f *pass.Func, latches bool) (changed bool) {
 		keepsTest := !latches && loop != nil && slices.Contains(b.Succs, loop.Header)
 		var deciding [2][]*ir.Block
 		for i, pred := range b.Preds {
-			// A test of a constant flag counts no trips, so it may always go.
+			// A test of a constant flag is not the loop's counter test, so skipping it hides no trip count.
 			outcome, known := constantFrom(b.Last().Args[0], b, i, translatedDepth)
 			if !known && !keepsTest {
 				outcome, known = impliedFrom(b, i, ranges)

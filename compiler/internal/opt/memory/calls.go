@@ -29,15 +29,15 @@ type callKey struct {
 }
 
 func removeRedundantCalls(f *pass.Func) (changed bool) {
-	isQuery := func(v *ir.Value) bool { return v.Op == ir.OpCall && f.Facts.Program.Summary(v.Sym).ReadOnly() }
-	if !slices.ContainsFunc(findMemoryOps(f.Facts), isQuery) {
+	isReadOnlyCall := func(v *ir.Value) bool { return v.Op == ir.OpCall && f.Facts.Program.Summary(v.Sym).ReadOnly() }
+	if !slices.ContainsFunc(findMemoryOps(f.Facts), isReadOnlyCall) {
 		return false
 	}
 	earlier := map[callKey][]*ir.Value{}
 	budget := stepsBetweenCalls
 	for _, b := range f.Facts.Order() {
 		for call := range b.Values() {
-			if !isQuery(call) {
+			if !isReadOnlyCall(call) {
 				continue
 			}
 			key := callKey{callee: call.Sym}
@@ -48,7 +48,7 @@ func removeRedundantCalls(f *pass.Func) (changed bool) {
 			alike = alike[max(len(alike)-maxEarlierCalls, 0):]
 			i := slices.IndexFunc(alike, func(other *ir.Value) bool {
 				return other.Type == call.Type && slices.Equal(other.Args, call.Args) &&
-					f.Facts.Dominators().Dominates(other.Block, b) && resultStays(f, other, call, &budget)
+					f.Facts.Dominators().Dominates(other.Block, b) && resultIsUnchanged(f, other, call, &budget)
 			})
 			if i < 0 {
 				earlier[key] = append(alike, call)
@@ -61,8 +61,8 @@ func removeRedundantCalls(f *pass.Func) (changed bool) {
 	return changed
 }
 
-// resultStays reports whether no path from first to call, which it dominates, changes what call reads.
-func resultStays(f *pass.Func, first, call *ir.Value, budget *int) bool {
+// resultIsUnchanged reports whether no path from first to call, which it dominates, changes what call reads.
+func resultIsUnchanged(f *pass.Func, first, call *ir.Value, budget *int) bool {
 	memory := f.Facts.Memory()
 	if !memory.Reads(call) {
 		return true

@@ -66,7 +66,7 @@ func (s *livenessSearch) isLive(b *ir.Block, i int, l *analysis.Location) bool {
 		return false
 	}
 	diesOnReturn := l.Root != nil && l.Root.Op == ir.OpAlloca || s.isEntry && objectAccess&analysis.Capture == 0
-	// Around a cycle, only what the form names is known to stay the same.
+	// Around a cycle the pointer may be computed again, so compare addresses only by their form.
 	exact, object := *l, *l
 	exact.Address, object.Size = nil, analysis.AnySize
 	s.startSearch()

@@ -22,7 +22,7 @@ type localArray struct {
 	alloca *ir.Value
 	writes []*ir.Value // the plain stores, the memsets and the copies of constants
 	others []*ir.Value
-	// readOnly says that the others only read it.
+	// readOnly says that its other uses only read it.
 	readOnly bool
 }
 
@@ -98,7 +98,7 @@ func (a *localArray) firstUse(facts *analysis.Cache) (first *ir.Block) {
 			first = dom.Common(first, v.Block)
 		}
 	}
-	// A block with one way in, from a block like that, is on no cycle.
+	// A block that the entry reaches through blocks with one predecessor each is on no cycle.
 	target := entry
 	for b := first; b != nil && b != entry; b = dom.Idom(b) {
 		if len(b.Preds) > 1 {

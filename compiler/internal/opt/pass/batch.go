@@ -33,17 +33,17 @@ func (b *batch) optimize(f *ir.Func) (fingerprint []byte, changed bool, err erro
 	hash.Write(before)
 	hash.Write(append(b.program.AppendFingerprint(make([]byte, 0, 512), f), b.digest[:]...))
 	key := cache.Key(hash.Sum(nil))
-	settled := r.isSettled(key)
+	unchanged := r.isUnchanged(key)
 	var after []byte
-	if !settled {
-		after, settled = cache.Get[[]byte](r.Cache, CacheKind, key)
+	if !unchanged {
+		after, unchanged = cache.Get[[]byte](r.Cache, CacheKind, key)
 	}
 	if after != nil {
 		f.Restore(after)
 		return after, true, nil
 	}
 	f.Renumber()
-	if settled {
+	if unchanged {
 		return before, false, nil
 	}
 	run := newFuncRun(r.engine, f, b.program)
@@ -57,7 +57,7 @@ func (b *batch) optimize(f *ir.Func) (fingerprint []byte, changed bool, err erro
 	}
 	// Passes may undo each other, as when one adds preheaders and the next removes them.
 	if run.clock == 0 || bytes.Equal(before, after) {
-		r.settle(key)
+		r.markUnchanged(key)
 		r.Cache.Put(CacheKind, key, []byte(nil), 0)
 		return before, false, nil
 	}
@@ -65,7 +65,7 @@ func (b *batch) optimize(f *ir.Func) (fingerprint []byte, changed bool, err erro
 	return after, true, nil
 }
 
-// fingerprint returns that of f, which the last batch may have left.
+// fingerprint returns the fingerprint of f, reusing the one from the last batch if there is one.
 func (r *moduleRun) fingerprint(f *ir.Func) ([]byte, error) {
 	known := r.fingerprints[f]
 	if known != nil && !r.Verify {
@@ -79,14 +79,14 @@ func (r *moduleRun) fingerprint(f *ir.Func) ([]byte, error) {
 	return fresh, nil
 }
 
-func (r *moduleRun) isSettled(key cache.Key) bool {
+func (r *moduleRun) isUnchanged(key cache.Key) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.settled[key]
+	return r.unchanged[key]
 }
 
-func (r *moduleRun) settle(key cache.Key) {
+func (r *moduleRun) markUnchanged(key cache.Key) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.settled[key] = true
+	r.unchanged[key] = true
 }

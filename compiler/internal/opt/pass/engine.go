@@ -38,15 +38,15 @@ type Event struct {
 	Elapsed time.Duration // without the passes nested in it
 }
 
-// watched reports whether the caller follows each pass. Then functions take turns, and nothing is cached.
-func (o *Options) watched() bool { return o.Log != nil || o.Allow != nil || o.Observe != nil }
+// isObserved reports whether the caller follows each pass. Then functions are optimized one at a time, and nothing is cached.
+func (o *Options) isObserved() bool { return o.Log != nil || o.Allow != nil || o.Observe != nil }
 
 // Run applies the steps to m. A bug in a pass is a *fault.Error.
 func Run(ctx context.Context, m *ir.Module, pipeline Step, options Options) error {
-	if options.watched() || options.Verify {
+	if options.isObserved() || options.Verify {
 		options.Cache = nil
 	}
-	run := &moduleRun{engine: &engine{ctx: ctx, Options: options}, module: m, settled: map[cache.Key]bool{}}
+	run := &moduleRun{engine: &engine{ctx: ctx, Options: options}, module: m, unchanged: map[cache.Key]bool{}}
 	if options.Log != nil && options.Log.Enabled(ctx, slog.LevelDebug) {
 		run.remarkLog = &remarkLog{options.Log, map[remark]bool{}}
 	}

@@ -27,11 +27,11 @@ type moduleRun struct {
 	graph   *analysis.CallGraph // nil when stale
 	err     error
 
-	// fingerprints holds those that batches left, until a module pass changes anything.
+	// fingerprints holds the one that each function had after the last batch, until a module pass changes anything.
 	fingerprints map[*ir.Func][]byte
 
-	mu      sync.Mutex
-	settled map[cache.Key]bool // functions that a batch is known to leave as they are
+	mu        sync.Mutex
+	unchanged map[cache.Key]bool // functions that a batch is known to leave as they are
 }
 
 func (r *moduleRun) summaries() *analysis.Program {
@@ -105,7 +105,7 @@ func (r *moduleRun) optimizeFuncs(steps []Step, funcs []*ir.Func) (anyChanged bo
 			return
 		}
 		changed, results := make([]bool, len(chunk)), make([][]byte, len(chunk))
-		concurrent := countValues(chunk) >= parallelValues && !r.watched()
+		concurrent := countValues(chunk) >= parallelValues && !r.isObserved()
 		r.err = parallel.ForEach(r.ctx, "the optimizer", len(chunk), concurrent, func(i int) (err error) {
 			results[i], changed[i], err = b.optimize(chunk[i])
 			return err

@@ -1,22 +1,25 @@
 package pass
 
-import (
-	"fmt"
-	"slices"
-)
+import "fmt"
 
 // Constraint says that First must never run once Second has. Either may be absent from a pipeline.
 type Constraint struct {
 	First, Second *Pass
-	Reason        string
+	// Until, if set, lifts the constraint once that pass has run too.
+	Until  *Pass
+	Reason string
 }
 
 // CheckOrder returns an error for the first constraint that some run of the pipeline can break.
 func CheckOrder(pipeline Step, constraints []Constraint) error {
 	runs := appendRuns(nil, pipeline)
 	for _, c := range constraints {
-		if second := slices.Index(runs, c.Second.Name); second >= 0 && slices.Contains(runs[second:], c.First.Name) {
-			return fmt.Errorf("pass %s must not follow %s: %s", c.First.Name, c.Second.Name, c.Reason)
+		forbidden := false
+		for _, name := range runs {
+			if forbidden && name == c.First.Name {
+				return fmt.Errorf("pass %s must not follow %s: %s", c.First.Name, c.Second.Name, c.Reason)
+			}
+			forbidden = name == c.Second.Name || forbidden && (c.Until == nil || name != c.Until.Name)
 		}
 	}
 	return nil

@@ -101,7 +101,7 @@ func (m *Module) CallGraph() *analysis.CallGraph {
 // RunNested optimizes funcs, under Program, with the steps given to Pass.With.
 // Pointers into their bodies are invalid afterwards. It reports whether any changed.
 func (m *Module) RunNested(funcs ...*ir.Func) bool {
-	// The pass edits functions before and after, and tells of that only when it ends.
+	// The module pass may edit functions before and after this, and reports that only when it ends.
 	m.run.fingerprints = nil
 	changed := m.pass.nested != nil && m.run.optimizeFuncs([]Step{m.pass.nested}, funcs)
 	m.run.fingerprints = nil

@@ -46,7 +46,7 @@ func (s *addressSplitter) split(v *ir.Value) bool {
 	b := ir.Before(v)
 	base, index, scale := v.Args[0], v.Args[1], v.Aux
 	var offset int64
-	accessed := scale >= 4 && (v.Extent != 0 || isOnlyAccessed(v) && !isLooseIndex(base))
+	accessed := scale >= 4 && (v.Extent != 0 || isOnlyAccessed(v) && !mayLeaveObject(base))
 	for range splitSteps {
 		if root, bytes, ok := constantOffset(base); ok && fitsOffset(offset+bytes) {
 			base, offset = root, offset+bytes
@@ -88,8 +88,8 @@ func isAccess(use ir.Use) bool {
 
 func isNoAccess(use ir.Use) bool { return !isAccess(use) }
 
-// isLooseIndex reports whether v is a computed address that may lie far outside its object.
-func isLooseIndex(v *ir.Value) bool {
+// mayLeaveObject reports whether v is a computed address that may lie far outside its object.
+func mayLeaveObject(v *ir.Value) bool {
 	base, _, _ := constantOffset(v)
 	return base.Op == ir.OpIndex && base.Extent == 0 && base.Args[1].Type == ir.I64
 }
@@ -99,14 +99,13 @@ func (s *addressSplitter) isExact(v *ir.Value, b *ir.Block) bool {
 	return v.Type == ir.I64 || s.ranges.NeverWraps(v, b)
 }
 
-// constantPart returns the bytes that the c of an index i + c adds. Had the sum
-// wrapped, it would be near 2^31 in size and reach 8 GiB, past any object; so in
-// the address of an access it does not.
+// constantPart returns the bytes that the c of an index i + c adds. In the address of an
+// access the sum cannot wrap: it would be near 2^31 in size, and reach 8 GiB past any object.
 func (s *addressSplitter) constantPart(v, index *ir.Value, scale int64, accessed bool) (int64, bool) {
 	if index.Op != ir.OpAdd || !index.Args[1].IsConst() || !fitsOffset(index.Args[1].Aux) {
 		return 0, false
 	}
-	// If the sum is needed anyway, only an address that is shared gains.
+	// If the sum has other uses it is computed anyway, so splitting pays only where it lets addresses be shared.
 	pays := index.NumUses() <= useScanLimit && isOnlySubscript(index) || index.NumUses() == 1 || isSubscriptToo(index.Args[0], v)
 	return index.Args[1].Aux * scale, pays && (accessed || s.isExact(index, v.Block))
 }

@@ -22,7 +22,7 @@ type division struct {
 	ir.Builder
 	v, x, y           *ir.Value
 	dividend, divisor analysis.Range
-	scrambled         bool      // the dividend is negative as often as not, so a branch on its sign would be slow
+	randomSign        bool      // the dividend is negative as often as not, so a branch on its sign would be slow
 	quotient          *division // for a remainder: an earlier quotient of the same operands
 	nearMultiples     int       // for a remainder: how many multiples of y to try before dividing
 	result            *ir.Value
@@ -47,7 +47,7 @@ func lowerDivision(f *pass.Func) bool {
 			d.result = d.v
 		}
 	}
-	// Only now, as the choices above look for remainders among operands.
+	// Replacing comes last, because the choices above look for remainders among operands.
 	for _, d := range divisions {
 		if d.result != d.v {
 			d.v.ReplaceWith(d.result)
@@ -71,7 +71,7 @@ func findDivisions(f *pass.Func) (divisions []*division, moved bool) {
 			}
 			ranges := f.Facts.Ranges()
 			d := &division{v: v, dividend: ranges.At(v.Args[0], b), divisor: ranges.At(v.Args[1], b)}
-			d.scrambled = d.mayBeNegative() && isScrambled(v.Args[0], f.Facts.Loops())
+			d.randomSign = d.mayBeNegative() && hasRandomSign(v.Args[0], f.Facts.Loops())
 			if !d.isRemainder() {
 				quotients[operands{v.Op, v.Args[0], v.Args[1]}] = d
 			} else if quotient := laterQuotient(v); quotient != nil && quotients[operands{quotient.Op, v.Args[0], v.Args[1]}] == nil {

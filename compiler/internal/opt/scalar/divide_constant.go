@@ -14,7 +14,7 @@ import (
 // Both are exact while the excess m * d - 2^64, times |x|, is below 2^64.
 
 // reciprocalOf returns the m for a divisor above 2 that is no power of two, and
-// dividends up to limit in size. Of those that do, it has the most trailing
+// dividends up to limit in size. Among the valid ones, it has the most trailing
 // zeros, and so takes the fewest instructions to make.
 func reciprocalOf(divisor, limit uint64) int64 {
 	// With one bit less, m could be 2^63 for the divisor 3, which a signed product reads as negative.
@@ -27,7 +27,7 @@ func reciprocalOf(divisor, limit uint64) int64 {
 	return int64(math.MaxUint64/divisor + 1)
 }
 
-// wideDividend extends x to 64 bits. The sign extension is the free one.
+// wideDividend extends x to 64 bits. Sign extension costs no instruction.
 func (d *division) wideDividend() *ir.Value {
 	if d.isSigned() || d.dividend.NonNegative() {
 		return d.Emit(ir.OpSExt, ir.I64, d.x)

@@ -16,7 +16,7 @@ func (d *division) byPowerOfTwo(shift, mask *ir.Value) *ir.Value {
 		return d.remainderByMask(mask)
 	}
 	isPositive := d.y.IsConst() || d.divisor.NonNegative()
-	if d.scrambled && isPositive {
+	if d.randomSign && isPositive {
 		return d.Binary(ir.OpAShr, d.addIfNegative(d.x, mask), shift)
 	}
 	return d.ifNegative(func() *ir.Value {
@@ -36,7 +36,7 @@ func (d *division) remainderByMask(mask *ir.Value) *ir.Value {
 	case isCompared && wanted > 0 && mask.IsConst():
 		// With the sign bit kept, a negative dividend matches no positive remainder.
 		return d.BinaryConst(ir.OpAnd, d.x, mask.Aux|ir.I32.Min())
-	case d.scrambled:
+	case d.randomSign:
 		bias := d.zeroUnlessNegative(mask)
 		return d.Binary(ir.OpSub, d.Binary(ir.OpAnd, d.Binary(ir.OpAdd, d.x, bias), mask), bias)
 	}
@@ -57,13 +57,13 @@ func (l *divisionLowering) logarithm(d *division) *ir.Value {
 	return l.buildLogarithm(d.y)
 }
 
-// powerSearch shows that a value has at most one bit set. A value with none is no divisor, so its logarithm may be anything.
+// powerSearch shows that a value has at most one bit set. Zero is never a divisor, so its logarithm may be anything.
 type powerSearch struct {
 	program *analysis.Program
 	seen    []*ir.Value
 }
 
-// hasOneBit accepts what comes of powers of two by moving their bit. Once that is lost, it is lost for good.
+// hasOneBit accepts shifts, products and phis of powers of two. If the bit is shifted out, the value is zero and stays so.
 func (s *powerSearch) hasOneBit(v *ir.Value) bool {
 	switch {
 	case v.IsConst():
@@ -117,7 +117,7 @@ func (l *divisionLowering) buildLogarithm(v *ir.Value) *ir.Value {
 	var shift *ir.Value
 	switch v.Op {
 	case ir.OpPhi:
-		// It is known before its operands are, as they may lead back to it.
+		// Record the phi before building its operands, which may lead back to it.
 		shift = v.Block.PrependPhi(v.Type)
 		l.logarithms[v] = shift
 		for _, arg := range v.Args {

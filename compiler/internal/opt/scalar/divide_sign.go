@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	scrambleFactor = 16 // or more, in a recurrence, soon wraps it; doubling and decimal digits are below that
-	feederLimit    = 32 // instructions followed from a dividend
+	minHashFactor = 16 // a recurrence with such a factor soon wraps; 2 and 10 are below it
+	sliceLimit    = 32 // instructions followed from a dividend
 )
 
 // mayBeNegative reports whether the dividend needs the correction that rounds toward zero.
@@ -25,7 +25,7 @@ func (d *division) ifNegative(negative func() *ir.Value, otherwise *ir.Value) *i
 
 // addIfNegative returns v, plus addend if the dividend is negative.
 func (d *division) addIfNegative(v, addend *ir.Value) *ir.Value {
-	if d.scrambled {
+	if d.randomSign {
 		return d.Binary(ir.OpAdd, v, d.zeroUnlessNegative(addend))
 	}
 	return d.ifNegative(func() *ir.Value { return d.Binary(ir.OpAdd, v, addend) }, v)
@@ -39,30 +39,30 @@ func (d *division) zeroUnlessNegative(v *ir.Value) *ir.Value {
 	return d.Binary(ir.OpAnd, d.BinaryConst(ir.OpAShr, d.x, 31), v)
 }
 
-// isScrambled reports whether v comes of a recurrence that multiplies and is never reduced, as
+// hasRandomSign reports whether v is computed from a recurrence that multiplies and is never reduced, as
 // a hash or a random number does. That is bound to wrap, and no processor predicts its sign.
-func isScrambled(v *ir.Value, loops *analysis.LoopForest) bool {
-	return slices.ContainsFunc(feeders(v, loops), func(product *ir.Value) bool {
-		return product.Op == ir.OpMul && product.Args[1].IsConst() && analysis.Magnitude(product.Args[1].Aux) >= scrambleFactor &&
-			slices.Contains(feeders(product.Args[0], loops), product)
+func hasRandomSign(v *ir.Value, loops *analysis.LoopForest) bool {
+	return slices.ContainsFunc(backwardSlice(v, loops), func(product *ir.Value) bool {
+		return product.Op == ir.OpMul && product.Args[1].IsConst() && analysis.Magnitude(product.Args[1].Aux) >= minHashFactor &&
+			slices.Contains(backwardSlice(product.Args[0], loops), product)
 	})
 }
 
-// feeders lists v and the nearest instructions of its loop whose size carries over to it.
-func feeders(v *ir.Value, loops *analysis.LoopForest) []*ir.Value {
+// backwardSlice lists v and the nearest instructions of its loop whose magnitude affects that of v.
+func backwardSlice(v *ir.Value, loops *analysis.LoopForest) []*ir.Value {
 	if v.Block == nil {
 		return nil
 	}
-	found, loop := append(make([]*ir.Value, 0, feederLimit), v), loops.Of(v.Block)
+	found, loop := append(make([]*ir.Value, 0, sliceLimit), v), loops.Of(v.Block)
 	add := func(v *ir.Value) {
-		if v.Block != nil && loops.Of(v.Block) == loop && len(found) < feederLimit && !slices.Contains(found, v) {
+		if v.Block != nil && loops.Of(v.Block) == loop && len(found) < sliceLimit && !slices.Contains(found, v) {
 			found = append(found, v)
 		}
 	}
 	for i := 0; i < len(found); i++ {
 		switch next := found[i]; next.Op {
 		case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpXor, ir.OpPhi:
-			for _, arg := range next.Args[:min(len(next.Args), feederLimit)] {
+			for _, arg := range next.Args[:min(len(next.Args), sliceLimit)] {
 				add(arg)
 			}
 		case ir.OpLoad:

@@ -20,7 +20,7 @@ var LowerFloatCompares = &pass.Pass{
 
 func lowerFloatCompares(f *pass.Func) (changed bool) {
 	for _, b := range f.Blocks {
-		// Outside loops, making the constants would take the gain.
+		// Outside loops, loading the integer constants costs more than it saves.
 		if len(b.Succs) != 2 || b.Last().Args[0].Op != ir.OpFCmp || f.Facts.Loops().Of(b) == nil {
 			continue
 		}

@@ -6,7 +6,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
 )
 
-// FoldRanges makes the rewrites that hold only for what the operands can be.
+// FoldRanges makes the rewrites that depend on the ranges and known bits of the operands.
 var FoldRanges = &pass.Pass{
 	Name:         "fold-ranges",
 	Doc:          "simplify with integer ranges, known bits and implied conditions",
@@ -141,7 +141,7 @@ func (r *rangeFolder) mask() *ir.Value {
 	return nil
 }
 
-// withKnownOperand puts in the constant that a branch has found an operand to be.
+// withKnownOperand replaces an operand by the constant that a dominating branch shows it to equal.
 func (r *rangeFolder) withKnownOperand() *ir.Value {
 	if only, ok := r.of(r.y).Single(); ok && !r.y.IsConst() {
 		return r.BinaryConst(r.v.Op, r.x, only)

@@ -33,7 +33,7 @@ func newValueTable(f *ir.Func) valueTable {
 
 func isNumbered(v *ir.Value) bool { return v.Op.IsPure() || v.Op == ir.OpPhi }
 
-// entry returns where v's equal is kept. If there is none, it adds v.
+// entry returns the slot of the instruction that equals v. If there is none, it adds v.
 func (t *valueTable) entry(v *ir.Value) **ir.Value {
 	hash := uint32(hashValue(v))
 	for i := hash; ; i++ {
@@ -83,7 +83,7 @@ func sameValue(a, b *ir.Value) bool {
 		a.Op == ir.OpFCmp && a.FloatPred() == b.FloatPred().Swap()
 }
 
-// mergeInto replaces v by its equal, which keeps only the promises that both made.
+// mergeInto replaces v by an equal instruction, which keeps an extent or a bound only if both have it.
 func mergeInto(equal, v *ir.Value) {
 	if equal.Extent != v.Extent {
 		equal.Extent = 0
@@ -99,13 +99,13 @@ func numberValues(f *pass.Func) bool {
 	table := newValueTable(f.Func)
 	changed := false
 	for _, b := range dom.Preorder() {
-		changed = mergeTwinRecurrences(b) || changed
+		changed = mergeCongruentPhis(b) || changed
 		for v := range b.Values() {
 			changed = useOutcome(v, dom) || changed
 			if !isNumbered(v) {
 				continue
 			}
-			// In preorder, an equal that does not dominate v dominates nothing later either.
+			// In preorder, an equal instruction that does not dominate v dominates nothing later either.
 			if equal := table.entry(v); *equal != v && dom.Dominates((*equal).Block, b) {
 				mergeInto(*equal, v)
 				changed = true
@@ -136,27 +136,27 @@ func useOutcome(v *ir.Value, dom *analysis.DomTree) bool {
 	return false
 }
 
-// twinLimit bounds the phis of a block that are compared in pairs.
-const twinLimit = 16
+// congruenceLimit bounds the phis of a block that are compared in pairs.
+const congruenceLimit = 16
 
-// mergeTwinRecurrences merges phis that start alike and step alike, which hashing cannot see.
-func mergeTwinRecurrences(b *ir.Block) (changed bool) {
+// mergeCongruentPhis merges phis that start alike and step alike, which hashing cannot see.
+func mergeCongruentPhis(b *ir.Block) (changed bool) {
 	if len(b.Preds) != 2 {
 		return false
 	}
-	earlier := make([]*ir.Value, 0, twinLimit)
+	earlier := make([]*ir.Value, 0, congruenceLimit)
 	for phi := range b.Phis() {
-		if i := slices.IndexFunc(earlier, func(other *ir.Value) bool { return areTwins(other, phi) }); i >= 0 {
+		if i := slices.IndexFunc(earlier, func(other *ir.Value) bool { return areCongruentPhis(other, phi) }); i >= 0 {
 			phi.ReplaceWith(earlier[i])
 			changed = true
-		} else if len(earlier) < twinLimit {
+		} else if len(earlier) < congruenceLimit {
 			earlier = append(earlier, phi)
 		}
 	}
 	return changed
 }
 
-func areTwins(a, b *ir.Value) bool {
+func areCongruentPhis(a, b *ir.Value) bool {
 	return slices.EqualFunc(a.Args, b.Args, func(x, y *ir.Value) bool {
 		return x == y || x.Op == y.Op && x.Op.IsPure() && x.Type == y.Type && x.Aux == y.Aux && x.Extent == y.Extent &&
 			slices.EqualFunc(x.Args, y.Args, func(p, q *ir.Value) bool { return p == q && p != a && p != b || p == a && q == b })

@@ -25,7 +25,7 @@ func hoistCommon(f *pass.Func) (changed bool) {
 			continue
 		}
 		left, right = appendHoistable(left[:0], b.Succs[0]), appendHoistable(right[:0], b.Succs[1])
-		// An equal on the other side has the same operands, so they are defined above both.
+		// An equal instruction on the other side has the same operands, so they are defined above both.
 		for _, v := range left {
 			i := slices.IndexFunc(right, func(other *ir.Value) bool { return other.Flags == v.Flags && sameValue(v, other) })
 			if i >= 0 {

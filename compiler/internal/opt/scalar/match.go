@@ -101,7 +101,7 @@ func (m *match) matchesRow(r *compiledRow, v *ir.Value) bool {
 	return false
 }
 
-// applyRows rewrites v by the first row that matches, on the terms of rewrite.
+// applyRows rewrites v by the first row that matches, and returns as rewrite does.
 func (s *simplifier) applyRows(v *ir.Value) *ir.Value {
 	has, rows := traitsOf(v), compiledRows()[v.Op]
 	for i := range rows {

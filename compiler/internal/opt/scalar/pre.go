@@ -9,8 +9,8 @@ import (
 )
 
 // PRE is partial redundancy elimination. An instruction after a join becomes a
-// phi if, on all ways in but one, it is computed already or is a constant.
-// So does one that takes a choice of constants, which each way can then fold into it.
+// phi if, on all incoming edges but one, it is computed already or is a constant.
+// An instruction that uses a phi of constants is also moved into the predecessors, where it folds.
 var PRE = &pass.Pass{
 	Name:   "pre",
 	Doc:    "compute after a join only on the path that has not computed it yet",
@@ -84,7 +84,7 @@ func moveIntoPredecessors(v *ir.Value, dom *analysis.DomTree) bool {
 		}
 		missing = edge
 	}
-	// A constant takes an instruction too, so it pays only in place of the phi's own.
+	// Loading a constant takes an instruction too, so this pays only if the phis that v uses go away.
 	if constants > 0 && !v.Op.IsDivision() && !isLastUseOfPhis(v) {
 		return false
 	}

@@ -126,14 +126,14 @@ func (r *reassociator) isFree(constant int64) bool {
 }
 
 func (r *reassociator) cost(s *sum) int64 {
-	a := assembler{t: r.root.Type}
+	a := sumBuilder{t: r.root.Type}
 	a.assemble(s, r.isFree(s.constant))
 	return a.cost
 }
 
 func (r *reassociator) emit(s *sum) *ir.Value {
 	builder := ir.Before(r.root)
-	a := assembler{builder: &builder, t: r.root.Type}
+	a := sumBuilder{builder: &builder, t: r.root.Type}
 	return a.assemble(s, r.isFree(s.constant))
 }
 

@@ -25,16 +25,16 @@ var FollowDecided = &pass.Pass{
 	},
 }
 
-type constancy uint8
+type latticeLevel uint8
 
 const (
-	unreached constancy = iota
+	unreached latticeLevel = iota
 	constant
 	varying
 )
 
 type cell struct {
-	state constancy
+	state latticeLevel
 	bits  int64
 }
 

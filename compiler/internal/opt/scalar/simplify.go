@@ -30,7 +30,7 @@ const (
 	phiWebLimit      = 8  // phis that are searched for a single input
 )
 
-// Fold simplifies the instruction v and returns what stands for it. If that is
+// Fold simplifies the instruction v and returns its replacement. If that is
 // another value, v is removed. Wrap it around a Builder's result to build folded code.
 func Fold(v *ir.Value) *ir.Value {
 	s := simplifier{f: v.Block.Func}
@@ -53,11 +53,11 @@ type simplifier struct {
 	match match
 
 	work    []*ir.Value
-	settled []bool // by id: visited, and not on the work list
+	visited []bool // by id: visited, and not on the work list
 }
 
 func simplify(f *pass.Func) bool {
-	s := simplifier{f: f.Func, facts: f.Facts, settled: make([]bool, f.NumValues())}
+	s := simplifier{f: f.Func, facts: f.Facts, visited: make([]bool, f.NumValues())}
 	fuel := rewritesPerValue * f.NumValues()
 	full := fuel
 	for _, b := range f.Facts.Order() {
@@ -77,8 +77,8 @@ func simplify(f *pass.Func) bool {
 
 // revisit queues v, unless the sweep has yet to reach it.
 func (s *simplifier) revisit(v *ir.Value) {
-	if v.Block != nil && int(v.ID) < len(s.settled) && s.settled[v.ID] {
-		s.settled[v.ID] = false
+	if v.Block != nil && int(v.ID) < len(s.visited) && s.visited[v.ID] {
+		s.visited[v.ID] = false
 		s.work = append(s.work, v)
 	}
 }
@@ -87,10 +87,10 @@ func (s *simplifier) visit(v *ir.Value) bool {
 	if v.Block == nil {
 		return false
 	}
-	for int(v.ID) >= len(s.settled) {
-		s.settled = append(s.settled, false)
+	for int(v.ID) >= len(s.visited) {
+		s.visited = append(s.visited, false)
 	}
-	s.settled[v.ID] = true
+	s.visited[v.ID] = true
 	if !v.Op.IsPure() && v.Op != ir.OpPhi && (v.Op != ir.OpLoad || v.HasEffect()) {
 		return false
 	}
@@ -188,7 +188,7 @@ func (s *simplifier) rewriteIndex(v *ir.Value) *ir.Value {
 		return v.Args[0]
 	case isOffset:
 		root, more, nested := constantOffset(base)
-		// A far offset takes an instruction, and from a shared base it may be a nearer one.
+		// A large offset takes an extra instruction, so keep the shared base, from which the offset may be small.
 		if nested && !fitsOffset(bytes+more) && base.NumUses() > 1 && root.Block != nil && root.Op != ir.OpAlloca {
 			root, more, nested = base, 0, false
 		}

@@ -41,7 +41,7 @@ func (s *sum) normalize(t ir.Type) {
 	})
 }
 
-// partial is a value so far, or only its cost. It stands for its negation if negated is set.
+// partial is the part of a sum built so far; value is nil when only the cost is counted. It stands for its negation if negated is set.
 type partial struct {
 	value   *ir.Value
 	exists  bool
@@ -49,21 +49,21 @@ type partial struct {
 	level   int
 }
 
-// assembler puts a sum together. Without a builder it only counts the cost.
-type assembler struct {
+// sumBuilder puts a sum together. Without a builder it only counts the cost.
+type sumBuilder struct {
 	builder *ir.Builder
 	t       ir.Type
 	cost    int64
 }
 
-func (a *assembler) constant(x int64) partial {
+func (a *sumBuilder) constant(x int64) partial {
 	if a.builder == nil {
 		return partial{exists: true}
 	}
 	return partial{value: a.builder.Const(a.t, x), exists: true}
 }
 
-func (a *assembler) apply(op ir.Op, x, y partial, cost int64) partial {
+func (a *sumBuilder) apply(op ir.Op, x, y partial, cost int64) partial {
 	result := partial{exists: true, level: max(x.level, y.level)}
 	a.cost += cost * frequency(result.level)
 	if a.builder != nil {
@@ -72,7 +72,7 @@ func (a *assembler) apply(op ir.Op, x, y partial, cost int64) partial {
 	return result
 }
 
-func (a *assembler) add(x, y partial) partial {
+func (a *sumBuilder) add(x, y partial) partial {
 	switch {
 	case !x.exists:
 		return y
@@ -86,7 +86,7 @@ func (a *assembler) add(x, y partial) partial {
 	return a.apply(ir.OpSub, x, y, 1)
 }
 
-func (a *assembler) assemble(s *sum, constantIsFree bool) *ir.Value {
+func (a *sumBuilder) assemble(s *sum, constantIsFree bool) *ir.Value {
 	var total partial
 	constant := s.constant
 	for rest := s.summands; len(rest) > 0; {

@@ -2,16 +2,16 @@ package scalar
 
 import "github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 
-// traits sum up the operands of an instruction: a bit for the operation of each, and those below.
+// traits summarize the operands of an instruction: a bit for the operation of each, and those below.
 type traits uint64
 
-// The operations that yield no value lend their bits.
+// These traits use the bits of operations that yield no value, which are never operands.
 const (
-	hasSmallLiteral traits = 1 << ir.OpStore  // -1, 0, 1 or 2; any float counts
-	hasLimit        traits = 1 << ir.OpMemset // min or max
-	hasTwinOperands traits = 1 << ir.OpMemcpy
-	isEquality      traits = 1 << ir.OpMemmove
-	isNonStrict     traits = 1 << ir.OpAsm
+	hasSmallLiteral  traits = 1 << ir.OpStore  // -1, 0, 1 or 2; any float counts
+	hasLimit         traits = 1 << ir.OpMemset // min or max
+	hasEqualOperands traits = 1 << ir.OpMemcpy
+	isEquality       traits = 1 << ir.OpMemmove
+	isNonStrict      traits = 1 << ir.OpAsm
 )
 
 func traitsOf(v *ir.Value) (has traits) {
@@ -27,7 +27,7 @@ func traitsOf(v *ir.Value) (has traits) {
 		}
 	}
 	if len(v.Args) == 2 && v.Args[0] == v.Args[1] {
-		has |= hasTwinOperands
+		has |= hasEqualOperands
 	}
 	if v.Op == ir.OpICmp {
 		has |= traitsOfPred(v.Pred())
@@ -60,7 +60,7 @@ func (t *term) traits() (needs traits) {
 		}
 	}
 	if len(t.args) == 2 && t.args[0].kind == termValue && t.args[1].kind == termValue && t.args[0].slot == t.args[1].slot {
-		needs |= hasTwinOperands
+		needs |= hasEqualOperands
 	}
 	if t.op == ir.OpICmp {
 		needs |= traitsOfPred(t.pred)
