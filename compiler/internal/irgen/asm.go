@@ -52,6 +52,10 @@ func (f *function) asmStatement(s *syntax.Asm) {
 			operands.add("*"+o.Code, f.address(e.(*syntax.Ref)))
 			continue
 		}
+		if strings.Contains("inIJK", o.Code) {
+			operands.add(o.Code, f.constant(f.Fact(e.ID())))
+			continue
+		}
 		class := o.Code
 		if tied, err := strconv.Atoi(o.Code); err == nil {
 			class = checked.Outputs[tied].Code

@@ -36,7 +36,7 @@ func (f *function) constant(fact sema.Fact) *ir.Value {
 // value lowers e. An array gives its address, and an int that is a truth value may be an I1.
 func (f *function) value(e syntax.Expr) *ir.Value {
 	fact := f.Fact(e.ID())
-	if fact.IsConstant {
+	if f.program.IsFolded(fact) {
 		return f.constant(fact)
 	}
 	switch e := e.(type) {
@@ -169,7 +169,7 @@ func (f *function) chain(e *syntax.Chain) *ir.Value {
 		return f.logical(e)
 	}
 	// Some steps at the start may be folded already.
-	first := slices.IndexFunc(e.Steps, func(s syntax.Step) bool { return !f.Fact(s.ID()).IsConstant })
+	first := slices.IndexFunc(e.Steps, func(s syntax.Step) bool { return !f.program.IsFolded(f.Fact(s.ID())) })
 	var x *ir.Value
 	if first == 0 {
 		x = f.value(e.First)
@@ -209,7 +209,7 @@ func (f *function) branch(e syntax.Expr, yes, no *ir.Block) {
 	chain, isChain := e.(*syntax.Chain)
 	unary, isUnary := e.(*syntax.Unary)
 	switch fact := f.Fact(e.ID()); {
-	case fact.IsConstant:
+	case f.program.IsFolded(fact):
 		if f.coverLine(e); !fact.IsTrue() {
 			yes = no
 		}

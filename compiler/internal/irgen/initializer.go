@@ -35,7 +35,7 @@ func (f *function) initialize(v *syntax.Var, s *sema.Symbol) {
 
 func (f *function) isZero(e syntax.Expr) bool {
 	fact := f.Fact(e.ID())
-	return fact.IsConstant && fact.Bits == 0
+	return f.program.IsFolded(fact) && fact.Bits == 0
 }
 
 // countNonzero counts the scalars that init may set to something other than zero.
@@ -55,7 +55,7 @@ func (in *initializer) visit(init *syntax.Init) {
 	}
 	switch {
 	case init.Expr == nil || in.cleared && in.isZero(init.Expr):
-	case in.Fact(init.Expr.ID()).IsConstant:
+	case in.program.IsFolded(in.Fact(init.Expr.ID())):
 		if len(in.run) > 0 && in.offset(init)-in.offset(in.run[len(in.run)-1]) > (maxTableGap+1)*sema.ElementSize {
 			in.flush()
 		}

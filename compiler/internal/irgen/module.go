@@ -110,7 +110,7 @@ func (g *generator) addGlobal(s *sema.Symbol, linkage ir.Linkage) {
 		Linkage:  linkage,
 		Size:     s.Type.Elements() * sema.ElementSize,
 		Align:    sema.ElementSize,
-		ReadOnly: s.Kind == sema.Constant,
+		ReadOnly: g.program.IsReadOnly(s),
 		Declared: s.Home == sema.Imported,
 	}
 	if s.Type.IsArray() {

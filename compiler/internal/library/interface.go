@@ -27,7 +27,7 @@ func NewInterface(name string, program *sema.Program) *Interface {
 		if s.Static || s.Kind == sema.Function && s.Name == "main" {
 			continue
 		}
-		if s.Home, s.Library = sema.Imported, name; s.Kind != sema.Constant {
+		if s.Home, s.Library, s.Writes = sema.Imported, name, nil; s.Kind != sema.Constant {
 			s.Values = nil
 		}
 		i.Symbols = append(i.Symbols, &s)

@@ -66,6 +66,11 @@ func (c *checker) asmStatement(s *syntax.Asm) {
 		}
 	}
 	asm := &Asm{Template: c.asmTemplate(s, operands), Clobbers: c.clobbers(s)}
+	for _, v := range values {
+		if ref, ok := v.Value.(*syntax.Ref); ok && v.IsArray() && slices.Contains(asm.Clobbers, "memory") {
+			c.noteWrite(c.tables.facts[ref.ID()].Symbol, unknownWrite)
+		}
+	}
 	if valid {
 		chosen := c.chooseAlternative(values)
 		if chosen == nil && len(values) > 0 {

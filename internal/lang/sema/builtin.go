@@ -27,6 +27,9 @@ func builtins() []*Symbol {
 		}
 		for _, t := range f.Params {
 			s.Params = append(s.Params, runtimeTypes[t])
+			if f.WritesArray {
+				s.Writes = append(s.Writes, knownWrite)
+			}
 		}
 		symbols = append(symbols, s)
 	}

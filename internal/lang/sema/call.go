@@ -65,13 +65,13 @@ func (s *Symbol) beats(other *Symbol, arguments []Type) bool {
 
 func (c *checker) call(e *syntax.Call) operand {
 	callee := c.callee(e)
-	arguments := make([]Type, 0, 8)
+	arguments, values := make([]Type, 0, 8), make([]operand, 0, 8)
 	for _, argument := range e.Args {
 		x := c.expression(argument)
 		if x.Basic == Void {
 			x = c.requireNumber(argument, x)
 		}
-		if arguments = append(arguments, x.Type); x.Basic == invalid {
+		if arguments, values = append(arguments, x.Type), append(values, x); x.Basic == invalid {
 			callee = nil
 		}
 	}
@@ -83,6 +83,12 @@ func (c *checker) call(e *syntax.Call) operand {
 	}
 	if callee.symbol.IsVariadic() {
 		c.checkFormat(e, arguments)
+	}
+	for i, param := range callee.symbol.Params {
+		c.usedAs(param.Basic, e.Args[i].ID(), values[i])
+		if ref, ok := e.Args[i].(*syntax.Ref); ok && param.IsArray() && c.function != nil {
+			c.function.arrayArguments = append(c.function.arrayArguments, arrayArgument{ref, callee.symbol, i})
+		}
 	}
 	c.tables.facts[e.ID()].Symbol = callee.symbol
 	c.use(callee.symbol)

@@ -12,11 +12,15 @@ type operand struct {
 	Type
 	bits       uint32
 	isConstant bool
+	readsArray bool // the constant depends on an element of a const array
+	wide       *wideConstant
 }
 
 func scalar(b Basic) operand { return operand{Type: Type{Basic: b}} }
 
-func constant(b Basic, bits uint32) operand { return operand{Type{Basic: b}, bits, true} }
+func constant(b Basic, bits uint32) operand {
+	return operand{Type: Type{Basic: b}, bits: bits, isConstant: true}
+}
 
 func intConstant(x int32) operand { return constant(Int, uint32(x)) }
 

@@ -15,7 +15,8 @@ const wrongMain = "main must be declared 'int main()'"
 type function struct {
 	*defined
 	flow
-	hidden map[string]int // how many Hidden locals have had each name
+	hidden         map[string]int // how many Hidden locals have had each name
+	arrayArguments []arrayArgument
 }
 
 func (c *checker) checkChunk() {
@@ -32,6 +33,7 @@ func (c *checker) checkChunk() {
 				c.globalVariable(decl, i, j)
 			}
 		}
+		c.reportWideLiterals()
 	}
 }
 
@@ -177,6 +179,7 @@ func (c *checker) functionDecl(decl *syntax.FuncDecl, index int) {
 	}
 	reachesEnd := c.statements(decl.Body.Stmts)
 	c.closeScope()
+	c.resolveArrayArguments()
 	c.reportUnsetReads()
 	if reachesEnd && s.Type.Basic != Void && name != "main" {
 		c.log.Warnf(decl.Body.End, "'%s' can reach its end without returning a value", name)

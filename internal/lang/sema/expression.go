@@ -7,7 +7,7 @@ import (
 
 func (c *checker) record(id syntax.ID, x operand) operand {
 	fact := &c.tables.facts[id]
-	fact.Basic, fact.Bits, fact.IsConstant = x.Basic, x.bits, x.isConstant
+	fact.Basic, fact.Bits, fact.IsConstant, fact.readsArray = x.Basic, x.bits, x.isConstant, x.readsArray
 	return x
 }
 
@@ -16,9 +16,7 @@ func (c *checker) expression(e syntax.Expr) operand {
 	var x operand
 	switch e := e.(type) {
 	case *syntax.Number:
-		if x = constant(Int, e.Bits); e.IsFloat {
-			x.Basic = Float
-		}
+		x = c.literal(e)
 	case *syntax.String:
 		x = scalar(text)
 	case *syntax.Ref:
@@ -38,6 +36,9 @@ func (c *checker) expression(e syntax.Expr) operand {
 
 // number checks e, which must be an int or a float.
 func (c *checker) number(e syntax.Expr) operand { return c.requireNumber(e, c.expression(e)) }
+
+// numberAs is number, for a place that converts e to the type to.
+func (c *checker) numberAs(to Basic, e syntax.Expr) operand { return c.usedAs(to, e.ID(), c.number(e)) }
 
 func (c *checker) requireNumber(e syntax.Expr, x operand) operand {
 	switch {
@@ -96,7 +97,11 @@ func (c *checker) reference(e *syntax.Ref) operand {
 	}
 	t.Dims = t.Dims[len(e.Indices):]
 	if s.Kind == Constant && known && !t.IsArray() && s != c.initializing {
-		return constant(t.Basic, s.valueAt(index))
+		x := constant(t.Basic, s.valueAt(index))
+		if x.readsArray = s.Type.IsArray(); x.readsArray && c.function != nil && s.Home == TopLevel {
+			c.function.foldedArrays = append(c.function.foldedArrays, s)
+		}
+		return x
 	}
 	c.use(s)
 	return operand{Type: t}
@@ -132,10 +137,15 @@ func (c *checker) use(s *Symbol) {
 // target checks an expression that is stored to.
 func (c *checker) target(e *syntax.Ref) operand {
 	x := c.record(e.ID(), c.reference(e))
-	if x.Basic != invalid && c.tables.facts[e.ID()].Symbol.Kind == Constant {
+	if x.Basic == invalid {
+		return x
+	}
+	s := c.tables.facts[e.ID()].Symbol
+	if s.Kind == Constant {
 		c.log.Errorf(e.Pos(), "cannot assign to '%s', which is const", e.Name)
 		return operand{}
 	}
+	c.noteWrite(s, knownWrite)
 	return x
 }
 
@@ -144,7 +154,9 @@ func (c *checker) unary(e *syntax.Unary) operand {
 	x := c.number(e.X)
 	switch {
 	case x.isConstant:
-		return foldUnary(e.Op, x)
+		folded := foldUnary(e.Op, x)
+		folded.readsArray, folded.wide = x.readsArray, foldWideUnary(e, x.wide)
+		return folded
 	case e.Op == syntax.Not && x.Basic != invalid:
 		return scalar(Int)
 	}
@@ -152,7 +164,7 @@ func (c *checker) unary(e *syntax.Unary) operand {
 }
 
 func (c *checker) chain(e *syntax.Chain) operand {
-	x := c.number(e.First)
+	x, left := c.number(e.First), e.First.ID()
 	for i := range e.Steps {
 		step := &e.Steps[i]
 		c.warnOfPostfixIncrement(step)
@@ -160,7 +172,11 @@ func (c *checker) chain(e *syntax.Chain) operand {
 		if guarded {
 			c.function.guards++
 		}
-		x = c.record(step.ID(), c.binary(step, x, c.number(step.Y)))
+		y := c.number(step.Y)
+		if !step.Op.IsLogical() {
+			x, y = c.usedAs(y.Basic, left, x), c.usedAs(x.Basic, step.Y.ID(), y)
+		}
+		x, left = c.record(step.ID(), c.binary(step, x, y)), step.ID()
 		if guarded {
 			c.function.guards--
 		}
@@ -179,7 +195,9 @@ func (c *checker) binary(step *syntax.Step, x, y operand) operand {
 	case (op == syntax.Div || op == syntax.Rem) && !isFloat && y.isConstant && y.int() == 0:
 		c.log.Warnf(step.Pos(), "division by zero")
 	case x.isConstant && y.isConstant:
-		return foldBinary(op, x, y)
+		folded := foldBinary(op, x, y)
+		folded.readsArray, folded.wide = x.readsArray || y.readsArray, foldWideBinary(op, x, y)
+		return folded
 	case isFloat && !op.IsComparison() && !op.IsLogical():
 		return scalar(Float)
 	}

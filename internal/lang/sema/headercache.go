@@ -13,8 +13,8 @@ const checkedKind cache.Kind = "checked header"
 // Upper estimates of what stays alive, in bytes.
 const (
 	factSize       = 16
-	symbolSize     = 160
-	definedSize    = 96
+	symbolSize     = 192
+	definedSize    = 144
 	readSize       = 64
 	diagnosticSize = 512
 )
@@ -103,7 +103,7 @@ func (checked *checkedChunk) size() int64 {
 		}
 	}
 	for _, d := range checked.defined {
-		size += definedSize + d.Symbol.Size() + 8*cap(d.uses) + readSize*len(d.mentions)
+		size += definedSize + d.Symbol.Size() + 8*(cap(d.uses)+cap(d.foldedArrays)) + readSize*(len(d.mentions)+len(d.writtenConstants))
 	}
 	locals := map[*Symbol]bool{}
 	for _, fact := range checked.tables.facts {
@@ -122,7 +122,7 @@ func (checked *checkedChunk) size() int64 {
 func (s *Symbol) Size() int {
 	size := symbolSize + len(s.Name) + len(s.Link) + 4*len(s.Type.Dims) + 8*cap(s.Values)
 	for _, t := range s.Params {
-		size += 32 + 4*len(t.Dims)
+		size += 33 + 4*len(t.Dims)
 	}
 	return size
 }

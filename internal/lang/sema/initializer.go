@@ -61,7 +61,7 @@ func (i *initializer) list(init *syntax.Init, level int, start int64) {
 func (i *initializer) scalar(init *syntax.Init, index int64) {
 	s := i.symbol
 	i.tables.facts[init.ID()].Bits = uint32(index)
-	switch x := i.number(init.Expr); {
+	switch x := i.numberAs(s.Type.Basic, init.Expr); {
 	case x.Basic == invalid:
 	case x.Basic == Float && s.Type.Basic == Int && s.Type.IsArray():
 		i.log.Errorf(init.Pos(), "a float cannot initialize an element of the int array '%s'", s.Name)

@@ -20,8 +20,9 @@ type Options struct {
 
 // Program is a checked unit.
 type Program struct {
-	Definitions []Definition // in source order
-	globals     map[string]*binding
+	Definitions      []Definition // in source order
+	globals          map[string]*binding
+	writtenConstants map[arrayName]bool
 }
 
 // Definition is a top-level name of the unit, with its part of the tree and the facts about it.
@@ -36,9 +37,11 @@ type defined struct {
 	Symbol *Symbol
 	Locals int // the Slots of a function are below it
 
-	decl, variable int       // its place in the chunk
-	uses           []*Symbol // what a function needs of the unit and of the runtime
-	mentions       []string  // the words of its inline assembly that may be symbols
+	decl, variable   int         // its place in the chunk
+	uses             []*Symbol   // what a function needs of the unit and of the runtime
+	mentions         []string    // the words of its inline assembly that may be symbols
+	foldedArrays     []*Symbol   // the top-level const arrays that it reads at constant subscripts
+	writtenConstants []arrayName // the const arrays that it may write to
 }
 
 // Func returns the tree of a function, or nil.
@@ -69,6 +72,7 @@ type Fact struct {
 	Bits       uint32
 	Basic      Basic
 	IsConstant bool
+	readsArray bool
 }
 
 // Fact returns what is known about a node.
@@ -84,7 +88,7 @@ func Check(ctx context.Context, unit *syntax.Unit, options Options, log *source.
 		declarations += len(chunk.Decls)
 	}
 	c := &checker{Options: options, dialect: unit.Dialect, ctx: ctx, log: log}
-	c.Program = &Program{Definitions: make([]Definition, 0, declarations)}
+	c.Program = &Program{Definitions: make([]Definition, 0, declarations), writtenConstants: map[arrayName]bool{}}
 	c.importAll(declarations)
 	for _, chunk := range unit.Chunks {
 		c.cachedChunk(chunk)
@@ -97,6 +101,11 @@ func Check(ctx context.Context, unit *syntax.Unit, options Options, log *source.
 	}
 	if log.Failed() {
 		return nil
+	}
+	for _, d := range c.Definitions {
+		for _, name := range d.writtenConstants {
+			c.writtenConstants[name] = true
+		}
 	}
 	return c.Program
 }
@@ -147,6 +156,11 @@ func (p *Program) Reach(isRoot func(*Symbol) bool) Reach {
 			if s.Home == Runtime {
 				reach.Runtime[s.Link] = true
 			} else {
+				visit(p.indexOf(s))
+			}
+		}
+		if len(p.writtenConstants) > 0 {
+			for _, s := range d.foldedArrays {
 				visit(p.indexOf(s))
 			}
 		}

@@ -26,8 +26,9 @@ type checker struct {
 	locals []*local // in scope, outermost first
 	depth  int
 
-	function     *function // nil at the top level
-	initializing *Symbol   // whose Values are not complete
+	function     *function      // nil at the top level
+	initializing *Symbol        // whose Values are not complete
+	wideLiterals []*wideLiteral // of the present top-level declaration
 }
 
 // binding is what a top-level name means: one thing, overloads, or clashing imports.

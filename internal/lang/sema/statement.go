@@ -54,12 +54,13 @@ func (c *checker) statement(s syntax.Stmt) bool {
 }
 
 func (c *checker) assignment(s *syntax.Assign) {
-	if x := c.target(s.Target); x.IsArray() {
+	x := c.target(s.Target)
+	if x.IsArray() {
 		c.log.Errorf(s.Pos(), "cannot assign to a whole array, %s; assign to its elements", x.Type)
 		c.expression(s.Value)
 		return
 	}
-	c.number(s.Value)
+	c.numberAs(x.Basic, s.Value)
 	c.function.assigned(c.local(s.Target.Name))
 }
 
@@ -103,6 +104,6 @@ func (c *checker) returnStatement(s *syntax.Return) {
 	case f.Type.Basic == Void:
 		c.log.Errorf(s.Value.Pos(), "'%s' is void, so it cannot return a value", f.Name)
 	default:
-		c.number(s.Value)
+		c.numberAs(f.Type.Basic, s.Value)
 	}
 }

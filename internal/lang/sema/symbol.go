@@ -44,6 +44,7 @@ type Symbol struct {
 
 	Type   Type // of a function, its result
 	Params []Type
+	Writes []WriteEffect // by parameter; nil if the function writes to none
 
 	// Values holds the scalars that are not zero, by index, of a constant or of
 	// a variable that is initialized before the program starts.
@@ -67,7 +68,7 @@ func (s *Symbol) valueAt(index int32) uint32 {
 // sameToUsers reports whether code that uses s would be checked and lowered alike with t.
 func (s *Symbol) sameToUsers(t *Symbol) bool {
 	return s == t || s.Link == t.Link && s.Library == t.Library && s.Kind == t.Kind && s.Home == t.Home &&
-		s.Type.equal(t.Type) && slices.EqualFunc(s.Params, t.Params, Type.equal) &&
+		s.Type.equal(t.Type) && slices.EqualFunc(s.Params, t.Params, Type.equal) && slices.Equal(s.Writes, t.Writes) &&
 		(s.Kind != Constant || slices.Equal(s.Values, t.Values))
 }
 

@@ -136,7 +136,7 @@ func (p *parser) number() Expr {
 	if err != nil {
 		p.report(t.pos(), "%v", err)
 	}
-	return p.numbers.new(Number{p.node(t), bits, isFloat})
+	return p.numbers.new(Number{p.node(t), bits, isFloat, t.text()[0] != '0'})
 }
 
 // String = string { string } .

@@ -23,11 +23,11 @@ func parseInteger(text string) (uint64, bool) {
 	return value, err == nil
 }
 
-// parseNumber returns the bits of an int or float literal. An int wraps to 32
-// bits; a float is rounded once, to single precision.
-func parseNumber(text string) (bits uint32, isFloat bool, err error) {
+// parseNumber returns the bits of an int or float literal. An integer has up to 64;
+// a float is rounded once, to single precision.
+func parseNumber(text string) (bits uint64, isFloat bool, err error) {
 	if value, ok := parseInteger(text); ok {
-		return uint32(value), false, nil
+		return value, false, nil
 	}
 	floatMarks, digits := ".eE", "0123456789"
 	if isHexadecimal(text) {
@@ -37,7 +37,7 @@ func parseNumber(text string) (bits uint32, isFloat bool, err error) {
 	if isFloat && !strings.Contains(text, "_") {
 		// Too large a float is infinite, as in C.
 		if value, err := strconv.ParseFloat(text, 32); err == nil || errors.Is(err, strconv.ErrRange) {
-			return math.Float32bits(float32(value)), true, nil
+			return uint64(math.Float32bits(float32(value))), true, nil
 		}
 	}
 	cause := ""

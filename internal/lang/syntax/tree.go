@@ -161,11 +161,12 @@ type AsmOperand struct {
 	Value      Expr
 }
 
-// Number is a literal, as the bits of an int or a float.
+// Number is a literal, as the bits of a float, or of an integer that may not fit in an int.
 type Number struct {
 	Node
-	Bits    uint32
-	IsFloat bool
+	Bits      uint64
+	IsFloat   bool
+	IsDecimal bool // of an integer; in C, the base decides the type of a large one
 }
 
 // String is a literal, or several that are adjacent, with escapes replaced.

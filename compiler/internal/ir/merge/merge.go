@@ -232,6 +232,12 @@ func (m *merger) assemble() *ir.Module {
 		}
 		merged.AddGlobal(&g)
 	}
+	// An input that declares a constant as a variable may write to it. The optimizer finds out whether it does.
+	for s := range m.symbols {
+		if g := m.global(s); g != nil && g.Declared && !g.ReadOnly && merged.Global(s.name) != nil {
+			merged.Global(s.name).ReadOnly = false
+		}
+	}
 	return merged
 }
 
