@@ -13,6 +13,9 @@ import (
 )
 
 // Files is all that a run can read and write. Paths are as on the command line.
+//
+// A run refuses an output that is one of its inputs. It compares cleaned paths,
+// unless the Files also has the method Identify, as [Dir] does.
 type Files interface {
 	// ReadFile returns a file's content, or an error that is fs.ErrNotExist if there is none.
 	ReadFile(path string) ([]byte, error)
@@ -36,6 +39,24 @@ func (d Dir) ReadFile(path string) ([]byte, error) {
 // WriteFile implements Files.
 func (d Dir) WriteFile(path string, data []byte, perm fs.FileMode) error {
 	return relabel(atomicfile.Write(d.resolve(path), data, perm), path)
+}
+
+// Identify returns a key that is equal for all paths of one file, whether or not it
+// exists yet. For a device or a pipe, which a write does not replace, it returns "".
+func (d Dir) Identify(path string) string {
+	path = d.resolve(path)
+	if info, err := os.Stat(path); err == nil {
+		if !info.Mode().IsRegular() {
+			return ""
+		}
+		return fileKey(path, info)
+	}
+	target, _ := atomicfile.Target(path)
+	folder, name := filepath.Split(target)
+	if info, err := os.Stat(folder + "."); err == nil && name != "" {
+		return fileKey(folder+".", info) + "/" + name
+	}
+	return filepath.Clean(path)
 }
 
 // resolve does not clean the path: ".." after a link means what the kernel says.

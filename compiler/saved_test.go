@@ -59,6 +59,16 @@ func TestUTF16WithoutAMarkIsNamed(t *testing.T) {
 	}
 }
 
+func TestExtensionsMatchInAnyCase(t *testing.T) {
+	files := maps.Clone(everyKindOfText)
+	files["MAIN.SY"], files["f.LL"], files["g.S"], files["l.Sy"] = files["main.sy"], files["f.ll"], files["g.s"], "int l;"
+	for _, line := range []string{"-c g.S -o g.O", "-emit-module -library=l l.Sy -o l.SYM -interface=l.SYI", "MAIN.SY f.LL g.O l.SYM l.SYI"} {
+		if result := new(compiler.Session).Run(t.Context(), strings.Fields(line), files); result.ExitCode != 0 {
+			t.Errorf("%s: %s", line, result.Stderr)
+		}
+	}
+}
+
 func TestLoneCRInAnAssemblyStringIsData(t *testing.T) {
 	files := memoryFiles{"a.s": ".data\r\n.ascii \"one\rtwo\"\r\n"}
 	if result := new(compiler.Session).Run(t.Context(), []string{"as", "a.s"}, files); !strings.Contains(files["a.o"], "one\rtwo") {

@@ -3,25 +3,21 @@ package main
 import (
 	"cmp"
 	"errors"
-	"flag"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"runtime"
 
+	"github.com/spf13/pflag"
+
 	"github.com/rules-sysy/rules_sysy/internal/buildgen"
 )
 
-const initHelp = `Usage: sysy init [--rules=PATH|GIT_URL] [--compiler PATH] [--must-fail=PATH]... [FOLDER]
+const initHelp = `Usage: sysy init [--rules=PATH|URL] [--compiler PATH] [--must-fail=PATH]... [FOLDER]
 
 Makes a folder of cases a Bazel module, in which bazel test //... runs them all.
 
-  --rules      a checkout of rules_sysy, or its git URL with an optional #REVISION;
-               by default the source that this sysy was built from, if that is still there
-  --compiler   test this compiler, an executable or a jar, in place of the built-in one
-  --must-fail  a folder, file or glob pattern within FOLDER whose cases must not compile
-
+%s
 Examples:
   sysy init --rules=../rules_sysy --must-fail=invalid
   sysy init --compiler ../compiler/build/compiler
@@ -32,8 +28,7 @@ const genHelp = `Usage: sysy gen [--check] [FOLDER]
 Updates the BUILD files of the module around FOLDER for its cases and libraries,
 and infers their deps. Comments stay, and so does anything marked "# keep".
 
-  --check  write nothing, and exit with 1 if a file is out of date
-
+%s
 Examples:
   sysy gen
   sysy gen --check
@@ -41,14 +36,13 @@ Examples:
 
 func initModule(args []string) int {
 	var setup buildgen.Setup
-	flags := flag.NewFlagSet("init", flag.ContinueOnError)
-	flags.StringVar(&setup.Rules, "rules", ownSource(), "")
-	flags.StringVar(&setup.Compiler, "compiler", "", "")
-	flags.Func("must-fail", "", func(pattern string) error {
-		setup.MustFail = append(setup.MustFail, pattern)
-		return nil
-	})
+	flags := newFlags()
+	flags.StringVar(&setup.Rules, "rules", "", "the `PATH` or URL of a release's .tar.gz, a checkout of rules_sysy, or its git URL with an\n"+
+		"optional #REVISION; by default the source that this sysy was built from, if that is still there")
+	flags.StringVar(&setup.Compiler, "compiler", "", "test the executable, jar or script at `PATH` in place of the built-in compiler")
+	flags.StringArrayVar(&setup.MustFail, "must-fail", nil, "the cases at `PATH`, a folder, file or glob pattern within FOLDER, must not compile")
 	return planAndApply(flags, args, initHelp, new(false), func(folder string) (*buildgen.Plan, error) {
+		setup.Rules = cmp.Or(setup.Rules, ownSource())
 		root, err := filepath.Abs(folder)
 		if err != nil {
 			return nil, err
@@ -67,8 +61,8 @@ func ownSource() string {
 }
 
 func generateBuildFiles(args []string) int {
-	flags := flag.NewFlagSet("gen", flag.ContinueOnError)
-	return planAndApply(flags, args, genHelp, flags.Bool("check", false, ""), func(folder string) (*buildgen.Plan, error) {
+	flags := newFlags()
+	return planAndApply(flags, args, genHelp, flags.Bool("check", false, "write nothing, and exit with 1 if a file is out of date"), func(folder string) (*buildgen.Plan, error) {
 		root, err := buildgen.FindRoot(folder)
 		if err != nil {
 			return nil, err
@@ -77,15 +71,14 @@ func generateBuildFiles(args []string) int {
 	})
 }
 
-func planAndApply(flags *flag.FlagSet, args []string, help string, checkOnly *bool, makePlan func(folder string) (*buildgen.Plan, error)) int {
-	folder, err := parseWithFolder(flags, args)
-	if errors.Is(err, flag.ErrHelp) {
-		fmt.Print(help)
-		return 0
-	} else if err != nil {
-		return fail(exitUsage, err)
+func planAndApply(flags *pflag.FlagSet, args []string, help string, checkOnly *bool, makePlan func(folder string) (*buildgen.Plan, error)) int {
+	if exitCode, ok := parseFlags(flags, args, help); !ok {
+		return exitCode
 	}
-	plan, err := makePlan(folder)
+	if flags.NArg() > 1 {
+		return fail(exitUsage, errors.New("give at most one folder"))
+	}
+	plan, err := makePlan(cmp.Or(flags.Arg(0), "."))
 	if err == nil && !*checkOnly {
 		err = plan.Apply()
 	}
@@ -104,18 +97,4 @@ func planAndApply(flags *flag.FlagSet, args []string, help string, checkOnly *bo
 		}
 	}
 	return exitCode
-}
-
-// parseWithFolder parses flags on either side of an optional folder.
-func parseWithFolder(flags *flag.FlagSet, args []string) (string, error) {
-	flags.SetOutput(io.Discard)
-	if err := flags.Parse(args); err != nil || flags.NArg() == 0 {
-		return ".", err
-	}
-	folder := flags.Arg(0)
-	err := flags.Parse(flags.Args()[1:])
-	if flags.NArg() > 0 {
-		err = cmp.Or(err, errors.New("give at most one folder"))
-	}
-	return folder, err
 }

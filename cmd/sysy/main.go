@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/term"
+
 	"github.com/rules-sysy/rules_sysy/compiler"
 )
 
@@ -18,16 +20,20 @@ const exitUsage = 2
 func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
-	if len(args) == 2 && args[0] == "help" && args[1] != "help" {
-		args = []string{args[1], "--help"}
+	// Bazel puts the worker's flag after those of the user.
+	if i := slices.Index(args, workerFlag); i > 0 {
+		args = slices.Concat(args[i:], args[:i])
 	}
-	if slices.Contains(args, workerFlag) {
-		return serve(args)
+	if len(args) > 0 {
+		if c, ok := findSubcommand(args[0]); ok {
+			return c.run(args[1:])
+		}
+		if err := checkSpelling(args[0]); err != nil {
+			return fail(exitUsage, err)
+		}
 	}
-	// The other subcommands only read and write files, so they are the compiler's own.
-	subcommands := map[string]func([]string) int{"run": buildAndRun, "init": initModule, "gen": generateBuildFiles}
-	if len(args) > 0 && subcommands[args[0]] != nil {
-		return subcommands[args[0]](args[1:])
+	if asksForHelp(args) {
+		return help(nil)
 	}
 	return compileOnce(args)
 }
@@ -55,8 +61,7 @@ func compileOnce(args []string) int {
 }
 
 func isColourTerminal(file *os.File) bool {
-	info, err := file.Stat()
-	return err == nil && info.Mode()&os.ModeCharDevice != 0 && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return term.IsTerminal(int(file.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 }
 
 // fail reports an error of the command itself, and returns exitCode.

@@ -2,13 +2,12 @@ package main
 
 import (
 	"context"
-	"errors"
-	"flag"
 	"fmt"
 	"os"
 	"os/signal"
 	"runtime"
-	"syscall"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/rules-sysy/rules_sysy/compiler"
 	"github.com/rules-sysy/rules_sysy/worker"
@@ -20,15 +19,18 @@ const (
 	ballastBytes      = 56 << 20
 )
 
+const serveHelp = `Usage: sysy --persistent_worker [--cache-bytes=N]
+
+Answers Bazel's work requests on standard input.
+
+%s`
+
 // serve is the persistent worker. Its start-up flags never affect outputs, since Bazel does not track them.
 func serve(args []string) int {
-	flags := flag.NewFlagSet("sysy "+workerFlag, flag.ContinueOnError)
-	flags.Bool("persistent_worker", false, "answer Bazel's work requests on standard input")
-	cacheBytes := flags.Int64("cache-bytes", defaultCacheBytes, "the bound of the warm caches; 0 turns them off")
-	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
-		return 0
-	} else if err != nil {
-		return exitUsage
+	flags := newFlags()
+	cacheBytes := flags.Int64("cache-bytes", defaultCacheBytes, "keep at most `N` bytes in the caches; 0 turns them off")
+	if exitCode, ok := parseFlags(flags, args, serveHelp); !ok {
+		return exitCode
 	}
 	if flags.NArg() > 0 {
 		return fail(exitUsage, fmt.Errorf("%s belongs in a request, not beside %s", flags.Arg(0), workerFlag))
@@ -40,7 +42,7 @@ func serve(args []string) int {
 	// One stray line on the real stdout would end the build.
 	responses := os.Stdout
 	os.Stdout = os.Stderr
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, unix.SIGTERM)
 	defer stop()
 
 	session := compiler.NewSession(*cacheBytes)

@@ -16,7 +16,7 @@ import (
 // Write replaces the file at path, or the one that it links to; perm is narrowed
 // by the umask. A device or pipe, such as /dev/stdout, is written in place.
 func Write(path string, data []byte, perm fs.FileMode) error {
-	target, ok := replaceable(path)
+	target, ok := Target(path)
 	if !ok {
 		return os.WriteFile(path, data, perm)
 	}
@@ -40,9 +40,9 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 // maxLinks is how many links Linux follows.
 const maxLinks = 40
 
-// replaceable follows the links at path to a regular file, or to a name that is
+// Target follows the links at path to a regular file, or to a name that is
 // free. It cleans no path: ".." after a link means what the kernel says.
-func replaceable(path string) (string, bool) {
+func Target(path string) (string, bool) {
 	for range maxLinks {
 		info, err := os.Lstat(path)
 		if err != nil || info.Mode().IsRegular() {

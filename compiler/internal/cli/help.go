@@ -7,6 +7,7 @@ import (
 	"text/tabwriter"
 )
 
+// command is a word that may start a command line, and sets its mode.
 type command struct {
 	name string
 	mode Mode
@@ -45,7 +46,6 @@ Shows the version.
 Example:
   sysy version
 `},
-	{"help", Help, ""},
 }
 
 func findCommand(name string) (command, bool) {
@@ -56,18 +56,10 @@ func findCommand(name string) (command, bool) {
 	return commands[i], true
 }
 
-const overview = `sysy compiles, assembles and links SysY programs for RISC-V64.
+const overview = `Usage: sysy [flags] INPUT...
 
-Usage:
-  sysy [flags] INPUT...       inputs: SysY source, .ll, .s, .o, .sym and .syi; flags go anywhere
-  sysy run FILE.sy            build and run under qemu
-  sysy opt | as | objdump     optimize LLVM text | assemble | disassemble
-  sysy init | gen             make a folder of cases a Bazel module | update its BUILD files
-  sysy version
-  sysy @FLAGFILE              read the arguments from a file, one to a line
-  sysy --persistent_worker [--cache-bytes=N]
-
-Each subcommand takes --help.
+Compiles, assembles and links SysY programs for RISC-V64. An input is SysY source, or a .ll, .s,
+.o, .sym or .syi file. Flags go anywhere. @FILE stands for the arguments in FILE, one to a line.
 
 Examples:
   sysy fft.sy -o fft
@@ -75,9 +67,9 @@ Examples:
   sysy -emit-module -library=math math.sy -o math.sym && sysy main.sy math.sym -o main
 `
 
-// HelpText describes a subcommand, or for any other name the whole command line.
+// HelpText describes one of the commands, or for any other name the flags.
 func HelpText(name string) string {
-	if c, _ := findCommand(name); c.help != "" {
+	if c, ok := findCommand(name); ok {
 		return c.help
 	}
 	var text strings.Builder

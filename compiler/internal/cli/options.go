@@ -28,7 +28,7 @@ const (
 	PassList
 )
 
-// InputKind is how an input is read, which its extension decides.
+// InputKind is how an input is read, which its extension decides, in any case.
 type InputKind uint8
 
 // The kinds of input.
@@ -99,10 +99,10 @@ func (o *Options) Paths(kind InputKind) []string {
 	return paths
 }
 
-// Outputs returns the files that a successful run writes, apart from Status.
+// Outputs returns the files that a successful run writes.
 func (o *Options) Outputs() []string {
 	var paths []string
-	for _, path := range []string{o.Output, o.Interface, o.Count, o.Coverage} {
+	for _, path := range []string{o.Output, o.Interface, o.Count, o.Coverage, o.Status} {
 		if path != "" && path != Stdout {
 			paths = append(paths, path)
 		}
@@ -111,10 +111,10 @@ func (o *Options) Outputs() []string {
 }
 
 func inputKind(path string) InputKind {
-	switch filepath.Ext(path) {
+	switch strings.ToLower(filepath.Ext(path)) {
 	case ".ll":
 		return LLVMText
-	case ".s", ".S":
+	case ".s":
 		return AssemblyText
 	case ".o":
 		return ObjectFile

@@ -3,8 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -25,14 +23,9 @@ func Parse(args []string, readFile func(path string) ([]byte, error)) (*Options,
 	if len(args) > 0 {
 		if c, ok := findCommand(args[0]); ok {
 			o.Command, o.Mode, args = c.name, c.mode, args[1:]
-		} else if err := checkForSubcommand(args[0], readFile); err != nil {
-			return nil, err
 		}
 	}
-	if o.Command == "help" && len(args) > 0 {
-		o.Command = args[0]
-	}
-	if o.Mode == Help || slices.Contains(args, "--help") || slices.Contains(args, "-h") {
+	if slices.Contains(args, "--help") || slices.Contains(args, "-h") {
 		return &Options{Command: o.Command, Mode: Help}, nil
 	}
 	if o.Mode == Version || slices.Contains(args, "--version") {
@@ -50,23 +43,6 @@ func Parse(args []string, readFile func(path string) ([]byte, error)) (*Options,
 		return o, nil
 	}
 	return o, o.finish()
-}
-
-// checkForSubcommand refuses a first argument that is no file, and is nearly a subcommand.
-func checkForSubcommand(arg string, readFile func(string) ([]byte, error)) error {
-	if strings.ContainsAny(arg, "-./") {
-		return nil
-	}
-	names := []string{"run", "init", "gen"} // which cmd/sysy handles
-	for _, c := range commands {
-		names = append(names, c.name)
-	}
-	if source.Nearest(arg, slices.Values(names)) != "" {
-		if _, err := readFile(arg); errors.Is(err, fs.ErrNotExist) {
-			return Unknown("subcommand", arg, names)
-		}
-	}
-	return nil
 }
 
 // expand replaces @FILE and --flagfile=FILE with the file's lines, as Bazel writes them.
@@ -183,25 +159,6 @@ func (o *Options) finish() error {
 	for _, input := range o.Inputs {
 		if err := o.checkKind(input); err != nil {
 			return err
-		}
-	}
-	return o.checkOverwrites()
-}
-
-func (o *Options) checkOverwrites() error {
-	written := map[string]bool{}
-	for _, path := range append(o.Outputs(), o.Status) {
-		if path == "" || path == Stdout || strings.HasPrefix(path, "/dev/") {
-			continue
-		}
-		if written[filepath.Clean(path)] {
-			return fmt.Errorf("two outputs would be written to %s", path)
-		}
-		written[filepath.Clean(path)] = true
-	}
-	for _, input := range o.Inputs {
-		if written[filepath.Clean(input.Path)] {
-			return fmt.Errorf("the output would replace the input %s", input.Path)
 		}
 	}
 	return nil

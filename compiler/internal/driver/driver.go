@@ -64,17 +64,21 @@ type output struct {
 
 // Run does what args asks.
 func Run(ctx context.Context, args []string, files Files, c *cache.Cache) Outcome {
-	options, err := cli.Parse(args, files.ReadFile)
+	inputs := newRememberingFiles(files)
+	options, err := cli.Parse(args, inputs.ReadFile)
 	if err == nil {
 		err = checkPassNames(options)
 	}
 	if err != nil {
-		return Outcome{ExitCode: exitBroken, Stderr: fmt.Sprintf("sysy: error: %v\nRun sysy --help for the usage.\n", err)}
+		return usageError(err)
 	}
-	j := &job{Options: options, ctx: ctx, files: newRememberingFiles(files), cache: c}
+	j := &job{Options: options, ctx: ctx, files: inputs, cache: c}
 	exitCode := j.report(fault.Guard("the compiler", "", j.build))
 	if ctx.Err() != nil {
 		return Outcome{ExitCode: exitBroken, Stderr: "sysy: interrupted\n"}
+	}
+	if err := j.checkOverwrites(); err != nil {
+		return usageError(err)
 	}
 	if exitCode != exitOK {
 		j.outputs = nil
@@ -87,6 +91,10 @@ func Run(ctx context.Context, args []string, files Files, c *cache.Cache) Outcom
 		exitCode = j.report(err)
 	}
 	return Outcome{exitCode, j.stdout.String(), j.stderr.String()}
+}
+
+func usageError(err error) Outcome {
+	return Outcome{ExitCode: exitBroken, Stderr: fmt.Sprintf("sysy: error: %v\nRun sysy --help for the usage.\n", err)}
 }
 
 func (j *job) build() error {
@@ -147,7 +155,9 @@ func (j *job) report(err error) int {
 func (j *job) recordStatus(exitCode int) {
 	if exitCode != exitOK {
 		for _, path := range j.Outputs() {
-			j.emit(path, nil)
+			if path != j.Status {
+				j.emit(path, nil)
+			}
 		}
 	}
 	j.emit(j.Status, status.Status{Outcome: outcomes[exitCode], Diagnostics: j.stderr.String()}.Bytes())

@@ -6,8 +6,8 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 )
 
-// rememberingFiles keeps what a job reads, so that its messages can quote it
-// without opening a file twice, or one that is no input. Only the job's own goroutine reads files.
+// rememberingFiles keeps what a job reads, so that no output replaces it, and so that
+// messages can quote it without opening a file again. Only the job's own goroutine reads files.
 type rememberingFiles struct {
 	Files
 	contents map[string][]byte

@@ -1,4 +1,4 @@
-package cli
+package main
 
 import (
 	"strings"
@@ -8,7 +8,8 @@ import (
 )
 
 func TestManualShowsTheHelp(t *testing.T) {
-	if !strings.Contains(tooltest.Read(t, "../../../docs/cli.md"), "```text\n"+HelpText("")+"```\n") {
+	help := tooltest.Try(t, "", tooltest.Sysy(t), "--help").Stdout
+	if !strings.Contains(tooltest.Read(t, "../../docs/cli.md"), "```text\n"+help+"```\n") {
 		t.Error("docs/cli.md is out of step; paste in the output of sysy --help")
 	}
 }
