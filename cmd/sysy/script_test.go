@@ -19,11 +19,16 @@ func TestScripts(t *testing.T) {
 	tooltest.Need(t, tooltest.Qemu)
 	tooltest.Need(t, "script") // which gives a command a terminal
 	folder := filepath.Dir(tooltest.Sysy(t))
+	checkout, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
 	testscript.Run(t, testscript.Params{
 		Dir:           "testdata",
 		UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("PATH", folder+string(filepath.ListSeparator)+env.Getenv("PATH"))
+			env.Setenv("CHECKOUT", checkout)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},

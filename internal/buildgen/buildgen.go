@@ -113,8 +113,8 @@ func (p *pkg) unclaimed() []string {
 func (w *workspace) findCases(p *pkg) []string {
 	mustFail := p.mustFailPatterns()
 	return slices.DeleteFunc(p.unclaimed(), func(name string) bool {
-		_, hasMain := w.outlines[p.fromRoot(name)].defines["main"]
-		return path.Ext(name) == headerExtension || !hasMain && !p.expected[stem(path.Base(name))] && !matchesAny(mustFail, name)
+		_, hasMain := w.outlines[p.fromRoot(name)].Defines["main"]
+		return isHeader(name) || !hasMain && !p.expected[stem(path.Base(name))] && !matchesAny(mustFail, name)
 	})
 }
 
@@ -128,7 +128,7 @@ func (w *workspace) addLibraries(p *pkg, cases []string) {
 	}
 	for _, name := range p.unclaimed() {
 		// A C file with no main is more likely a helper of some other tool.
-		if slices.Contains(cases, name) || path.Ext(name) == ".c" {
+		if slices.Contains(cases, name) || extensionOf(name) == ".c" {
 			continue
 		}
 		rule := libraries[stem(name)]
@@ -138,7 +138,7 @@ func (w *workspace) addLibraries(p *pkg, cases []string) {
 			libraries[stem(name)] = rule
 		}
 		attribute := "srcs"
-		if path.Ext(name) == headerExtension {
+		if isHeader(name) {
 			attribute = "hdrs"
 		}
 		if !isKept(rule.Call) {

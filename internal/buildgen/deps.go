@@ -34,9 +34,9 @@ func (w *workspace) newIndex() *index {
 			x.byLabel[l.label] = l
 			for _, file := range l.files {
 				x.byFile[file] = l
-				for name, public := range w.outlines[file].defines {
+				for name, public := range w.outlines[file].Defines {
 					// What a header defines, its includer gets as text.
-					if public && path.Ext(file) != headerExtension && !slices.Contains(x.byName[name], l) {
+					if public && !isHeader(file) && !slices.Contains(x.byName[name], l) {
 						x.byName[name] = append(x.byName[name], l)
 					}
 				}
@@ -83,7 +83,7 @@ func (x *index) depsEdit(p *pkg, files, current []string) listEdit {
 	parse := func(text string) labels.Label { return labels.ParseRelative(text, p.dir) }
 	needed, _ := x.followIncludes(files)
 	// A header's names are looked up by whoever includes it.
-	sources := slices.DeleteFunc(slices.Clone(files), func(name string) bool { return path.Ext(name) == headerExtension })
+	sources := slices.DeleteFunc(slices.Clone(files), isHeader)
 	_, read := x.followIncludes(sources)
 	for _, name := range x.freeNames(read) {
 		candidates := slices.DeleteFunc(slices.Clone(x.byName[name]), func(l *library) bool { return l == x.byFile[files[0]] })
@@ -139,7 +139,7 @@ func (x *index) isDroppable(label labels.Label) bool {
 func (x *index) followIncludes(files []string) (map[labels.Label]bool, []string) {
 	needed, read := map[labels.Label]bool{}, slices.Clone(files)
 	for i := 0; i < len(read); i++ {
-		for _, include := range x.outlines[read[i]].includes {
+		for _, include := range x.outlines[read[i]].Includes {
 			header := x.findHeader(include, read[i])
 			if header == "" {
 				continue
@@ -182,9 +182,9 @@ func (x *index) findHeader(include, from string) string {
 func (x *index) freeNames(files []string) []string {
 	var free []string
 	for _, file := range files {
-		for name := range x.outlines[file].uses {
+		for name := range x.outlines[file].Uses {
 			if len(x.byName[name]) > 0 && !lang.IsBuiltin(name) && !slices.ContainsFunc(files, func(other string) bool {
-				_, defined := x.outlines[other].defines[name]
+				_, defined := x.outlines[other].Defines[name]
 				return defined
 			}) {
 				free = append(free, name)

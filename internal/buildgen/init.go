@@ -16,7 +16,7 @@ import (
 
 // Setup is what a new module is made from. Its paths start in the working directory.
 type Setup struct {
-	Rules    string   // a checkout of rules_sysy, or a git URL with an optional #REVISION
+	Rules    string   // an archive or checkout of rules_sysy, or the URL of an archive or repository
 	Compiler string   // the team's compiler, if any
 	MustFail []string // folders, files or glob patterns, from the module's root
 }
@@ -24,6 +24,9 @@ type Setup struct {
 const (
 	compilerRepository = "our_compiler"
 	compilerTarget     = "ours"
+
+	versionFile  = ".bazelversion"
+	bazelVersion = "9.0.0" // that the rules are developed with
 )
 
 // Init plans a working module at root. It adds to the files that are there, so it can be run again.
@@ -56,8 +59,11 @@ func Init(root string, setup Setup) (*Plan, error) {
 		plan.Warnings = append(plan.Warnings, w.casesBeyondOtherCompilers()...)
 	}
 	plan.Changes = append(module, plan.Changes...)
+	if _, err := os.Lstat(w.abs(versionFile)); errors.Is(err, fs.ErrNotExist) {
+		plan.Changes = append(plan.Changes, Change{versionFile, w.abs(versionFile), []byte(bazelVersion + "\n")})
+	}
 	// Bazel's sandbox hides /tmp, and with it whatever the module reaches there.
-	if slices.ContainsFunc([]string{setup.Rules, setup.Compiler}, isUnderTmp) {
+	if isUnderTmp(setup.Compiler) || isUnderTmp(setup.Rules) && !isArchive(setup.Rules) {
 		options = append(options, "common --sandbox_add_mount_pair=/tmp")
 	}
 	// A glob walks even what it excludes, and //... enters other modules.
@@ -101,7 +107,7 @@ func (w *workspace) markMustFail(given string) error {
 	found := false
 	for _, p := range w.packages {
 		keys := slices.DeleteFunc(p.unclaimed(), func(name string) bool {
-			return path.Ext(name) == headerExtension || !matches(pattern, p.fromRoot(name))
+			return isHeader(name) || !matches(pattern, p.fromRoot(name))
 		})
 		if len(keys) == 0 {
 			continue
@@ -136,7 +142,7 @@ func (w *workspace) declareCompiler(tool string) error {
 	if err := w.checkCompiler(tool); err != nil {
 		return err
 	}
-	interpreter := map[string][]string{".jar": {"java", "-jar"}, ".py": {"python3"}}[filepath.Ext(tool)]
+	interpreter := map[string][]string{".jar": {"java", "-jar"}, ".py": {"python3"}}[extensionOf(tool)]
 	root := w.packages[0]
 	if rule := findRule(root.file, "sysy_compiler", compilerTarget); rule != nil {
 		if old := rule.AttrStrings("interpreter"); slices.Contains(old, "-jar") != slices.Contains(interpreter, "-jar") {
@@ -180,7 +186,7 @@ func (w *workspace) checkCompiler(tool string) error {
 		w.warnf("%s is not there yet; its cases fail until it is built", tool)
 	case err != nil:
 		return fmt.Errorf("--compiler: %w", err)
-	case bytes.HasPrefix(content, []byte("#!")) || filepath.Ext(tool) == ".py":
+	case bytes.HasPrefix(content, []byte("#!")) || extensionOf(tool) == ".py":
 		w.warnf("%s is a script. Bazel sees a change to the files that it runs or imports only if they are lib/*.jar, or in the data of %s in %s",
 			tool, compilerRepository, moduleFile)
 	}

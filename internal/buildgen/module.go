@@ -79,15 +79,18 @@ func (w *workspace) locate(name string) (string, error) {
 
 func (w *workspace) rulesOverride(location string) (*build.CallExpr, error) {
 	if location == "" {
-		return nil, errors.New("rules_sysy is in no registry yet; say where it is with --rules=PATH or --rules=GIT_URL")
+		return nil, errors.New("rules_sysy is in no registry yet; say where it is with --rules: a release's .tar.gz, a checkout, or a git URL")
+	}
+	if isArchive(location) {
+		return w.archiveOverride(location)
 	}
 	if isURL(location) {
 		remote, revision, _ := strings.Cut(location, "#")
 		commit, err := resolveCommit(remote, revision)
 		return withAttributes("git_override", "module_name", "rules_sysy", "remote", remote, "commit", commit), err
 	}
-	if !exists(filepath.Join(location, "rules", "defs.bzl")) {
-		return nil, fmt.Errorf("%s is no checkout of rules_sysy: it has no rules/defs.bzl", location)
+	if !exists(filepath.Join(location, defsPath)) {
+		return nil, fmt.Errorf("%s is no checkout of rules_sysy: it has no %s, and is no %s", location, defsPath, archiveExtension)
 	}
 	location, err := w.locate(location)
 	return withAttributes("local_path_override", "module_name", "rules_sysy", "path", location), err

@@ -8,7 +8,10 @@ import (
 	"github.com/bazelbuild/buildtools/build"
 )
 
-const defsFile = "@rules_sysy//rules:defs.bzl"
+const (
+	defsFile = "@rules_sysy//rules:defs.bzl"
+	defsPath = "rules/defs.bzl"
+)
 
 // literal returns a string that prints as it reads: left to itself, the formatter writes Chinese in octal.
 func literal(text string) *build.StringExpr {

@@ -11,6 +11,9 @@ import (
 	"strings"
 
 	"github.com/bazelbuild/buildtools/build"
+
+	"github.com/rules-sysy/rules_sysy/internal/lang/source"
+	"github.com/rules-sysy/rules_sysy/internal/lang/syntax"
 )
 
 const (
@@ -25,9 +28,9 @@ var sourceExtensions = []string{".sy", ".sysy", ".c"}
 type workspace struct {
 	root     string
 	packages []*pkg
-	outlines map[string]outline // of every source and header
-	ignored  []string           // what .bazelignore names
-	modules  []string           // folders that are modules of their own, such as a checkout of the rules
+	outlines map[string]syntax.Outline // of every source and header
+	ignored  []string                  // what .bazelignore names
+	modules  []string                  // folders that are modules of their own, such as a checkout of the rules
 	warnings []string
 }
 
@@ -71,7 +74,7 @@ func readOptional(name string) ([]byte, error) {
 }
 
 func readWorkspace(root string) (*workspace, error) {
-	w := &workspace{root: root, outlines: map[string]outline{}}
+	w := &workspace{root: root, outlines: map[string]syntax.Outline{}}
 	ignored, err := readOptional(w.abs(ignoreFile))
 	if err != nil {
 		return nil, err
@@ -104,7 +107,7 @@ func (w *workspace) readFolder(dir string, p *pkg, above []fs.FileInfo) error {
 	for _, e := range entries {
 		name := path.Join(dir, e.Name())
 		target, dangling := os.Stat(w.abs(name))
-		switch extension := path.Ext(name); {
+		switch extension := extensionOf(name); {
 		case dangling != nil || slices.Contains(w.ignored, name) || e.Name() == ".git" || strings.HasPrefix(name, "bazel-") && e.Type() == fs.ModeSymlink:
 		case target.IsDir() && exists(w.abs(path.Join(name, moduleFile))):
 			w.modules = append(w.modules, name)
@@ -113,7 +116,7 @@ func (w *workspace) readFolder(dir string, p *pkg, above []fs.FileInfo) error {
 		case strings.HasPrefix(e.Name(), "."): // Such as the ._NAME.sy of an archive made on a Mac.
 		case extension == ".out" || extension == ".err":
 			p.expected[stem(e.Name())] = true
-		case extension == headerExtension || slices.Contains(sourceExtensions, extension):
+		case isHeader(name) || slices.Contains(sourceExtensions, extension):
 			err = w.readCode(name, p)
 		}
 		if err != nil {
@@ -150,11 +153,23 @@ func (w *workspace) readCode(name string, p *pkg) error {
 	if !fitsLabel(name) {
 		w.warnf("%s is left out: Bazel allows no colon, backslash or line break in a name", name)
 	}
-	text, err := os.ReadFile(w.abs(name))
-	w.outlines[name] = readOutline(text)
+	data, err := os.ReadFile(w.abs(name))
+	if err != nil {
+		return err
+	}
+	text, err := source.Decode(data)
+	if err != nil {
+		w.warnf("%s: %v", name, err)
+	}
+	w.outlines[name] = syntax.ReadOutline(text)
 	p.code = append(p.code, strings.TrimPrefix(name, p.dir+"/"))
-	return err
+	return nil
 }
+
+// extensionOf returns a file's extension in lower case, as extensions match in any case.
+func extensionOf(name string) string { return strings.ToLower(path.Ext(name)) }
+
+func isHeader(name string) bool { return extensionOf(name) == headerExtension }
 
 func fitsLabel(name string) bool { return !strings.ContainsAny(name, ":\\\n") }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/library"
 	"github.com/rules-sysy/rules_sysy/internal/cache"
 	"github.com/rules-sysy/rules_sysy/internal/lang"
+	"github.com/rules-sysy/rules_sysy/internal/lang/syntax"
 )
 
 func addSeeds(f *testing.F, add func(text string)) {
@@ -27,6 +28,7 @@ func FuzzCompile(f *testing.F) {
 	addSeeds(f, func(text string) { f.Add(text, false, false) })
 	f.Fuzz(func(t *testing.T, text string, strict, coverage bool) {
 		r := program(text)
+		syntax.ReadOutline(text)
 		r.Coverage, r.Library = coverage, "l"
 		if strict {
 			r.Dialect = lang.SysY2022

@@ -70,7 +70,7 @@ type parser struct {
 	end    token
 
 	dialect   lang.Dialect
-	log       *source.Log
+	log       *source.Log // nil to parse on through any number of errors
 	lost      bool
 	lastError source.Pos // a second error there would only follow from the first
 	nodes     ID
@@ -158,6 +158,9 @@ func (p *parser) leave() { p.depth-- }
 
 // report logs an error after which the parser still knows where it is.
 func (p *parser) report(pos source.Pos, format string, args ...any) {
+	if p.log == nil {
+		return
+	}
 	if !p.lost && pos != p.lastError {
 		p.log.Errorf(pos, format, args...)
 		p.lastError = pos

@@ -76,10 +76,15 @@ type preprocessor struct {
 	reads      *macroReads // nil unless the segment is to be cached
 }
 
-func preprocess(ctx context.Context, input Input, printing bool, log *source.Log) []*segment {
-	p := &preprocessor{Input: input, ctx: ctx, log: log, printing: printing, macros: map[string]*macro{}}
+func newPreprocessor(ctx context.Context, input Input, log *source.Log) *preprocessor {
+	p := &preprocessor{Input: input, ctx: ctx, log: log, macros: map[string]*macro{}, includes: newIncludes(input)}
 	p.active = map[*macro]bool{}
-	p.includes = newIncludes(input)
+	return p
+}
+
+func preprocess(ctx context.Context, input Input, printing bool, log *source.Log) []*segment {
+	p := newPreprocessor(ctx, input, log)
+	p.printing = printing
 	p.defineFromCommandLine()
 	for _, path := range input.Sources {
 		text, err := p.read(path)
