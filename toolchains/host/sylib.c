@@ -24,13 +24,13 @@ RUNTIME int getch(void) { return (unsigned char)getchar(); }
 
 RUNTIME int getarray(int *array) {
   int count = read_int();
-  for (int i = 0; i < count; i++) array[i] = read_int();
+  for (int i = 0; i < count; i++) (void)!scanf("%d", &array[i]);
   return count;
 }
 
 RUNTIME int getfarray(float *array) {
   int count = read_int();
-  for (int i = 0; i < count; i++) array[i] = read_float();
+  for (int i = 0; i < count; i++) (void)!scanf("%a", &array[i]);
   return count;
 }
 
@@ -82,6 +82,11 @@ RUNTIME void _sysy_stoptime(int line) {
   fprintf(stderr, "Timer@%04d-%04d: ", start_line, line);
   report(elapsed);
 }
+
+/* Some courses' runtimes have these too. */
+RUNTIME void putstr(const char *text) { fputs(text, stdout); }
+RUNTIME void starttime(void) { _sysy_starttime(0); }
+RUNTIME void stoptime(void) { _sysy_stoptime(0); }
 
 __attribute__((destructor)) static void report_total(void) {
   fputs("TOTAL: ", stderr);

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -12,6 +13,7 @@ import (
 // console is a program's standard input and output.
 type console struct {
 	input, output []byte
+	failed        bool // a read has found no number
 }
 
 // library does a call of a function of the SysY library.
@@ -68,7 +70,10 @@ func (m *machine) readArray(address int64, read func() int64) int64 {
 	count := m.console.readInt()
 	for i := range count {
 		m.spend(1)
-		m.store(ir.I32, address+4*i, read())
+		m.console.failed = false
+		if value := read(); !m.console.failed {
+			m.store(ir.I32, address+4*i, value)
+		}
 	}
 	return count
 }
@@ -193,14 +198,9 @@ func (c *console) readSign() string {
 }
 
 func (c *console) readInt() int64 {
-	sign, value := c.readSign(), int32(0)
-	for _, digit := range c.readWhile(digits, math.MaxInt) {
-		value = value*10 + digit - '0'
-	}
-	if sign == "-" {
-		value = -value
-	}
-	return int64(value)
+	value, err := strconv.ParseInt(c.readSign()+c.readWhile(digits, math.MaxInt), 10, 64) // it saturates, as in C
+	c.failed = errors.Is(err, strconv.ErrSyntax)
+	return int64(int32(value))
 }
 
 func (c *console) readFloat() int64 {
@@ -210,6 +210,7 @@ func (c *console) readFloat() int64 {
 		text, mantissa, marks, exponent = text+prefix, mantissa+"abcdefABCDEF", "pP", "p0"
 	}
 	text += c.readWhile(mantissa, math.MaxInt)
+	c.failed = !strings.ContainsAny(text, digits)
 	if mark := c.readWhile(marks, 1); mark != "" {
 		exponent = mark + c.readWhile("+-", 1) + "0" + c.readWhile(digits, math.MaxInt)
 	}

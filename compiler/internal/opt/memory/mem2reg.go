@@ -22,7 +22,7 @@ type variable struct {
 	current *ir.Value // during renaming; nil where undefined
 
 	stores    []*ir.Block
-	lastBlock *ir.Block // the last to access it, during the survey
+	lastBlock *ir.Block // the last to access it, in collectAccesses
 	liveIn    bool      // some block reads it before writing it
 	// scope is the block of the first store, as long as that dominates every access. No phi is needed outside it.
 	scope *ir.Block
@@ -60,7 +60,7 @@ func promoteAllocas(facts *analysis.Cache) bool {
 	for i := range p.variables {
 		p.numbers[p.variables[i].alloca.ID] = int32(i + 1)
 	}
-	p.survey()
+	p.collectAccesses()
 	p.placePhis()
 	p.rename()
 	for i := range p.variables {
@@ -102,7 +102,7 @@ func (p *promoter) accessed(v *ir.Value) *variable {
 	return &p.variables[p.numbers[v.Args[0].ID]-1]
 }
 
-func (p *promoter) survey() {
+func (p *promoter) collectAccesses() {
 	for _, b := range p.dom.Preorder() {
 		for v := range b.Values() {
 			x := p.accessed(v)

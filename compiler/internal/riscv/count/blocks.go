@@ -12,7 +12,7 @@ import (
 // A planner divides units into blocks, describes those in the map, and inserts their counters.
 type planner struct {
 	counters.Map
-	survey layout
+	plain  layout
 	unused []isa.Reg
 	labels int
 }
@@ -43,7 +43,7 @@ type rewriter struct {
 }
 
 func (p *planner) instrument(index int, unit *asm.Unit, isRuntime bool) *asm.Unit {
-	r := &rewriter{planner: p, stmts: unit.Stmts, sites: p.survey[index], isRuntime: isRuntime, function: unit.Name}
+	r := &rewriter{planner: p, stmts: unit.Stmts, sites: p.plain[index], isRuntime: isRuntime, function: unit.Name}
 	r.inCode, r.codeSections = true, map[string]bool{}
 	r.findRoles()
 	r.findLandings()

@@ -29,11 +29,11 @@ func Link(program []*asm.Unit) (executable, mapJSON []byte, err error) {
 			return nil, nil, err
 		}
 	}
-	plain, err := survey(units)
+	plain, err := locateSites(units)
 	if err != nil {
 		return nil, nil, err
 	}
-	p := &planner{survey: plain, Map: counters.Map{Version: counters.MapVersion}, unused: unusedRegisters(units[:len(program)], library)}
+	p := &planner{plain: plain, Map: counters.Map{Version: counters.MapVersion}, unused: unusedRegisters(units[:len(program)], library)}
 	for i, unit := range units {
 		units[i] = p.instrument(i, unit, i == len(program))
 	}

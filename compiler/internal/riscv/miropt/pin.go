@@ -37,7 +37,7 @@ func pinInvariants(f *mir.Func) {
 	if !f.Recursive {
 		return
 	}
-	free, selfCalls := surveyRecursion(f)
+	free, selfCalls := analyzeRecursion(f)
 	if len(selfCalls) == 0 {
 		return
 	}
@@ -84,8 +84,8 @@ type site struct {
 
 func (s site) inst() *mir.Inst { return &s.block.Insts[s.index] }
 
-// surveyRecursion returns the registers that f could set aside, and its calls to itself.
-func surveyRecursion(f *mir.Func) (free mir.RegSet, selfCalls []site) {
+// analyzeRecursion returns the registers that f could set aside, and its calls to itself.
+func analyzeRecursion(f *mir.Func) (free mir.RegSet, selfCalls []site) {
 	free = mir.Allocatable &^ f.Preserved
 	if f.CallersAdapt {
 		free = mir.Allocatable

@@ -19,7 +19,7 @@ func (q quota) survivors(f *mir.Func, in *mir.Inst, class mir.Class) int {
 
 // lowerPressure spills until the live registers fit everywhere, and reports whether it had to.
 func lowerPressure(f *mir.Func, live *liveness, callRegion []mir.RegSet) bool {
-	allowed, fits := surveyPressure(f, live)
+	allowed, fits := measurePressure(f, live)
 	// A preserved register costs a save and a restore on each run, so a function
 	// that mostly calls itself may do better to spill.
 	choose := f.Recursive && allowed != quota{}
@@ -44,8 +44,8 @@ func lowerPressure(f *mir.Func, live *liveness, callRegion []mir.RegSet) bool {
 
 const maxFruitlessTries = 2
 
-// surveyPressure returns the largest quota that f has a use for, and whether it needs no spill at all.
-func surveyPressure(f *mir.Func, live *liveness) (wanted quota, fits bool) {
+// measurePressure returns the largest quota that f has a use for, and whether it needs no spill at all.
+func measurePressure(f *mir.Func, live *liveness) (wanted quota, fits bool) {
 	fits = true
 	alive := newClassSet(f)
 	for _, b := range f.Blocks {

@@ -94,6 +94,8 @@ func (s *script) addFormats() {
 func TestAgainstTheCLibrary(t *testing.T) {
 	s := &script{Rand: rand.New(rand.NewPCG(3, 4))}
 	s.add("i0;i-2147483648;i 2147483647;i\r\n+12x i4294967297;i-007;i1000000000;i999999999;")
+	s.add("i9223372036854775807;i9223372036854775808;i-9223372036854775808;i-9223372036854775809;i123456789012345678901234567890;")
+	s.add("i%s5;i-;i0x1;I3 1 2 3\nI3 7;\nF3 1 2 3\nF3 0;", strings.Repeat("0", 70000))
 	s.add("I20000%s", strings.Repeat(" -1234567 10", 10000)) // longer than the buffers
 	s.addFloats()
 	s.addFormats()
@@ -111,6 +113,24 @@ func TestAgainstTheCLibrary(t *testing.T) {
 	}
 	if difference := cmp.Diff(strings.Split(want.Stdout, "\n"), strings.Split(got.Stdout, "\n")); difference != "" {
 		t.Errorf("-libc +ours:\n%.4000s", difference)
+	}
+}
+
+func TestCLibraryFunctions(t *testing.T) {
+	const input = "12,-3 word  x 1.5 0x1p3 77 % 5000000000 9?rest"
+	reference := tooltest.Build(t, tooltest.GNU+"gcc", "-static", "-w", "-fno-builtin", "testdata/libc.c", "-lm")
+	want := tooltest.Emulate(t, reference, input)
+	got := tooltest.Emulate(t, buildC(t, tooltest.Read(t, "testdata/libc.c")), input)
+	got.Stderr, _, _ = strings.Cut(got.Stderr, "TOTAL")
+	if difference := cmp.Diff(want, got); difference != "" || got.ExitCode != 9 {
+		t.Errorf("exit code %d; -libc +ours:\n%s", got.ExitCode, difference)
+	}
+}
+
+func TestScanfRefusesWhatItCannotRead(t *testing.T) {
+	result := tooltest.Emulate(t, buildC(t, `int main() { double x; scanf("%lf", &x); }`), "1.5")
+	if result.ExitCode != -1 || !strings.Contains(result.Stderr, "scanf: the SysY runtime reads only") {
+		t.Errorf("got %+v", result)
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir/llvm"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/object"
 	"github.com/rules-sysy/rules_sysy/internal/lang"
 	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
@@ -26,7 +25,7 @@ func TestTableListsWhatTheRuntimeDefines(t *testing.T) {
 		listed = append(listed, f.Symbol)
 	}
 	for _, s := range library.Symbols {
-		if s.Bind != elf.STB_LOCAL && s.Section != object.Undefined && !strings.HasPrefix(s.Name, "__") {
+		if s.Bind != elf.STB_LOCAL && s.Type == elf.STT_FUNC && !strings.HasPrefix(s.Name, "__") {
 			defined = append(defined, s.Name)
 		}
 	}

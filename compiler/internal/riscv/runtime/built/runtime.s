@@ -48,23 +48,33 @@ flush:
 	lla	s10, output
 	li	s11, 0
 .Lflush.2:
+	lb	a4, output_is_stderr
 	add	a2, s10, s11
 	sub	a3, a5, s11
+	addiw	a4, a4, 1
+	slli	a4, a4, 56
+	srai	a4, a4, 56
+	andi	a1, a4, 255
 	li	a0, 64
-	li	a1, 1
 	call	transfer
+	ld	a5, output_end
 	blez	a0, .Lflush.5
 	add	s11, a0, s11
-	ld	a5, output_end
 	blt	s11, a5, .Lflush.2
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
+	ld	a4, output_flushed
+	add	a5, a4, a5
+	sd	a5, output_flushed, t0
 	sd	zero, output_end, t0
 	ret
 .Lflush.5:
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
 .Lflush.6:
+	ld	a4, output_flushed
+	add	a5, a4, a5
+	sd	a5, output_flushed, t0
 	sd	zero, output_end, t0
 	ret
 	.size	flush, .-flush
@@ -73,10 +83,7 @@ flush:
 	.weak	__sysy_format
 	.type	__sysy_format, @function
 __sysy_format:
-	addi	sp, sp, -320
-	sd	a1, 272(sp)
-	lb	a5, 0(a0)
-	beqz	a5, .L__sysy_format.6
+	addi	sp, sp, -208
 	sd	ra, 0(sp)
 	sd	s0, 8(sp)
 	sd	s1, 16(sp)
@@ -102,461 +109,7 @@ __sysy_format:
 	fsd	fs9, 176(sp)
 	fsd	fs10, 184(sp)
 	fsd	fs11, 192(sp)
-	li	a4, 7
-	andi	a4, a4, 7
-	xori	a3, a4, 7
-	andi	a3, a3, 255
-	sd	a4, 200(sp)
-	sd	a3, 208(sp)
-	mv	a6, a0
-.L__sysy_format.2:
-	addi	a4, a6, 1
-	sd	a4, 264(sp)
-	li	a1, 37
-	bne	a5, a1, .L__sysy_format.59
-	li	a5, -1
-	sd	zero, 280(sp)
-	sd	a5, 288(sp)
-	li	a5, 32
-	sw	a5, 304(sp)
-	sb	zero, 299(sp)
-	sb	zero, 298(sp)
-	sb	zero, 297(sp)
-	sb	zero, 296(sp)
-	sb	zero, 300(sp)
-	lb	t5, 0(a4)
-	li	a3, 0
-	li	a2, 0
-	li	a0, 0
-	li	a7, 0
-	li	t0, 0
-	li	t1, 45
-	li	t2, 48
-	li	t3, 35
-	li	t4, 43
-	bne	t5, t1, .L__sysy_format.12
-	addi	a4, a4, 1
-	lb	t5, 0(a4)
-	li	a3, 1
-	bne	t5, t1, .L__sysy_format.12
-	addi	a4, a4, 1
-	lb	t5, 0(a4)
-	bne	t5, t1, .L__sysy_format.12
-	j	.L__sysy_format.23
-.L__sysy_format.6:
-	addi	sp, sp, 320
-	ret
-.L__sysy_format.7:
-	bltu	t0, t5, .L__sysy_format.30
-	mv	a7, t0
-	addi	a4, a4, 1
-	lb	t5, 0(a4)
-	beq	t5, t1, .L__sysy_format.23
-.L__sysy_format.12:
-	beq	t5, t2, .L__sysy_format.24
-	beq	t5, t3, .L__sysy_format.27
-	beq	t5, t4, .L__sysy_format.7
-	beq	t5, a5, .L__sysy_format.7
-	sb	a7, 300(sp)
-	sb	a0, 298(sp)
-	sb	a2, 297(sp)
-	sb	a3, 296(sp)
-	sd	a4, 264(sp)
-	addi	a0, sp, 264
-	call	parse_count
-	sd	a0, 280(sp)
-	bgez	a0, .L__sysy_format.18
-	li	a5, 1
-	sb	a5, 296(sp)
-	neg	a5, a0
-	sd	a5, 280(sp)
-.L__sysy_format.18:
-	ld	a5, 264(sp)
-	li	a3, 46
-	lb	a4, 0(a5)
-	beq	a4, a3, .L__sysy_format.32
-	li	a0, -1
-	lb	a4, 0(a5)
-	ld	a2, 200(sp)
-	ld	a7, 208(sp)
-	addiw	t5, a4, -104
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	sllw	t6, t5, a2
-	andi	t5, t5, 255
-	srliw	t5, t5, 1
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	andi	t5, t5, 255
-	srlw	t5, t5, a7
-	slli	t6, t6, 56
-	slli	t5, t5, 56
-	srai	t6, t6, 56
-	srai	t5, t5, 56
-	li	a3, 32
-	li	t0, 2
-	li	t1, 8
-	li	t2, 9
-	li	t3, 6
-	li	t4, 1
-	or	t5, t6, t5
-	bnez	t5, .L__sysy_format.38
-	divw	a3, a3, t0
-	bge	a3, t1, .L__sysy_format.36
-	li	a3, 8
-	addi	a5, a5, 1
-	lb	a4, 0(a5)
-	addiw	t5, a4, -104
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	sllw	t6, t5, a2
-	slli	t6, t6, 56
-	srai	t6, t6, 56
-	andi	t5, t5, 255
-	srliw	t5, t5, 1
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	andi	t5, t5, 255
-	srlw	t5, t5, a7
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	or	t5, t6, t5
-	bnez	t5, .L__sysy_format.38
-	j	.L__sysy_format.47
-.L__sysy_format.23:
-	addi	a4, a4, 1
-	lb	t5, 0(a4)
-	li	a3, 1
-	bne	t5, t1, .L__sysy_format.12
-	j	.L__sysy_format.23
-.L__sysy_format.24:
-	addi	a4, a4, 1
-	lb	t5, 0(a4)
-	li	a2, 1
-	bne	t5, t1, .L__sysy_format.12
-	addi	a4, a4, 1
-	lb	t5, 0(a4)
-	li	a3, 1
-	bne	t5, t1, .L__sysy_format.12
-	addi	a4, a4, 1
-	lb	t5, 0(a4)
-	bne	t5, t1, .L__sysy_format.12
-	j	.L__sysy_format.23
-.L__sysy_format.27:
-	addi	a4, a4, 1
-	lb	t5, 0(a4)
-	li	a0, 1
-	bne	t5, t1, .L__sysy_format.12
-	addi	a4, a4, 1
-	lb	t5, 0(a4)
-	li	a3, 1
-	bne	t5, t1, .L__sysy_format.12
-	addi	a4, a4, 1
-	lb	t5, 0(a4)
-	bne	t5, t1, .L__sysy_format.12
-	j	.L__sysy_format.23
-.L__sysy_format.30:
-	addi	a4, a4, 1
-	mv	a7, t5
-	mv	t0, t5
-	lb	t5, 0(a4)
-	bne	t5, t1, .L__sysy_format.12
-	addi	a4, a4, 1
-	lb	t5, 0(a4)
-	li	a3, 1
-	bne	t5, t1, .L__sysy_format.12
-	j	.L__sysy_format.23
-.L__sysy_format.32:
-	addi	a5, a5, 1
-	sd	a5, 264(sp)
-	addi	a0, sp, 264
-	call	parse_count
-	sd	a0, 288(sp)
-	ld	a5, 264(sp)
-	ld	a2, 200(sp)
-	ld	a7, 208(sp)
-	lb	a4, 0(a5)
-	li	a3, 32
-	li	t0, 2
-	addiw	t5, a4, -104
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	sllw	t6, t5, a2
-	andi	t5, t5, 255
-	srliw	t5, t5, 1
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	andi	t5, t5, 255
-	srlw	t5, t5, a7
-	slli	t6, t6, 56
-	slli	t5, t5, 56
-	srai	t6, t6, 56
-	srai	t5, t5, 56
-	li	t1, 8
-	li	t2, 9
-	li	t3, 6
-	li	t4, 1
-	or	t5, t6, t5
-	bnez	t5, .L__sysy_format.38
-	divw	a3, a3, t0
-	bge	a3, t1, .L__sysy_format.36
-	li	a3, 8
-	addi	a5, a5, 1
-	lb	a4, 0(a5)
-	addiw	t5, a4, -104
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	sllw	t6, t5, a2
-	slli	t6, t6, 56
-	srai	t6, t6, 56
-	andi	t5, t5, 255
-	srliw	t5, t5, 1
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	andi	t5, t5, 255
-	srlw	t5, t5, a7
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	or	t5, t6, t5
-	bnez	t5, .L__sysy_format.38
-	j	.L__sysy_format.47
-.L__sysy_format.35:
-	li	a3, 64
-.L__sysy_format.36:
-	addi	a5, a5, 1
-	lb	a4, 0(a5)
-	addiw	t5, a4, -104
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	sllw	t6, t5, a2
-	andi	t5, t5, 255
-	srliw	t5, t5, 1
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	andi	t5, t5, 255
-	srlw	t5, t5, a7
-	slli	t6, t6, 56
-	slli	t5, t5, 56
-	srai	t6, t6, 56
-	srai	t5, t5, 56
-	or	t5, t6, t5
-	beqz	t5, .L__sysy_format.45
-.L__sysy_format.38:
-	beq	t5, t2, .L__sysy_format.49
-	beq	t5, t3, .L__sysy_format.52
-	beq	t5, t0, .L__sysy_format.55
-	beq	t5, t4, .L__sysy_format.35
-	sw	a3, 304(sp)
-	sd	a5, 264(sp)
-	beq	a4, a1, .L__sysy_format.58
-	ld	a3, 272(sp)
-	sltiu	a2, a4, 97
-	sb	a2, 299(sp)
-	addi	a2, a4, -65
-	li	a1, 56
-	bgeu	a2, a1, .L__sysy_format.88
-	slli	a2, a2, 3
-	lla	a1, .L__sysy_format.table43
-	add	a2, a1, a2
-	ld	a2, 0(a2)
-	jr	a2
-.L__sysy_format.45:
-	divw	a3, a3, t0
-	bge	a3, t1, .L__sysy_format.36
-	addi	a5, a5, 1
-	lb	a4, 0(a5)
-	li	a3, 8
-	addiw	t5, a4, -104
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	sllw	t6, t5, a2
-	andi	t5, t5, 255
-	srliw	t5, t5, 1
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	andi	t5, t5, 255
-	srlw	t5, t5, a7
-	slli	t6, t6, 56
-	slli	t5, t5, 56
-	srai	t6, t6, 56
-	srai	t5, t5, 56
-	or	t5, t6, t5
-	bnez	t5, .L__sysy_format.38
-.L__sysy_format.47:
-	divw	a3, a3, t0
-	bge	a3, t1, .L__sysy_format.36
-	addi	a5, a5, 1
-	lb	a4, 0(a5)
-	li	a3, 8
-	addiw	t5, a4, -104
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	sllw	t6, t5, a2
-	andi	t5, t5, 255
-	srliw	t5, t5, 1
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	andi	t5, t5, 255
-	srlw	t5, t5, a7
-	slli	t6, t6, 56
-	slli	t5, t5, 56
-	srai	t6, t6, 56
-	srai	t5, t5, 56
-	or	t5, t6, t5
-	bnez	t5, .L__sysy_format.38
-	j	.L__sysy_format.47
-.L__sysy_format.49:
-	addi	a5, a5, 1
-	lb	a4, 0(a5)
-	li	a3, 64
-	addiw	t5, a4, -104
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	sllw	t6, t5, a2
-	andi	t5, t5, 255
-	srliw	t5, t5, 1
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	andi	t5, t5, 255
-	srlw	t5, t5, a7
-	slli	t6, t6, 56
-	slli	t5, t5, 56
-	srai	t6, t6, 56
-	srai	t5, t5, 56
-	or	t5, t6, t5
-	bnez	t5, .L__sysy_format.38
-	divw	a3, a3, t0
-	bge	a3, t1, .L__sysy_format.36
-	li	a3, 8
-	j	.L__sysy_format.36
-.L__sysy_format.52:
-	addi	a5, a5, 1
-	lb	a4, 0(a5)
-	li	a3, 64
-	addiw	t5, a4, -104
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	sllw	t6, t5, a2
-	andi	t5, t5, 255
-	srliw	t5, t5, 1
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	andi	t5, t5, 255
-	srlw	t5, t5, a7
-	slli	t6, t6, 56
-	slli	t5, t5, 56
-	srai	t6, t6, 56
-	srai	t5, t5, 56
-	or	t5, t6, t5
-	bnez	t5, .L__sysy_format.38
-	divw	a3, a3, t0
-	bge	a3, t1, .L__sysy_format.36
-	li	a3, 8
-	j	.L__sysy_format.36
-.L__sysy_format.55:
-	addi	a5, a5, 1
-	lb	a4, 0(a5)
-	li	a3, 64
-	addiw	t5, a4, -104
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	sllw	t6, t5, a2
-	andi	t5, t5, 255
-	srliw	t5, t5, 1
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	andi	t5, t5, 255
-	srlw	t5, t5, a7
-	slli	t6, t6, 56
-	slli	t5, t5, 56
-	srai	t6, t6, 56
-	srai	t5, t5, 56
-	or	t5, t6, t5
-	bnez	t5, .L__sysy_format.38
-	divw	a3, a3, t0
-	bge	a3, t1, .L__sysy_format.36
-	addi	a5, a5, 1
-	lb	a4, 0(a5)
-	li	a3, 8
-	addiw	t5, a4, -104
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	sllw	t6, t5, a2
-	andi	t5, t5, 255
-	srliw	t5, t5, 1
-	slli	t5, t5, 56
-	srai	t5, t5, 56
-	andi	t5, t5, 255
-	srlw	t5, t5, a7
-	slli	t6, t6, 56
-	slli	t5, t5, 56
-	srai	t6, t6, 56
-	srai	t5, t5, 56
-	or	t5, t6, t5
-	bnez	t5, .L__sysy_format.38
-	j	.L__sysy_format.47
-.L__sysy_format.58:
-	addi	a4, a5, 1
-	sd	a4, 264(sp)
-	mv	a6, a5
-.L__sysy_format.59:
-	sub	a5, a4, a6
-	add	a5, a6, a5
-	sd	a4, 240(sp)
-	fmv.d.x	fs1, a5
-.L__sysy_format.60:
-	lb	a5, 0(a6)
-	addi	a4, a6, 1
-	fmv.d.x	fs0, a4
-	andi	a0, a5, 255
-	call	put_byte
-	fmv.x.d	a6, fs0
-	fmv.x.d	a5, fs1
-	bne	a6, a5, .L__sysy_format.60
-	ld	a6, 240(sp)
-	lb	a5, 0(a6)
-	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.69
-.L__sysy_format.62:
-	sd	a5, 216(sp)
-	sd	a3, 224(sp)
-	ld	a1, 0(a3)
-	addi	a0, sp, 280
-	li	a2, 10
-	li	a3, 1
-	call	format_integer
-	ld	a5, 216(sp)
-	addi	a6, a5, 1
-	sd	a6, 264(sp)
-	ld	a5, 224(sp)
-	addi	a5, a5, 8
-	sd	a5, 272(sp)
-	lb	a5, 0(a6)
-	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.69
-.L__sysy_format.63:
-	ld	a1, 0(a3)
-	li	a2, 117
-	beq	a4, a2, .L__sysy_format.70
-	li	a2, 111
-	beq	a4, a2, .L__sysy_format.71
-	li	a2, 16
-	sd	a5, 216(sp)
-	sd	a3, 224(sp)
-	addi	a0, sp, 280
-	li	a3, 0
-	call	format_integer
-.L__sysy_format.67:
-	ld	a5, 216(sp)
-	addi	a6, a5, 1
-	sd	a6, 264(sp)
-	ld	a5, 224(sp)
-	addi	a5, a5, 8
-	sd	a5, 272(sp)
-.L__sysy_format.68:
-	lb	a5, 0(a6)
-	bnez	a5, .L__sysy_format.2
-.L__sysy_format.69:
+	call	put_formatted
 	ld	ra, 0(sp)
 	ld	s0, 8(sp)
 	ld	s1, 16(sp)
@@ -582,228 +135,433 @@ __sysy_format:
 	fld	fs9, 176(sp)
 	fld	fs10, 184(sp)
 	fld	fs11, 192(sp)
-	addi	sp, sp, 320
+	addi	sp, sp, 208
 	ret
-.L__sysy_format.70:
+	.size	__sysy_format, .-__sysy_format
+	.section	.text.put_formatted,"ax",@progbits
+	.balign	2
+	.type	put_formatted, @function
+put_formatted:
+	addi	sp, sp, -112
+	mv	t4, a0
+	sd	a1, 64(sp)
+	lb	a5, 0(a0)
+	beqz	a5, .Lput_formatted.6
+	sd	ra, 0(sp)
+.Lput_formatted.2:
+	addi	a4, t4, 1
+	sd	a4, 56(sp)
+	li	t5, 37
+	bne	a5, t5, .Lput_formatted.8
+	addi	a0, sp, 56
+	addi	a1, sp, 72
+	call	parse_field
+	ld	a5, 56(sp)
+	lb	a4, 0(a5)
+	beq	a4, t5, .Lput_formatted.7
+	ld	a3, 64(sp)
+	sltiu	a2, a4, 97
+	sb	a2, 91(sp)
+	addi	a2, a4, -65
+	li	a1, 56
+	bgeu	a2, a1, .Lput_formatted.51
+	slli	a2, a2, 3
+	lla	a1, .Lput_formatted.table6
+	add	a2, a1, a2
+	ld	a2, 0(a2)
+	jr	a2
+.Lput_formatted.6:
+	addi	sp, sp, 112
+	ret
+.Lput_formatted.7:
+	addi	a4, a5, 1
+	sd	a4, 56(sp)
+	mv	t4, a5
+.Lput_formatted.8:
+	sub	a5, a4, t4
+	add	a5, t4, a5
+	fmv.d.x	fs2, a4
+	fmv.d.x	fs1, a5
+.Lput_formatted.9:
+	lb	a5, 0(t4)
+	addi	a4, t4, 1
+	fmv.d.x	fs0, a4
+	andi	a0, a5, 255
+	call	put_byte
+	fmv.x.d	t4, fs0
+	fmv.x.d	a5, fs1
+	bne	t4, a5, .Lput_formatted.9
+.Lput_formatted.10:
+	fmv.x.d	t4, fs2
+	lb	a5, 0(t4)
+	bnez	a5, .Lput_formatted.2
+	ld	ra, 0(sp)
+	addi	sp, sp, 112
+	ret
+.Lput_formatted.12:
+	sd	a5, 8(sp)
+	sd	a3, 16(sp)
+	ld	a1, 0(a3)
+	addi	a0, sp, 72
 	li	a2, 10
-	sd	a5, 216(sp)
-	sd	a3, 224(sp)
-	addi	a0, sp, 280
+	li	a3, 1
+	call	format_integer
+	ld	a5, 8(sp)
+	addi	a5, a5, 1
+	sd	a5, 56(sp)
+	ld	a4, 16(sp)
+	addi	a4, a4, 8
+	sd	a4, 64(sp)
+	fmv.d.x	fs2, a5
+	fmv.x.d	t4, fs2
+	lb	a5, 0(t4)
+	bnez	a5, .Lput_formatted.2
+	ld	ra, 0(sp)
+	addi	sp, sp, 112
+	ret
+.Lput_formatted.14:
+	ld	a1, 0(a3)
+	li	a2, 117
+	beq	a4, a2, .Lput_formatted.20
+	li	a2, 111
+	beq	a4, a2, .Lput_formatted.22
+	li	a2, 16
+	sd	a5, 8(sp)
+	sd	a3, 16(sp)
+	addi	a0, sp, 72
 	li	a3, 0
 	call	format_integer
-	ld	a5, 216(sp)
-	addi	a6, a5, 1
-	sd	a6, 264(sp)
-	ld	a5, 224(sp)
-	addi	a5, a5, 8
-	sd	a5, 272(sp)
-	lb	a5, 0(a6)
-	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.69
-.L__sysy_format.71:
+.Lput_formatted.18:
+	ld	a5, 8(sp)
+	addi	a5, a5, 1
+	sd	a5, 56(sp)
+	ld	a4, 16(sp)
+	fmv.d.x	fs2, a5
+	fmv.x.d	t4, fs2
+	addi	a4, a4, 8
+	sd	a4, 64(sp)
+	lb	a5, 0(t4)
+	bnez	a5, .Lput_formatted.2
+	ld	ra, 0(sp)
+	addi	sp, sp, 112
+	ret
+.Lput_formatted.20:
+	li	a2, 10
+	sd	a5, 8(sp)
+	sd	a3, 16(sp)
+	addi	a0, sp, 72
+	li	a3, 0
+	call	format_integer
+	ld	a5, 8(sp)
+	addi	a5, a5, 1
+	sd	a5, 56(sp)
+	ld	a4, 16(sp)
+	addi	a4, a4, 8
+	sd	a4, 64(sp)
+	fmv.d.x	fs2, a5
+	fmv.x.d	t4, fs2
+	lb	a5, 0(t4)
+	bnez	a5, .Lput_formatted.2
+	ld	ra, 0(sp)
+	addi	sp, sp, 112
+	ret
+.Lput_formatted.22:
 	li	a2, 8
-	sd	a5, 216(sp)
-	sd	a3, 224(sp)
-	addi	a0, sp, 280
+	sd	a5, 8(sp)
+	sd	a3, 16(sp)
+	addi	a0, sp, 72
 	li	a3, 0
 	call	format_integer
-	ld	a5, 216(sp)
-	addi	a6, a5, 1
-	sd	a6, 264(sp)
-	ld	a5, 224(sp)
-	addi	a5, a5, 8
-	sd	a5, 272(sp)
-	lb	a5, 0(a6)
-	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.69
-.L__sysy_format.72:
-	sd	a5, 216(sp)
-	sb	zero, 297(sp)
-	addi	a0, sp, 280
-	sd	a3, 224(sp)
+	ld	a5, 8(sp)
+	addi	a5, a5, 1
+	sd	a5, 56(sp)
+	ld	a4, 16(sp)
+	addi	a4, a4, 8
+	sd	a4, 64(sp)
+	fmv.d.x	fs2, a5
+	fmv.x.d	t4, fs2
+	lb	a5, 0(t4)
+	bnez	a5, .Lput_formatted.2
+	ld	ra, 0(sp)
+	addi	sp, sp, 112
+	ret
+.Lput_formatted.24:
+	ld	a1, 0(a3)
+	beqz	a1, .Lput_formatted.27
+	sd	a5, 8(sp)
+	sd	a3, 16(sp)
+	li	a5, 64
+	sw	a5, 96(sp)
+	li	a5, 1
+	sb	a5, 90(sp)
+	addi	a0, sp, 72
+	li	a2, 16
+	li	a3, 0
+	call	format_integer
+	ld	a5, 8(sp)
+	addi	a5, a5, 1
+	sd	a5, 56(sp)
+	ld	a4, 16(sp)
+	addi	a4, a4, 8
+	sd	a4, 64(sp)
+	fmv.d.x	fs2, a5
+	fmv.x.d	t4, fs2
+	lb	a5, 0(t4)
+	bnez	a5, .Lput_formatted.2
+	ld	ra, 0(sp)
+	addi	sp, sp, 112
+	ret
+.Lput_formatted.27:
+	sd	a5, 8(sp)
+	sd	a3, 16(sp)
+	sb	zero, 89(sp)
+	lla	a1, .str.7
+	addi	a0, sp, 72
+	li	a2, 5
+	call	format_text
+	ld	a5, 8(sp)
+	addi	a5, a5, 1
+	sd	a5, 56(sp)
+	ld	a4, 16(sp)
+	addi	a4, a4, 8
+	sd	a4, 64(sp)
+	fmv.d.x	fs2, a5
+	fmv.x.d	t4, fs2
+	lb	a5, 0(t4)
+	bnez	a5, .Lput_formatted.2
+	ld	ra, 0(sp)
+	addi	sp, sp, 112
+	ret
+.Lput_formatted.29:
+	sd	a5, 8(sp)
+	sb	zero, 89(sp)
+	addi	a0, sp, 72
+	sd	a3, 16(sp)
 	mv	a1, a3
 	li	a2, 1
 	call	format_text
-	ld	a5, 216(sp)
-	addi	a6, a5, 1
-	sd	a6, 264(sp)
-	ld	a5, 224(sp)
-	addi	a5, a5, 8
-	sd	a5, 272(sp)
-	lb	a5, 0(a6)
-	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.69
-.L__sysy_format.73:
+	ld	a5, 8(sp)
+	addi	a5, a5, 1
+	sd	a5, 56(sp)
+	ld	a4, 16(sp)
+	addi	a4, a4, 8
+	sd	a4, 64(sp)
+	fmv.d.x	fs2, a5
+	fmv.x.d	t4, fs2
+	lb	a5, 0(t4)
+	bnez	a5, .Lput_formatted.2
+	ld	ra, 0(sp)
+	addi	sp, sp, 112
+	ret
+.Lput_formatted.31:
 	ld	a1, 0(a3)
-	bnez	a1, .L__sysy_format.75
-	lla	a1, .str.4
-.L__sysy_format.75:
-	beqz	a0, .L__sysy_format.81
+	bnez	a1, .Lput_formatted.33
+	lla	a1, .str.8
+.Lput_formatted.33:
+	ld	a4, 80(sp)
+	beqz	a4, .Lput_formatted.40
 	li	a2, 0
-.L__sysy_format.77:
-	add	a4, a1, a2
-	lb	a4, 0(a4)
-	beqz	a4, .L__sysy_format.80
+.Lput_formatted.35:
+	add	a0, a1, a2
+	lb	a0, 0(a0)
+	beqz	a0, .Lput_formatted.38
 	addi	a2, a2, 1
-	bne	a2, a0, .L__sysy_format.77
-	mv	a2, a0
-.L__sysy_format.80:
-	sd	a5, 216(sp)
-	sd	a3, 224(sp)
-	sb	zero, 297(sp)
-	addi	a0, sp, 280
+	bne	a2, a4, .Lput_formatted.35
+	mv	a2, a4
+.Lput_formatted.38:
+	sd	a5, 8(sp)
+	sd	a3, 16(sp)
+	sb	zero, 89(sp)
+	addi	a0, sp, 72
 	call	format_text
-	ld	a5, 216(sp)
-	addi	a6, a5, 1
-	sd	a6, 264(sp)
-	ld	a5, 224(sp)
-	addi	a5, a5, 8
-	sd	a5, 272(sp)
-	lb	a5, 0(a6)
-	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.69
-.L__sysy_format.81:
+	ld	a5, 8(sp)
+	addi	a5, a5, 1
+	sd	a5, 56(sp)
+	ld	a4, 16(sp)
+	addi	a4, a4, 8
+	sd	a4, 64(sp)
+	fmv.d.x	fs2, a5
+	fmv.x.d	t4, fs2
+	lb	a5, 0(t4)
+	bnez	a5, .Lput_formatted.2
+	ld	ra, 0(sp)
+	addi	sp, sp, 112
+	ret
+.Lput_formatted.40:
 	li	a2, 0
-	j	.L__sysy_format.80
-.L__sysy_format.82:
-	sd	a5, 216(sp)
-	sd	a3, 224(sp)
+	sd	a5, 8(sp)
+	sd	a3, 16(sp)
+	sb	zero, 89(sp)
+	addi	a0, sp, 72
+	call	format_text
+	ld	a5, 8(sp)
+	addi	a5, a5, 1
+	sd	a5, 56(sp)
+	ld	a4, 16(sp)
+	addi	a4, a4, 8
+	sd	a4, 64(sp)
+	fmv.d.x	fs2, a5
+	fmv.x.d	t4, fs2
+	lb	a5, 0(t4)
+	bnez	a5, .Lput_formatted.2
+	ld	ra, 0(sp)
+	addi	sp, sp, 112
+	ret
+.Lput_formatted.42:
+	sd	a5, 8(sp)
+	sd	a3, 16(sp)
 	ld	a1, 0(a3)
-	addi	a0, sp, 280
+	addi	a0, sp, 72
 	call	format_exactly
-	ld	a5, 216(sp)
-	addi	a6, a5, 1
-	sd	a6, 264(sp)
-	ld	a5, 224(sp)
-	addi	a5, a5, 8
-	sd	a5, 272(sp)
-	lb	a5, 0(a6)
-	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.69
-.L__sysy_format.83:
-	sd	a5, 216(sp)
-	sd	a4, 232(sp)
-	sd	a3, 224(sp)
+	ld	a5, 8(sp)
+	addi	a5, a5, 1
+	sd	a5, 56(sp)
+	ld	a4, 16(sp)
+	addi	a4, a4, 8
+	sd	a4, 64(sp)
+	fmv.d.x	fs2, a5
+	fmv.x.d	t4, fs2
+	lb	a5, 0(t4)
+	bnez	a5, .Lput_formatted.2
+	ld	ra, 0(sp)
+	addi	sp, sp, 112
+	ret
+.Lput_formatted.44:
+	sd	a5, 8(sp)
+	fmv.d.x	fs10, a4
+	sd	a3, 16(sp)
 	ld	a1, 0(a3)
-	addi	a0, sp, 280
+	addi	a0, sp, 72
 	call	format_special
 	andi	a5, a0, 1
-	bnez	a5, .L__sysy_format.67
-	ld	a5, 224(sp)
+	bnez	a5, .Lput_formatted.18
+	ld	a5, 16(sp)
 	ld	a2, 0(a5)
-	lb	a5, 300(sp)
-	bltz	a2, .L__sysy_format.87
+	lb	a5, 92(sp)
+	bltz	a2, .Lput_formatted.49
 	andi	a1, a5, 255
-.L__sysy_format.86:
-	ld	a5, 232(sp)
+	fmv.x.d	a5, fs10
 	ori	a5, a5, 32
 	andi	a3, a5, 255
-	addi	a0, sp, 280
+	addi	a0, sp, 72
 	call	format_decimal
-	ld	a5, 216(sp)
-	addi	a6, a5, 1
-	sd	a6, 264(sp)
-	ld	a5, 224(sp)
-	addi	a5, a5, 8
-	sd	a5, 272(sp)
-	lb	a5, 0(a6)
-	bnez	a5, .L__sysy_format.2
-	j	.L__sysy_format.69
-.L__sysy_format.87:
-	li	a1, 45
-	j	.L__sysy_format.86
-.L__sysy_format.88:
-	bgeu	a6, a5, .L__sysy_format.90
-	mv	a4, a5
-	j	.L__sysy_format.59
-.L__sysy_format.90:
-	mv	a6, a5
-	j	.L__sysy_format.68
-	.size	__sysy_format, .-__sysy_format
-	.section	.data.rel.ro.put_byte,"aw",@progbits
-	.balign	8
-.L__sysy_format.table43:
-	.quad	.L__sysy_format.82
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.83
-	.quad	.L__sysy_format.83
-	.quad	.L__sysy_format.83
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.63
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.82
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.72
-	.quad	.L__sysy_format.62
-	.quad	.L__sysy_format.83
-	.quad	.L__sysy_format.83
-	.quad	.L__sysy_format.83
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.62
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.63
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.73
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.63
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.88
-	.quad	.L__sysy_format.63
-	.section	.text.put_byte,"ax",@progbits
-	.balign	2
-	.type	put_byte, @function
-put_byte:
-	ld	a5, output_end
-	slli	a4, a0, 56
-	srai	a4, a4, 56
-	lla	a3, output
-	add	a3, a3, a5
-	sb	a4, 0(a3)
+	ld	a5, 8(sp)
 	addi	a5, a5, 1
-	sd	a5, output_end, t0
-	li	a4, 10
-	bne	a0, a4, .Lput_byte.3
-	lb	a4, output_is_file
-	andi	a4, a4, 1
-	bnez	a4, .Lput_byte.3
-	tail	end_line
-.Lput_byte.3:
-	li	a4, 65536
-	beq	a5, a4, .Lput_byte.5
+	sd	a5, 56(sp)
+	ld	a4, 16(sp)
+	addi	a4, a4, 8
+	sd	a4, 64(sp)
+	fmv.d.x	fs2, a5
+	fmv.x.d	t4, fs2
+	lb	a5, 0(t4)
+	bnez	a5, .Lput_formatted.2
+	ld	ra, 0(sp)
+	addi	sp, sp, 112
 	ret
-.Lput_byte.5:
-	tail	flush
-	.size	put_byte, .-put_byte
+.Lput_formatted.49:
+	li	a1, 45
+	fmv.x.d	a5, fs10
+	ori	a5, a5, 32
+	andi	a3, a5, 255
+	addi	a0, sp, 72
+	call	format_decimal
+	ld	a5, 8(sp)
+	addi	a5, a5, 1
+	sd	a5, 56(sp)
+	ld	a4, 16(sp)
+	addi	a4, a4, 8
+	sd	a4, 64(sp)
+	fmv.d.x	fs2, a5
+	fmv.x.d	t4, fs2
+	lb	a5, 0(t4)
+	bnez	a5, .Lput_formatted.2
+	ld	ra, 0(sp)
+	addi	sp, sp, 112
+	ret
+.Lput_formatted.51:
+	bgeu	t4, a5, .Lput_formatted.53
+	mv	a4, a5
+	sub	a5, a5, t4
+	add	a5, t4, a5
+	fmv.d.x	fs2, a4
+	fmv.d.x	fs1, a5
+	lb	a5, 0(t4)
+	addi	a4, t4, 1
+	fmv.d.x	fs0, a4
+	andi	a0, a5, 255
+	call	put_byte
+	fmv.x.d	t4, fs0
+	fmv.x.d	a5, fs1
+	bne	t4, a5, .Lput_formatted.9
+	j	.Lput_formatted.10
+.Lput_formatted.53:
+	fmv.d.x	fs2, a5
+	fmv.x.d	t4, fs2
+	lb	a5, 0(t4)
+	bnez	a5, .Lput_formatted.2
+	ld	ra, 0(sp)
+	addi	sp, sp, 112
+	ret
+	.size	put_formatted, .-put_formatted
+	.section	.data.rel.ro._sysy_starttime,"aw",@progbits
+	.balign	8
+.Lput_formatted.table6:
+	.quad	.Lput_formatted.42
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.44
+	.quad	.Lput_formatted.44
+	.quad	.Lput_formatted.44
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.14
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.42
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.29
+	.quad	.Lput_formatted.12
+	.quad	.Lput_formatted.44
+	.quad	.Lput_formatted.44
+	.quad	.Lput_formatted.44
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.12
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.14
+	.quad	.Lput_formatted.24
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.31
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.14
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.14
 	.section	.text._sysy_starttime,"ax",@progbits
 	.balign	2
 	.weak	_sysy_starttime
@@ -884,6 +642,82 @@ _sysy_stoptime:
 .L_sysy_stoptime.4:
 	ret
 	.size	_sysy_stoptime, .-_sysy_stoptime
+	.section	.text.starttime,"ax",@progbits
+	.balign	2
+	.weak	starttime
+	.type	starttime, @function
+starttime:
+	addi	sp, sp, -32
+	sd	ra, 0(sp)
+	li	a5, 1
+	sb	a5, timing, t0
+	sw	zero, started_line, t0
+	li	a0, 1
+	addi	a1, sp, 8
+	li	a2, 0
+	li	a3, 0
+	li	a4, 113
+	call	__sysy_system_call
+	ld	a5, 8(sp)
+	li	a4, 1000000000
+	mul	a5, a5, a4
+	ld	a4, 16(sp)
+	add	a5, a5, a4
+	sd	a5, started_at, t0
+	call	__sysy_timer_started
+	ld	ra, 0(sp)
+	addi	sp, sp, 32
+	ret
+	.size	starttime, .-starttime
+	.section	.text.stoptime,"ax",@progbits
+	.balign	2
+	.weak	stoptime
+	.type	stoptime, @function
+stoptime:
+	lbu	a5, timing
+	beqz	a5, .Lstoptime.4
+	addi	sp, sp, -32
+	sd	ra, 0(sp)
+	call	__sysy_timer_stopped
+	li	a0, 1
+	addi	a1, sp, 8
+	li	a2, 0
+	li	a3, 0
+	li	a4, 113
+	call	__sysy_system_call
+	ld	a5, 8(sp)
+	li	a4, 1000000000
+	mul	a5, a5, a4
+	ld	a4, 16(sp)
+	add	a5, a5, a4
+	ld	a4, started_at
+	sub	a5, a5, a4
+	sb	zero, timing, t0
+	ld	a4, total_nanoseconds
+	add	a4, a4, a5
+	sd	a4, total_nanoseconds, t0
+	ld	a4, timer_count
+	li	a3, 1024
+	beq	a4, a3, .Lstoptime.3
+	addi	a3, a4, 1
+	sd	a3, timer_count, t0
+	lla	a3, timers
+	slli	a4, a4, 4
+	add	a4, a3, a4
+	lw	a3, started_line
+	sw	a3, 0(a4)
+	sw	zero, 4(a4)
+	sd	a5, 8(a4)
+	ld	ra, 0(sp)
+	addi	sp, sp, 32
+	ret
+.Lstoptime.3:
+	ld	ra, 0(sp)
+	addi	sp, sp, 32
+	ret
+.Lstoptime.4:
+	ret
+	.size	stoptime, .-stoptime
 	.section	.text.__sysy_report_timers,"ax",@progbits
 	.balign	2
 	.weak	__sysy_report_timers
@@ -1047,22 +881,22 @@ append_duration:
 	divu	a5, a6, a5
 	li	a6, 60
 	remuw	a2, a5, a6
-	lla	a1, .str.7
+	lla	a1, .str.11
 	li	a3, 10
 	li	a4, 1
 	call	append_number
 	remu	a2, t0, a6
-	lla	a1, .str.8
+	lla	a1, .str.12
 	li	a3, 10
 	li	a4, 1
 	call	append_number
 	li	a5, 1000000
 	remu	a2, a7, a5
-	lla	a1, .str.9
+	lla	a1, .str.13
 	li	a3, 100000
 	li	a4, 1
 	call	append_number
-	lla	a1, .str.10
+	lla	a1, .str.14
 	li	a2, 0
 	li	a3, 0
 	li	a4, 0
@@ -1641,6 +1475,2959 @@ fmodf:
 	addi	sp, sp, 16
 	ret
 	.size	fmodf, .-fmodf
+	.section	.text.putstr,"ax",@progbits
+	.balign	2
+	.weak	putstr
+	.type	putstr, @function
+putstr:
+	addi	sp, sp, -144
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	sd	s1, 16(sp)
+	sd	s2, 24(sp)
+	sd	s3, 32(sp)
+	sd	s4, 40(sp)
+	sd	s5, 48(sp)
+	sd	s6, 56(sp)
+	sd	s7, 64(sp)
+	sd	s8, 72(sp)
+	sd	s9, 80(sp)
+	sd	s10, 88(sp)
+	sd	s11, 96(sp)
+	fsd	fs0, 104(sp)
+	fsd	fs1, 112(sp)
+	fsd	fs2, 120(sp)
+	fsd	fs3, 128(sp)
+	mv	a1, a0
+	li	a0, 1
+	call	write_text
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	addi	sp, sp, 144
+	ret
+	.size	putstr, .-putstr
+	.section	.text.write_text,"ax",@progbits
+	.balign	2
+	.type	write_text, @function
+write_text:
+	addi	sp, sp, -16
+	sd	ra, 0(sp)
+	mv	a3, a0
+	mv	a0, a1
+	call	length_of
+	mv	a2, a0
+	mv	a0, a3
+	fmv.d.x	fs3, a2
+	call	write_bytes
+	fmv.x.d	a5, fs3
+	sext.w	a0, a5
+	ld	ra, 0(sp)
+	addi	sp, sp, 16
+	ret
+	.size	write_text, .-write_text
+	.section	.text.puts,"ax",@progbits
+	.balign	2
+	.weak	puts
+	.type	puts, @function
+puts:
+	addi	sp, sp, -144
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	sd	s1, 16(sp)
+	sd	s2, 24(sp)
+	sd	s3, 32(sp)
+	sd	s4, 40(sp)
+	sd	s5, 48(sp)
+	sd	s6, 56(sp)
+	sd	s7, 64(sp)
+	sd	s8, 72(sp)
+	sd	s9, 80(sp)
+	sd	s10, 88(sp)
+	sd	s11, 96(sp)
+	fsd	fs0, 104(sp)
+	fsd	fs1, 112(sp)
+	fsd	fs2, 120(sp)
+	fsd	fs3, 128(sp)
+	mv	a1, a0
+	li	a0, 1
+	call	write_text
+	sd	a0, 136(sp)
+	lla	a1, .str.4
+	li	a0, 1
+	call	write_text
+	ld	a5, 136(sp)
+	addw	a0, a0, a5
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	addi	sp, sp, 144
+	ret
+	.size	puts, .-puts
+	.section	.text.fputs,"ax",@progbits
+	.balign	2
+	.weak	fputs
+	.type	fputs, @function
+fputs:
+	addi	sp, sp, -144
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	sd	s1, 16(sp)
+	sd	s2, 24(sp)
+	sd	s3, 32(sp)
+	sd	s4, 40(sp)
+	sd	s5, 48(sp)
+	sd	s6, 56(sp)
+	sd	s7, 64(sp)
+	sd	s8, 72(sp)
+	sd	s9, 80(sp)
+	sd	s10, 88(sp)
+	sd	s11, 96(sp)
+	fsd	fs0, 104(sp)
+	fsd	fs1, 112(sp)
+	fsd	fs2, 120(sp)
+	fsd	fs3, 128(sp)
+	mv	a5, a0
+	lw	a0, 0(a1)
+	mv	a1, a5
+	call	write_text
+	li	a0, 1
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	addi	sp, sp, 144
+	ret
+	.size	fputs, .-fputs
+	.section	.text.putchar,"ax",@progbits
+	.balign	2
+	.weak	putchar
+	.type	putchar, @function
+putchar:
+	addi	sp, sp, -112
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	sd	s1, 16(sp)
+	sd	s2, 24(sp)
+	sd	s3, 32(sp)
+	sd	s4, 40(sp)
+	sd	s5, 48(sp)
+	sd	s6, 56(sp)
+	sd	s7, 64(sp)
+	sd	s8, 72(sp)
+	sd	s9, 80(sp)
+	sd	s10, 88(sp)
+	sd	s11, 96(sp)
+	sd	a0, 104(sp)
+	call	put_byte
+	ld	a5, 104(sp)
+	andi	a0, a5, 255
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	addi	sp, sp, 112
+	ret
+	.size	putchar, .-putchar
+	.section	.text.put_byte,"ax",@progbits
+	.balign	2
+	.type	put_byte, @function
+put_byte:
+	ld	a5, output_end
+	slli	a4, a0, 56
+	srai	a4, a4, 56
+	lla	a3, output
+	add	a3, a3, a5
+	sb	a4, 0(a3)
+	addi	a5, a5, 1
+	sd	a5, output_end, t0
+	li	a4, 10
+	bne	a0, a4, .Lput_byte.3
+	lb	a4, output_is_file
+	andi	a4, a4, 1
+	bnez	a4, .Lput_byte.3
+	tail	end_line
+.Lput_byte.3:
+	li	a4, 65536
+	beq	a5, a4, .Lput_byte.5
+	ret
+.Lput_byte.5:
+	tail	flush
+	.size	put_byte, .-put_byte
+	.section	.text.putchar_unlocked,"ax",@progbits
+	.balign	2
+	.weak	putchar_unlocked
+	.type	putchar_unlocked, @function
+putchar_unlocked:
+	addi	sp, sp, -112
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	sd	s1, 16(sp)
+	sd	s2, 24(sp)
+	sd	s3, 32(sp)
+	sd	s4, 40(sp)
+	sd	s5, 48(sp)
+	sd	s6, 56(sp)
+	sd	s7, 64(sp)
+	sd	s8, 72(sp)
+	sd	s9, 80(sp)
+	sd	s10, 88(sp)
+	sd	s11, 96(sp)
+	sd	a0, 104(sp)
+	call	put_byte
+	ld	a5, 104(sp)
+	andi	a0, a5, 255
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	addi	sp, sp, 112
+	ret
+	.size	putchar_unlocked, .-putchar_unlocked
+	.section	.text.putc,"ax",@progbits
+	.balign	2
+	.weak	putc
+	.type	putc, @function
+putc:
+	addi	sp, sp, -144
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	sd	s1, 16(sp)
+	sd	s2, 24(sp)
+	sd	s3, 32(sp)
+	sd	s4, 40(sp)
+	sd	s5, 48(sp)
+	sd	s6, 56(sp)
+	sd	s7, 64(sp)
+	sd	s8, 72(sp)
+	sd	s9, 80(sp)
+	sd	s10, 88(sp)
+	sd	s11, 96(sp)
+	fsd	fs0, 104(sp)
+	fsd	fs1, 112(sp)
+	fsd	fs2, 120(sp)
+	fsd	fs3, 128(sp)
+	mv	a5, a0
+	lw	a0, 0(a1)
+	slli	a5, a5, 56
+	srai	a5, a5, 56
+	andi	a1, a5, 255
+	call	write_byte
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	addi	sp, sp, 144
+	ret
+	.size	putc, .-putc
+	.section	.text.write_byte,"ax",@progbits
+	.balign	2
+	.type	write_byte, @function
+write_byte:
+	addi	sp, sp, -32
+	sd	ra, 0(sp)
+	slli	a5, a1, 56
+	srai	a5, a5, 56
+	fmv.d.x	fs3, a5
+	sb	a5, 16(sp)
+	addi	a1, sp, 16
+	li	a2, 1
+	call	write_bytes
+	fmv.x.d	a5, fs3
+	andi	a0, a5, 255
+	ld	ra, 0(sp)
+	addi	sp, sp, 32
+	ret
+	.size	write_byte, .-write_byte
+	.section	.text.fputc,"ax",@progbits
+	.balign	2
+	.weak	fputc
+	.type	fputc, @function
+fputc:
+	addi	sp, sp, -144
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	sd	s1, 16(sp)
+	sd	s2, 24(sp)
+	sd	s3, 32(sp)
+	sd	s4, 40(sp)
+	sd	s5, 48(sp)
+	sd	s6, 56(sp)
+	sd	s7, 64(sp)
+	sd	s8, 72(sp)
+	sd	s9, 80(sp)
+	sd	s10, 88(sp)
+	sd	s11, 96(sp)
+	fsd	fs0, 104(sp)
+	fsd	fs1, 112(sp)
+	fsd	fs2, 120(sp)
+	fsd	fs3, 128(sp)
+	mv	a5, a0
+	lw	a0, 0(a1)
+	slli	a5, a5, 56
+	srai	a5, a5, 56
+	andi	a1, a5, 255
+	call	write_byte
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	addi	sp, sp, 144
+	ret
+	.size	fputc, .-fputc
+	.section	.text.fwrite,"ax",@progbits
+	.balign	2
+	.weak	fwrite
+	.type	fwrite, @function
+fwrite:
+	addi	sp, sp, -144
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	sd	s1, 16(sp)
+	sd	s2, 24(sp)
+	sd	s3, 32(sp)
+	sd	s4, 40(sp)
+	sd	s5, 48(sp)
+	sd	s6, 56(sp)
+	sd	s7, 64(sp)
+	sd	s8, 72(sp)
+	sd	s9, 80(sp)
+	sd	s10, 88(sp)
+	sd	s11, 96(sp)
+	fsd	fs0, 104(sp)
+	fsd	fs1, 112(sp)
+	fsd	fs2, 120(sp)
+	mv	a5, a0
+	lw	a0, 0(a3)
+	sd	a2, 128(sp)
+	mul	a2, a2, a1
+	mv	a1, a5
+	call	write_bytes
+	ld	a0, 128(sp)
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	addi	sp, sp, 144
+	ret
+	.size	fwrite, .-fwrite
+	.section	.text.write_bytes,"ax",@progbits
+	.balign	2
+	.type	write_bytes, @function
+write_bytes:
+	addi	sp, sp, -32
+	sd	ra, 0(sp)
+	fmv.d.x	fs2, a1
+	fmv.d.x	fs1, a2
+	call	redirect
+	fmv.x.d	a5, fs1
+	beqz	a5, .Lwrite_bytes.2
+.Lwrite_bytes.1:
+	addi	a5, a5, -1
+	fmv.d.x	fs1, a5
+	fmv.x.d	a5, fs2
+	lb	a4, 0(a5)
+	addi	a5, a5, 1
+	fmv.d.x	fs2, a5
+	andi	a0, a4, 255
+	call	put_byte
+	fmv.x.d	a5, fs1
+	bnez	a5, .Lwrite_bytes.1
+.Lwrite_bytes.2:
+	li	a0, 1
+	ld	ra, 0(sp)
+	addi	sp, sp, 32
+	tail	redirect
+	.size	write_bytes, .-write_bytes
+	.section	.text.fflush,"ax",@progbits
+	.balign	2
+	.weak	fflush
+	.type	fflush, @function
+fflush:
+	addi	sp, sp, -112
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	sd	s1, 16(sp)
+	sd	s2, 24(sp)
+	sd	s3, 32(sp)
+	sd	s4, 40(sp)
+	sd	s5, 48(sp)
+	sd	s6, 56(sp)
+	sd	s7, 64(sp)
+	sd	s8, 72(sp)
+	sd	s9, 80(sp)
+	sd	s10, 88(sp)
+	sd	s11, 96(sp)
+	call	flush
+	li	a0, 0
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	addi	sp, sp, 112
+	ret
+	.size	fflush, .-fflush
+	.section	.text.vprintf,"ax",@progbits
+	.balign	2
+	.weak	vprintf
+	.type	vprintf, @function
+vprintf:
+	addi	sp, sp, -208
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	sd	s1, 16(sp)
+	sd	s2, 24(sp)
+	sd	s3, 32(sp)
+	sd	s4, 40(sp)
+	sd	s5, 48(sp)
+	sd	s6, 56(sp)
+	sd	s7, 64(sp)
+	sd	s8, 72(sp)
+	sd	s9, 80(sp)
+	sd	s10, 88(sp)
+	sd	s11, 96(sp)
+	fsd	fs0, 104(sp)
+	fsd	fs1, 112(sp)
+	fsd	fs2, 120(sp)
+	fsd	fs3, 128(sp)
+	fsd	fs4, 136(sp)
+	fsd	fs5, 144(sp)
+	fsd	fs6, 152(sp)
+	fsd	fs7, 160(sp)
+	fsd	fs8, 168(sp)
+	fsd	fs9, 176(sp)
+	fsd	fs10, 184(sp)
+	fsd	fs11, 192(sp)
+	mv	a5, a0
+	mv	a2, a1
+	li	a0, 1
+	mv	a1, a5
+	call	write_formatted
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	fld	fs6, 152(sp)
+	fld	fs7, 160(sp)
+	fld	fs8, 168(sp)
+	fld	fs9, 176(sp)
+	fld	fs10, 184(sp)
+	fld	fs11, 192(sp)
+	addi	sp, sp, 208
+	ret
+	.size	vprintf, .-vprintf
+	.section	.text.write_formatted,"ax",@progbits
+	.balign	2
+	.type	write_formatted, @function
+write_formatted:
+	addi	sp, sp, -48
+	sd	ra, 0(sp)
+	fmv.d.x	fs1, a1
+	fmv.d.x	fs2, a2
+	call	redirect
+	ld	a5, output_flushed
+	sd	a5, 24(sp)
+	ld	a5, output_end
+	sd	a5, 32(sp)
+	fmv.x.d	a0, fs1
+	fmv.x.d	a1, fs2
+	call	put_formatted
+	li	a0, 1
+	call	redirect
+	ld	a5, output_flushed
+	ld	a4, output_end
+	ld	a3, 24(sp)
+	ld	a2, 32(sp)
+	add	a3, a2, a3
+	sub	a5, a5, a3
+	addw	a0, a5, a4
+	ld	ra, 0(sp)
+	addi	sp, sp, 48
+	ret
+	.size	write_formatted, .-write_formatted
+	.section	.text.vfprintf,"ax",@progbits
+	.balign	2
+	.weak	vfprintf
+	.type	vfprintf, @function
+vfprintf:
+	addi	sp, sp, -208
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	sd	s1, 16(sp)
+	sd	s2, 24(sp)
+	sd	s3, 32(sp)
+	sd	s4, 40(sp)
+	sd	s5, 48(sp)
+	sd	s6, 56(sp)
+	sd	s7, 64(sp)
+	sd	s8, 72(sp)
+	sd	s9, 80(sp)
+	sd	s10, 88(sp)
+	sd	s11, 96(sp)
+	fsd	fs0, 104(sp)
+	fsd	fs1, 112(sp)
+	fsd	fs2, 120(sp)
+	fsd	fs3, 128(sp)
+	fsd	fs4, 136(sp)
+	fsd	fs5, 144(sp)
+	fsd	fs6, 152(sp)
+	fsd	fs7, 160(sp)
+	fsd	fs8, 168(sp)
+	fsd	fs9, 176(sp)
+	fsd	fs10, 184(sp)
+	fsd	fs11, 192(sp)
+	lw	a0, 0(a0)
+	call	write_formatted
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	fld	fs6, 152(sp)
+	fld	fs7, 160(sp)
+	fld	fs8, 168(sp)
+	fld	fs9, 176(sp)
+	fld	fs10, 184(sp)
+	fld	fs11, 192(sp)
+	addi	sp, sp, 208
+	ret
+	.size	vfprintf, .-vfprintf
+	.section	.text.__sysy_printf,"ax",@progbits
+	.balign	2
+	.weak	__sysy_printf
+	.type	__sysy_printf, @function
+__sysy_printf:
+	addi	sp, sp, -208
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	sd	s1, 16(sp)
+	sd	s2, 24(sp)
+	sd	s3, 32(sp)
+	sd	s4, 40(sp)
+	sd	s5, 48(sp)
+	sd	s6, 56(sp)
+	sd	s7, 64(sp)
+	sd	s8, 72(sp)
+	sd	s9, 80(sp)
+	sd	s10, 88(sp)
+	sd	s11, 96(sp)
+	fsd	fs0, 104(sp)
+	fsd	fs1, 112(sp)
+	fsd	fs2, 120(sp)
+	fsd	fs3, 128(sp)
+	fsd	fs4, 136(sp)
+	fsd	fs5, 144(sp)
+	fsd	fs6, 152(sp)
+	fsd	fs7, 160(sp)
+	fsd	fs8, 168(sp)
+	fsd	fs9, 176(sp)
+	fsd	fs10, 184(sp)
+	fsd	fs11, 192(sp)
+	mv	a5, a0
+	mv	a2, a1
+	li	a0, 1
+	mv	a1, a5
+	call	write_formatted
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	fld	fs6, 152(sp)
+	fld	fs7, 160(sp)
+	fld	fs8, 168(sp)
+	fld	fs9, 176(sp)
+	fld	fs10, 184(sp)
+	fld	fs11, 192(sp)
+	addi	sp, sp, 208
+	ret
+	.size	__sysy_printf, .-__sysy_printf
+	.section	.text.__sysy_fprintf,"ax",@progbits
+	.balign	2
+	.weak	__sysy_fprintf
+	.type	__sysy_fprintf, @function
+__sysy_fprintf:
+	addi	sp, sp, -208
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	sd	s1, 16(sp)
+	sd	s2, 24(sp)
+	sd	s3, 32(sp)
+	sd	s4, 40(sp)
+	sd	s5, 48(sp)
+	sd	s6, 56(sp)
+	sd	s7, 64(sp)
+	sd	s8, 72(sp)
+	sd	s9, 80(sp)
+	sd	s10, 88(sp)
+	sd	s11, 96(sp)
+	fsd	fs0, 104(sp)
+	fsd	fs1, 112(sp)
+	fsd	fs2, 120(sp)
+	fsd	fs3, 128(sp)
+	fsd	fs4, 136(sp)
+	fsd	fs5, 144(sp)
+	fsd	fs6, 152(sp)
+	fsd	fs7, 160(sp)
+	fsd	fs8, 168(sp)
+	fsd	fs9, 176(sp)
+	fsd	fs10, 184(sp)
+	fsd	fs11, 192(sp)
+	lw	a0, 0(a0)
+	call	write_formatted
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	fld	fs6, 152(sp)
+	fld	fs7, 160(sp)
+	fld	fs8, 168(sp)
+	fld	fs9, 176(sp)
+	fld	fs10, 184(sp)
+	fld	fs11, 192(sp)
+	addi	sp, sp, 208
+	ret
+	.size	__sysy_fprintf, .-__sysy_fprintf
+	.section	.text.getchar,"ax",@progbits
+	.balign	2
+	.weak	getchar
+	.type	getchar, @function
+getchar:
+	ld	a5, input_next
+	ld	a4, input_end
+	bge	a5, a4, .Lgetchar.3
+	lla	a4, input
+	add	a4, a4, a5
+	lb	a4, 0(a4)
+	andi	a0, a4, 255
+	addi	a5, a5, 1
+	sd	a5, input_next, t0
+	ret
+.Lgetchar.3:
+	addi	sp, sp, -112
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	sd	s1, 16(sp)
+	sd	s2, 24(sp)
+	sd	s3, 32(sp)
+	sd	s4, 40(sp)
+	sd	s5, 48(sp)
+	sd	s6, 56(sp)
+	sd	s7, 64(sp)
+	sd	s8, 72(sp)
+	sd	s9, 80(sp)
+	sd	s10, 88(sp)
+	sd	s11, 96(sp)
+	call	refill
+	li	a5, -1
+	beq	a0, a5, .Lgetchar.5
+	ld	a5, input_next
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	addi	sp, sp, 112
+	addi	a5, a5, 1
+	sd	a5, input_next, t0
+	ret
+.Lgetchar.5:
+	li	a0, -1
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	addi	sp, sp, 112
+	ret
+	.size	getchar, .-getchar
+	.section	.text.getchar_unlocked,"ax",@progbits
+	.balign	2
+	.weak	getchar_unlocked
+	.type	getchar_unlocked, @function
+getchar_unlocked:
+	ld	a5, input_next
+	ld	a4, input_end
+	bge	a5, a4, .Lgetchar_unlocked.3
+	lla	a4, input
+	add	a4, a4, a5
+	lb	a4, 0(a4)
+	andi	a0, a4, 255
+	addi	a5, a5, 1
+	sd	a5, input_next, t0
+	ret
+.Lgetchar_unlocked.3:
+	addi	sp, sp, -112
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	sd	s1, 16(sp)
+	sd	s2, 24(sp)
+	sd	s3, 32(sp)
+	sd	s4, 40(sp)
+	sd	s5, 48(sp)
+	sd	s6, 56(sp)
+	sd	s7, 64(sp)
+	sd	s8, 72(sp)
+	sd	s9, 80(sp)
+	sd	s10, 88(sp)
+	sd	s11, 96(sp)
+	call	refill
+	li	a5, -1
+	beq	a0, a5, .Lgetchar_unlocked.5
+	ld	a5, input_next
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	addi	sp, sp, 112
+	addi	a5, a5, 1
+	sd	a5, input_next, t0
+	ret
+.Lgetchar_unlocked.5:
+	li	a0, -1
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	addi	sp, sp, 112
+	ret
+	.size	getchar_unlocked, .-getchar_unlocked
+	.section	.text.getc,"ax",@progbits
+	.balign	2
+	.weak	getc
+	.type	getc, @function
+getc:
+	ld	a5, input_next
+	ld	a4, input_end
+	bge	a5, a4, .Lgetc.3
+	lla	a4, input
+	add	a4, a4, a5
+	lb	a4, 0(a4)
+	andi	a0, a4, 255
+	addi	a5, a5, 1
+	sd	a5, input_next, t0
+	ret
+.Lgetc.3:
+	addi	sp, sp, -112
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	sd	s1, 16(sp)
+	sd	s2, 24(sp)
+	sd	s3, 32(sp)
+	sd	s4, 40(sp)
+	sd	s5, 48(sp)
+	sd	s6, 56(sp)
+	sd	s7, 64(sp)
+	sd	s8, 72(sp)
+	sd	s9, 80(sp)
+	sd	s10, 88(sp)
+	sd	s11, 96(sp)
+	call	refill
+	li	a5, -1
+	beq	a0, a5, .Lgetc.5
+	ld	a5, input_next
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	addi	sp, sp, 112
+	addi	a5, a5, 1
+	sd	a5, input_next, t0
+	ret
+.Lgetc.5:
+	li	a0, -1
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	addi	sp, sp, 112
+	ret
+	.size	getc, .-getc
+	.section	.text.fgetc,"ax",@progbits
+	.balign	2
+	.weak	fgetc
+	.type	fgetc, @function
+fgetc:
+	ld	a5, input_next
+	ld	a4, input_end
+	bge	a5, a4, .Lfgetc.3
+	lla	a4, input
+	add	a4, a4, a5
+	lb	a4, 0(a4)
+	andi	a0, a4, 255
+	addi	a5, a5, 1
+	sd	a5, input_next, t0
+	ret
+.Lfgetc.3:
+	addi	sp, sp, -112
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	sd	s1, 16(sp)
+	sd	s2, 24(sp)
+	sd	s3, 32(sp)
+	sd	s4, 40(sp)
+	sd	s5, 48(sp)
+	sd	s6, 56(sp)
+	sd	s7, 64(sp)
+	sd	s8, 72(sp)
+	sd	s9, 80(sp)
+	sd	s10, 88(sp)
+	sd	s11, 96(sp)
+	call	refill
+	li	a5, -1
+	beq	a0, a5, .Lfgetc.5
+	ld	a5, input_next
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	addi	sp, sp, 112
+	addi	a5, a5, 1
+	sd	a5, input_next, t0
+	ret
+.Lfgetc.5:
+	li	a0, -1
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	addi	sp, sp, 112
+	ret
+	.size	fgetc, .-fgetc
+	.section	.text.ungetc,"ax",@progbits
+	.balign	2
+	.weak	ungetc
+	.type	ungetc, @function
+ungetc:
+	ld	a5, input_next
+	li	a4, -1
+	beq	a0, a4, .Lungetc.4
+	beqz	a5, .Lungetc.3
+	slli	a4, a0, 56
+	srai	a4, a4, 56
+	addi	a5, a5, -1
+	sd	a5, input_next, t0
+	lla	a3, input
+	add	a5, a3, a5
+	sb	a4, 0(a5)
+	andi	a0, a0, 255
+	ret
+.Lungetc.3:
+	li	a0, -1
+	ret
+.Lungetc.4:
+	li	a0, -1
+	ret
+	.size	ungetc, .-ungetc
+	.section	.text.abort,"ax",@progbits
+	.balign	2
+	.weak	abort
+	.type	abort, @function
+abort:
+	addi	sp, sp, -96
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	sd	s1, 16(sp)
+	sd	s2, 24(sp)
+	sd	s3, 32(sp)
+	sd	s4, 40(sp)
+	sd	s5, 48(sp)
+	sd	s6, 56(sp)
+	sd	s7, 64(sp)
+	sd	s8, 72(sp)
+	sd	s9, 80(sp)
+	lla	a0, .str.5
+	call	die
+	unimp
+	.size	abort, .-abort
+	.section	.text.die,"ax",@progbits
+	.balign	2
+	.type	die, @function
+die:
+	addi	sp, sp, -16
+	sd	ra, 0(sp)
+	mv	a2, a0
+	call	length_of
+	mv	a3, a0
+	li	a0, 64
+	li	a1, 2
+	call	transfer
+	li	a0, 0
+	li	a1, 0
+	li	a2, 0
+	li	a3, 0
+	li	a4, 172
+	call	__sysy_system_call
+	li	a1, 6
+	li	a2, 0
+	li	a3, 0
+	li	a4, 129
+	call	__sysy_system_call
+.Ldie.1:
+	li	a0, 134
+	li	a1, 0
+	li	a2, 0
+	li	a3, 0
+	li	a4, 94
+	call	__sysy_system_call
+	j	.Ldie.1
+	.size	die, .-die
+	.section	.text._exit,"ax",@progbits
+	.balign	2
+	.weak	_exit
+	.type	_exit, @function
+_exit:
+	addi	sp, sp, -16
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	mv	s0, a0
+.L_exit.1:
+	mv	a0, s0
+	li	a1, 0
+	li	a2, 0
+	li	a3, 0
+	li	a4, 94
+	call	__sysy_system_call
+	j	.L_exit.1
+	.size	_exit, .-_exit
+	.section	.text.__stack_chk_fail,"ax",@progbits
+	.balign	2
+	.weak	__stack_chk_fail
+	.type	__stack_chk_fail, @function
+__stack_chk_fail:
+	addi	sp, sp, -96
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	sd	s1, 16(sp)
+	sd	s2, 24(sp)
+	sd	s3, 32(sp)
+	sd	s4, 40(sp)
+	sd	s5, 48(sp)
+	sd	s6, 56(sp)
+	sd	s7, 64(sp)
+	sd	s8, 72(sp)
+	sd	s9, 80(sp)
+	lla	a0, .str.6
+	call	die
+	unimp
+	.size	__stack_chk_fail, .-__stack_chk_fail
+	.section	.text.__sysy_scanf,"ax",@progbits
+	.balign	2
+	.weak	__sysy_scanf
+	.type	__sysy_scanf, @function
+__sysy_scanf:
+	addi	sp, sp, -320
+	sd	a0, 264(sp)
+	sd	a1, 272(sp)
+	lb	a4, 0(a0)
+	beqz	a4, .L__sysy_scanf.6
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	sd	s1, 16(sp)
+	sd	s2, 24(sp)
+	sd	s3, 32(sp)
+	sd	s4, 40(sp)
+	sd	s5, 48(sp)
+	sd	s6, 56(sp)
+	sd	s7, 64(sp)
+	sd	s8, 72(sp)
+	sd	s9, 80(sp)
+	sd	s10, 88(sp)
+	sd	s11, 96(sp)
+	fsd	fs0, 104(sp)
+	fsd	fs1, 112(sp)
+	fsd	fs2, 120(sp)
+	fsd	fs3, 128(sp)
+	fsd	fs4, 136(sp)
+	fsd	fs5, 144(sp)
+	li	t4, 33
+	lla	t5, input
+	sd	zero, 152(sp)
+.L__sysy_scanf.2:
+	andi	t6, a4, 255
+	bgeu	a4, t4, .L__sysy_scanf.17
+	ld	a5, input_next
+	ld	a4, input_end
+	fmv.d.x	fs0, a0
+	blt	a5, a4, .L__sysy_scanf.9
+	call	refill
+	ld	a4, input_end
+	li	t4, 33
+	lla	t5, input
+	bltu	a0, t4, .L__sysy_scanf.7
+	fmv.x.d	a5, fs0
+	addi	a0, a5, 1
+	sd	a0, 264(sp)
+	lb	a4, 1(a5)
+	bnez	a4, .L__sysy_scanf.2
+	j	.L__sysy_scanf.16
+.L__sysy_scanf.6:
+	li	a0, 0
+	addi	sp, sp, 320
+	ret
+.L__sysy_scanf.7:
+	ld	a5, input_next
+	addi	a5, a5, 1
+	sd	a5, input_next, t0
+	bge	a5, a4, .L__sysy_scanf.14
+.L__sysy_scanf.9:
+	add	a5, t5, a5
+	lb	a5, 0(a5)
+	andi	a0, a5, 255
+	bltu	a0, t4, .L__sysy_scanf.7
+	fmv.x.d	a5, fs0
+	addi	a0, a5, 1
+	sd	a0, 264(sp)
+	lb	a4, 1(a5)
+	bnez	a4, .L__sysy_scanf.2
+	ld	a0, 152(sp)
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	addi	sp, sp, 320
+	ret
+.L__sysy_scanf.14:
+	call	refill
+	ld	a4, input_end
+	li	t4, 33
+	lla	t5, input
+	bltu	a0, t4, .L__sysy_scanf.7
+	fmv.x.d	a5, fs0
+	addi	a0, a5, 1
+	sd	a0, 264(sp)
+	lb	a4, 1(a5)
+	bnez	a4, .L__sysy_scanf.2
+.L__sysy_scanf.16:
+	ld	a0, 152(sp)
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	addi	sp, sp, 320
+	ret
+.L__sysy_scanf.17:
+	li	a3, 37
+	beq	a4, a3, .L__sysy_scanf.37
+	ld	a3, input_end
+	mv	a5, a0
+	li	a4, 0
+	li	s1, 0
+	sd	zero, 168(sp)
+	ld	a2, input_next
+	blt	a2, a3, .L__sysy_scanf.22
+	sd	t6, 176(sp)
+	sd	a0, 184(sp)
+	sd	zero, 192(sp)
+	call	refill
+	li	a5, -1
+	beq	a0, a5, .L__sysy_scanf.130
+.L__sysy_scanf.21:
+	ld	t6, 176(sp)
+	li	t4, 33
+	lla	t5, input
+	ld	a5, 184(sp)
+	ld	a4, 192(sp)
+	ld	s1, 168(sp)
+.L__sysy_scanf.22:
+	beqz	a4, .L__sysy_scanf.123
+	lb	a4, 0(a5)
+	sd	a4, 200(sp)
+	beqz	s1, .L__sysy_scanf.53
+	li	a3, 0
+	sd	zero, 208(sp)
+	sb	zero, scan_failed, t0
+	li	a2, 115
+	beq	a4, a2, .L__sysy_scanf.54
+.L__sysy_scanf.26:
+	li	a1, 99
+	beq	a4, a1, .L__sysy_scanf.54
+	li	a3, 117
+	beq	a4, a3, .L__sysy_scanf.77
+	li	a3, 100
+	beq	a4, a3, .L__sysy_scanf.77
+	ld	a3, 280(sp)
+.L__sysy_scanf.30:
+	ori	a4, a4, 32
+	lw	a2, 304(sp)
+	li	a1, 97
+	beq	a4, a1, .L__sysy_scanf.32
+	andi	a4, a4, 255
+	addiw	a4, a4, -101
+	li	a1, 3
+	bgeu	a4, a1, .L__sysy_scanf.140
+.L__sysy_scanf.32:
+	bnez	a3, .L__sysy_scanf.140
+	li	a4, 32
+	bne	a2, a4, .L__sysy_scanf.140
+	sd	a5, 184(sp)
+	call	scan_float
+	lbu	a5, scan_failed
+	ld	a4, 208(sp)
+	beqz	a4, .L__sysy_scanf.118
+	bnez	a5, .L__sysy_scanf.118
+	fsw	fa0, 0(a4)
+	li	t4, 33
+	lla	t5, input
+	ld	a5, 168(sp)
+	xori	a5, a5, 1
+	ld	a4, 152(sp)
+	addw	a5, a4, a5
+	sd	a5, 152(sp)
+	ld	a5, 184(sp)
+	addi	a0, a5, 1
+	sd	a0, 264(sp)
+	lb	a4, 1(a5)
+	bnez	a4, .L__sysy_scanf.2
+	j	.L__sysy_scanf.122
+.L__sysy_scanf.37:
+	addi	a5, a0, 1
+	sd	a5, 264(sp)
+	lb	a4, 1(a0)
+	xori	a2, a4, 37
+	snez	s0, a2
+	beq	a4, a3, .L__sysy_scanf.41
+	xori	a4, a4, 42
+	seqz	s1, a4
+	sd	s1, 168(sp)
+	add	a5, a5, s1
+	sd	a5, 264(sp)
+	addi	a0, sp, 264
+	addi	a1, sp, 280
+	call	parse_field
+	ld	a5, 264(sp)
+	lb	a4, 0(a5)
+	ld	a3, input_end
+	li	a2, 99
+	bne	a4, a2, .L__sysy_scanf.42
+	li	a4, 1
+	ld	a2, input_next
+	blt	a2, a3, .L__sysy_scanf.22
+	sd	t6, 176(sp)
+	sd	a5, 184(sp)
+	sd	a4, 192(sp)
+	call	refill
+	li	a5, -1
+	bne	a0, a5, .L__sysy_scanf.21
+	j	.L__sysy_scanf.130
+.L__sysy_scanf.41:
+	ld	a3, input_end
+	sd	zero, 168(sp)
+.L__sysy_scanf.42:
+	ld	a4, input_next
+	sd	t6, 176(sp)
+	sd	a5, 184(sp)
+	sd	s0, 192(sp)
+	blt	a4, a3, .L__sysy_scanf.46
+	call	refill
+	ld	a3, input_end
+	li	t4, 33
+	lla	t5, input
+	bgeu	a0, t4, .L__sysy_scanf.51
+.L__sysy_scanf.44:
+	ld	a5, input_next
+	addi	a4, a5, 1
+	sd	a4, input_next, t0
+	bge	a4, a3, .L__sysy_scanf.50
+.L__sysy_scanf.46:
+	add	a5, t5, a4
+	lb	a5, 0(a5)
+	andi	a0, a5, 255
+	bltu	a0, t4, .L__sysy_scanf.44
+	ld	t6, 176(sp)
+	ld	a5, 184(sp)
+	ld	a4, 192(sp)
+	ld	s1, 168(sp)
+	ld	a2, input_next
+	blt	a2, a3, .L__sysy_scanf.22
+	sd	t6, 176(sp)
+	sd	a5, 184(sp)
+	sd	a4, 192(sp)
+	call	refill
+	li	a5, -1
+	bne	a0, a5, .L__sysy_scanf.21
+	j	.L__sysy_scanf.130
+.L__sysy_scanf.50:
+	call	refill
+	ld	a3, input_end
+	li	t4, 33
+	lla	t5, input
+	bltu	a0, t4, .L__sysy_scanf.44
+.L__sysy_scanf.51:
+	ld	t6, 176(sp)
+	ld	a5, 184(sp)
+	ld	a4, 192(sp)
+	ld	s1, 168(sp)
+	ld	a2, input_next
+	blt	a2, a3, .L__sysy_scanf.22
+	sd	t6, 176(sp)
+	sd	a5, 184(sp)
+	sd	a4, 192(sp)
+	call	refill
+	li	a5, -1
+	bne	a0, a5, .L__sysy_scanf.21
+	j	.L__sysy_scanf.130
+.L__sysy_scanf.53:
+	ld	a3, 272(sp)
+	addi	a2, a3, 8
+	sd	a2, 272(sp)
+	ld	a3, 0(a3)
+	sd	a3, 208(sp)
+	sb	zero, scan_failed, t0
+	li	a2, 115
+	bne	a4, a2, .L__sysy_scanf.26
+.L__sysy_scanf.54:
+	ld	a1, 280(sp)
+	sd	a1, 216(sp)
+	bnez	a1, .L__sysy_scanf.57
+	li	a1, 99
+	beq	a4, a1, .L__sysy_scanf.72
+	addi	a1, zero, -2
+	srli	a1, a1, 1
+	sd	a1, 216(sp)
+.L__sysy_scanf.57:
+	blez	a1, .L__sysy_scanf.133
+	ld	a0, input_next
+	ld	a6, input_end
+	li	a7, 0
+	sd	a5, 184(sp)
+	li	a5, -1
+.L__sysy_scanf.59:
+	bge	a0, a6, .L__sysy_scanf.73
+.L__sysy_scanf.60:
+	add	a0, t5, a0
+	lb	a0, 0(a0)
+	andi	a0, a0, 255
+	beq	a0, a5, .L__sysy_scanf.68
+.L__sysy_scanf.62:
+	bne	a4, a2, .L__sysy_scanf.64
+	blt	a0, t4, .L__sysy_scanf.68
+.L__sysy_scanf.64:
+	beqz	a3, .L__sysy_scanf.66
+	slli	a0, a0, 56
+	srai	a0, a0, 56
+	add	t0, a3, a7
+	sb	a0, 0(t0)
+.L__sysy_scanf.66:
+	ld	a0, input_next
+	addi	a0, a0, 1
+	sd	a0, input_next, t0
+	addi	a7, a7, 1
+	bne	a7, a1, .L__sysy_scanf.59
+	mv	a7, a1
+.L__sysy_scanf.68:
+	bne	a4, a2, .L__sysy_scanf.75
+.L__sysy_scanf.69:
+	beqz	a3, .L__sysy_scanf.75
+	beqz	a7, .L__sysy_scanf.75
+	add	a5, a3, a7
+	sb	zero, 0(a5)
+	ld	a5, 168(sp)
+	xori	a5, a5, 1
+	ld	a4, 152(sp)
+	addw	a5, a4, a5
+	sd	a5, 152(sp)
+	ld	a5, 184(sp)
+	addi	a0, a5, 1
+	sd	a0, 264(sp)
+	lb	a4, 1(a5)
+	bnez	a4, .L__sysy_scanf.2
+	j	.L__sysy_scanf.122
+.L__sysy_scanf.72:
+	li	a1, 1
+	sd	a1, 216(sp)
+	ld	a0, input_next
+	ld	a6, input_end
+	li	a7, 0
+	sd	a5, 184(sp)
+	li	a5, -1
+	blt	a0, a6, .L__sysy_scanf.60
+.L__sysy_scanf.73:
+	sd	a7, 224(sp)
+	call	refill
+	ld	a6, input_end
+	ld	a4, 200(sp)
+	ld	a3, 208(sp)
+	ld	a1, 216(sp)
+	ld	a7, 224(sp)
+	li	t4, 33
+	lla	t5, input
+	li	a5, -1
+	li	a2, 115
+	bne	a0, a5, .L__sysy_scanf.62
+	beq	a4, a2, .L__sysy_scanf.69
+.L__sysy_scanf.75:
+	bnez	a7, .L__sysy_scanf.121
+	ld	a0, 152(sp)
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	addi	sp, sp, 320
+	ret
+.L__sysy_scanf.77:
+	ld	a3, 280(sp)
+	bnez	a3, .L__sysy_scanf.30
+	ld	a4, input_next
+	ld	a3, input_end
+	sd	a5, 184(sp)
+	blt	a4, a3, .L__sysy_scanf.82
+	call	refill
+	ld	a3, input_end
+	li	t4, 33
+	lla	t5, input
+	bgeu	a0, t4, .L__sysy_scanf.89
+.L__sysy_scanf.80:
+	ld	a5, input_next
+	addi	a4, a5, 1
+	sd	a4, input_next, t0
+	bge	a4, a3, .L__sysy_scanf.88
+.L__sysy_scanf.82:
+	add	a5, t5, a4
+	lb	a5, 0(a5)
+	andi	a0, a5, 255
+	bltu	a0, t4, .L__sysy_scanf.80
+	li	a5, 45
+	beq	a0, a5, .L__sysy_scanf.90
+.L__sysy_scanf.85:
+	li	a5, 43
+	beq	a0, a5, .L__sysy_scanf.90
+	ld	a5, input_next
+	blt	a5, a3, .L__sysy_scanf.92
+	sd	a0, 232(sp)
+	call	refill
+	addiw	a5, a0, -48
+	li	a4, 10
+	bltu	a5, a4, .L__sysy_scanf.94
+	j	.L__sysy_scanf.137
+.L__sysy_scanf.88:
+	call	refill
+	ld	a3, input_end
+	li	t4, 33
+	lla	t5, input
+	bltu	a0, t4, .L__sysy_scanf.80
+.L__sysy_scanf.89:
+	li	a5, 45
+	bne	a0, a5, .L__sysy_scanf.85
+.L__sysy_scanf.90:
+	ld	a5, input_next
+	addi	a5, a5, 1
+	sd	a5, input_next, t0
+	bge	a5, a3, .L__sysy_scanf.110
+.L__sysy_scanf.92:
+	add	a5, t5, a5
+	lb	a5, 0(a5)
+	andi	a5, a5, 255
+	sd	a0, 232(sp)
+	addiw	a5, a5, -48
+	li	a4, 10
+	bgeu	a5, a4, .L__sysy_scanf.137
+.L__sysy_scanf.94:
+	lui	a5, 3277
+	addiw	a5, a5, -819
+	slli	a5, a5, 12
+	addi	a5, a5, -819
+	slli	a5, a5, 12
+	addi	a5, a5, -819
+	slli	a5, a5, 12
+	addi	a5, a5, -819
+	sd	zero, 240(sp)
+	sd	a5, 248(sp)
+.L__sysy_scanf.95:
+	ld	a5, input_next
+	lla	t5, input
+	li	a3, 10
+	add	a5, t5, a5
+	lb	a4, 0(a5)
+	andi	a4, a4, 255
+	addi	a4, a4, -48
+	bgeu	a4, a3, .L__sysy_scanf.111
+	ld	a2, 240(sp)
+	ld	a1, 248(sp)
+.L__sysy_scanf.97:
+	bgeu	a1, a2, .L__sysy_scanf.99
+	mv	a2, a1
+.L__sysy_scanf.99:
+	slli	a0, a2, 2
+	add	a2, a0, a2
+	slli	a2, a2, 1
+	add	a2, a2, a4
+	lb	a4, 1(a5)
+	addi	a5, a5, 1
+	andi	a4, a4, 255
+	addi	a4, a4, -48
+	bltu	a4, a3, .L__sysy_scanf.97
+	sub	a5, a5, t5
+	sd	a5, input_next, t0
+	ld	a4, input_end
+	bne	a5, a4, .L__sysy_scanf.103
+.L__sysy_scanf.101:
+	sd	a2, 240(sp)
+	call	refill
+	li	a5, -1
+	bne	a0, a5, .L__sysy_scanf.95
+	lla	t5, input
+	ld	a2, 240(sp)
+.L__sysy_scanf.103:
+	bltz	a2, .L__sysy_scanf.112
+	ld	a5, 232(sp)
+	li	a4, 45
+	bne	a5, a4, .L__sysy_scanf.106
+	neg	a2, a2
+.L__sysy_scanf.106:
+	lbu	a5, scan_failed
+	sd	a2, 256(sp)
+	ld	a0, 208(sp)
+	beqz	a0, .L__sysy_scanf.115
+	bnez	a5, .L__sysy_scanf.115
+	lw	a5, 304(sp)
+	li	a4, 8
+	divw	a2, a5, a4
+	addi	a1, sp, 256
+	call	copy_upwards
+	lbu	a5, scan_failed
+	bnez	a5, .L__sysy_scanf.136
+	li	t4, 33
+	ld	a5, 168(sp)
+	xori	a5, a5, 1
+	ld	a4, 152(sp)
+	addw	a5, a4, a5
+	sd	a5, 152(sp)
+	ld	a5, 184(sp)
+	addi	a0, a5, 1
+	sd	a0, 264(sp)
+	lb	a4, 1(a5)
+	bnez	a4, .L__sysy_scanf.2
+	j	.L__sysy_scanf.122
+.L__sysy_scanf.110:
+	sd	a0, 232(sp)
+	call	refill
+	addiw	a5, a0, -48
+	li	a4, 10
+	bltu	a5, a4, .L__sysy_scanf.94
+	j	.L__sysy_scanf.137
+.L__sysy_scanf.111:
+	ld	a2, 240(sp)
+	sub	a5, a5, t5
+	sd	a5, input_next, t0
+	ld	a4, input_end
+	beq	a5, a4, .L__sysy_scanf.101
+	j	.L__sysy_scanf.103
+.L__sysy_scanf.112:
+	ld	a5, 232(sp)
+	li	a4, 45
+	beq	a5, a4, .L__sysy_scanf.114
+	addi	a2, zero, -2
+	srli	a2, a2, 1
+	j	.L__sysy_scanf.106
+.L__sysy_scanf.114:
+	addiw	a2, zero, -1
+	slli	a2, a2, 63
+	j	.L__sysy_scanf.106
+.L__sysy_scanf.115:
+	bnez	a0, .L__sysy_scanf.135
+	bnez	a5, .L__sysy_scanf.134
+	li	t4, 33
+	ld	a5, 168(sp)
+	xori	a5, a5, 1
+	ld	a4, 152(sp)
+	addw	a5, a4, a5
+	sd	a5, 152(sp)
+	ld	a5, 184(sp)
+	addi	a0, a5, 1
+	sd	a0, 264(sp)
+	lb	a4, 1(a5)
+	bnez	a4, .L__sysy_scanf.2
+	j	.L__sysy_scanf.122
+.L__sysy_scanf.118:
+	bnez	a4, .L__sysy_scanf.139
+	bnez	a5, .L__sysy_scanf.138
+	li	t4, 33
+	lla	t5, input
+.L__sysy_scanf.121:
+	ld	a5, 168(sp)
+	xori	a5, a5, 1
+	ld	a4, 152(sp)
+	addw	a5, a4, a5
+	sd	a5, 152(sp)
+	ld	a5, 184(sp)
+	addi	a0, a5, 1
+	sd	a0, 264(sp)
+	lb	a4, 1(a5)
+	bnez	a4, .L__sysy_scanf.2
+.L__sysy_scanf.122:
+	ld	a0, 152(sp)
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	addi	sp, sp, 320
+	ret
+.L__sysy_scanf.123:
+	ld	a4, input_next
+	ld	a3, input_end
+	bge	a4, a3, .L__sysy_scanf.128
+	add	a4, t5, a4
+	lb	a4, 0(a4)
+	andi	a0, a4, 255
+	bne	a0, t6, .L__sysy_scanf.141
+.L__sysy_scanf.126:
+	ld	a4, input_next
+	addi	a4, a4, 1
+	sd	a4, input_next, t0
+	addi	a0, a5, 1
+	sd	a0, 264(sp)
+	lb	a4, 1(a5)
+	bnez	a4, .L__sysy_scanf.2
+	ld	a0, 152(sp)
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	addi	sp, sp, 320
+	ret
+.L__sysy_scanf.128:
+	sd	t6, 176(sp)
+	sd	a5, 184(sp)
+	call	refill
+	ld	t6, 176(sp)
+	li	t4, 33
+	lla	t5, input
+	ld	a5, 184(sp)
+	beq	a0, t6, .L__sysy_scanf.126
+	ld	a0, 152(sp)
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	addi	sp, sp, 320
+	ret
+.L__sysy_scanf.130:
+	ld	a0, 152(sp)
+	beqz	a0, .L__sysy_scanf.132
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	addi	sp, sp, 320
+	ret
+.L__sysy_scanf.132:
+	li	a0, -1
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	addi	sp, sp, 320
+	ret
+.L__sysy_scanf.133:
+	ld	a0, 152(sp)
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	addi	sp, sp, 320
+	ret
+.L__sysy_scanf.134:
+	ld	a0, 152(sp)
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	addi	sp, sp, 320
+	ret
+.L__sysy_scanf.135:
+	ld	a0, 152(sp)
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	addi	sp, sp, 320
+	ret
+.L__sysy_scanf.136:
+	ld	a0, 152(sp)
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	addi	sp, sp, 320
+	ret
+.L__sysy_scanf.137:
+	li	a5, 1
+	sb	a5, scan_failed, t0
+	ld	a0, 152(sp)
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	addi	sp, sp, 320
+	ret
+.L__sysy_scanf.138:
+	ld	a0, 152(sp)
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	addi	sp, sp, 320
+	ret
+.L__sysy_scanf.139:
+	ld	a0, 152(sp)
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	addi	sp, sp, 320
+	ret
+.L__sysy_scanf.140:
+	lla	a0, .str.15
+	call	die
+	unimp
+.L__sysy_scanf.141:
+	ld	a0, 152(sp)
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	addi	sp, sp, 320
+	ret
+	.size	__sysy_scanf, .-__sysy_scanf
+	.section	.text.parse_field,"ax",@progbits
+	.balign	2
+	.type	parse_field, @function
+parse_field:
+	addi	sp, sp, -16
+	sd	ra, 0(sp)
+	mv	a6, a0
+	sd	zero, 0(a1)
+	li	a5, -1
+	sd	a5, 8(a1)
+	li	a5, 32
+	sw	a5, 24(a1)
+	sb	zero, 19(a1)
+	sb	zero, 18(a1)
+	sb	zero, 17(a1)
+	sb	zero, 16(a1)
+	sb	zero, 20(a1)
+	ld	a4, 0(a0)
+	li	a0, 45
+	li	a7, 1
+	li	t0, 48
+	li	t1, 35
+	li	t2, 43
+	li	a3, 0
+	lb	a2, 0(a4)
+	bne	a2, a0, .Lparse_field.8
+	sb	a7, 16(a1)
+	addi	a4, a4, 1
+	sd	a4, 0(a6)
+	lb	a2, 0(a4)
+	bne	a2, a0, .Lparse_field.8
+	sb	a7, 16(a1)
+	addi	a4, a4, 1
+	sd	a4, 0(a6)
+	lb	a2, 0(a4)
+	bne	a2, a0, .Lparse_field.8
+	j	.Lparse_field.17
+.Lparse_field.3:
+	bgeu	a3, a2, .Lparse_field.5
+	mv	a3, a2
+.Lparse_field.5:
+	sb	a3, 20(a1)
+	addi	a4, a4, 1
+	sd	a4, 0(a6)
+	lb	a2, 0(a4)
+	beq	a2, a0, .Lparse_field.17
+.Lparse_field.8:
+	beq	a2, t0, .Lparse_field.18
+	beq	a2, t1, .Lparse_field.21
+	beq	a2, t2, .Lparse_field.3
+	beq	a2, a5, .Lparse_field.3
+	mv	a0, a6
+	call	parse_count
+	sd	a0, 0(a1)
+	bgez	a0, .Lparse_field.14
+	sb	a7, 16(a1)
+	neg	a5, a0
+	sd	a5, 0(a1)
+.Lparse_field.14:
+	ld	a5, 0(a6)
+	lb	a4, 0(a5)
+	li	a3, 46
+	bne	a4, a3, .Lparse_field.16
+	addi	a5, a5, 1
+	sd	a5, 0(a6)
+	mv	a0, a6
+	call	parse_count
+	sd	a0, 8(a1)
+	ld	a5, 0(a6)
+.Lparse_field.16:
+	li	a4, 7
+	andi	a4, a4, 7
+	xori	a3, a4, 7
+	andi	a0, a3, 255
+	li	t0, 2
+	li	t1, 8
+	li	t2, 9
+	li	t3, 6
+	j	.Lparse_field.26
+.Lparse_field.17:
+	addi	a4, a4, 1
+	sb	a7, 16(a1)
+	sd	a4, 0(a6)
+	lb	a2, 0(a4)
+	bne	a2, a0, .Lparse_field.8
+	j	.Lparse_field.17
+.Lparse_field.18:
+	addi	a4, a4, 1
+	sb	a7, 17(a1)
+	sd	a4, 0(a6)
+	lb	a2, 0(a4)
+	bne	a2, a0, .Lparse_field.8
+	addi	a4, a4, 1
+	sb	a7, 16(a1)
+	sd	a4, 0(a6)
+	lb	a2, 0(a4)
+	bne	a2, a0, .Lparse_field.8
+	sb	a7, 16(a1)
+	addi	a4, a4, 1
+	sd	a4, 0(a6)
+	lb	a2, 0(a4)
+	bne	a2, a0, .Lparse_field.8
+	j	.Lparse_field.17
+.Lparse_field.21:
+	addi	a4, a4, 1
+	sb	a7, 18(a1)
+	sd	a4, 0(a6)
+	lb	a2, 0(a4)
+	bne	a2, a0, .Lparse_field.8
+	addi	a4, a4, 1
+	sb	a7, 16(a1)
+	sd	a4, 0(a6)
+	lb	a2, 0(a4)
+	bne	a2, a0, .Lparse_field.8
+	sb	a7, 16(a1)
+	addi	a4, a4, 1
+	sd	a4, 0(a6)
+	lb	a2, 0(a4)
+	bne	a2, a0, .Lparse_field.8
+	j	.Lparse_field.17
+.Lparse_field.24:
+	li	a3, 64
+.Lparse_field.25:
+	sw	a3, 24(a1)
+	addi	a5, a5, 1
+	sd	a5, 0(a6)
+.Lparse_field.26:
+	lb	a3, 0(a5)
+	addiw	a3, a3, -104
+	slli	a3, a3, 56
+	srai	a3, a3, 56
+	sllw	a2, a3, a4
+	andi	a3, a3, 255
+	srliw	a3, a3, 1
+	slli	a3, a3, 56
+	srai	a3, a3, 56
+	andi	a3, a3, 255
+	srlw	a3, a3, a0
+	slli	a2, a2, 56
+	slli	a3, a3, 56
+	srai	a2, a2, 56
+	srai	a3, a3, 56
+	or	a3, a2, a3
+	beqz	a3, .Lparse_field.32
+.Lparse_field.27:
+	beq	a3, t2, .Lparse_field.36
+	beq	a3, t3, .Lparse_field.39
+	beq	a3, t0, .Lparse_field.42
+	beq	a3, a7, .Lparse_field.24
+	ld	ra, 0(sp)
+	addi	sp, sp, 16
+	ret
+.Lparse_field.32:
+	lw	a3, 24(a1)
+	divw	a3, a3, t0
+	bge	a3, t1, .Lparse_field.25
+.Lparse_field.33:
+	li	a3, 8
+	addi	a5, a5, 1
+	sw	a3, 24(a1)
+	sd	a5, 0(a6)
+	lb	a3, 0(a5)
+	addiw	a3, a3, -104
+	slli	a3, a3, 56
+	srai	a3, a3, 56
+	sllw	a2, a3, a4
+	andi	a3, a3, 255
+	srliw	a3, a3, 1
+	slli	a3, a3, 56
+	srai	a3, a3, 56
+	andi	a3, a3, 255
+	srlw	a3, a3, a0
+	slli	a2, a2, 56
+	slli	a3, a3, 56
+	srai	a2, a2, 56
+	srai	a3, a3, 56
+	or	a3, a2, a3
+	bnez	a3, .Lparse_field.27
+.Lparse_field.34:
+	lw	a3, 24(a1)
+	divw	a3, a3, t0
+	bge	a3, t1, .Lparse_field.25
+	li	a3, 8
+	sw	a3, 24(a1)
+	addi	a5, a5, 1
+	sd	a5, 0(a6)
+	lb	a3, 0(a5)
+	addiw	a3, a3, -104
+	slli	a3, a3, 56
+	srai	a3, a3, 56
+	sllw	a2, a3, a4
+	slli	a2, a2, 56
+	srai	a2, a2, 56
+	andi	a3, a3, 255
+	srliw	a3, a3, 1
+	slli	a3, a3, 56
+	srai	a3, a3, 56
+	andi	a3, a3, 255
+	srlw	a3, a3, a0
+	slli	a3, a3, 56
+	srai	a3, a3, 56
+	or	a3, a2, a3
+	bnez	a3, .Lparse_field.27
+	j	.Lparse_field.34
+.Lparse_field.36:
+	li	a3, 64
+	addi	a5, a5, 1
+	sw	a3, 24(a1)
+	sd	a5, 0(a6)
+	lb	a3, 0(a5)
+	addiw	a3, a3, -104
+	slli	a3, a3, 56
+	srai	a3, a3, 56
+	sllw	a2, a3, a4
+	andi	a3, a3, 255
+	srliw	a3, a3, 1
+	slli	a3, a3, 56
+	srai	a3, a3, 56
+	andi	a3, a3, 255
+	srlw	a3, a3, a0
+	slli	a2, a2, 56
+	slli	a3, a3, 56
+	srai	a2, a2, 56
+	srai	a3, a3, 56
+	or	a3, a2, a3
+	bnez	a3, .Lparse_field.27
+	lw	a3, 24(a1)
+	divw	a3, a3, t0
+	bge	a3, t1, .Lparse_field.25
+	li	a3, 8
+	j	.Lparse_field.25
+.Lparse_field.39:
+	li	a3, 64
+	addi	a5, a5, 1
+	sw	a3, 24(a1)
+	sd	a5, 0(a6)
+	lb	a3, 0(a5)
+	addiw	a3, a3, -104
+	slli	a3, a3, 56
+	srai	a3, a3, 56
+	sllw	a2, a3, a4
+	andi	a3, a3, 255
+	srliw	a3, a3, 1
+	slli	a3, a3, 56
+	srai	a3, a3, 56
+	andi	a3, a3, 255
+	srlw	a3, a3, a0
+	slli	a2, a2, 56
+	slli	a3, a3, 56
+	srai	a2, a2, 56
+	srai	a3, a3, 56
+	or	a3, a2, a3
+	bnez	a3, .Lparse_field.27
+	lw	a3, 24(a1)
+	divw	a3, a3, t0
+	bge	a3, t1, .Lparse_field.25
+	li	a3, 8
+	j	.Lparse_field.25
+.Lparse_field.42:
+	li	a3, 64
+	addi	a5, a5, 1
+	sw	a3, 24(a1)
+	sd	a5, 0(a6)
+	lb	a3, 0(a5)
+	addiw	a3, a3, -104
+	slli	a3, a3, 56
+	srai	a3, a3, 56
+	sllw	a2, a3, a4
+	andi	a3, a3, 255
+	srliw	a3, a3, 1
+	slli	a3, a3, 56
+	srai	a3, a3, 56
+	andi	a3, a3, 255
+	srlw	a3, a3, a0
+	slli	a2, a2, 56
+	slli	a3, a3, 56
+	srai	a2, a2, 56
+	srai	a3, a3, 56
+	or	a3, a2, a3
+	bnez	a3, .Lparse_field.27
+	lw	a3, 24(a1)
+	divw	a3, a3, t0
+	bge	a3, t1, .Lparse_field.25
+	j	.Lparse_field.33
+	.size	parse_field, .-parse_field
+	.section	.text.malloc,"ax",@progbits
+	.balign	2
+	.weak	malloc
+	.type	malloc, @function
+malloc:
+	addi	sp, sp, -32
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	sd	s1, 16(sp)
+	sd	s2, 24(sp)
+	li	a1, 0
+	call	allocate
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	addi	sp, sp, 32
+	ret
+	.size	malloc, .-malloc
+	.section	.text.allocate,"ax",@progbits
+	.balign	2
+	.type	allocate, @function
+allocate:
+	andi	a5, a1, 1
+	addiw	a4, zero, 1
+	slli	a4, a4, 48
+	bgeu	a0, a4, .Lallocate.43
+	addi	a4, a0, 16
+	li	a3, 1
+	li	s1, 5
+.Lallocate.2:
+	sll	s0, a3, s1
+	addi	s1, s1, 1
+	bltu	s0, a4, .Lallocate.2
+	lla	a4, free_blocks
+	addi	a3, s1, -1
+	slli	a3, a3, 3
+	add	a4, a4, a3
+	ld	a3, 0(a4)
+	beqz	a3, .Lallocate.13
+	ld	a2, 0(a3)
+	sd	a2, 0(a4)
+	addi	a4, a3, 16
+	bnez	a5, .Lallocate.6
+	li	a0, 0
+.Lallocate.6:
+	add	a5, a3, a0
+	addi	a5, a5, 16
+	bgtz	a0, .Lallocate.21
+	mv	a2, a4
+	sub	a1, a5, a4
+	andi	a1, a1, -64
+	add	a6, a4, a1
+	bnez	a1, .Lallocate.33
+.Lallocate.9:
+	mv	a6, a2
+	sub	a2, a5, a2
+	li	a1, 7
+	blt	a1, a2, .Lallocate.35
+	li	a1, 3
+	blt	a1, a2, .Lallocate.37
+.Lallocate.11:
+	bltu	a6, a5, .Lallocate.39
+.Lallocate.12:
+	mv	a0, a4
+	ret
+.Lallocate.13:
+	ld	a5, heap_end
+	ld	a0, heap_next
+	sub	a5, a5, a0
+	bge	a5, s0, .Lallocate.18
+	addi	sp, sp, -16
+	sd	ra, 0(sp)
+	li	a5, 1048576
+	blt	s0, a5, .Lallocate.19
+	mv	s2, s0
+	li	a3, 16418
+	li	a0, 0
+	mv	a1, s0
+	li	a2, 3
+	li	a4, 222
+	call	__sysy_system_call
+	bltz	a0, .Lallocate.20
+.Lallocate.17:
+	add	a5, a0, s2
+	sd	a5, heap_end, t0
+	ld	ra, 0(sp)
+	addi	sp, sp, 16
+.Lallocate.18:
+	add	a5, a0, s0
+	sd	a5, heap_next, t0
+	addi	a5, s1, -1
+	sd	a5, 8(a0)
+	addi	a0, a0, 16
+	ret
+.Lallocate.19:
+	li	s2, 1048576
+	li	a3, 16418
+	li	a0, 0
+	mv	a1, s2
+	li	a2, 3
+	li	a4, 222
+	call	__sysy_system_call
+	bgez	a0, .Lallocate.17
+.Lallocate.20:
+	li	a0, 0
+	ld	ra, 0(sp)
+	addi	sp, sp, 16
+	ret
+.Lallocate.21:
+	andi	a2, a4, 7
+	beqz	a2, .Lallocate.29
+	mv	a2, a4
+.Lallocate.23:
+	sb	zero, 0(a2)
+	addi	a2, a2, 1
+	bgeu	a2, a5, .Lallocate.32
+	andi	a1, a2, 7
+	bnez	a1, .Lallocate.23
+	sub	a1, a5, a2
+	andi	a1, a1, -64
+	add	a6, a2, a1
+	bnez	a1, .Lallocate.33
+	mv	a6, a2
+	sub	a2, a5, a2
+	li	a1, 7
+	blt	a1, a2, .Lallocate.35
+	li	a1, 3
+	blt	a1, a2, .Lallocate.37
+	bltu	a6, a5, .Lallocate.39
+	j	.Lallocate.12
+.Lallocate.29:
+	mv	a2, a4
+	sub	a1, a5, a4
+	andi	a1, a1, -64
+	add	a6, a4, a1
+	bnez	a1, .Lallocate.33
+	mv	a6, a4
+	sub	a2, a5, a4
+	li	a1, 7
+	blt	a1, a2, .Lallocate.35
+	li	a1, 3
+	blt	a1, a2, .Lallocate.37
+	j	.Lallocate.11
+.Lallocate.32:
+	sub	a1, a5, a2
+	andi	a1, a1, -64
+	add	a6, a2, a1
+	beqz	a1, .Lallocate.9
+.Lallocate.33:
+	sd	zero, 0(a2)
+	sd	zero, 8(a2)
+	sd	zero, 16(a2)
+	sd	zero, 24(a2)
+	sd	zero, 32(a2)
+	sd	zero, 40(a2)
+	sd	zero, 48(a2)
+	sd	zero, 56(a2)
+	addi	a2, a2, 64
+	bne	a2, a6, .Lallocate.33
+	sub	a2, a5, a6
+	li	a1, 7
+	bge	a1, a2, .Lallocate.36
+.Lallocate.35:
+	sd	zero, 0(a6)
+	addi	a6, a6, 8
+	sub	a2, a5, a6
+	blt	a1, a2, .Lallocate.35
+.Lallocate.36:
+	li	a1, 3
+	bge	a1, a2, .Lallocate.38
+.Lallocate.37:
+	sw	zero, 0(a6)
+	addi	a6, a6, 4
+.Lallocate.38:
+	bgeu	a6, a5, .Lallocate.42
+.Lallocate.39:
+	add	a5, a0, a3
+	addi	a5, a5, 16
+	sub	a5, a5, a6
+	add	a5, a6, a5
+.Lallocate.40:
+	sb	zero, 0(a6)
+	addi	a6, a6, 1
+	bne	a6, a5, .Lallocate.40
+	mv	a0, a4
+	ret
+.Lallocate.42:
+	mv	a0, a4
+	ret
+.Lallocate.43:
+	li	a0, 0
+	ret
+	.size	allocate, .-allocate
+	.section	.text.calloc,"ax",@progbits
+	.balign	2
+	.weak	calloc
+	.type	calloc, @function
+calloc:
+	fcvt.d.lu	fa5, a0
+	fcvt.d.lu	fa4, a1
+	fmul.d	fa5, fa5, fa4
+	addiw	a5, zero, 1071
+	slli	a5, a5, 52
+	fmv.d.x	fa4, a5
+	flt.d	a5, fa4, fa5
+	beqz	a5, .Lcalloc.2
+	li	a0, 0
+	ret
+.Lcalloc.2:
+	addi	sp, sp, -32
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	sd	s1, 16(sp)
+	sd	s2, 24(sp)
+	mul	a0, a1, a0
+	li	a1, 1
+	call	allocate
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	addi	sp, sp, 32
+	ret
+	.size	calloc, .-calloc
+	.section	.text.free,"ax",@progbits
+	.balign	2
+	.weak	free
+	.type	free, @function
+free:
+	beqz	a0, .Lfree.2
+	addi	a5, a0, -16
+	ld	a4, -8(a0)
+	lla	a3, free_blocks
+	slli	a4, a4, 3
+	add	a4, a3, a4
+	ld	a3, 0(a4)
+	sd	a3, -16(a0)
+	sd	a5, 0(a4)
+	ret
+.Lfree.2:
+	ret
+	.size	free, .-free
+	.section	.text.realloc,"ax",@progbits
+	.balign	2
+	.weak	realloc
+	.type	realloc, @function
+realloc:
+	beqz	a0, .Lrealloc.6
+	ld	a5, -8(a0)
+	li	a4, 1
+	sll	a5, a4, a5
+	addi	a5, a5, -16
+	bgeu	a5, a1, .Lrealloc.9
+	addi	sp, sp, -48
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	sd	s1, 16(sp)
+	sd	s2, 24(sp)
+	sd	s3, 32(sp)
+	sd	s4, 40(sp)
+	mv	s3, a0
+	mv	s4, a5
+	mv	a0, a1
+	li	a1, 0
+	call	allocate
+	beqz	a0, .Lrealloc.7
+.Lrealloc.4:
+	mv	a1, s3
+	mv	a2, s4
+	call	copy_upwards
+	beqz	s3, .Lrealloc.8
+	addi	a5, s3, -16
+	ld	a4, -8(s3)
+	lla	a3, free_blocks
+	slli	a4, a4, 3
+	add	a4, a3, a4
+	ld	a3, 0(a4)
+	sd	a3, -16(s3)
+	sd	a5, 0(a4)
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	addi	sp, sp, 48
+	ret
+.Lrealloc.6:
+	addi	sp, sp, -48
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	sd	s1, 16(sp)
+	sd	s2, 24(sp)
+	sd	s3, 32(sp)
+	sd	s4, 40(sp)
+	mv	s3, a0
+	li	s4, 0
+	mv	a0, a1
+	li	a1, 0
+	call	allocate
+	bnez	a0, .Lrealloc.4
+.Lrealloc.7:
+	li	a0, 0
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	addi	sp, sp, 48
+	ret
+.Lrealloc.8:
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	addi	sp, sp, 48
+	ret
+.Lrealloc.9:
+	ret
+	.size	realloc, .-realloc
+	.section	.text.bzero,"ax",@progbits
+	.balign	2
+	.weak	bzero
+	.type	bzero, @function
+bzero:
+	add	a5, a0, a1
+	blez	a1, .Lbzero.4
+	andi	a4, a0, 7
+	beqz	a4, .Lbzero.4
+.Lbzero.2:
+	sb	zero, 0(a0)
+	addi	a0, a0, 1
+	bgeu	a0, a5, .Lbzero.4
+	andi	a4, a0, 7
+	bnez	a4, .Lbzero.2
+.Lbzero.4:
+	sub	a4, a5, a0
+	andi	a4, a4, -64
+	add	a3, a0, a4
+	bnez	a4, .Lbzero.9
+	mv	a3, a0
+	sub	a4, a5, a0
+	li	a2, 7
+	blt	a2, a4, .Lbzero.11
+	li	a2, 3
+	blt	a2, a4, .Lbzero.13
+	bltu	a0, a5, .Lbzero.15
+	ret
+.Lbzero.9:
+	sd	zero, 0(a0)
+	sd	zero, 8(a0)
+	sd	zero, 16(a0)
+	sd	zero, 24(a0)
+	sd	zero, 32(a0)
+	sd	zero, 40(a0)
+	sd	zero, 48(a0)
+	sd	zero, 56(a0)
+	addi	a0, a0, 64
+	bne	a0, a3, .Lbzero.9
+	sub	a4, a5, a3
+	li	a2, 7
+	bge	a2, a4, .Lbzero.12
+.Lbzero.11:
+	sd	zero, 0(a3)
+	addi	a3, a3, 8
+	sub	a4, a5, a3
+	blt	a2, a4, .Lbzero.11
+.Lbzero.12:
+	li	a2, 3
+	bge	a2, a4, .Lbzero.14
+.Lbzero.13:
+	sw	zero, 0(a3)
+	addi	a3, a3, 4
+.Lbzero.14:
+	bgeu	a3, a5, .Lbzero.18
+.Lbzero.15:
+	sub	a5, a5, a3
+	add	a5, a3, a5
+.Lbzero.16:
+	sb	zero, 0(a3)
+	addi	a3, a3, 1
+	bne	a3, a5, .Lbzero.16
+	ret
+.Lbzero.18:
+	ret
+	.size	bzero, .-bzero
+	.section	.text.memcmp,"ax",@progbits
+	.balign	2
+	.weak	memcmp
+	.type	memcmp, @function
+memcmp:
+	tail	compare
+	.size	memcmp, .-memcmp
+	.section	.text.compare,"ax",@progbits
+	.balign	2
+	.type	compare, @function
+compare:
+	bnez	a2, .Lcompare.2
+	li	a0, 0
+	ret
+.Lcompare.2:
+	lb	a5, 0(a0)
+	lb	a4, 0(a1)
+	bne	a5, a4, .Lcompare.5
+	addi	a0, a0, 1
+	addi	a1, a1, 1
+	addi	a2, a2, -1
+	bnez	a2, .Lcompare.2
+	li	a0, 0
+	ret
+.Lcompare.5:
+	andi	a4, a4, 255
+	andi	a5, a5, 255
+	subw	a0, a5, a4
+	ret
+	.size	compare, .-compare
+	.section	.text.bcmp,"ax",@progbits
+	.balign	2
+	.weak	bcmp
+	.type	bcmp, @function
+bcmp:
+	tail	compare
+	.size	bcmp, .-bcmp
+	.section	.text.strlen,"ax",@progbits
+	.balign	2
+	.weak	strlen
+	.type	strlen, @function
+strlen:
+	tail	length_of
+	.size	strlen, .-strlen
+	.section	.text.length_of,"ax",@progbits
+	.balign	2
+	.type	length_of, @function
+length_of:
+	li	a5, 0
+.Llength_of.1:
+	add	a4, a0, a5
+	lb	a4, 0(a4)
+	addi	a5, a5, 1
+	bnez	a4, .Llength_of.1
+	addi	a0, a5, -1
+	ret
+	.size	length_of, .-length_of
+	.section	.text.strcmp,"ax",@progbits
+	.balign	2
+	.weak	strcmp
+	.type	strcmp, @function
+strcmp:
+	addi	sp, sp, -16
+	sd	ra, 0(sp)
+	mv	a3, a0
+	call	length_of
+	addi	a2, a0, 1
+	mv	a0, a3
+	ld	ra, 0(sp)
+	addi	sp, sp, 16
+	tail	compare
+	.size	strcmp, .-strcmp
+	.section	.text.strcpy,"ax",@progbits
+	.balign	2
+	.weak	strcpy
+	.type	strcpy, @function
+strcpy:
+	addi	sp, sp, -16
+	sd	ra, 0(sp)
+	mv	a7, a0
+	mv	a0, a1
+	call	length_of
+	addi	a2, a0, 1
+	mv	a0, a7
+	call	copy_upwards
+	ld	ra, 0(sp)
+	addi	sp, sp, 16
+	ret
+	.size	strcpy, .-strcpy
+	.section	.text.abs,"ax",@progbits
+	.balign	2
+	.weak	abs
+	.type	abs, @function
+abs:
+	bltz	a0, .Labs.2
+	ret
+.Labs.2:
+	negw	a0, a0
+	ret
+	.size	abs, .-abs
+	.section	.text.fabs,"ax",@progbits
+	.balign	2
+	.weak	fabs
+	.type	fabs, @function
+fabs:
+	fsgnjx.d	fa0, fa0, fa0
+	ret
+	.size	fabs, .-fabs
+	.section	.text.fabsf,"ax",@progbits
+	.balign	2
+	.weak	fabsf
+	.type	fabsf, @function
+fabsf:
+	fsgnjx.s	fa0, fa0, fa0
+	ret
+	.size	fabsf, .-fabsf
+	.section	.text.sqrt,"ax",@progbits
+	.balign	2
+	.weak	sqrt
+	.type	sqrt, @function
+sqrt:
+#APP
+	fsqrt.d fa0, fa0
+#NO_APP
+	ret
+	.size	sqrt, .-sqrt
+	.section	.text.sqrtf,"ax",@progbits
+	.balign	2
+	.weak	sqrtf
+	.type	sqrtf, @function
+sqrtf:
+#APP
+	fsqrt.s fa0, fa0
+#NO_APP
+	ret
+	.size	sqrtf, .-sqrtf
+	.section	.text.gettimeofday,"ax",@progbits
+	.balign	2
+	.weak	gettimeofday
+	.type	gettimeofday, @function
+gettimeofday:
+	beqz	a0, .Lgettimeofday.2
+	addi	sp, sp, -16
+	sd	ra, 0(sp)
+	sd	s0, 8(sp)
+	mv	s0, a0
+	li	a0, 0
+	mv	a1, s0
+	li	a2, 0
+	li	a3, 0
+	li	a4, 113
+	call	__sysy_system_call
+	ld	a5, 8(s0)
+	li	a4, 1000
+	div	a5, a5, a4
+	sd	a5, 8(s0)
+	li	a0, 0
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	addi	sp, sp, 16
+	ret
+.Lgettimeofday.2:
+	li	a0, 0
+	ret
+	.size	gettimeofday, .-gettimeofday
+	.section	.text.clock,"ax",@progbits
+	.balign	2
+	.weak	clock
+	.type	clock, @function
+clock:
+	addi	sp, sp, -32
+	sd	ra, 0(sp)
+	li	a0, 2
+	addi	a1, sp, 8
+	li	a2, 0
+	li	a3, 0
+	li	a4, 113
+	call	__sysy_system_call
+	ld	a5, 8(sp)
+	li	a4, 1000000000
+	mul	a5, a5, a4
+	ld	a4, 16(sp)
+	add	a5, a5, a4
+	li	a4, 1000
+	div	a0, a5, a4
+	ld	ra, 0(sp)
+	addi	sp, sp, 32
+	ret
+	.size	clock, .-clock
 	.section	.text.getch,"ax",@progbits
 	.balign	2
 	.weak	getch
@@ -1731,6 +4518,7 @@ getint:
 	sd	s11, 96(sp)
 	fsd	fs0, 104(sp)
 	fsd	fs1, 112(sp)
+	fsd	fs2, 120(sp)
 	call	scan_int
 	ld	ra, 0(sp)
 	ld	s0, 8(sp)
@@ -1747,6 +4535,7 @@ getint:
 	ld	s11, 96(sp)
 	fld	fs0, 104(sp)
 	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
 	addi	sp, sp, 128
 	ret
 	.size	getint, .-getint
@@ -1782,22 +4571,18 @@ scan_int:
 	li	a5, 43
 	beq	a0, a5, .Lscan_int.13
 	ld	a5, input_next
-	li	a2, 10
-	li	a1, 0
-	fmv.d.x	fs1, a0
-	blt	a5, a4, .Lscan_int.18
-	fmv.d.x	fs0, zero
+	blt	a5, a4, .Lscan_int.15
+	fmv.d.x	fs2, a0
 	call	refill
-	ld	a4, input_end
-	lla	a3, input
-	fmv.x.d	a1, fs0
-	li	a2, 10
 	addiw	a5, a0, -48
-	bltu	a5, a2, .Lscan_int.16
-	fmv.x.d	a5, fs1
-	li	a4, 45
-	bne	a5, a4, .Lscan_int.21
-	j	.Lscan_int.24
+	li	a4, 10
+	bltu	a5, a4, .Lscan_int.17
+	li	a5, 1
+	sb	a5, scan_failed, t0
+	li	a0, 0
+	ld	ra, 0(sp)
+	addi	sp, sp, 32
+	ret
 .Lscan_int.11:
 	call	refill
 	ld	a4, input_end
@@ -1811,56 +4596,108 @@ scan_int:
 	ld	a5, input_next
 	addi	a5, a5, 1
 	sd	a5, input_next, t0
-	li	a2, 10
-	li	a1, 0
-	fmv.d.x	fs1, a0
-	blt	a5, a4, .Lscan_int.18
-	fmv.d.x	fs0, zero
-	call	refill
-	ld	a4, input_end
-	lla	a3, input
-	fmv.x.d	a1, fs0
-	li	a2, 10
-	addiw	a5, a0, -48
-	bgeu	a5, a2, .Lscan_int.23
-.Lscan_int.16:
-	slliw	a0, a1, 2
-	addw	a1, a0, a1
-	slliw	a1, a1, 1
-	addw	a1, a5, a1
-	ld	a5, input_next
-	addi	a5, a5, 1
-	sd	a5, input_next, t0
-	bge	a5, a4, .Lscan_int.22
-.Lscan_int.18:
+	bge	a5, a4, .Lscan_int.30
+.Lscan_int.15:
 	add	a5, a3, a5
 	lb	a5, 0(a5)
-	andi	a0, a5, 255
-	addiw	a5, a0, -48
-	bltu	a5, a2, .Lscan_int.16
-	fmv.x.d	a5, fs1
+	andi	a5, a5, 255
+	fmv.d.x	fs2, a0
+	addiw	a5, a5, -48
+	li	a4, 10
+	bgeu	a5, a4, .Lscan_int.37
+.Lscan_int.17:
+	lui	a5, 3277
+	addiw	a5, a5, -819
+	slli	a5, a5, 12
+	addi	a5, a5, -819
+	slli	a5, a5, 12
+	addi	a5, a5, -819
+	slli	a5, a5, 12
+	addi	a5, a5, -819
+	fmv.d.x	fs0, zero
+	fmv.d.x	fs1, a5
+.Lscan_int.18:
+	ld	a5, input_next
+	lla	a4, input
+	li	a2, 10
+	add	a5, a4, a5
+	lb	a3, 0(a5)
+	andi	a3, a3, 255
+	addi	a3, a3, -48
+	bgeu	a3, a2, .Lscan_int.32
+	fmv.x.d	a1, fs0
+	fmv.x.d	a0, fs1
+.Lscan_int.20:
+	bgeu	a0, a1, .Lscan_int.22
+	mv	a1, a0
+.Lscan_int.22:
+	slli	a6, a1, 2
+	add	a1, a6, a1
+	slli	a1, a1, 1
+	add	a1, a3, a1
+	lb	a3, 1(a5)
+	addi	a5, a5, 1
+	andi	a3, a3, 255
+	addi	a3, a3, -48
+	bltu	a3, a2, .Lscan_int.20
+	sub	a5, a5, a4
+	sd	a5, input_next, t0
+	ld	a4, input_end
+	bne	a5, a4, .Lscan_int.26
+.Lscan_int.24:
+	fmv.d.x	fs0, a1
+	call	refill
+	li	a5, -1
+	bne	a0, a5, .Lscan_int.18
+	fmv.x.d	a1, fs0
+.Lscan_int.26:
+	bltz	a1, .Lscan_int.34
+.Lscan_int.27:
+	fmv.x.d	a5, fs2
 	li	a4, 45
-	beq	a5, a4, .Lscan_int.24
-.Lscan_int.21:
-	mv	a0, a1
+	bne	a5, a4, .Lscan_int.29
+	neg	a1, a1
+.Lscan_int.29:
+	sext.w	a0, a1
 	ld	ra, 0(sp)
 	addi	sp, sp, 32
 	ret
-.Lscan_int.22:
-	fmv.d.x	fs0, a1
+.Lscan_int.30:
+	fmv.d.x	fs2, a0
 	call	refill
-	ld	a4, input_end
-	lla	a3, input
-	fmv.x.d	a1, fs0
-	li	a2, 10
 	addiw	a5, a0, -48
-	bltu	a5, a2, .Lscan_int.16
-.Lscan_int.23:
-	fmv.x.d	a5, fs1
+	li	a4, 10
+	bltu	a5, a4, .Lscan_int.17
+	li	a5, 1
+	sb	a5, scan_failed, t0
+	li	a0, 0
+	ld	ra, 0(sp)
+	addi	sp, sp, 32
+	ret
+.Lscan_int.32:
+	fmv.x.d	a1, fs0
+	sub	a5, a5, a4
+	sd	a5, input_next, t0
+	ld	a4, input_end
+	beq	a5, a4, .Lscan_int.24
+	bgez	a1, .Lscan_int.27
+.Lscan_int.34:
+	fmv.x.d	a5, fs2
 	li	a4, 45
-	bne	a5, a4, .Lscan_int.21
-.Lscan_int.24:
-	negw	a0, a1
+	beq	a5, a4, .Lscan_int.36
+	addi	a1, zero, -1
+	srli	a1, a1, 32
+	sext.w	a0, a1
+	ld	ra, 0(sp)
+	addi	sp, sp, 32
+	ret
+.Lscan_int.36:
+	li	a1, 0
+	j	.Lscan_int.29
+.Lscan_int.37:
+	li	a5, 1
+	sb	a5, scan_failed, t0
+	li	a0, 0
 	ld	ra, 0(sp)
 	addi	sp, sp, 32
 	ret
@@ -1917,7 +4754,7 @@ getfloat:
 	.balign	2
 	.type	scan_float, @function
 scan_float:
-	addi	sp, sp, -896
+	addi	sp, sp, -48
 	sd	ra, 0(sp)
 	ld	a5, input_next
 	ld	a4, input_end
@@ -1946,20 +4783,22 @@ scan_float:
 	beq	a0, a5, .Lscan_float.14
 	ld	a5, input_next
 	blt	a5, a4, .Lscan_float.16
-	fmv.d.x	fs2, a0
+	fmv.d.x	fs5, a0
 	call	refill
 	mv	a5, a0
-	fmv.x.d	a0, fs2
+	fmv.x.d	a0, fs5
 	li	a4, 105
 	bne	a5, a4, .Lscan_float.18
-	fmv.d.x	fs2, a0
-	lla	a0, .str.6
+	fmv.d.x	fs5, a0
+	lla	a0, .str.10
 	call	take_word
 	andi	a5, a0, 1
-	bnez	a5, .Lscan_float.29
+	bnez	a5, .Lscan_float.26
+	li	a5, 1
+	sb	a5, scan_failed, t0
 	fmv.w.x	fa0, zero
 	ld	ra, 0(sp)
-	addi	sp, sp, 896
+	addi	sp, sp, 48
 	ret
 .Lscan_float.12:
 	call	refill
@@ -1974,115 +4813,101 @@ scan_float:
 	ld	a5, input_next
 	addi	a5, a5, 1
 	sd	a5, input_next, t0
-	bge	a5, a4, .Lscan_float.27
+	bge	a5, a4, .Lscan_float.24
 .Lscan_float.16:
 	add	a5, a3, a5
 	lb	a5, 0(a5)
 	andi	a5, a5, 255
 	li	a4, 105
-	beq	a5, a4, .Lscan_float.28
+	beq	a5, a4, .Lscan_float.25
 .Lscan_float.18:
 	li	a4, 73
-	beq	a5, a4, .Lscan_float.28
+	beq	a5, a4, .Lscan_float.25
 	li	a4, 110
-	beq	a5, a4, .Lscan_float.34
+	beq	a5, a4, .Lscan_float.31
 	li	a4, 78
-	beq	a5, a4, .Lscan_float.34
+	beq	a5, a4, .Lscan_float.31
 	li	a4, 48
-	beq	a5, a4, .Lscan_float.38
-	ld	a4, input_next
-	ld	a5, input_end
-	fmv.d.x	fs2, a0
-.Lscan_float.23:
-	sd	zero, 80(sp)
-	sd	zero, 72(sp)
-	li	a3, 10
-	li	a2, 46
-	li	a6, 0
-	fmv.d.x	fs5, zero
-	lla	a7, input
-	fmv.d.x	fs3, zero
-	blt	a4, a5, .Lscan_float.65
-	fmv.d.x	fs0, zero
-	call	refill
-	ld	a5, input_end
-	lla	a7, input
-	fmv.x.d	a6, fs0
-	li	a3, 10
-	li	a2, 46
-	addiw	a1, a0, -48
-	bgeu	a1, a3, .Lscan_float.67
-.Lscan_float.26:
-	ld	a4, input_next
-	addi	a4, a4, 1
-	sd	a4, input_next, t0
-	ld	a0, 72(sp)
-	li	t0, 120
-	bne	a0, t0, .Lscan_float.79
-	j	.Lscan_float.82
-.Lscan_float.27:
-	fmv.d.x	fs2, a0
-	call	refill
-	mv	a5, a0
-	fmv.x.d	a0, fs2
-	li	a4, 105
-	bne	a5, a4, .Lscan_float.18
-.Lscan_float.28:
-	fmv.d.x	fs2, a0
-	lla	a0, .str.6
-	call	take_word
-	andi	a5, a0, 1
-	beqz	a5, .Lscan_float.33
-.Lscan_float.29:
-	lla	a0, .str.11
-	call	take_word
-	li	a0, 2139095040
-	fmv.x.d	a5, fs2
+	beq	a5, a4, .Lscan_float.35
+	fmv.d.x	fs5, a0
+	li	a0, 0
+	call	scan_decimal
+	fmv.x.d	a5, fs5
 	li	a4, 45
-	beq	a5, a4, .Lscan_float.111
-.Lscan_float.31:
-	or	a5, a0, zero
-	fmv.w.x	fa0, a5
-	ld	ra, 0(sp)
-	addi	sp, sp, 896
-	ret
-.Lscan_float.33:
-	fmv.w.x	fa0, zero
-	ld	ra, 0(sp)
-	addi	sp, sp, 896
-	ret
-.Lscan_float.34:
-	fmv.d.x	fs2, a0
-	lla	a0, .str.5
-	call	take_word
-	andi	a5, a0, 1
-	beqz	a5, .Lscan_float.37
-	li	a0, 2143289344
-	fmv.x.d	a5, fs2
-	li	a4, 45
-	bne	a5, a4, .Lscan_float.31
+	bne	a5, a4, .Lscan_float.28
 	li	a5, -2147483648
 	or	a5, a0, a5
 	fmv.w.x	fa0, a5
 	ld	ra, 0(sp)
-	addi	sp, sp, 896
+	addi	sp, sp, 48
 	ret
-.Lscan_float.37:
+.Lscan_float.24:
+	fmv.d.x	fs5, a0
+	call	refill
+	mv	a5, a0
+	fmv.x.d	a0, fs5
+	li	a4, 105
+	bne	a5, a4, .Lscan_float.18
+.Lscan_float.25:
+	fmv.d.x	fs5, a0
+	lla	a0, .str.10
+	call	take_word
+	andi	a5, a0, 1
+	beqz	a5, .Lscan_float.30
+.Lscan_float.26:
+	lla	a0, .str.16
+	call	take_word
+	li	a0, 2139095040
+	fmv.x.d	a5, fs5
+	li	a4, 45
+	beq	a5, a4, .Lscan_float.62
+.Lscan_float.28:
+	or	a5, a0, zero
+	fmv.w.x	fa0, a5
+	ld	ra, 0(sp)
+	addi	sp, sp, 48
+	ret
+.Lscan_float.30:
+	li	a5, 1
+	sb	a5, scan_failed, t0
 	fmv.w.x	fa0, zero
 	ld	ra, 0(sp)
-	addi	sp, sp, 896
+	addi	sp, sp, 48
 	ret
-.Lscan_float.38:
-	fmv.d.x	fs2, a0
+.Lscan_float.31:
+	fmv.d.x	fs5, a0
+	lla	a0, .str.9
+	call	take_word
+	andi	a5, a0, 1
+	beqz	a5, .Lscan_float.34
+	li	a0, 2143289344
+	fmv.x.d	a5, fs5
+	li	a4, 45
+	bne	a5, a4, .Lscan_float.28
+	li	a5, -2147483648
+	or	a5, a0, a5
+	fmv.w.x	fa0, a5
+	ld	ra, 0(sp)
+	addi	sp, sp, 48
+	ret
+.Lscan_float.34:
+	li	a5, 1
+	sb	a5, scan_failed, t0
+	fmv.w.x	fa0, zero
+	ld	ra, 0(sp)
+	addi	sp, sp, 48
+	ret
+.Lscan_float.35:
+	fmv.d.x	fs5, a0
 	ld	a5, input_next
 	addi	a5, a5, 1
 	sd	a5, input_next, t0
-	lla	a0, .str.12
+	lla	a0, .str.17
 	call	take_word
-	andi	a3, a0, 1
-	ld	a4, input_next
-	ld	a5, input_end
-	beqz	a3, .Lscan_float.23
+	andi	a5, a0, 1
+	beqz	a5, .Lscan_float.61
+	ld	a5, input_next
+	ld	a4, input_end
 	li	a3, 10
 	li	a2, 6
 	li	a1, 46
@@ -2090,425 +4915,151 @@ scan_float:
 	li	a0, 0
 	li	a7, 0
 	lla	t1, input
-.Lscan_float.40:
-	fmv.d.x	fs4, a0
-	fmv.d.x	fs3, a7
-	blt	a4, a5, .Lscan_float.44
+.Lscan_float.37:
+	fmv.d.x	fs3, a0
+	fmv.d.x	fs2, a7
+	blt	a5, a4, .Lscan_float.42
 	fmv.d.x	fs0, a6
 	call	refill
-	ld	a5, input_end
+	ld	a4, input_end
 	lla	t1, input
 	fmv.x.d	a6, fs0
 	li	a3, 10
 	li	a2, 6
 	li	a1, 46
 	addiw	a7, a0, -48
-	bgeu	a7, a3, .Lscan_float.46
-	j	.Lscan_float.52
-.Lscan_float.42:
-	ld	a4, input_next
-	addi	a4, a4, 1
-	sd	a4, input_next, t0
+	bgeu	a7, a3, .Lscan_float.44
+.Lscan_float.39:
+	ld	a5, input_next
+	addi	a5, a5, 1
+	sd	a5, input_next, t0
+	fmv.x.d	a0, fs2
+	addiw	t0, zero, 1
+	slli	t0, t0, 56
+	bltu	a0, t0, .Lscan_float.54
+	j	.Lscan_float.51
+.Lscan_float.40:
+	ld	a5, input_next
+	addi	a5, a5, 1
+	sd	a5, input_next, t0
 	li	a6, 1
-	bge	a4, a5, .Lscan_float.51
-.Lscan_float.44:
-	add	a4, t1, a4
-	lb	a4, 0(a4)
-	andi	a0, a4, 255
+	bge	a5, a4, .Lscan_float.49
+.Lscan_float.42:
+	add	a5, t1, a5
+	lb	a5, 0(a5)
+	andi	a0, a5, 255
 	addiw	a7, a0, -48
-	bltu	a7, a3, .Lscan_float.55
-.Lscan_float.46:
-	ori	a4, a0, 32
-	addiw	a7, a4, -97
-	bltu	a7, a2, .Lscan_float.54
-	bne	a0, a1, .Lscan_float.49
-	beqz	a6, .Lscan_float.42
-.Lscan_float.49:
-	lla	a0, .str.13
+	bltu	a7, a3, .Lscan_float.53
+.Lscan_float.44:
+	ori	a5, a0, 32
+	addiw	a7, a5, -97
+	bltu	a7, a2, .Lscan_float.52
+	bne	a0, a1, .Lscan_float.47
+	beqz	a6, .Lscan_float.40
+.Lscan_float.47:
+	lla	a0, .str.18
 	call	scan_exponent
-	fmv.x.d	a5, fs4
+	fmv.x.d	a5, fs3
 	add	a1, a0, a5
-	fmv.x.d	a0, fs3
+	fmv.x.d	a0, fs2
 	call	nearest_float
-	fmv.x.d	a5, fs2
+	fmv.x.d	a5, fs5
 	li	a4, 45
-	bne	a5, a4, .Lscan_float.31
+	bne	a5, a4, .Lscan_float.28
 	li	a5, -2147483648
 	or	a5, a0, a5
 	fmv.w.x	fa0, a5
 	ld	ra, 0(sp)
-	addi	sp, sp, 896
+	addi	sp, sp, 48
 	ret
-.Lscan_float.51:
+.Lscan_float.49:
 	fmv.d.x	fs0, a6
 	call	refill
-	ld	a5, input_end
+	ld	a4, input_end
 	lla	t1, input
 	fmv.x.d	a6, fs0
 	li	a3, 10
 	li	a2, 6
 	li	a1, 46
 	addiw	a7, a0, -48
-	bgeu	a7, a3, .Lscan_float.46
-.Lscan_float.52:
-	ld	a4, input_next
-	addi	a4, a4, 1
-	sd	a4, input_next, t0
-	fmv.x.d	a0, fs3
+	bgeu	a7, a3, .Lscan_float.44
+	ld	a5, input_next
+	addi	a5, a5, 1
+	sd	a5, input_next, t0
+	fmv.x.d	a0, fs2
 	addiw	t0, zero, 1
 	slli	t0, t0, 56
-	bltu	a0, t0, .Lscan_float.56
+	bltu	a0, t0, .Lscan_float.54
+.Lscan_float.51:
 	snez	a7, a7
 	or	a7, a0, a7
-	fmv.x.d	a0, fs4
-	addi	a0, a0, 4
-	bnez	a6, .Lscan_float.58
-	j	.Lscan_float.40
-.Lscan_float.54:
-	addiw	a7, a4, -87
-.Lscan_float.55:
-	ld	a4, input_next
-	addi	a4, a4, 1
-	sd	a4, input_next, t0
 	fmv.x.d	a0, fs3
+	addi	a0, a0, 4
+	bnez	a6, .Lscan_float.56
+	j	.Lscan_float.37
+.Lscan_float.52:
+	addiw	a7, a5, -87
+.Lscan_float.53:
+	ld	a5, input_next
+	addi	a5, a5, 1
+	sd	a5, input_next, t0
+	fmv.x.d	a0, fs2
 	addiw	t0, zero, 1
 	slli	t0, t0, 56
-	bgeu	a0, t0, .Lscan_float.60
-.Lscan_float.56:
+	bgeu	a0, t0, .Lscan_float.58
+.Lscan_float.54:
 	slli	a0, a0, 4
 	or	a7, a0, a7
-	fmv.x.d	a0, fs4
-	beqz	a6, .Lscan_float.40
-.Lscan_float.58:
+	fmv.x.d	a0, fs3
+	beqz	a6, .Lscan_float.37
+.Lscan_float.56:
 	addi	a0, a0, -4
-	fmv.d.x	fs4, a0
-	fmv.d.x	fs3, a7
-	blt	a4, a5, .Lscan_float.44
+	fmv.d.x	fs3, a0
+	fmv.d.x	fs2, a7
+	blt	a5, a4, .Lscan_float.42
 	fmv.d.x	fs0, a6
 	call	refill
-	ld	a5, input_end
+	ld	a4, input_end
 	lla	t1, input
 	fmv.x.d	a6, fs0
 	li	a3, 10
 	li	a2, 6
 	li	a1, 46
 	addiw	a7, a0, -48
-	bgeu	a7, a3, .Lscan_float.46
-	j	.Lscan_float.52
-.Lscan_float.60:
+	bgeu	a7, a3, .Lscan_float.44
+	j	.Lscan_float.39
+.Lscan_float.58:
 	snez	a7, a7
 	or	a7, a0, a7
-	fmv.x.d	a0, fs4
+	fmv.x.d	a0, fs3
 	addi	a0, a0, 4
-	bnez	a6, .Lscan_float.58
-	fmv.d.x	fs4, a0
-	fmv.d.x	fs3, a7
-	blt	a4, a5, .Lscan_float.44
+	bnez	a6, .Lscan_float.56
+	fmv.d.x	fs3, a0
+	fmv.d.x	fs2, a7
+	blt	a5, a4, .Lscan_float.42
 	fmv.d.x	fs0, a6
 	call	refill
-	ld	a5, input_end
+	ld	a4, input_end
 	lla	t1, input
 	fmv.x.d	a6, fs0
 	li	a3, 10
 	li	a2, 6
 	li	a1, 46
 	addiw	a7, a0, -48
-	bgeu	a7, a3, .Lscan_float.46
-	j	.Lscan_float.52
-.Lscan_float.63:
-	ld	a4, input_next
-	addi	a4, a4, 1
-	sd	a4, input_next, t0
-	li	a6, 1
-	bge	a4, a5, .Lscan_float.77
-.Lscan_float.65:
-	add	a4, a7, a4
-	lb	a4, 0(a4)
-	andi	a0, a4, 255
-	addiw	a1, a0, -48
-	bltu	a1, a3, .Lscan_float.78
-.Lscan_float.67:
-	bne	a0, a2, .Lscan_float.69
-	andi	a4, a6, 1
-	beqz	a4, .Lscan_float.63
-.Lscan_float.69:
-	ld	a5, 72(sp)
-	li	a4, 1
-	bge	a4, a5, .Lscan_float.87
-	addi	a5, a5, -1
-	addi	a4, sp, 72
-	li	a3, 0
-.Lscan_float.71:
-	add	a2, a4, a3
-	add	a0, a4, a5
-	lb	a1, 16(a2)
-	lb	a6, 16(a0)
-	addi	a3, a3, 1
-	addi	a5, a5, -1
-	sb	a6, 16(a2)
-	sb	a1, 16(a0)
-	blt	a3, a5, .Lscan_float.71
-	ld	a4, 80(sp)
-	ld	a5, 72(sp)
-	fmv.d.x	fs3, a4
-	fmv.d.x	fs4, a5
-	lla	a0, .str.14
-	call	scan_exponent
-	fmv.x.d	a5, fs3
-	add	a5, a0, a5
-	sd	a5, 80(sp)
-	fmv.x.d	a4, fs4
-	beqz	a4, .Lscan_float.88
-.Lscan_float.74:
-	addi	a4, a4, -1
-	add	a5, a4, a5
-	li	a4, -50
-	bge	a5, a4, .Lscan_float.90
-	li	a0, 0
-	fmv.x.d	a5, fs2
+	bgeu	a7, a3, .Lscan_float.44
+	j	.Lscan_float.39
+.Lscan_float.61:
+	li	a0, 1
+	call	scan_decimal
+	fmv.x.d	a5, fs5
 	li	a4, 45
-	bne	a5, a4, .Lscan_float.31
-	li	a5, -2147483648
-	or	a5, zero, a5
-	fmv.w.x	fa0, a5
-	ld	ra, 0(sp)
-	addi	sp, sp, 896
-	ret
-.Lscan_float.77:
-	fmv.d.x	fs0, a6
-	call	refill
-	ld	a5, input_end
-	lla	a7, input
-	fmv.x.d	a6, fs0
-	li	a3, 10
-	li	a2, 46
-	addiw	a1, a0, -48
-	bgeu	a1, a3, .Lscan_float.67
-.Lscan_float.78:
-	ld	a4, input_next
-	addi	a4, a4, 1
-	sd	a4, input_next, t0
-	ld	a0, 72(sp)
-	li	t0, 120
-	beq	a0, t0, .Lscan_float.82
-.Lscan_float.79:
-	bnez	a1, .Lscan_float.84
-	bnez	a0, .Lscan_float.84
-	fmv.x.d	a0, fs3
-	sub	a1, a0, a6
-	sd	a1, 80(sp)
-	fmv.d.x	fs3, a1
-	blt	a4, a5, .Lscan_float.65
-	j	.Lscan_float.86
-.Lscan_float.82:
-	snez	a1, a1
-	fmv.x.d	a0, fs5
-	or	a1, a0, a1
-	fmv.x.d	a0, fs3
-	addi	a0, a0, 1
-	fmv.d.x	fs5, a1
-	sub	a1, a0, a6
-	sd	a1, 80(sp)
-	fmv.d.x	fs3, a1
-	blt	a4, a5, .Lscan_float.65
-	fmv.d.x	fs0, a6
-	call	refill
-	ld	a5, input_end
-	lla	a7, input
-	fmv.x.d	a6, fs0
-	li	a3, 10
-	li	a2, 46
-	addiw	a1, a0, -48
-	bgeu	a1, a3, .Lscan_float.67
-	j	.Lscan_float.26
-.Lscan_float.84:
-	addi	t0, a0, 1
-	sd	t0, 72(sp)
-	addi	t0, sp, 72
-	add	a0, t0, a0
-	sb	a1, 16(a0)
-	ld	a0, 80(sp)
-	sub	a1, a0, a6
-	sd	a1, 80(sp)
-	fmv.d.x	fs3, a1
-	blt	a4, a5, .Lscan_float.65
-.Lscan_float.86:
-	fmv.d.x	fs0, a6
-	call	refill
-	ld	a5, input_end
-	lla	a7, input
-	fmv.x.d	a6, fs0
-	li	a3, 10
-	li	a2, 46
-	addiw	a1, a0, -48
-	bgeu	a1, a3, .Lscan_float.67
-	j	.Lscan_float.26
-.Lscan_float.87:
-	fmv.x.d	a4, fs3
-	fmv.d.x	fs3, a4
-	fmv.d.x	fs4, a5
-	lla	a0, .str.14
-	call	scan_exponent
-	fmv.x.d	a5, fs3
-	add	a5, a0, a5
-	sd	a5, 80(sp)
-	fmv.x.d	a4, fs4
-	bnez	a4, .Lscan_float.74
-.Lscan_float.88:
-	li	a0, 0
-	fmv.x.d	a5, fs2
-	li	a4, 45
-	bne	a5, a4, .Lscan_float.31
-	li	a5, -2147483648
-	or	a5, zero, a5
-	fmv.w.x	fa0, a5
-	ld	ra, 0(sp)
-	addi	sp, sp, 896
-	ret
-.Lscan_float.90:
-	li	a4, 40
-	bge	a4, a5, .Lscan_float.93
-	li	a0, 2139095040
-	fmv.x.d	a5, fs2
-	li	a4, 45
-	bne	a5, a4, .Lscan_float.31
+	bne	a5, a4, .Lscan_float.28
+.Lscan_float.62:
 	li	a5, -2147483648
 	or	a5, a0, a5
 	fmv.w.x	fa0, a5
 	ld	ra, 0(sp)
-	addi	sp, sp, 896
-	ret
-.Lscan_float.93:
-	slliw	a4, a5, 2
-	addw	a5, a4, a5
-	slliw	a5, a5, 1
-	slli	a5, a5, 48
-	srai	a5, a5, 48
-	li	a4, -3
-	divw	a5, a5, a4
-	slli	a5, a5, 48
-	srai	s1, a5, 48
-	addi	a1, s1, 40
-	addi	s0, sp, 72
-	addi	a0, sp, 72
-	call	decimal_scale
-	ld	a5, 72(sp)
-	ld	a4, 80(sp)
-	beqz	a5, .Lscan_float.98
-	addi	a3, a5, -1
-	add	a3, a3, a4
-	bltz	a3, .Lscan_float.110
-	slli	a2, zero, 2
-	add	a2, a2, zero
-	slli	a2, a2, 1
-	sub	a1, a3, a4
-	bgez	a1, .Lscan_float.101
-.Lscan_float.97:
-	add	a6, zero, a2
-	addi	a2, a3, -1
-	bgtz	a3, .Lscan_float.99
-	j	.Lscan_float.109
-.Lscan_float.98:
-	li	a3, 0
-	slli	a2, zero, 2
-	add	a2, a2, zero
-	slli	a2, a2, 1
-	neg	a1, a4
-	bgez	a1, .Lscan_float.101
-	j	.Lscan_float.97
-.Lscan_float.99:
-	mv	a3, a2
-	slli	a2, a6, 2
-	add	a2, a2, a6
-	slli	a2, a2, 1
-	sub	a1, a3, a4
-	bltz	a1, .Lscan_float.108
-.Lscan_float.101:
-	bge	a1, a5, .Lscan_float.106
-	add	a1, s0, a1
-	lb	a1, 16(a1)
-	andi	a1, a1, 255
-	add	a6, a1, a2
-	addi	a2, a3, -1
-	bgtz	a3, .Lscan_float.99
-	addi	a0, sp, 72
-	li	a1, 0
-	call	decimal_any_below
-	andi	a5, a0, 1
-	fmv.x.d	a4, fs5
-	or	a5, a4, a5
-	or	a0, a6, a5
-	li	a5, -40
-	sub	a1, a5, s1
-	call	nearest_float
-	fmv.x.d	a5, fs2
-	li	a4, 45
-	bne	a5, a4, .Lscan_float.31
-.Lscan_float.105:
-	li	a5, -2147483648
-	or	a5, a0, a5
-	fmv.w.x	fa0, a5
-	ld	ra, 0(sp)
-	addi	sp, sp, 896
-	ret
-.Lscan_float.106:
-	li	a1, 0
-	add	a6, zero, a2
-	addi	a2, a3, -1
-	bgtz	a3, .Lscan_float.99
-	addi	a0, sp, 72
-	call	decimal_any_below
-	andi	a5, a0, 1
-	fmv.x.d	a4, fs5
-	or	a5, a4, a5
-	or	a0, a6, a5
-	li	a5, -40
-	sub	a1, a5, s1
-	call	nearest_float
-	fmv.x.d	a5, fs2
-	li	a4, 45
-	bne	a5, a4, .Lscan_float.31
-	j	.Lscan_float.111
-.Lscan_float.108:
-	add	a6, zero, a2
-	addi	a2, a3, -1
-	bgtz	a3, .Lscan_float.99
-.Lscan_float.109:
-	addi	a0, sp, 72
-	li	a1, 0
-	call	decimal_any_below
-	andi	a5, a0, 1
-	fmv.x.d	a4, fs5
-	or	a5, a4, a5
-	or	a0, a6, a5
-	li	a5, -40
-	sub	a1, a5, s1
-	call	nearest_float
-	fmv.x.d	a5, fs2
-	li	a4, 45
-	bne	a5, a4, .Lscan_float.31
-	j	.Lscan_float.111
-.Lscan_float.110:
-	addi	a0, sp, 72
-	li	a1, 0
-	call	decimal_any_below
-	andi	a5, a0, 1
-	fmv.x.d	a4, fs5
-	or	a5, a4, a5
-	or	a0, zero, a5
-	li	a5, -40
-	sub	a1, a5, s1
-	call	nearest_float
-	fmv.x.d	a5, fs2
-	li	a4, 45
-	bne	a5, a4, .Lscan_float.31
-	j	.Lscan_float.105
-.Lscan_float.111:
-	li	a5, -2147483648
-	or	a5, a0, a5
-	fmv.w.x	fa0, a5
-	ld	ra, 0(sp)
-	addi	sp, sp, 896
+	addi	sp, sp, 48
 	ret
 	.size	scan_float, .-scan_float
 	.section	.text.getarray,"ax",@progbits
@@ -2532,20 +5083,50 @@ getarray:
 	sd	s11, 96(sp)
 	fsd	fs0, 104(sp)
 	fsd	fs1, 112(sp)
-	fsd	fs3, 128(sp)
+	fsd	fs2, 120(sp)
 	fsd	fs4, 136(sp)
-	fmv.d.x	fs3, a0
+	fsd	fs5, 144(sp)
+	fmv.d.x	fs5, a0
 	call	scan_int
 	fmv.d.x	fs4, a0
-	blez	a0, .Lgetarray.4
-	fsd	fs2, 120(sp)
+	blez	a0, .Lgetarray.8
+	fsd	fs3, 128(sp)
 	li	a5, 0
 .Lgetarray.2:
-	fmv.d.x	fs2, a5
+	fmv.d.x	fs3, a5
+	sb	zero, scan_failed, t0
 	call	scan_int
-	fmv.x.d	a5, fs2
+	lbu	a5, scan_failed
+	beqz	a5, .Lgetarray.6
+	fmv.x.d	a5, fs3
+	addi	a5, a5, 1
+	fmv.x.d	a0, fs4
+	bne	a5, a0, .Lgetarray.2
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	addi	sp, sp, 176
+	ret
+.Lgetarray.6:
+	fmv.x.d	a5, fs3
 	slli	a4, a5, 2
-	fmv.x.d	a3, fs3
+	fmv.x.d	a3, fs5
 	add	a4, a3, a4
 	sw	a0, 0(a4)
 	addi	a5, a5, 1
@@ -2569,9 +5150,10 @@ getarray:
 	fld	fs2, 120(sp)
 	fld	fs3, 128(sp)
 	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
 	addi	sp, sp, 176
 	ret
-.Lgetarray.4:
+.Lgetarray.8:
 	ld	ra, 0(sp)
 	ld	s0, 8(sp)
 	ld	s1, 16(sp)
@@ -2587,8 +5169,9 @@ getarray:
 	ld	s11, 96(sp)
 	fld	fs0, 104(sp)
 	fld	fs1, 112(sp)
-	fld	fs3, 128(sp)
+	fld	fs2, 120(sp)
 	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
 	addi	sp, sp, 176
 	ret
 	.size	getarray, .-getarray
@@ -2613,13 +5196,13 @@ getfarray:
 	sd	s11, 96(sp)
 	fsd	fs0, 104(sp)
 	fsd	fs1, 112(sp)
+	fsd	fs2, 120(sp)
 	fsd	fs7, 160(sp)
 	fsd	fs8, 168(sp)
-	fmv.d.x	fs7, a0
-	call	scan_int
 	fmv.d.x	fs8, a0
-	blez	a0, .Lgetfarray.4
-	fsd	fs2, 120(sp)
+	call	scan_int
+	fmv.d.x	fs7, a0
+	blez	a0, .Lgetfarray.8
 	fsd	fs3, 128(sp)
 	fsd	fs4, 136(sp)
 	fsd	fs5, 144(sp)
@@ -2627,14 +5210,13 @@ getfarray:
 	li	a5, 0
 .Lgetfarray.2:
 	fmv.d.x	fs6, a5
+	sb	zero, scan_failed, t0
 	call	scan_float
+	lbu	a5, scan_failed
+	beqz	a5, .Lgetfarray.6
 	fmv.x.d	a5, fs6
-	slli	a4, a5, 2
-	fmv.x.d	a3, fs7
-	add	a4, a3, a4
-	fsw	fa0, 0(a4)
 	addi	a5, a5, 1
-	fmv.x.d	a0, fs8
+	fmv.x.d	a0, fs7
 	bne	a5, a0, .Lgetfarray.2
 	ld	ra, 0(sp)
 	ld	s0, 8(sp)
@@ -2660,7 +5242,15 @@ getfarray:
 	fld	fs8, 168(sp)
 	addi	sp, sp, 208
 	ret
-.Lgetfarray.4:
+.Lgetfarray.6:
+	fmv.x.d	a5, fs6
+	slli	a4, a5, 2
+	fmv.x.d	a3, fs8
+	add	a4, a3, a4
+	fsw	fa0, 0(a4)
+	addi	a5, a5, 1
+	fmv.x.d	a0, fs7
+	bne	a5, a0, .Lgetfarray.2
 	ld	ra, 0(sp)
 	ld	s0, 8(sp)
 	ld	s1, 16(sp)
@@ -2676,6 +5266,32 @@ getfarray:
 	ld	s11, 96(sp)
 	fld	fs0, 104(sp)
 	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	fld	fs6, 152(sp)
+	fld	fs7, 160(sp)
+	fld	fs8, 168(sp)
+	addi	sp, sp, 208
+	ret
+.Lgetfarray.8:
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
 	fld	fs7, 160(sp)
 	fld	fs8, 168(sp)
 	addi	sp, sp, 208
@@ -2737,6 +5353,10 @@ putint:
 	sd	s10, 88(sp)
 	sd	s11, 96(sp)
 	fsd	fs0, 104(sp)
+#APP
+	sext.w a5, a0
+#NO_APP
+	sext.w	a0, a5
 	call	put_int
 	ld	ra, 0(sp)
 	ld	s0, 8(sp)
@@ -2907,8 +5527,12 @@ putarray:
 	fsd	fs0, 104(sp)
 	fsd	fs2, 120(sp)
 	fsd	fs3, 128(sp)
-	fmv.d.x	fs2, a0
 	fmv.d.x	fs3, a1
+#APP
+	sext.w a5, a0
+#NO_APP
+	sext.w	a0, a5
+	fmv.d.x	fs2, a0
 	call	put_int
 	li	a0, 58
 	call	put_byte
@@ -2973,12 +5597,16 @@ putfarray:
 	sd	s10, 88(sp)
 	sd	s11, 96(sp)
 	fsd	fs0, 104(sp)
-	sd	a0, 200(sp)
-	sd	a1, 208(sp)
+	sd	a1, 200(sp)
+#APP
+	sext.w a5, a0
+#NO_APP
+	sext.w	a0, a5
+	sd	a0, 208(sp)
 	call	put_int
 	li	a0, 58
 	call	put_byte
-	ld	a5, 200(sp)
+	ld	a5, 208(sp)
 	blez	a5, .Lputfarray.4
 	fsd	fs1, 112(sp)
 	fsd	fs2, 120(sp)
@@ -2997,7 +5625,7 @@ putfarray:
 	li	a0, 32
 	call	put_byte
 	ld	a5, 216(sp)
-	ld	a4, 208(sp)
+	ld	a4, 200(sp)
 	addi	a0, sp, 224
 	slli	a5, a5, 2
 	add	a5, a4, a5
@@ -3016,7 +5644,7 @@ putfarray:
 	fmv.x.d	a1, fa5
 	call	format_exactly
 	ld	a5, 216(sp)
-	ld	a4, 200(sp)
+	ld	a4, 208(sp)
 	addi	a5, a5, 1
 	bne	a5, a4, .Lputfarray.2
 	fld	fs1, 112(sp)
@@ -3050,49 +5678,6 @@ putfarray:
 	addi	sp, sp, 256
 	ret
 	.size	putfarray, .-putfarray
-	.section	.text.parse_count,"ax",@progbits
-	.balign	2
-	.type	parse_count, @function
-parse_count:
-	ld	a5, 0(a0)
-	lb	a4, 0(a5)
-	li	a3, 42
-	beq	a4, a3, .Lparse_count.5
-	andi	a4, a4, 255
-	addiw	a4, a4, -48
-	li	a3, 10
-	bgeu	a4, a3, .Lparse_count.6
-	li	a4, 0
-.Lparse_count.3:
-	slli	a2, a4, 2
-	addi	a5, a5, 1
-	add	a4, a2, a4
-	sd	a5, 0(a0)
-	lb	a2, -1(a5)
-	slli	a4, a4, 1
-	addi	a4, a4, -48
-	andi	a2, a2, 255
-	add	a4, a4, a2
-	lb	a2, 0(a5)
-	andi	a2, a2, 255
-	addiw	a2, a2, -48
-	bltu	a2, a3, .Lparse_count.3
-	mv	a0, a4
-	ret
-.Lparse_count.5:
-	addi	a5, a5, 1
-	sd	a5, 0(a0)
-	ld	a5, 8(a0)
-	addi	a4, a5, 8
-	sd	a4, 8(a0)
-	ld	a5, 0(a5)
-	slli	a5, a5, 32
-	srai	a0, a5, 32
-	ret
-.Lparse_count.6:
-	li	a0, 0
-	ret
-	.size	parse_count, .-parse_count
 	.section	.text.format_integer,"ax",@progbits
 	.balign	2
 	.type	format_integer, @function
@@ -3806,7 +6391,7 @@ format_special:
 	srli	a5, a5, 12
 	beqz	a5, .Lformat_special.11
 .Lformat_special.5:
-	lla	a5, .str.5
+	lla	a5, .str.9
 	lb	a4, 0(a5)
 	beqz	a4, .Lformat_special.12
 .Lformat_special.7:
@@ -3847,7 +6432,7 @@ format_special:
 	srli	a5, a5, 12
 	bnez	a5, .Lformat_special.5
 .Lformat_special.11:
-	lla	a5, .str.6
+	lla	a5, .str.10
 	lb	a4, 0(a5)
 	bnez	a4, .Lformat_special.7
 .Lformat_special.12:
@@ -4930,6 +7515,69 @@ end_line:
 	addi	sp, sp, 80
 	ret
 	.size	end_line, .-end_line
+	.section	.text.redirect,"ax",@progbits
+	.balign	2
+	.type	redirect, @function
+redirect:
+	xori	a5, a0, 2
+	seqz	a5, a5
+	lb	a4, output_is_stderr
+	beq	a4, a5, .Lredirect.2
+	addi	sp, sp, -16
+	sd	ra, 0(sp)
+	fmv.d.x	fs0, a5
+	call	flush
+	fmv.x.d	a5, fs0
+	sb	a5, output_is_stderr, t0
+	ld	ra, 0(sp)
+	addi	sp, sp, 16
+	ret
+.Lredirect.2:
+	ret
+	.size	redirect, .-redirect
+	.section	.text.parse_count,"ax",@progbits
+	.balign	2
+	.type	parse_count, @function
+parse_count:
+	ld	a5, 0(a0)
+	lb	a4, 0(a5)
+	li	a3, 42
+	beq	a4, a3, .Lparse_count.5
+	andi	a4, a4, 255
+	addiw	a4, a4, -48
+	li	a3, 10
+	bgeu	a4, a3, .Lparse_count.6
+	li	a4, 0
+.Lparse_count.3:
+	slli	a2, a4, 2
+	addi	a5, a5, 1
+	add	a4, a2, a4
+	sd	a5, 0(a0)
+	lb	a2, -1(a5)
+	slli	a4, a4, 1
+	addi	a4, a4, -48
+	andi	a2, a2, 255
+	add	a4, a4, a2
+	lb	a2, 0(a5)
+	andi	a2, a2, 255
+	addiw	a2, a2, -48
+	bltu	a2, a3, .Lparse_count.3
+	mv	a0, a4
+	ret
+.Lparse_count.5:
+	addi	a5, a5, 1
+	sd	a5, 0(a0)
+	ld	a5, 8(a0)
+	addi	a4, a5, 8
+	sd	a4, 8(a0)
+	ld	a5, 0(a5)
+	slli	a5, a5, 32
+	srai	a0, a5, 32
+	ret
+.Lparse_count.6:
+	li	a0, 0
+	ret
+	.size	parse_count, .-parse_count
 	.section	.text.refill,"ax",@progbits
 	.balign	2
 	.type	refill, @function
@@ -4958,6 +7606,8 @@ refill:
 .Lrefill.4:
 	sd	zero, input_next, t0
 	sd	a0, input_end, t0
+	add	a5, s10, a0
+	sb	zero, 0(a5)
 	lb	a5, 0(s10)
 	andi	a0, a5, 255
 	ld	ra, 0(sp)
@@ -5016,6 +7666,353 @@ take_word:
 	addi	sp, sp, 16
 	ret
 	.size	take_word, .-take_word
+	.section	.text.scan_decimal,"ax",@progbits
+	.balign	2
+	.type	scan_decimal, @function
+scan_decimal:
+	addi	sp, sp, -864
+	sd	ra, 0(sp)
+	andi	a5, a0, 1
+	sd	zero, 56(sp)
+	sd	zero, 48(sp)
+	ld	a4, input_next
+	ld	a3, input_end
+	lla	a2, input
+	li	a1, 10
+	li	a6, 46
+	li	a7, 0
+	fmv.d.x	fs4, zero
+	fmv.d.x	fs1, a5
+	fmv.d.x	fs2, zero
+	blt	a4, a3, .Lscan_decimal.7
+	fmv.d.x	fs0, zero
+	call	refill
+	ld	a3, input_end
+	fmv.x.d	a7, fs0
+	lla	a2, input
+	li	a1, 10
+	li	a6, 46
+	addiw	a5, a0, -48
+	bgeu	a5, a1, .Lscan_decimal.9
+	ld	a4, input_next
+	addi	a4, a4, 1
+	sd	a4, input_next, t0
+	ld	a0, 48(sp)
+	li	t0, 120
+	bne	a0, t0, .Lscan_decimal.21
+	snez	a5, a5
+	fmv.x.d	a0, fs4
+	or	a5, a0, a5
+	fmv.x.d	a0, fs2
+	addi	a0, a0, 1
+	fmv.d.x	fs4, a5
+	j	.Lscan_decimal.29
+.Lscan_decimal.5:
+	ld	a5, input_next
+	addi	a4, a5, 1
+	sd	a4, input_next, t0
+	li	a7, 1
+	bge	a4, a3, .Lscan_decimal.19
+.Lscan_decimal.7:
+	add	a5, a2, a4
+	lb	a5, 0(a5)
+	andi	a0, a5, 255
+	addiw	a5, a0, -48
+	bltu	a5, a1, .Lscan_decimal.20
+.Lscan_decimal.9:
+	bne	a0, a6, .Lscan_decimal.11
+	andi	a5, a7, 1
+	beqz	a5, .Lscan_decimal.5
+.Lscan_decimal.11:
+	fmv.x.d	a5, fs1
+	beqz	a5, .Lscan_decimal.55
+	ld	a5, 48(sp)
+	li	a4, 1
+	bge	a4, a5, .Lscan_decimal.33
+	addi	a5, a5, -1
+	addi	a4, sp, 48
+	li	a3, 0
+.Lscan_decimal.14:
+	add	a2, a4, a3
+	add	a0, a4, a5
+	lb	a1, 16(a2)
+	lb	a6, 16(a0)
+	addi	a3, a3, 1
+	addi	a5, a5, -1
+	sb	a6, 16(a2)
+	sb	a1, 16(a0)
+	blt	a3, a5, .Lscan_decimal.14
+	ld	a4, 56(sp)
+	ld	a5, 48(sp)
+	fmv.d.x	fs2, a4
+	fmv.d.x	fs3, a5
+	lla	a0, .str.19
+	call	scan_exponent
+	fmv.x.d	a5, fs2
+	add	a5, a5, a0
+	sd	a5, 56(sp)
+	fmv.x.d	a4, fs3
+	beqz	a4, .Lscan_decimal.34
+.Lscan_decimal.17:
+	addi	a5, a5, -1
+	add	a5, a5, a4
+	li	a4, -50
+	bge	a5, a4, .Lscan_decimal.35
+	li	a0, 0
+	ld	ra, 0(sp)
+	addi	sp, sp, 864
+	ret
+.Lscan_decimal.19:
+	fmv.d.x	fs0, a7
+	call	refill
+	ld	a3, input_end
+	fmv.x.d	a7, fs0
+	lla	a2, input
+	li	a1, 10
+	li	a6, 46
+	addiw	a5, a0, -48
+	bgeu	a5, a1, .Lscan_decimal.9
+.Lscan_decimal.20:
+	ld	a4, input_next
+	addi	a4, a4, 1
+	sd	a4, input_next, t0
+	ld	a0, 48(sp)
+	li	t0, 120
+	beq	a0, t0, .Lscan_decimal.25
+.Lscan_decimal.21:
+	bnez	a5, .Lscan_decimal.28
+	bnez	a0, .Lscan_decimal.28
+	fmv.x.d	a0, fs2
+	sub	a0, a0, a7
+	sd	a0, 56(sp)
+	li	a5, 1
+	fmv.d.x	fs1, a5
+	fmv.d.x	fs2, a0
+	blt	a4, a3, .Lscan_decimal.7
+	fmv.d.x	fs0, a7
+	call	refill
+	ld	a3, input_end
+	fmv.x.d	a7, fs0
+	lla	a2, input
+	li	a1, 10
+	li	a6, 46
+	addiw	a5, a0, -48
+	bgeu	a5, a1, .Lscan_decimal.9
+	j	.Lscan_decimal.31
+.Lscan_decimal.25:
+	snez	a5, a5
+	fmv.x.d	a0, fs4
+	or	a5, a0, a5
+	fmv.x.d	a0, fs2
+	addi	a0, a0, 1
+	fmv.d.x	fs4, a5
+	sub	a0, a0, a7
+	sd	a0, 56(sp)
+	li	a5, 1
+	fmv.d.x	fs1, a5
+	fmv.d.x	fs2, a0
+	blt	a4, a3, .Lscan_decimal.7
+	fmv.d.x	fs0, a7
+	call	refill
+	ld	a3, input_end
+	fmv.x.d	a7, fs0
+	lla	a2, input
+	li	a1, 10
+	li	a6, 46
+	addiw	a5, a0, -48
+	bgeu	a5, a1, .Lscan_decimal.9
+	ld	a4, input_next
+	addi	a4, a4, 1
+	sd	a4, input_next, t0
+	ld	a0, 48(sp)
+	li	t0, 120
+	bne	a0, t0, .Lscan_decimal.21
+	j	.Lscan_decimal.32
+.Lscan_decimal.28:
+	addi	t0, a0, 1
+	sd	t0, 48(sp)
+	addi	t0, sp, 48
+	add	a0, t0, a0
+	sb	a5, 16(a0)
+	ld	a0, 56(sp)
+.Lscan_decimal.29:
+	sub	a0, a0, a7
+	sd	a0, 56(sp)
+	li	a5, 1
+	fmv.d.x	fs1, a5
+	fmv.d.x	fs2, a0
+	blt	a4, a3, .Lscan_decimal.7
+	fmv.d.x	fs0, a7
+	call	refill
+	ld	a3, input_end
+	fmv.x.d	a7, fs0
+	lla	a2, input
+	li	a1, 10
+	li	a6, 46
+	addiw	a5, a0, -48
+	bgeu	a5, a1, .Lscan_decimal.9
+.Lscan_decimal.31:
+	ld	a4, input_next
+	addi	a4, a4, 1
+	sd	a4, input_next, t0
+	ld	a0, 48(sp)
+	li	t0, 120
+	bne	a0, t0, .Lscan_decimal.21
+.Lscan_decimal.32:
+	snez	a5, a5
+	fmv.x.d	a0, fs4
+	or	a5, a0, a5
+	fmv.x.d	a0, fs2
+	addi	a0, a0, 1
+	fmv.d.x	fs4, a5
+	j	.Lscan_decimal.29
+.Lscan_decimal.33:
+	fmv.x.d	a4, fs2
+	fmv.d.x	fs2, a4
+	fmv.d.x	fs3, a5
+	lla	a0, .str.19
+	call	scan_exponent
+	fmv.x.d	a5, fs2
+	add	a5, a5, a0
+	sd	a5, 56(sp)
+	fmv.x.d	a4, fs3
+	bnez	a4, .Lscan_decimal.17
+.Lscan_decimal.34:
+	li	a0, 0
+	ld	ra, 0(sp)
+	addi	sp, sp, 864
+	ret
+.Lscan_decimal.35:
+	li	a4, 40
+	bge	a4, a5, .Lscan_decimal.37
+	li	a0, 2139095040
+	ld	ra, 0(sp)
+	addi	sp, sp, 864
+	ret
+.Lscan_decimal.37:
+	slliw	a4, a5, 2
+	addw	a5, a4, a5
+	slliw	a5, a5, 1
+	slli	a5, a5, 48
+	srai	a5, a5, 48
+	li	a4, -3
+	divw	a5, a5, a4
+	slli	a5, a5, 48
+	srai	s1, a5, 48
+	addi	a1, s1, 40
+	addi	s0, sp, 48
+	addi	a0, sp, 48
+	call	decimal_scale
+	ld	a5, 48(sp)
+	ld	a4, 56(sp)
+	beqz	a5, .Lscan_decimal.42
+	addi	a3, a5, -1
+	add	a3, a3, a4
+	bltz	a3, .Lscan_decimal.54
+	slli	a2, zero, 2
+	add	a2, a2, zero
+	slli	a2, a2, 1
+	sub	a1, a3, a4
+	bgez	a1, .Lscan_decimal.46
+	add	a6, zero, a2
+	addi	a2, a3, -1
+	bgtz	a3, .Lscan_decimal.44
+	j	.Lscan_decimal.53
+.Lscan_decimal.42:
+	li	a3, 0
+	slli	a2, zero, 2
+	add	a2, a2, zero
+	slli	a2, a2, 1
+	neg	a1, a4
+	bgez	a1, .Lscan_decimal.46
+	add	a6, zero, a2
+	addi	a2, zero, -1
+	bgez	zero, .Lscan_decimal.53
+.Lscan_decimal.44:
+	mv	a3, a2
+	slli	a2, a6, 2
+	add	a2, a2, a6
+	slli	a2, a2, 1
+	sub	a1, a3, a4
+	bltz	a1, .Lscan_decimal.52
+.Lscan_decimal.46:
+	bge	a1, a5, .Lscan_decimal.50
+	add	a1, s0, a1
+	lb	a1, 16(a1)
+	andi	a1, a1, 255
+	add	a6, a1, a2
+	addi	a2, a3, -1
+	bgtz	a3, .Lscan_decimal.44
+	addi	a0, sp, 48
+	li	a1, 0
+	call	decimal_any_below
+	andi	a5, a0, 1
+	fmv.x.d	a4, fs4
+	or	a5, a4, a5
+	or	a0, a6, a5
+	li	a5, -40
+	sub	a1, a5, s1
+	call	nearest_float
+	ld	ra, 0(sp)
+	addi	sp, sp, 864
+	ret
+.Lscan_decimal.50:
+	li	a1, 0
+	add	a6, zero, a2
+	addi	a2, a3, -1
+	bgtz	a3, .Lscan_decimal.44
+	addi	a0, sp, 48
+	call	decimal_any_below
+	andi	a5, a0, 1
+	fmv.x.d	a4, fs4
+	or	a5, a4, a5
+	or	a0, a6, a5
+	li	a5, -40
+	sub	a1, a5, s1
+	call	nearest_float
+	ld	ra, 0(sp)
+	addi	sp, sp, 864
+	ret
+.Lscan_decimal.52:
+	add	a6, zero, a2
+	addi	a2, a3, -1
+	bgtz	a3, .Lscan_decimal.44
+.Lscan_decimal.53:
+	addi	a0, sp, 48
+	li	a1, 0
+	call	decimal_any_below
+	andi	a5, a0, 1
+	fmv.x.d	a4, fs4
+	or	a5, a4, a5
+	or	a0, a6, a5
+	li	a5, -40
+	sub	a1, a5, s1
+	call	nearest_float
+	ld	ra, 0(sp)
+	addi	sp, sp, 864
+	ret
+.Lscan_decimal.54:
+	addi	a0, sp, 48
+	li	a1, 0
+	call	decimal_any_below
+	andi	a5, a0, 1
+	fmv.x.d	a4, fs4
+	or	a5, a4, a5
+	or	a0, zero, a5
+	li	a5, -40
+	sub	a1, a5, s1
+	call	nearest_float
+	ld	ra, 0(sp)
+	addi	sp, sp, 864
+	ret
+.Lscan_decimal.55:
+	li	a5, 1
+	sb	a5, scan_failed, t0
+	li	a0, 0
+	ld	ra, 0(sp)
+	addi	sp, sp, 864
+	ret
+	.size	scan_decimal, .-scan_decimal
 	.section	.text.nearest_float,"ax",@progbits
 	.balign	2
 	.type	nearest_float, @function
@@ -5250,8 +8247,26 @@ scan_exponent:
 	addi	sp, sp, 32
 	ret
 	.size	scan_exponent, .-scan_exponent
-	.section	.sdata.timing,"aw",@progbits
+	.section	.sdata..str.5,"aw",@progbits
 	.zero	64
+	.section	.bss..str.5,"aw",@nobits
+	.balign	1
+	.type	.str.5, @object
+.str.5:
+	.zero	1
+	.size	.str.5, .-.str.5
+	.section	.sbss.scan_failed,"aw",@nobits
+	.balign	1
+	.type	scan_failed, @object
+scan_failed:
+	.zero	1
+	.size	scan_failed, .-scan_failed
+	.section	.sbss.output_is_stderr,"aw",@nobits
+	.balign	1
+	.type	output_is_stderr, @object
+output_is_stderr:
+	.zero	1
+	.size	output_is_stderr, .-output_is_stderr
 	.section	.sbss.timing,"aw",@nobits
 	.balign	1
 	.type	timing, @object
@@ -5283,27 +8298,34 @@ input_ended:
 	.ascii	"-"
 	.zero	1
 	.size	.str.1, .-.str.1
-	.section	.rodata..str.12,"a",@progbits
+	.section	.rodata..str.4,"a",@progbits
 	.balign	1
-	.type	.str.12, @object
-.str.12:
+	.type	.str.4, @object
+.str.4:
+	.ascii	"\n"
+	.zero	1
+	.size	.str.4, .-.str.4
+	.section	.rodata..str.17,"a",@progbits
+	.balign	1
+	.type	.str.17, @object
+.str.17:
 	.ascii	"x"
 	.zero	1
-	.size	.str.12, .-.str.12
-	.section	.rodata..str.13,"a",@progbits
+	.size	.str.17, .-.str.17
+	.section	.rodata..str.18,"a",@progbits
 	.balign	1
-	.type	.str.13, @object
-.str.13:
+	.type	.str.18, @object
+.str.18:
 	.ascii	"p"
 	.zero	1
-	.size	.str.13, .-.str.13
-	.section	.rodata..str.14,"a",@progbits
+	.size	.str.18, .-.str.18
+	.section	.rodata..str.19,"a",@progbits
 	.balign	1
-	.type	.str.14, @object
-.str.14:
+	.type	.str.19, @object
+.str.19:
 	.ascii	"e"
 	.zero	1
-	.size	.str.14, .-.str.14
+	.size	.str.19, .-.str.19
 	.section	.rodata..str.2,"a",@progbits
 	.balign	1
 	.type	.str.2, @object
@@ -5311,61 +8333,68 @@ input_ended:
 	.ascii	": "
 	.zero	1
 	.size	.str.2, .-.str.2
-	.section	.rodata..str.7,"a",@progbits
+	.section	.rodata..str.11,"a",@progbits
 	.balign	1
-	.type	.str.7, @object
-.str.7:
+	.type	.str.11, @object
+.str.11:
 	.ascii	"H-"
 	.zero	1
-	.size	.str.7, .-.str.7
-	.section	.rodata..str.8,"a",@progbits
+	.size	.str.11, .-.str.11
+	.section	.rodata..str.12,"a",@progbits
 	.balign	1
-	.type	.str.8, @object
-.str.8:
+	.type	.str.12, @object
+.str.12:
 	.ascii	"M-"
 	.zero	1
-	.size	.str.8, .-.str.8
+	.size	.str.12, .-.str.12
+	.section	.rodata..str.13,"a",@progbits
+	.balign	1
+	.type	.str.13, @object
+.str.13:
+	.ascii	"S-"
+	.zero	1
+	.size	.str.13, .-.str.13
 	.section	.rodata..str.9,"a",@progbits
 	.balign	1
 	.type	.str.9, @object
 .str.9:
-	.ascii	"S-"
+	.ascii	"nan"
 	.zero	1
 	.size	.str.9, .-.str.9
+	.section	.rodata..str.10,"a",@progbits
+	.balign	1
+	.type	.str.10, @object
+.str.10:
+	.ascii	"inf"
+	.zero	1
+	.size	.str.10, .-.str.10
 	.section	.sbss.started_line,"aw",@nobits
 	.balign	4
 	.type	started_line, @object
 started_line:
 	.zero	4
 	.size	started_line, .-started_line
-	.section	.rodata..str.5,"a",@progbits
+	.section	.rodata..str.14,"a",@progbits
 	.balign	1
-	.type	.str.5, @object
-.str.5:
-	.ascii	"nan"
-	.zero	1
-	.size	.str.5, .-.str.5
-	.section	.rodata..str.6,"a",@progbits
-	.balign	1
-	.type	.str.6, @object
-.str.6:
-	.ascii	"inf"
-	.zero	1
-	.size	.str.6, .-.str.6
-	.section	.rodata..str.10,"a",@progbits
-	.balign	1
-	.type	.str.10, @object
-.str.10:
+	.type	.str.14, @object
+.str.14:
 	.ascii	"us\n"
 	.zero	1
-	.size	.str.10, .-.str.10
-	.section	.rodata..str.11,"a",@progbits
+	.size	.str.14, .-.str.14
+	.section	.rodata..str.7,"a",@progbits
 	.balign	1
-	.type	.str.11, @object
-.str.11:
+	.type	.str.7, @object
+.str.7:
+	.ascii	"(nil)"
+	.zero	1
+	.size	.str.7, .-.str.7
+	.section	.rodata..str.16,"a",@progbits
+	.balign	1
+	.type	.str.16, @object
+.str.16:
 	.ascii	"inity"
 	.zero	1
-	.size	.str.11, .-.str.11
+	.size	.str.16, .-.str.16
 	.section	.rodata..str,"a",@progbits
 	.balign	1
 	.type	.str, @object
@@ -5373,25 +8402,13 @@ started_line:
 	.ascii	"Timer@"
 	.zero	1
 	.size	.str, .-.str
-	.section	.rodata..str.4,"a",@progbits
+	.section	.rodata..str.8,"a",@progbits
 	.balign	1
-	.type	.str.4, @object
-.str.4:
+	.type	.str.8, @object
+.str.8:
 	.ascii	"(null)"
 	.zero	1
-	.size	.str.4, .-.str.4
-	.section	.sbss.started_at,"aw",@nobits
-	.balign	8
-	.type	started_at, @object
-started_at:
-	.zero	8
-	.size	started_at, .-started_at
-	.section	.sbss.total_nanoseconds,"aw",@nobits
-	.balign	8
-	.type	total_nanoseconds, @object
-total_nanoseconds:
-	.zero	8
-	.size	total_nanoseconds, .-total_nanoseconds
+	.size	.str.8, .-.str.8
 	.section	.sbss.timer_count,"aw",@nobits
 	.balign	8
 	.type	timer_count, @object
@@ -5405,24 +8422,110 @@ timer_count:
 	.ascii	"TOTAL: "
 	.zero	1
 	.size	.str.3, .-.str.3
-	.section	.sbss.output_end,"aw",@nobits
+	.section	.sbss.total_nanoseconds,"aw",@nobits
 	.balign	8
-	.type	output_end, @object
-output_end:
+	.type	total_nanoseconds, @object
+total_nanoseconds:
 	.zero	8
-	.size	output_end, .-output_end
+	.size	total_nanoseconds, .-total_nanoseconds
+	.section	.sdata.stdin,"aw",@progbits
+	.weak	stdin
+	.balign	8
+	.type	stdin, @object
+stdin:
+	.quad	descriptors
+	.size	stdin, .-stdin
+	.section	.sdata.stdout,"aw",@progbits
+	.weak	stdout
+	.balign	8
+	.type	stdout, @object
+stdout:
+	.quad	descriptors+4
+	.size	stdout, .-stdout
+	.section	.sdata.stderr,"aw",@progbits
+	.weak	stderr
+	.balign	8
+	.type	stderr, @object
+stderr:
+	.quad	descriptors+8
+	.size	stderr, .-stderr
 	.section	.sbss.input_next,"aw",@nobits
 	.balign	8
 	.type	input_next, @object
 input_next:
 	.zero	8
 	.size	input_next, .-input_next
+	.section	.sdata.__stack_chk_guard,"aw",@progbits
+	.weak	__stack_chk_guard
+	.balign	8
+	.type	__stack_chk_guard, @object
+__stack_chk_guard:
+	.quad	6014965604819759872
+	.size	__stack_chk_guard, .-__stack_chk_guard
+	.section	.sbss.output_end,"aw",@nobits
+	.balign	8
+	.type	output_end, @object
+output_end:
+	.zero	8
+	.size	output_end, .-output_end
+	.section	.sbss.output_flushed,"aw",@nobits
+	.balign	8
+	.type	output_flushed, @object
+output_flushed:
+	.zero	8
+	.size	output_flushed, .-output_flushed
+	.section	.sbss.started_at,"aw",@nobits
+	.balign	8
+	.type	started_at, @object
+started_at:
+	.zero	8
+	.size	started_at, .-started_at
 	.section	.sbss.input_end,"aw",@nobits
 	.balign	8
 	.type	input_end, @object
 input_end:
 	.zero	8
 	.size	input_end, .-input_end
+	.section	.sbss.heap_end,"aw",@nobits
+	.balign	8
+	.type	heap_end, @object
+heap_end:
+	.zero	8
+	.size	heap_end, .-heap_end
+	.section	.sbss.heap_next,"aw",@nobits
+	.balign	8
+	.type	heap_next, @object
+heap_next:
+	.zero	8
+	.size	heap_next, .-heap_next
+	.section	.rodata.descriptors,"a",@progbits
+	.balign	8
+	.type	descriptors, @object
+descriptors:
+	.zero	4
+	.word	1
+	.word	2
+	.size	descriptors, .-descriptors
+	.section	.rodata..str.6,"a",@progbits
+	.balign	8
+	.type	.str.6, @object
+.str.6:
+	.ascii	"*** stack smashing detected ***: terminated\n"
+	.zero	1
+	.size	.str.6, .-.str.6
+	.section	.rodata..str.15,"a",@progbits
+	.balign	8
+	.type	.str.15, @object
+.str.15:
+	.ascii	"scanf: the SysY runtime reads only %d, %u, %c, %s and, into a float, %a, %e, %f and %g\n"
+	.zero	1
+	.size	.str.15, .-.str.15
+	.section	.sbss.free_blocks,"aw",@nobits
+	.balign	8
+	.type	free_blocks, @object
+free_blocks:
+	.zero	512
+	.size	free_blocks, .-free_blocks
 	.section	.bss.timers,"aw",@nobits
 	.balign	8
 	.type	timers, @object
@@ -5439,7 +8542,7 @@ output:
 	.balign	8
 	.type	input, @object
 input:
-	.zero	65536
+	.zero	65537
 	.size	input, .-input
 	.bss
 	.section	.note.GNU-stack,"",@progbits
@@ -5452,6 +8555,7 @@ input:
 	.equ STACK_SIZE, 1 << 30
 	.equ SMALLEST_STACK, 16 << 20
 	.equ GUARD_SIZE, 1 << 20
+	.equ HEADROOM, 1 << 16
 
 	.macro function name
 	.section .text.\name, "ax", @progbits
@@ -5495,6 +8599,9 @@ input:
 	ecall
 
 .Lconstruct:
+	# Under a C library there is memory above the sp that main gets, and some compilers' code uses it.
+	li t0, HEADROOM
+	sub sp, sp, t0
 	lla s1, __init_array_start
 	lla s2, __init_array_end
 .Lnext_constructor:
@@ -5508,7 +8615,14 @@ input:
 	ld a0, 0(s0)
 	addi a1, s0, 8
 	call main
+	tail __sysy_exit
+	.size _start, . - _start
 
+	function exit
+	tail __sysy_exit
+	.size exit, . - exit
+
+	function __sysy_exit
 	mv s0, a0
 	lla s1, __fini_array_start
 	lla s2, __fini_array_end
@@ -5526,29 +8640,39 @@ input:
 	mv a0, s0
 	li a7, SYS_exit_group
 	ecall
-	.size _start, . - _start
+	.size __sysy_exit, . - __sysy_exit
 
 # long __sysy_system_call(long a, long b, long c, long d, long number)
 	function __sysy_system_call
 	mv a7, a4
+	li a5, 0 # the offset of mmap
 	ecall
 	ret
 	.size __sysy_system_call, . - __sysy_system_call
 
 # Variable arguments, doubles too, arrive in a1 to a7 and then on the stack.
 # Storing the registers just below the rest makes one array of them.
-	function putf
+	.macro variadic name, body, fixed
+	function \name
 	addi sp, sp, -64
 	sd ra, 0(sp)
 	.irp n, 1, 2, 3, 4, 5, 6, 7
 	sd a\n, 8 * \n(sp)
 	.endr
-	addi a1, sp, 8
-	call __sysy_format
+	addi a\fixed, sp, 8 * \fixed
+	call \body
 	ld ra, 0(sp)
 	addi sp, sp, 64
 	ret
-	.size putf, . - putf
+	.size \name, . - \name
+	.endm
+
+	variadic putf, __sysy_format, 1
+	variadic printf, __sysy_printf, 1
+	variadic fprintf, __sysy_fprintf, 2
+	variadic scanf, __sysy_scanf, 1
+	variadic __isoc99_scanf, __sysy_scanf, 1
+	variadic __isoc23_scanf, __sysy_scanf, 1
 
 # Hooks that a program with counters replaces.
 	.irp hook, __sysy_write_counters, __sysy_timer_started, __sysy_timer_stopped

@@ -156,7 +156,7 @@ static NOINLINE long parse_count(struct call *c) {
 }
 
 // Reads what stands between a % and its letter.
-static void parse_field(struct call *c, struct field *f) {
+static NOINLINE void parse_field(struct call *c, struct field *f) {
   reset_field(f);
   for (;; c->format++) {
     char flag = *c->format;
@@ -187,6 +187,11 @@ static bool format_argument(struct field *f, int letter, const uint64_t *argumen
   case 'u': case 'o': case 'x': case 'X':
     format_integer(f, *argument, letter == 'u' ? 10 : letter == 'o' ? 8 : 16, false);
     return true;
+  case 'p':
+    if (!*argument) return f->zeros = false, format_text(f, "(nil)", 5), true;
+    f->bits = 64, f->alternate = true;
+    format_integer(f, *argument, 16, false);
+    return true;
   case 'c':
     f->zeros = false;
     format_text(f, (const char *)argument, 1);
@@ -209,8 +214,7 @@ static bool format_argument(struct field *f, int letter, const uint64_t *argumen
   return false;
 }
 
-// The body of putf.
-void __sysy_format(const char *format, const uint64_t *arguments) {
+static NOINLINE void put_formatted(const char *format, const uint64_t *arguments) {
   struct call c = {format, arguments};
   while (*c.format) {
     const char *start = c.format++;
@@ -223,3 +227,6 @@ void __sysy_format(const char *format, const uint64_t *arguments) {
     while (start < c.format) put_byte(*start++);
   }
 }
+
+// The body of putf.
+void __sysy_format(const char *format, const uint64_t *arguments) { put_formatted(format, arguments); }

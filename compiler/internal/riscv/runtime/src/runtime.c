@@ -11,34 +11,52 @@
 #include "format.h"
 #include "timer.h"
 #include "support.h"
+#include "libc.h"
 
 int getch(void) { return (unsigned char)take_byte(); }
 int getint(void) { return scan_int(); }
 float getfloat(void) { return scan_float(); }
 
+// As under scanf, an element that cannot be read keeps its value.
 int getarray(int *array) {
   int count = scan_int();
-  for (int i = 0; i < count; i++) array[i] = scan_int();
+  for (int i = 0; i < count; i++) {
+    scan_failed = false;
+    int value = scan_int();
+    if (!scan_failed) array[i] = value;
+  }
   return count;
 }
 
 int getfarray(float *array) {
   int count = scan_int();
-  for (int i = 0; i < count; i++) array[i] = scan_float();
+  for (int i = 0; i < count; i++) {
+    scan_failed = false;
+    float value = scan_float();
+    if (!scan_failed) array[i] = value;
+  }
   return count;
 }
 
+// Other compilers do not always extend an argument's sign, and printf reads only the low 32 bits.
+static int extended(int value) {
+  __asm__("sext.w %0, %1" : "=r"(value) : "r"(value));
+  return value;
+}
+
 void putch(int byte) { put_byte(byte); }
-void putint(int value) { put_int(value); }
+void putint(int value) { put_int(extended(value)); }
 void putfloat(float value) { put_float(value); }
 
 void putarray(int count, const int *array) {
+  count = extended(count);
   put_int(count), put_byte(':');
   for (int i = 0; i < count; i++) put_byte(' '), put_int(array[i]);
   put_byte('\n');
 }
 
 void putfarray(int count, const float *array) {
+  count = extended(count);
   put_int(count), put_byte(':');
   for (int i = 0; i < count; i++) put_byte(' '), put_float(array[i]);
   put_byte('\n');

@@ -14,12 +14,25 @@ static bool take_sign(int byte) {
   return byte == '-';
 }
 
-static NOINLINE int scan_int(void) {
+// Set by a read that finds no number, which then gives 0.
+static bool scan_failed;
+
+// A number beyond 64 bits saturates, as in strtol.
+static inline __attribute__((always_inline)) long scan_long(void) {
   bool negative = take_sign(skip_blanks());
-  unsigned value = 0;
-  for (int byte; is_digit(byte = peek_byte()); input_next++) value = value * 10 + (byte - '0');
+  if (!is_digit(peek_byte())) return scan_failed = true, 0;
+  uint64_t value = 0;
+  do {
+    const unsigned char *next = input + input_next;
+    for (uint64_t digit; (digit = *next - (uint64_t)'0') < 10; next++)
+      value = (value > INT64_MAX / 10 ? INT64_MAX / 10 + 1 : value) * 10 + digit;
+    input_next = next - input;
+  } while (input_next == input_end && refill() != END);
+  if (value > INT64_MAX) return negative ? INT64_MIN : INT64_MAX;
   return negative ? -value : value;
 }
+
+static NOINLINE int scan_int(void) { return scan_long(); }
 
 // Takes as much of the lower-case word as comes next, in either case. Returns whether all of it did.
 static NOINLINE bool take_word(const char *word) {
@@ -77,7 +90,7 @@ static uint32_t scan_hexadecimal(void) {
   return nearest_float(significand, exponent + scan_exponent("p"));
 }
 
-static uint32_t scan_decimal(void) {
+static NOINLINE uint32_t scan_decimal(bool any_digit) {
   enum { KEPT = 120 }; // more than any value halfway between two floats has
   struct decimal d;
   d.count = d.exponent = 0;
@@ -85,8 +98,9 @@ static uint32_t scan_decimal(void) {
   for (int digit; (digit = take_digit(10, &after_point)) >= 0;) {
     if (d.count == KEPT) inexact |= digit != 0, d.exponent++;
     else if (d.count || digit) d.digits[d.count++] = digit;
-    d.exponent -= after_point;
+    d.exponent -= after_point, any_digit = true;
   }
+  if (!any_digit) return scan_failed = true, 0;
   for (long low = 0, high = d.count - 1; low < high; low++, high--) {
     unsigned char digit = d.digits[low];
     d.digits[low] = d.digits[high], d.digits[high] = digit;
@@ -109,13 +123,13 @@ static NOINLINE float scan_float(void) {
   switch (peek_byte()) {
   case 'i':
   case 'I':
-    if (!take_word("inf")) return 0;
+    if (!take_word("inf")) return scan_failed = true, 0;
     take_word("inity");
     bits = FLOAT_INFINITY;
     break;
   case 'n':
   case 'N':
-    if (!take_word("nan")) return 0;
+    if (!take_word("nan")) return scan_failed = true, 0;
     bits = FLOAT_NAN;
     break;
   case '0':
@@ -124,9 +138,10 @@ static NOINLINE float scan_float(void) {
       bits = scan_hexadecimal();
       break;
     }
-    __attribute__((fallthrough));
+    bits = scan_decimal(true);
+    break;
   default:
-    bits = scan_decimal();
+    bits = scan_decimal(false);
   }
   return (union { uint32_t bits; float value; }){bits | (uint32_t)negative << 31}.value;
 }

@@ -7,6 +7,7 @@
 	.equ STACK_SIZE, 1 << 30
 	.equ SMALLEST_STACK, 16 << 20
 	.equ GUARD_SIZE, 1 << 20
+	.equ HEADROOM, 1 << 16
 
 	.macro function name
 	.section .text.\name, "ax", @progbits
@@ -50,6 +51,9 @@
 	ecall
 
 .Lconstruct:
+	# Under a C library there is memory above the sp that main gets, and some compilers' code uses it.
+	li t0, HEADROOM
+	sub sp, sp, t0
 	lla s1, __init_array_start
 	lla s2, __init_array_end
 .Lnext_constructor:
@@ -63,7 +67,14 @@
 	ld a0, 0(s0)
 	addi a1, s0, 8
 	call main
+	tail __sysy_exit
+	.size _start, . - _start
 
+	function exit
+	tail __sysy_exit
+	.size exit, . - exit
+
+	function __sysy_exit
 	mv s0, a0
 	lla s1, __fini_array_start
 	lla s2, __fini_array_end
@@ -81,29 +92,39 @@
 	mv a0, s0
 	li a7, SYS_exit_group
 	ecall
-	.size _start, . - _start
+	.size __sysy_exit, . - __sysy_exit
 
 # long __sysy_system_call(long a, long b, long c, long d, long number)
 	function __sysy_system_call
 	mv a7, a4
+	li a5, 0 # the offset of mmap
 	ecall
 	ret
 	.size __sysy_system_call, . - __sysy_system_call
 
 # Variable arguments, doubles too, arrive in a1 to a7 and then on the stack.
 # Storing the registers just below the rest makes one array of them.
-	function putf
+	.macro variadic name, body, fixed
+	function \name
 	addi sp, sp, -64
 	sd ra, 0(sp)
 	.irp n, 1, 2, 3, 4, 5, 6, 7
 	sd a\n, 8 * \n(sp)
 	.endr
-	addi a1, sp, 8
-	call __sysy_format
+	addi a\fixed, sp, 8 * \fixed
+	call \body
 	ld ra, 0(sp)
 	addi sp, sp, 64
 	ret
-	.size putf, . - putf
+	.size \name, . - \name
+	.endm
+
+	variadic putf, __sysy_format, 1
+	variadic printf, __sysy_printf, 1
+	variadic fprintf, __sysy_fprintf, 2
+	variadic scanf, __sysy_scanf, 1
+	variadic __isoc99_scanf, __sysy_scanf, 1
+	variadic __isoc23_scanf, __sysy_scanf, 1
 
 # Hooks that a program with counters replaces.
 	.irp hook, __sysy_write_counters, __sysy_timer_started, __sysy_timer_stopped

@@ -1,16 +1,19 @@
 // Buffered standard input and output.
 #define NOINLINE __attribute__((noinline))
+#define UNUSED __attribute__((unused))
 
 long __sysy_system_call(long a, long b, long c, long d, long number);
 
-enum { SYS_IOCTL = 29, SYS_READ = 63, SYS_WRITE = 64, SYS_PPOLL = 73, SYS_CLOCK_GETTIME = 113 };
+enum { SYS_IOCTL = 29, SYS_READ = 63, SYS_WRITE = 64, SYS_PPOLL = 73, SYS_EXIT_GROUP = 94 };
+enum { SYS_CLOCK_GETTIME = 113, SYS_KILL = 129, SYS_GETPID = 172, SYS_MMAP = 222 };
 enum { EINTR = 4, EAGAIN = 11, POLLIN = 1, POLLOUT = 4, TCGETS = 0x5401 };
 enum { STDIN, STDOUT, STDERR };
 enum { END = -1, BUFFER_SIZE = 1 << 16 };
 
-static unsigned char input[BUFFER_SIZE], output[BUFFER_SIZE];
-static long input_next, input_end, output_end;
-static bool input_ended, output_checked, output_is_file;
+// A zero follows the input, so that a loop over digits needs no other test for its end.
+static unsigned char input[BUFFER_SIZE + 1], output[BUFFER_SIZE];
+static long input_next, input_end, output_end, output_flushed;
+static bool input_ended, output_checked, output_is_file, output_is_stderr;
 
 // Reads or writes, and waits if the descriptor does not block by itself.
 static NOINLINE long transfer(long call, int file, unsigned char *bytes, long size) {
@@ -24,10 +27,10 @@ static NOINLINE long transfer(long call, int file, unsigned char *bytes, long si
 
 static NOINLINE void flush(void) {
   for (long start = 0, done; start < output_end; start += done) {
-    done = transfer(SYS_WRITE, STDOUT, output + start, output_end - start);
+    done = transfer(SYS_WRITE, STDOUT + output_is_stderr, output + start, output_end - start);
     if (done <= 0) break;
   }
-  output_end = 0;
+  output_flushed += output_end, output_end = 0;
 }
 
 void __sysy_flush(void) { flush(); }
@@ -74,7 +77,7 @@ static NOINLINE int refill(void) {
     input_ended = true;
     return END;
   }
-  input_next = 0, input_end = size;
+  input_next = 0, input_end = size, input[size] = 0;
   return input[0];
 }
 

@@ -2,7 +2,7 @@
 typedef uint64_t __attribute__((may_alias)) word;
 typedef uint32_t __attribute__((may_alias)) half_word;
 
-void *memset(void *destination, int byte, size_t size) {
+static inline __attribute__((always_inline)) void *fill(void *destination, int byte, size_t size) {
   unsigned char *to = destination, *end = to + size;
   word pattern = (unsigned char)byte * 0x0101010101010101ul;
   while (to < end && (uintptr_t)to % 8) *to++ = byte;
@@ -15,6 +15,8 @@ void *memset(void *destination, int byte, size_t size) {
   while (to < end) *to++ = byte;
   return destination;
 }
+
+void *memset(void *destination, int byte, size_t size) { return fill(destination, byte, size); }
 
 static NOINLINE void *copy_upwards(void *destination, const unsigned char *from, size_t size) {
   unsigned char *to = destination, *end = to + size;

@@ -2,7 +2,8 @@
 void __sysy_timer_started(void), __sysy_timer_stopped(void);
 
 // Pairs beyond this many appear only in the total.
-enum { MAX_TIMERS = 1024, CLOCK_MONOTONIC = 1 };
+enum { MAX_TIMERS = 1024 };
+enum { CLOCK_REALTIME, CLOCK_MONOTONIC, CLOCK_PROCESS_CPUTIME_ID };
 
 static struct timer {
   int start_line, stop_line;
@@ -12,27 +13,34 @@ static long timer_count, total_nanoseconds, started_at;
 static int started_line;
 static bool timing;
 
-static long now(void) {
+static long now(long clock) {
   long time[2];
-  __sysy_system_call(CLOCK_MONOTONIC, (long)time, 0, 0, SYS_CLOCK_GETTIME);
+  __sysy_system_call(clock, (long)time, 0, 0, SYS_CLOCK_GETTIME);
   return time[0] * 1000000000 + time[1];
 }
 
-void _sysy_starttime(int line) {
+static void start_timer(int line) {
   timing = true, started_line = line;
-  started_at = now();
+  started_at = now(CLOCK_MONOTONIC);
   __sysy_timer_started();
 }
 
-void _sysy_stoptime(int line) {
+static void stop_timer(int line) {
   if (!timing) return;
   __sysy_timer_stopped();
-  long elapsed = now() - started_at;
+  long elapsed = now(CLOCK_MONOTONIC) - started_at;
   timing = false, total_nanoseconds += elapsed;
   if (timer_count == MAX_TIMERS) return;
   struct timer *timer = &timers[timer_count++];
   timer->start_line = started_line, timer->stop_line = line, timer->nanoseconds = elapsed;
 }
+
+void _sysy_starttime(int line) { start_timer(line); }
+void _sysy_stoptime(int line) { stop_timer(line); }
+
+// Some courses' runtimes have these as functions, where the contest's has macros.
+void starttime(void) { start_timer(0); }
+void stoptime(void) { stop_timer(0); }
 
 // Writes the label, then the digit of value for power and those after it. Leading zeros above
 // padded are overwritten rather than branched round, so that every value takes the same steps.

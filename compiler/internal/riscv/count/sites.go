@@ -26,8 +26,8 @@ type layout [][]site
 
 const sitePrefix = "count.site."
 
-// survey links the units as they are, with a sized symbol round every instruction to find it again.
-func survey(units []*asm.Unit) (layout, error) {
+// locateSites links the units as they are, with a sized symbol round every instruction to find it again.
+func locateSites(units []*asm.Unit) (layout, error) {
 	sites := make(layout, len(units))
 	marked := make([]*asm.Unit, len(units))
 	for u, unit := range units {
