@@ -20,7 +20,7 @@ type program struct {
 	source, stdin, expected string
 }
 
-func newProgram(t *testing.T, source string) program {
+func newProgram(t testing.TB, source string) program {
 	stem := strings.TrimSuffix(source, ".sy")
 	p := program{source, stem + ".in", tooltest.Read(t, stem+".out")}
 	if _, err := os.Stat(p.stdin); err != nil {
@@ -30,7 +30,7 @@ func newProgram(t *testing.T, source string) program {
 }
 
 // benchmarks returns the project's own programs, or two of them for a quick check.
-func benchmarks(t *testing.T) []string {
+func benchmarks(t testing.TB) []string {
 	sources, err := filepath.Glob("../../benchmarks/*.sy")
 	if err != nil || len(sources) < 2 {
 		t.Fatalf("no benchmarks: %v", err)
@@ -60,7 +60,7 @@ func forEachProgram(t *testing.T, folders []string, test func(*testing.T, progra
 
 // run checks what the command prints and returns, whatever the spacing, and gives its standard error and
 // processor time. The input is a file, as under Bazel: a pipe splits it by chance, which changes the counts.
-func (p program) run(t *testing.T, what, name string, args ...string) (stderr string, spent time.Duration) {
+func (p program) run(t testing.TB, what, name string, args ...string) (stderr string, spent time.Duration) {
 	t.Helper()
 	stdin, err := os.Open(p.stdin)
 	if err != nil {
@@ -81,7 +81,7 @@ func (p program) run(t *testing.T, what, name string, args ...string) (stderr st
 }
 
 // step runs a tool, and returns the path of its output, which is called name.
-func step(t *testing.T, name, tool string, args ...string) string {
+func step(t testing.TB, name, tool string, args ...string) string {
 	t.Helper()
 	return tooltest.Temp(t, name, tooltest.Build(t, tool, args...))
 }
@@ -92,13 +92,13 @@ type countedProgram struct {
 	executable, mapPath string
 }
 
-func (p program) withCounters(t *testing.T, inputs ...string) countedProgram {
+func (p program) withCounters(t testing.TB, inputs ...string) countedProgram {
 	mapPath := filepath.Join(t.TempDir(), "map.json")
 	return countedProgram{p, step(t, "x", tooltest.Sysy(t), append([]string{"-w", "-count=" + mapPath}, inputs...)...), mapPath}
 }
 
 // count runs the program, and returns its counters file and its processor time.
-func (c countedProgram) count(t *testing.T) (dump []byte, spent time.Duration) {
+func (c countedProgram) count(t testing.TB) (dump []byte, spent time.Duration) {
 	path := filepath.Join(t.TempDir(), "counts")
 	_, spent = c.run(t, "with counters", tooltest.Qemu, "-E", counters.Variable+"="+path, c.executable)
 	return []byte(tooltest.Read(t, path)), spent

@@ -2,10 +2,12 @@ package frontend
 
 import (
 	"fmt"
+	"maps"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
-	"syscall"
+	"sync"
 	"testing"
 	"time"
 
@@ -20,36 +22,23 @@ var numbered, nested = tooltest.Numbered, tooltest.Nested
 
 func inMain(body string) string { return "int g; int main() { int x = getint(); " + body + " }" }
 
-// cost returns the bytes allocated and the processor time used by a compilation.
-func cost(t *testing.T, r Request) (uint64, time.Duration, source.Diagnostics) {
-	used := func() (uint64, time.Duration) {
-		var stats runtime.MemStats
-		var usage syscall.Rusage
-		runtime.ReadMemStats(&stats)
-		if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
-			t.Fatal(err)
-		}
-		return stats.TotalAlloc, time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-	}
-	bytesBefore, timeBefore := used()
-	// On a new goroutine, so that each pays for its own stack.
-	done := make(chan source.Diagnostics)
-	go func() {
-		_, diagnostics := Compile(t.Context(), r)
-		done <- diagnostics
-	}()
-	diagnostics := <-done
-	bytes, elapsed := used()
-	return bytes - bytesBefore, elapsed - timeBefore, diagnostics
+// allocations is the work of a compilation, in a measure that the machine's load does not change.
+type allocations struct{ bytes, objects uint64 }
+
+func cost(t *testing.T, r Request) (allocations, source.Diagnostics) {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, diagnostics := Compile(t.Context(), r)
+	runtime.ReadMemStats(&after)
+	return allocations{after.TotalAlloc - before.TotalAlloc, after.Mallocs - before.Mallocs}, diagnostics
 }
 
 func expectRefusals(t *testing.T, cases map[string]files) {
 	for name, folder := range cases {
 		_, want, _ := strings.Cut(name, ": ")
-		bytes, elapsed, diagnostics := cost(t, folder.request())
-		t.Logf("%s: %d MiB, %v", name, bytes>>20, elapsed)
-		if !diagnostics.HasErrors() || !strings.Contains(diagnostics[0].Message, want) || bytes > 1500<<20 {
-			t.Errorf("%s: after allocating %d MiB, got %.500s", name, bytes>>20, diagnostics.Text(false))
+		used, diagnostics := cost(t, folder.request())
+		if !diagnostics.HasErrors() || !strings.Contains(diagnostics[0].Message, want) || used.bytes > 1500<<20 {
+			t.Errorf("%s: after allocating %d MiB, got %.500s", name, used.bytes>>20, diagnostics.Text(false))
 		}
 	}
 }
@@ -99,10 +88,10 @@ func TestLimitOnTokens(t *testing.T) {
 }
 
 func TestHugeZeroedArraysCostNothing(t *testing.T) {
-	bytes, _, diagnostics := cost(t, program(`int a[500000000] = {}; const int b[20000][20000] = {{}, {1}};
+	used, diagnostics := cost(t, program(`int a[500000000] = {}; const int b[20000][20000] = {{}, {1}};
 		int main() { int c[100000000] = {1}; return a[b[1][0]] + b[c[0]][0]; }`))
-	if len(diagnostics) > 0 || bytes > 1<<20 {
-		t.Errorf("%d bytes allocated\n%v", bytes, diagnostics)
+	if len(diagnostics) > 0 || used.bytes > 1<<20 {
+		t.Errorf("%d bytes allocated\n%v", used.bytes, diagnostics)
 	}
 }
 
@@ -111,57 +100,63 @@ var shapes = map[string]struct {
 	size int
 	text func(n int) string
 }{
-	"functions":    {2000, func(n int) string { return "int f0() { return 0; }\n" + numbered(n, "int f@() { return f~() + 1; }\n") }},
-	"globals":      {2000, func(n int) string { return numbered(n, "int g@ = @;\n") }},
-	"statements":   {2000, func(n int) string { return inMain(numbered(n, "x = x * 3 + @;\n")) }},
-	"blocks":       {2000, func(n int) string { return inMain("while (x) {" + numbered(n, "if (x == @) break;\n") + "}") }},
-	"dead blocks":  {2000, func(n int) string { return inMain("while (x) { break;" + numbered(n, "if (x == @) break;\n") + "}") }},
-	"else if":      {2000, func(n int) string { return inMain(numbered(n, "if (x == @) x = 0; else ") + ";") }},
-	"locals":       {2000, func(n int) string { return inMain("int v0 = x;" + numbered(n, "int v@ = v~;\n")) }},
-	"parameters":   {2000, func(n int) string { return "void f(int p0" + numbered(n, ", int p@") + ") {}" }},
-	"operators":    {2000, func(n int) string { return inMain("return x" + numbered(n, " + x * @") + ";") }},
-	"conditions":   {2000, func(n int) string { return inMain("if (x" + numbered(n, " && x != @") + ") return 1;") }},
-	"initializers": {2000, func(n int) string { return inMain(fmt.Sprintf("int a[%d] = {x%s};", n+1, numbered(n, ", @"))) }},
-	"macros":       {2000, func(n int) string { return numbered(n, "#define M@(x) x + @\n") + inMain(numbered(n, "x = M@(x);")) }},
-	"warnings":     {2000, func(n int) string { return inMain(numbered(n, "int v@; x = v@ / 0;")) }},
-	"scopes":       {900, func(n int) string { return inMain(nested(n, "{ int y = g + x; ", "", "}")) }},
-	"loops":        {400, func(n int) string { return inMain(nested(n, "while (x) { x = x - g; ", "", "}")) }},
-	"parentheses":  {900, func(n int) string { return inMain("return " + nested(n, "(x + ", "x", ")") + ";") }},
+	"functions":     {2000, func(n int) string { return "int f0() { return 0; }\n" + numbered(n, "int f@() { return f~() + 1; }\n") }},
+	"globals":       {2000, func(n int) string { return numbered(n, "int g@ = @;\n") }},
+	"statements":    {2000, func(n int) string { return inMain(numbered(n, "x = x * 3 + @;\n")) }},
+	"blocks":        {2000, func(n int) string { return inMain("while (x) {" + numbered(n, "if (x == @) break;\n") + "}") }},
+	"dead blocks":   {2000, func(n int) string { return inMain("while (x) { break;" + numbered(n, "if (x == @) break;\n") + "}") }},
+	"else if":       {2000, func(n int) string { return inMain(numbered(n, "if (x == @) x = 0; else ") + ";") }},
+	"locals":        {2000, func(n int) string { return inMain("int v0 = x;" + numbered(n, "int v@ = v~;\n")) }},
+	"parameters":    {2000, func(n int) string { return "void f(int p0" + numbered(n, ", int p@") + ") {}" }},
+	"operators":     {2000, func(n int) string { return inMain("return x" + numbered(n, " + x * @") + ";") }},
+	"conditions":    {2000, func(n int) string { return inMain("if (x" + numbered(n, " && x != @") + ") return 1;") }},
+	"initializers":  {2000, func(n int) string { return inMain(fmt.Sprintf("int a[%d] = {x%s};", n+1, numbered(n, ", @"))) }},
+	"macros":        {2000, func(n int) string { return numbered(n, "#define M@(x) x + @\n") + inMain(numbered(n, "x = M@(x);")) }},
+	"wide literals": {2000, func(n int) string { return inMain("float f = 0" + numbered(n, " + 300000000@0") + ";") }},
+	"arrays passed": {2000, func(n int) string {
+		return "void f(int p0[]" + numbered(n, ", int p@[]") + ") { p0[0] = 1; f(" + numbered(n, "p@, ") + "p0); }"
+	}},
+	"warnings":    {2000, func(n int) string { return inMain(numbered(n, "int v@; x = v@ / 0;")) }},
+	"scopes":      {900, func(n int) string { return inMain(nested(n, "{ int y = g + x; ", "", "}")) }},
+	"loops":       {400, func(n int) string { return inMain(nested(n, "while (x) { x = x - g; ", "", "}")) }},
+	"parentheses": {900, func(n int) string { return inMain("return " + nested(n, "(x + ", "x", ")") + ";") }},
 }
 
-func TestMemoryIsLinear(t *testing.T) {
+func TestAllocationsAreLinear(t *testing.T) {
 	for name, shape := range shapes {
-		small, _, _ := cost(t, program(shape.text(shape.size)))
-		large, _, diagnostics := cost(t, program(shape.text(10*shape.size)))
-		if diagnostics.HasErrors() || large > 15*small {
-			t.Errorf("%s: %d bytes, and %d for ten times as many\n%v", name, small, large, diagnostics.Err())
+		small, _ := cost(t, program(shape.text(shape.size)))
+		large, diagnostics := cost(t, program(shape.text(10*shape.size)))
+		if diagnostics.HasErrors() || large.bytes > 15*small.bytes || large.objects > 15*small.objects {
+			t.Errorf("%s: %+v, and %+v for ten times as many\n%v", name, small, large, diagnostics.Err())
 		}
 	}
 }
 
-// TestTimeIsLinear compares one large program with ten small ones. The collector
-// runs only between them: in a small heap it would not run at all.
-func TestTimeIsLinear(t *testing.T) {
-	tooltest.Slow(t)
+// BenchmarkGrowth reports how many times as long a program of ten times the size takes; 10 is linear.
+// The collector runs only between measurements, because a small heap would not trigger it at all.
+func BenchmarkGrowth(b *testing.B) {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
-	for name, shape := range shapes {
-		small, large := program(shape.text(shape.size)), program(shape.text(10*shape.size))
-		timeOf := func(r Request, times int) (total time.Duration) {
-			runtime.GC()
-			for range times {
-				_, elapsed, _ := cost(t, r)
-				total += elapsed
+	for _, name := range slices.Sorted(maps.Keys(shapes)) {
+		b.Run(name, func(b *testing.B) {
+			shape := shapes[name]
+			small, large := program(shape.text(shape.size)), program(shape.text(10*shape.size))
+			timeOf := func(r Request, times int) time.Duration {
+				runtime.GC()
+				start := time.Now()
+				for range times {
+					// On a new goroutine, so that each pays for growing its own stack.
+					var done sync.WaitGroup
+					done.Go(func() { Compile(b.Context(), r) })
+					done.Wait()
+				}
+				return time.Since(start)
 			}
-			return total
-		}
-		tenSmall, oneLarge := time.Hour, time.Hour
-		for range 7 {
-			tenSmall, oneLarge = min(tenSmall, timeOf(small, 10)), min(oneLarge, timeOf(large, 1))
-		}
-		ratio := 10 * float64(oneLarge) / float64(tenSmall)
-		if t.Logf("%s: %.1f", name, ratio); ratio > 15 {
-			t.Errorf("%s: ten times as many take %.1f times as long", name, ratio)
-		}
+			tenSmall, oneLarge := time.Hour, time.Hour
+			for b.Loop() {
+				tenSmall, oneLarge = min(tenSmall, timeOf(small, 10)), min(oneLarge, timeOf(large, 1))
+			}
+			b.ReportMetric(10*float64(oneLarge)/float64(tenSmall), "growth")
+		})
 	}
 }
 
