@@ -24,10 +24,10 @@ type Files interface {
 }
 
 // Dir is the Files of this machine. Relative paths start in the named folder,
-// or in the working directory if the name is empty. Errors never show the name.
+// or in the working directory if the name is empty. Errors show paths without the folder.
 type Dir string
 
-// maxFileBytes ends the reading of a file such as /dev/zero.
+// maxFileBytes stops the reading of an endless file, such as /dev/zero.
 const maxFileBytes = 256 << 20
 
 // ReadFile implements Files.
@@ -59,7 +59,7 @@ func (d Dir) Identify(path string) string {
 	return filepath.Clean(path)
 }
 
-// resolve does not clean the path: ".." after a link means what the kernel says.
+// resolve does not clean the path: that would change the meaning of ".." after a symbolic link.
 func (d Dir) resolve(path string) string {
 	if d == "" || filepath.IsAbs(path) {
 		return path

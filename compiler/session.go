@@ -14,7 +14,7 @@ import (
 )
 
 // Session runs command lines, any number at once, and keeps what later ones can
-// reuse. Its caches never show: a warm session writes the same bytes as a new
+// reuse. Its caches do not affect the outputs: a warm session writes the same bytes as a new
 // one. The zero Session caches nothing, which suits a single run.
 type Session struct {
 	store *cache.Store
@@ -33,7 +33,7 @@ type Result struct {
 	// ExitCode is 0, 1 for an error in the input, or 2 for a wrong command line or an internal error.
 	ExitCode       int
 	Stdout, Stderr string
-	// CacheReport tells a person what the caches saved. It alone depends on earlier runs.
+	// CacheReport describes the cache hits and misses. It is the only field that depends on earlier runs.
 	CacheReport string
 }
 

@@ -39,7 +39,7 @@ func serve(args []string) int {
 	// Without it, a worker with empty caches would collect several times a request.
 	defer runtime.KeepAlive(make([]byte, ballastBytes))
 
-	// One stray line on the real stdout would end the build.
+	// Any other output on the real stdout would corrupt the protocol and fail the build.
 	responses := os.Stdout
 	os.Stdout = os.Stderr
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, unix.SIGTERM)

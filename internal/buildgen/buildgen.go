@@ -46,7 +46,7 @@ func Generate(root string) (*Plan, error) {
 
 func (w *workspace) generate() *Plan {
 	for _, p := range w.packages {
-		w.dropVanished(p)
+		w.dropDeleted(p)
 		cases := w.findCases(p)
 		w.addLibraries(p, cases)
 		w.updateCorpora(p, cases)
@@ -62,7 +62,7 @@ func (w *workspace) generate() *Plan {
 	return plan
 }
 
-// format is buildifier's formatting, but for one thing: the order of srcs matters in SysY.
+// format is buildifier's formatting, except that it does not sort srcs, whose order matters in SysY.
 func format(file *build.File) []byte {
 	ordered := map[*build.ListExpr][]build.Expr{}
 	for _, rule := range file.Rules("") {
@@ -80,8 +80,8 @@ func format(file *build.File) []byte {
 // unitKinds are the rules that compile their own srcs as one unit.
 var unitKinds = []string{"sysy_library", "sysy_binary", "sysy_test"}
 
-// dropVanished takes deleted files out of the rules, and removes a library that is left with none.
-func (w *workspace) dropVanished(p *pkg) {
+// dropDeleted takes deleted files out of the rules, and removes a library that is left with none.
+func (w *workspace) dropDeleted(p *pkg) {
 	prune := listEdit{stale: func(name string) bool { return !w.provides(p, name) }}
 	hasFiles := func(rule *build.Rule) bool { return rule.Attr("srcs") != nil || rule.Attr("hdrs") != nil }
 	for _, rule := range p.rules("sysy_library") {
@@ -96,7 +96,7 @@ func (w *workspace) dropVanished(p *pkg) {
 	}
 }
 
-// unclaimed returns the package's code that no library, binary or test names. The contest's runtime is not the user's.
+// unclaimed returns the package's code that no library, binary or test names. It leaves out sylib.*, the contest's runtime.
 func (p *pkg) unclaimed() []string {
 	claimed := map[string]bool{}
 	for _, rule := range p.rules(unitKinds...) {
@@ -109,7 +109,7 @@ func (p *pkg) unclaimed() []string {
 	})
 }
 
-// findCases returns the unclaimed sources that are programs: they define main, or have a result to meet.
+// findCases returns the unclaimed sources that are programs: they define main, have an expected file, or must fail.
 func (w *workspace) findCases(p *pkg) []string {
 	mustFail := p.mustFailPatterns()
 	return slices.DeleteFunc(p.unclaimed(), func(name string) bool {

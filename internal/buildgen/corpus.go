@@ -30,7 +30,7 @@ func (p *pkg) corpus() *build.Rule {
 	return rule
 }
 
-// overrides returns a corpus's overrides, or nil if they are no plain dict. They may not be attached yet.
+// overrides returns a corpus's overrides, or nil if they are not a plain dict. A new dict needs setOverrides.
 func overrides(corpus *build.Rule) *build.DictExpr {
 	if corpus.Attr("overrides") == nil {
 		return &build.DictExpr{ForceMultiLine: true}
@@ -47,7 +47,7 @@ func setOverrides(corpus *build.Rule, dict *build.DictExpr) {
 	}
 }
 
-// mustFailPatterns returns what selects the sources that are meant to be rejected.
+// mustFailPatterns returns the patterns of the sources that are meant to be rejected.
 func (p *pkg) mustFailPatterns() []string {
 	var patterns []string
 	for _, corpus := range p.rules(corpusKind) {
@@ -72,24 +72,24 @@ func (w *workspace) updateCorpora(p *pkg, cases []string) {
 		p.corpus()
 	}
 	corpora := p.rules(corpusKind)
-	homeless := slices.Clone(cases)
+	unselected := slices.Clone(cases)
 	for _, corpus := range corpora {
 		selected := selectFiles(corpus.Attr("srcs"), p.code)
-		homeless = slices.DeleteFunc(homeless, func(name string) bool { return slices.Contains(selected, name) })
+		unselected = slices.DeleteFunc(unselected, func(name string) bool { return slices.Contains(selected, name) })
 	}
 	for _, corpus := range corpora {
 		if isKept(corpus.Call) {
 			continue
 		}
 		if glob, patterns := asGlob(corpus.Attr("srcs")); glob != nil {
-			w.updateGlob(p, glob, patterns, cases, homeless)
+			w.updateGlob(p, glob, patterns, cases, unselected)
 			if len(patterns.List) == 0 {
 				corpus.DelAttr("srcs")
 			}
 		} else {
-			listEdit{add: homeless, stale: func(name string) bool { return !w.provides(p, name) }}.applyTo(corpus, "srcs")
+			listEdit{add: unselected, stale: func(name string) bool { return !w.provides(p, name) }}.applyTo(corpus, "srcs")
 		}
-		homeless = nil
+		unselected = nil
 		if corpus.Attr("srcs") == nil {
 			removeRule(p.file, corpus)
 		} else if dict := overrides(corpus); dict != nil {
@@ -104,18 +104,19 @@ func (w *workspace) updateCorpora(p *pkg, cases []string) {
 	}
 }
 
-func (w *workspace) isVanishedFile(p *pkg, pattern string) bool {
+func (w *workspace) isDeletedFile(p *pkg, pattern string) bool {
 	return !strings.Contains(pattern, "*") && !w.provides(p, pattern)
 }
 
-// updateGlob follows the extensions in use, unless the user has narrowed the patterns, and excludes what is no case.
-func (w *workspace) updateGlob(p *pkg, glob *build.Rule, patterns *build.ListExpr, cases, homeless []string) {
+// updateGlob keeps one pattern for each extension in use, unless the user has narrowed
+// the patterns. It excludes the files that are not cases.
+func (w *workspace) updateGlob(p *pkg, glob *build.Rule, patterns *build.ListExpr, cases, unselected []string) {
 	if !slices.ContainsFunc(build.Strings(patterns), func(pattern string) bool { return pattern != everySource+path.Ext(pattern) }) {
 		// Bazel refuses a pattern that matches nothing.
 		edit := listEdit{stale: func(pattern string) bool {
 			return !slices.ContainsFunc(cases, func(name string) bool { return matches(pattern, name) })
 		}}
-		for _, name := range homeless {
+		for _, name := range unselected {
 			if pattern := everySource + path.Ext(name); !slices.Contains(edit.add, pattern) && !matchesAny(glob.AttrStrings("exclude"), name) {
 				edit.add = append(edit.add, pattern)
 			}
@@ -124,7 +125,7 @@ func (w *workspace) updateGlob(p *pkg, glob *build.Rule, patterns *build.ListExp
 	}
 	listEdit{
 		add:   slices.DeleteFunc(selectFiles(glob.Call, p.code), func(name string) bool { return slices.Contains(cases, name) }),
-		stale: func(pattern string) bool { return w.isVanishedFile(p, pattern) },
+		stale: func(pattern string) bool { return w.isDeletedFile(p, pattern) },
 	}.applyTo(glob, "exclude")
 }
 

@@ -18,7 +18,7 @@ type library struct {
 	files []string // from the root
 }
 
-// index says which library has what.
+// index finds libraries by label, by file and by the names that they define.
 type index struct {
 	*workspace
 	byLabel map[labels.Label]*library
@@ -35,7 +35,7 @@ func (w *workspace) newIndex() *index {
 			for _, file := range l.files {
 				x.byFile[file] = l
 				for name, public := range w.outlines[file].Defines {
-					// What a header defines, its includer gets as text.
+					// A header's definitions are included as text, not imported.
 					if public && !isHeader(file) && !slices.Contains(x.byName[name], l) {
 						x.byName[name] = append(x.byName[name], l)
 					}
@@ -123,7 +123,8 @@ func prefer(candidates []*library, match func(*library) bool) []*library {
 	return candidates
 }
 
-// isDroppable reports whether the sources would show any need for a dependency: it is gone, or all its files are known and it sets no macro.
+// isDroppable reports whether an unused dependency is safe to remove: its target is gone,
+// or it is a library whose files are all known and that sets no macro.
 func (x *index) isDroppable(label labels.Label) bool {
 	if l := x.byLabel[label]; l != nil {
 		named := len(l.rule.AttrStrings("srcs")) + len(l.rule.AttrStrings("hdrs"))

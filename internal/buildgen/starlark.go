@@ -13,7 +13,7 @@ const (
 	defsPath = "rules/defs.bzl"
 )
 
-// literal returns a string that prints as it reads: left to itself, the formatter writes Chinese in octal.
+// literal returns a string with its own spelling, because the formatter would write Chinese as octal escapes.
 func literal(text string) *build.StringExpr {
 	return &build.StringExpr{Value: text, Token: `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(text) + `"`}
 }
@@ -104,7 +104,7 @@ type listEdit struct {
 	same  func(a, b string) bool // nil for plain equality
 }
 
-// apply returns the edited list, or nil for an empty one. An expression that is no plain list is the user's own.
+// apply returns the edited list, or nil for an empty one. Any expression but a plain list is left unchanged.
 func (edit listEdit) apply(e build.Expr) build.Expr {
 	list, ok := e.(*build.ListExpr)
 	if e == nil {
@@ -177,7 +177,7 @@ func asGlob(e build.Expr) (*build.Rule, *build.ListExpr) {
 	return nil, nil
 }
 
-// selectFiles returns those of a package's files that an attribute names, as far as that shows without evaluating Starlark.
+// selectFiles returns those of a package's files that an attribute names, as far as it can tell without evaluating Starlark.
 func selectFiles(e build.Expr, files []string) []string {
 	if sum, ok := e.(*build.BinaryExpr); ok && sum.Op == "+" {
 		return slices.Concat(selectFiles(sum.X, files), selectFiles(sum.Y, files))

@@ -91,7 +91,8 @@ func (w *workspace) warnf(format string, args ...any) {
 	w.warnings = append(w.warnings, fmt.Sprintf(format, args...))
 }
 
-// readFolder reads the files that Bazel's glob finds in dir, which lies in p and in the folders above.
+// readFolder reads the files that Bazel's glob finds in dir. p is the package around dir, and
+// above lists the parent folders, to detect a cycle of links.
 func (w *workspace) readFolder(dir string, p *pkg, above []fs.FileInfo) error {
 	folder, err := os.Stat(w.abs(dir))
 	if err != nil || slices.ContainsFunc(above, func(other fs.FileInfo) bool { return os.SameFile(folder, other) }) {
@@ -188,7 +189,7 @@ func (p *pkg) files(rule *build.Rule) []string {
 	return slices.Concat(selectFiles(rule.Attr("srcs"), p.code), selectFiles(rule.Attr("hdrs"), p.code))
 }
 
-// provides reports whether name, as an attribute gives it, may be a file or target: all but a vanished file of this package.
+// provides reports whether name, as an attribute gives it, may exist. It is false only for a deleted file of this package.
 func (w *workspace) provides(p *pkg, name string) bool {
 	name = strings.TrimPrefix(name, ":")
 	return strings.HasPrefix(name, "//") || strings.HasPrefix(name, "@") || exists(w.abs(p.fromRoot(name))) ||

@@ -125,7 +125,7 @@ func (o *Options) parseFlag(groups []flagGroup, args []string) ([]string, error)
 		}
 	}
 	name, _, _ := strings.Cut(arg, "=")
-	if len(name) <= len("-x") { // any two letters are one edit apart
+	if len(name) <= len("-x") { // any one-letter flag would count as a misspelling of any other
 		known = slices.DeleteFunc(known, func(other string) bool { return !strings.EqualFold(other, name) })
 	}
 	return nil, Unknown("flag", name, known)

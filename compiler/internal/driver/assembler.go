@@ -14,7 +14,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 )
 
-// machineCode is the part of a program that is past the optimizer's reach.
+// machineCode is the part of a program that is already assembly or objects, and is not optimized.
 type machineCode struct {
 	units   []*asm.Unit
 	objects []*object.File // those of the units, and the object inputs

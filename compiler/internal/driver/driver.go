@@ -24,7 +24,7 @@ type Files interface {
 	WriteFile(path string, data []byte, perm fs.FileMode) error
 }
 
-// Outcome is what a run leaves, apart from files.
+// Outcome is the result of a run, apart from its files.
 type Outcome struct {
 	ExitCode       int
 	Stdout, Stderr string
@@ -34,11 +34,11 @@ type Outcome struct {
 const (
 	exitOK = iota
 	exitBadInput
-	exitBroken // a wrong command line, or a bug of ours
+	exitUsageOrBug // a wrong command line, or an internal error
 )
 
 // outcomes are what a -status file says, by exit code.
-var outcomes = [...]status.Outcome{exitOK: status.OK, exitBadInput: status.Error, exitBroken: status.Crash}
+var outcomes = [...]status.Outcome{exitOK: status.OK, exitBadInput: status.Error, exitUsageOrBug: status.Crash}
 
 const howToReport = "This is a bug in sysy, not in your program. Please report it, with the input and the command line, at\n" +
 	"https://github.com/rules-sysy/rules_sysy/issues (-O0 or -skip-passes may get you past it).\n"
@@ -47,7 +47,7 @@ const howToReport = "This is a bug in sysy, not in your program. Please report i
 type job struct {
 	*cli.Options
 	ctx   context.Context
-	files *rememberingFiles
+	files *recordingFiles
 	cache *cache.Cache
 
 	diagnostics    source.Diagnostics
@@ -64,7 +64,7 @@ type output struct {
 
 // Run does what args asks.
 func Run(ctx context.Context, args []string, files Files, c *cache.Cache) Outcome {
-	inputs := newRememberingFiles(files)
+	inputs := newRecordingFiles(files)
 	options, err := cli.Parse(args, inputs.ReadFile)
 	if err == nil {
 		err = checkPassNames(options)
@@ -75,7 +75,7 @@ func Run(ctx context.Context, args []string, files Files, c *cache.Cache) Outcom
 	j := &job{Options: options, ctx: ctx, files: inputs, cache: c}
 	exitCode := j.report(fault.Guard("the compiler", "", j.build))
 	if ctx.Err() != nil {
-		return Outcome{ExitCode: exitBroken, Stderr: "sysy: interrupted\n"}
+		return Outcome{ExitCode: exitUsageOrBug, Stderr: "sysy: interrupted\n"}
 	}
 	if err := j.checkOverwrites(); err != nil {
 		return usageError(err)
@@ -94,7 +94,7 @@ func Run(ctx context.Context, args []string, files Files, c *cache.Cache) Outcom
 }
 
 func usageError(err error) Outcome {
-	return Outcome{ExitCode: exitBroken, Stderr: fmt.Sprintf("sysy: error: %v\nRun sysy --help for the usage.\n", err)}
+	return Outcome{ExitCode: exitUsageOrBug, Stderr: fmt.Sprintf("sysy: error: %v\nRun sysy --help for the usage.\n", err)}
 }
 
 func (j *job) build() error {
@@ -144,7 +144,7 @@ func (j *job) report(err error) int {
 	}
 	switch {
 	case isBug:
-		return exitBroken
+		return exitUsageOrBug
 	case err != nil:
 		return exitBadInput
 	}

@@ -6,20 +6,20 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 )
 
-// rememberingFiles keeps what a job reads, so that no output replaces it, and so that
+// recordingFiles keeps what a job reads, so that no output replaces it, and so that
 // messages can quote it without opening a file again. Only the job's own goroutine reads files.
-type rememberingFiles struct {
+type recordingFiles struct {
 	Files
 	contents map[string][]byte
 	decoded  map[string]*source.File
 	quotes   []library.Quote // from the sources of the libraries that it links
 }
 
-func newRememberingFiles(files Files) *rememberingFiles {
-	return &rememberingFiles{Files: files, contents: map[string][]byte{}, decoded: map[string]*source.File{}}
+func newRecordingFiles(files Files) *recordingFiles {
+	return &recordingFiles{Files: files, contents: map[string][]byte{}, decoded: map[string]*source.File{}}
 }
 
-func (f *rememberingFiles) ReadFile(path string) ([]byte, error) {
+func (f *recordingFiles) ReadFile(path string) ([]byte, error) {
 	data, err := f.Files.ReadFile(path)
 	if err == nil {
 		f.contents[path] = data
@@ -27,8 +27,8 @@ func (f *rememberingFiles) ReadFile(path string) ([]byte, error) {
 	return data, err
 }
 
-// holding returns a file that has the given line of path, or nil.
-func (f *rememberingFiles) holding(path string, line int) *source.File {
+// fileWithLine returns a file that has the given line of path, or nil.
+func (f *recordingFiles) fileWithLine(path string, line int) *source.File {
 	data, wasRead := f.contents[path]
 	if !wasRead {
 		for _, q := range f.quotes {
@@ -50,12 +50,12 @@ func (f *rememberingFiles) holding(path string, line int) *source.File {
 
 // addExcerpts gives their source lines to the diagnostics of the late stages,
 // which know only a line and a column in bytes.
-func (f *rememberingFiles) addExcerpts(list source.Diagnostics) {
+func (f *recordingFiles) addExcerpts(list source.Diagnostics) {
 	for i, d := range list {
 		if d.Column == 0 || d.Excerpt != "" {
 			continue
 		}
-		file := f.holding(d.File, d.Line)
+		file := f.fileWithLine(d.File, d.Line)
 		if file == nil {
 			continue
 		}
@@ -67,7 +67,7 @@ func (f *rememberingFiles) addExcerpts(list source.Diagnostics) {
 }
 
 // quoteAssembly returns each line that a module's inline assembly starts on, once.
-func (f *rememberingFiles) quoteAssembly(module *ir.Module) (quotes []library.Quote) {
+func (f *recordingFiles) quoteAssembly(module *ir.Module) (quotes []library.Quote) {
 	seen := map[ir.Pos]bool{}
 	for _, function := range module.Funcs {
 		for v := range function.Values() {
@@ -76,7 +76,7 @@ func (f *rememberingFiles) quoteAssembly(module *ir.Module) (quotes []library.Qu
 				continue
 			}
 			seen[line] = true
-			if file := f.holding(line.File.Name, int(line.Line)); file != nil {
+			if file := f.fileWithLine(line.File.Name, int(line.Line)); file != nil {
 				quotes = append(quotes, library.Quote{File: file.Name, Line: int(line.Line), Text: file.Line(int(line.Line))})
 			}
 		}

@@ -12,7 +12,7 @@ import (
 // libraries is what the library inputs hold.
 type libraries struct {
 	imports []*library.Interface
-	modules []*library.Module // each library once, as a diamond shares one copy
+	modules []*library.Module // each library once, even if several inputs name it
 }
 
 func (j *job) readLibraries() (libraries, error) {

@@ -1,4 +1,4 @@
-// Package frontend turns SysY source into IR. It is the one door to the
+// Package frontend turns SysY source into IR. It is the compiler's entry to the
 // packages syntax, sema and irgen.
 package frontend
 
@@ -48,7 +48,7 @@ type Unit struct {
 func Compile(ctx context.Context, r Request) (*Unit, source.Diagnostics) {
 	unit, diagnostics := compile(ctx, r)
 	if unit == nil && r.Cache != nil && ctx.Err() == nil {
-		// Cached headers do not know how they were included, and an error must say.
+		// An error shows its chain of includes, which cached headers do not record.
 		r.Cache = nil
 		return compile(ctx, r)
 	}

@@ -146,7 +146,7 @@ func BenchmarkGrowth(b *testing.B) {
 				for range times {
 					// On a new goroutine, so that each pays for growing its own stack.
 					var done sync.WaitGroup
-					done.Go(func() { Compile(b.Context(), r) })
+					done.Go(func() { _, _ = Compile(b.Context(), r) }) // the test above checks the result
 					done.Wait()
 				}
 				return time.Since(start)

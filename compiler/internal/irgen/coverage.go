@@ -6,7 +6,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/lang/syntax"
 )
 
-// The runtime writes out, at exit, every exported table whose name starts so.
+// The runtime writes out, at exit, every exported table whose name has this prefix.
 const counterPrefix = "__sysy_counters."
 
 const counterSize = 8

@@ -103,7 +103,7 @@ func (f *function) address(e *syntax.Ref) *ir.Value {
 	for i, subscript := range e.Indices {
 		index := f.valueAs(ir.I32, subscript)
 		address = f.at(e).Index(address, index, spans[i+1]*sema.ElementSize)
-		// Promise no bound that a constant is seen to break.
+		// A constant subscript that is out of bounds gets no bound, which the optimizer would trust.
 		if length := int64(s.Type.Dims[i]); length > 0 && (!index.IsConst() || 0 <= index.Aux && index.Aux < length) {
 			address.Extent = length
 		}
@@ -136,7 +136,7 @@ func (f *function) call(e *syntax.Call, callee *sema.Symbol) *ir.Value {
 func (f *function) stringConstant(text string) *ir.Value {
 	global := &ir.Global{Name: f.fn.Name + "..string" + strconv.Itoa(f.strings), Size: int64(len(text) + 1), Align: 1, ReadOnly: true}
 	f.strings++
-	// Bytes read best in assembly, but a datum for each would make a huge string take gigabytes.
+	// Bytes are the most readable in assembly, but a datum for each would make a huge string take gigabytes.
 	const maxBytes = 1 << 16
 	bytes, at := []byte(text), 0
 	global.Data = make([]ir.Datum, 0, min(len(bytes), maxBytes+len(bytes)/8))

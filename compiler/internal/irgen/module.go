@@ -12,7 +12,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 )
 
-// Options says which names a module shows, and how.
+// Options says which names a module exports, and how they are qualified.
 type Options struct {
 	Library  string   // qualifies the symbols, if the unit is a library
 	Keep     []string // names to export even though the unit defines main
@@ -49,7 +49,7 @@ func Generate(ctx context.Context, program *sema.Program, options Options) (_ *i
 	reach := program.Reach(func(s *sema.Symbol) bool { return g.isExported(s) || options.Coverage && s.Kind == sema.Function })
 	g.mentioned, g.runtimeUsed = reach.Mentioned, reach.Runtime
 
-	// Definitions come first, so that what is declared later is from outside.
+	// All definitions are added before any body is lowered, so a name that a body declares is external.
 	functions := make([]*ir.Func, len(reach.Definitions))
 	for i, d := range reach.Definitions {
 		if s := d.Symbol; s.Kind == sema.Function {

@@ -63,7 +63,7 @@ func (n *names) symbol(s *sema.Symbol) string {
 }
 
 // prefix returns what qualifies a library's symbols. A name that is not an
-// identifier, such as a Bazel label, is made one and told apart by a digest.
+// identifier, such as a Bazel label, is turned into one, with a digest to keep it unique.
 func (n *names) prefix(library string) string {
 	prefix, ok := n.prefixes[library]
 	if ok {

@@ -160,7 +160,7 @@ func (f *function) variable(v *syntax.Var) {
 		}
 		return
 	}
-	// Generated programs declare thousands of these.
+	// An unused local gets no slot. Generated programs declare thousands of them.
 	if !s.Used && f.covered == nil && (v.Init == nil || v.Init.Expr != nil && f.Fact(v.Init.Expr.ID()).IsConstant) {
 		return
 	}

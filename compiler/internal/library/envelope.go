@@ -52,7 +52,7 @@ type decoded[T any] struct {
 
 // read decodes a file of the given kind once per content. decode also returns the size of its result.
 func read[T any](kind, name string, data []byte, c *cache.Cache, decode func(body []byte) (*T, int64, error)) (*T, error) {
-	// The file's own checksum and a comparison find it many times faster than a digest would.
+	// A lookup by the file's own checksum, then a comparison, is many times faster than a digest of the file.
 	key := cache.Key(sha256.Sum256(data[max(len(data)-trailerSize, 0):]))
 	cacheKind := cache.Kind("library " + kind)
 	if known, ok := cache.Get[decoded[T]](c, cacheKind, key); ok && bytes.Equal(known.data, data) {

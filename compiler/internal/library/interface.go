@@ -145,7 +145,7 @@ func decodeType(word string, isParameter bool) (sema.Type, bool) {
 		t.Basic = sema.Float
 	}
 	for i, part := range parts[1:] {
-		// A part that is no length fails the comparison below.
+		// An invalid length fails the comparison below.
 		length, _ := strconv.ParseUint(strings.TrimSuffix(part, "]"), 10, 31)
 		if t.Dims = append(t.Dims, int32(length)); isParameter && i == 0 {
 			t.Dims[0] = sema.Unsized

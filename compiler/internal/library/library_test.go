@@ -116,13 +116,13 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-// FuzzReadModule seals its input, to get past the checksum, and compiles against what is accepted.
+// FuzzReadModule gives its input a valid checksum, and compiles against what is accepted.
 func FuzzReadModule(f *testing.F) {
 	_, body, _ := bytes.Cut(golden(f, ".sym"), []byte("\n"))
 	f.Add(string(body[:bytes.LastIndex(body, []byte("end "))]))
 	f.Add("library \"l\"\nconstant c int[2] 1=5\nfunction f void int float[][2]\nvariable v float\ncoverage\n{\"version\":1,\"units\":[{\"key\":\"k\",\"counters\":1,\"functions\":[{}]}]}\nir\n")
 	f.Fuzz(func(t *testing.T, body string) {
-		_, _ = library.ReadModule("raw.sym", []byte(body), nil) // only must not panic
+		_, _ = library.ReadModule("raw.sym", []byte(body), nil) // it must not panic
 		module, err := library.ReadModule("x.sym", sealed("module", body), nil)
 		if err != nil {
 			return

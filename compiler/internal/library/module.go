@@ -16,8 +16,8 @@ type Module struct {
 	Interface *Interface
 	IR        *ir.Module
 	Coverage  coverage.Map // empty unless the IR counts coverage
-	// Quotes are the source lines with inline assembly. A mistake in it shows only
-	// when a program is built, and the library's source is no input of that.
+	// Quotes are the source lines with inline assembly. Its errors are found only
+	// when a program is linked, and the library's source is not an input then.
 	Quotes []Quote
 }
 
@@ -75,7 +75,7 @@ func decodeModule(body []byte) (*Module, int64, error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	// A clone has none of the parser's leftovers, so its size is known.
+	// A clone drops the parser's spare memory, so the cache can estimate its size.
 	module = module.Clone()
 	const globalSize, datumSize = 128, 48
 	size += int64(len(text) + 2*len(counters))
@@ -88,7 +88,7 @@ func decodeModule(body []byte) (*Module, int64, error) {
 	return &Module{i, module, covered, decodeQuotes(text)}, size, nil
 }
 
-// decodeQuotes passes over a comment that it cannot read, as any reader of the IR does.
+// decodeQuotes skips a comment that is not a quote.
 func decodeQuotes(text []byte) (quotes []Quote) {
 	for _, comment := range bytes.Split(text, []byte("\n"+quotePrefix))[1:] {
 		var q Quote

@@ -127,15 +127,15 @@ func (c *checker) chooseAlternative(values []asmValue) []AsmOperand {
 	}
 	var best []AsmOperand
 	bestCost := impossible
-	var culprit *asmValue
-	var objection string
+	var rejected *asmValue
+	var reason string
 	for column := range values[0].alternatives {
 		chosen, total := make([]AsmOperand, 0, len(values)), 0
 		for i := range values {
 			v := &values[i]
 			code, cost, why := c.fit(v, v.alternatives[column], values, chosen)
-			if cost == impossible && culprit == nil {
-				culprit, objection = v, why
+			if cost == impossible && rejected == nil {
+				rejected, reason = v, why
 			}
 			total += cost
 			chosen = append(chosen, AsmOperand{code, strings.HasPrefix(v.Constraint.Value, "+"), strings.Contains(v.alternatives[column], "&")})
@@ -145,7 +145,7 @@ func (c *checker) chooseAlternative(values []asmValue) []AsmOperand {
 		}
 	}
 	if best == nil {
-		c.log.Errorf(culprit.Constraint.Pos(), "constraint %q %s", culprit.Constraint.Value, objection)
+		c.log.Errorf(rejected.Constraint.Pos(), "constraint %q %s", rejected.Constraint.Value, reason)
 	}
 	return best
 }

@@ -22,7 +22,7 @@ func (s *Symbol) takes(arguments int) bool {
 }
 
 func (s *Symbol) match(i int, argument Type) match {
-	param := Type{Basic: Int} // as good as any number, for a variadic argument
+	param := Type{Basic: Int} // a variadic argument may be any number
 	if i < len(s.Params) {
 		param = s.Params[i]
 	}

@@ -49,7 +49,7 @@ func (x operand) isTrue() bool {
 	return x.bits != 0
 }
 
-// convert returns the constant x as another type. A float that no int holds saturates.
+// convert returns the constant x as another type. A float outside the range of int saturates.
 func (x operand) convert(to Basic) operand {
 	switch f := x.float(); {
 	case x.Basic == to:

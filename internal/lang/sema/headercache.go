@@ -10,7 +10,7 @@ import (
 
 const checkedKind cache.Kind = "checked header"
 
-// Upper estimates of what stays alive, in bytes.
+// Upper estimates of the memory that cached values retain, in bytes.
 const (
 	factSize       = 16
 	symbolSize     = 192
@@ -19,8 +19,8 @@ const (
 	diagnosticSize = 512
 )
 
-// checkedChunk is the outcome of checking a header's chunk. It holds wherever
-// the top-level names that the chunk reads mean the same. The chunk's key covers the dialect.
+// checkedChunk is the outcome of checking a header's chunk. It is valid wherever
+// the top-level names that the chunk reads resolve to equivalent symbols. The chunk's key covers the dialect.
 type checkedChunk struct {
 	reads    []read
 	tables   *Tables
@@ -41,7 +41,7 @@ func (c *checker) cachedChunk(chunk *syntax.Chunk) {
 		return
 	}
 	checked, ok := cache.Get[*checkedChunk](c.Cache, checkedKind, *chunk.Key)
-	if ok && c.stillHold(checked.reads) {
+	if ok && c.readsAreCurrent(checked.reads) {
 		c.tables = checked.tables
 		bindings := make([]binding, len(checked.defined))
 		for i, d := range checked.defined {
@@ -55,7 +55,7 @@ func (c *checker) cachedChunk(chunk *syntax.Chunk) {
 	}
 }
 
-func (c *checker) stillHold(reads []read) bool {
+func (c *checker) readsAreCurrent(reads []read) bool {
 	for _, r := range reads {
 		b := c.globals[r.name]
 		for _, s := range r.symbols {
@@ -86,7 +86,7 @@ func (c *checker) recordChunk() *checkedChunk {
 	return checked
 }
 
-// own returns a name for a symbol that a cached result may hold, so that it keeps no file alive.
+// own copies a name if its symbol may be cached. A substring would retain the whole source file.
 func (c *checker) own(name string) string {
 	if c.Cache != nil && (c.reads != nil || c.function == nil) {
 		return strings.Clone(name)

@@ -32,13 +32,13 @@ type Definition struct {
 	chunk  *syntax.Chunk
 }
 
-// defined is the part of a Definition that points into no tree.
+// defined is the part of a Definition that has no pointer into the tree, and so can be cached.
 type defined struct {
 	Symbol *Symbol
 	Locals int // the Slots of a function are below it
 
 	decl, variable   int         // its place in the chunk
-	uses             []*Symbol   // what a function needs of the unit and of the runtime
+	uses             []*Symbol   // the top-level and runtime symbols that a function refers to
 	mentions         []string    // the words of its inline assembly that may be symbols
 	foldedArrays     []*Symbol   // the top-level const arrays that it reads at constant subscripts
 	writtenConstants []arrayName // the const arrays that it may write to
@@ -128,7 +128,7 @@ func (p *Program) Lookup(name string) *Symbol {
 	return b.symbol
 }
 
-// Reach is what some roots need at run time.
+// Reach is the set of definitions reachable from some roots.
 type Reach struct {
 	Definitions []*Definition   // in source order
 	Mentioned   map[string]bool // the links of those that inline assembly names
@@ -179,7 +179,7 @@ func (p *Program) Reach(isRoot func(*Symbol) bool) Reach {
 	return reach
 }
 
-// indexOf finds a top-level symbol by name, for a cached header holds an earlier unit's copy of it.
+// indexOf finds a top-level symbol by name and link, because a cached header may hold an earlier unit's copy of it.
 func (p *Program) indexOf(s *Symbol) int {
 	b := p.globals[s.Name]
 	for b.symbol.Link != s.Link {

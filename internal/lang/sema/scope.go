@@ -19,9 +19,9 @@ type checker struct {
 	// The chunk being checked.
 	chunk  *syntax.Chunk
 	tables *Tables
-	reads  map[string][]*Symbol // what each top-level name first meant to it; nil unless it is to be cached
+	reads  map[string][]*Symbol // the first lookup of each top-level name; nil unless the chunk is to be cached
 
-	// Each name leads straight to its innermost local, so lookup costs the same at any depth.
+	// Each name maps to its innermost local, so lookup costs the same at any depth.
 	names  map[string]*localName
 	locals []*local // in scope, outermost first
 	depth  int
@@ -56,7 +56,7 @@ type local struct {
 	*Symbol
 	node   syntax.Node
 	depth  int
-	hidden *local // what the name meant before
+	hidden *local // the local that this one shadows
 	unset  *unsetLocal
 }
 
@@ -135,7 +135,7 @@ func (c *checker) declareLocal(node syntax.Node, s *Symbol) *local {
 	return l
 }
 
-// errorWithNotes logs an error and what explains it.
+// errorWithNotes logs an error with notes that explain it.
 func (c *checker) errorWithNotes(pos source.Pos, message string, notes ...source.Diagnostic) {
 	d := pos.Diagnose(source.Error, message)
 	d.Notes = append(d.Notes, notes...)
@@ -159,7 +159,7 @@ func (c *checker) noteAt(b *binding, message string) source.Diagnostic {
 	return source.Diagnostic{Severity: source.Note, Message: message + ", from the runtime"}
 }
 
-// resolveGlobal returns what a top-level name means, or reports why it means nothing.
+// resolveGlobal returns what a top-level name means, or reports that it is undefined or ambiguous.
 func (c *checker) resolveGlobal(pos source.Pos, name string) *binding {
 	b := c.global(name)
 	if b == nil {

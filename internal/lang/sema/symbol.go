@@ -29,12 +29,12 @@ const (
 	Runtime
 )
 
-// Symbol is a named thing. It is immutable and points into no tree, so cached
+// Symbol is a variable, constant or function. It is immutable once checked and has no pointer into the tree, so cached
 // results may share it. Two that are not locals are the same if their Home,
 // Library and Link are.
 type Symbol struct {
 	Name    string
-	Link    string // unique in its unit, and never numbered across functions
+	Link    string // unique in its unit; an edit to one function never changes the links of another
 	Library string
 	Kind    Kind
 	Home    Home
@@ -75,7 +75,8 @@ func (s *Symbol) sameToUsers(t *Symbol) bool {
 func (s *Symbol) signature() string { return s.Type.String() + " " + s.Name + typeList(s.Params) }
 
 // overloadLink names an overload that is not the first of its name:
-// f(int, float[][3]) is "f.2iF3_". No local's name starts with a digit.
+// f(int, float[][3]) is "f.2iF3_". It cannot clash with the link of a
+// static local, "f.name", because no name starts with a digit.
 func overloadLink(name string, params []Type) string {
 	link := name + "." + strconv.Itoa(len(params))
 	for _, t := range params {

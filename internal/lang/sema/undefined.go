@@ -8,7 +8,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/lang/syntax"
 )
 
-// whyUndefined returns what to add to the news that a name is not defined, or "".
+// whyUndefined returns a hint to append to the error for an undefined name, or "".
 func (c *checker) whyUndefined(name string) string {
 	if n := c.names[name]; n != nil && n.function == c.function {
 		return " here; the block that declares it has ended"
@@ -40,7 +40,7 @@ func (c *checker) whyUndefined(name string) string {
 	return ""
 }
 
-// declaredLater returns what the present chunk declares under a name that is not defined so far, or "".
+// declaredLater returns "function" or "variable" if the present chunk declares name further down, or "".
 func (c *checker) declaredLater(name string) string {
 	for _, decl := range c.chunk.Decls {
 		switch decl := decl.(type) {

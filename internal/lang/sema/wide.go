@@ -82,7 +82,7 @@ func foldWideUnary(e *syntax.Unary, w *wideConstant) *wideConstant {
 
 // foldWideBinary returns C's value of x op y, two int constants, or nil if it is an int or is undefined.
 func foldWideBinary(op syntax.Kind, x, y operand) *wideConstant {
-	// The value of an array's element is not settled until run time.
+	// The value of an array's element may change at run time.
 	if x.wide == nil && y.wide == nil || x.readsArray || y.readsArray || op.IsComparison() || op.IsLogical() {
 		return nil
 	}

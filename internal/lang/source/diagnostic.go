@@ -21,7 +21,7 @@ func (s Severity) String() string {
 	return [...]string{Error: "error", Warning: "warning", Note: "note"}[s]
 }
 
-// Diagnostic is one message about the input. It points into no file.
+// Diagnostic is one message about the input. It holds a copy of its excerpt, not the file.
 type Diagnostic struct {
 	Severity Severity
 	File     string // empty if it is about no file

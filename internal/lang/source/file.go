@@ -30,8 +30,8 @@ func NewLine(name string, number int, text string) *File {
 	return &File{Name: name, Text: text, linesBefore: number - 1}
 }
 
-// Fragment returns a copy of the lines from start up to end that keeps their
-// numbers but not f's memory, and the offset in f at which it begins.
+// Fragment returns a copy of the lines from start up to end and the offset in f
+// at which the copy begins. The lines keep their numbers.
 func (f *File) Fragment(start, end int) (*File, int) {
 	line, column := f.Locate(start)
 	start -= column - 1

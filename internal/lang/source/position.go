@@ -3,7 +3,7 @@ package source
 import "fmt"
 
 // Pos is a place in a file, with the chain of includes and macro expansions
-// that led there. The zero Pos is nowhere.
+// that led there. The zero Pos means no position.
 type Pos struct {
 	Origin *Origin
 	Offset int32
@@ -46,7 +46,7 @@ func (p Pos) Locate() (file string, line, column int) {
 const longestChain = 16
 
 // Diagnose returns a diagnostic at p's site. An error also notes each macro and
-// include on the way there. Others do not, so they hold wherever a header is included.
+// include on the way there. A warning does not, so that it can be cached with its header.
 func (p Pos) Diagnose(severity Severity, message string) Diagnostic {
 	site := p.Site()
 	d := site.Origin.File.Diagnose(severity, int(site.Offset), message)

@@ -20,7 +20,7 @@ type expansion struct {
 	closed bool // an argument or a condition: reading stops at its end
 }
 
-// unexpanded returns the next token as it stands.
+// unexpanded returns the next token without expanding it.
 func (p *preprocessor) unexpanded() token {
 	for len(p.pending) > 0 && !p.stopped {
 		top := &p.pending[len(p.pending)-1]
@@ -28,7 +28,7 @@ func (p *preprocessor) unexpanded() token {
 			t := top.tokens[0]
 			top.tokens = top.tokens[1:]
 			p.spend(t, int(t.length)/bytesPerToken)
-			t.painted = t.painted || t.kind.isWord() && p.active[p.macros[t.text()]]
+			t.noExpand = t.noExpand || t.kind.isWord() && p.active[p.macros[t.text()]]
 			return t
 		}
 		if top.closed {
@@ -61,7 +61,7 @@ func (p *preprocessor) next() token {
 	for {
 		t := p.unexpanded()
 		t.startsLine, t.afterSpace = t.startsLine || startsLine, t.afterSpace || afterSpace
-		if !t.kind.isWord() || t.painted {
+		if !t.kind.isWord() || t.noExpand {
 			return t
 		}
 		m := p.lookup(t.text())
@@ -150,7 +150,7 @@ func (p *preprocessor) substitute(name token, m *macro, arguments [][]token) []t
 			i++
 			piece[0] = p.synthesize(t.token, stringify(arguments[m.body[i].parameter]))
 		case t.parameter < 0:
-		case m.takesAsWritten(i):
+		case m.isPasteOperand(i):
 			piece = arguments[t.parameter]
 		default:
 			if expanded[t.parameter] == nil {
@@ -182,7 +182,7 @@ func (p *preprocessor) substitute(name token, m *macro, arguments [][]token) []t
 	return out
 }
 
-// expandAll returns what next makes of tokens, taken on their own.
+// expandAll returns the tokens that next yields when it reads only the given ones.
 func (p *preprocessor) expandAll(at token, tokens []token, next func() token) []token {
 	depth := len(p.pending)
 	p.push(at, expansion{tokens: tokens, closed: true})
@@ -210,7 +210,7 @@ func stringify(tokens []token) string {
 			text = append(text, c)
 		}
 		if len(text) > maxFileBytes {
-			break // past the limit on work, too
+			break // the limit on tokens will refuse it
 		}
 	}
 	return string(append(text, '"'))
@@ -228,7 +228,7 @@ func (p *preprocessor) paste(name, left, right token) token {
 	return t
 }
 
-// synthesize returns the first token of a text that is spelt nowhere, to stand in for at.
+// synthesize returns the first token of a generated text, with the position and spacing of at.
 func (p *preprocessor) synthesize(at token, text string) token {
 	p.spend(at, len(text))
 	s := newScanner(source.Expanded(source.NewFile("", text), "##", at.pos()))

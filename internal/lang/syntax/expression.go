@@ -24,7 +24,7 @@ func (p *parser) condition() Expr {
 
 func (p *parser) closeParenthesis() {
 	if p.at(assign) {
-		p.refuseForeignOperator()
+		p.refuseUnsupportedOperator()
 		p.fail(p.token.pos(), "assignment is a statement in SysY and has no value; did you mean '=='?")
 	}
 	p.expect(rightParen)
@@ -45,7 +45,7 @@ func (p *parser) expression() Expr {
 func (p *parser) chain(loosest uint8) Expr {
 	first := p.token
 	x := p.unary()
-	for precedence[p.token.kind] >= loosest && !p.lost {
+	for precedence[p.token.kind] >= loosest && !p.recovering {
 		x = p.stepsAfter(x, p.node(first))
 	}
 	return x
@@ -54,7 +54,7 @@ func (p *parser) chain(loosest uint8) Expr {
 // stepsAfter takes the operators of the present one's precedence, with their operands.
 func (p *parser) stepsAfter(first Expr, node Node) Expr {
 	chain := p.chains.new(Chain{Node: node, First: first})
-	for level := precedence[p.token.kind]; precedence[p.token.kind] == level && !p.lost; {
+	for level := precedence[p.token.kind]; precedence[p.token.kind] == level && !p.recovering; {
 		op := p.operator()
 		chain.Steps = p.steps.append(chain.Steps, Step{p.node(op), op.kind, p.chain(level + 1)})
 	}
@@ -97,7 +97,7 @@ func (p *parser) unary() (x Expr) {
 		p.refuseCast(t)
 		x = p.expression()
 		p.closeParenthesis()
-	case !p.lost:
+	case !p.recovering:
 		p.notAnExpression()
 	}
 	p.leave()

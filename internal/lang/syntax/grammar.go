@@ -156,7 +156,7 @@ func (p *parser) parameter() (param Param) {
 // Block = "{" { VarDecl | Stmt } "}" .
 func (p *parser) block() *Block {
 	b := &Block{Node: p.node(p.expect(leftBrace))}
-	for !p.lost && !p.at(rightBrace) && !p.at(endOfInput) {
+	for !p.recovering && !p.at(rightBrace) && !p.at(endOfInput) {
 		start := p.index
 		if p.atDeclaration() {
 			b.Stmts = append(b.Stmts, p.declaration(false))
@@ -181,7 +181,7 @@ func (p *parser) statement() Stmt {
 	p.enter()
 	defer p.leave()
 	switch t := p.token; {
-	case p.lost:
+	case p.recovering:
 		return nil
 	case t.kind == leftBrace:
 		return p.block()
@@ -201,7 +201,7 @@ func (p *parser) statement() Stmt {
 		return &Block{Node: p.node(t), End: t.pos()}
 	case p.atAsm():
 		return p.asmStatement()
-	case p.foreignStatement():
+	case p.refuseUnsupportedStatement():
 		return nil
 	}
 	return p.simpleStatement()
@@ -263,7 +263,7 @@ func (p *parser) simpleStatement() Stmt {
 }
 
 func (p *parser) endSimpleStatement(start int) {
-	if !p.lost && !p.at(semicolon) {
+	if !p.recovering && !p.at(semicolon) {
 		p.refuseStatementEnd(start)
 	}
 	p.endStatement()

@@ -13,19 +13,20 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 )
 
-// A segment is found in two steps. Its place in a file leads to the sets of
-// names that readings of it looked up; a set and the present definitions of its
-// names lead to the segment.
+// A cached segment is valid while the macros that it looked up are unchanged, but which
+// macros those are is known only after reading it. So a lookup has two steps. The file and
+// the offset give the sets of names that earlier readings looked up. Each set, with the
+// current definitions of its names, gives a key to try for the segment.
 const (
 	headerTextKind  cache.Kind = "header text"
 	headerReadsKind cache.Kind = "header macro names"
 	headerKind      cache.Kind = "header"
 )
 
-// maxNameSets bounds the different paths through one segment's conditionals that are remembered.
+// maxNameSets bounds the sets kept for one segment. Each path through its conditionals may have its own.
 const maxNameSets = 8
 
-// Upper estimates of what stays alive, in bytes.
+// Upper estimates of the memory that cached values retain, in bytes.
 const (
 	tokenSize     = 24
 	bodyTokenSize = 32
@@ -67,7 +68,7 @@ func (r *macroReads) nameSet() *nameSet {
 	return &nameSet{r.names, sha256.Sum256([]byte(text)), int64(len(text) + nameSize*len(r.names))}
 }
 
-// definitionsOf sums up the present definitions of a set's names.
+// definitionsOf returns the XOR of the digests of the macros that a set's names have at this point.
 func (p *preprocessor) definitionsOf(set *nameSet) (sum cache.Key) {
 	if len(p.macros) < len(set.names) {
 		for name, m := range p.macros {
@@ -89,8 +90,8 @@ func segmentKey(place cache.Key, set *nameSet, definitions cache.Key) cache.Key 
 	return sha256.Sum256(slices.Concat(place[:], set.digest[:], definitions[:]))
 }
 
-// cachedHeader returns a header with its digest. A checksum and a comparison
-// find a known one many times faster than the digest would.
+// cachedHeader returns a header with its digest. It looks the header up by CRC and
+// compares the text, which is many times faster than computing the digest again.
 func (p *preprocessor) cachedHeader(path, text string) header {
 	data := []byte(text)
 	// Every key of the header's segments and chunks derives from this one.
@@ -122,7 +123,7 @@ func (p *preprocessor) cachedSegment(origin *source.Origin, previous *segment, f
 		}
 	}
 
-	// A log of its own shows whether the segment has anything to report.
+	// A segment with diagnostics is not cached, so they go to a separate log first.
 	reads, log := &macroReads{names: map[string]struct{}{}}, p.log
 	p.reads, p.log = reads, new(source.Log)
 	s := p.readSegment(origin, previous)

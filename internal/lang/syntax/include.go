@@ -29,7 +29,7 @@ type header struct {
 	key  *cache.Key   // of its path, its content and the dialect, if it is to be cached
 }
 
-// includes is what the preprocessor knows of files.
+// includes is the preprocessor's state for #include.
 type includes struct {
 	declared     map[string]bool
 	headers      map[string]header
@@ -124,7 +124,7 @@ func (p *preprocessor) include(includer *source.Origin, line *inclusion) {
 		p.fail(pos, "the program includes headers more than %d times, or more than %d MiB of them", maxIncludes, maxScannedBytes>>20)
 	}
 	if h.key != nil {
-		pos = source.Pos{} // what is cached must not point into this request
+		pos = source.Pos{} // a cached segment must not refer to this compilation
 	}
 	p.open = append(p.open, opening)
 	p.readFile(source.Included(h.file, pos), h.key)

@@ -13,7 +13,7 @@ import (
 // so outside directives and macros it is left for name lookup to resolve.
 const LineMacro = "__LINE__"
 
-// macro is an immutable definition. It owns its text, so it keeps no file alive.
+// macro is an immutable definition. It has a copy of its text, so caching it does not retain its file.
 type macro struct {
 	name         string
 	file         *source.File
@@ -134,7 +134,7 @@ func (p *preprocessor) checkBody(m *macro) bool {
 	return true
 }
 
-// detach moves the body onto a copy of its lines, and computes the digest.
+// detach points the body at a copy of its source lines, and computes the digest.
 func (m *macro) detach(mark token, end int) {
 	var base int
 	m.file, base = mark.origin.File.Fragment(int(mark.offset), end)
@@ -151,8 +151,8 @@ func (m *macro) detach(mark token, end int) {
 	m.digest = sha256.Sum256(meaning)
 }
 
-// takesAsWritten reports whether the parameter at body[i] is an operand of ##, and so is not expanded.
-func (m *macro) takesAsWritten(i int) bool {
+// isPasteOperand reports whether the parameter at body[i] is an operand of ##, and so is not expanded.
+func (m *macro) isPasteOperand(i int) bool {
 	neighbours := m.body[max(i-1, 0):min(i+2, len(m.body))]
 	return slices.ContainsFunc(neighbours, func(t bodyToken) bool { return t.kind == paste })
 }

@@ -61,23 +61,23 @@ func (input Input) parse(s *segment, log *source.Log) *Chunk {
 // parser has one method for each rule of the grammar, which its comment gives.
 // It never backs up, and the grammar needs three tokens of lookahead.
 //
-// After an error it is lost: it takes no token and reports nothing, so every
-// rule returns at once, until a list of statements or declarations recovers.
+// It recovers from an error in panic mode. It takes no token and reports nothing, so every
+// rule returns at once, until a list of statements or declarations skips to the next one.
 type parser struct {
 	tokens []token
 	index  int
 	token  token // tokens[index]
 	end    token
 
-	dialect   lang.Dialect
-	log       *source.Log // nil to parse on through any number of errors
-	lost      bool
-	lastError source.Pos // a second error there would only follow from the first
-	nodes     ID
-	depth     int
-	context   expressionContext
+	dialect    lang.Dialect
+	log        *source.Log // nil to parse on through any number of errors
+	recovering bool
+	lastError  source.Pos // a second error there would only follow from the first
+	nodes      ID
+	depth      int
+	context    expressionContext
 
-	// The commonest nodes.
+	// Allocators for the most common nodes.
 	varDecls slab[VarDecl]
 	vars     slab[Var]
 	inits    slab[Init]
@@ -94,7 +94,7 @@ func (p *parser) peek(ahead int) token {
 	return p.end
 }
 
-// behind returns a token that was taken; before the first, the end of the input.
+// behind returns an earlier token, or the end of the input if there is none that far back.
 func (p *parser) behind(back int) token {
 	if back > p.index {
 		return p.end
@@ -113,7 +113,7 @@ func (p *parser) take() token {
 	return t
 }
 
-func (p *parser) at(kind Kind) bool { return p.token.kind == kind && !p.lost }
+func (p *parser) at(kind Kind) bool { return p.token.kind == kind && !p.recovering }
 
 func (p *parser) accept(kind Kind) bool {
 	if !p.at(kind) {
@@ -150,33 +150,34 @@ func list[T any](p *parser, item func(*parser) T, closer Kind) []T {
 func (p *parser) enter() {
 	if p.depth++; p.depth > maxNesting {
 		p.fail(p.token.pos(), "statements and expressions nest more than %d deep", maxNesting)
-		p.giveUp()
+		p.abort()
 	}
 }
 
 func (p *parser) leave() { p.depth-- }
 
-// report logs an error after which the parser still knows where it is.
+// report logs an error that needs no recovery.
 func (p *parser) report(pos source.Pos, format string, args ...any) {
 	if p.log == nil {
 		return
 	}
-	if !p.lost && pos != p.lastError {
+	if !p.recovering && pos != p.lastError {
 		p.log.Errorf(pos, format, args...)
 		p.lastError = pos
 	}
 	if p.log.Full() {
-		p.giveUp()
+		p.abort()
 	}
 }
 
+// fail logs an error and enters panic mode.
 func (p *parser) fail(pos source.Pos, format string, args ...any) {
 	p.report(pos, format, args...)
-	p.lost = true
+	p.recovering = true
 }
 
-func (p *parser) giveUp() {
-	p.index, p.token, p.lost = len(p.tokens), p.end, true
+func (p *parser) abort() {
+	p.index, p.token, p.recovering = len(p.tokens), p.end, true
 }
 
 // require refuses a construct unless the dialect has the feature that it needs.
@@ -188,10 +189,10 @@ func (p *parser) require(feature lang.Feature, at token, construct string) {
 
 // expected reports that the present token is not what the grammar needs.
 func (p *parser) expected(what string) {
-	if p.lost {
+	if p.recovering {
 		return
 	}
-	p.refuseForeignOperator()
+	p.refuseUnsupportedOperator()
 	switch t := p.token; {
 	case explain(t) != "":
 		p.fail(t.pos(), "%s", explain(t))
@@ -204,7 +205,7 @@ func (p *parser) expected(what string) {
 
 // endStatement takes a ';'. One that is missing at the end of a line is reported there, and assumed.
 func (p *parser) endStatement() {
-	if p.lost || p.accept(semicolon) {
+	if p.recovering || p.accept(semicolon) {
 		return
 	}
 	if t := p.token; explain(t) == "" && (t.startsLine || t.kind == rightBrace || t.kind == kwElse) {
@@ -217,11 +218,11 @@ func (p *parser) endStatement() {
 // recover skips the rest of the statement or declaration that began at start:
 // through a ';' or a block, or up to a '}' or a line that starts another.
 func (p *parser) recover(start int) {
-	for depth := 0; p.lost && p.token.kind != endOfInput; {
+	for depth := 0; p.recovering && p.token.kind != endOfInput; {
 		t := p.token
 		startsAnother := t.startsLine && t.kind > identifier && t.kind <= kwReturn && t.kind != kwElse
 		if depth == 0 && p.index > start && (t.kind == rightBrace && !p.closesInitializer() || startsAnother) {
-			p.lost = false
+			p.recovering = false
 			return
 		}
 		switch p.take().kind {
@@ -229,11 +230,11 @@ func (p *parser) recover(start int) {
 			depth++
 		case rightBrace:
 			depth = max(depth-1, 0)
-			p.lost = depth > 0 || p.token.kind == kwElse || p.token.kind == semicolon || p.token.kind == comma
+			p.recovering = depth > 0 || p.token.kind == kwElse || p.token.kind == semicolon || p.token.kind == comma
 		case stray: // perhaps a full-width ';'
-			p.lost = depth > 0 || !p.token.startsLine
+			p.recovering = depth > 0 || !p.token.startsLine
 		case semicolon:
-			p.lost = depth > 0 || p.token.kind == kwElse
+			p.recovering = depth > 0 || p.token.kind == kwElse
 		}
 	}
 }

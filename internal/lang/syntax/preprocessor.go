@@ -39,18 +39,18 @@ type segment struct {
 	end    token // the end of the input, as the parser sees it
 	chunk  *Chunk
 
-	// How reading goes on.
+	// Where the next segment starts.
 	include    *inclusion
 	offset     int
 	conditions []condition
 
-	// What reading it did to the preprocessor.
+	// The segment's effects on the preprocessor, which a cache hit replays.
 	definitions []definition
 	once        bool
 	work        int
 }
 
-// definition gives a name a macro, or takes it away if macro is nil.
+// definition is a #define, or an #undef if macro is nil.
 type definition struct {
 	name  string
 	macro *macro
@@ -60,7 +60,7 @@ type preprocessor struct {
 	Input
 	ctx      context.Context
 	log      *source.Log
-	stopped  bool // by an error after which reading on makes no sense
+	stopped  bool // by a fatal error
 	printing bool // the tokens are for -E, not for the parser
 	segments []*segment
 
@@ -129,7 +129,7 @@ func (p *preprocessor) readFile(origin *source.Origin, key *cache.Key) {
 	}
 }
 
-// readSegment reads on from where previous ended.
+// readSegment reads the segment that follows previous.
 func (p *preprocessor) readSegment(origin *source.Origin, previous *segment) *segment {
 	s := new(segment)
 	p.current, p.conditions = s, slices.Clone(previous.conditions)

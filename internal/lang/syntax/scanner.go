@@ -7,8 +7,8 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 )
 
-// scanner splits one file into tokens. It reports nothing: what is wrong
-// becomes a token, and matters only if it reaches the parser.
+// scanner splits one file into tokens. It reports no errors. Invalid text
+// becomes a token, which is an error only if it reaches the parser.
 type scanner struct {
 	origin    *source.Origin
 	text      string
@@ -82,7 +82,7 @@ func (s *scanner) next(withinLine bool) token {
 	before := s.offset
 	s.skipBlanks(withinLine)
 	start := s.offset
-	t := token{origin: s.origin, offset: int32(start), traits: traits{startsLine: !s.midLine, afterSpace: start > before}}
+	t := token{origin: s.origin, offset: int32(start), tokenFlags: tokenFlags{startsLine: !s.midLine, afterSpace: start > before}}
 	if start == len(s.text) || s.text[start] == '\n' {
 		return t
 	}
@@ -185,7 +185,7 @@ func (s *scanner) restOfLine() []token {
 	return tokens
 }
 
-// skipLine moves to the end of the line, minding only comments and quotes.
+// skipLine moves to the end of the line, treating only comments and quotes as tokens.
 func (s *scanner) skipLine() {
 	for s.offset < len(s.text) {
 		switch s.text[s.offset] {

@@ -19,7 +19,7 @@ func (s *slab[T]) one(node T) []T {
 
 func (s *slab[T]) new(node T) *T { return &s.one(node)[0] }
 
-// append is the built-in append, for lists that mostly have one node.
+// append is the built-in append, for lists that usually have one node.
 func (s *slab[T]) append(list []T, node T) []T {
 	if list == nil {
 		return s.one(node)

@@ -84,7 +84,7 @@ func (k Kind) String() string {
 	return spellings[k]
 }
 
-// precedence ranks C's binary operators, loosest first; 0 is no operator.
+// precedence ranks C's binary operators, loosest first. Other tokens have 0.
 var precedence = [kindCount]uint8{
 	Or:     1,
 	And:    2,
@@ -138,15 +138,15 @@ func wordKind(word string) Kind {
 type token struct {
 	origin         *source.Origin
 	offset, length int32
-	traits
+	tokenFlags
 }
 
-// traits are apart so that a token has few enough fields to live in registers.
-type traits struct {
+// tokenFlags is a separate struct because Go keeps only structs of up to four fields in registers.
+type tokenFlags struct {
 	kind       Kind
 	startsLine bool
 	afterSpace bool
-	painted    bool // names a macro that was being expanded, so it never expands
+	noExpand   bool // names a macro that was being expanded, so it never expands
 }
 
 func (t token) text() string    { return t.origin.File.Text[t.offset : t.offset+t.length] }

@@ -23,7 +23,7 @@ type Chunk struct {
 // ID numbers the nodes of a chunk densely, so that side tables are slices.
 type ID int32
 
-// Node is what every node has.
+// Node is embedded in every node.
 type Node struct {
 	origin *source.Origin
 	offset int32
@@ -113,7 +113,7 @@ type ExprStmt struct {
 	X Expr
 }
 
-// If is a whole chain of "if ... else if ...", kept flat so that its length is not depth.
+// If is a whole chain of "if ... else if ...", kept flat so that a long chain needs no deep recursion.
 type If struct {
 	Node
 	Arms []Arm
@@ -197,7 +197,7 @@ type Unary struct {
 }
 
 // Chain applies operators of one precedence from left to right. It is flat so
-// that its length is not depth.
+// that a long chain needs no deep recursion.
 type Chain struct {
 	Node
 	First Expr

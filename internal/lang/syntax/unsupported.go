@@ -8,8 +8,8 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 )
 
-// This file explains what people write out of habit, from C or another
-// language, that SysY lacks. Each check fires only where the text cannot be SysY.
+// This file has the errors for constructs of C and other languages that
+// SysY lacks. Each check fires only where the text cannot be SysY.
 
 const (
 	noPointers   = "SysY has no pointers; pass an array, as in 'int a[]'"
@@ -58,8 +58,8 @@ func abbreviate(text string) string {
 	return text
 }
 
-// foreignWord returns what to say of a C keyword, or "".
-func foreignWord(word string) string {
+// explainKeyword returns the message for a C keyword that SysY lacks, or "".
+func explainKeyword(word string) string {
 	switch word {
 	case "for", "do":
 		return fmt.Sprintf("SysY has no '%s' loop; use 'while'", word)
@@ -73,8 +73,8 @@ func foreignWord(word string) string {
 	return ""
 }
 
-// foreignOperator returns what to say of two tokens that spell an operator elsewhere, or "".
-func foreignOperator(first, second token) string {
+// explainOperator returns the message for two tokens that spell another language's operator, or "".
+func explainOperator(first, second token) string {
 	if !first.touches(second) || first.length+second.length > 3 {
 		return ""
 	}
@@ -93,7 +93,7 @@ func foreignOperator(first, second token) string {
 	case "**":
 		return "SysY has no '**'; multiply in a loop"
 	case "->":
-		return "SysY has no '->', for it has no structs and no pointers"
+		return "SysY has no '->', as it has no structs and no pointers"
 	case "*/":
 		return "this '*/' closes no comment; comments do not nest"
 	default:
@@ -102,11 +102,11 @@ func foreignOperator(first, second token) string {
 	return fmt.Sprintf("SysY has no '%s%s'; did you mean '%s'?", first.text(), second.text(), meant)
 }
 
-// refuseForeignOperator reports one that the present token ends or starts. That token is known to be wrong.
-func (p *parser) refuseForeignOperator() {
+// refuseUnsupportedOperator reports another language's operator at the present token, which must be a syntax error.
+func (p *parser) refuseUnsupportedOperator() {
 	previous := p.previous()
 	for _, pair := range [][2]token{{previous, p.token}, {p.token, p.peek(1)}} {
-		if why := foreignOperator(pair[0], pair[1]); why != "" {
+		if why := explainOperator(pair[0], pair[1]); why != "" {
 			p.fail(pair[0].pos(), "%s", why)
 		}
 	}
@@ -120,8 +120,8 @@ func (p *parser) refuseForeignOperator() {
 	}
 }
 
-// foreignStatement reports, and returns true, if what starts here is a statement only in C.
-func (p *parser) foreignStatement() bool {
+// refuseUnsupportedStatement reports, and returns true, if the statement that starts here is C but not SysY.
+func (p *parser) refuseUnsupportedStatement() bool {
 	t, next := p.token, p.peek(1)
 	switch {
 	case p.atDeclaration():
@@ -132,20 +132,20 @@ func (p *parser) foreignStatement() bool {
 	case next.kind == leftParen && (t.is("for") || t.is("switch")):
 		// A function may have the name; then no ';' comes before the ')', and no '{' after it.
 		if end, semicolons := p.afterParentheses(); semicolons || p.peek(end).kind == leftBrace {
-			p.fail(t.pos(), "%s", foreignWord(t.text()))
+			p.fail(t.pos(), "%s", explainKeyword(t.text()))
 			p.index += end - 1
 			p.take()
 		}
 	case next.kind == shiftLeft && t.is("cout") || next.kind == shiftRight && t.is("cin"):
 		p.fail(t.pos(), "SysY has no '%s'; it reads with getint and getch, and prints with putint, putch and putf", t.text())
 	case next.kind == leftBrace && t.is("do"):
-		p.fail(t.pos(), "%s", foreignWord("do"))
+		p.fail(t.pos(), "%s", explainKeyword("do"))
 	case !next.startsLine && (next.kind.isWord() || next.kind == number):
-		if word := t.text(); foreignWord(word) != "" || next.kind == identifier || source.Nearest(word, slices.Values([]string{"return"})) != "" {
+		if word := t.text(); explainKeyword(word) != "" || next.kind == identifier || source.Nearest(word, slices.Values([]string{"return"})) != "" {
 			p.notAType()
 		}
 	}
-	return p.lost
+	return p.recovering
 }
 
 // afterParentheses returns how far ahead the token after name(...) is, and
@@ -170,7 +170,7 @@ func (p *parser) afterParentheses() (ahead int, semicolons bool) {
 func (p *parser) refuseCast(open token) {
 	t := p.token
 	startsOperand := p.peek(2).kind == identifier || p.peek(2).kind == number || p.peek(2).kind == leftParen
-	if t.kind.isType() || t.kind == identifier && foreignWord(t.text()) != "" && p.peek(1).kind == rightParen && startsOperand {
+	if t.kind.isType() || t.kind == identifier && explainKeyword(t.text()) != "" && p.peek(1).kind == rightParen && startsOperand {
 		p.fail(open.pos(), noCasts)
 	}
 }

@@ -3,8 +3,8 @@ package sema
 import "github.com/rules-sysy/rules_sysy/internal/lang/syntax"
 
 // flow finds locals that are read before they are set, in one pass over the
-// text. It warns only if no assignment can come first: none stands above the
-// read, nor below it in a loop whose first round might skip the read.
+// text. It warns only if no assignment can come first: there is none above the
+// read, and none below it in a loop whose first iteration might skip the read.
 type flow struct {
 	loops  []*loop
 	guards int // how many conditions guard the present place
@@ -12,15 +12,15 @@ type flow struct {
 }
 
 type loop struct {
-	guards         int // outside it
+	guards         int // the conditions outside the loop
 	broken, closed bool
 }
 
 // unsetLocal follows a scalar from its declaration to its first assignment.
 type unsetLocal struct {
-	loops     int // around the declaration
-	firstRead *syntax.Ref
-	carrier   *loop // that could bring a later assignment round to firstRead
+	loops        int // around the declaration
+	firstRead    *syntax.Ref
+	carryingLoop *loop // whose next iteration could reach firstRead after a later assignment
 }
 
 func (f *flow) declaredUnset(l *local) { l.unset = &unsetLocal{loops: len(f.loops)} }
@@ -32,7 +32,7 @@ func (f *flow) read(l *local, e *syntax.Ref) {
 	}
 	u.firstRead = e
 	if inside := f.loops[u.loops:]; len(inside) > 1 || len(inside) == 1 && f.guards > inside[0].guards {
-		u.carrier = inside[0]
+		u.carryingLoop = inside[0]
 	}
 	f.early = append(f.early, u)
 }
@@ -42,7 +42,7 @@ func (f *flow) assigned(l *local) {
 	if l == nil || l.unset == nil {
 		return
 	}
-	if u := l.unset; u.carrier != nil && !u.carrier.closed {
+	if u := l.unset; u.carryingLoop != nil && !u.carryingLoop.closed {
 		u.firstRead = nil
 	}
 	l.unset = nil

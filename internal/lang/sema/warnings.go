@@ -7,7 +7,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/lang/syntax"
 )
 
-// This file warns of slips that are valid SysY, and do not do what was meant.
+// This file has the warnings for code that is valid SysY, but probably a mistake.
 
 // doubledSign returns e if it is the sign op, spelt right after the same sign at pos.
 func doubledSign(pos source.Pos, op syntax.Kind, e syntax.Expr) *syntax.Unary {
@@ -72,7 +72,7 @@ func (c *checker) warnOfUnusedEquality(e syntax.Expr) {
 	}
 }
 
-// checkFormat compares the format of a call of putf with its other arguments, which nothing converts.
+// checkFormat compares the format of a call of putf with its other arguments, which are passed without conversion.
 func (c *checker) checkFormat(call *syntax.Call, arguments []Type) {
 	format := call.Args[0].(*syntax.String)
 	wanted := conversions(format.Value)

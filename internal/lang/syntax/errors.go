@@ -7,12 +7,12 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 )
 
-// This file says why a token does not fit the grammar, by the tokens around it.
+// This file chooses the message for a syntax error from the tokens around it.
 // Only the first error of a statement is reported, so the likeliest cause comes first.
 
 // notAnExpression reports the present token, where an operand is needed.
 func (p *parser) notAnExpression() {
-	p.refuseForeignOperator()
+	p.refuseUnsupportedOperator()
 	switch t, previous := p.token, p.previous(); {
 	case t.kind == bitAnd && previous.kind == comma && p.behind(2).kind == stringLiteral:
 		p.fail(t.pos(), "SysY has no pointers, and no scanf; read with 'x = getint()'")
@@ -21,7 +21,7 @@ func (p *parser) notAnExpression() {
 	case t.kind.isType() && p.peek(1).kind == leftParen:
 		p.fail(t.pos(), noCasts)
 	case t.kind.isType() && previous.kind == leftParen && p.behind(2).is("sizeof"):
-		p.fail(p.behind(2).pos(), "%s", foreignWord("sizeof"))
+		p.fail(p.behind(2).pos(), "%s", explainKeyword("sizeof"))
 	case t.kind == leftBrace && previous.kind == assign:
 		p.fail(t.pos(), "a list in braces can only initialize an array where it is declared; assign to each element")
 	case t.kind == rightBracket && previous.kind == leftBracket && p.behind(2).kind == rightBracket:
@@ -51,7 +51,7 @@ func (p *parser) notAName() {
 	}
 }
 
-// refuseOutsideFunction reports the start of anything at the top level that is plainly no declaration.
+// refuseOutsideFunction reports top-level text that cannot start a declaration.
 func (p *parser) refuseOutsideFunction() {
 	t := p.token
 	isStatement := kwIf <= t.kind && t.kind <= kwReturn || t.kind == leftBrace
@@ -60,7 +60,7 @@ func (p *parser) refuseOutsideFunction() {
 		p.fail(t.pos(), "this '}' has no matching '{'")
 	case t.kind == semicolon:
 		p.fail(t.pos(), "this ';' ends nothing; remove it")
-	case t.kind != identifier || p.atAsm() || foreignWord(t.text()) != "":
+	case t.kind != identifier || p.atAsm() || explainKeyword(t.text()) != "":
 	case p.peek(1).kind == leftParen:
 		end, _ := p.afterParentheses()
 		if isStatement = p.peek(end).kind != leftBrace; !isStatement {
@@ -101,8 +101,8 @@ func (p *parser) refuseMisspelling(word token, keywords ...string) {
 func (p *parser) notAType() {
 	switch t := p.token; {
 	case t.kind != identifier:
-	case foreignWord(t.text()) != "":
-		p.fail(t.pos(), "%s", foreignWord(t.text()))
+	case explainKeyword(t.text()) != "":
+		p.fail(t.pos(), "%s", explainKeyword(t.text()))
 	case p.atAsm():
 		p.fail(t.pos(), "inline assembly must be inside a function; put the rest in a .s file")
 	case slices.Contains([]Kind{comma, rightParen, assign, leftBracket}, p.peek(1).kind):
