@@ -23,7 +23,7 @@ func (m *Memory) Alias(a, b *Location) Overlap {
 	switch {
 	case a.Type != b.Type && a.Type != ir.Void && b.Type != ir.Void, !m.RootsOverlap(a.Root, b.Root):
 		return NoAlias
-	case a.Form.Base != b.Form.Base || a.Size == AnySize || b.Size == AnySize:
+	case a.Base != b.Base || a.Size == AnySize || b.Size == AnySize:
 		return MayAlias
 	}
 	if distance, ok := a.Distance(b); ok {

@@ -13,13 +13,16 @@ type Range struct{ Lo, Hi int64 }
 // emptyRange belongs to a value that is never computed.
 var emptyRange = Range{math.MaxInt64, math.MinInt64}
 
-// fullRange returns all the values of a type.
-func fullRange(t ir.Type) Range {
+// FullRange returns all the values of a type.
+func FullRange(t ir.Type) Range {
 	if t == ir.I1 {
 		return Range{0, 1}
 	}
 	return Range{t.Min(), t.Max()}
 }
+
+// Exactly returns the range that holds only x.
+func Exactly(x int64) Range { return Range{x, x} }
 
 // NonNegative reports whether no member is below zero.
 func (r Range) NonNegative() bool { return r.Lo >= 0 }
@@ -30,15 +33,24 @@ func (r Range) Contains(x int64) bool { return r.Lo <= x && x <= r.Hi }
 // Within reports whether all members lie from lo to hi.
 func (r Range) Within(lo, hi int64) bool { return lo <= r.Lo && r.Hi <= hi }
 
+// Covers reports whether all members of s are members of r.
+func (r Range) Covers(s Range) bool { return s.Within(r.Lo, r.Hi) }
+
+// Plus returns r moved by x. The range is not empty, and the sums fit 64 bits.
+func (r Range) Plus(x int64) Range { return Range{r.Lo + x, r.Hi + x} }
+
 // Single returns the member, if there is just one.
 func (r Range) Single() (int64, bool) { return r.Lo, r.Lo == r.Hi }
 
-func (r Range) isEmpty() bool { return r.Lo > r.Hi }
+// IsEmpty reports whether r has no member.
+func (r Range) IsEmpty() bool { return r.Lo > r.Hi }
 
-func (r Range) union(s Range) Range { return Range{min(r.Lo, s.Lo), max(r.Hi, s.Hi)} }
+// Union returns the smallest range that covers r and s.
+func (r Range) Union(s Range) Range { return Range{min(r.Lo, s.Lo), max(r.Hi, s.Hi)} }
 
-func (r Range) intersect(s Range) Range {
-	if r = (Range{max(r.Lo, s.Lo), min(r.Hi, s.Hi)}); r.isEmpty() {
+// Intersect returns the common members of r and s.
+func (r Range) Intersect(s Range) Range {
+	if r = (Range{max(r.Lo, s.Lo), min(r.Hi, s.Hi)}); r.IsEmpty() {
 		return emptyRange
 	}
 	return r
@@ -71,6 +83,16 @@ func (r Range) unbounded(op ir.Op, s Range) (Range, bool) {
 	return result, fits
 }
 
+// plusProduct returns r + s * t, and whether that fits 64 bits.
+func (r Range) plusProduct(s, t Range) (Range, bool) {
+	if r.IsEmpty() || s.IsEmpty() || t.IsEmpty() {
+		return emptyRange, true
+	}
+	product, fits := s.unbounded(ir.OpMul, t)
+	sum, ok := r.unbounded(ir.OpAdd, product)
+	return sum, fits && ok
+}
+
 func hull(a, b, c, d int64) Range { return Range{min(a, b, c, d), max(a, b, c, d)} }
 
 // checked returns x op y, and whether that fits 64 bits.
@@ -88,10 +110,37 @@ func checked(op ir.Op, x, y int64) (result int64, ok bool) {
 
 // wrap returns the values of type t that r's members wrap to.
 func (r Range) wrap(t ir.Type) Range {
-	if wrapped := (Range{t.Wrap(r.Lo), t.Wrap(r.Hi)}); !wrapped.isEmpty() && wrapped.Hi-wrapped.Lo == r.Hi-r.Lo {
+	if wrapped := (Range{t.Wrap(r.Lo), t.Wrap(r.Hi)}); !wrapped.IsEmpty() && wrapped.Hi-wrapped.Lo == r.Hi-r.Lo {
 		return wrapped
 	}
-	return fullRange(t)
+	return FullRange(t)
+}
+
+// Transfer returns the range of the pure integer instruction v, given that of each operand by its number.
+func Transfer(v *ir.Value, operand func(i int) Range) Range {
+	if v.Op == ir.OpSelect {
+		return operand(1).Union(operand(2))
+	}
+	from := v.Args[0].Type
+	if !from.IsInt() || from == ir.I1 && !v.Op.IsCast() || v.Op == ir.OpICmp {
+		return FullRange(v.Type)
+	}
+	x := operand(0)
+	y := x
+	if len(v.Args) > 1 {
+		y = operand(1)
+	}
+	switch {
+	case x.IsEmpty() || y.IsEmpty():
+		return emptyRange
+	case v.Op.IsCast():
+		return x.convert(v.Op, from, v.Type)
+	case v.Op == ir.OpMul && v.Args[0] == v.Args[1]:
+		if square, fits := x.Exact(v.Op, x, v.Type); fits {
+			return Range{max(square.Lo, 0), square.Hi}
+		}
+	}
+	return x.apply(v.Op, y, v.Type)
 }
 
 // apply returns the range of r op s for an integer operation of type t, which is not I1.
@@ -141,18 +190,18 @@ func (r Range) apply(op ir.Op, s Range, t ir.Type) Range {
 		}
 		return hull(high(r.Lo, s.Lo), high(r.Lo, s.Hi), high(r.Hi, s.Lo), high(r.Hi, s.Hi))
 	}
-	return fullRange(t)
+	return FullRange(t)
 }
 
 // quotient leaves out a zero divisor, for which there is no result.
 func (r Range) quotient(divisor Range, t ir.Type) Range {
 	if divisor == (Range{}) || r.Lo == t.Min() && divisor.Contains(-1) {
-		return fullRange(t)
+		return FullRange(t)
 	}
 	result := emptyRange
 	for _, s := range [...]Range{{divisor.Lo, min(divisor.Hi, -1)}, {max(divisor.Lo, 1), divisor.Hi}} {
-		if !s.isEmpty() {
-			result = result.union(hull(r.Lo/s.Lo, r.Lo/s.Hi, r.Hi/s.Lo, r.Hi/s.Hi))
+		if !s.IsEmpty() {
+			result = result.Union(hull(r.Lo/s.Lo, r.Lo/s.Hi, r.Hi/s.Lo, r.Hi/s.Hi))
 		}
 	}
 	return result
@@ -175,12 +224,12 @@ func (r Range) convert(op ir.Op, from, to ir.Type) Range {
 	case op == ir.OpZExt:
 		return Range{0, int64(from.Unsigned(-1))}
 	}
-	return fullRange(to)
+	return FullRange(to)
 }
 
-// satisfying returns the members x of r for which x p y can hold with some y of s.
-func (r Range) satisfying(p ir.Pred, s Range) Range {
-	if r.isEmpty() || s.isEmpty() {
+// Satisfying returns the members x of r for which x p y can hold with some y of s.
+func (r Range) Satisfying(p ir.Pred, s Range) Range {
+	if r.IsEmpty() || s.IsEmpty() {
 		return emptyRange
 	}
 	if p.IsUnsigned() {
@@ -188,11 +237,11 @@ func (r Range) satisfying(p ir.Pred, s Range) Range {
 		if !s.NonNegative() || !below && !r.NonNegative() {
 			return r
 		}
-		r, p = r.intersect(Range{0, math.MaxInt64}), signedPred(p)
+		r, p = r.Intersect(Range{0, math.MaxInt64}), p.Signed()
 	}
 	switch {
 	case p == ir.EQ:
-		return r.intersect(s)
+		return r.Intersect(s)
 	case p == ir.NE && s.Lo == s.Hi && r == s, p == ir.SLT && s.Hi <= r.Lo, p == ir.SGT && s.Lo >= r.Hi:
 		return emptyRange
 	case p == ir.NE && s.Lo == s.Hi && s.Lo == r.Lo:
@@ -200,25 +249,22 @@ func (r Range) satisfying(p ir.Pred, s Range) Range {
 	case p == ir.NE && s.Lo == s.Hi && s.Lo == r.Hi:
 		return Range{r.Lo, r.Hi - 1}
 	case p == ir.SLT:
-		return r.intersect(Range{r.Lo, s.Hi - 1})
+		return r.Intersect(Range{r.Lo, s.Hi - 1})
 	case p == ir.SLE:
-		return r.intersect(Range{r.Lo, s.Hi})
+		return r.Intersect(Range{r.Lo, s.Hi})
 	case p == ir.SGT:
-		return r.intersect(Range{s.Lo + 1, r.Hi})
+		return r.Intersect(Range{s.Lo + 1, r.Hi})
 	case p == ir.SGE:
-		return r.intersect(Range{s.Lo, r.Hi})
+		return r.Intersect(Range{s.Lo, r.Hi})
 	}
 	return r
 }
 
-// signedPred returns what the unsigned p means for numbers that are not negative.
-func signedPred(p ir.Pred) ir.Pred { return p - ir.ULT + ir.SLT }
-
 // Decide reports whether x p y has one outcome for all x of r and y of s, and which.
 func (r Range) Decide(p ir.Pred, s Range) (holds, known bool) {
-	if r.satisfying(p, s).isEmpty() || s.satisfying(p.Swap(), r).isEmpty() {
+	if r.Satisfying(p, s).IsEmpty() || s.Satisfying(p.Swap(), r).IsEmpty() {
 		return false, true
 	}
-	known = r.satisfying(p.Not(), s).isEmpty() || s.satisfying(p.Not().Swap(), r).isEmpty()
+	known = r.Satisfying(p.Not(), s).IsEmpty() || s.Satisfying(p.Not().Swap(), r).IsEmpty()
 	return known, known
 }

@@ -36,8 +36,8 @@ func TestRangeArithmeticHoldsItsMembers(t *testing.T) {
 				}
 			}
 			for p := ir.EQ; p <= ir.ULE; p++ {
-				if p.Holds(typ, x, y) && !xs.satisfying(p, ys).Contains(x) {
-					t.Fatalf("%v %v %v leaves %v, without %d", xs, p, ys, xs.satisfying(p, ys), x)
+				if p.Holds(typ, x, y) && !xs.Satisfying(p, ys).Contains(x) {
+					t.Fatalf("%v %v %v leaves %v, without %d", xs, p, ys, xs.Satisfying(p, ys), x)
 				}
 				if holds, known := xs.Decide(p, ys); known && holds != p.Holds(typ, x, y) {
 					t.Fatalf("%v %v %v is decided as %v, but not so for %d and %d", xs, p, ys, holds, x, y)

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"math"
+	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
@@ -15,30 +16,14 @@ type Location struct {
 	Size    int64
 	Type    ir.Type   // of a Typed access; otherwise Void
 	Root    *ir.Value // see Memory.Root
-	Form    AddressForm
 
-	// The address is also Form.Base + phase + a multiple of stride.
+	// The address is Base + Offset. Indices wrap, so that holds modulo 2^32, which is exact within any one object.
+	Base   *ir.Value
+	Offset Poly // linear
+
+	// The address is also Base + phase + a multiple of stride.
 	phase, stride int64
 }
-
-// AddressForm is an address as Base + Offset + the sum of Terms. Indices wrap,
-// so that holds modulo 2^32, which is exact within any one object.
-type AddressForm struct {
-	Base   *ir.Value
-	Offset int64
-	Terms  [maxTerms]Term // in order of id, then empty ones
-}
-
-// Term is a multiple of an integer value.
-type Term struct {
-	Value *ir.Value
-	Scale int64
-}
-
-const (
-	maxTerms      = 4
-	maxIndexDepth = 4
-)
 
 // AccessType returns the type that a load or a store moves.
 func AccessType(access *ir.Value) ir.Type {
@@ -70,84 +55,31 @@ func blockLength(block *ir.Value) int64 {
 
 // LocationAt returns the size bytes at address. The size may be AnySize.
 func (m *Memory) LocationAt(address *ir.Value, size int64) Location {
-	l := Location{Address: address, Size: size, Root: m.Root(address)}
-	for steps := 0; address.Op == ir.OpIndex && steps < maxPointerSteps; steps++ {
-		index, scale, form := address.Args[1], address.Aux, l.Form
-		if !form.add(index, scale) {
-			break
-		}
-		switch {
-		case index.IsConst():
-			l.phase += index.Aux * scale
-		case index.Type == ir.I32 && 0 < scale && scale <= math.MaxInt32:
-			l.stride = GCD(l.stride, scale)
-		default:
+	var space [4]Subscript
+	parts := new(Expander).address(address, nil, space[:0])
+	l := Location{Address: address, Size: size, Root: m.Root(address), Base: parts.Base, phase: parts.Offset}
+	l.Offset = Constant(ir.I64, parts.Offset)
+	for _, s := range parts.Subscripts {
+		l.Offset = l.Offset.AddScaled(s.Poly, s.Scale)
+		if s.Poly.Type == ir.I32 && 0 < s.Scale && s.Scale <= math.MaxInt32 {
+			l.stride = GCD(l.stride, s.Scale)
+		} else {
 			l.stride = 1
 		}
-		l.Form, address = form, address.Args[0]
 	}
-	l.Form.Base = address
 	return l
-}
-
-// add adds index * scale. It fails, leaving the form useless, if that takes too many terms.
-func (form *AddressForm) add(index *ir.Value, scale int64) bool {
-	before := *form
-	if form.expand(index, scale, maxIndexDepth) {
-		return true
-	}
-	*form = before
-	return form.addTerm(index, scale)
-}
-
-func (form *AddressForm) expand(v *ir.Value, scale int64, depth int) bool {
-	if v.IsConst() {
-		form.Offset += v.Aux * scale
-		return true
-	}
-	if depth--; depth >= 0 {
-		switch {
-		case v.Op == ir.OpAdd:
-			return form.expand(v.Args[0], scale, depth) && form.expand(v.Args[1], scale, depth)
-		case v.Op == ir.OpSub:
-			return form.expand(v.Args[0], scale, depth) && form.expand(v.Args[1], -scale, depth)
-		case v.Op == ir.OpMul && v.Args[1].IsConst():
-			return form.expand(v.Args[0], scale*v.Args[1].Aux, depth)
-		case v.Op == ir.OpShl && v.Args[1].IsConst() && uint64(v.Args[1].Aux) < 31:
-			return form.expand(v.Args[0], scale<<v.Args[1].Aux, depth)
-		case v.Op == ir.OpSExt && v.Args[0].Type == ir.I32:
-			return form.expand(v.Args[0], scale, depth)
-		}
-	}
-	return form.addTerm(v, scale)
-}
-
-func (form *AddressForm) addTerm(v *ir.Value, scale int64) bool {
-	terms := form.Terms[:]
-	for i, term := range terms {
-		switch {
-		case term.Value == v:
-			if terms[i].Scale += scale; terms[i].Scale == 0 {
-				copy(terms[i:], terms[i+1:])
-				terms[maxTerms-1] = Term{}
-			}
-			return true
-		case term.Value == nil || term.Value.ID > v.ID:
-			if terms[maxTerms-1].Value != nil {
-				return false
-			}
-			copy(terms[i+1:], terms[i:])
-			terms[i] = Term{v, scale}
-			return true
-		}
-	}
-	return false
 }
 
 // Distance returns how many bytes after l's address the other's is, if that is a constant.
 func (l *Location) Distance(other *Location) (int64, bool) {
-	distance := other.Form.Offset - l.Form.Offset
-	return distance, l.Form.Base == other.Form.Base && l.Form.Terms == other.Form.Terms && distance == int64(int32(distance))
+	distance := other.Offset.Const - l.Offset.Const
+	return distance, l.Base == other.Base && distance == int64(int32(distance)) && slices.Equal(l.Offset.Terms, other.Offset.Terms)
+}
+
+// SameAddress reports whether the two are known to start at the same byte.
+func (l *Location) SameAddress(other *Location) bool {
+	distance, ok := l.Distance(other)
+	return ok && distance == 0
 }
 
 // Covers reports whether all of other lies in l, on the terms of Memory.Alias.
@@ -158,12 +90,7 @@ func (l *Location) Covers(other *Location) bool {
 
 // DependsOn reports whether b computes some of l's address, which so names other bytes each time b runs.
 func (l *Location) DependsOn(b *ir.Block) bool {
-	for _, term := range &l.Form.Terms {
-		if term.Value != nil && term.Value.Block == b {
-			return true
-		}
-	}
-	return l.Form.Base.Block == b
+	return l.Base.Block == b || l.Offset.Mentions(func(v *ir.Value) bool { return v.Block == b })
 }
 
 // Translate describes the bytes that original names in b as seen from the end of b's predecessor number pred.
@@ -173,33 +100,29 @@ func (m *Memory) Translate(original *Location, b *ir.Block, pred int) *Location 
 		return original
 	}
 	l := *original
-	form := AddressForm{Base: l.Form.Base}
-	if base := form.Base; base.Block == b {
-		if base.Op != ir.OpPhi {
+	l.Address, l.Offset.Terms = nil, nil
+	if l.Base.Block == b {
+		if l.Base.Op != ir.OpPhi {
 			return nil
 		}
-		form, l.stride = m.LocationAt(base.Args[pred], l.Size).Form, 1
+		incoming := m.LocationAt(l.Base.Args[pred], l.Size)
+		l.Base, l.Offset, l.stride = incoming.Base, l.Offset.Add(incoming.Offset), 1
 	}
-	form.Offset += l.Form.Offset
-	for _, term := range l.Form.Terms {
-		v := term.Value
-		if v == nil {
-			break
-		}
-		if v.Block == b {
-			if v.Op != ir.OpPhi {
-				return nil
-			}
-			v = v.Args[pred]
-		}
-		if !form.add(v, term.Scale) {
+	for _, term := range original.Offset.Terms {
+		v := term.atoms[0]
+		addend := Atom(ir.I64, v)
+		if v.Block == b && v.Op != ir.OpPhi {
 			return nil
+		} else if v.Block == b {
+			addend = new(Expander).Poly(v.Args[pred])
 		}
+		l.Offset = l.Offset.AddScaled(addend, term.Coef)
 	}
-	translated := l
-	translated.Address, translated.Form = nil, form
-	return &translated
+	if len(l.Offset.Terms) > maxTerms {
+		return nil
+	}
+	return &l
 }
 
 // IsFixed reports whether l is at a constant offset from its Root.
-func (l *Location) IsFixed() bool { return l.Form.Base == l.Root && l.Form.Terms[0].Value == nil }
+func (l *Location) IsFixed() bool { return l.Base == l.Root && len(l.Offset.Terms) == 0 }

@@ -2,169 +2,239 @@ package analysis
 
 import "github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 
-const (
-	proofSteps = 24      // that one inequality may take
-	proofPreds = 4       // of a phi that a proof goes through
-	slackLimit = 1 << 40 // keeps a proof's sums from overflowing
-)
+// proofSteps bounds the goals that the proof of one inequality may try.
+const proofSteps = 32
 
-// bound claims that x <= y + slack, in arithmetic that does not wrap.
-type bound struct {
-	x, y  *ir.Value
-	slack int64
+// Relation says that X Pred Y, for the wrapped values of two polynomials of one type.
+type Relation struct {
+	Pred ir.Pred
+	X, Y Poly
 }
 
-// side is x or y of a bound.
-type side bool
+// mentions reports whether r has an atom of p.
+func (r *Relation) mentions(p Poly) bool {
+	inP := func(x *ir.Value) bool { return p.Mentions(func(y *ir.Value) bool { return x == y }) }
+	return r.X.Mentions(inP) || r.Y.Mentions(inP)
+}
 
-const lesser, greater side = false, true
+// Scope supplies what is known in one part of a function: a block, an edge or a loop.
+type Scope interface {
+	// Poly returns an integer or a pointer as a polynomial.
+	Poly(v *ir.Value) Poly
+	// Range bounds the wrapped value of p. It may be empty where control never comes.
+	Range(p Poly) Range
+	// Relations returns relations that hold, among them those that are about p.
+	Relations(about Poly) []Relation
+}
 
-func (b bound) on(s side) *ir.Value {
-	if s == lesser {
-		return b.x
+// Decide reports whether the outcome of x pred y is known in a scope, and what it is.
+// It tries the relations as they stand, then the ranges, and last a proof.
+func Decide(s Scope, pred ir.Pred, x, y Poly) (holds, known bool) {
+	if len(x.Terms) == 0 {
+		pred, x, y = pred.Swap(), y, x
 	}
-	return b.y
-}
-
-// replace returns a bound that implies b, given that one side of b is v plus a member of added.
-func (b bound) replace(s side, v *ir.Value, added Range) bound {
-	if s == lesser {
-		return bound{v, b.y, b.slack - added.Hi}
+	onlyRanges := len(y.Terms) == 0 && x.ShiftedAtom() != nil
+	for _, r := range s.Relations(x) {
+		if r.Y.Equal(x) {
+			r = Relation{r.Pred.Swap(), r.Y, r.X}
+		}
+		if r.X.Equal(x) && r.Y.Equal(y) && (r.Pred.Implies(pred) || r.Pred.Implies(pred.Not())) {
+			return r.Pred.Implies(pred), true
+		}
+		onlyRanges = onlyRanges && (len(r.Y.Terms) == 0 && r.X.ShiftedAtom() != nil || !r.mentions(x))
 	}
-	return bound{b.x, v, b.slack + added.Lo}
-}
-
-// prover searches, depth first, for a chain of bounds.
-type prover struct {
-	*Ranges
-	steps      int
-	hypothesis bound // of the induction in progress
-}
-
-func (p *prover) atMost(goal bound, at site) bool {
+	xs, ys := s.Range(x), s.Range(y)
+	if holds, known = xs.Decide(pred, ys); known {
+		return holds, true
+	}
+	if pred.IsUnsigned() {
+		if !xs.NonNegative() || !ys.NonNegative() {
+			return false, false
+		}
+		pred = pred.Signed()
+	}
+	// For a value against a constant, only a chain through another value can add to the ranges.
+	if onlyRanges {
+		return false, false
+	}
+	var p prover
+	right, knowsRight := p.Exact(y, s, 0)
+	left, knowsLeft := p.Exact(x, s, 0)
 	switch {
-	case goal.x == goal.y:
-		return goal.slack >= 0 && goal.x.Op != ir.OpUndef
-	case goal.x == p.hypothesis.x && goal.y == p.hypothesis.y:
-		return goal.slack >= p.hypothesis.slack
-	case p.steps == 0 || goal.slack < -slackLimit || goal.slack > slackLimit:
+	case !knowsLeft || !knowsRight:
+		return false, false
+	case p.compares(pred, left, right, s):
+		return true, true
+	}
+	return false, p.compares(pred.Not(), left, right, s)
+}
+
+// prover shows that linear forms are not negative. It searches depth first, and each
+// step cancels one variable of the goal by a relation, by its definition or by induction.
+type prover struct {
+	Variables
+	steps int
+	// During an induction, the hypothesis holds for the earlier values of the variable phi.
+	hypothesis Linear
+	phi        int
+}
+
+func (p *prover) compares(pred ir.Pred, x, y Linear, s Scope) bool {
+	switch pred {
+	case ir.EQ:
+		return p.compares(ir.SLE, x, y, s) && p.compares(ir.SGE, x, y, s)
+	case ir.NE:
+		return p.compares(ir.SLT, x, y, s) || p.compares(ir.SGT, x, y, s)
+	}
+	p.steps = proofSteps
+	return p.proves(Constraint(pred, x, y), s)
+}
+
+// proves reports whether goal >= 0 throughout s.
+func (p *prover) proves(goal Linear, s Scope) bool {
+	goal, small := goal.Normalize()
+	if !small {
+		return false
+	}
+	// Only a goal that names the phi shows that it has an earlier value.
+	if p.hypothesis.Coefs[p.phi] != 0 && goal.Coefs[p.phi] != 0 {
+		if rest, ok := p.bounds(goal.Sub(p.hypothesis), s); ok && rest.NonNegative() {
+			return true
+		} else if goal.Coefs == p.hypothesis.Coefs {
+			return false
+		}
+	}
+	if bounds, ok := p.bounds(goal, s); ok && (bounds.NonNegative() || bounds.Hi < 0) {
+		return bounds.NonNegative()
+	}
+	if p.steps == 0 {
 		return false
 	}
 	p.steps--
-	xs, ys := p.at(goal.x, at, 0), p.at(goal.y, at, 0)
-	if xs.isEmpty() || ys.isEmpty() {
-		return true
-	}
-	if gap, ok := xs.unbounded(ir.OpSub, ys); ok && (gap.Hi <= goal.slack || gap.Lo > goal.slack) {
-		return gap.Hi <= goal.slack
-	}
-	return p.byConditions(goal, at) || p.byOperands(goal, lesser, at) || p.byOperands(goal, greater, at) ||
-		p.byInduction(goal, lesser) || p.byInduction(goal, greater)
-}
-
-// byConditions replaces x by something that a branch found to be no less.
-func (p *prover) byConditions(goal bound, at site) bool {
-	var space [conditionLimit]condition
-	for _, c := range p.guards.appendKnown(space[:0], goal.x, at) {
-		if c.other.IsConst() || c.offset < -slackLimit || c.offset > slackLimit {
-			continue
-		}
-		if c.offset != 0 {
-			if _, fits := p.at(goal.x, at, 0).Exact(ir.OpAdd, Range{c.offset, c.offset}, goal.x.Type); !fits {
-				continue
+	// each tries one way to cancel each variable that has this sign in the goal.
+	each := func(sign int64, cancel func(Linear, int, Scope) bool) bool {
+		count := len(p.List)
+		for i, coef := range goal.Coefs[:count] {
+			proved := coef*sign > 0 && cancel(goal, i, s)
+			if p.List = p.List[:count]; proved {
+				return true
 			}
 		}
-		slack := goal.slack + c.offset
-		if c.pred == ir.SLT {
-			slack++
+		return false
+	}
+	if each(-1, p.byRelations) || each(-1, p.byDefinition) || each(1, p.byDefinition) {
+		return true
+	}
+	// A block has many guards, and following them from both ends would waste the steps. A loop has no edges for induction.
+	if _, inBlock := s.(*blockScope); inBlock {
+		return each(-1, p.byInduction) || each(1, p.byInduction)
+	}
+	return each(1, p.byRelations)
+}
+
+// using proves what is left of the goal once the constraint fact has cancelled variable i in it.
+func (p *prover) using(fact, goal Linear, i int, s Scope) bool {
+	fact, small := fact.Normalize()
+	if !small || fact.Coefs[i]*goal.Coefs[i] <= 0 {
+		return false
+	}
+	return p.proves(goal.Scale(int64(Magnitude(fact.Coefs[i]))).AddScaled(fact, -int64(Magnitude(goal.Coefs[i]))), s)
+}
+
+func (p *prover) byRelations(goal Linear, i int, s Scope) bool {
+	v, count := p.List[i].Poly, len(p.List)
+	for _, r := range s.Relations(v) {
+		// The ranges have taken in what compares v itself with a constant.
+		if r.Pred == ir.NE || r.Pred.IsUnsigned() || r.X.Equal(v) && len(r.Y.Terms) == 0 || !r.mentions(v) {
+			continue
 		}
-		// An equality leads straight back, so it is followed only to the goal.
-		usable := c.pred == ir.SLT || c.pred == ir.SLE || c.pred == ir.EQ && c.other == goal.y
-		if usable && p.atMost(bound{c.other, goal.y, slack}, at) {
+		p.List = p.List[:count]
+		x, knowsX := p.Exact(r.X, s, 0)
+		y, knowsY := p.Exact(r.Y, s, 0)
+		switch difference := x.Sub(y); {
+		case !knowsX || !knowsY:
+		case r.Pred != ir.EQ:
+			if p.using(Constraint(r.Pred, x, y), goal, i, s) {
+				return true
+			}
+		// An equality would lead straight back, so it is used only if it brings in no other variable.
+		case mentionsAll(goal, difference) && (p.using(difference, goal, i, s) || p.using(difference.Scale(-1), goal, i, s)):
 			return true
 		}
 	}
 	return false
 }
 
-// addend returns the range of what v adds to its operand i, if v is a sum or difference that does not wrap.
-func (p *prover) addend(v *ir.Value, i int, at site) (Range, bool) {
-	if v.Op != ir.OpAdd && (v.Op != ir.OpSub || i != 0) || v.Args[i].IsConst() {
-		return Range{}, false
+// mentionsAll reports whether x has every variable of y.
+func mentionsAll(x, y Linear) bool {
+	for i, coef := range y.Coefs {
+		if coef != 0 && x.Coefs[i] == 0 {
+			return false
+		}
 	}
-	other := p.at(v.Args[1-i], at, 0)
-	_, fits := p.at(v.Args[i], at, 0).Exact(v.Op, other, v.Type)
-	if !fits || other.isEmpty() || !other.Within(-slackLimit, slackLimit) {
-		return Range{}, false
-	}
-	if v.Op == ir.OpSub {
-		return Range{-other.Hi, -other.Lo}, true
-	}
-	return other, true
+	return true
 }
 
-// byOperands replaces one side of the goal by an operand: x by one that it cannot exceed, y by one that it is not below.
-func (p *prover) byOperands(goal bound, s side, at site) bool {
-	v := goal.on(s)
-	through := func(i int, added Range) bool { return p.atMost(goal.replace(s, v.Args[i], added), at) }
-	nonNegative := func(i int) bool { return p.at(v.Args[i], at, 0).NonNegative() }
-	var zero Range
+// substituting proves the goal with q + added in place of variable i.
+func (p *prover) substituting(q Poly, added int64, goal Linear, i int, s Scope) bool {
+	x, ok := p.Exact(q, s, 0)
+	return ok && p.proves(goal.AddScaled(x.Plus(added).Sub(Unit(i)), goal.Coefs[i]), s)
+}
+
+// byDefinition replaces a value by what its operands say of it.
+func (p *prover) byDefinition(goal Linear, i int, s Scope) bool {
+	v, needsUpperBound := p.List[i].AsAtom(), goal.Coefs[i] < 0
+	if v == nil || v.Type != p.List[i].Type {
+		return false
+	}
+	through := func(operand int, added int64) bool { return p.substituting(s.Poly(v.Args[operand]), added, goal, i, s) }
+	nonNegative := func(operand int) bool { return s.Range(s.Poly(v.Args[operand])).NonNegative() }
 	switch v.Op {
-	case ir.OpAdd, ir.OpSub:
-		for i := range v.Args {
-			if added, ok := p.addend(v, i, at); ok && through(i, added) {
-				return true
-			}
-		}
+	case ir.OpAdd:
+		return p.substituting(s.Poly(v.Args[0]).Add(s.Poly(v.Args[1])), 0, goal, i, s)
+	case ir.OpSub:
+		return p.substituting(s.Poly(v.Args[0]).Sub(s.Poly(v.Args[1])), 0, goal, i, s)
 	case ir.OpSMin, ir.OpSMax:
-		if eitherWillDo := (v.Op == ir.OpSMin) == (s == lesser); eitherWillDo {
-			return through(0, zero) || through(1, zero)
+		if eitherWillDo := (v.Op == ir.OpSMin) == needsUpperBound; eitherWillDo {
+			return through(0, 0) || through(1, 0)
 		}
-		return through(0, zero) && through(1, zero)
+		return through(0, 0) && through(1, 0)
 	case ir.OpSRem, ir.OpURem:
-		return s == lesser && nonNegative(1) && through(1, Range{-1, -1})
+		return needsUpperBound && nonNegative(1) && through(1, -1)
 	case ir.OpSDiv, ir.OpUDiv, ir.OpAShr, ir.OpLShr, ir.OpAnd:
-		return s == lesser && nonNegative(0) && through(0, zero)
+		return needsUpperBound && nonNegative(0) && through(0, 0)
 	}
 	return false
 }
 
-// byInduction proves a bound on a phi for each edge into its block, assuming it of the phi's earlier values.
-func (p *prover) byInduction(goal bound, s side) bool {
-	phi := goal.on(s)
-	if !p.isPhiBelow(phi, goal.on(!s)) {
+// byInduction proves the goal for each edge into the block of a phi, assuming it of the phi's earlier values.
+func (p *prover) byInduction(goal Linear, i int, s Scope) bool {
+	phi, ranges := p.List[i].AsAtom(), s.(*blockScope).ranges
+	if phi == nil || phi.Op != ir.OpPhi || !ranges.keepsEntrances(phi.Block) {
 		return false
 	}
-	outer := p.hypothesis
-	p.hypothesis = goal
-	proved := true
-	for i, pred := range phi.Block.Preds {
-		proved = proved && p.atMost(goal.replace(s, phi.Args[i], Range{}), site{pred, phi.Block})
+	// Only what is computed before the phi's block is the same on its edges. The rest gives way to its range.
+	mayDiffer := func(v *ir.Value) bool {
+		return v.Op != ir.OpParam && (v.Block == nil || v.Block == phi.Block || !ranges.dom.Dominates(v.Block, phi.Block))
 	}
-	p.hypothesis = outer
-	return proved
-}
-
-// isPhiBelow reports whether v is a small phi, and other is fixed before its block is entered.
-func (p *prover) isPhiBelow(v, other *ir.Value) bool {
-	return v.Op == ir.OpPhi && p.keepsEntrances(v.Block) && !other.IsConst() &&
-		(other.Op == ir.OpParam || other.Block != nil && other.Block != v.Block && p.dom.Dominates(other.Block, v.Block))
-}
-
-// entrances are the ids of a block's predecessors, each plus one. They are all zero if there are too many.
-type entrances [proofPreds]int32
-
-func entrancesOf(b *ir.Block) (e entrances) {
-	if len(b.Preds) <= proofPreds {
-		for i, pred := range b.Preds {
-			e[i] = pred.ID + 1
+	for j, coef := range goal.Coefs[:len(p.List)] {
+		if j != i && coef != 0 && p.List[j].Mentions(mayDiffer) {
+			term, ok := p.bounds(Unit(j).Scale(coef), s)
+			if !ok || Magnitude(term.Lo) > maxConstant {
+				return false
+			}
+			goal.Coefs[j], goal.Const = 0, goal.Const+term.Lo
 		}
 	}
-	return e
-}
-
-// keepsEntrances reports whether b has the few predecessors that it had when analysed. If one now
-// goes to a copy of b, the conditions on b's phis also describe values that those no longer list.
-func (r *Ranges) keepsEntrances(b *ir.Block) bool {
-	return len(b.Preds) <= proofPreds && int(b.ID) < len(r.entrances) && r.entrances[b.ID] == entrancesOf(b)
+	if mentionsAll(Unit(i), goal) { // the ranges have done that induction
+		return false
+	}
+	defer func(hypothesis Linear, phi int) { p.hypothesis, p.phi = hypothesis, phi }(p.hypothesis, p.phi)
+	p.hypothesis, p.phi = goal, i
+	for edge, pred := range phi.Block.Preds {
+		if !p.substituting(s.Poly(phi.Args[edge]), 0, goal, i, &blockScope{ranges, site{pred, phi.Block}}) {
+			return false
+		}
+	}
+	return true
 }

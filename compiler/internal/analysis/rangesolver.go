@@ -29,7 +29,7 @@ type cyclicPhi struct {
 
 func newRanges(c *Cache) *Ranges {
 	f, dom := c.Func, c.Dominators()
-	r := &Ranges{dom: dom, guards: newGuards(f, dom), known: make([]Range, f.NumValues()), solved: make([]bool, f.NumValues())}
+	r := &Ranges{dom: dom, guards: newGuardIndex(f, dom), known: make([]Range, f.NumValues()), solved: make([]bool, f.NumValues())}
 	r.entrances = make([]entrances, f.NumBlocks())
 	for _, b := range f.Blocks {
 		r.entrances[b.ID] = entrancesOf(b)
@@ -64,7 +64,7 @@ func (s *rangeSolver) findCyclicPhis() {
 		}
 		for phi := range b.Phis() {
 			if phi.Type.IsInt() {
-				s.cyclic = append(s.cyclic, cyclicPhi{phi: phi, carried: fullRange(phi.Type)})
+				s.cyclic = append(s.cyclic, cyclicPhi{phi: phi, carried: FullRange(phi.Type)})
 			}
 		}
 	}
@@ -79,7 +79,7 @@ func (s *rangeSolver) incoming(phi *ir.Value, retreating bool) Range {
 	result := emptyRange
 	for i, pred := range phi.Block.Preds {
 		if s.retreats(pred, phi.Block) == retreating {
-			result = result.union(s.at(phi.Args[i], site{pred, phi.Block}, 0))
+			result = result.Union(s.at(phi.Args[i], site{pred, phi.Block}, 0))
 		}
 	}
 	return result
@@ -95,7 +95,7 @@ func (s *rangeSolver) sweep() {
 			case v.Op == ir.OpPhi:
 				s.known[v.ID] = s.incoming(v, false)
 				if len(cyclic) > 0 && cyclic[0].phi == v {
-					s.known[v.ID] = s.known[v.ID].union(cyclic[0].carried)
+					s.known[v.ID] = s.known[v.ID].Union(cyclic[0].carried)
 					cyclic = cyclic[1:]
 				}
 			case v.Op.IsPure():
@@ -112,7 +112,7 @@ func (s *rangeSolver) sweep() {
 func (s *rangeSolver) widen(giveUp bool) (grew bool) {
 	for i := range s.cyclic {
 		p := &s.cyclic[i]
-		current, brought := s.known[p.phi.ID], s.incoming(p.phi, true).intersect(p.ceiling)
+		current, brought := s.known[p.phi.ID], s.incoming(p.phi, true).Intersect(p.ceiling)
 		if brought.Within(current.Lo, current.Hi) {
 			continue
 		}
@@ -126,7 +126,7 @@ func (s *rangeSolver) widen(giveUp bool) (grew bool) {
 				brought.Lo = p.ceiling.Lo
 			}
 		}
-		p.carried = p.carried.union(brought)
+		p.carried = p.carried.Union(brought)
 	}
 	for i := 0; giveUp && grew && i < len(s.cyclic); i++ {
 		s.cyclic[i].carried = s.cyclic[i].ceiling
@@ -138,8 +138,8 @@ func (s *rangeSolver) widen(giveUp bool) (grew bool) {
 func (s *rangeSolver) tighten() (shrank bool) {
 	for i := range s.cyclic {
 		p := &s.cyclic[i]
-		p.carried = s.incoming(p.phi, true).intersect(s.known[p.phi.ID])
-		shrank = shrank || p.carried.union(s.incoming(p.phi, false)) != s.known[p.phi.ID]
+		p.carried = s.incoming(p.phi, true).Intersect(s.known[p.phi.ID])
+		shrank = shrank || p.carried.Union(s.incoming(p.phi, false)) != s.known[p.phi.ID]
 	}
 	return shrank
 }

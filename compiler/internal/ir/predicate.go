@@ -39,6 +39,20 @@ func (p Pred) IsSigned() bool { return SLT <= p && p <= SLE }
 // IsUnsigned reports whether p orders unsigned numbers.
 func (p Pred) IsUnsigned() bool { return p >= ULT }
 
+// Signed returns the signed relation that the unsigned p is for numbers that are not negative.
+func (p Pred) Signed() Pred { return p - ULT + SLT }
+
+// Implies reports whether x p y makes x q y true.
+func (p Pred) Implies(q Pred) bool {
+	switch p {
+	case EQ:
+		return q.Holds(I32, 0, 0)
+	case SLT, SGT, ULT, UGT:
+		return q == p || q == NE || q == p.Swap().Not()
+	}
+	return q == p
+}
+
 // FloatPred is the relation that an OpFCmp tests: the set of outcomes for
 // which it is true. The numbering is LLVM's.
 type FloatPred uint8

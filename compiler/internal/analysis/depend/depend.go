@@ -53,30 +53,33 @@ func (t *Tester) MayOverlap(a, b *ir.Value, scope *analysis.Loop, gaps ...Gap) b
 	if !ok {
 		return true
 	}
-	q := problem{scev: t.scev, scope: scope, loops: [2]*analysis.Loop{t.forest.Of(a.Block), t.forest.Of(b.Block)}}
+	q := problem{scev: t.scev, Variables: analysis.Variables{Varies: scope.Defines}, loops: [2]*analysis.Loop{t.forest.Of(a.Block), t.forest.Of(b.Block)}}
 	for _, gap := range gaps {
 		from, knowsFrom := q.exact(t.scev.Poly(gap.From), first)
 		to, knowsTo := q.exact(t.scev.Poly(gap.To), second)
 		if knowsFrom && knowsTo {
-			q.bound(to.plus(from, -1), scev.Interval{Lo: gap.Least, Hi: gap.Most})
+			q.bound(to.Sub(from), analysis.Range{Lo: gap.Least, Hi: gap.Most})
 		}
 	}
 	flat, isFlat := rows{}, false
 	if t.MayAssume {
 		flat, isFlat = q.asRows(equations[0])
 	}
-	var differences []linear
+	var differences []analysis.Linear
 	for _, sides := range equations {
 		left, knowsLeft := q.congruent(sides[first], first)
 		right, knowsRight := q.congruent(sides[second], second)
 		if knowsLeft && knowsRight {
-			differences = append(differences, left.plus(right, -1))
+			differences = append(differences, left.Sub(right))
 		}
 	}
 	q.assumeAccessed(x, first)
 	q.assumeAccessed(y, second)
 	q.assume(first)
 	q.assume(second)
+	for i, v := range q.List {
+		q.bound(analysis.Unit(i), v.Scope.Range(v.Poly))
+	}
 	if !q.allowsZeros(differences) {
 		return false
 	}
@@ -99,20 +102,11 @@ func (t *Tester) MayCoincide(a, b *ir.Value, l *analysis.Loop) bool {
 		return true
 	}
 	equations, _ := equate(x, y)
-	zero := scev.Constant(ir.I32, 0)
-	return !slices.ContainsFunc(equations, func(sides [2]scev.Poly) bool {
+	zero := analysis.Constant(ir.I32, 0)
+	return !slices.ContainsFunc(equations, func(sides [2]analysis.Poly) bool {
 		p, q := sides[first], sides[second]
 		return t.scev.Holds(ir.NE, p.Sub(q), zero, l) || t.scev.Holds(ir.NE, q.Sub(p), zero, l) || t.scev.Holds(ir.NE, p, q, l)
 	})
-}
-
-// Holds reports whether x pred y, for a signed relation, throughout l.
-func (t *Tester) Holds(pred ir.Pred, x, y scev.Poly, l *analysis.Loop) bool {
-	q := problem{scev: t.scev, scope: l, loops: [2]*analysis.Loop{l, l}}
-	left, knowsLeft := q.exact(x, first)
-	right, knowsRight := q.exact(y, first)
-	q.assume(first)
-	return knowsLeft && knowsRight && !q.allows(atLeastZero(pred.Not(), left, right))
 }
 
 // MayShareObject reports whether two loads or stores may touch the same object as the same type.
@@ -122,7 +116,7 @@ func (t *Tester) MayShareObject(a, b *ir.Value) bool {
 
 // equate returns pairs of polynomials that are equal whenever two addresses with one
 // base are. There is a pair for each dimension whose extents keep it apart from the next.
-func equate(x, y scev.Address) (equations [][2]scev.Poly, ok bool) {
+func equate(x, y analysis.Address) (equations [][2]analysis.Poly, ok bool) {
 	var scales []int64
 	for _, s := range slices.Concat(x.Subscripts, y.Subscripts) {
 		if s.Poly.Type != ir.I32 || s.Scale <= 0 {
@@ -143,7 +137,7 @@ func equate(x, y scev.Address) (equations [][2]scev.Poly, ok bool) {
 }
 
 // split divides an address into multiples of scale and a rest that stays below scale.
-func split(address scev.Address, scale int64) (high, low scev.Address, ok bool) {
+func split(address analysis.Address, scale int64) (high, low analysis.Address, ok bool) {
 	low.Offset = (address.Offset%scale + scale) % scale
 	high.Offset = address.Offset - low.Offset
 	for _, s := range address.Subscripts {
@@ -153,18 +147,18 @@ func split(address scev.Address, scale int64) (high, low scev.Address, ok bool) 
 			low.Subscripts = append(low.Subscripts, s)
 		}
 	}
-	return high, low, scev.FitsBelow(low.Subscripts, low.Offset, scale)
+	return high, low, analysis.FitsBelow(low.Subscripts, low.Offset, scale)
 }
 
 // inCommonUnit returns the offsets of two addresses, divided by the largest number that divides all their parts.
-func inCommonUnit(x, y scev.Address) (sides [2]scev.Poly) {
+func inCommonUnit(x, y analysis.Address) (sides [2]analysis.Poly) {
 	unit := analysis.GCD(x.Offset, y.Offset)
 	for _, s := range slices.Concat(x.Subscripts, y.Subscripts) {
 		unit = analysis.GCD(unit, s.Scale)
 	}
 	unit = max(unit, 1)
-	for i, address := range []scev.Address{x, y} {
-		sides[i] = scev.Constant(ir.I32, address.Offset/unit)
+	for i, address := range []analysis.Address{x, y} {
+		sides[i] = analysis.Constant(ir.I32, address.Offset/unit)
 		for _, s := range address.Subscripts {
 			sides[i] = sides[i].AddScaled(s.Poly, s.Scale/unit)
 		}

@@ -6,65 +6,28 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 )
 
-// Limits on a system. Beyond them it counts as feasible.
-const (
-	maxVariables   = 12
-	maxConstraints = 160
-	maxCoefficient = 1 << 14
-	maxConstant    = 1 << 47
-)
-
-// linear is constant + the sum of coefs[i] * variable i, over the integers. As a constraint it is at least zero.
-type linear struct {
-	coefs    [maxVariables]int64
-	constant int64
-}
-
-func (x linear) plus(y linear, factor int64) linear {
-	for i, coef := range y.coefs {
-		x.coefs[i] += coef * factor
-	}
-	x.constant += y.constant * factor
-	return x
-}
-
-func (x linear) times(factor int64) linear { return linear{}.plus(x, factor) }
-
-func (x linear) shifted(by int64) linear {
-	x.constant += by
-	return x
-}
+// maxConstraints bounds a system. Beyond it, the system counts as feasible.
+const maxConstraints = 160
 
 // system is a conjunction of constraints.
 type system struct {
-	constraints   []linear
+	constraints   []analysis.Linear
 	contradiction bool
 }
 
 // require adds x >= 0, tightened to the integers. It leaves out a constraint whose numbers are too large.
-func (s *system) require(x linear) {
-	var divisor int64
-	for _, coef := range x.coefs {
-		if coef != 0 && divisor != 1 {
-			divisor = analysis.GCD(divisor, coef)
-		}
-	}
-	if divisor == 0 {
-		s.contradiction = s.contradiction || x.constant < 0
+func (s *system) require(x analysis.Linear) {
+	if x.Coefs == [analysis.MaxVariables]int64{} {
+		s.contradiction = s.contradiction || x.Const < 0
 		return
 	}
-	if divisor > 1 {
-		for i := range x.coefs {
-			x.coefs[i] /= divisor
-		}
-		x.constant = (x.constant - (x.constant%divisor+divisor)%divisor) / divisor
-	}
-	if analysis.Magnitude(x.constant) > maxConstant || slices.Max(x.coefs[:]) > maxCoefficient || slices.Min(x.coefs[:]) < -maxCoefficient {
+	x, small := x.Normalize()
+	if !small {
 		return
 	}
 	for i := range s.constraints {
-		if known := &s.constraints[i]; known.coefs == x.coefs {
-			known.constant = min(known.constant, x.constant)
+		if known := &s.constraints[i]; known.Coefs == x.Coefs {
+			known.Const = min(known.Const, x.Const)
 			return
 		}
 	}
@@ -73,32 +36,32 @@ func (s *system) require(x linear) {
 
 // allows reports whether s and the extra constraints may have an integer solution.
 // It eliminates one variable after another, by the method of Fourier and Motzkin.
-func (s *system) allows(extra ...linear) bool {
+func (s *system) allows(extra ...analysis.Linear) bool {
 	rest := system{slices.Clone(s.constraints), s.contradiction}
 	for _, x := range extra {
 		rest.require(x)
 	}
-	var lower, upper []linear
+	var lower, upper []analysis.Linear
 	for !rest.contradiction {
 		variable := rest.cheapestVariable()
 		if variable < 0 {
 			return true
 		}
 		lower, upper = lower[:0], upper[:0]
-		rest.constraints = slices.DeleteFunc(rest.constraints, func(x linear) bool {
-			if x.coefs[variable] > 0 {
+		rest.constraints = slices.DeleteFunc(rest.constraints, func(x analysis.Linear) bool {
+			if x.Coefs[variable] > 0 {
 				lower = append(lower, x)
-			} else if x.coefs[variable] < 0 {
+			} else if x.Coefs[variable] < 0 {
 				upper = append(upper, x)
 			}
-			return x.coefs[variable] != 0
+			return x.Coefs[variable] != 0
 		})
 		if len(rest.constraints)+len(lower)*len(upper) > maxConstraints {
 			return true
 		}
 		for _, below := range lower {
 			for _, above := range upper {
-				rest.require(below.times(-above.coefs[variable]).plus(above, below.coefs[variable]))
+				rest.require(below.Scale(-above.Coefs[variable]).AddScaled(above, below.Coefs[variable]))
 			}
 		}
 	}
@@ -107,9 +70,9 @@ func (s *system) allows(extra ...linear) bool {
 
 // cheapestVariable returns the variable whose elimination makes the fewest constraints, or -1 if none is left.
 func (s *system) cheapestVariable() int {
-	var lower, upper [maxVariables]int
+	var lower, upper [analysis.MaxVariables]int
 	for i := range s.constraints {
-		for variable, coef := range &s.constraints[i].coefs {
+		for variable, coef := range &s.constraints[i].Coefs {
 			if coef > 0 {
 				lower[variable]++
 			} else if coef < 0 {
@@ -118,7 +81,7 @@ func (s *system) cheapestVariable() int {
 		}
 	}
 	best := -1
-	for variable := range maxVariables {
+	for variable := range analysis.MaxVariables {
 		if lower[variable]+upper[variable] > 0 && (best < 0 || lower[variable]*upper[variable] < lower[best]*upper[best]) {
 			best = variable
 		}

@@ -4,10 +4,12 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 )
 
-func constraint(x, y, z, constant int64) linear {
-	return linear{[maxVariables]int64{x, y, z}, constant}
+func constraint(x, y, z, constant int64) analysis.Linear {
+	return analysis.Linear{Coefs: [analysis.MaxVariables]int64{x, y, z}, Const: constant}
 }
 
 func TestASystemWithASolutionIsNeverRefuted(t *testing.T) {
@@ -28,10 +30,10 @@ func TestASystemWithASolutionIsNeverRefuted(t *testing.T) {
 func TestContradictionsAreFound(t *testing.T) {
 	cases := []struct {
 		name        string
-		constraints []linear
+		constraints []analysis.Linear
 	}{
-		{"x < y < z <= x", []linear{constraint(-1, 1, 0, -1), constraint(0, -1, 1, -1), constraint(1, 0, -1, 0)}},
-		{"2x = 2y + 1", []linear{constraint(2, -2, 0, -1), constraint(-2, 2, 0, 1)}},
+		{"x < y < z <= x", []analysis.Linear{constraint(-1, 1, 0, -1), constraint(0, -1, 1, -1), constraint(1, 0, -1, 0)}},
+		{"2x = 2y + 1", []analysis.Linear{constraint(2, -2, 0, -1), constraint(-2, 2, 0, 1)}},
 	}
 	for _, c := range cases {
 		var s system

@@ -1,8 +1,6 @@
 package scev
 
 import (
-	"math"
-
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
@@ -15,103 +13,78 @@ const (
 	maxRangeDepth    = 3
 )
 
-// Interval is the signed numbers from Lo to Hi.
-type Interval struct{ Lo, Hi int64 }
-
-func fullInterval(t ir.Type) Interval { return Interval{t.Min(), t.Max()} }
-
-func (i Interval) covers(j Interval) bool { return i.Lo <= j.Lo && j.Hi <= i.Hi }
-
-func (i Interval) plus(j Interval) Interval { return Interval{i.Lo + j.Lo, i.Hi + j.Hi} }
-
-// sweep returns all that the members of i pass when they move by travel.
-func (i Interval) sweep(travel int64) Interval {
-	return i.plus(Interval{min(travel, 0), max(travel, 0)})
+// Holds reports whether x pred y is certain throughout l.
+func (a *Analysis) Holds(pred ir.Pred, x, y analysis.Poly, l *analysis.Loop) bool {
+	holds, known := analysis.Decide(a.Scope(l), pred, x, y)
+	return holds && known
 }
 
-func (i Interval) times(j Interval) Interval {
-	a, b, c, d := i.Lo*j.Lo, i.Lo*j.Hi, i.Hi*j.Lo, i.Hi*j.Hi
-	return Interval{min(a, b, c, d), max(a, b, c, d)}
+// Scope returns what is known throughout l.
+func (a *Analysis) Scope(l *analysis.Loop) analysis.Scope { return loopScope{a, l} }
+
+type loopScope struct {
+	*Analysis
+	loop *analysis.Loop
 }
 
-// satisfying narrows i to the numbers that stand in relation pred to some number of j.
-func (i Interval) satisfying(pred ir.Pred, j Interval) Interval {
-	switch pred {
-	case ir.EQ:
-		return Interval{max(i.Lo, j.Lo), min(i.Hi, j.Hi)}
-	case ir.SLT:
-		i.Hi = min(i.Hi, j.Hi-1)
-	case ir.SLE:
-		i.Hi = min(i.Hi, j.Hi)
-	case ir.SGT:
-		i.Lo = max(i.Lo, j.Lo+1)
-	case ir.SGE:
-		i.Lo = max(i.Lo, j.Lo)
-	case ir.ULT, ir.ULE:
-		if j.Lo >= 0 {
-			i.Lo = max(i.Lo, 0)
-			return i.satisfying(pred-(ir.ULT-ir.SLT), j)
-		}
-	case ir.NE:
-		if j == (Interval{i.Lo, i.Lo}) {
-			i.Lo++
-		}
-	}
-	return i
-}
-
-// Relation says that X Pred Y, for two I32 values.
-type Relation struct {
-	Pred ir.Pred
-	X, Y Poly
-}
+func (s loopScope) Poly(v *ir.Value) analysis.Poly              { return s.PolyAt(v, s.loop.Header) }
+func (s loopScope) Range(p analysis.Poly) analysis.Range        { return s.Analysis.Range(p, s.loop) }
+func (s loopScope) Relations(analysis.Poly) []analysis.Relation { return s.Analysis.Relations(s.loop) }
 
 // Relations returns relations that hold throughout l: the bounds of its counters, then its guards.
-func (a *Analysis) Relations(l *analysis.Loop) []Relation {
+func (a *Analysis) Relations(l *analysis.Loop) []analysis.Relation {
 	facts := a.factsOf(l)
 	if facts.knowsRelations {
 		return facts.relations
 	}
 	counters, guards := a.Counters(l), a.guards(l)
-	relations := make([]Relation, 0, 2*len(counters)+len(guards))
+	if !facts.knowsCounters { // the search for them is asking
+		return guards
+	}
+	relations := make([]analysis.Relation, 0, 2*len(counters)+len(guards))
 	for _, c := range counters {
 		if !c.Guarded {
 			continue
 		}
 		current := a.Poly(c.Tested).Plus(-c.Step)
-		relations = append(relations, Relation{c.Pred, current, c.Limit})
+		relations = append(relations, analysis.Relation{Pred: c.Pred, X: current, Y: c.Limit})
 		if c.Finite && c.Pred != ir.NE {
 			moved := ir.SLE
 			if c.Rises() {
 				moved = ir.SGE
 			}
-			relations = append(relations, Relation{moved, current, c.Start.Plus(-c.Step)})
+			relations = append(relations, analysis.Relation{Pred: moved, X: current, Y: c.Start.Plus(-c.Step)})
 		}
 	}
 	facts.relations, facts.knowsRelations = append(relations, guards...), true
 	return facts.relations
 }
 
-// guards returns relations that hold whenever l is entered, those of the nearest branches first.
-func (a *Analysis) guards(l *analysis.Loop) []Relation {
+// guards returns relations between I32 values that hold whenever l is entered, those of the nearest branches first.
+func (a *Analysis) guards(l *analysis.Loop) []analysis.Relation {
 	facts := a.factsOf(l)
 	if facts.knowsGuards {
 		return facts.guards
 	}
 	facts.knowsGuards = true
-	var guards []Relation
+	found := make([]analysis.Guard, 0, 8)
 	b := l.Preheader()
 	for range maxGuardDistance {
 		if b == nil || l.Parent != nil && b == l.Parent.Header {
 			break
 		}
+		above := a.dom.Idom(b)
 		// Branches of other loops are left out, so that a pass may edit those and keep the tree.
-		if len(b.Preds) == 1 {
-			if pred := b.Preds[0]; len(pred.Succs) == 2 && a.dom.Idom(b) == pred && a.forest.Of(pred) == l.Parent {
-				guards = a.appendRelations(guards, pred.Last().Args[0], pred.Succs[0] == b, l)
-			}
+		if above != nil && a.forest.Of(b) == l.Parent && a.forest.Of(above) == l.Parent {
+			found = a.dom.AppendGuards(found, b)
 		}
-		b = a.dom.Idom(b)
+		b = above
+	}
+	var guards []analysis.Relation
+	for _, g := range found {
+		if g.X.Type == ir.I32 && g.Offset == 0 && (g.Y.IsConst() || g.X.ID < g.Y.ID) { // one for each comparison
+			guards = append(guards, analysis.Relation{Pred: g.Pred, X: a.PolyAt(g.X, l.Header), Y: a.PolyAt(g.Y, l.Header)})
+		}
 	}
 	if l.Parent != nil && l.Depth <= maxGuardedDepth {
 		if inherited := a.Relations(l.Parent); guards == nil {
@@ -124,133 +97,70 @@ func (a *Analysis) guards(l *analysis.Loop) []Relation {
 	return facts.guards
 }
 
-func (a *Analysis) appendRelations(known []Relation, condition *ir.Value, holds bool, l *analysis.Loop) []Relation {
-	if condition.Op == ir.OpICmp && condition.Args[0].Type == ir.I32 {
-		pred := condition.Pred()
-		if !holds {
-			pred = pred.Not()
-		}
-		return append(known, Relation{pred, a.PolyAt(condition.Args[0], l.Header), a.PolyAt(condition.Args[1], l.Header)})
-	}
-	if condition.Op == ir.OpAnd && holds || condition.Op == ir.OpOr && !holds {
-		for _, part := range condition.Args {
-			if part.Op == ir.OpICmp {
-				known = a.appendRelations(known, part, holds, l)
-			}
-		}
-	}
-	return known
-}
-
-// Holds reports whether x pred y is certain throughout l. Pred is signed or NE.
-func (a *Analysis) Holds(pred ir.Pred, x, y Poly, l *analysis.Loop) bool {
-	if x.Type != ir.I32 {
-		return false
-	}
-	for _, known := range a.guards(l) {
-		if known.X.Equal(x) && known.Y.Equal(y) && implies(known.Pred, pred) ||
-			known.X.Equal(y) && known.Y.Equal(x) && implies(known.Pred.Swap(), pred) {
-			return true
-		}
-	}
-	left, right := a.Range(x, l), a.Range(y, l)
-	if pred == ir.NE {
-		return left.Hi < right.Lo || right.Hi < left.Lo
-	}
-	if failing := left.satisfying(pred.Not(), right); failing.Lo > failing.Hi {
-		return true
-	}
-	distance, constant := x.Distance(y)
-	return constant && analysis.Magnitude(distance) <= SmallOffset && pred.Holds(ir.I32, distance, 0) &&
-		fullInterval(ir.I32).covers(right.plus(Interval{distance, distance}))
-}
-
-func implies(p, q ir.Pred) bool {
-	return p == q || p == ir.SLT && (q == ir.SLE || q == ir.NE) || p == ir.SGT && (q == ir.SGE || q == ir.NE)
-}
-
-// Range returns bounds on p that hold throughout l.
-func (a *Analysis) Range(p Poly, l *analysis.Loop) Interval {
-	if p.Type != ir.I32 {
-		return fullInterval(p.Type)
-	}
+// Range returns bounds on p that hold throughout l, which may be nil. They are never empty.
+func (a *Analysis) Range(p analysis.Poly, l *analysis.Loop) analysis.Range {
 	return a.polyRange(p, l, maxRangeDepth)
 }
 
 // IsExact reports whether, throughout l, the I32 polynomial p has the same value without wrapping.
-func (a *Analysis) IsExact(p Poly, l *analysis.Loop) bool {
+func (a *Analysis) IsExact(p analysis.Poly, l *analysis.Loop) bool {
 	_, exact := a.evaluate(p, l, maxRangeDepth)
-	return exact && p.Type == ir.I32
+	return exact
 }
 
-func (a *Analysis) polyRange(p Poly, l *analysis.Loop, depth int) Interval {
+func (a *Analysis) polyRange(p analysis.Poly, l *analysis.Loop, depth int) analysis.Range {
 	bounds, _ := a.evaluate(p, l, depth)
-	if len(p.Terms) == 0 || p.Const == 0 && p.ShiftedAtom() != nil {
+	if p.Type != ir.I32 || l == nil || len(p.Terms) == 0 || p.AsAtom() != nil {
 		return bounds
 	}
-	return a.narrow(bounds, p, l)
+	return a.narrow(bounds, p.Equal, l)
 }
 
-// narrow applies the guards that compare p itself.
-func (a *Analysis) narrow(bounds Interval, p Poly, l *analysis.Loop) Interval {
-	rough := func(q Poly) Interval {
+// narrow applies to the bounds of a polynomial the guards that compare it. The function recognizes it.
+func (a *Analysis) narrow(bounds analysis.Range, matches func(analysis.Poly) bool, l *analysis.Loop) analysis.Range {
+	rough := func(q analysis.Poly) analysis.Range {
 		if x, ok := q.Int(); ok {
-			return Interval{x, x}
+			return analysis.Exactly(x)
 		}
-		return fullInterval(ir.I32)
+		return analysis.FullRange(ir.I32)
 	}
 	guards := a.guards(l)
 	for i := range guards {
-		if known := &guards[i]; known.X.Equal(p) {
-			bounds = bounds.satisfying(known.Pred, rough(known.Y))
-		} else if known.Y.Equal(p) {
-			bounds = bounds.satisfying(known.Pred.Swap(), rough(known.X))
+		if known := &guards[i]; matches(known.X) {
+			bounds = bounds.Satisfying(known.Pred, rough(known.Y))
+		} else if matches(known.Y) {
+			bounds = bounds.Satisfying(known.Pred.Swap(), rough(known.X))
 		}
 	}
-	if bounds.Lo > bounds.Hi { // the loop never runs
-		return fullInterval(ir.I32)
+	if bounds.IsEmpty() { // the loop never runs
+		return analysis.FullRange(ir.I32)
 	}
 	return bounds
 }
 
-// evaluate bounds p by the ranges of its atoms, and reports whether that rules out wrapping.
-func (a *Analysis) evaluate(p Poly, l *analysis.Loop, depth int) (Interval, bool) {
-	full := fullInterval(ir.I32)
-	sum := Interval{p.Const, p.Const}
-	for i := range p.Terms {
-		product := Interval{p.Terms[i].Coef, p.Terms[i].Coef}
-		for _, atom := range p.Terms[i].Atoms() {
-			product = product.times(a.narrow(a.atomRange(atom, l, depth), a.atomPoly(atom), l))
-			if product.Lo < -math.MaxUint32 || product.Hi > math.MaxUint32 {
-				return full, false
+// evaluate bounds an I32 polynomial by the ranges of its atoms, and reports whether that rules out wrapping.
+func (a *Analysis) evaluate(p analysis.Poly, l *analysis.Loop, depth int) (analysis.Range, bool) {
+	if p.Type != ir.I32 || l == nil {
+		return analysis.FullRange(p.Type), false
+	}
+	return p.Evaluate(func(v *ir.Value) analysis.Range {
+		return a.narrow(a.atomRange(v, l, depth), func(q analysis.Poly) bool { return q.AsAtom() == v }, l)
+	})
+}
+
+func (a *Analysis) atomRange(v *ir.Value, l *analysis.Loop, depth int) analysis.Range {
+	switch {
+	case 0 < v.ValueBound && v.ValueBound <= ir.I32.Max():
+		return analysis.Range{Hi: v.ValueBound - 1}
+	case depth == 0 || v.Block == nil:
+	case v.Op.IsPure():
+		return analysis.Transfer(v, func(i int) analysis.Range {
+			if arg := v.Args[i]; arg.Type != ir.I32 {
+				return analysis.FullRange(arg.Type)
 			}
-		}
-		sum = sum.plus(product)
-	}
-	if !full.covers(sum) {
-		return full, false
-	}
-	return sum, true
-}
-
-func (a *Analysis) atomPoly(v *ir.Value) Poly {
-	if p, ok := a.polys[v]; ok && p.Const == 0 && p.ShiftedAtom() == v {
-		return p
-	}
-	return Atom(ir.I32, v)
-}
-
-func (a *Analysis) atomRange(v *ir.Value, l *analysis.Loop, depth int) Interval {
-	full := fullInterval(ir.I32)
-	if v.ValueBound > 0 && v.ValueBound <= full.Hi {
-		return Interval{0, v.ValueBound - 1}
-	}
-	if depth == 0 || v.Block == nil {
-		return full
-	}
-	arg := func(i int) Interval { return a.polyRange(a.PolyAt(v.Args[i], l.Header), l, depth-1) }
-	switch v.Op {
-	case ir.OpPhi:
+			return a.polyRange(a.PolyAt(v.Args[i], l.Header), l, depth-1)
+		})
+	case v.Op == ir.OpPhi:
 		if owner := a.forest.Of(v.Block); owner != nil && owner.Header == v.Block && owner.Encloses(l) {
 			bounds, known := a.ranges[v]
 			if !known {
@@ -259,39 +169,16 @@ func (a *Analysis) atomRange(v *ir.Value, l *analysis.Loop, depth int) Interval 
 			}
 			return bounds
 		}
-	case ir.OpSMin:
-		x, y := arg(0), arg(1)
-		return Interval{min(x.Lo, y.Lo), min(x.Hi, y.Hi)}
-	case ir.OpSMax:
-		x, y := arg(0), arg(1)
-		return Interval{max(x.Lo, y.Lo), max(x.Hi, y.Hi)}
 	}
-	if len(v.Args) != 2 || !v.Args[1].IsConst() || v.Args[1].Aux <= 0 {
-		return full
-	}
-	switch y := v.Args[1].Aux; v.Op {
-	case ir.OpAnd:
-		return Interval{0, y}
-	case ir.OpURem:
-		return Interval{0, y - 1}
-	case ir.OpSRem:
-		return Interval{min(0, max(arg(0).Lo, 1-y)), y - 1}
-	case ir.OpSDiv:
-		x := arg(0)
-		return Interval{x.Lo / y, x.Hi / y}
-	case ir.OpAShr, ir.OpLShr:
-		if x := arg(0); y < 32 && (x.Lo >= 0 || v.Op == ir.OpAShr) {
-			return Interval{x.Lo >> y, x.Hi >> y}
-		} else if y < 32 {
-			return Interval{0, math.MaxUint32 >> y}
-		}
-	}
-	return full
+	return analysis.FullRange(ir.I32)
 }
 
+// swept returns all that the members of r pass when they move by travel.
+func swept(r analysis.Range, travel int64) analysis.Range { return r.Union(r.Plus(travel)) }
+
 // inductionRange bounds a phi of l's header by l's exit tests.
-func (a *Analysis) inductionRange(phi *ir.Value, l *analysis.Loop) Interval {
-	full := fullInterval(ir.I32)
+func (a *Analysis) inductionRange(phi *ir.Value, l *analysis.Loop) analysis.Range {
+	full := analysis.FullRange(ir.I32)
 	r := a.induction(phi, l, ir.I32, 0)
 	step, constant := r.Step()
 	if !constant {
@@ -299,7 +186,7 @@ func (a *Analysis) inductionRange(phi *ir.Value, l *analysis.Loop) Interval {
 	}
 	bounds := a.Range(r[0], l)
 	if c := a.Governor(phi, l); c != nil {
-		passing := full.satisfying(c.Pred, a.Range(c.Limit, l))
+		passing := full.Satisfying(c.Pred, a.Range(c.Limit, l))
 		switch {
 		case step > 0 && (c.Guarded || passing.Hi > bounds.Hi):
 			bounds.Hi = max(passing.Hi, bounds.Lo)
@@ -308,8 +195,8 @@ func (a *Analysis) inductionRange(phi *ir.Value, l *analysis.Loop) Interval {
 		}
 		return bounds
 	}
-	if trips, ok := a.MaxTrips(l); ok && analysis.Magnitude(step) <= SmallOffset {
-		if bounds = bounds.sweep(step * (trips - 1)); full.covers(bounds) {
+	if trips, ok := a.MaxTrips(l); ok && analysis.Magnitude(step) <= analysis.SmallOffset {
+		if bounds = swept(bounds, step*(trips-1)); full.Covers(bounds) {
 			return bounds
 		}
 	}

@@ -23,10 +23,10 @@ const (
 type Counter struct {
 	Exiting, Exit *ir.Block
 	Tested, Bound *ir.Value
-	Pred          ir.Pred // signed or NE
-	Start, Limit  Poly    // Tested in the first iteration, and Bound
-	Stride        Poly    // what each iteration adds to Tested
-	Step          int64   // Stride if that is a constant, which then leads toward Bound; otherwise 0
+	Pred          ir.Pred       // signed or NE
+	Start, Limit  analysis.Poly // Tested in the first iteration, and Bound
+	Stride        analysis.Poly // what each iteration adds to Tested
+	Step          int64         // Stride if that is a constant, which then leads toward Bound; otherwise 0
 
 	// Guarded says that Start - Step passes the test too, as it does in a rotated loop.
 	Guarded bool
@@ -37,10 +37,10 @@ type Counter struct {
 // Counters returns the exit tests of l that are counters.
 func (a *Analysis) Counters(l *analysis.Loop) []*Counter {
 	facts := a.factsOf(l)
-	if facts.knowsCounters {
+	if facts.findsCounters {
 		return facts.counters
 	}
-	facts.knowsCounters = true
+	facts.findsCounters = true
 	var counters []*Counter
 	for b := range a.dominatorsWithin(l.Latch(), l) {
 		if len(counters) < maxCounters && len(b.Succs) == 2 && a.forest.Of(b) == l && l.Contains(b.Succs[0]) != l.Contains(b.Succs[1]) {
@@ -49,7 +49,7 @@ func (a *Analysis) Counters(l *analysis.Loop) []*Counter {
 			}
 		}
 	}
-	facts.counters = counters
+	facts.counters, facts.knowsCounters = counters, true
 	return counters
 }
 
@@ -116,7 +116,7 @@ func (a *Analysis) counterAt(b *ir.Block, l *analysis.Loop) *Counter {
 	}
 	if c.Start.Type == ir.I32 {
 		c.Guarded = a.Holds(c.Pred, c.Start.Plus(-step), c.Limit, l)
-		c.Finite = c.Pred == ir.NE || c.SafeBounds().covers(a.Range(c.Limit, l)) || a.indexesMemory(c, l)
+		c.Finite = c.Pred == ir.NE || c.SafeBounds().Covers(a.Range(c.Limit, l)) || a.indexesMemory(c, l)
 	}
 	return c
 }
@@ -139,14 +139,14 @@ func (a *Analysis) orient(c *Counter, l *analysis.Loop) bool {
 		return true
 	case ir.ULT, ir.ULE, ir.UGT, ir.UGE:
 		// The two orders agree if no step can leave the numbers that are not negative.
-		safe := Interval{max(0, -c.Step), c.Start.Type.Max() - max(0, c.Step)}
+		safe := analysis.Range{Lo: max(0, -c.Step), Hi: c.Start.Type.Max() - max(0, c.Step)}
 		if c.Pred == ir.ULT && c.Step > 0 {
 			safe.Hi++
 		}
-		if a.Range(c.Start, l).Lo < 0 || !safe.covers(a.Range(c.Limit, l)) {
+		if a.Range(c.Start, l).Lo < 0 || !safe.Covers(a.Range(c.Limit, l)) {
 			return false
 		}
-		c.Pred -= ir.ULT - ir.SLT
+		c.Pred = c.Pred.Signed()
 	}
 	return c.Rises() == (c.Step > 0)
 }
@@ -169,8 +169,8 @@ func (c *Counter) Slack() int64 {
 }
 
 // SafeBounds returns the values of Bound for which a signed test with a constant step fails before Tested wraps.
-func (c *Counter) SafeBounds() Interval {
-	safe := fullInterval(c.Start.Type)
+func (c *Counter) SafeBounds() analysis.Range {
+	safe := analysis.FullRange(c.Start.Type)
 	if c.Step > 0 {
 		safe.Hi -= c.Step - 1 + c.Slack()
 	} else {
@@ -182,10 +182,10 @@ func (c *Counter) SafeBounds() Interval {
 // indexesMemory reports whether every iteration makes an access whose subscript
 // would leave its object before the counter could wrap.
 func (a *Analysis) indexesMemory(c *Counter, l *analysis.Loop) bool {
-	if analysis.Magnitude(c.Step) > SmallOffset {
+	if analysis.Magnitude(c.Step) > analysis.SmallOffset {
 		return false
 	}
-	startsSmall := Interval{-SmallOffset, SmallOffset}.covers(a.Range(c.Start, l))
+	startsSmall := a.Range(c.Start, l).Within(-analysis.SmallOffset, analysis.SmallOffset)
 	for access := range a.accessesBefore(c.Exiting, l) {
 		address := a.Address(access.Args[0], access.Block)
 		if l.Defines(address.Base) {
@@ -198,7 +198,7 @@ func (a *Analysis) indexesMemory(c *Counter, l *analysis.Loop) bool {
 				continue
 			}
 			distance, constant := r[0].Distance(c.Start)
-			staysNear := constant && step == c.Step && analysis.Magnitude(distance) <= SmallOffset
+			staysNear := constant && step == c.Step && analysis.Magnitude(distance) <= analysis.SmallOffset
 			if staysNear || startsSmall && analysis.Magnitude(step) >= analysis.Magnitude(c.Step) {
 				return true
 			}
@@ -260,7 +260,7 @@ func (a *Analysis) MaxTrips(l *analysis.Loop) (int64, bool) {
 			}
 			start, limit := a.Range(c.Start, l), a.Range(c.Limit, l)
 			if c.Guarded {
-				start = a.Range(c.Start.Plus(-c.Step), l).plus(Interval{c.Step, c.Step})
+				start = a.Range(c.Start.Plus(-c.Step), l).Plus(c.Step)
 			}
 			trips = max(c.tripsOver(limit.Hi-start.Lo), c.tripsOver(limit.Lo-start.Hi))
 		}
@@ -279,7 +279,7 @@ func (a *Analysis) Governor(phi *ir.Value, l *analysis.Loop) *Counter {
 		if !c.Finite || c.Pred == ir.NE || !a.Poly(c.Tested).Equal(a.Poly(phi).Plus(c.Step)) {
 			continue
 		}
-		if first := c.Start.Plus(-c.Step); c.Guarded || fullInterval(ir.I32).covers(a.Range(first, l).plus(Interval{c.Step, c.Step})) {
+		if first := c.Start.Plus(-c.Step); c.Guarded || analysis.FullRange(ir.I32).Covers(a.Range(first, l).Plus(c.Step)) {
 			return c
 		}
 	}

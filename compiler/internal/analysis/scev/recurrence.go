@@ -11,7 +11,7 @@ const maxDegree = 3
 // Recurrence is a chain of recurrences: in iteration k, from 0, its value is the
 // sum of r[d] * binomial(k, d). No r[d] changes in the loop, and the last is not zero
 // unless it is the only one. So r[0] is the first value, and r[1] the first step.
-type Recurrence []Poly
+type Recurrence []analysis.Poly
 
 // IsAffine reports whether r changes by the same nonzero step in each iteration.
 func (r Recurrence) IsAffine() bool { return len(r) == 2 }
@@ -26,29 +26,29 @@ func (r Recurrence) Step() (int64, bool) {
 
 // Of returns how v, of any type, evolves in l; nil if that is no Recurrence.
 func (a *Analysis) Of(v *ir.Value, l *analysis.Loop) Recurrence {
-	if !hasPoly(v.Type) {
+	if v.Type != ir.I32 && v.Type != ir.I64 && v.Type != ir.Ptr {
 		return nil
 	}
 	return a.Evolve(a.PolyAt(v, l.Header), l)
 }
 
 // Evolve is Of for a polynomial.
-func (a *Analysis) Evolve(p Poly, l *analysis.Loop) Recurrence { return a.evolve(p, l, 0) }
+func (a *Analysis) Evolve(p analysis.Poly, l *analysis.Loop) Recurrence { return a.evolve(p, l, 0) }
 
-func (a *Analysis) evolve(p Poly, l *analysis.Loop, depth int) Recurrence {
+func (a *Analysis) evolve(p analysis.Poly, l *analysis.Loop, depth int) Recurrence {
 	if !p.Mentions(l.Defines) {
 		return Recurrence{p}
 	}
 	if p.Mentions(func(v *ir.Value) bool { return l.Defines(v) && a.induction(v, l, p.Type, depth) == nil }) {
 		return nil
 	}
-	sum := Recurrence{Constant(p.Type, p.Const)}
+	sum := Recurrence{analysis.Constant(p.Type, p.Const)}
 	for i := range p.Terms {
 		var product Recurrence
 		for j, atom := range p.Terms[i].Atoms() {
 			factor := a.recurrences[atom]
 			if !l.Defines(atom) {
-				factor = Recurrence{Atom(p.Type, atom)}
+				factor = Recurrence{analysis.Atom(p.Type, atom)}
 			}
 			if j == 0 {
 				product = factor
@@ -58,7 +58,7 @@ func (a *Analysis) evolve(p Poly, l *analysis.Loop, depth int) Recurrence {
 		}
 		for degree, coef := range product {
 			if degree == len(sum) {
-				sum = append(sum, Poly{Type: p.Type})
+				sum = append(sum, analysis.Poly{Type: p.Type})
 			}
 			sum[degree] = sum[degree].AddScaled(coef, p.Terms[i].Coef)
 		}
@@ -68,7 +68,7 @@ func (a *Analysis) evolve(p Poly, l *analysis.Loop, depth int) Recurrence {
 
 // induction returns the recurrence of v if that is an induction variable of l of type t.
 func (a *Analysis) induction(v *ir.Value, l *analysis.Loop, t ir.Type, depth int) Recurrence {
-	if v.Op != ir.OpPhi || v.Block != l.Header || polyType(v.Type) != t || len(v.Args) != 2 {
+	if v.Op != ir.OpPhi || v.Block != l.Header || analysis.PolyType(v.Type) != t || len(v.Args) != 2 {
 		return nil
 	}
 	r, known := a.recurrences[v]
@@ -89,7 +89,7 @@ func (a *Analysis) induction(v *ir.Value, l *analysis.Loop, t ir.Type, depth int
 }
 
 func (r Recurrence) trim() Recurrence {
-	for len(r) > 1 && r[len(r)-1].isZero() {
+	for len(r) > 1 && r[len(r)-1].Equal(analysis.Constant(r[0].Type, 0)) {
 		r = r[:len(r)-1]
 	}
 	return r

@@ -3,6 +3,7 @@ package loop
 import (
 	"slices"
 
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/scev"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/form"
@@ -43,7 +44,7 @@ func removeDead(l *form.Loop) bool {
 }
 
 // closedForm emits what a phi is after k iterations, and a condition, or nil, without which that is wrong.
-type closedForm func(e form.Emitter, k scev.Poly) (value, valid *ir.Value)
+type closedForm func(e form.Emitter, k analysis.Poly) (value, valid *ir.Value)
 
 // maxVersionedSize bounds a loop that is kept as a fallback beside its closed form.
 const maxVersionedSize = 200
@@ -118,7 +119,7 @@ func observed(l *form.Loop) (sinks []*ir.Value) {
 }
 
 func polynomialForm(r scev.Recurrence) closedForm {
-	return func(e form.Emitter, k scev.Poly) (value, valid *ir.Value) { return e.Iterate(r, k), nil }
+	return func(e form.Emitter, k analysis.Poly) (value, valid *ir.Value) { return e.Iterate(r, k), nil }
 }
 
 // skipToLast starts l in its last iteration. forms has an entry for each of phis; sums are as addsTheSame requires.

@@ -56,7 +56,7 @@ func replaceIdiom(l *form.Loop, guarded bool) bool {
 	if !steady || stride != size && stride != -size {
 		return false
 	}
-	var source scev.Address
+	var source analysis.Address
 	if value.Op == ir.OpLoad && l.Defines(value) {
 		source = l.Scev.Address(value.Args[0], l.Header)
 		if same, steady := l.Scev.ConstantStride(source, scev.Always, l.Loop); !steady || same != stride || l.Memory.MayShareObject(source.Base, target.Base) {
@@ -73,7 +73,7 @@ func replaceIdiom(l *form.Loop, guarded bool) bool {
 		e = l.At(l.Entry().At(store.Pos))
 	}
 	length := e.OpConst(ir.OpMul, e.Cast(ir.OpZExt, ir.I64, count), size)
-	lowest := func(address scev.Address) *ir.Value {
+	lowest := func(address analysis.Address) *ir.Value {
 		if stride > 0 {
 			return e.FirstAddress(address)
 		}

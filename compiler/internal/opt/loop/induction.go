@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/scev"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/form"
@@ -41,7 +42,7 @@ func mergeInductions(l *form.Loop) (changed bool) {
 				return false
 			}
 			r := l.Scev.Of(phi, l.Loop)
-			return areCongruent(l, phi, other) || r.IsAffine() && slices.EqualFunc(r, l.Scev.Of(other, l.Loop), scev.Poly.Equal)
+			return areCongruent(l, phi, other) || r.IsAffine() && slices.EqualFunc(r, l.Scev.Of(other, l.Loop), analysis.Poly.Equal)
 		})
 		if twin >= 0 {
 			phi.ReplaceWith(kept[twin])

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/scev"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/form"
@@ -21,7 +22,7 @@ func modularForm(l *form.Loop, phi *ir.Value) closedForm {
 	if x == nil {
 		return nil
 	}
-	return func(e form.Emitter, k scev.Poly) (value, valid *ir.Value) {
+	return func(e form.Emitter, k analysis.Poly) (value, valid *ir.Value) {
 		wide := func(v *ir.Value) *ir.Value { return e.Cast(ir.OpSExt, ir.I64, v) }
 		count := e.Cast(ir.OpZExt, ir.I64, e.Poly(k))
 		start, modulus := wide(l.First(phi)), wide(next.Args[1])
@@ -56,7 +57,7 @@ type exactAffine struct {
 }
 
 // of returns how p evolves, or nil unless that is affine or constant.
-func (a *exactAffine) of(p scev.Poly, depth int) scev.Recurrence {
+func (a *exactAffine) of(p analysis.Poly, depth int) scev.Recurrence {
 	var quotient *ir.Value
 	p.Mentions(func(v *ir.Value) bool {
 		if a.Defines(v) && v.Op != ir.OpPhi {
@@ -83,7 +84,7 @@ func (a *exactAffine) of(p scev.Poly, depth int) scev.Recurrence {
 	if r == nil {
 		return nil
 	}
-	r = append(slices.Clip(r), scev.Constant(ir.I32, 0)) // the step of a constant
+	r = append(slices.Clip(r), analysis.Constant(ir.I32, 0)) // the step of a constant
 	return scev.Recurrence{r[0].Plus(first * times), r[1].Plus(step * times)}
 }
 

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/scev"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/form"
 )
@@ -62,7 +61,7 @@ func initializes(l *form.Loop, write, load *ir.Value) bool {
 		return false
 	}
 	// Each loop around the store must sweep one of its subscripts over all that the load's can be.
-	tester, reader := l.Tester(), l.Forest.Of(load.Block)
+	reader := l.Forest.Of(load.Block)
 	swept, b := 0, write.Block
 	for ; !l.Owns(b); b, swept = l.Forest.Of(b).Preheader(), swept+1 {
 		sweep := l.With(l.Forest.Of(b))
@@ -71,11 +70,11 @@ func initializes(l *form.Loop, write, load *ir.Value) bool {
 			c.Start.Mentions(l.Defines) || c.Limit.Mentions(l.Defines) || !c.Guarded {
 			return false
 		}
-		at := slices.IndexFunc(set.Subscripts, func(s scev.Subscript) bool { return s.Poly.Equal(l.Scev.Poly(c.Tested).Plus(-1)) })
+		at := slices.IndexFunc(set.Subscripts, func(s analysis.Subscript) bool { return s.Poly.Equal(l.Scev.Poly(c.Tested).Plus(-1)) })
 		if at < 0 || set.Subscripts[at].Scale != read.Subscripts[at].Scale || read.Subscripts[at].Poly.Type != ir.I32 {
 			return false
 		}
-		if p := read.Subscripts[at].Poly; !tester.Holds(ir.SGE, p, c.Start.Plus(-1), reader) || !tester.Holds(c.Pred, p, c.Limit, reader) {
+		if p := read.Subscripts[at].Poly; !l.Scev.Holds(ir.SGE, p, c.Start.Plus(-1), reader) || !l.Scev.Holds(c.Pred, p, c.Limit, reader) {
 			return false
 		}
 	}

@@ -181,7 +181,7 @@ func asBoundaryTest(l *form.Loop, counter *scev.Counter, test *ir.Value) (t boun
 	if !ok || counter == nil || counter.Step != 1 || counter.Start.Type != ir.I32 {
 		return t, false
 	}
-	near := func(v *ir.Value, p scev.Poly) (int64, bool) {
+	near := func(v *ir.Value, p analysis.Poly) (int64, bool) {
 		distance, constant := l.Scev.PolyAt(v, l.Header).Distance(p)
 		return distance, constant && analysis.Magnitude(distance) <= boundaryWidth
 	}

@@ -101,7 +101,7 @@ func (s *reachingSearch) effectOf(a *access, l *analysis.Location) (value *ir.Va
 	if a.root != l.Root || value == nil || value.Op == ir.OpInvalid || value.Type != s.typ || a.Flags&ir.Volatile != 0 {
 		return nil, false
 	}
-	if form := &s.locate(a).Form; form.Base != l.Form.Base || form.Offset != l.Form.Offset || form.Terms != l.Form.Terms {
+	if !s.locate(a).SameAddress(l) {
 		return nil, false
 	}
 	return value, false
@@ -114,7 +114,7 @@ func (s *reachingSearch) fills(filled, l *analysis.Location, fill int64) bool {
 	}
 	root := filled.Root
 	return filled.Covers(l) || root != nil && root == l.Root && (root.Op == ir.OpAlloca || root.Op == ir.OpGlobal) &&
-		filled.IsFixed() && filled.Form.Offset == 0 && filled.Size == s.memory.ObjectSize(root) && filled.Size > 0
+		filled.IsFixed() && filled.Offset.Const == 0 && filled.Size == s.memory.ObjectSize(root) && filled.Size > 0
 }
 
 func (s *reachingSearch) valueOnEntry(l *analysis.Location) *ir.Value {
@@ -132,7 +132,7 @@ func (s *reachingSearch) initialValue(g *ir.Global, l *analysis.Location) *ir.Va
 	if len(g.Data) == 0 {
 		return s.f.Const(s.typ, 0)
 	}
-	if bits, ok := analysis.InitialBits(g, l.Form.Offset, s.typ); ok && l.IsFixed() {
+	if bits, ok := analysis.InitialBits(g, l.Offset.Const, s.typ); ok && l.IsFixed() {
 		return s.f.Const(s.typ, bits)
 	}
 	return nil
@@ -188,7 +188,7 @@ func (s *reachingSearch) visitOf(b *ir.Block, l *analysis.Location) int32 {
 			s.visits = append(s.visits, visit{block: b, location: l})
 			return slots[slot]
 		}
-		if earlier := s.visits[i].location; earlier == l || earlier.Form == l.Form {
+		if earlier := s.visits[i].location; earlier == l || earlier.SameAddress(l) {
 			return i
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/scev"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/scalar"
@@ -56,8 +57,8 @@ func (e Emitter) Advance(x, step *ir.Value, scale int64) *ir.Value {
 }
 
 // Poly emits the integer p. Terms that change least come first, so that their sum can be hoisted.
-func (e Emitter) Poly(p scev.Poly) *ir.Value {
-	depth := func(t scev.Term) (deepest int) {
+func (e Emitter) Poly(p analysis.Poly) *ir.Value {
+	depth := func(t analysis.Term) (deepest int) {
 		for _, atom := range t.Atoms() {
 			if atom.Block != nil {
 				deepest = max(deepest, e.loop.Forest.Depth(atom.Block))
@@ -66,7 +67,7 @@ func (e Emitter) Poly(p scev.Poly) *ir.Value {
 		return deepest
 	}
 	terms := slices.Clone(p.Terms)
-	slices.SortStableFunc(terms, func(a, b scev.Term) int { return cmp.Compare(depth(a), depth(b)) })
+	slices.SortStableFunc(terms, func(a, b analysis.Term) int { return cmp.Compare(depth(a), depth(b)) })
 	sum := e.Const(p.Type, p.Const)
 	for _, term := range terms {
 		product := e.Const(p.Type, 1)
@@ -83,9 +84,9 @@ func (e Emitter) Poly(p scev.Poly) *ir.Value {
 }
 
 // BackEdges emits how often a finite I32 counter lets its loop repeat, as an unsigned number.
-func (e Emitter) BackEdges(c *scev.Counter) scev.Poly {
+func (e Emitter) BackEdges(c *scev.Counter) analysis.Poly {
 	if trips, ok := c.Trips(); ok {
-		return scev.Constant(ir.I32, trips-1)
+		return analysis.Constant(ir.I32, trips-1)
 	}
 	if c.Pred == ir.NE {
 		return c.Limit.Sub(c.Start).Scale(c.Step)
@@ -106,7 +107,7 @@ func (e Emitter) BackEdges(c *scev.Counter) scev.Poly {
 }
 
 // Iterate emits the value of the I32 recurrence r in the iteration k, which is unsigned.
-func (e Emitter) Iterate(r scev.Recurrence, k scev.Poly) *ir.Value {
+func (e Emitter) Iterate(r scev.Recurrence, k analysis.Poly) *ir.Value {
 	if r.IsAffine() {
 		if travel, ok := r[1].Mul(k); ok {
 			return e.Poly(r[0].Add(travel))
@@ -137,7 +138,7 @@ func (e Emitter) Pairs(k *ir.Value) *ir.Value {
 
 // FirstAddress emits what an address is in the first iteration. Its base must be
 // defined outside the loop, and each of its subscripts must have a recurrence.
-func (e Emitter) FirstAddress(address scev.Address) *ir.Value {
+func (e Emitter) FirstAddress(address analysis.Address) *ir.Value {
 	p := address.Base
 	for _, s := range address.Subscripts {
 		p = e.Advance(p, e.Poly(e.loop.Scev.Evolve(s.Poly, e.loop.Loop)[0]), s.Scale)

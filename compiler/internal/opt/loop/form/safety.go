@@ -4,7 +4,6 @@ import (
 	"iter"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/scev"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
 
@@ -117,7 +116,7 @@ func (s *Safety) inBounds(pointer *ir.Value, size int64) bool {
 }
 
 // subscriptRange narrows the range of p by the dimensions that it is sure to index.
-func (s *Safety) subscriptRange(p scev.Poly) scev.Interval {
+func (s *Safety) subscriptRange(p analysis.Poly) analysis.Range {
 	l := s.loop
 	bounds := l.Scev.Range(p, l.Loop)
 	for _, witness := range s.witnesses() {
@@ -128,11 +127,11 @@ func (s *Safety) subscriptRange(p scev.Poly) scev.Interval {
 		for i, subscript := range address.Subscripts {
 			// A parameter's first dimension is unknown until inlining shows the object.
 			if named := address.Base.Op == ir.OpGlobal || address.Base.Op == ir.OpAlloca; named && i == 0 && subscript.Extent == 0 &&
-				address.Offset == 0 && subscript.Scale > 0 && scev.FitsBelow(address.Subscripts[1:], 0, subscript.Scale) {
+				address.Offset == 0 && subscript.Scale > 0 && analysis.FitsBelow(address.Subscripts[1:], 0, subscript.Scale) {
 				subscript.Extent = (l.Memory.ObjectSize(address.Base) + subscript.Scale - 1) / subscript.Scale
 			}
 			if distance, ok := p.Distance(subscript.Poly); ok && subscript.Extent > 0 && subscript.Extent+distance <= ir.I32.Max() {
-				bounds = scev.Interval{Lo: max(bounds.Lo, distance), Hi: min(bounds.Hi, distance+subscript.Extent-1)}
+				bounds = analysis.Range{Lo: max(bounds.Lo, distance), Hi: min(bounds.Hi, distance+subscript.Extent-1)}
 			} else if l.Defines(witness) && subscript.Extent > 0 && s.sweepsPast(subscript.Poly, p) {
 				bounds.Hi = min(bounds.Hi, subscript.Extent-1)
 			}
@@ -142,7 +141,7 @@ func (s *Safety) subscriptRange(p scev.Poly) scev.Interval {
 }
 
 // sweepsPast reports whether a subscript that is certain in each iteration rises, before the loop ends, to at least p.
-func (s *Safety) sweepsPast(subscript, p scev.Poly) bool {
+func (s *Safety) sweepsPast(subscript, p analysis.Poly) bool {
 	l := s.loop
 	c := l.Scev.LatchCounter(l.Loop)
 	if c == nil || !c.Guarded || c.Step != 1 || c.Pred != ir.SLT ||

@@ -65,7 +65,7 @@ func withoutCounter(e form.Emitter, s *stream, c *scev.Counter, l *form.Loop) (b
 		lead, near := subscript.Poly.Distance(l.Scev.Poly(c.Tested))
 		// Only an access that has run shows that adding lead does not wrap, and a test above it may leave at once.
 		accessed := s.access == scev.Always && c.Exiting == l.Latch()
-		small := lead == 0 || accessed && subscript.IsSmallIfAccessed() && analysis.Magnitude(lead) <= scev.SmallOffset
+		small := lead == 0 || accessed && subscript.IsSmallIfAccessed() && analysis.Magnitude(lead) <= analysis.SmallOffset
 		if near && len(s.steps) == 1 && (small || c.Guarded && lead == -c.Step) {
 			rest := s.address
 			rest.Subscripts = slices.Delete(slices.Clone(rest.Subscripts), i, i+1)

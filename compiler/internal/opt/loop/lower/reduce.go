@@ -36,9 +36,9 @@ const (
 
 // stream is an address that moves steadily, with those that keep a fixed distance from it.
 type stream struct {
-	address scev.Address
+	address analysis.Address
 	access  scev.Access
-	steps   []scev.Subscript
+	steps   []analysis.Subscript
 	members []member
 
 	phi *ir.Value
@@ -125,8 +125,8 @@ func howAccessed(l *form.Loop, pointer *ir.Value) (access scev.Access, used bool
 // join adds the one address of s to a stream that is near it, or else s to the streams.
 func join(l *form.Loop, streams []*stream, s *stream) []*stream {
 	// Without an access to vouch for them, two subscripts that differ must not start on either side of a wrap.
-	keepDistance := func(a, b scev.Subscript) bool {
-		startsExactly := func(p scev.Poly) bool { return l.Scev.IsExact(l.Scev.Evolve(p, l.Loop)[0], l.Loop) }
+	keepDistance := func(a, b analysis.Subscript) bool {
+		startsExactly := func(p analysis.Poly) bool { return l.Scev.IsExact(l.Scev.Evolve(p, l.Loop)[0], l.Loop) }
 		return a.Poly.Equal(b.Poly) || startsExactly(a.Poly) && startsExactly(b.Poly)
 	}
 	for _, known := range streams {

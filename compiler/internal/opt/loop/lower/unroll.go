@@ -181,7 +181,7 @@ func steppedBy(l *form.Loop, c *scev.Counter) *ir.Value {
 }
 
 // testOffset returns by how much the value that c tests exceeds the next value of phi.
-func testOffset(l *form.Loop, c *scev.Counter, phi *ir.Value) scev.Poly {
+func testOffset(l *form.Loop, c *scev.Counter, phi *ir.Value) analysis.Poly {
 	return l.Scev.PolyAt(c.Tested, l.Header).Sub(l.Scev.PolyAt(l.Next(phi), l.Header))
 }
 

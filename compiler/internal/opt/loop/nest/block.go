@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/scev"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/form"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
@@ -50,7 +49,7 @@ func block(l *form.Loop) bool {
 
 // stream stands for the accesses of an inner loop that move through the same cache lines.
 type stream struct {
-	address      scev.Address
+	address      analysis.Address
 	inner, outer int64 // how many bytes an iteration of each loop moves it
 }
 

@@ -1,4 +1,4 @@
-package scev
+package analysis
 
 import (
 	"cmp"
@@ -35,7 +35,7 @@ func compareAtoms(a, b *Term) int {
 // arithmetic of Type. So equal polynomials are equal values, whatever overflows.
 // An atom narrower than Type counts as sign-extended.
 type Poly struct {
-	Type  ir.Type // I32 or I64; a pointer is an I64
+	Type  ir.Type // an integer type; a pointer is an I64
 	Const int64
 	Terms []Term // sorted by atoms, with no zero coefficient
 }
@@ -50,9 +50,6 @@ func Atom(t ir.Type, v *ir.Value) Poly {
 
 // Int returns the value of a constant polynomial.
 func (p Poly) Int() (int64, bool) { return p.Const, len(p.Terms) == 0 }
-
-// isZero reports whether p is the constant 0.
-func (p Poly) isZero() bool { return p.Const == 0 && len(p.Terms) == 0 }
 
 // Equal reports whether p and q are the same polynomial.
 func (p Poly) Equal(q Poly) bool {
@@ -73,6 +70,14 @@ func (p Poly) ShiftedAtom() *ir.Value {
 	return nil
 }
 
+// AsAtom returns v, if p is just v.
+func (p Poly) AsAtom() *ir.Value {
+	if p.Const != 0 {
+		return nil
+	}
+	return p.ShiftedAtom()
+}
+
 // Mentions reports whether any atom matches.
 func (p Poly) Mentions(match func(*ir.Value) bool) bool {
 	for i := range p.Terms {
@@ -81,6 +86,24 @@ func (p Poly) Mentions(match func(*ir.Value) bool) bool {
 		}
 	}
 	return false
+}
+
+// Evaluate bounds p, given the ranges of its atoms. It also reports whether they keep p from wrapping.
+func (p Poly) Evaluate(rangeOf func(atom *ir.Value) Range) (sum Range, exact bool) {
+	sum, exact = Exactly(p.Const), true
+	for i := 0; i < len(p.Terms) && exact; i++ {
+		product, atoms := Exactly(p.Terms[i].Coef), p.Terms[i].Atoms()
+		for j := 1; j < len(atoms) && exact; j++ {
+			product, exact = Range{}.plusProduct(product, rangeOf(atoms[j]))
+		}
+		if exact {
+			sum, exact = sum.plusProduct(product, rangeOf(atoms[0]))
+		}
+	}
+	if !exact || !FullRange(p.Type).Covers(sum) {
+		return FullRange(p.Type), false
+	}
+	return sum, true
 }
 
 // Plus returns p + x.
