@@ -19,7 +19,7 @@ var CorrectOrder = before(scalar.LowerFloatCompares, "it may change the sign of 
 
 // ProfitableOrder holds the constraints without which the code is slower.
 var ProfitableOrder = slices.Concat(
-	before(call.InlineRecursion, "it would see a function that is too large, and memoize only every other level", call.Memoize),
+	before(call.InlineRecursion, "it needs each recursive call to be a call", call.Memoize),
 	before(nest.Jam, "the copies of the body would hide the nest", nest.Fuse, nest.Interchange, nest.Block),
 	[]pass.Constraint{{First: control.SimplifyCFG, Second: nest.Block, Until: nest.Jam, Reason: "it removes the facts about strips that unroll-and-jam needs"}},
 	before(loop.LateReuse, "the branch round an inner loop hides the nest", nest.Fuse, nest.Interchange),

@@ -18,16 +18,16 @@ var Pipeline = pass.Once("optimize",
 	pass.Once("prepare", memory.Mem2Reg, cleanup),
 
 	pass.Repeat("improve", 3,
-		// What the whole program shows. A callee is simplified before its size decides on inlining.
+		// Whole-program passes. A callee is simplified before its size decides on inlining.
 		call.UnusedSymbols, memory.ConstantLocals, memory.ConstantGlobals, call.Evaluate, call.Signatures,
 		call.Inline.With(pass.Once("before-inlining", cleanup, memoryCleanup, cleanup, loopCleanup, loop.Reuse)),
 		call.Specialize,
-		// What that exposes in each function.
+		// Clean up what those exposed in each function.
 		cleanup, memoryCleanup, deepScalar, loopCleanup, cleanup,
 	),
 
 	pass.Once("finish",
-		// Recursion, now that its bodies are as small as they get.
+		// Recursion, once its bodies are as small as they get.
 		call.DeadGlobals, call.UnusedSymbols, call.Memoize, call.InlineRecursion, call.LinearRecursion,
 		call.PassGlobals, call.EarlyExits, call.ProgramRanges,
 
@@ -37,7 +37,7 @@ var Pipeline = pass.Once("optimize",
 		loop.LateReuse, loop.GuardedIdiom, nest.Block, nest.Jam, loop.LateSplit,
 		cleanup, memoryCleanup, deepScalar,
 
-		// Cheap forms for canonical ones, before unrolling multiplies them.
+		// Lower divisions and range checks before unrolling multiplies them.
 		scalar.GCM, scalar.LowerDivision, control.MergeRangeChecks, tidy, scalar.GCM,
 
 		// Loops for the machine: fewer loads, pointers for subscripts, fewer tests.
@@ -73,7 +73,7 @@ var (
 		control.AggressiveDCE, scalar.PRE, tidy,
 	)
 
-	// loopCleanup makes loops canonical, and removes those that need not exist.
+	// loopCleanup makes loops canonical, and removes those that are not needed.
 	loopCleanup = pass.Repeat("loop-cleanup", 3,
 		loop.Rotate, loop.LICM, loop.Promote, loop.Induction, loop.Collapse, loop.Idiom, loop.FullUnroll, cleanup,
 	)

@@ -10,8 +10,8 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
 )
 
-// Collapse runs only the last iteration of a loop whose other iterations leave
-// nothing behind but values with a closed form. A dead loop is the simplest case.
+// Collapse runs only the last iteration of a loop whose other iterations
+// affect only values that have a closed form. A dead loop is the simplest case.
 var Collapse = &pass.Pass{
 	Name:      "loop-collapse",
 	Doc:       "remove dead loops, and skip to the last iteration where only that matters",
@@ -70,13 +70,13 @@ func collapse(l *form.Loop) bool {
 			phis, forms = append(phis, phi), append(forms, polynomialForm(r))
 		} else if modular := modularForm(l, phi); modular != nil {
 			phis, forms, checked = append(phis, phi), append(forms, modular), true
-		} else if len(sums) < maxInductions && addsTheSame(l, phi) {
+		} else if len(sums) < maxInductions && addsInvariantAmount(l, phi) {
 			sums = append(sums, phi)
 		} else if l.IsLiveOut(l.Next(phi)) {
 			return l.Refuse(noClosedForm)
 		} else {
 			if needed == nil {
-				needed = l.Feeding(observed(l)...)
+				needed = l.BackwardSlice(neededValues(l)...)
 			}
 			if needed[phi] {
 				return l.Refuse(noClosedForm)
@@ -108,8 +108,8 @@ func isPlainWrite(v *ir.Value) bool {
 	return v.Op == ir.OpMemset || v.Op == ir.OpMemcpy || v.Op == ir.OpStore && form.IsPlainAccess(v)
 }
 
-// observed returns what the last iteration of l needs: its writes, its choices, and what leaves it.
-func observed(l *form.Loop) (sinks []*ir.Value) {
+// neededValues returns what the last iteration of l needs: its writes, its branches and its live-out values.
+func neededValues(l *form.Loop) (sinks []*ir.Value) {
 	for v := range l.Values() {
 		if l.HasEffect(v) || l.IsLiveOut(v) || v.Op == ir.OpBranch {
 			sinks = append(sinks, v)
@@ -122,7 +122,7 @@ func polynomialForm(r scev.Recurrence) closedForm {
 	return func(e form.Emitter, k analysis.Poly) (value, valid *ir.Value) { return e.Iterate(r, k), nil }
 }
 
-// skipToLast starts l in its last iteration. forms has an entry for each of phis; sums are as addsTheSame requires.
+// skipToLast starts l in its last iteration. forms has an entry for each of phis; sums are as addsInvariantAmount requires.
 func skipToLast(l *form.Loop, c *scev.Counter, phis []*ir.Value, forms []closedForm, sums []*ir.Value) {
 	e := l.AtEntry()
 	k := e.BackEdges(c)
@@ -156,17 +156,17 @@ func skipToLast(l *form.Loop, c *scev.Counter, phis []*ir.Value, forms []closedF
 	l.CutBackEdge()
 }
 
-// addsTheSame reports whether each iteration adds to the phi an amount that does not
-// depend on the iteration, perhaps in inner loops, and only the total is looked at.
-func addsTheSame(l *form.Loop, phi *ir.Value) bool {
+// addsInvariantAmount reports whether each iteration adds to the phi an amount that does not
+// depend on the iteration, perhaps in inner loops, and only the total is used.
+func addsInvariantAmount(l *form.Loop, phi *ir.Value) bool {
 	if phi.Type != ir.I32 || len(l.Blocks) == 1 || l.Has(l.Memory.Writes) {
 		return false // in a single block, such a sum is a polynomial
 	}
-	partial := l.Tainted(phi)
+	partial := l.ForwardSlice(phi)
 	if !l.IsSum(phi, partial) {
 		return false
 	}
-	others := l.Tainted(slices.DeleteFunc(l.Phis(), func(other *ir.Value) bool { return other == phi })...)
+	others := l.ForwardSlice(slices.DeleteFunc(l.Phis(), func(other *ir.Value) bool { return other == phi })...)
 	return !l.Has(func(v *ir.Value) bool {
 		return others[v] && (partial[v] || v.Op == ir.OpBranch && v.Block != l.Latch())
 	})

@@ -11,7 +11,7 @@ import (
 const maxCongruentPairs = 16
 
 // areCongruent reports whether two values of l are computed alike, and so always equal.
-// It supposes so of each pair that it meets, which lets it see round the back edge, as value numbering cannot.
+// It assumes that each pair that it visits is equal, so unlike value numbering it can follow the back edge.
 func areCongruent(l *form.Loop, x, y *ir.Value) bool {
 	pairs := append(make([][2]*ir.Value, 0, maxCongruentPairs), [2]*ir.Value{x, y})
 	for i := 0; i < len(pairs); i++ {

@@ -52,14 +52,14 @@ func replaceIdiom(l *form.Loop, guarded bool) bool {
 	}
 	size, value := analysis.AccessType(store).Size(), store.Args[1]
 	target := l.Scev.Address(store.Args[0], l.Header)
-	stride, steady := l.Scev.ConstantStride(target, scev.Always, l.Loop)
-	if !steady || stride != size && stride != -size {
+	stride, isConstant := l.Scev.ConstantStride(target, scev.Always, l.Loop)
+	if !isConstant || stride != size && stride != -size {
 		return false
 	}
 	var source analysis.Address
 	if value.Op == ir.OpLoad && l.Defines(value) {
 		source = l.Scev.Address(value.Args[0], l.Header)
-		if same, steady := l.Scev.ConstantStride(source, scev.Always, l.Loop); !steady || same != stride || l.Memory.MayShareObject(source.Base, target.Base) {
+		if same, isConstant := l.Scev.ConstantStride(source, scev.Always, l.Loop); !isConstant || same != stride || l.Memory.MayShareObject(source.Base, target.Base) {
 			return false
 		}
 	} else if !value.IsConst() || value.Aux != 0 && value.Aux != -1 {

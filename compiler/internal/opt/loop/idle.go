@@ -9,7 +9,7 @@ import (
 )
 
 // IdleExit is unswitching on a condition that is invariant along one path only. An iteration
-// that changes nothing but the counter is followed by more of the same, so the loop may end there.
+// that changes nothing but the counter is followed only by such iterations, so the loop may end there.
 var IdleExit = &pass.Pass{
 	Name:      "idle-exit",
 	Doc:       "leave a counted loop once an iteration changes nothing",
@@ -33,7 +33,7 @@ func exitWhenIdle(l *form.Loop) bool {
 		}
 		return v
 	}
-	changing := l.Tainted(slices.DeleteFunc(l.Phis(), func(phi *ir.Value) bool { return whenIdle(l.Next(phi)) == phi })...)
+	changing := l.ForwardSlice(slices.DeleteFunc(l.Phis(), func(phi *ir.Value) bool { return whenIdle(l.Next(phi)) == phi })...)
 	if changing[header.Last()] || l.Has(func(v *ir.Value) bool {
 		return (v.Block == header || v.Block == latch) && l.HasEffect(v) || l.IsLiveOut(v) && (changing[v] || whenIdle(v).Block == latch)
 	}) {

@@ -37,15 +37,15 @@ func mergeInductions(l *form.Loop) (changed bool) {
 		if len(kept) == maxInductions {
 			break
 		}
-		twin := slices.IndexFunc(kept, func(other *ir.Value) bool {
+		same := slices.IndexFunc(kept, func(other *ir.Value) bool {
 			if l.First(phi) != l.First(other) {
 				return false
 			}
 			r := l.Scev.Of(phi, l.Loop)
 			return areCongruent(l, phi, other) || r.IsAffine() && slices.EqualFunc(r, l.Scev.Of(other, l.Loop), analysis.Poly.Equal)
 		})
-		if twin >= 0 {
-			phi.ReplaceWith(kept[twin])
+		if same >= 0 {
+			phi.ReplaceWith(kept[same])
 		} else {
 			kept = append(kept, phi)
 			// The increment is on several paths, as where a loop has a continue.
@@ -65,7 +65,7 @@ func mergeInductions(l *form.Loop) (changed bool) {
 	return changed
 }
 
-// replaceExitValues acts where the closed form is about as cheap as the value that it frees.
+// replaceExitValues replaces a live-out value by its closed form, where that costs about as much as the value.
 func replaceExitValues(l *form.Loop) (changed bool) {
 	if !l.Has(func(v *ir.Value) bool { return v.Type == ir.I32 && l.Owns(v.Block) && l.IsLiveOut(v) }) {
 		return false

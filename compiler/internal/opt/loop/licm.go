@@ -31,7 +31,7 @@ func hoistInvariants(l *form.Loop) (changed bool) {
 	h := hoister{conflicts: conflicts{l, conflictFuel}, safety: l.Safety()}
 	end := l.Preheader().Last()
 	for _, b := range l.Blocks {
-		// What an inner loop could not hoist cannot leave this one either.
+		// What could not be hoisted from an inner loop cannot be hoisted from this one either.
 		if !l.Owns(b) {
 			continue
 		}
@@ -51,11 +51,11 @@ func hoistInvariants(l *form.Loop) (changed bool) {
 	return changed
 }
 
-func (h *hoister) isCertain(v *ir.Value) bool {
+func (h *hoister) mustExecute(v *ir.Value) bool {
 	if h.certain == nil && h.fuel > 0 {
 		h.fuel -= dependenceCost
 		h.certain = map[*ir.Value]bool{}
-		for sure := range h.Certain() {
+		for sure := range h.MustExecute() {
 			if !sure.CanSpeculate() {
 				h.certain[sure] = true
 			}
@@ -69,18 +69,18 @@ func (h *hoister) canHoist(v *ir.Value) bool {
 	const mayNotRun = "it may fault, and the loop may not reach it"
 	switch f := h.Func; {
 	case v.Op.IsPure():
-		return v.CanSpeculate() || h.isCertain(v) || f.Refuse(v, mayNotRun)
+		return v.CanSpeculate() || h.mustExecute(v) || f.Refuse(v, mayNotRun)
 	case v.Op == ir.OpLoad && v.Flags&ir.Volatile == 0:
 		location := h.Memory.Location(v)
 		if h.anyWriter(func(w *ir.Value) bool { return h.touches(w, v, &location, false) }) {
 			return f.Refuse(v, "the loop may write what it reads")
 		}
-		return h.Memory.SafeToLoad(v.Args[0], v.Type.Size()) || h.isCertain(v) || h.safety.CanLoad(v) || f.Refuse(v, mayNotRun)
+		return h.Memory.SafeToLoad(v.Args[0], v.Type.Size()) || h.mustExecute(v) || h.safety.CanLoad(v) || f.Refuse(v, mayNotRun)
 	case v.Op != ir.OpCall:
 		return false
 	case !f.Facts.Program.Summary(v.Sym).ReadOnly():
 		return f.Refuse(v, "it has side effects")
-	case !h.isCertain(v):
+	case !h.mustExecute(v):
 		return f.Refuse(v, "it may be slow, and the loop may not reach it")
 	}
 	return !h.anyWriter(func(w *ir.Value) bool {

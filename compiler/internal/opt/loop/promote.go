@@ -99,8 +99,8 @@ func promoteGroup(l *form.Loop, model *ir.Value, group []*ir.Value, exits []*ir.
 		value := variable.AtStart(exit)
 		ir.Before(exit.FirstNonPhi()).At(model.Pos).Store(address, value, flags)
 	}
-	// The value of a load may be an earlier load of the group, so it is parked in an
-	// operand, where replacing that load keeps it current.
+	// The value of a load may be an earlier load of the group, so it is kept as an
+	// extra operand, which replacing that load updates.
 	for i, v := range group {
 		if v.Op != ir.OpLoad {
 			continue

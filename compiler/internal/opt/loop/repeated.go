@@ -26,7 +26,7 @@ func writesAreRepeated(l *form.Loop) bool {
 	if len(writes)*len(reads) > conflictFuel {
 		return false
 	}
-	varies := l.Tainted(l.Phis()...)
+	varies := l.ForwardSlice(l.Phis()...)
 	if l.Has(func(v *ir.Value) bool { return v.Op == ir.OpBranch && v.Block != l.Latch() && varies[v] }) {
 		return false
 	}

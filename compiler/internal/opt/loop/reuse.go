@@ -128,7 +128,7 @@ func isGuardedByFlag(b *ir.Block) bool {
 // keepAcross makes the results last from one iteration of l to the next. It fails if what the reads
 // see may be written in each iteration, or between any two runs of c, which starts in the block head.
 func (c *computation) keepAcross(l *form.Loop, head *ir.Block, reads []*ir.Value) bool {
-	isCertain := func(b *ir.Block, in *analysis.Loop) bool { return in.Latch() != nil && l.Dom.Dominates(b, in.Latch()) }
+	mustExecute := func(b *ir.Block, in *analysis.Loop) bool { return in.Latch() != nil && l.Dom.Dominates(b, in.Latch()) }
 	var writes []*ir.Value
 	for write := range l.Values() {
 		if !l.Memory.Writes(write) || !slices.ContainsFunc(reads, func(read *ir.Value) bool { return l.MayWriteInto(write, read) }) {
@@ -136,12 +136,12 @@ func (c *computation) keepAcross(l *form.Loop, head *ir.Block, reads []*ir.Value
 		}
 		// Another loop invalidates the results once, before it starts. Only a call is worth following its conditional writes.
 		for around := l.Forest.Of(write.Block); !around.Contains(head) && around.Preheader() != nil; around = around.Parent {
-			if c.call != nil && !isCertain(write.Block, around) {
+			if c.call != nil && !mustExecute(write.Block, around) {
 				break
 			}
 			write = around.Preheader().Last()
 		}
-		if isCertain(write.Block, l.Loop) || l.Dom.Dominates(write.Block, head) || c.loop != nil && l.Dom.Dominates(head, write.Block) {
+		if mustExecute(write.Block, l.Loop) || l.Dom.Dominates(write.Block, head) || c.loop != nil && l.Dom.Dominates(head, write.Block) {
 			return false
 		}
 		writes = append(writes, write)

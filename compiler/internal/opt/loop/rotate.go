@@ -1,5 +1,5 @@
 // Package loop holds the passes that make loops canonical, take work out of them,
-// and remove those that need not exist. Package nest restructures whole nests,
+// and remove those that are not needed. Package nest restructures whole nests,
 // package lower shapes loops for the machine, and package form has what they share.
 package loop
 

@@ -46,26 +46,26 @@ func split(l *form.Loop, budget *int) bool {
 	}
 	l.Close()
 	phis, header, preheader := l.Phis(), l.Header, l.Preheader()
-	twin := ir.NewCopier(l.Func.Func, l.Func.Func)
-	twin.Copy(l.Blocks)
+	clone := ir.NewCopier(l.Func.Func, l.Func.Func)
+	clone.Copy(l.Blocks)
 	for _, o := range s.inside {
-		l.Decide(o.test, o.holds, twin)
+		l.Decide(o.test, o.holds, clone)
 	}
 	for _, o := range s.outside {
 		l.Decide(o.test, o.holds, nil)
 	}
 	first, next := make([]*ir.Value, len(phis)), make([]*ir.Value, len(phis))
 	for i, phi := range phis {
-		first[i], next[i] = l.First(phi), twin.Value(l.Next(phi))
+		first[i], next[i] = l.First(phi), clone.Value(l.Next(phi))
 	}
 
 	// After the segment, the copy's old test leads on to the original loop.
-	start, latch := twin.Block(header), twin.Block(l.Latch())
+	start, latch := clone.Block(header), clone.Block(l.Latch())
 	end := latch.Last().SplitBefore()
 	end.ReplaceSucc(start, header)
 	form.SetPhis(end, header, next)
 	if s.limit != nil {
-		latch.AddBranch(ir.Before(latch.Last()).ICmp(s.pred, twin.Value(s.tested), s.limit), start)
+		latch.AddBranch(ir.Before(latch.Last()).ICmp(s.pred, clone.Value(s.tested), s.limit), start)
 		form.SetPhis(latch, start, next)
 	}
 
@@ -83,6 +83,6 @@ func split(l *form.Loop, budget *int) bool {
 		preheader.AddBranch(s.enters, start)
 		form.SetPhis(preheader, start, first)
 	}
-	l.FoldDecided(twin)
+	l.FoldDecided(clone)
 	return true
 }

@@ -43,10 +43,10 @@ func unswitch(l *form.Loop, budget *int) bool {
 	}
 	l.Accept("make a version for each outcome of an invariant branch")
 	*budget -= growth
-	twin := l.Version(condition)
-	l.Decide(condition, false, twin)
+	clone := l.Version(condition)
+	l.Decide(condition, false, clone)
 	l.Decide(condition, true, nil)
-	l.FoldDecided(twin)
+	l.FoldDecided(clone)
 	return true
 }
 

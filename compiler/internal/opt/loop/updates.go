@@ -9,8 +9,8 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
 )
 
-// ConditionalUpdates turns x = min(x, y), and like choices between what is there and a
-// new value, into a branch round the update. Where the choice takes a branch anyway, that
+// ConditionalUpdates turns x = min(x, y), and other choices between the old value and
+// a new one, into a branch around the update. Where the choice takes a branch anyway, that
 // saves a move. For x in memory it also lets LateRedundantLoads hoist what the store may overwrite.
 var ConditionalUpdates = &pass.Pass{
 	Name:      "conditional-updates",
@@ -30,10 +30,10 @@ func guardUpdates(l *form.Loop) (changed bool) {
 	// With Zbb a minimum or maximum is one instruction, and cannot be mispredicted.
 	hasExtrema := l.Func.Target.Zbb
 	var updates, fixedLoads []*ir.Value
-	records := map[*ir.Value]*ir.Value{}
+	extrema := map[*ir.Value]*ir.Value{}
 	for v := range l.Values() {
-		if record := recordOf(l, v); record != nil && !hasExtrema {
-			updates, records[v] = append(updates, v), record
+		if extremum := extremumOf(l, v); extremum != nil && !hasExtrema {
+			updates, extrema[v] = append(updates, v), extremum
 		} else if v.Op == ir.OpStore && form.IsPlainAccess(v) {
 			updates = append(updates, v)
 		} else if form.IsPlainAccess(v) && !l.Defines(v.Args[0]) && len(fixedLoads) < memory.MaxReloadedPerLoop {
@@ -47,7 +47,7 @@ func guardUpdates(l *form.Loop) (changed bool) {
 	// Going backward, splitting a block moves each instruction once.
 	for _, v := range slices.Backward(updates) {
 		if v.Op != ir.OpStore {
-			guardRecord(v, records[v])
+			guardExtremum(v, extrema[v])
 			changed = true
 		} else if old := writtenBack(l, v); old != nil && pays(v) {
 			guardStore(v, old)
@@ -57,8 +57,8 @@ func guardUpdates(l *form.Loop) (changed bool) {
 	return changed
 }
 
-// recordOf returns the phi that holds the least or greatest value so far, if v is what updates it.
-func recordOf(l *form.Loop, v *ir.Value) *ir.Value {
+// extremumOf returns the phi that holds the least or greatest value so far, if v is what updates it.
+func extremumOf(l *form.Loop, v *ir.Value) *ir.Value {
 	if v.Op != ir.OpSMin && v.Op != ir.OpSMax {
 		return nil
 	}
@@ -87,8 +87,8 @@ func writtenBack(l *form.Loop, store *ir.Value) *ir.Value {
 	return nil
 }
 
-// takeApart returns the option of a choice that is not old, and emits the condition on which old is kept.
-func takeApart(choice, old *ir.Value) (other, keeps *ir.Value) {
+// splitChoice returns the option of a choice that is not old, and emits the condition on which old is kept.
+func splitChoice(choice, old *ir.Value) (other, keeps *ir.Value) {
 	b, options := ir.Before(choice), choice.Args[len(choice.Args)-2:]
 	other = options[1-slices.Index(options, old)]
 	switch {
@@ -104,20 +104,20 @@ func takeApart(choice, old *ir.Value) (other, keeps *ir.Value) {
 
 func guardStore(store, old *ir.Value) {
 	choice, head := store.Args[1], store.Block
-	other, keeps := takeApart(choice, old)
+	other, keeps := splitChoice(choice, old)
 	store.SetArg(1, other)
 	choice.Remove()
 	store.SplitBefore()
 	head.AddBranch(keeps, store.Next().SplitBefore())
 }
 
-// guardRecord expects the record to stand: of n values in random order, about log n break it.
-func guardRecord(choice, record *ir.Value) {
-	other, keeps := takeApart(choice, record)
+// guardExtremum hints that the update is rare: of n values in random order, about log n are a new extremum.
+func guardExtremum(choice, extremum *ir.Value) {
+	other, keeps := splitChoice(choice, extremum)
 	head := choice.Block
 	join := choice.SplitBefore()
 	head.SplitEdge(join)
 	head.AddBranch(keeps, join)
 	head.Last().Aux = ir.HintLikely
-	choice.ReplaceWith(join.NewPhi(choice.Type, other, record))
+	choice.ReplaceWith(join.NewPhi(choice.Type, other, extremum))
 }

@@ -6,20 +6,20 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
 
-// Version closes l and gives it a twin, which runs instead when the condition is false.
-// Both have a preheader afterwards. The copier maps l to the twin.
+// Version closes l and gives it a clone, which runs instead when the condition is false.
+// Both have a preheader afterwards. The copier maps l to the clone.
 func (l *Loop) Version(condition *ir.Value) *ir.Copier {
 	l.Close()
 	fork := l.Preheader()
 	preheader := fork.SplitEdge(l.Header)
-	twin := ir.NewCopier(l.Func.Func, l.Func.Func)
-	twin.Copy(append([]*ir.Block{preheader}, l.Blocks...))
-	fork.AddBranch(condition, twin.Block(preheader))
+	clone := ir.NewCopier(l.Func.Func, l.Func.Func)
+	clone.Copy(append([]*ir.Block{preheader}, l.Blocks...))
+	fork.AddBranch(condition, clone.Block(preheader))
 	fork.SwapSuccs()
-	return twin
+	return clone
 }
 
-// VersionLikely is Version for a condition that seldom fails. The twin is a fallback: see IsFallback.
+// VersionLikely is Version for a condition that seldom fails. The clone is a fallback: see IsFallback.
 func (l *Loop) VersionLikely(condition *ir.Value) {
 	fork := l.Preheader()
 	l.Version(condition)
@@ -28,7 +28,7 @@ func (l *Loop) VersionLikely(condition *ir.Value) {
 
 // Chain lays copies of the body of a closed loop end to end.
 type Chain struct {
-	Tail  *ir.Block   // unterminated: where control is after the copies so far
+	Tail  *ir.Block   // unterminated: the block that follows the last copy
 	State []*ir.Value // what the header's phis are there
 
 	loop       *Loop

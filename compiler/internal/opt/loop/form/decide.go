@@ -19,12 +19,12 @@ func (l *Loop) SizeAssuming(condition *ir.Value, holds bool) (size int) {
 	return size
 }
 
-// Decide replaces the condition by a constant in the blocks of l, or in their copies if twin is set.
-func (l *Loop) Decide(condition *ir.Value, holds bool, twin *ir.Copier) {
+// Decide replaces the condition by a constant in the blocks of l, or in their copies if clone is set.
+func (l *Loop) Decide(condition *ir.Value, holds bool, clone *ir.Copier) {
 	for _, b := range l.Blocks {
 		decided := condition
-		if twin != nil {
-			b, decided = twin.Block(b), twin.Value(condition)
+		if clone != nil {
+			b, decided = clone.Block(b), clone.Value(condition)
 		}
 		for v := range b.Values() {
 			for i, arg := range v.Args {
@@ -36,10 +36,10 @@ func (l *Loop) Decide(condition *ir.Value, holds bool, twin *ir.Copier) {
 	}
 }
 
-// FoldDecided turns the branches on constants in l and its twin into jumps. The loops are of no use afterwards.
-func (l *Loop) FoldDecided(twin *ir.Copier) {
+// FoldDecided turns the branches on constants in l and its clone into jumps. The analysis of l is invalid afterwards.
+func (l *Loop) FoldDecided(clone *ir.Copier) {
 	for _, original := range l.Blocks {
-		for _, b := range []*ir.Block{original, twin.Block(original)} {
+		for _, b := range []*ir.Block{original, clone.Block(original)} {
 			if len(b.Succs) == 2 && b.Last().Args[0].IsConst() {
 				b.FoldBranch(int(1 - b.Last().Args[0].Aux))
 			}

@@ -7,39 +7,39 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
 
-// Tainted returns the values of l that are computed from any of sources.
-func (l *Loop) Tainted(sources ...*ir.Value) map[*ir.Value]bool {
-	tainted := map[*ir.Value]bool{}
+// ForwardSlice returns the values of l that are computed from any of sources.
+func (l *Loop) ForwardSlice(sources ...*ir.Value) map[*ir.Value]bool {
+	slice := map[*ir.Value]bool{}
 	for work := slices.Clone(sources); len(work) > 0; {
 		v := work[len(work)-1]
-		if work = work[:len(work)-1]; tainted[v] {
+		if work = work[:len(work)-1]; slice[v] {
 			continue
 		}
-		tainted[v] = true
+		slice[v] = true
 		for _, use := range v.Uses() {
 			if l.Defines(use.User) {
 				work = append(work, use.User)
 			}
 		}
 	}
-	return tainted
+	return slice
 }
 
-// Feeding returns the values of l that any of sinks is computed from, with those sinks that are in l.
-func (l *Loop) Feeding(sinks ...*ir.Value) map[*ir.Value]bool {
-	feeding := map[*ir.Value]bool{}
+// BackwardSlice returns the values of l that any of sinks is computed from, with those sinks that are in l.
+func (l *Loop) BackwardSlice(sinks ...*ir.Value) map[*ir.Value]bool {
+	slice := map[*ir.Value]bool{}
 	for work := slices.Clone(sinks); len(work) > 0; {
 		v := work[len(work)-1]
-		if work = work[:len(work)-1]; l.Defines(v) && !feeding[v] {
-			feeding[v] = true
+		if work = work[:len(work)-1]; l.Defines(v) && !slice[v] {
+			slice[v] = true
 			work = append(work, v.Args...)
 		}
 	}
-	return feeding
+	return slice
 }
 
 // IsSum reports whether l only adds to an I32 phi of its header, perhaps in inner loops,
-// and nothing but the total leaves l. The values that the phi taints are the partial sums.
+// and nothing but the total leaves l. partial is the forward slice of the phi.
 func (l *Loop) IsSum(phi *ir.Value, partial map[*ir.Value]bool) bool {
 	total := l.Next(phi)
 	if phi.Type != ir.I32 || total == phi || !partial[total] {

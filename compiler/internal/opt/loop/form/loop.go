@@ -105,7 +105,7 @@ func IsPlainAccess(v *ir.Value) bool {
 	return (v.Op == ir.OpLoad || v.Op == ir.OpStore) && v.Flags&ir.Volatile == 0
 }
 
-// HasEffect reports whether v must run even if nothing uses it, its branching aside.
+// HasEffect reports whether v must run even if nothing uses it, not counting terminators.
 func (l *Loop) HasEffect(v *ir.Value) bool {
 	return !v.Op.IsTerminator() && l.Func.Facts.Program.HasEffect(v)
 }

@@ -24,7 +24,7 @@ func Cost(v *ir.Value) int {
 	return 1
 }
 
-// Interacts reports whether l itself, its inner loops aside, does input or output. Little else about it matters then.
+// Interacts reports whether l itself, its inner loops aside, does input or output. That dominates its run time, so copying it does not pay.
 func (l *Loop) Interacts() bool {
 	return l.Has(func(v *ir.Value) bool {
 		return v.Op == ir.OpCall && l.Func.Facts.Program.Summary(v.Sym).Interacts() && l.Owns(v.Block)

@@ -7,8 +7,8 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
 
-// Certain yields, in order, the instructions that are sure to run once l is entered.
-func (l *Loop) Certain() iter.Seq[*ir.Value] {
+// MustExecute yields, in order, the instructions that are sure to run once l is entered.
+func (l *Loop) MustExecute() iter.Seq[*ir.Value] {
 	return func(yield func(*ir.Value) bool) {
 		latch := l.Latch()
 		for _, b := range l.Blocks {
@@ -17,7 +17,7 @@ func (l *Loop) Certain() iter.Seq[*ir.Value] {
 			}
 			certain := l.Owns(b) && l.Dom.Dominates(b, latch)
 			for v := range b.Values() {
-				if certain && !yield(v) || l.mayStall(v) {
+				if certain && !yield(v) || l.mayNotReturn(v) {
 					return
 				}
 			}
@@ -28,7 +28,7 @@ func (l *Loop) Certain() iter.Seq[*ir.Value] {
 	}
 }
 
-func (l *Loop) mayStall(v *ir.Value) bool {
+func (l *Loop) mayNotReturn(v *ir.Value) bool {
 	return IsOpaque(v) && l.HasEffect(v) || v.Flags&ir.Volatile != 0
 }
 
@@ -42,23 +42,23 @@ type Safety struct {
 	knowsCertain, knowsCompletes bool
 }
 
-// maxWitnesses bounds the accesses that a Safety draws on.
-const maxWitnesses = 32
+// maxKnownAccesses bounds the accesses that a Safety takes as evidence.
+const maxKnownAccesses = 32
 
-// Safety returns the oracle for l.
+// Safety returns what decides which loads may move before l.
 func (l *Loop) Safety() *Safety { return &Safety{loop: l} }
 
-func (s *Safety) witnesses() []*ir.Value {
+func (s *Safety) knownAccesses() []*ir.Value {
 	if s.knowsCertain {
 		return s.certain
 	}
 	s.knowsCertain = true
-	for v := range s.loop.Certain() {
-		if IsPlainAccess(v) && len(s.certain) < maxWitnesses {
+	for v := range s.loop.MustExecute() {
+		if IsPlainAccess(v) && len(s.certain) < maxKnownAccesses {
 			s.certain = append(s.certain, v)
 		}
 	}
-	fuel := 4 * maxWitnesses
+	fuel := 4 * maxKnownAccesses
 	for b := s.loop.Preheader(); b != nil && fuel > 0; b = s.loop.Dom.Idom(b) {
 		for v := b.Last(); v != nil && fuel > 0; v, fuel = v.Prev(), fuel-1 {
 			if IsPlainAccess(v) {
@@ -72,20 +72,20 @@ func (s *Safety) witnesses() []*ir.Value {
 // CanLoad reports whether the memory of a load or store surely exists, wherever in the iteration its address is known.
 func (s *Safety) CanLoad(access *ir.Value) bool {
 	l, size := s.loop, analysis.AccessType(access).Size()
-	return l.Memory.SafeToLoad(access.Args[0], size) || s.hasWitness(access, false) || s.inBounds(access.Args[0], size)
+	return l.Memory.SafeToLoad(access.Args[0], size) || s.hasKnownAccess(access, false) || s.inBounds(access.Args[0], size)
 }
 
 // CanStore is CanLoad for memory that may also be written.
 func (s *Safety) CanStore(access *ir.Value) bool {
 	root := s.loop.Memory.Root(access.Args[0])
-	return s.hasWitness(access, true) || root != nil && s.loop.Memory.Writable(root) && s.CanLoad(access)
+	return s.hasKnownAccess(access, true) || root != nil && s.loop.Memory.Writable(root) && s.CanLoad(access)
 }
 
-func (s *Safety) hasWitness(access *ir.Value, mustStore bool) bool {
+func (s *Safety) hasKnownAccess(access *ir.Value, mustStore bool) bool {
 	wanted := s.loop.Memory.Location(access)
-	for _, witness := range s.witnesses() {
-		if witness.Op == ir.OpStore || witness.Op == ir.OpLoad && !mustStore {
-			if location := s.loop.Memory.Location(witness); location.Covers(&wanted) {
+	for _, known := range s.knownAccesses() {
+		if known.Op == ir.OpStore || known.Op == ir.OpLoad && !mustStore {
+			if location := s.loop.Memory.Location(known); location.Covers(&wanted) {
 				return true
 			}
 		}
@@ -119,11 +119,11 @@ func (s *Safety) inBounds(pointer *ir.Value, size int64) bool {
 func (s *Safety) subscriptRange(p analysis.Poly) analysis.Range {
 	l := s.loop
 	bounds := l.Scev.Range(p, l.Loop)
-	for _, witness := range s.witnesses() {
-		if witness.Block == nil {
+	for _, known := range s.knownAccesses() {
+		if known.Block == nil {
 			continue
 		}
-		address := l.Scev.Address(witness.Args[0], l.Header)
+		address := l.Scev.Address(known.Args[0], l.Header)
 		for i, subscript := range address.Subscripts {
 			// A parameter's first dimension is unknown until inlining shows the object.
 			if named := address.Base.Op == ir.OpGlobal || address.Base.Op == ir.OpAlloca; named && i == 0 && subscript.Extent == 0 &&
@@ -132,7 +132,7 @@ func (s *Safety) subscriptRange(p analysis.Poly) analysis.Range {
 			}
 			if distance, ok := p.Distance(subscript.Poly); ok && subscript.Extent > 0 && subscript.Extent+distance <= ir.I32.Max() {
 				bounds = analysis.Range{Lo: max(bounds.Lo, distance), Hi: min(bounds.Hi, distance+subscript.Extent-1)}
-			} else if l.Defines(witness) && subscript.Extent > 0 && s.sweepsPast(subscript.Poly, p) {
+			} else if l.Defines(known) && subscript.Extent > 0 && s.risesTo(subscript.Poly, p) {
 				bounds.Hi = min(bounds.Hi, subscript.Extent-1)
 			}
 		}
@@ -140,8 +140,8 @@ func (s *Safety) subscriptRange(p analysis.Poly) analysis.Range {
 	return bounds
 }
 
-// sweepsPast reports whether a subscript that is certain in each iteration rises, before the loop ends, to at least p.
-func (s *Safety) sweepsPast(subscript, p analysis.Poly) bool {
+// risesTo reports whether a subscript that is accessed in each iteration rises, before the loop ends, to at least p.
+func (s *Safety) risesTo(subscript, p analysis.Poly) bool {
 	l := s.loop
 	c := l.Scev.LatchCounter(l.Loop)
 	if c == nil || !c.Guarded || c.Step != 1 || c.Pred != ir.SLT ||
@@ -149,7 +149,7 @@ func (s *Safety) sweepsPast(subscript, p analysis.Poly) bool {
 		return false
 	}
 	if !s.knowsCompletes {
-		s.completes, s.knowsCompletes = l.SoleCounter() != nil && l.InnerLoopsEnd() && !l.Has(l.mayStall), true
+		s.completes, s.knowsCompletes = l.SoleCounter() != nil && l.InnerLoopsEnd() && !l.Has(l.mayNotReturn), true
 	}
 	return s.completes
 }

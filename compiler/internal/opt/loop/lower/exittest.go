@@ -9,7 +9,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/form"
 )
 
-// replaceTest makes an exit test a pointer, if that leaves its counter unused.
+// replaceTest makes an exit test compare a pointer, if that leaves its counter unused.
 func replaceTest(l *form.Loop, c *scev.Counter, streams []*stream) bool {
 	if c.Start.Type != ir.I32 || c.Tested.Block == nil {
 		return false
@@ -63,7 +63,7 @@ func advance(e form.Emitter, p, count *ir.Value, scale int64, l *form.Loop) *ir.
 func withoutCounter(e form.Emitter, s *stream, c *scev.Counter, l *form.Loop) (base *ir.Value, lead int64, ok bool) {
 	for i, subscript := range s.address.Subscripts {
 		lead, near := subscript.Poly.Distance(l.Scev.Poly(c.Tested))
-		// Only an access that has run shows that adding lead does not wrap, and a test above it may leave at once.
+		// An access proves that adding lead does not wrap only if it runs before the exit test.
 		accessed := s.access == scev.Always && c.Exiting == l.Latch()
 		small := lead == 0 || accessed && subscript.IsSmallIfAccessed() && analysis.Magnitude(lead) <= analysis.SmallOffset
 		if near && len(s.steps) == 1 && (small || c.Guarded && lead == -c.Step) {
@@ -82,7 +82,7 @@ func onlyCounts(l *form.Loop, c *scev.Counter) bool {
 		return false
 	}
 	branch := c.Exiting.Last()
-	for v := range l.Tainted(phi) {
+	for v := range l.ForwardSlice(phi) {
 		if v != phi && v != l.Next(phi) && v != c.Tested && v != branch && v != branch.Args[0] || l.IsLiveOut(v) {
 			return false
 		}

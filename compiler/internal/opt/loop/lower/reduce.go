@@ -14,7 +14,7 @@ import (
 
 // Reduce is strength reduction. Addresses that move steadily become pointers that
 // are stepped, products of counters become sums, and a counter that is then left
-// with nothing but the exit test hands that to a pointer.
+// with no use but the exit test is replaced there by a pointer.
 var Reduce = &pass.Pass{
 	Name:         "strength-reduce",
 	Doc:          "step pointers and sums instead of computing addresses and products",
@@ -83,7 +83,7 @@ func findStreams(l *form.Loop) (streams []*stream) {
 			if v.Op != ir.OpIndex || len(streams) == 4*limit {
 				continue
 			}
-			access, used := howAccessed(l, v)
+			access, used := classifyUses(l, v)
 			if !used {
 				continue
 			}
@@ -99,9 +99,9 @@ func findStreams(l *form.Loop) (streams []*stream) {
 	return streams[:min(len(streams), limit)]
 }
 
-// howAccessed says how often l accesses memory through the pointer, and whether
+// classifyUses says how often l accesses memory through the pointer, and whether
 // it has any use but as the start of further steps in l's own blocks.
-func howAccessed(l *form.Loop, pointer *ir.Value) (access scev.Access, used bool) {
+func classifyUses(l *form.Loop, pointer *ir.Value) (access scev.Access, used bool) {
 	escapes := false
 	for _, use := range pointer.Uses() {
 		switch user := use.User; {
@@ -111,7 +111,7 @@ func howAccessed(l *form.Loop, pointer *ir.Value) (access scev.Access, used bool
 			escapes = true
 			used = used || l.Defines(user.Args[1]) && !l.Scev.Of(user.Args[1], l.Loop).IsAffine()
 		case user.Op == ir.OpICmp && pointer.Args[0].Op == ir.OpIndex && !l.Defines(pointer.Args[1]):
-			escapes = true // the end of an inner loop is as cheaply had from its start
+			escapes = true // an inner loop's end pointer is as cheap to compute from its start pointer
 		default:
 			escapes, used = true, true
 		}
@@ -124,7 +124,7 @@ func howAccessed(l *form.Loop, pointer *ir.Value) (access scev.Access, used bool
 
 // join adds the one address of s to a stream that is near it, or else s to the streams.
 func join(l *form.Loop, streams []*stream, s *stream) []*stream {
-	// Without an access to vouch for them, two subscripts that differ must not start on either side of a wrap.
+	// Unless an access bounds them, two different subscripts keep their distance only if neither start wraps.
 	keepDistance := func(a, b analysis.Subscript) bool {
 		startsExactly := func(p analysis.Poly) bool { return l.Scev.IsExact(l.Scev.Evolve(p, l.Loop)[0], l.Loop) }
 		return a.Poly.Equal(b.Poly) || startsExactly(a.Poly) && startsExactly(b.Poly)
@@ -143,7 +143,7 @@ func join(l *form.Loop, streams []*stream, s *stream) []*stream {
 	return append(streams, s)
 }
 
-// pays reports whether a step in each iteration is no dearer than computing the address where it is needed.
+// pays reports whether a step in each iteration costs no more than computing the address where it is needed.
 func (s *stream) pays(l *form.Loop, unrolls bool) bool {
 	if _, constant := scev.SumOf(s.steps); unrolls && constant || s.access == scev.Always {
 		return true

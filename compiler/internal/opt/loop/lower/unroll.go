@@ -54,15 +54,15 @@ func whyNotUnroll(l *form.Loop) string {
 	return ""
 }
 
-// shape is what one iteration of a loop is made of.
-type shape struct {
+// bodyCost is the size and cost of one iteration of a loop.
+type bodyCost struct {
 	size, cost int // of the work, in instructions and in cycles
 	overhead   int // the instructions that unrolled copies share
 	copies     int // of those, the moves that pass a value on to the next iteration
 }
 
-func measure(l *form.Loop) shape {
-	s := shape{overhead: 1}
+func measure(l *form.Loop) bodyCost {
+	s := bodyCost{overhead: 1}
 	for v := range l.Values() {
 		switch {
 		case v.Op == ir.OpPhi && v.Block == l.Header:
@@ -90,7 +90,7 @@ func outlives(phi, next *ir.Value) bool {
 }
 
 // factor returns how many copies pay, up to limit.
-func (s shape) factor(limit int) int {
+func (s bodyCost) factor(limit int) int {
 	factor := 1
 	for 2*factor <= limit && 2*factor*s.size <= maxUnrolledSize && factor*s.cost < negligibleShare*s.overhead {
 		factor *= 2

@@ -55,7 +55,7 @@ type stream struct {
 
 func (n perfect) streams() (found []stream) {
 	stride := func(l counted) func(*ir.Value) int64 {
-		varies := l.Tainted(l.phi)
+		varies := l.ForwardSlice(l.phi)
 		return func(access *ir.Value) int64 {
 			return int64(analysis.Magnitude(strideBy(l.Loop, access, l.phi, varies) * l.Step))
 		}

@@ -94,7 +94,7 @@ func movableBetween(first, second counted, between []*ir.Block) (moved []*ir.Val
 
 // reuses reports whether a load of the second loop walks an array just as an access of the first does.
 func reuses(first, second counted, early, late []*ir.Value) bool {
-	variesFirst, variesSecond := first.Tainted(first.phi), second.Tainted(second.phi)
+	variesFirst, variesSecond := first.ForwardSlice(first.phi), second.ForwardSlice(second.phi)
 	return slices.ContainsFunc(late, func(load *ir.Value) bool {
 		if load.Op != ir.OpLoad {
 			return false

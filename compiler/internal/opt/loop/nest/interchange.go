@@ -43,7 +43,7 @@ func prefersSwap(outer, inner counted, all []*ir.Value) bool {
 
 // missesIfInnermost weighs the cache misses of an iteration if l were the innermost loop.
 func missesIfInnermost(l counted, all []*ir.Value) (misses int) {
-	varies := l.Tainted(l.phi)
+	varies := l.ForwardSlice(l.phi)
 	for _, access := range all {
 		if stride := strideBy(l.Loop, access, l.phi, varies) * l.Step; !isNear(stride) {
 			misses += 8
@@ -56,7 +56,7 @@ func missesIfInnermost(l counted, all []*ir.Value) (misses int) {
 
 // sharedCost returns the cost of the accesses whose address is the same in all iterations of l.
 func sharedCost(l counted, all []*ir.Value) (cost int) {
-	varies := l.Tainted(l.phi)
+	varies := l.ForwardSlice(l.phi)
 	for _, access := range all {
 		if !varies[access.Args[0]] {
 			cost += form.Cost(access)

@@ -60,7 +60,7 @@ func planJam(l *form.Loop) *jam {
 	if !ok || !inner.IsInnermost() || inner.isShort(minInnerTrips) || l.IsFallback() || !l.CanCopy(maxJammedNest) {
 		return nil
 	}
-	j := &jam{outer: outer, inner: inner, varies: l.Tainted(l.Phis()...), oracle: newOracle(l, true)}
+	j := &jam{outer: outer, inner: inner, varies: l.ForwardSlice(l.Phis()...), oracle: newOracle(l, true)}
 	j.ragged = j.varies[inner.Bound]
 	if j.varies[inner.First(inner.phi)] || j.ragged && !inner.Guarded || !j.findParts() {
 		return nil
@@ -103,7 +103,7 @@ func (j *jam) findParts() bool {
 			}
 		}
 	}
-	late := outer.Tainted(slices.DeleteFunc(outer.Phis(), func(phi *ir.Value) bool { return j.stepOf(phi) != 0 })...)
+	late := outer.ForwardSlice(slices.DeleteFunc(outer.Phis(), func(phi *ir.Value) bool { return j.stepOf(phi) != 0 })...)
 	for v := range outer.Values() {
 		if late[v] && (v.Op != ir.OpPhi || v.Block != outer.Header) && (inner.Defines(v) || slices.Contains(j.lead, v.Block)) {
 			return false
@@ -136,7 +136,7 @@ func (j *jam) skipsAll(b *ir.Block) bool {
 			return false
 		}
 	}
-	for v := range j.outer.Feeding(b.Last()) {
+	for v := range j.outer.BackwardSlice(b.Last()) {
 		if v.Op == ir.OpLoad && j.varies[v] {
 			return true
 		}
@@ -201,7 +201,7 @@ func (j *jam) findShared(within []*ir.Value) {
 
 // isCommonValue reports whether v can be computed for all lanes at the top of the inner loop.
 func (j *jam) isCommonValue(v *ir.Value) bool {
-	for part := range j.inner.Feeding(v) {
+	for part := range j.inner.BackwardSlice(v) {
 		if part.Op == ir.OpPhi && (part.Block != j.inner.Header || !j.isCommon(part)) || part.Op != ir.OpPhi && !part.CanSpeculate() {
 			return false
 		}
@@ -218,7 +218,7 @@ func (j *jam) pays(within []*ir.Value) bool {
 		}
 	}
 	for _, access := range within {
-		inColumn := !isNear(strideBy(j.inner.Loop, access, j.inner.phi, j.inner.Tainted(j.inner.phi)))
+		inColumn := !isNear(strideBy(j.inner.Loop, access, j.inner.phi, j.inner.ForwardSlice(j.inner.phi)))
 		switch stride := strideBy(j.outer.Loop, access, j.outer.phi, j.varies); {
 		case slices.Contains(j.shared, access):
 			saved += form.Cost(access)

@@ -66,17 +66,17 @@ func (n perfect) onlySumsCross() bool {
 	// Each iteration must add to what the one before it left. Going back to an older partial sum drops terms by their order.
 	sum, running := n.sums[0], carried[0]
 	return sum.NumUses() == 1 && inner.First(running) == sum && outer.Next(sum) == inner.Next(running) &&
-		outer.IsSum(sum, outer.Tainted(sum))
+		outer.IsSum(sum, outer.ForwardSlice(sum))
 }
 
 // leaksLastValues reports whether anything but a sum is used after the nest.
 func (n perfect) leaksLastValues() bool {
-	partial := n.outer.Tainted(n.sums...)
+	partial := n.outer.ForwardSlice(n.sums...)
 	return n.outer.Has(func(v *ir.Value) bool { return !partial[v] && n.outer.IsLiveOut(v) })
 }
 
 // makePermutable reports whether the iterations may run in any order that keeps the order of each row and each
-// column. If that rests on a run-time check, it gives the nest a twin that runs when the check fails.
+// column. If that rests on a run-time check, it gives the nest a clone that runs when the check fails.
 func (n perfect) makePermutable() bool {
 	o := newOracle(n.outer.Loop, true)
 	leadLoads := slices.DeleteFunc(slices.Clone(n.all), n.inner.Defines)
