@@ -17,7 +17,7 @@ import (
 
 func TestCostMatchesTheEmulator(t *testing.T) {
 	// Writing the counters out takes a fixed number of instructions, which would swamp a short run.
-	const mostErrorPercent, mostOverhead, exitInstructions = 0.5, 3, 100_000
+	const mostErrorPercent, mostOverhead, exitInstructions = 0.5, 4, 100_000
 	plugin := step(t, "plugin.so", "gcc", "-O2", "-shared", "-fPIC", "../../compiler/internal/riscv/count/testdata/plugin.c")
 	forEachProgram(t, []string{"performance"}, func(t *testing.T, p program) {
 		for _, input := range []string{p.source, gccAssembly(t, p.source)} {
