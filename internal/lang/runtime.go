@@ -28,6 +28,8 @@ type RuntimeFunc struct {
 	// A Builtin function may be called from SysY. It does input or output, and touches no
 	// memory of the program but its arguments. The others serve assembly and LLVM text.
 	Builtin bool
+	// Implicit says that the back end or the linker may refer to it, in a program that does not.
+	Implicit bool
 	// WritesArray says that a builtin stores to its array argument. Otherwise it only reads it.
 	WritesArray bool
 	// LineMacro is a second name of a builtin, which passes the line of the call as the only argument.
@@ -51,12 +53,12 @@ var Runtime = []RuntimeFunc{
 	{Symbol: "_sysy_starttime", Params: []Type{Int}, Builtin: true, LineMacro: "starttime"},
 	{Symbol: "_sysy_stoptime", Params: []Type{Int}, Builtin: true, LineMacro: "stoptime"},
 
-	{Symbol: "memset", Result: Pointer, Params: []Type{Pointer, Int, Long}},
-	{Symbol: "memcpy", Result: Pointer, Params: []Type{Pointer, Pointer, Long}},
-	{Symbol: "memmove", Result: Pointer, Params: []Type{Pointer, Pointer, Long}},
+	{Symbol: "memset", Result: Pointer, Params: []Type{Pointer, Int, Long}, Implicit: true},
+	{Symbol: "memcpy", Result: Pointer, Params: []Type{Pointer, Pointer, Long}, Implicit: true},
+	{Symbol: "memmove", Result: Pointer, Params: []Type{Pointer, Pointer, Long}, Implicit: true},
 	{Symbol: "fmod", Result: Double, Params: []Type{Double, Double}},
 	{Symbol: "fmodf", Result: Float, Params: []Type{Float, Float}},
-	{Symbol: "_start"},
+	{Symbol: "_start", Implicit: true},
 
 	// What some courses' runtimes have.
 	{Symbol: "putstr", Params: []Type{String}},

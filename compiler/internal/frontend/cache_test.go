@@ -82,6 +82,21 @@ func TestHeaderIsKeyedByTheDialect(t *testing.T) {
 	}
 }
 
+func TestCachedHeaderSeesWhetherACalleeWrites(t *testing.T) {
+	store := cache.NewStore(1 << 20)
+	for _, body := range []string{"putint(p[0]);", "p[0] = 2;", "p[0] = 3;", "putint(p[0]);"} {
+		r := files{
+			"main.sy": "void f(int p[]) { " + body + " }\n#include \"a.h\"\nint main() { return g(); }",
+			"a.h":     "const int a[1] = {1}; int g() { const int b[1] = {1}; f(a); f(b); return a[0] + b[0]; }",
+		}.request()
+		cold := outcome(r)
+		r.Cache = store.View()
+		if diff := cmp.Diff(cold, outcome(r)); diff != "" {
+			t.Errorf("%s: %s", body, diff)
+		}
+	}
+}
+
 // editLines are what the property test builds its files from. '@' stands for a digit.
 var editLines = []string{
 	"", "// comment", "#pragma once", "#include \"a.h\"", "#include \"b.h\"", "#include \"c.h\"",

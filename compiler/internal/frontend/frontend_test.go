@@ -115,6 +115,7 @@ func TestWhatIsEmittedAndExported(t *testing.T) {
 		{name: "kept", keep: "f g", want: "+f +main", text: "void f() {} static void g() {} int main() {}"},
 		{name: "mentioned", want: "+v +f +main", text: `int v; void f() {} void call() {} int main() { asm("call f\n1: la t0, v # call"); }`},
 		{name: "reserved", want: "memset..own putint..own +main", text: "void memset() {} void putint() {} int main() { memset(); putint(); }"},
+		{name: "only in C's library", want: "abs +main", text: "void abs() {} int main() { abs(); }"},
 		{name: "hiding the runtime", want: "+f +putch..own +memcpy", text: "void f() { putch(1); } void putch() {} void memcpy() {}"},
 		{name: "locals in static memory", want: "main.a main.a.2 main.n main..string0 +main",
 			text: `int main() { const int a[1] = {1}, k = 2; { const int a[1] = {2}; } static int n; putf("x"); }`},

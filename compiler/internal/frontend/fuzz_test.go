@@ -7,6 +7,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/library"
 	"github.com/rules-sysy/rules_sysy/internal/cache"
 	"github.com/rules-sysy/rules_sysy/internal/lang"
+	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 	"github.com/rules-sysy/rules_sysy/internal/lang/syntax"
 )
 
@@ -27,8 +28,11 @@ func addSeeds(f *testing.F, add func(text string)) {
 func FuzzCompile(f *testing.F) {
 	addSeeds(f, func(text string) { f.Add(text, false, false) })
 	f.Fuzz(func(t *testing.T, text string, strict, coverage bool) {
-		r := program(text)
 		syntax.ReadOutline(text)
+		if _, err := source.Decode([]byte(text)); err != nil {
+			t.Skip("this error is about the whole file, so it has no line")
+		}
+		r := program(text)
 		r.Coverage, r.Library = coverage, "l"
 		if strict {
 			r.Dialect = lang.SysY2022

@@ -56,10 +56,16 @@ func (n *names) symbol(s *sema.Symbol) string {
 	case n.isMain(s):
 	case n.library != "":
 		return n.prefix(n.library) + s.Link
-	case lang.FindRuntime(s.Link) != nil && (n.linkage(s) == ir.Internal || n.runtimeUsed[s.Link]):
+	case isReserved(s.Link) && (n.linkage(s) == ir.Internal || n.runtimeUsed[s.Link]):
 		return s.Link + "..own"
 	}
 	return s.Link
+}
+
+// isReserved reports whether the code of a SysY program may need the runtime's symbol of this name.
+func isReserved(symbol string) bool {
+	f := lang.FindRuntime(symbol)
+	return f != nil && (f.Builtin || f.Implicit)
 }
 
 // prefix returns what qualifies a library's symbols. A name that is not an
