@@ -45,7 +45,18 @@ func (a Arch) Zba() bool { return a.Has(ExtZba) }
 func (a Arch) Zbb() bool { return a.Has(ExtZbb) }
 
 // ParseArch reads a -march value such as rv64gc_zba_zbb, with or without version numbers.
-func ParseArch(text string) (Arch, error) {
+func ParseArch(text string) (Arch, error) { return parseArch(text, findExtension) }
+
+// ParseNamedArch reads the architecture that assembly or an object names. That may have
+// extensions whose instructions the table lacks, which does no harm until one is used.
+func ParseNamedArch(text string) (Arch, error) {
+	return parseArch(text, func(name string) (Arch, bool) {
+		own, implied := NamedExtension(name)
+		return own | implied, true
+	})
+}
+
+func parseArch(text string, lookUp func(name string) (Arch, bool)) (Arch, error) {
 	rest, ok := strings.CutPrefix(text, "rv64")
 	if !ok || rest == "" || rest[0] != 'i' && rest[0] != 'g' {
 		return 0, fmt.Errorf("unsupported architecture %q: expected one like rv64gc or rv64gc_zba_zbb", text)
@@ -54,20 +65,23 @@ func ParseArch(text string) (Arch, error) {
 	for rest != "" {
 		length := 1
 		if strings.IndexByte("zsx", rest[0]) >= 0 {
-			length = strings.IndexAny(rest+"_", "_0123456789")
+			length = strings.IndexByte(rest+"_", '_')
 		}
-		set, ok := ParseExtension(rest[:length])
+		name := trimVersion(rest[:length])
+		set, ok := lookUp(name)
 		if !ok {
-			return 0, fmt.Errorf("unsupported extension %q in architecture %q", rest[:length], text)
+			return 0, fmt.Errorf("unsupported extension %q in architecture %q", name, text)
 		}
 		arch |= set
-		rest = strings.TrimLeft(trimVersion(rest[length:]), "_")
+		rest = strings.TrimLeft(skipVersion(rest[length:]), "_")
 	}
 	return arch, nil
 }
 
-func trimVersion(text string) string {
-	const digits = "0123456789"
+const digits = "0123456789"
+
+// skipVersion drops a version such as 2p1 from the start of text.
+func skipVersion(text string) string {
 	rest := strings.TrimLeft(text, digits)
 	if rest != text && strings.HasPrefix(rest, "p") {
 		return strings.TrimLeft(rest[1:], digits)
@@ -75,8 +89,17 @@ func trimVersion(text string) string {
 	return rest
 }
 
-// ParseExtension returns the extension called name, with those it implies.
-func ParseExtension(name string) (Arch, bool) {
+// trimVersion drops a version from the end of an extension's name.
+func trimVersion(name string) string {
+	rest := strings.TrimRight(name, digits)
+	if major, ok := strings.CutSuffix(rest, "p"); ok && rest != name && strings.TrimRight(major, digits) != major {
+		return strings.TrimRight(major, digits)
+	}
+	return rest
+}
+
+// findExtension returns the extension called name, with those it implies.
+func findExtension(name string) (Arch, bool) {
 	if name == "g" {
 		return RV64GC &^ ExtC, true
 	}
@@ -86,6 +109,24 @@ func ParseExtension(name string) (Arch, bool) {
 		}
 	}
 	return 0, false
+}
+
+// NamedExtension returns what the table has of any extension, and of those that it implies.
+func NamedExtension(name string) (own, implied Arch) {
+	switch name = trimVersion(name); name {
+	case "b":
+		return ExtZba | ExtZbb, 0
+	case "d":
+		return ExtD, ExtF
+	case "q", "v", "zve64d":
+		return 0, ExtF | ExtD
+	case "zfh", "zfhmin", "zfa", "zve32f", "zve64f":
+		return 0, ExtF
+	case "zmmul":
+		return 0, ExtM
+	}
+	own, _ = findExtension(name)
+	return own, 0
 }
 
 // Names lists the extensions in a.

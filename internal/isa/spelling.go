@@ -61,6 +61,10 @@ func (s spellings) addShorthands() {
 	for mnemonic, op := range map[string]Op{"move": MV, "scall": ECALL, "sbreak": EBREAK, "fmv.x.s": FMVXW, "fmv.s.x": FMVWX} {
 		s.add(mnemonic, Inst{Op: op}, op.Operands()...)
 	}
+	s.add("frsr", Inst{Op: CSRRS, Imm: 3}, Xd)
+	s.add("fssr", Inst{Op: CSRRW, Imm: 3}, Xs1)
+	s.add("fssr", Inst{Op: CSRRW, Imm: 3}, Xd, Xs1)
+	s.add("li", Inst{Op: ADDI}, Xd, Signed12) // for %lo
 	s.add("fence", Inst{Op: FENCE, Imm: 0xff})
 	s.add("jal", Inst{Op: JAL, Rd: RA}, JumpTarget)
 	s.add("jalr", Inst{Op: JALR}, Xd, Xs1)

@@ -45,8 +45,10 @@ def run_sysy(ctx, mnemonic, output, flags, operands, unit = None, indirect = [],
         args.add_all(["-O0", "-g"])
     args.add_all(toolchain.copts)
     args.add_all(flags)
+
+    # Without a unit too: another compiler's assembly may hold an .include.
+    args.add("-target=" + display_label(ctx.label))
     if unit:
-        args.add("-target=" + display_label(ctx.label))
         args.add_all(unit.headers, format_each = "-header=%s")
         args.add_all(unit.exported.includes, map_each = include_path, format_each = "-I%s", uniquify = True)
         args.add_all(unit.exported.defines, format_each = "-D%s")

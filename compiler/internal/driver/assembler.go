@@ -59,18 +59,22 @@ func (j *job) findInclude(name, from string) (path, text string, err error) {
 		folders = []string{""}
 	}
 	for _, folder := range folders {
-		var data []byte
 		path = filepath.Join(folder, name)
-		if data, err = j.files.ReadFile(path); errors.Is(err, fs.ErrNotExist) {
+		// Undeclared files are never opened, so a sandbox makes no difference.
+		if j.Target != "" && !slices.ContainsFunc(j.Headers, func(header string) bool { return filepath.Clean(header) == path }) {
 			continue
 		}
-		if err == nil && j.Target != "" && !slices.ContainsFunc(j.Headers, func(header string) bool { return filepath.Clean(header) == path }) {
-			err = fmt.Errorf("%s is not declared; add it to the srcs of %s or the hdrs of a dependency", path, j.Target)
+		data, err := j.files.ReadFile(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
 		}
 		if err == nil {
 			text, err = source.DecodeKeepingCR(data)
 		}
 		return path, text, err
+	}
+	if j.Target != "" {
+		return "", "", fmt.Errorf("it is not declared; add it to the srcs of %s or the hdrs of a dependency", j.Target)
 	}
 	return "", "", fs.ErrNotExist
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/object"
 	"github.com/rules-sysy/rules_sysy/internal/isa"
@@ -37,7 +38,7 @@ type origin struct {
 type assembler struct {
 	options
 	origin
-	usedArch isa.Arch
+	usedArch isa.Arch // beyond RV64GC, only what an instruction needs
 	section  *section
 	sections []*section
 	byName   map[string]*section
@@ -55,7 +56,7 @@ func Assemble(unit *Unit) (*object.File, error) {
 		return nil, err
 	}
 	a := &assembler{options: unit.options(), origin: origin{file: &unit.Name}, byName: map[string]*section{}}
-	a.usedArch = a.arch
+	a.usedArch = a.arch & isa.RV64GC
 	a.symbols.byName = make(map[string]*symbol, len(unit.Stmts)/8)
 	stmts := lowerDebugInfo(unit.Stmts)
 	text := Section(".text")
@@ -101,7 +102,9 @@ func (a *assembler) statement(stmt *Stmt) {
 	case KindInteger:
 		a.integer(stmt)
 	case KindBytes:
-		if a.holdsContents() && a.reserve(stmt.dataSize()) {
+		if a.section.Type == elf.SHT_NOBITS && strings.Trim(stmt.Sym, "\x00") == "" {
+			a.fill(stmt.dataSize(), 0)
+		} else if a.holdsContents() && a.reserve(stmt.dataSize()) {
 			a.section.extend(append(a.section.Data, stmt.Sym...))
 		}
 	case KindFill:
@@ -112,7 +115,7 @@ func (a *assembler) statement(stmt *Stmt) {
 		a.switchSection(stmt)
 	case KindOption:
 		a.options = stmt.options()
-		a.usedArch |= a.arch
+		a.usedArch |= a.arch & isa.RV64GC
 	case KindOrigin:
 		a.file = &stmt.Name
 	case KindLabel:
@@ -137,6 +140,12 @@ func (a *assembler) switchSection(stmt *Stmt) {
 }
 
 func (a *assembler) holdsContents() bool {
+	// To GNU as, .sbss is a section like any other.
+	if s := a.section; s.Type == elf.SHT_NOBITS && strings.HasPrefix(s.Name, ".sbss") {
+		zeros := int64(s.Size)
+		s.Type, s.Size = elf.SHT_PROGBITS, 0
+		a.fill(zeros, 0)
+	}
 	if a.section.Type == elf.SHT_NOBITS {
 		a.errorf("section '%s' can hold only zeros", a.section.Name)
 	}
@@ -160,7 +169,7 @@ func (a *assembler) reserve(count int64) bool {
 func (a *assembler) fill(count int64, value byte) {
 	s := a.section
 	switch {
-	case s.Type == elf.SHT_NOBITS && value == 0:
+	case s.Type == elf.SHT_NOBITS && (value == 0 || !strings.HasPrefix(s.Name, ".sbss")): // GNU as ignores the value there
 		if uint64(count) > maxZeroed-s.Size {
 			a.errorf("section '%s' is larger than %d GiB", s.Name, maxZeroed>>30)
 			return

@@ -62,7 +62,13 @@ func TestErrors(t *testing.T) {
 		"sh1add a0, a0, a0":                          "'sh1add' needs the zba extension, which rv64gc lacks",
 		".attribute arch, \"rv64i\"\nmul a0, a0, a0": "2:1: error: 'mul' needs the m extension",
 		".option norvc\nc.nop":                       "needs the c extension",
-		".attribute arch, \"rv64gcv\"":               `unsupported extension "v"`,
+		".option arch, +zbs; bset a0, a0, a0":        "unknown instruction 'bset'",
+		".attribute arch, \"rv32gc\"":                "unsupported architecture",
+		".text 1":                                    "subsections other than 0",
+		".ident \"open\nnop":                         "1:8: error: this string has no closing quote",
+		".incbin \"good.s\"":                         "'.incbin' is not supported",
+		".zero never":                                "1:7: error: expected a constant",
+		".eqv a, 1\n.eqv a, 2":                       "2:1: error: symbol 'a' is already defined",
 		"c.addi a0, 32":                              "do not fit a compressed instruction",
 		"addi a0, a0, %hi(x)":                        "'addi' cannot take %hi",
 		"lui a0, %tprel_hi(x)":                       "'%tprel_hi' is not supported",
@@ -71,7 +77,7 @@ func TestErrors(t *testing.T) {
 		"j 1f":                                       "1:1: error: label '1f' is not defined",
 		"j 1b":                                       "no label '1' comes before this",
 		".word 1/0":                                  "division by zero",
-		".word 99999999999999999999":                 "not a 64-bit integer",
+		"li a0, 99999999999999999999":                "not a 64-bit integer",
 		".ascii \"open":                              "no closing quote",
 		".bss\n.word 1":                              "2:1: error: section '.bss' can hold only zeros",
 		".half x":                                    "does not fit in 2 bytes",
@@ -91,8 +97,8 @@ func TestErrors(t *testing.T) {
 	}
 }
 
-// These are the marks of clang -S, and of recent versions of it and of gcc.
-func TestOtherCompilersHabits(t *testing.T) {
+// clang and recent versions of gcc write these.
+func TestDirectivesOfOtherCompilers(t *testing.T) {
 	if _, err := build(`.attribute 5, "rv64i2p1_m2p0_a2p1_f2p2_d2p2_c2p0_zicsr2p0_zmmul1p0_zaamo1p0_zalrsc1p0_zca1p0_zcd1p0"
 		f: ret
 		.addrsig

@@ -1,6 +1,9 @@
 package asm
 
 import (
+	"cmp"
+	"encoding/binary"
+	"math/big"
 	"strconv"
 	"strings"
 )
@@ -162,7 +165,7 @@ func (p *parser) number() value {
 	word := p.word()
 	digits, direction := word[:len(word)-1], word[len(word)-1]
 	if (direction == 'b' || direction == 'f') && strings.Trim(digits, "0123456789") == "" {
-		instance := p.numericLabels[digits]
+		instance := p.numericLabels[strings.TrimLeft(digits, "0")]
 		if direction == 'f' {
 			instance++
 		} else if instance == 0 {
@@ -170,17 +173,34 @@ func (p *parser) number() value {
 		}
 		return value{symbol: numericLabel(digits, instance)}
 	}
-	number, err := strconv.ParseUint(strings.TrimRight(word, "uUlL"), 0, 64)
-	if err != nil || strings.ContainsAny(word, "_oO") {
+	high, low, ok := wideInteger(word)
+	if !ok || high != 0 && !p.inData {
 		p.failAt(start, "'%s' is not a 64-bit integer", word)
 	}
-	return value{number: int64(number)}
+	return value{number: int64(low)}
+}
+
+// wideInteger reads a literal of up to 128 bits.
+func wideInteger(word string) (high, low uint64, ok bool) {
+	word = strings.TrimRight(word, "uUlL")
+	if strings.ContainsAny(word, "_oO") || len(word) > len("0b")+128 {
+		return 0, 0, false
+	}
+	if low, err := strconv.ParseUint(word, 0, 64); err == nil {
+		return 0, low, true
+	}
+	number, ok := new(big.Int).SetString(word, 0)
+	if !ok || number.BitLen() > 128 {
+		return 0, 0, false
+	}
+	bytes := number.FillBytes(make([]byte, 16))
+	return binary.BigEndian.Uint64(bytes), binary.BigEndian.Uint64(bytes[8:]), true
 }
 
 const numericPrefix = ".Lnumeric."
 
 func numericLabel(digits string, instance int) string {
-	return numericPrefix + digits + "." + strconv.Itoa(instance)
+	return numericPrefix + cmp.Or(strings.TrimLeft(digits, "0"), "0") + "." + strconv.Itoa(instance)
 }
 
 // writtenLabel returns an undefined label as the source spells it.

@@ -220,3 +220,22 @@ func TestBaseSpellingsMatchGNU(t *testing.T) {
 		.double 0d-2.25`
 	expectSame(t, "GNU as disagrees", assembleWithGNU(t, []byte(text+"\n")), assemble(t, parse(t, text, isa.RV64GC)))
 }
+
+func TestLenienciesMatchGNU(t *testing.T) {
+	text := tooltest.Read(t, "testdata/lenient.s")
+	want, err := object.Read("gnu.o", tooltest.Build(t, tooltest.GNU+"as", "--no-warn", "testdata/lenient.s"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	unit := parse(t, text, 0)
+	expectSame(t, "GNU as disagrees", want, assemble(t, unit))
+	expectSame(t, "the printed text differs", want, assemble(t, parse(t, string(asm.Print(unit)), 0)))
+}
+
+func TestAnObjectNeedsOnlyTheExtensionsThatItUses(t *testing.T) {
+	for text, want := range map[string]isa.Arch{"nop": isa.RV64GC, "sh1add a0, a0, a0": isa.RV64GC | isa.ExtZba} {
+		if got := assemble(t, parse(t, text, everything)).Arch; got != want.Attribute() {
+			t.Errorf("%s: got %s, want %s", text, got, want.Attribute())
+		}
+	}
+}

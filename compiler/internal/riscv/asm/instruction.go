@@ -16,6 +16,7 @@ func (a *assembler) instruction(in isa.Inst) {
 		a.errorf("%s", missingExtension(in.Op, in.Op.Extension(), a.arch))
 		return
 	}
+	a.usedArch |= in.Op.Extension()
 	a.section.Align = max(a.section.Align, uint64(a.instructionAlign()))
 	switch {
 	case in.IsMacro():

@@ -205,11 +205,13 @@ func (p *parser) statement() {
 	for !p.atEnd() {
 		p.start = p.position
 		word := p.word()
-		if p.conditional(word) {
+		keyword := strings.ToLower(word)
+		if p.conditional(keyword) {
 			return
 		}
 		if word == "" && p.peek() == '"' {
 			word = p.name()
+			keyword = strings.ToLower(word)
 		}
 		switch {
 		case word == "":
@@ -219,11 +221,12 @@ func (p *parser) statement() {
 			p.label(word)
 			continue
 		case p.accept('='):
+			p.accept('=')
 			p.assign(word)
-		case p.macros[word] != nil:
-			p.expandMacro(word)
+		case p.macros[keyword] != nil:
+			p.expandMacro(keyword)
 		case word[0] == '.':
-			p.directive(strings.ToLower(word))
+			p.directive(keyword)
 		default:
 			p.instruction(word)
 		}
@@ -233,10 +236,14 @@ func (p *parser) statement() {
 
 func (p *parser) label(name string) {
 	if isDigit(p.text[p.start]) {
+		name = strings.TrimLeft(name, "0")
 		p.numericLabels[name]++
 		name = numericLabel(name, p.numericLabels[name])
 	}
-	if _, defined := p.labels[name]; defined {
+	if earlier, defined := p.labels[name]; defined {
+		if _, isConstant := p.constants[name]; earlier == p.spot && !isConstant { // GNU as allows it at the same address
+			return
+		}
 		p.failAt(p.start, "symbol '%s' is already defined", name)
 	}
 	p.labels[name] = p.spot

@@ -2,12 +2,9 @@ package asm
 
 import (
 	"debug/elf"
-	"encoding/binary"
 	"maps"
-	"math"
 	"math/bits"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -19,51 +16,56 @@ import (
 var plainDirectives = sync.OnceValue(func() map[string]func(*parser) {
 	table := map[string]func(*parser){}
 	for names, parse := range map[string]func(*parser){
-		".byte":                   func(p *parser) { p.integers(1) },
-		".half .short .2byte":     func(p *parser) { p.integers(2) },
-		".word .long .int .4byte": func(p *parser) { p.integers(4) },
-		".dword .quad .8byte":     func(p *parser) { p.integers(8) },
-		".float .single":          func(p *parser) { p.list(func() { p.float(32) }) },
-		".double":                 func(p *parser) { p.list(func() { p.float(64) }) },
-		".ascii":                  func(p *parser) { p.strings("") },
-		".asciz .string":          func(p *parser) { p.strings("\x00") },
-		".uleb128":                func(p *parser) { p.list(p.unsignedLEB) },
-		".sleb128":                func(p *parser) { p.list(p.signedLEB) },
-		".zero .space .skip":      (*parser).space,
-		".fill":                   (*parser).fill,
-		".align .p2align":         func(p *parser) { p.align(1 << p.constant(0, int64(bits.Len(object.MaxAlign)-1))) },
-		".balign":                 func(p *parser) { p.align(p.powerOfTwo()) },
+		".byte .dc.b":                          func(p *parser) { p.integers(1) },
+		".half .hword .short .2byte .dc.w .dc": func(p *parser) { p.integers(2) },
+		".word .long .int .4byte .dc.l":        func(p *parser) { p.integers(4) },
+		".dword .quad .8byte .dc.a":            func(p *parser) { p.integers(8) },
+		".octa":                                func(p *parser) { p.list(p.octa) },
+		".float .single .dc.s":                 func(p *parser) { p.list(func() { p.float(32) }) },
+		".double .dc.d":                        func(p *parser) { p.list(func() { p.float(64) }) },
+		".ascii":                               func(p *parser) { p.strings("") },
+		".asciz .string .string8":              func(p *parser) { p.strings("\x00") },
+		".uleb128":                             func(p *parser) { p.list(p.unsignedLEB) },
+		".sleb128":                             func(p *parser) { p.list(p.signedLEB) },
+		".zero .space .skip .ds.b":             (*parser).space,
+		".fill":                                (*parser).fill,
+		".align .p2align":                      func(p *parser) { p.align(1 << p.item(0, 0, int64(bits.Len(object.MaxAlign)-1))) },
+		".balign":                              func(p *parser) { p.align(p.powerOfTwo()) },
 
-		".text":        func(p *parser) { p.enter(Section(".text")) },
-		".data":        func(p *parser) { p.enter(Section(".data")) },
-		".bss":         func(p *parser) { p.enter(Section(".bss")) },
-		".section":     (*parser).section,
-		".pushsection": (*parser).pushSection,
-		".popsection":  (*parser).popSection,
-		".previous":    func(p *parser) { p.enter(p.sections.previous) },
+		".text":          func(p *parser) { p.subsection(); p.enter(Section(".text")) },
+		".data":          func(p *parser) { p.subsection(); p.enter(Section(".data")) },
+		".bss":           func(p *parser) { p.enter(Section(".bss")) },
+		".section .sect": (*parser).section,
+		".subsection":    (*parser).subsection,
+		".pushsection":   (*parser).pushSection,
+		".popsection":    (*parser).popSection,
+		".previous":      func(p *parser) { p.enter(p.sections.previous) },
 
-		".globl .global": func(p *parser) { p.list(func() { p.add(Global(p.name())) }) },
-		".weak":          func(p *parser) { p.list(func() { p.add(Weak(p.name())) }) },
-		".local":         func(p *parser) { p.list(func() { p.locals[p.name()] = true }) },
-		".type":          (*parser).symbolType,
-		".size":          func(p *parser) { p.addValue(KindSize, p.nameAndComma(), p.expression()) },
-		".set .equ":      func(p *parser) { p.assign(p.nameAndComma()) },
-		".equiv":         (*parser).equiv,
-		".comm":          func(p *parser) { p.common(false) },
-		".lcomm":         func(p *parser) { p.common(true) },
+		".globl .global .xdef": func(p *parser) { p.names(func(name string) { p.add(Global(name)) }) },
+		".weak":                func(p *parser) { p.names(func(name string) { p.add(Weak(name)) }) },
+		".local":               func(p *parser) { p.names(func(name string) { p.locals[name] = true }) },
+		".type":                (*parser).symbolType,
+		".size":                func(p *parser) { p.addValue(KindSize, p.nameAndComma(), p.expression()) },
+		".set .equ":            func(p *parser) { p.assign(p.nameAndComma()) },
+		".equiv .eqv":          (*parser).equiv,
+		".comm .common":        func(p *parser) { p.common(false) },
+		".lcomm":               func(p *parser) { p.common(true) },
 
+		".nop":       func(p *parser) { p.instruction("nop") },
 		".option":    (*parser).option,
 		".attribute": (*parser).attribute,
 		".file":      (*parser).file,
 		".loc":       (*parser).location,
 		".error":     func(p *parser) { p.failAt(p.start, "%s", p.string()) },
-		".end":       func(p *parser) { p.stopped = true },
+		".end":       func(p *parser) { p.skipOperands(); p.stopped = true },
 
 		// These make no difference to a static executable.
-		".extern .ident .warning .addrsig":                      func(p *parser) { p.rest() },
-		".hidden .protected .internal .variant_cc .addrsig_sym": func(p *parser) { p.name(); p.rest() },
+		".extern .ident .warning .addrsig": (*parser).skipOperands,
+		".print .title .sbttl .list .nolist .eject .psize .version .line .ln .loc_mark_labels": (*parser).skipOperands,
+		".func .endfunc .stabs .stabn .stabd .gnu_attribute":                                   (*parser).skipOperands,
+		".hidden .protected .internal .variant_cc .addrsig_sym":                                func(p *parser) { p.name(); p.skipOperands() },
 
-		".insn .org .incbin .weakref .subsection .tdata .tbss": func(p *parser) {
+		".insn .org .incbin .weakref .reloc .tdata .tbss": func(p *parser) {
 			p.position = p.start
 			p.failAt(p.start, "the directive '%s' is not supported", p.word())
 		},
@@ -91,6 +93,32 @@ func (p *parser) list(item func()) {
 	}
 }
 
+// atItemEnd reports whether nothing comes before the next comma or the end of the statement.
+func (p *parser) atItemEnd() bool { return p.atEnd() || p.peek() == ',' }
+
+// names reads a list of symbols, which may end in a comma.
+func (p *parser) names(use func(string)) {
+	for more := !p.atEnd(); more; more = p.accept(',') && !p.atEnd() {
+		use(p.name())
+	}
+}
+
+// item reads a constant that may be left out.
+func (p *parser) item(fallback, low, high int64) int64 {
+	if p.atItemEnd() {
+		return fallback
+	}
+	return p.constant(low, high)
+}
+
+// optional reads ", constant" if it is there.
+func (p *parser) optional(fallback, low, high int64) int64 {
+	if !p.accept(',') {
+		return fallback
+	}
+	return p.item(fallback, low, high)
+}
+
 func (p *parser) nameAndComma() string {
 	name := p.name()
 	p.expect(',')
@@ -99,105 +127,6 @@ func (p *parser) nameAndComma() string {
 
 func (p *parser) addValue(kind Kind, name string, v value) {
 	p.add(Stmt{Kind: kind, Name: name, Inst: isa.Inst{Sym: v.symbol, Imm: v.number}, Minus: v.minus})
-}
-
-func (p *parser) integers(width int) {
-	p.list(func() {
-		v := p.dataValue()
-		if v == (value{}) {
-			p.zeros(int64(width))
-			return
-		}
-		stmt := distanceBetween(width, v.symbol, v.minus)
-		stmt.Imm = v.number
-		p.add(stmt)
-	})
-}
-
-// zeros joins the zeros just before it, for some compilers write out each element of a huge array.
-func (p *parser) zeros(count int64) {
-	stmt := Zero(count)
-	if last := len(p.stmts) - 1; last >= 0 && p.stmts[last].Kind == KindFill && p.stmts[last].Width == 0 {
-		p.stmts[last].Imm += count
-		p.track(&stmt)
-		return
-	}
-	p.add(stmt)
-}
-
-func (p *parser) float(size int) {
-	start := p.mark()
-	for p.word() != "" || p.accept('-') || p.accept('+') {
-	}
-	text := strings.TrimSpace(p.text[start:p.position])
-	// GNU as lets a number begin with 0 and a letter for its type.
-	number, err := strconv.ParseFloat(strings.TrimPrefix(strings.TrimPrefix(text, "0f"), "0d"), size)
-	switch {
-	case err != nil:
-		p.failAt(start, "expected a %d-bit floating-point number, found '%s'", size, text)
-	case size == 32:
-		p.add(Integer(4, int64(math.Float32bits(float32(number)))))
-	default:
-		p.add(Integer(8, int64(math.Float64bits(number))))
-	}
-}
-
-func (p *parser) strings(terminator string) {
-	p.list(func() {
-		text := []byte(p.string())
-		for p.peek() == '"' {
-			text = append(text, p.string()...)
-		}
-		p.add(Bytes(string(text) + terminator))
-	})
-}
-
-func (p *parser) unsignedLEB() {
-	p.add(Bytes(string(binary.AppendUvarint(nil, uint64(p.anyConstant())))))
-}
-
-func (p *parser) signedLEB() { p.add(Bytes(string(appendSigned(nil, p.anyConstant())))) }
-
-// optional reads ", constant" if it is there.
-func (p *parser) optional(fallback, low, high int64) int64 {
-	if !p.accept(',') || p.peek() == ',' {
-		return fallback
-	}
-	return p.constant(low, high)
-}
-
-func (p *parser) space() {
-	stmt := Zero(p.constant(0, maxZeroed))
-	stmt.Width = uint8(p.optional(0, -128, 255))
-	p.add(stmt)
-}
-
-func (p *parser) fill() {
-	count := p.constant(0, maxZeroed)
-	size := p.optional(1, 0, 8)
-	pattern := uint32(p.optional(0, math.MinInt64, math.MaxInt64)) // GNU as keeps four bytes of it
-	if pattern == 0 || size == 0 {
-		p.add(Zero(count * size))
-	} else if p.charge(count * size) {
-		p.add(Bytes(strings.Repeat(string(appendInteger(nil, uint8(size), int64(pattern))), int(count))))
-	}
-}
-
-func (p *parser) powerOfTwo() int64 {
-	start := p.mark()
-	value := max(p.constant(0, object.MaxAlign), 1)
-	if value&(value-1) != 0 {
-		p.failAt(start, "expected a power of two, found %d", value)
-	}
-	return value
-}
-
-// align ignores a limit on the padding: to align is never wrong.
-func (p *parser) align(bytes int64) {
-	stmt := Align(bytes)
-	stmt.Width = uint8(p.optional(0, -128, 255))
-	p.optional(0, 0, math.MaxInt64)
-	p.add(stmt)
 }
 
 func (p *parser) assign(name string) {
@@ -248,12 +177,10 @@ func (p *parser) symbolType() {
 }
 
 func (p *parser) common(local bool) {
-	name := p.nameAndComma()
+	name := p.name()
+	p.accept(',')
 	size := p.constant(0, maxZeroed)
-	align := min(int64(1)<<bits.Len64(uint64(max(size, 1)-1)), 16)
-	if p.accept(',') {
-		align = p.powerOfTwo()
-	}
+	align := int64(1) << bits.Len64(uint64(max(p.optional(min(size, 16), 0, object.MaxAlign), 1)-1))
 	if !local && !p.locals[name] {
 		p.add(Stmt{Kind: KindCommon, Name: name, Width: uint8(bits.TrailingZeros64(uint64(align))), Inst: isa.Inst{Imm: size}})
 		return

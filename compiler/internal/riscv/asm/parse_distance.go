@@ -1,6 +1,10 @@
 package asm
 
-import "github.com/rules-sysy/rules_sysy/internal/isa"
+import (
+	"math"
+
+	"github.com/rules-sysy/rules_sysy/internal/isa"
+)
 
 // A spot is an offset in a run of statements whose sizes are all known.
 type spot struct {
@@ -19,6 +23,7 @@ type distances struct {
 	resumeAt map[string]spot // by section
 	complete bool            // the parser sees every statement of the unit
 
+	inData          bool // a literal may have more than 64 bits, of which the low ones count
 	keepDifferences bool // do not fold
 	lookingAhead    bool // symbols not yet defined are as the earlier pass found them
 	earlier         *parser
@@ -89,8 +94,12 @@ func (p *parser) constantNamed(name string) (int64, bool) {
 // assembler, so that a jump table stays right when counters are put between them. Anything more,
 // such as (end-start)/4, is worked out here, in a second pass if it may need later symbols.
 func (p *parser) dataValue() value {
+	if p.atItemEnd() {
+		return value{}
+	}
 	start := p.cursor
-	p.keepDifferences = true
+	p.inData, p.keepDifferences = true, true
+	defer func() { p.inData = false }()
 	v := p.expression()
 	if p.keepDifferences = false; p.failure == "" {
 		return v
@@ -100,9 +109,30 @@ func (p *parser) dataValue() value {
 	if p.lookingAhead = false; p.failure == "" || p.earlier != nil || !p.complete {
 		return v
 	}
+	p.postpone(start)
+	return value{}
+}
+
+// postpone skips the item of a list at start, and asks for a second pass.
+func (p *parser) postpone(start cursor) {
 	p.cursor, p.postponed = start, true
-	for !p.atEnd() && p.peek() != ',' {
+	for !p.atItemEnd() {
 		p.position = skipToken(p.text, p.position)
 	}
-	return value{}
+}
+
+// dataCount reads the size or repeat count of a directive, which may name a later constant.
+// GNU as takes a missing or negative one for zero.
+func (p *parser) dataCount() int64 {
+	if p.atItemEnd() {
+		return 0
+	}
+	start := p.cursor
+	p.lookingAhead = p.earlier != nil
+	count := p.constant(math.MinInt64, maxZeroed)
+	if p.lookingAhead = false; p.failure != "" && p.earlier == nil && p.complete {
+		p.postpone(start)
+		p.startRun(false) // no distance across the directive is known
+	}
+	return max(count, 0)
 }

@@ -32,6 +32,9 @@ func (p *parser) instruction(mnemonic string) {
 }
 
 func (p *parser) addInstruction(in isa.Inst, compressed bool) {
+	if in.Sym == addressZero {
+		p.addValue(KindSet, addressZero, value{})
+	}
 	needed := in.Op.Extension()
 	if compressed {
 		needed |= isa.ExtC
@@ -155,14 +158,25 @@ func (p *parser) baseRegister() isa.Reg {
 	return reg
 }
 
+// atAddressPart reports whether %lo or its like comes next, perhaps in parentheses.
+func (p *parser) atAddressPart() bool {
+	ahead := p.cursor
+	ahead.accept('(')
+	return ahead.accept('%')
+}
+
 // immediate reads a constant, or a part of an address such as %lo(x).
 func (p *parser) immediate(in *isa.Inst, operand isa.Operand) {
 	start := p.mark()
-	if !p.accept('%') {
+	if !p.atAddressPart() {
 		in.Imm = p.constant(operand.Range())
 		return
 	}
-	name := p.word()
+	if p.accept('(') {
+		defer p.expect(')')
+	}
+	p.expect('%')
+	name := strings.ToLower(p.word())
 	for in.Part = isa.Hi; in.Part < isa.GOTPCRelHi && in.Part.String() != name; in.Part++ {
 	}
 	if in.Part.String() != name {
@@ -197,20 +211,24 @@ func (p *parser) symbolValue(in *isa.Inst) {
 func (p *parser) target(in *isa.Inst) {
 	start := p.mark()
 	p.symbolValue(in)
-	if p.accept('@') && p.word() != "plt" {
+	if p.accept('@') && !strings.EqualFold(p.word(), "plt") {
 		p.failAt(start, "expected @plt after this symbol")
 	}
 	if in.Sym == "" && in.Op != isa.LA && in.Op != isa.LLA {
-		p.failAt(start, "expected a label, found a constant")
+		in.Sym = addressZero
 	}
 }
+
+// addressZero is the symbol from which a number that is the target of a branch or call counts.
+// As in GNU as, such a number is an address and no distance.
+const addressZero = ".Laddress.0"
 
 // address reads offset(base), or the symbol of a load or store macro and its scratch register.
 func (p *parser) address(in *isa.Inst, operand isa.Operand) {
 	start := p.mark()
 	switch {
 	case p.atBaseRegister():
-	case p.peek() == '%' || in.Op == isa.JALR:
+	case p.atAddressPart() || in.Op == isa.JALR:
 		p.immediate(in, operand)
 	default:
 		p.symbolValue(in)

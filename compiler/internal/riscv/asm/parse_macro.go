@@ -2,7 +2,6 @@ package asm
 
 import (
 	"cmp"
-	"math"
 	"strconv"
 	"strings"
 
@@ -19,7 +18,7 @@ func (p *parser) expansionDirective(name string) bool {
 	case ".macro":
 		p.defineMacro()
 	case ".purgem":
-		delete(p.macros, p.name())
+		delete(p.macros, strings.ToLower(p.name()))
 	case ".exitm":
 		p.exitingMacro = p.input.depth > 0
 	case ".rept":
@@ -114,7 +113,7 @@ func (p *parser) body(end string) *input {
 }
 
 func (p *parser) repeat() {
-	count := p.constant(0, math.MaxInt64)
+	count := p.anyConstant()
 	body := p.body(".endr")
 	errors := len(p.errors)
 	for ; count > 0 && p.failure == "" && !p.stopped && !p.exitingMacro && len(p.errors) == errors; count-- {
@@ -152,7 +151,7 @@ type parameter struct {
 }
 
 func (p *parser) defineMacro() {
-	name := p.name()
+	name := strings.ToLower(p.name())
 	m := &macro{}
 	for p.accept(','); !p.atEnd(); p.accept(',') {
 		next := parameter{name: p.name()}
@@ -306,7 +305,7 @@ func (p *parser) conditional(word string) bool {
 		open.settled = open.settled || open.active
 	}
 	if skipping {
-		p.rest()
+		p.skipOperands()
 	}
 	return true
 }

@@ -22,6 +22,13 @@ func (p *parser) enter(section Stmt) {
 	p.add(section)
 }
 
+// subsection reads the number of a subsection. There is only the first.
+func (p *parser) subsection() {
+	if start := p.mark(); p.item(0, math.MinInt64, math.MaxInt64) != 0 {
+		p.failAt(start, "subsections other than 0 are not supported")
+	}
+}
+
 // section ignores merging and groups: weak symbols and the dropping of unused sections do their work.
 func (p *parser) section() {
 	start := p.mark()
@@ -46,7 +53,7 @@ func (p *parser) section() {
 		}
 		kind = elf.SectionType(index)
 		if p.accept(',') {
-			p.rest()
+			p.skipOperands()
 		}
 	}
 	if p.failure == "" {
@@ -57,7 +64,7 @@ func (p *parser) section() {
 func (p *parser) sectionFlags() (flags elf.SectionFlag) {
 	start := p.mark()
 	letters := p.string()
-	if unknown := strings.Trim(letters, "awxTRMSGoe"); unknown != "" {
+	if unknown := strings.Trim(letters, "awxTRMSGoe?"); unknown != "" {
 		p.failAt(start, "unknown section flag %q", unknown[0])
 	}
 	for _, known := range sectionFlagLetters {
@@ -94,8 +101,6 @@ func (p *parser) option() {
 		p.arch &^= isa.ExtC
 	case "relax", "norelax":
 		p.noRelax = word == "norelax"
-	case "pic", "nopic", "csr-check":
-		return
 	case "push":
 		p.savedOptions = append(p.savedOptions, p.options)
 		return
@@ -109,9 +114,9 @@ func (p *parser) option() {
 	case "arch":
 		p.expect(',')
 		p.list(p.archChange)
-	default:
-		p.position = start
-		p.expected("rvc, norvc, relax, norelax, pic, nopic, push, pop or arch")
+	default: // pic and nopic change nothing in a static executable, and GNU as skips what it does not know
+		p.skipOperands()
+		return
 	}
 	p.add(p.options.statement())
 }
@@ -123,20 +128,18 @@ func (p *parser) archChange() {
 		p.setArch(p.word(), start)
 		return
 	}
-	name := p.word()
-	extension, ok := isa.ParseExtension(name)
-	switch {
-	case !ok:
-		p.failAt(start, "unsupported extension '%s'", name)
-	case sign == '+':
-		p.arch |= extension
-	default:
-		p.arch &^= extension
+	if p.atItemEnd() {
+		p.expected("an extension")
+	}
+	if own, implied := isa.NamedExtension(p.word()); sign == '+' {
+		p.arch |= own | implied
+	} else {
+		p.arch &^= own
 	}
 }
 
 func (p *parser) setArch(text string, position int) {
-	arch, err := isa.ParseArch(text)
+	arch, err := isa.ParseNamedArch(text)
 	if err != nil {
 		p.failAt(position, "%v", err)
 		return
@@ -148,7 +151,7 @@ func (p *parser) attribute() {
 	tag := p.word()
 	p.expect(',')
 	if tag != "arch" && tag != "5" && tag != "Tag_RISCV_arch" {
-		p.rest()
+		p.skipOperands()
 		return
 	}
 	start := p.mark()
@@ -173,7 +176,7 @@ func (p *parser) file() {
 		}
 		p.debug.files[number] = name
 	}
-	p.rest()
+	p.skipOperands()
 }
 
 func (p *parser) location() {
@@ -186,7 +189,7 @@ func (p *parser) location() {
 	if isDigit(p.peek()) {
 		column = p.constant(0, math.MaxInt32)
 	}
-	p.rest()
+	p.skipOperands()
 	p.add(Location(file, int(line), int(column)))
 }
 
@@ -198,7 +201,7 @@ const otherFrameRules = `adjust_cfa_offset def_cfa_register escape fde_data inli
 func (p *parser) frameRule(rule string) {
 	switch {
 	case rule == "sections":
-		p.rest()
+		p.skipOperands()
 		return
 	case rule == "startproc" && p.debug.inFrame:
 		p.failAt(p.start, "expected .cfi_endproc before another .cfi_startproc")
@@ -208,7 +211,7 @@ func (p *parser) frameRule(rule string) {
 	switch rule {
 	case "startproc":
 		p.debug.frameBase, p.debug.inFrame = isa.SP, true
-		p.rest()
+		p.skipOperands()
 		p.add(FrameStart())
 	case "endproc":
 		p.debug.inFrame = false
@@ -230,7 +233,7 @@ func (p *parser) frameRule(rule string) {
 			p.unknown("directive", ".cfi_"+rule)
 		}
 		p.debug.unknownRule = true
-		p.rest()
+		p.skipOperands()
 	}
 }
 

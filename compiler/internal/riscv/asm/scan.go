@@ -29,7 +29,7 @@ func blankComments(text string) string {
 			end = i + length + 2*len(closer)
 		}
 		for ; i < end; i++ {
-			if out[i] != '\n' {
+			if out[i] != '\n' || closer == "*/" {
 				out[i] = ' '
 			}
 		}
@@ -37,16 +37,16 @@ func blankComments(text string) string {
 	return string(out)
 }
 
-// skipToken steps over a string, a character literal or one byte.
+// skipToken steps over a string, which may span lines, a character literal or one byte.
 func skipToken(text string, i int) int {
-	within := func(i int) bool { return i < len(text) && text[i] != '\n' }
+	quote := text[i]
+	within := func(i int) bool { return i < len(text) && (text[i] != '\n' || quote == '"') }
 	step := func() {
 		if text[i] == '\\' && within(i+1) {
 			i++
 		}
 		i++
 	}
-	quote := text[i]
 	i++
 	if quote != '"' && quote != '\'' {
 		return i
@@ -62,9 +62,9 @@ func skipToken(text string, i int) int {
 	return i
 }
 
-// statementEnd returns the offset of the newline or semicolon that ends the statement at start.
+// statementEnd returns the offset of the newline, semicolon or zero byte that ends the statement at start.
 func statementEnd(text string, start int) int {
-	for start < len(text) && text[start] != '\n' && text[start] != ';' {
+	for start < len(text) && text[start] != '\n' && text[start] != ';' && text[start] != 0 {
 		start = skipToken(text, start)
 	}
 	return start
@@ -106,7 +106,7 @@ func (c *cursor) mark() int {
 		c.position = len(c.text) // even if a reader has gone back, so that every loop ends
 	}
 	for c.position < len(c.text) {
-		if b := c.text[c.position]; b != ' ' && b != '\t' && b != '\r' && b != '\f' {
+		if b := c.text[c.position]; b != ' ' && b != '\t' && b != '\r' && b != '\f' && b != '\v' {
 			break
 		}
 		c.position++
@@ -152,6 +152,17 @@ func (c *cursor) rest() string {
 	start := c.mark()
 	c.position = len(c.text)
 	return strings.TrimSpace(c.text[start:])
+}
+
+// skipOperands ignores all that is left. An open string would take the lines after it along, and so is an error.
+func (c *cursor) skipOperands() {
+	for !c.atEnd() {
+		if c.peek() == '"' {
+			c.string()
+		} else {
+			c.position = skipToken(c.text, c.position)
+		}
+	}
 }
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }

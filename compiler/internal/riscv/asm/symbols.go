@@ -81,6 +81,9 @@ func (a *assembler) declare(stmt *Stmt) {
 		return
 	}
 	s := a.symbol(stmt.Name)
+	if stmt.Kind == KindCommon && s.Section == object.Common { // as in GNU as, the first size holds
+		return
+	}
 	reassigned := stmt.Kind == KindSet && s.alias != nil && s.alias.symbol == nil
 	if defines := stmt.Kind == KindLabel || stmt.Kind == KindSet || stmt.Kind == KindCommon; defines && s.defined() && !reassigned {
 		a.errorf("symbol '%s' is already defined", s.Name)

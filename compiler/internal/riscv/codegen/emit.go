@@ -124,6 +124,9 @@ func (e *emitter) instruction(in *mir.Inst) {
 	case mir.InlineAsm:
 		e.inlineAsm(in.Effects.Asm)
 		return
+	case mir.Probe:
+		e.probe(out.Rd, in.Imm)
+		return
 	case isa.LI:
 		if in.Imm != int64(int32(in.Imm)) {
 			for _, part := range isa.LoadConstant(out.Rd, in.Imm, e.f.Arch) {
@@ -143,6 +146,21 @@ func (e *emitter) instruction(in *mir.Inst) {
 		}
 	}
 	e.add(abbreviate(out))
+}
+
+// probe reads the stack that a large frame is about to take, so that one read falls in the guard
+// if the frame would reach beyond it. The one free register holds the count and the address in turn.
+func (e *emitter) probe(r isa.Reg, bytes int64) {
+	again := ".L" + e.f.Name + ".probe"
+	e.add(isa.Inst{Op: isa.LI, Rd: r, Imm: bytes / mir.ProbeInterval})
+	e.out = append(e.out, asm.Label(again))
+	e.add(isa.Inst{Op: isa.SLLI, Rd: r, Rs1: r, Imm: mir.ProbeShift})
+	e.add(isa.Inst{Op: isa.SUB, Rd: r, Rs1: isa.SP, Rs2: r})
+	e.add(isa.Inst{Op: isa.LB, Rs1: r})
+	e.add(isa.Inst{Op: isa.SUB, Rd: r, Rs1: isa.SP, Rs2: r})
+	e.add(isa.Inst{Op: isa.SRLI, Rd: r, Rs1: r, Imm: mir.ProbeShift})
+	e.add(isa.Inst{Op: isa.ADDI, Rd: r, Rs1: r, Imm: -1})
+	e.add(isa.Inst{Op: isa.BNEZ, Rs1: r, Sym: again})
 }
 
 func move(dst, src mir.Reg) isa.Inst {

@@ -169,6 +169,9 @@ func transition(f *mir.Func, from, to mir.RegSet) (code []mir.Inst) {
 		code = append(code, in)
 	}
 	if (to &^ from).Has(mir.SP) {
+		if frame.Size >= mir.ProbeInterval {
+			code = append(code, mir.Inst{Op: mir.Probe, Flags: mir.Volatile, Dst: mir.Scratch, Imm: frame.Size})
+		}
 		code = moveStack(code, -frame.Size)
 	}
 	for r := range (from &^ to & frame.Saves).All() {

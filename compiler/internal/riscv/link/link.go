@@ -19,7 +19,7 @@ const (
 	maxErrors   = 20
 )
 
-// An input is an object, with what the link has learnt about it.
+// An input is an object, with its pieces and resolved symbols.
 type input struct {
 	*object.File
 	pieces  []piece   // by section
@@ -102,7 +102,7 @@ func (l *linker) executable() *object.File {
 	arch := isa.RV64GC
 	for _, in := range l.inputs {
 		file.Flags |= in.Flags & object.FlagCompressed
-		if used, err := isa.ParseArch(in.Arch); err == nil {
+		if used, err := isa.ParseNamedArch(in.Arch); err == nil {
 			arch |= used
 		}
 		file.Symbols = in.appendSymbols(file.Symbols)

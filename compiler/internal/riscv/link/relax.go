@@ -40,6 +40,7 @@ func (p *piece) addressOf(offset uint64) uint64 {
 func (l *linker) relax() {
 	var pieces []*piece
 	var cuts [][]cut
+	l.SpareGP = l.SpareGP || slices.ContainsFunc(l.inputs, (*input).overwritesGP)
 	for _, in := range l.inputs {
 		blocked := l.blockedFromGP(in)
 		for i := range in.pieces {
@@ -51,6 +52,30 @@ func (l *linker) relax() {
 	for i, p := range pieces {
 		p.cuts = cuts[i]
 	}
+}
+
+// overwritesGP reports whether in uses gp as an ordinary register, as some compilers' code does.
+func (in *input) overwritesGP() bool {
+	if slices.ContainsFunc(in.Symbols, func(s object.Symbol) bool { return s.Name == gpSymbol }) {
+		return false
+	}
+	for i := range in.pieces {
+		p := &in.pieces[i]
+		for code := p.Data; p.live && p.IsCode() && len(code) >= 2; {
+			// Every form that can write gp names it in bits 7 to 11.
+			if isa.Reg(code[0]>>7|code[1]&15<<1) == isa.GP {
+				if decoded, _ := isa.Decode(code); decoded.Rd == isa.GP {
+					return true
+				}
+			}
+			size := 2
+			if code[0]&3 == 3 {
+				size = 4
+			}
+			code = code[min(size, len(code)):]
+		}
+	}
+	return false
 }
 
 // relaxable reports whether the assembler allows p.relocs[i] to be relaxed.

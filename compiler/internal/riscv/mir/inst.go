@@ -14,7 +14,15 @@ const (
 	Undefined isa.Op = 1<<15 + iota - 1 // gives Dst any value, and emits nothing
 	InlineAsm                           // see Effects.Asm
 	Switch                              // jumps to the address in Src[0]; Sym labels its Effects.Table
+	Probe                               // reads Imm bytes of stack below sp, ProbeInterval apart; overwrites Dst
 )
+
+// ProbeInterval is half of the guard below the stack, in the runtime and under Linux.
+// A function that calls another has stored ra near sp, so a smaller frame cannot pass the guard.
+const ProbeInterval = 1 << ProbeShift
+
+// ProbeShift is the logarithm of ProbeInterval.
+const ProbeShift = 19
 
 // Inst is one instruction. Dst and Src are the Rd, Rs1 and Rs2 of package isa.
 type Inst struct {
@@ -139,7 +147,7 @@ func (in *Inst) Class() isa.Class {
 	switch in.Op {
 	case Undefined:
 		return isa.ClassPlain
-	case InlineAsm:
+	case InlineAsm, Probe:
 		return isa.ClassSystem
 	case Switch:
 		return isa.ClassJump

@@ -43,6 +43,8 @@ func (in *Inst) String() string {
 	switch in.Op {
 	case Undefined:
 		return fmt.Sprintf("%v = undefined", in.Dst)
+	case Probe:
+		return fmt.Sprintf("%v = probe %d", in.Dst, in.Imm)
 	case InlineAsm:
 		return fmt.Sprint("asm ", in.Effects.Asm.Outputs, in.Effects.Asm.Inputs)
 	case Switch:
