@@ -20,10 +20,14 @@ type machineCode struct {
 	objects []*object.File // those of the units, and the object inputs
 }
 
+func isMachineCode(input cli.Input) bool {
+	return input.Kind == cli.AssemblyText || input.Kind == cli.ObjectFile
+}
+
 func (j *job) readMachineCode() (*machineCode, error) {
 	code := &machineCode{}
 	for _, input := range j.Inputs {
-		if input.Kind != cli.AssemblyText && input.Kind != cli.ObjectFile {
+		if !isMachineCode(input) {
 			continue
 		}
 		data, err := j.files.ReadFile(input.Path)
@@ -42,7 +46,7 @@ func (j *job) readMachineCode() (*machineCode, error) {
 				if err != nil {
 					return err
 				}
-				return code.addUnit(unit)
+				return code.insertUnit(len(code.objects), unit)
 			})
 		}
 		if err != nil {
@@ -85,23 +89,11 @@ func (c *machineCode) addObject(path string, data []byte) error {
 	return err
 }
 
-func (c *machineCode) addUnit(unit *asm.Unit) error {
+// insertUnit assembles unit, and puts it at an index of the objects. Where there are as many units, it has the same index there.
+func (c *machineCode) insertUnit(index int, unit *asm.Unit) error {
 	file, err := asm.Assemble(unit)
-	c.units, c.objects = append(c.units, unit), append(c.objects, file)
+	c.units, c.objects = slices.Insert(c.units, min(index, len(c.units)), unit), slices.Insert(c.objects, index, file)
 	return err
-}
-
-// undefined lists the symbols that the code expects from elsewhere.
-func (c *machineCode) undefined() []string {
-	var names []string
-	for _, file := range c.objects {
-		for _, symbol := range file.Symbols {
-			if symbol.Section == object.Undefined && symbol.Name != "" {
-				names = append(names, symbol.Name)
-			}
-		}
-	}
-	return names
 }
 
 func (j *job) disassemble() error {

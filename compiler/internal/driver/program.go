@@ -22,11 +22,17 @@ func (j *job) buildProgram() error {
 	if err != nil {
 		return err
 	}
-	module, err := j.gatherIR(code.undefined())
+	texts, err := j.readLLVM()
+	if err != nil {
+		return err
+	}
+	strong := strongNames(texts)
+	module, err := j.gatherIR(texts, code)
 	if err != nil {
 		return err
 	}
 	if module != nil {
+		private := privateNames(module, strong)
 		if err := j.optimize(module); err != nil {
 			return err
 		}
@@ -38,10 +44,13 @@ func (j *job) buildProgram() error {
 		if err != nil {
 			return err
 		}
+		if j.Mode != cli.Executable {
+			unit.Stmts = append(unit.Stmts, private...)
+		}
 		if j.Mode == cli.Assembly {
 			return j.stage("assembly printer", func() error { return j.printAssembly(unit) })
 		}
-		if err := j.stage("assembler", func() error { return code.addUnit(unit) }); err != nil {
+		if err := j.stage("assembler", func() error { return code.insertUnit(j.objectsBeforeText(0), unit) }); err != nil {
 			return err
 		}
 	}
@@ -53,23 +62,21 @@ func (j *job) buildProgram() error {
 }
 
 // gatherIR returns all the program's IR as one module, or nil if every input is
-// machine code. That code mentions the names in keep.
-func (j *job) gatherIR(keep []string) (*ir.Module, error) {
-	parts, err := j.readLLVM()
-	if err != nil {
-		return nil, err
-	}
+// machine code. texts are the modules of the LLVM inputs.
+func (j *job) gatherIR(texts []merge.Input, code *machineCode) (*ir.Module, error) {
 	// Chosen passes get the module just as it is written.
 	if j.Mode == cli.Optimized && (j.Passes != nil || !j.Optimize) {
-		return parts[0].Module, nil
+		return texts[0].Module, nil
 	}
 	found, err := j.readLibraries()
 	if err != nil {
 		return nil, err
 	}
+	j.yieldToEarlierObjects(texts, code)
+	parts, keep := slices.Clip(texts), code.sharedNames(texts)
 	var counters coverage.Map
 	if sources := j.Paths(cli.SysYSource); len(sources) > 0 {
-		unit, err := j.compileSources(found.imports, append(declaredNames(parts), keep...))
+		unit, err := j.compileSources(found.imports, append(replaceableNames(texts), keep...))
 		if err != nil {
 			return nil, err
 		}
@@ -85,10 +92,10 @@ func (j *job) gatherIR(keep []string) (*ir.Module, error) {
 	if len(parts) == 0 && len(j.Paths(cli.LibraryInterface)) == 0 {
 		return nil, nil
 	}
-	kept := make(map[string]bool, len(keep))
-	for _, name := range keep {
-		kept[name] = true
+	if j.Mode != cli.Executable && isOpen(texts, parts) {
+		keep = append(keep, exportedNames(texts)...)
 	}
+	kept := setOf(keep)
 	module, err := merge.Modules(parts, func(name string) bool { return kept[name] || strings.HasPrefix(name, runtime.CounterPrefix) })
 	if err == nil && j.Verify {
 		if cause := analysis.Verify(module); cause != nil {
@@ -115,24 +122,6 @@ func (j *job) readLLVM() ([]merge.Input, error) {
 		}
 	}
 	return parts, nil
-}
-
-// declaredNames lists the symbols that the modules expect from elsewhere.
-func declaredNames(parts []merge.Input) []string {
-	var names []string
-	for _, part := range parts {
-		for _, f := range part.Module.Funcs {
-			if !f.HasBody() {
-				names = append(names, f.Name)
-			}
-		}
-		for _, g := range part.Module.Globals {
-			if g.Declared {
-				names = append(names, g.Name)
-			}
-		}
-	}
-	return names
 }
 
 func (j *job) generate(module *ir.Module) (unit *asm.Unit, err error) {

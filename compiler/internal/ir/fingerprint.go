@@ -67,7 +67,8 @@ func (f *Func) AppendFingerprint(out []byte, positions bool) []byte {
 func (g *Global) AppendFingerprint(out []byte) []byte {
 	w := fingerprint{out: out}
 	w.text(g.Name)
-	w.out = append(w.out, byte(g.Linkage), byte(boolBits(g.ReadOnly)), byte(boolBits(g.Declared)))
+	w.out = append(w.out, byte(g.Linkage), byte(boolBits(g.ReadOnly)), byte(boolBits(g.Declared)), byte(boolBits(g.Common)))
+	w.int(int64(g.Priority))
 	w.int(g.Size)
 	w.int(g.Align)
 	w.int(int64(len(g.Data)))

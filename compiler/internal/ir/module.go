@@ -8,9 +8,20 @@ type Linkage uint8
 // The linkages.
 const (
 	Internal Linkage = iota // only this module
-	External                // any object; every declaration is External
-	Weak                    // as External, but another definition may replace this one
+	External                // any object
+	Weak                    // as External, but another definition may replace this one; a declaration may have none, and is then null
+
+	// A global of these holds the address of a function to call before main, or after it.
+	// No other module can name it, and it is kept though nothing mentions it.
+	Constructor
+	Destructor
 )
+
+// IsLocal reports whether no other module can name the symbol.
+func (l Linkage) IsLocal() bool { return l != External && l != Weak }
+
+// DefaultPriority is the greatest Global.Priority, and that of a constructor which states none.
+const DefaultPriority = 65535
 
 // Datum is one scalar of a global's initial contents.
 type Datum struct {
@@ -26,7 +37,9 @@ type Global struct {
 	Linkage     Linkage
 	Size, Align int64
 	ReadOnly    bool
-	Declared    bool // defined in another object
+	Declared    bool   // defined in another object
+	Common      bool   // a Weak global of zeros that beats other Weak ones, and is as large as the largest of its name
+	Priority    uint16 // the least runs first of constructors, and last of destructors
 
 	// Data is sorted by offset, without overlaps; all other bytes are zero.
 	// Copies of a global share it, so replace it and never edit it.
@@ -67,6 +80,24 @@ func (m *Module) AddFunc(f *Func) {
 func (m *Module) AddGlobal(g *Global) {
 	m.Globals = append(m.Globals, g)
 	m.globals[g.Name] = g
+}
+
+// Undefine turns the definitions whose names match into declarations.
+func (m *Module) Undefine(match func(name string) bool) {
+	for i, f := range m.Funcs {
+		if match(f.Name) {
+			declaration := NewFunc(f.Name, External, f.Result)
+			for _, param := range f.Params {
+				declaration.AddParam(param.Type)
+			}
+			m.Funcs[i], m.funcs[f.Name] = declaration, declaration
+		}
+	}
+	for _, g := range m.Globals {
+		if match(g.Name) {
+			*g = Global{Name: g.Name, Linkage: External, Size: g.Size, Align: g.Align, ReadOnly: g.ReadOnly, Declared: true}
+		}
+	}
 }
 
 // RemoveFuncs deletes the functions that match, and reports whether any did.

@@ -43,7 +43,7 @@ func (m *Module) Encode() []byte {
 	if len(m.Coverage.Units) > 0 {
 		out = append(append(out, coverageHeading...), m.Coverage.Encode()...)
 	}
-	out = append(append(out, irHeading...), llvm.PrintWith(m.IR, llvm.Options{Positions: true})...)
+	out = append(append(out, irHeading...), llvm.PrintWith(m.IR, llvm.Options{Positions: true, Verbatim: true})...)
 	for _, q := range m.Quotes {
 		out = fmt.Appendf(out, quotePrefix+quoteFormat, q.File, q.Line, q.Text)
 	}

@@ -98,3 +98,7 @@ func AlignUp(value, align uint64) uint64 {
 	align = max(align, 1)
 	return (value + align - 1) &^ (align - 1)
 }
+
+// PrivateNames is a section that is not loaded. It lists, each before a zero byte, the names that a
+// whole program defines strongly but does not export. No other object may define them strongly.
+const PrivateNames = ".sysy.private"

@@ -36,13 +36,12 @@ func Parse(name string, text []byte) (m *ir.Module, err error) {
 	}
 	p := newParser()
 	file := source.NewFile(name, decoded)
+	p.readsAddresses = strings.Contains(file.Text, "ptrtoint")
 	p.read(file)
-	if p.needsRemainder && !p.module.Has(remainderName) {
-		p.read(source.NewFile(name, remainderHelper))
-		p.file = file
-	}
+	p.readHelpers()
 	p.link()
 	p.verify()
+	p.module.Undefine(func(name string) bool { return p.availableElsewhere[name] })
 	for _, f := range p.module.Funcs {
 		if f.HasBody() {
 			f.RemoveUnreachable()
@@ -65,8 +64,14 @@ type parser struct {
 	mentions []token           // the first of each symbol
 	origins  map[*ir.Func]origin
 
-	narrowPointers bool // the text was made for a 32-bit target
-	needsRemainder bool
+	typeDefinitions    map[string]scanner // by name, once a type is needed before its definition
+	availableElsewhere map[string]bool    // definitions that only describe another object's
+	variadicBodies     map[string]bool    // functions whose last parameter points to the variable arguments
+	privateGlobals     int                // how many the parser has made
+
+	architecture   string // the first part of the target triple
+	narrowPointers bool   // the text was made for a 32-bit target
+	readsAddresses bool   // the text has a ptrtoint, and so can tell how an object is aligned
 }
 
 // origin holds the offsets in the text of a function and, by id, of its values.
@@ -84,6 +89,9 @@ func newParser() *parser {
 		files:   map[string]*ir.File{},
 		symbols: map[string]string{},
 		origins: map[*ir.Func]origin{},
+
+		availableElsewhere: map[string]bool{},
+		variadicBodies:     map[string]bool{},
 	}
 	for op := range ir.NumOps {
 		if op.IsCast() || ir.OpAdd <= op && op <= ir.OpAShr || ir.OpFAdd <= op && op <= ir.OpFNeg {
@@ -109,6 +117,21 @@ func (p *parser) read(file *source.File) {
 	}
 }
 
+// readHelpers adds the helpers that the text has come to mention.
+func (p *parser) readHelpers() {
+	file := p.file
+	p.narrowPointers = false
+	for _, helper := range helpers {
+		if _, mentioned := p.symbols[helper.name]; mentioned && !p.module.Has(helper.name) {
+			p.read(source.NewFile(file.Name, helper.text))
+		}
+	}
+	p.file = file
+}
+
+// helper returns the name of a helper, which the module then gets.
+func (p *parser) helper(name string) string { return p.symbol(token{text: name, offset: p.offset}) }
+
 func (p *parser) entity() {
 	switch {
 	case p.at("define") || p.at("declare"):
@@ -128,10 +151,11 @@ func (p *parser) entity() {
 		p.take(quoted, "a string")
 	case p.accept("target"):
 		p.target()
-	case p.kind == word && p.text[0] == '$': // a comdat, whose members are weak anyway
-		for p.next(); !p.startsLine && p.kind != endOfFile; {
-			p.next()
-		}
+	case p.kind == comdatName: // its members become weak
+		p.next()
+		p.expect("=")
+		p.expect("comdat")
+		p.take(word, "a kind of comdat")
 	case p.at("module"):
 		p.failAt(p.offset, "unsupported construct 'module asm'")
 	default:
@@ -144,6 +168,7 @@ func (p *parser) target() {
 	p.expect("=")
 	value := p.take(quoted, "a string")
 	if property.text != "datalayout" {
+		p.architecture, _, _ = strings.Cut(value.text, "-")
 		return
 	}
 	for part := range strings.SplitSeq(value.text, "-") {
@@ -177,86 +202,6 @@ func (p *parser) newSymbol(name token) string {
 		p.failAt(name.offset, "@%s is defined twice", name.text)
 	}
 	return p.symbol(name)
-}
-
-func (p *parser) global() {
-	name := p.next()
-	if strings.HasPrefix(name.text, "llvm.") {
-		p.failAt(name.offset, "unsupported global '@%s'", name.text)
-	}
-	g := &ir.Global{Name: p.newSymbol(name), Linkage: ir.External}
-	p.expect("=")
-	for !p.at("global") && !p.at("constant") {
-		switch linkage, isLinkage := linkageOf(p.text); {
-		case p.kind != word:
-			p.expected("'global' or 'constant'")
-		case isLinkage:
-			g.Linkage, g.Declared = linkage, p.text == "external"
-		case !isVisibility(p.text):
-			p.refuse("kind of global")
-		}
-		p.next()
-	}
-	g.ReadOnly = p.next().text == "constant"
-	t := p.sizedType()
-	g.Size, g.Align = t.size, t.align
-	if !g.Declared {
-		g.Data = p.initializer(nil, t, 0)
-	}
-	for p.accept(",") {
-		switch {
-		case p.accept("align"):
-			g.Align = max(p.alignment(), t.align)
-		case p.accept("comdat"):
-			p.skipArguments()
-		case p.kind == metaName:
-			p.next()
-			p.skipMetadata()
-		default:
-			p.refuse("property of a global")
-		}
-	}
-	if p.kind == groupName {
-		p.next()
-	}
-	p.module.AddGlobal(g)
-}
-
-// link checks that every symbol exists, and fits calls to unprototyped declarations.
-func (p *parser) link() {
-	for _, name := range p.mentions {
-		if !p.module.Has(name.text) {
-			p.failAt(name.offset, "@%s is not declared", name.text)
-		}
-	}
-	for _, f := range p.module.Funcs {
-		for v := range f.Values() {
-			if v.Op == ir.OpCall {
-				fitVariadic(v, p.module.Func(v.Sym))
-			}
-		}
-	}
-}
-
-// fitVariadic makes a call agree with its callee on which arguments are fixed.
-// That changes the registers of none but floats.
-func fitVariadic(call *ir.Value, callee *ir.Func) {
-	if callee == nil || !callee.Variadic {
-		return
-	}
-	fixed, wanted := len(call.Args), len(callee.Params)
-	if call.Flags&ir.Variadic != 0 {
-		fixed = int(call.Aux)
-	}
-	if fixed < wanted {
-		return
-	}
-	for _, arg := range call.Args[wanted:fixed] {
-		if arg.Type.IsFloat() {
-			return
-		}
-	}
-	call.Flags, call.Aux = ir.Variadic, int64(wanted)
 }
 
 func (p *parser) verify() {

@@ -7,12 +7,17 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
 
-const maxAlignment = 1 << 32
+const (
+	maxAlignment       = 1 << 32
+	maxObjectAlignment = 1 << 20 // of a global or an alloca
+)
 
-// attributes is what matters among those of a parameter, an argument or a result.
+// attributes is what matters among those of a symbol, a parameter, an argument or a result.
 type attributes struct {
 	align, extent int64
 	zeroExtend    bool
+	comdat        bool
+	byValue       *textType // of which the callee gets a copy
 }
 
 // passedAs returns the type that carries a value of type t across a call. The IR
@@ -24,30 +29,22 @@ func (a attributes) passedAs(t ir.Type) ir.Type {
 	return t
 }
 
-func linkageOf(word string) (ir.Linkage, bool) {
-	switch word {
-	case "private", "internal":
-		return ir.Internal, true
-	case "weak", "weak_odr", "linkonce", "linkonce_odr", "common":
-		return ir.Weak, true
-	}
-	return ir.External, word == "external"
-}
+// returnedAs is passedAs for a result. An aggregate is written to an address that comes first among the arguments.
+func (a attributes) returnedAs(t *textType) ir.Type { return a.passedAs(t.scalar) }
 
-func isVisibility(word string) bool {
-	switch word {
-	case "dso_local", "dso_preemptable", "default", "hidden", "protected", "unnamed_addr", "local_unnamed_addr":
-		return true
+// linkage returns that of a symbol with these attributes. The linker keeps one of a comdat's copies, as of weak ones.
+func (a attributes) linkage(stated ir.Linkage) ir.Linkage {
+	if a.comdat && stated == ir.External {
+		return ir.Weak
 	}
-	return false
+	return stated
 }
 
 // changesMeaning reports whether a program would be misread without this attribute.
 func changesMeaning(attribute string) bool {
 	switch attribute {
-	case "byval", "byref", "inalloca", "preallocated", "nest", "swiftself", "swifterror", "swiftasync",
-		"addrspace", "naked", "returns_twice", "personality", "prefix", "prologue", "gc", "section",
-		"available_externally", "extern_weak":
+	case "byref", "inalloca", "preallocated", "nest", "swiftself", "swifterror", "swiftasync",
+		"naked", "returns_twice", "personality", "prefix", "prologue", "gc":
 		return true
 	case "ccc", "fastcc", "coldcc":
 		return false
@@ -77,6 +74,19 @@ func (p *parser) skipArguments() {
 	}
 }
 
+// skipAddressSpace skips a mention of the only address space that there is.
+func (p *parser) skipAddressSpace() bool {
+	offset := p.offset
+	if !p.accept("addrspace") {
+		return false
+	}
+	if p.expect("("); p.count() != 0 {
+		p.failAt(offset, "unsupported 'addrspace' other than 0")
+	}
+	p.expect(")")
+	return true
+}
+
 func (p *parser) alignment() int64 {
 	offset := p.offset
 	align := p.count()
@@ -91,10 +101,20 @@ func (p *parser) attribute(a *attributes) {
 	if p.kind == word && changesMeaning(p.text) {
 		p.refuse("attribute")
 	}
+	if p.skipAddressSpace() {
+		return
+	}
 	name := p.next()
 	switch {
-	case name.text == "zeroext":
+	case name.kind == word && name.text == "zeroext":
 		a.zeroExtend = true
+	case name.kind == word && name.text == "comdat":
+		a.comdat = true
+		p.skipArguments()
+	case name.kind == word && name.text == "byval":
+		p.expect("(")
+		a.byValue = p.sizedType()
+		p.expect(")")
 	case name.text == "align" && p.kind == number:
 		a.align = p.alignment()
 	case p.accept("="):
@@ -114,19 +134,35 @@ func (p *parser) valueAttributes() (a attributes) {
 	return a
 }
 
-// trailingAttributes skips the attributes after a call or a declaration, which end with its line.
-func (p *parser) trailingAttributes() {
-	for !p.startsLine && (p.kind == groupName || p.kind == quoted || p.kind == word && !p.isStatementWord(p.text)) {
-		p.attribute(&attributes{})
+// trailingAttributes reads the attributes after a call, a declaration or a global.
+func (p *parser) trailingAttributes() (a attributes) {
+	for p.kind == groupName && !p.atDebugRecord() || p.kind == quoted || p.kind == word && p.isTrailingAttribute() {
+		p.attribute(&a)
 	}
+	return a
 }
 
-func (p *parser) isStatementWord(word string) bool {
-	switch word {
-	case "define", "declare", "attributes", "store", "call", "tail", "br", "switch", "ret", "unreachable":
+// isTrailingAttribute reports whether the current word belongs to what comes before it.
+// One that is not known does if it is on the same line, so that a mistyped instruction is not skipped.
+func (p *parser) isTrailingAttribute() bool {
+	switch p.text {
+	case "align", "alignstack", "allockind", "allocsize", "alwaysinline", "argmemonly", "builtin", "cold", "convergent", "hot",
+		"inaccessiblememonly", "inaccessiblemem_or_argmemonly", "inlinehint", "local_unnamed_addr", "memory", "minsize", "mustprogress",
+		"nobuiltin", "nocallback", "noduplicate", "nofree", "noimplicitfloat", "noinline", "nomerge", "nonlazybind", "norecurse",
+		"noredzone", "noreturn", "nosync", "nounwind", "optnone", "optsize", "readnone", "readonly", "speculatable", "ssp", "sspreq",
+		"sspstrong", "strictfp", "unnamed_addr", "uwtable", "willreturn", "writeonly":
 		return true
+	case "define", "declare", "attributes", "source_filename", "target", "module",
+		"alloca", "load", "store", "getelementptr", "call", "tail", "musttail", "notail", "icmp", "fcmp", "select", "phi", "frem",
+		"freeze", "extractvalue", "insertvalue", "extractelement", "insertelement", "shufflevector", "va_arg", "fence", "atomicrmw",
+		"cmpxchg", "invoke", "indirectbr", "br", "switch", "ret", "unreachable":
+		return false
 	}
-	return p.opcodes[word] != ir.OpInvalid
+	return !p.startsLine && p.opcodes[p.text] == ir.OpInvalid
+}
+
+func (p *parser) atDebugRecord() bool {
+	return p.kind == groupName && strings.HasPrefix(p.text, "dbg_")
 }
 
 func (p *parser) attributeGroup() {
@@ -150,7 +186,7 @@ func (p *parser) skipMetadata() {
 		p.skipArguments()
 	case !p.accept("!"):
 		p.expected("metadata")
-	case p.kind == quoted:
+	case p.kind == quoted || p.kind == number:
 		p.next()
 	default:
 		p.skipGroup()

@@ -1,23 +1,22 @@
 package llvm
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
 
 type argument struct {
-	*ir.Value
+	typed
 	attributes
-	t      *textType
-	offset int
 }
 
 func (p *funcParser) arguments() (args []argument) {
 	p.expect("(")
 	p.list(")", func() {
-		arg := argument{offset: p.offset}
-		arg.t = p.valueType()
+		var arg argument
+		arg.t = p.sizedType()
 		arg.attributes = p.valueAttributes()
 		arg.Value = p.operand(arg.t, p.b)
 		args = append(args, arg)
@@ -26,7 +25,7 @@ func (p *funcParser) arguments() (args []argument) {
 	return args
 }
 
-func (p *funcParser) call() *ir.Value {
+func (p *funcParser) call() typed {
 	resultAttributes := p.valueAttributes()
 	offset := p.offset
 	signature := p.anyType()
@@ -34,35 +33,64 @@ func (p *funcParser) call() *ir.Value {
 	if signature.kind == funcType {
 		result = signature.element
 	}
-	switch {
-	case p.at("asm"):
-		return p.asm(result, offset)
-	case p.kind == globalName && isIntrinsic(p.text):
+	if p.at("asm") {
+		return typed{Value: p.asm(result, offset)}
+	}
+	result = p.resultType(offset, result)
+	if p.kind == globalName && isIntrinsic(p.text) {
 		return p.intrinsic(result)
 	}
-	calleeOffset := p.offset
-	var callee constant
-	if p.kind != localName {
-		callee = p.constant(p.scalarNamed("ptr"))
-	}
-	if callee.sym == "" || callee.bits != 0 {
-		p.failAt(calleeOffset, "unsupported indirect 'call'")
-	}
-	var values []*ir.Value
-	for _, arg := range p.arguments() {
-		values = append(values, p.resize(arg.Value, p.passedType(arg.t, arg.attributes, arg.offset), ir.OpZExt))
-	}
+	callee, args := p.callee(), p.arguments()
 	if p.at("[") {
 		p.failAt(p.offset, "unsupported operand bundle")
 	}
-	call := p.b.Call(callee.sym, p.passedType(result, resultAttributes, offset), values...)
-	if signature.variadic {
-		if len(values) < len(signature.fields) {
-			p.failAt(calleeOffset, "the call has too few arguments")
-		}
-		call.Flags, call.Aux = ir.Variadic, int64(len(signature.fields))
+	if signature.variadic && len(args) < len(signature.fields) {
+		p.failAt(callee.offset, "the call has too few arguments")
 	}
-	return p.resize(call, result.scalar, ir.OpZExt)
+	var values []*ir.Value
+	if result.isAggregate() {
+		values = append(values, p.newSlot(result))
+	}
+	fixed := len(values) + len(signature.fields)
+	for _, arg := range args {
+		values = append(values, p.argumentValue(arg))
+	}
+	if result.isAggregate() || slices.ContainsFunc(args, func(arg argument) bool { return arg.t.isAggregate() }) {
+		callee.text += indirectSuffix
+	}
+	call := p.b.Call(p.symbol(callee), resultAttributes.returnedAs(result), values...)
+	if signature.variadic {
+		call.Flags, call.Aux = ir.Variadic, int64(fixed)
+	}
+	if result.isAggregate() {
+		return typed{values[0], result}
+	}
+	return p.received(call, result)
+}
+
+// callee reads the name of a function, which may be inside a cast.
+func (p *funcParser) callee() token {
+	if p.kind == globalName {
+		return p.next()
+	}
+	name := p.token
+	var address constant
+	if p.kind != localName {
+		address = p.constant(p.scalarNamed("ptr"))
+	}
+	if name.text = address.sym; address.sym == "" || address.bits != 0 {
+		p.failAt(name.offset, "unsupported indirect 'call'")
+	}
+	return name
+}
+
+func (p *funcParser) argumentValue(arg argument) *ir.Value {
+	if arg.byValue == nil {
+		return p.passed(arg.typed, arg.passedAs(arg.Type))
+	}
+	own := p.newSlot(arg.byValue)
+	p.copyBytes(own, arg.Value, arg.byValue, max(arg.align, 1))
+	return own
 }
 
 func (p *funcParser) asm(result *textType, offset int) *ir.Value {
@@ -82,11 +110,14 @@ func (p *funcParser) asm(result *textType, offset int) *ir.Value {
 		outputs = []*textType{result}
 	}
 	for _, t := range outputs {
-		p.needValueType(t, offset)
-		asm.Outputs = append(asm.Outputs, p.passedType(t, attributes{}, offset))
+		if p.needScalar(t, offset); t.isOdd() {
+			p.failAt(offset, "unsupported output of type %v", t)
+		}
+		asm.Outputs = append(asm.Outputs, t.scalar)
 	}
 	var values []*ir.Value
 	for _, arg := range p.arguments() {
+		p.needScalar(arg.t, start)
 		values = append(values, arg.Value)
 	}
 	registerOutputs := strings.Count(asm.Constraints, "=") - strings.Count(asm.Constraints, "=*")
@@ -101,14 +132,8 @@ func (p *funcParser) asm(result *textType, offset int) *ir.Value {
 	return v
 }
 
-// asmOutput reads an extractvalue. Only inline assembly makes aggregate values.
-func (p *funcParser) asmOutput() *ir.Value {
-	p.anyType()
-	asm := p.locals[p.text]
-	if p.kind != localName || asm == nil || asm.Op != ir.OpAsm {
-		p.failAt(p.offset, "unsupported 'extractvalue' from anything but earlier inline assembly")
-	}
-	p.next()
+// asmOutput reads the index of an extractvalue from inline assembly.
+func (p *funcParser) asmOutput(asm *ir.Value) *ir.Value {
 	p.expect(",")
 	offset := p.offset
 	index := p.count()

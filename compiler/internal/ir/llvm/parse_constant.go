@@ -1,7 +1,9 @@
 package llvm
 
 import (
+	"errors"
 	"math"
+	"math/bits"
 	"strconv"
 	"strings"
 
@@ -18,7 +20,7 @@ type constant struct {
 func (p *parser) isConstantWord(word string) bool {
 	switch word {
 	case "true", "false", "null", "undef", "poison", "zeroinitializer", "getelementptr", "c", "...",
-		"blockaddress", "addrspacecast", "select", "icmp", "fcmp", "splat":
+		"blockaddress", "addrspacecast", "dso_local_equivalent", "select", "icmp", "fcmp", "splat":
 		return true
 	}
 	return p.opcodes[word] != ir.OpInvalid
@@ -54,9 +56,11 @@ func (p *parser) constant(t *textType) constant {
 	case p.accept("getelementptr"):
 		fits(t.scalar == ir.Ptr)
 		return p.constantAddress()
-	case p.at("bitcast") || p.at("inttoptr") || p.at("ptrtoint"):
-		c, to := p.constantCast()
-		fits(to.scalar == t.scalar)
+	case p.atExpression():
+		c, ok := p.foldedExpression(t)
+		if !ok {
+			p.failAt(start.offset, "unsupported constant '%s': its value is no number, and no offset from a symbol", start.text)
+		}
 		return c
 	case p.kind == word && p.isConstantWord(p.text):
 		p.refuse("constant expression")
@@ -66,32 +70,41 @@ func (p *parser) constant(t *textType) constant {
 	return constant{}
 }
 
+// integerLiteral reads a number of any length, whose low bits count.
 func (p *parser) integerLiteral(t *textType) int64 {
-	value, err := strconv.ParseInt(p.text, 10, 64)
-	if err != nil {
-		unsigned, err := strconv.ParseUint(p.text, 10, 64)
-		if err != nil {
-			p.expected("an integer of at most 64 bits")
-		}
-		value = int64(unsigned)
+	text, base, set := strings.TrimLeft(p.text, "+-"), uint64(10), digits
+	if strings.HasPrefix(text, "u0x") || strings.HasPrefix(text, "s0x") {
+		text, base, set = text[len("u0x"):], 16, hexDigits
 	}
-	p.next()
+	if skipAny(text, 0, set) != len(text) {
+		p.expected("an integer")
+	}
+	var value uint64
+	for i := range len(text) {
+		value = value*base + uint64(strings.IndexByte(hexDigits, text[i]|0x20))
+	}
+	switch p.next().text[0] {
+	case '-':
+		value = -value
+	case 's': // the highest bit that is set is the sign
+		value -= 1 << bits.Len64(value) &^ 1
+	}
 	spare := 64 - t.bits
-	return t.scalar.Wrap(value << spare >> spare)
+	return t.scalar.Wrap(int64(value) << spare >> spare)
 }
 
 func (p *parser) floatLiteral(t *textType) int64 {
-	digits, hexadecimal := strings.CutPrefix(p.text, "0x")
+	hex, hexadecimal := strings.CutPrefix(p.text, "0x")
 	if !hexadecimal {
 		value, err := strconv.ParseFloat(p.text, int(t.bits))
-		if err != nil {
+		if err != nil && !errors.Is(err, strconv.ErrRange) {
 			p.expected("a number of type " + t.name)
 		}
 		p.next()
 		return ir.FloatBits(t.scalar, value)
 	}
 	// The bits are a double's, whatever the type.
-	wide, err := strconv.ParseUint(digits, 16, 64)
+	wide, err := strconv.ParseUint(hex, 16, 64)
 	value := math.Float64frombits(wide)
 	bits, exact := int64(wide), true
 	if t.scalar == ir.F32 && math.IsNaN(value) {
@@ -106,30 +119,13 @@ func (p *parser) floatLiteral(t *textType) int64 {
 	return t.scalar.Wrap(bits)
 }
 
-func (p *parser) constantCast() (constant, *textType) {
-	p.enter()
-	defer p.leave()
-	name := p.next()
-	p.expect("(")
-	from := p.valueType()
-	c := p.constant(from)
-	p.expect("to")
-	to := p.valueType()
-	p.expect(")")
-	if name.text != "bitcast" {
-		p.needWidePointers(name.offset, name.text)
-	}
-	if from.isOdd() || to.isOdd() || c.sym != "" && to.scalar != ir.Ptr && to.scalar != ir.I64 {
-		p.failAt(name.offset, "unsupported constant '%s' from %v to %v", name.text, from, to)
-	}
-	c.bits = to.scalar.Wrap(int64(from.scalar.Unsigned(c.bits)))
-	return c, to
-}
-
 func (p *parser) constantAddress() constant {
 	p.enter()
 	defer p.leave()
 	p.skipFlags()
+	if p.accept("inrange") {
+		p.skipGroup()
+	}
 	p.expect("(")
 	path := elementPath{current: p.sizedType()}
 	p.expect(",")
@@ -167,7 +163,8 @@ func (p *parser) arrayStep(path *elementPath, offset int) int64 {
 	switch {
 	case !path.inside:
 		path.inside = true
-	case path.current.kind == arrayType:
+	case path.current.kind == arrayType || path.current.kind == vectorType:
+		p.needBytes(path.current, offset)
 		path.current = path.current.element
 	default:
 		p.failAt(offset, "this index does not select an element of %v", path.current)
@@ -208,13 +205,25 @@ func (p *parser) initializer(data []ir.Datum, t *textType, base int64) []ir.Datu
 		}
 	case t.kind == arrayType:
 		p.expect("[")
-		data = p.members(data, "]", t.length, func(i int64) (*textType, int64) { return t.element, base + i*t.element.size })
+		data = p.members(data, "]", t, base)
+	case t.kind == vectorType && p.accept("splat"):
+		p.needFewLanes(t, start)
+		p.expect("(")
+		first := p.member(nil, t.element, base)
+		p.expect(")")
+		for i := int64(0); i < t.length && len(first) > 0; i++ {
+			data = append(data, first[0])
+			first[0].Offset += t.element.size
+		}
+	case t.kind == vectorType:
+		p.expect("<")
+		data = p.members(data, ">", t, base)
 	default:
 		if t.packed {
 			p.expect("<")
 		}
 		p.expect("{")
-		data = p.members(data, "}", int64(len(t.fields)), func(i int64) (*textType, int64) { return t.fields[i], base + t.offsets[i] })
+		data = p.members(data, "}", t, base)
 		if t.packed {
 			p.expect(">")
 		}
@@ -222,26 +231,30 @@ func (p *parser) initializer(data []ir.Datum, t *textType, base int64) []ir.Datu
 	return data
 }
 
-// members reads the members of an aggregate constant, given the type and offset of each.
-func (p *parser) members(data []ir.Datum, closer string, length int64, member func(int64) (*textType, int64)) []ir.Datum {
+// members reads the members of an aggregate constant, and the bracket that closes them.
+func (p *parser) members(data []ir.Datum, closer string, t *textType, base int64) []ir.Datum {
 	p.enter()
 	defer p.leave()
 	start, count := p.offset, int64(0)
 	p.list(closer, func() {
-		offset := p.offset
-		if count == length {
-			p.failAt(offset, "the constant has more members than the %d of its type", length)
+		if count == t.members() {
+			p.failAt(p.offset, "the constant has more members than the %d of its type", t.members())
 		}
-		want, base := member(count)
-		got := p.sizedType()
-		if got.kind != want.kind || got.scalar != want.scalar || got.size != want.size {
-			p.failAt(offset, "this member does not have the type that its aggregate gives it")
-		}
-		data = p.initializer(data, got, base)
+		want, offset := t.member(count)
+		data = p.member(data, want, base+offset)
 		count++
 	})
-	if count < length {
-		p.failAt(start, "the constant has %d members, and its type %d", count, length)
+	if count < t.members() {
+		p.failAt(start, "the constant has %d members, and its type %d", count, t.members())
 	}
 	return data
+}
+
+func (p *parser) member(data []ir.Datum, want *textType, base int64) []ir.Datum {
+	offset := p.offset
+	got := p.sizedType()
+	if got.kind != want.kind || got.scalar != want.scalar || got.size != want.size {
+		p.failAt(offset, "this member does not have the type that its aggregate gives it")
+	}
+	return p.initializer(data, got, base)
 }

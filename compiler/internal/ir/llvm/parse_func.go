@@ -1,8 +1,9 @@
 package llvm
 
 import (
+	"fmt"
+	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
@@ -18,6 +19,15 @@ type funcParser struct {
 	firstNewID   int32 // of the values that the current instruction makes
 	offsets      []int32
 
+	resultAddress     *ir.Value // where the caller wants an aggregate result
+	variableArguments *ir.Value // their address, in a variadic function
+	growsStack        bool      // the function has an alloca of variable size
+	inExpression      bool      // the operands being read are a constant expression's
+
+	aggregates       map[string]*textType // the types of the locals that are aggregates
+	loadedAggregates []*ir.Value          // their slots
+	aggregatePhis    []aggregatePhi
+
 	locals     map[string]*ir.Value
 	unnamed    int                     // the number that the next value or block without a name takes
 	standIns   map[*ir.Value]*ir.Value // for each value used before its definition: nil, then the definition
@@ -29,6 +39,20 @@ type funcParser struct {
 	blocks  []*ir.Block             // in the order of the text
 	owners  map[*ir.Block]*ir.Block // for each block that a switch adds, the block of that switch
 	phis    []pendingPhi
+}
+
+// typed is a value with the type that the text gives it.
+type typed struct {
+	*ir.Value
+	t *textType
+}
+
+func (p *parser) newFuncParser(f *ir.Func, result *textType) *funcParser {
+	return &funcParser{
+		parser: p, f: f, result: result,
+		locals: map[string]*ir.Value{}, standIns: map[*ir.Value]*ir.Value{}, aggregates: map[string]*textType{},
+		labels: map[string]*namedBlock{}, owners: map[*ir.Block]*ir.Block{},
+	}
 }
 
 type earlyName struct {
@@ -52,7 +76,7 @@ type pendingPhi struct {
 
 type parameter struct {
 	name token
-	t    *textType
+	typed
 }
 
 func (p *parser) function() {
@@ -62,13 +86,10 @@ func (p *parser) function() {
 		p.next()
 		p.skipMetadata()
 	}
-	linkage, isLinkage := linkageOf(p.text)
-	if isLinkage {
-		p.next()
-	}
+	linkage, linkageWord := p.linkage()
 	resultAttributes := p.valueAttributes()
 	resultOffset := p.offset
-	result := p.anyType()
+	result := p.resultType(resultOffset, p.anyType())
 	name := p.take(globalName, "a function's name")
 	if isIntrinsic(name.text) {
 		p.skipGroup()
@@ -77,34 +98,47 @@ func (p *parser) function() {
 		}
 		return
 	}
-	f := ir.NewFunc(p.newSymbol(name), linkage, p.passedType(result, resultAttributes, resultOffset))
+	f := ir.NewFunc("", linkage, resultAttributes.returnedAs(result))
+	body := p.newFuncParser(f, result)
+	if result.isAggregate() {
+		body.resultAddress = f.AddParam(ir.Ptr)
+	}
 	params := p.parameters(f)
+	if result.isAggregate() || slices.ContainsFunc(params, func(param parameter) bool { return param.t.isAggregate() }) {
+		name.text += indirectSuffix
+	}
+	f.Name = p.newSymbol(name)
 	p.module.AddFunc(f)
 	if keyword.text == "declare" {
-		f.Linkage = ir.External
+		if linkageWord != "extern_weak" {
+			f.Linkage = ir.External
+		}
 		p.trailingAttributes()
 		return
 	}
-	if f.Variadic {
-		p.failAt(name.offset, "unsupported definition of a variadic function")
-	}
 	f.Pos = pos
-	body := &funcParser{
-		parser: p, f: f, result: result,
-		locals: map[string]*ir.Value{}, standIns: map[*ir.Value]*ir.Value{},
-		labels: map[string]*namedBlock{}, owners: map[*ir.Block]*ir.Block{},
+	f.Linkage = body.properties().linkage(linkage)
+	if linkageWord == "available_externally" {
+		p.availableElsewhere[f.Name] = true
 	}
-	body.properties()
+	if f.Variadic { // its callers put those arguments in memory, which no other module knows to do
+		body.variableArguments, f.Variadic, f.Linkage = f.AddParam(ir.Ptr), false, ir.Internal
+		p.variadicBodies[f.Name] = true
+	}
 	body.body(params)
 	p.origins[f] = origin{name.offset, body.offsets}
 }
 
-// passedType returns the type in a signature of the IR for a parameter or result of type t.
-func (p *parser) passedType(t *textType, a attributes, offset int) ir.Type {
-	if t.kind != scalarType || t.isOdd() {
-		p.failAt(offset, "unsupported parameter or result type (%v)", t)
+// indirectSuffix ends the symbol of a function that takes or returns an aggregate. Those travel
+// by address, which is not LLVM's convention, so another compiler's code must not link with it.
+const indirectSuffix = ".indirect"
+
+// resultType checks that a function can return the t that the text names at offset.
+func (p *parser) resultType(offset int, t *textType) *textType {
+	if t.kind != scalarType {
+		p.layOut(t, offset)
 	}
-	return a.passedAs(t.scalar)
+	return t
 }
 
 func (p *parser) parameters(f *ir.Func) (params []parameter) {
@@ -114,9 +148,10 @@ func (p *parser) parameters(f *ir.Func) (params []parameter) {
 			return
 		}
 		param := parameter{name: token{offset: p.offset}}
-		param.t = p.valueType()
+		param.t = p.sizedType()
 		a := p.valueAttributes()
-		f.AddParam(p.passedType(param.t, a, param.name.offset)).ValueBound = a.extent
+		param.Value = f.AddParam(a.passedAs(param.t.holder()))
+		param.ValueBound = a.extent
 		if p.kind == localName {
 			param.name = p.next()
 		}
@@ -126,11 +161,11 @@ func (p *parser) parameters(f *ir.Func) (params []parameter) {
 }
 
 // properties reads what lies between a definition's parameters and its body.
-func (p *funcParser) properties() {
+func (p *funcParser) properties() (a attributes) {
 	for !p.at("{") {
 		switch p.kind {
 		case word, quoted, groupName:
-			p.attribute(&attributes{})
+			p.attribute(&a)
 		case metaName:
 			if p.next().text == "pos" && p.at("!") {
 				p.f.Pos, p.ownPositions = p.position(nil), true
@@ -141,6 +176,7 @@ func (p *funcParser) properties() {
 			p.expected("'{'")
 		}
 	}
+	return a
 }
 
 func (p *funcParser) body(params []parameter) {
@@ -149,8 +185,8 @@ func (p *funcParser) body(params []parameter) {
 	}
 	p.expect("{")
 	p.startBlock()
-	for i, param := range params {
-		p.define(param.name, p.resize(p.f.Params[i], param.t.scalar, ir.OpZExt))
+	for _, param := range params {
+		p.define(param.name, p.received(param.Value, param.t))
 	}
 	for {
 		for !p.b.Block().Terminated() {
@@ -179,9 +215,11 @@ func (p *funcParser) nameOrNumber(name token) token {
 }
 
 func (p *funcParser) startBlock() {
-	name := token{text: p.commentLabel, offset: p.offset}
+	name := token{offset: p.offset}
 	if p.kind == label {
 		name = p.next()
+	} else if p.trustsCommentLabel() {
+		name.text = p.commentLabel
 	}
 	name = p.nameOrNumber(name)
 	block := p.blockNamed(name)
@@ -191,6 +229,16 @@ func (p *funcParser) startBlock() {
 	block.defined, p.current = true, block
 	p.blocks = append(p.blocks, block.Block)
 	p.b = ir.AtEnd(block.Block)
+}
+
+// trustsCommentLabel reports whether a comment names the block that starts here. LLVM
+// ignores comments and gives the block the next number, so a comment may be stale.
+func (p *funcParser) trustsCommentLabel() bool {
+	isAwaited := func(name string) bool { return p.labels[name] != nil && !p.labels[name].defined }
+	if p.commentLabel == "" || isAwaited(p.commentLabel) {
+		return p.commentLabel != ""
+	}
+	return !isAwaited(strconv.Itoa(p.unnamed)) && p.labels[p.commentLabel] == nil && p.locals[p.commentLabel] == nil
 }
 
 func (p *funcParser) blockNamed(name token) *namedBlock {
@@ -219,7 +267,7 @@ func (p *funcParser) limitPhiOperands(block *namedBlock) {
 }
 
 func (p *funcParser) statement() {
-	if p.kind == groupName && strings.HasPrefix(p.text, "dbg_") {
+	if p.atDebugRecord() {
 		p.next()
 		p.skipGroup()
 		return
@@ -237,14 +285,14 @@ func (p *funcParser) statement() {
 	}
 	p.firstNewID = int32(p.f.NumValues())
 	v := p.instruction()
-	p.attachments(v)
+	p.attachments(v.Value)
 	if p.weight+p.f.Weight() > ir.MaxWeight {
 		p.failAt(name.offset, "%s", ir.TooLarge)
 	}
 	for len(p.offsets) < p.f.NumValues() {
 		p.offsets = append(p.offsets, int32(name.offset))
 	}
-	if v != nil && (v.Type != ir.Void || v.Op == ir.OpAsm && hasName(v)) {
+	if v.Value != nil && (v.Type != ir.Void || v.Op == ir.OpAsm && hasName(v.Value)) {
 		p.define(p.nameOrNumber(name), v)
 	} else if name.text != "" {
 		p.failAt(name.offset, "%%%s names an instruction that has no value", name.text)
@@ -255,27 +303,50 @@ func (p *funcParser) statement() {
 func (p *funcParser) local(name token, t *textType) *ir.Value {
 	v := p.locals[name.text]
 	if v == nil {
-		v = p.f.NewValue(ir.OpInvalid, t.scalar)
-		p.locals[name.text], p.standIns[v] = v, nil
+		v = p.f.NewValue(ir.OpInvalid, t.holder())
+		p.standIns[v] = nil
+		p.bind(name, typed{v, t})
 		p.earlyNames = append(p.earlyNames, earlyName{name, v})
 	}
-	if v.Type != t.scalar {
-		p.failAt(name.offset, "%%%s has type %v, not %v", name.text, v.Type, t)
+	if !p.fitsLocal(name, typed{v, t}) || v.Type != t.holder() {
+		p.failAt(name.offset, "%%%s has type %v, not %v", name.text, p.localType(name), t)
 	}
 	return v
 }
 
-func (p *funcParser) define(name token, v *ir.Value) {
+func (p *funcParser) bind(name token, v typed) {
+	if p.locals[name.text] = v.Value; v.t != nil && v.t.isAggregate() {
+		p.aggregates[name.text] = v.t
+	}
+}
+
+// fitsLocal reports whether v has the type that a name has so far.
+func (p *funcParser) fitsLocal(name token, v typed) bool {
+	known, isAggregate := p.aggregates[name.text], v.t != nil && v.t.isAggregate()
+	if known == nil {
+		return !isAggregate && p.locals[name.text].Type == v.Type
+	}
+	return isAggregate && known.resembles(v.t)
+}
+
+func (p *funcParser) localType(name token) fmt.Stringer {
+	if t := p.aggregates[name.text]; t != nil {
+		return t
+	}
+	return p.locals[name.text].Type
+}
+
+func (p *funcParser) define(name token, v typed) {
 	if earlier := p.locals[name.text]; earlier != nil {
 		if definition, standsIn := p.standIns[earlier]; !standsIn || definition != nil {
 			p.failAt(name.offset, "%%%s is defined twice", name.text)
 		}
-		if earlier.Type != v.Type {
-			p.failAt(name.offset, "%%%s has type %v, but was used as %v", name.text, v.Type, earlier.Type)
+		if !p.fitsLocal(name, v) {
+			p.failAt(name.offset, "%%%s was used as %v, which is not its type", name.text, p.localType(name))
 		}
-		p.standIns[earlier] = v
+		p.standIns[earlier] = v.Value
 	}
-	p.locals[name.text] = v
+	p.bind(name, v)
 }
 
 func (p *funcParser) finish() {
@@ -296,6 +367,11 @@ func (p *funcParser) finish() {
 		}
 		early.standIn.ReplaceUses(definition)
 	}
+	p.finishAggregates()
+	if p.growsStack {
+		p.restoreStackOnReturn()
+	}
+	p.hoistSlots()
 }
 
 // fillPhi gives a phi one operand per predecessor. incoming is scratch space, by block id.
@@ -327,51 +403,4 @@ func (p *funcParser) fillPhi(pending pendingPhi, incoming []*ir.Value) {
 			p.failAt(offset, "the phi names %%%s, which is no predecessor of its block", from.firstMention.text)
 		}
 	}
-}
-
-// operand reads a value of type t. What a constant needs computed goes in through b.
-func (p *funcParser) operand(t *textType, b ir.Builder) *ir.Value {
-	if p.kind == localName {
-		return p.local(p.next(), t)
-	}
-	return materialize(b, t.scalar, p.constant(t))
-}
-
-func materialize(b ir.Builder, t ir.Type, c constant) *ir.Value {
-	switch {
-	case c.undef:
-		return b.Func().Undef(t)
-	case c.sym == "":
-		return b.Const(t, c.bits)
-	}
-	address := b.Func().Global(c.sym)
-	if c.bits != 0 {
-		address = b.Offset(address, c.bits)
-	}
-	if t != ir.Ptr {
-		return b.Emit(ir.OpPtrToInt, t, address)
-	}
-	return address
-}
-
-func (p *funcParser) typedOperand() (*ir.Value, *textType) {
-	t := p.valueType()
-	return p.operand(t, p.b), t
-}
-
-// inEntry returns a builder for the end of the entry block, which dominates everything.
-func (p *funcParser) inEntry() ir.Builder {
-	if entry := p.blocks[0]; entry.Terminated() {
-		return ir.Before(entry.Last())
-	}
-	return p.b
-}
-
-// alias returns v as the result of an instruction that changes nothing. A
-// stand-in must not get a second name, so it is copied.
-func (p *funcParser) alias(v *ir.Value) *ir.Value {
-	if v.Op == ir.OpInvalid {
-		return p.b.Select(p.f.Bool(true), v, v)
-	}
-	return v
 }

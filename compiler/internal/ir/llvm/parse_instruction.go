@@ -4,67 +4,87 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
 
-// instruction reads one instruction. It returns its result, else its main value, else nil.
-func (p *funcParser) instruction() *ir.Value {
+// instruction reads one instruction. It returns its result, else its main value, else nothing.
+func (p *funcParser) instruction() typed {
 	name := p.take(word, "an instruction")
 	p.skipFlags()
 	switch name.text {
 	case "load":
 		return p.load()
 	case "store":
-		return p.store()
+		return typed{Value: p.store()}
 	case "getelementptr":
-		return p.elementAddress()
+		return typed{Value: p.elementAddress()}
 	case "alloca":
-		return p.alloca()
+		return typed{Value: p.alloca()}
 	case "tail", "musttail", "notail":
 		p.expect("call")
 		return p.call()
 	case "call":
 		return p.call()
-	case "icmp":
-		pred := readPredicate(p.parser, ir.ULE)
-		x, y, _ := p.operandPair()
-		return p.b.ICmp(pred, x, y)
-	case "fcmp":
-		pred := readPredicate(p.parser, ir.ORD|ir.UNO)
-		x, y, _ := p.operandPair()
-		return p.b.FCmp(pred, x, y)
-	case "select":
-		return p.choice()
 	case "phi":
 		return p.phi()
-	case "frem":
-		return p.floatRemainder()
 	case "freeze":
-		v, t := p.typedOperand()
+		v := p.typedOperand()
 		if v.Op == ir.OpUndef {
-			return p.f.Const(t.scalar, 0)
+			return typed{p.f.Const(v.Type, 0), v.t}
 		}
-		return p.alias(v)
+		return typed{p.alias(v.Value), v.t}
 	case "extractvalue":
-		return p.asmOutput()
+		return p.extractValue()
+	case "insertvalue":
+		return p.insertValue()
+	case "extractelement":
+		return p.extractElement()
+	case "insertelement":
+		return p.insertElement()
+	case "shufflevector":
+		return p.shuffle()
+	case "va_arg":
+		return p.variableArgument(name)
 	case "br":
-		return p.branch()
+		return typed{Value: p.branch()}
 	case "switch":
-		return p.switchChain()
+		p.switchChain()
+		return typed{}
 	case "ret":
-		return p.ret()
+		return typed{Value: p.ret()}
 	case "unreachable":
-		return p.b.Emit(ir.OpUnreachable, ir.Void)
+		return typed{Value: p.b.Emit(ir.OpUnreachable, ir.Void)}
+	}
+	return p.operation(name)
+}
+
+// operation reads the rest of an instruction that may also be a constant expression, and that works on each lane of a vector.
+func (p *funcParser) operation(name token) typed {
+	boolean := p.scalarNamed("i1")
+	switch name.text {
+	case "icmp":
+		pred := readPredicate(p.parser, ir.ULE)
+		return p.byLane(name, boolean, p.operandPair(), func(v lanes) *ir.Value { return p.b.ICmp(pred, v[0], v[1]) })
+	case "fcmp":
+		pred := readPredicate(p.parser, ir.ORD|ir.UNO)
+		return p.byLane(name, boolean, p.operandPair(), func(v lanes) *ir.Value { return p.b.FCmp(pred, v[0], v[1]) })
+	case "select":
+		return p.choice(name)
+	case "frem":
+		args := p.operandPair()
+		return p.byLane(name, args[0].t.lane(), args, func(v lanes) *ir.Value { return p.floatRemainder(v[0], v[1]) })
 	}
 	switch op := p.opcodes[name.text]; {
 	case op == ir.OpInvalid:
 		p.failAt(name.offset, "unsupported instruction '%.40s'", name.text)
-		return nil
+		return typed{}
 	case op.IsCast():
-		return p.cast(op, name.offset)
+		return p.cast(op, name)
 	case op == ir.OpFNeg:
-		x, _ := p.typedOperand()
-		return p.b.Emit(op, x.Type, x)
+		p.openOperands()
+		x := p.typedOperand()
+		return p.byLane(name, x.t.lane(), []typed{x}, func(v lanes) *ir.Value { return p.b.Emit(op, v[0].Type, v[0]) })
 	default:
-		x, y, t := p.operandPair()
-		return p.arithmetic(op, t, x, y)
+		args := p.operandPair()
+		t := args[0].t.lane()
+		return p.byLane(name, t, args, func(v lanes) *ir.Value { return p.arithmetic(op, t, v[0], v[1]) })
 	}
 }
 
@@ -81,10 +101,17 @@ func readPredicate[P interface {
 	return 0
 }
 
-func (p *funcParser) operandPair() (x, y *ir.Value, t *textType) {
-	x, t = p.typedOperand()
-	p.expect(",")
-	return x, p.operand(t, p.b), t
+// operandPair reads two operands of one type, which a constant expression states twice.
+func (p *funcParser) operandPair() []typed {
+	p.openOperands()
+	x := p.typedOperand()
+	if p.expect(","); p.inExpression {
+		offset := p.offset
+		if !p.sizedType().resembles(x.t) {
+			p.failAt(offset, "expected an operand of type %v", x.t)
+		}
+	}
+	return []typed{x, {p.operand(x.t, p.b), x.t}}
 }
 
 func (p *funcParser) arithmetic(op ir.Op, t *textType, x, y *ir.Value) *ir.Value {
@@ -124,10 +151,22 @@ func (p *funcParser) resize(v *ir.Value, t ir.Type, extend ir.Op) *ir.Value {
 	return p.b.Emit(ir.OpTrunc, t, v)
 }
 
-func (p *funcParser) cast(op ir.Op, offset int) *ir.Value {
-	v, from := p.typedOperand()
+func (p *funcParser) cast(op ir.Op, name token) typed {
+	p.openOperands()
+	x := p.typedOperand()
 	p.expect("to")
-	to := p.valueType()
+	to := p.sizedType()
+	if op == ir.OpBitcast && (x.t.kind == vectorType || to.kind == vectorType) {
+		return p.vectorBits(name, x, to)
+	}
+	v := p.byLane(name, to.lane(), []typed{x}, func(v lanes) *ir.Value { return p.scalarCast(op, v[0], x.t.lane(), to.lane(), name.offset) })
+	if !v.t.resembles(to) {
+		p.failAt(name.offset, "'%s' cannot turn %v into %v", name.text, x.t, to)
+	}
+	return v
+}
+
+func (p *funcParser) scalarCast(op ir.Op, v *ir.Value, from, to *textType, offset int) *ir.Value {
 	if op == ir.OpZExt || op == ir.OpUIToFP || op == ir.OpIntToPtr {
 		v = p.zeroExtended(v, from)
 	}
@@ -150,28 +189,30 @@ func (p *funcParser) cast(op ir.Op, offset int) *ir.Value {
 	return p.signExtended(v, to)
 }
 
-func (p *funcParser) choice() *ir.Value {
-	condition, _ := p.typedOperand()
-	p.expect(",")
-	x, _ := p.typedOperand()
-	p.expect(",")
-	y, _ := p.typedOperand()
-	return p.b.Select(condition, x, y)
-}
-
-func (p *funcParser) floatRemainder() *ir.Value {
-	x, y, t := p.operandPair()
-	p.needsRemainder = true
-	if t.scalar == ir.F64 {
-		return p.b.Call(remainderName, ir.F64, x, y)
+func (p *funcParser) choice(name token) typed {
+	p.openOperands()
+	condition, x, y := p.typedOperand(), p.nextOperand(), p.nextOperand()
+	if !x.t.resembles(y.t) {
+		p.failAt(name.offset, "the two choices have different types")
 	}
-	wide := p.b.Call(remainderName, ir.F64, p.b.Emit(ir.OpFPExt, ir.F64, x), p.b.Emit(ir.OpFPExt, ir.F64, y))
-	return p.b.Emit(ir.OpFPTrunc, t.scalar, wide)
+	if condition.t.kind != vectorType {
+		return typed{p.b.Select(condition.Value, x.Value, y.Value), x.t}
+	}
+	return p.byLane(name, x.t.lane(), []typed{condition, x, y}, func(v lanes) *ir.Value { return p.b.Select(v[0], v[1], v[2]) })
 }
 
-func (p *funcParser) phi() *ir.Value {
-	t := p.valueType()
-	pending := pendingPhi{phi: p.b.Emit(ir.OpPhi, t.scalar)}
+func (p *funcParser) floatRemainder(x, y *ir.Value) *ir.Value {
+	name := p.helper(remainderName)
+	if x.Type == ir.F64 {
+		return p.b.Call(name, ir.F64, x, y)
+	}
+	wide := p.b.Call(name, ir.F64, p.b.Emit(ir.OpFPExt, ir.F64, x), p.b.Emit(ir.OpFPExt, ir.F64, y))
+	return p.b.Emit(ir.OpFPTrunc, x.Type, wide)
+}
+
+func (p *funcParser) phi() typed {
+	t := p.sizedType()
+	pending := pendingPhi{phi: p.b.Emit(ir.OpPhi, t.holder())}
 	for more := p.at("["); more; more = p.acceptComma() {
 		p.expect("[")
 		pending.values = append(pending.values, p.operand(t, p.inEntry()))
@@ -182,14 +223,17 @@ func (p *funcParser) phi() *ir.Value {
 	p.phis = append(p.phis, pending)
 	p.current.phis++
 	p.limitPhiOperands(p.current)
-	return pending.phi
+	if t.isAggregate() {
+		return p.aggregatePhi(typed{pending.phi, t})
+	}
+	return typed{pending.phi, t}
 }
 
 func (p *funcParser) branch() *ir.Value {
 	if p.at("label") {
 		return p.b.Jump(p.target())
 	}
-	condition, _ := p.typedOperand()
+	condition := p.typedOperand().Value
 	p.expect(",")
 	ifTrue := p.target()
 	p.expect(",")
@@ -198,21 +242,17 @@ func (p *funcParser) branch() *ir.Value {
 
 // switchChain reads a switch as a chain of comparisons. Each has a block of its
 // own, so cases that share a target make no duplicate edge.
-func (p *funcParser) switchChain() *ir.Value {
-	offset := p.offset
-	v, t := p.typedOperand()
-	if !t.scalar.IsInt() {
-		p.failAt(offset, "a switch needs an integer")
-	}
+func (p *funcParser) switchChain() {
+	v := p.integerOperand("the operand of a switch")
 	p.expect(",")
 	otherwise := p.target()
 	owner := p.b.Block()
 	p.expect("[")
 	for !p.accept("]") {
 		offset := p.offset
-		key, keyType := p.typedOperand()
-		if key.Op != ir.OpConst || keyType.bits != t.bits {
-			p.failAt(offset, "a case must be a constant of type %v", t)
+		key := p.typedOperand()
+		if key.Op != ir.OpConst || key.t.bits != v.t.bits {
+			p.failAt(offset, "a case must be a constant of type %v", v.t)
 		}
 		p.expect(",")
 		target := p.target()
@@ -221,7 +261,7 @@ func (p *funcParser) switchChain() *ir.Value {
 			next = p.f.NewBlock()
 			p.blocks, p.owners[next] = append(p.blocks, next), owner
 		}
-		branch := p.b.Branch(p.b.ICmp(ir.EQ, v, key), target, next)
+		branch := p.b.Branch(p.b.ICmp(ir.EQ, v.Value, key.Value), target, next)
 		if next != otherwise {
 			p.b = ir.AtEnd(next).At(branch.Pos)
 		}
@@ -229,17 +269,18 @@ func (p *funcParser) switchChain() *ir.Value {
 	if !p.b.Block().Terminated() {
 		p.b.Jump(otherwise)
 	}
-	return nil
 }
 
 func (p *funcParser) ret() *ir.Value {
 	offset := p.offset
-	t := p.anyType()
-	if t.kind != scalarType || t.scalar != p.result.scalar {
+	t := p.resultType(offset, p.anyType())
+	switch {
+	case !t.resembles(p.result):
 		p.failAt(offset, "the function returns %v, not %v", p.result, t)
+	case t.isAggregate():
+		p.copyBytes(p.resultAddress, p.operand(t, p.b), t, t.align)
+	case t.scalar != ir.Void:
+		return p.b.Return(p.passed(typed{p.operand(t, p.b), t}, p.f.Result))
 	}
-	if t.scalar == ir.Void {
-		return p.b.Return()
-	}
-	return p.b.Return(p.resize(p.operand(t, p.b), p.f.Result, ir.OpZExt))
+	return p.b.Return()
 }

@@ -1,13 +1,14 @@
 package llvm
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
 
 func isIntrinsic(name string) bool {
-	return strings.HasPrefix(name, "llvm.") || name == helperPrefix+ir.OpSMulHi.String() || name == helperPrefix+ir.OpUMulHi.String()
+	return strings.HasPrefix(name, "llvm.") || strings.HasPrefix(name, helperPrefix) && helperOp(intrinsicFamily(name)) != ir.OpInvalid
 }
 
 // intrinsicFamily returns an intrinsic's name without its prefix and the types that it is made for.
@@ -23,12 +24,12 @@ func intrinsicFamily(name string) string {
 }
 
 // intrinsic reads the call of an intrinsic, from its name on.
-func (p *funcParser) intrinsic(result *textType) *ir.Value {
+func (p *funcParser) intrinsic(result *textType) typed {
 	name := p.next()
 	family := intrinsicFamily(name.text)
 	switch family {
-	case "lifetime.start", "lifetime.end", "dbg.declare", "dbg.value", "dbg.label", "dbg.assign",
-		"assume", "donothing", "experimental.noalias.scope.decl":
+	case "lifetime.start", "lifetime.end", "dbg.declare", "dbg.value", "dbg.label", "dbg.assign", "dbg.addr", "assume",
+		"donothing", "sideeffect", "prefetch", "invariant.end", "va_end", "experimental.noalias.scope.decl":
 		p.skipGroup()
 		if p.trailingAttributes(); p.accept("[") { // the operand bundles of an assumption
 			p.list("]", func() {
@@ -36,80 +37,125 @@ func (p *funcParser) intrinsic(result *textType) *ir.Value {
 				p.skipGroup()
 			})
 		}
-		return nil
+		return typed{}
 	case "memset", "memset.inline":
-		return p.memoryIntrinsic(ir.OpMemset, name)
+		return typed{Value: p.memoryIntrinsic(ir.OpMemset, name)}
 	case "memcpy", "memcpy.inline":
-		return p.memoryIntrinsic(ir.OpMemcpy, name)
+		return typed{Value: p.memoryIntrinsic(ir.OpMemcpy, name)}
 	case "memmove":
-		return p.memoryIntrinsic(ir.OpMemmove, name)
+		return typed{Value: p.memoryIntrinsic(ir.OpMemmove, name)}
+	case "trap", "debugtrap", "ubsantrap":
+		p.arguments()
+		trap := p.b.Emit(ir.OpAsm, ir.Void)
+		trap.Asm, trap.Flags = &ir.Asm{Template: "unimp", Constraints: "~{memory}"}, ir.Volatile
+		return typed{}
+	case "stacksave":
+		p.intrinsicArguments(name, 0)
+		return typed{Value: p.b.Emit(ir.OpIntToPtr, ir.Ptr, p.b.Load(ir.I64, p.stackDepth(), 0))}
+	case "stackrestore":
+		p.b.Store(p.stackDepth(), p.b.Emit(ir.OpPtrToInt, ir.I64, p.intrinsicArguments(name, 1)[0].Value), 0)
+		return typed{}
+	case "va_start":
+		p.startList(name, p.intrinsicArguments(name, 1)[0].Value)
+		return typed{}
+	case "va_copy":
+		args := p.intrinsicArguments(name, 2)
+		p.copyList(name, args[0].Value, args[1].Value)
+		return typed{}
+	case "invariant.start":
+		return typed{Value: p.alias(p.intrinsicArguments(name, 2)[1].Value)}
+	case "is.constant":
+		p.arguments()
+		return typed{Value: p.f.Bool(false)}
 	}
-	arity, build := p.arithmeticIntrinsic(family, result)
-	if build == nil {
-		p.failAt(name.offset, "unsupported intrinsic '@%s'", name.text)
+	if operation, ok := strings.CutPrefix(family, "vector.reduce."); ok {
+		return p.reduction(name, operation)
 	}
-	args := p.arguments()
-	if len(args) != arity || args[0].t != result {
-		p.failAt(name.offset, "wrong arguments for '@%s'", name.text)
+	if operation, ok := strings.CutSuffix(family, ".with.overflow"); ok {
+		return p.checkedArithmetic(name, operation, result)
 	}
-	var values [3]*ir.Value
-	for i, arg := range args {
-		values[i] = arg.Value
+	args := p.intrinsicArguments(name, -1)
+	if len(args) > 0 {
+		if arity, compute := p.laneIntrinsic(family, args[0].t.lane(), result.lane()); compute != nil {
+			if len(args) != arity {
+				p.failAt(name.offset, "wrong arguments for '@%s'", name.text)
+			}
+			return p.checkedByLane(name, result, args, compute)
+		}
 	}
-	return build(values[0], values[1], values[2])
+	p.failAt(name.offset, "unsupported intrinsic '@%s'", name.text)
+	return typed{}
 }
 
-// arithmeticIntrinsic returns how many arguments an intrinsic with results of type t takes, and how to compute it.
-func (p *funcParser) arithmeticIntrinsic(family string, t *textType) (int, func(x, y, z *ir.Value) *ir.Value) {
-	b := p.b
-	for op := ir.OpSMin; op <= ir.OpUMulHi; op++ {
-		if family == op.String() {
-			return 2, func(x, y, _ *ir.Value) *ir.Value { return b.Binary(op, x, y) }
-		}
+// intrinsicArguments reads count arguments, or any number if that is negative.
+func (p *funcParser) intrinsicArguments(name token, count int) (values []typed) {
+	for _, arg := range p.arguments() {
+		values = append(values, arg.typed)
 	}
+	if count >= 0 && len(values) != count {
+		p.failAt(name.offset, "wrong arguments for '@%s'", name.text)
+	}
+	return values
+}
+
+func (p *funcParser) checkedByLane(name token, result *textType, args []typed, compute func(lanes) *ir.Value) typed {
+	v := p.byLane(name, result.lane(), args, compute)
+	if !v.t.resembles(result) || v.Type != result.holder() {
+		p.failAt(name.offset, "wrong arguments for '@%s'", name.text)
+	}
+	return v
+}
+
+// laneIntrinsic returns how many arguments an intrinsic takes, and how to compute one lane of it.
+// t is the type of its first argument. The function is nil if there is no such intrinsic.
+func (p *funcParser) laneIntrinsic(family string, t, result *textType) (int, func(lanes) *ir.Value) {
+	same := func(v lanes) *ir.Value { return p.alias(v[0]) }
 	switch family {
-	case "abs":
-		return 2, func(x, _, _ *ir.Value) *ir.Value { return p.signExtended(b.Emit(ir.OpAbs, x.Type, x), t) }
-	case "fabs":
-		return 1, func(x, _, _ *ir.Value) *ir.Value { return b.Emit(ir.OpFAbs, x.Type, x) }
+	case "ssa.copy", "threadlocal.address", "launder.invariant.group":
+		return 1, same
 	case "expect":
-		return 2, func(x, _, _ *ir.Value) *ir.Value { return p.alias(x) }
-	case "fmuladd": // which may or may not be fused
-		return 3, func(x, y, z *ir.Value) *ir.Value { return b.Binary(ir.OpFAdd, b.Binary(ir.OpFMul, x, y), z) }
-	case "usub.sat":
-		return 2, func(x, y, _ *ir.Value) *ir.Value { return p.arithmetic(ir.OpSub, t, b.Binary(ir.OpUMax, x, y), y) }
-	case "uadd.sat":
-		return 2, func(x, y, _ *ir.Value) *ir.Value {
-			return p.arithmetic(ir.OpAdd, t, b.Binary(ir.OpUMin, x, b.Not(y)), y)
-		}
-	case "fshl", "fshr":
-		if !t.isOdd() && t.scalar != ir.I1 {
-			return 3, func(x, y, z *ir.Value) *ir.Value { return funnelShift(b, family == "fshl", x, y, z) }
-		}
+		return 2, same
+	case "expect.with.probability":
+		return 3, same
+	}
+	switch op := helperOp(family); {
+	case op.IsCast():
+		return 1, func(v lanes) *ir.Value { return p.b.Emit(op, result.scalar, v[0]) }
+	case op != ir.OpInvalid:
+		return 2, func(v lanes) *ir.Value { return p.b.Binary(op, v[0], v[1]) }
+	case t.scalar.IsFloat():
+		return p.floatIntrinsic(family, result)
+	case t.scalar.IsInt():
+		return p.integerIntrinsic(family, t, result)
 	}
 	return 0, nil
 }
 
-// funnelShift shifts the concatenation of high and low. The half that moves out
-// of the way does so in two steps, since a count of zero would need a shift by the width.
-func funnelShift(b ir.Builder, left bool, high, low, count *ir.Value) *ir.Value {
-	mask := int64(high.Type.Bits() - 1)
-	count = b.BinaryConst(ir.OpAnd, count, mask)
-	rest := b.BinaryConst(ir.OpXor, count, mask)
-	if left {
-		return b.Binary(ir.OpOr, b.Binary(ir.OpShl, high, count), b.Binary(ir.OpLShr, b.BinaryConst(ir.OpLShr, low, 1), rest))
+// reduction combines the lanes of a vector. Floats are combined in order, after a first value.
+func (p *funcParser) reduction(name token, operation string) typed {
+	args := p.intrinsicArguments(name, -1)
+	op := cmp.Or(p.opcodes[operation], extremumOp(operation))
+	if !op.IsCommutative() {
+		p.failAt(name.offset, "unsupported intrinsic '@%s'", name.text)
 	}
-	return b.Binary(ir.OpOr, b.Binary(ir.OpShl, b.BinaryConst(ir.OpShl, high, 1), rest), b.Binary(ir.OpLShr, low, count))
+	if len(args) == 0 || len(args) > 2 || args[len(args)-1].t.kind != vectorType || args[len(args)-1].t.length == 0 {
+		p.failAt(name.offset, "wrong arguments for '@%s'", name.text)
+	}
+	vector := args[len(args)-1]
+	p.needFewLanes(vector.t, name.offset)
+	total := p.laneOf(args[0], 0)
+	for i := int64(2 - len(args)); i < vector.t.length; i++ {
+		total = p.arithmetic(op, vector.t.element, total, p.laneOf(vector, i))
+	}
+	return typed{total, vector.t.element}
 }
 
 func (p *funcParser) memoryIntrinsic(op ir.Op, name token) *ir.Value {
-	// Before LLVM 7 the alignment was a fifth argument; ignoring it is safe.
+	// Before LLVM 7 the alignment was a fifth argument. That can be ignored, and so
+	// can volatile, since no memory of a program is a device's.
 	args := p.arguments()
 	if len(args) != 4 && len(args) != 5 || !args[2].Type.IsInt() {
 		p.failAt(name.offset, "wrong arguments for '@%s'", name.text)
-	}
-	if volatile := args[len(args)-1]; !volatile.IsInt(0) {
-		p.failAt(volatile.offset, "unsupported volatile '@%s'", name.text)
 	}
 	align := args[0].align
 	if op != ir.OpMemset {
@@ -118,7 +164,7 @@ func (p *funcParser) memoryIntrinsic(op ir.Op, name token) *ir.Value {
 	if op == ir.OpMemcpy && args[0].Value == args[1].Value { // LLVM allows that one overlap
 		op = ir.OpMemmove
 	}
-	v := p.b.Emit(op, ir.Void, args[0].Value, args[1].Value, p.resize(args[2].Value, ir.I64, ir.OpZExt))
+	v := p.b.Emit(op, ir.Void, args[0].Value, args[1].Value, p.resize(p.zeroExtended(args[2].Value, args[2].t), ir.I64, ir.OpZExt))
 	v.Aux = min(max(align, 1), slotAlignment)
 	return v
 }

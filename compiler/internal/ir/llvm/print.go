@@ -21,6 +21,9 @@ type Options struct {
 	// Bare leaves out what LLVM needs and Parse does not: the target, attributes
 	// and the declarations of intrinsics.
 	Bare bool
+	// Verbatim writes each operation as LLVM's of the same name, though LLVM leaves more
+	// results undefined. Such text is only for Parse. Bare implies it.
+	Verbatim bool
 }
 
 const header = `target datalayout = "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128"
@@ -41,6 +44,7 @@ func Print(m *ir.Module) []byte { return PrintWith(m, Options{}) }
 // PrintWith is Print with options.
 func PrintWith(m *ir.Module, options Options) []byte {
 	p := newPrinter(options)
+	p.initializedGlobals = !p.Verbatim && globalsAreInitialized(m)
 	if !p.Bare {
 		p.write(header)
 	}
@@ -48,8 +52,12 @@ func PrintWith(m *ir.Module, options Options) []byte {
 		p.paragraph()
 	}
 	for _, g := range m.Globals {
-		p.global(g)
+		if g.Linkage < ir.Constructor {
+			p.global(g)
+		}
 	}
+	p.callList(m, ir.Constructor, "llvm.global_ctors")
+	p.callList(m, ir.Destructor, "llvm.global_dtors")
 	for i, f := range m.Funcs {
 		if i == 0 || f.HasBody() || m.Funcs[i-1].HasBody() {
 			p.paragraph()
@@ -77,13 +85,17 @@ type printer struct {
 	out     []byte
 	support map[string]bool // declarations and helpers that the text so far relies on
 
+	initializedGlobals bool
+
 	// Of the function being printed.
-	file         string
-	valueNumbers []int32
-	blockNumbers []int32
+	uninitialized []bool // by id: the loads that need a freeze
+	file          string
+	valueNumbers  []int32
+	blockNumbers  []int32
 }
 
 func newPrinter(options Options) *printer {
+	options.Verbatim = options.Verbatim || options.Bare
 	return &printer{Options: options, support: map[string]bool{}}
 }
 

@@ -1,7 +1,6 @@
 package llvm
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -25,19 +24,14 @@ func (p *printer) call(v *ir.Value) {
 
 func (p *printer) arithmeticIntrinsic(v *ir.Value) {
 	t := v.Type.String()
-	name, params, flag := "llvm."+v.Op.String()+"."+t, t+", "+t, ""
+	name, params, flag := "llvm."+v.Op.String()+typeSuffix(v.Type), t+", "+t, ""
 	switch v.Op {
 	case ir.OpAbs:
 		params, flag = t+", i1", ", i1 false"
 	case ir.OpFAbs:
-		name, params = fmt.Sprintf("llvm.fabs.f%d", v.Type.Bits()), t
+		params = t
 	}
-	if v.Op == ir.OpSMulHi || v.Op == ir.OpUMulHi {
-		name = helperPrefix + v.Op.String()
-		p.support[mulHiHelper(v.Op)] = true
-	} else {
-		p.support["declare "+t+" @"+name+"("+params+")"] = true
-	}
+	p.support["declare "+t+" @"+name+"("+params+")"] = true
 	p.write("call ", t, " @", name, "(")
 	p.typed(v.Args...)
 	p.write(flag, ")")

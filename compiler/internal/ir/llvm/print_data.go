@@ -2,6 +2,7 @@ package llvm
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,12 +21,17 @@ type run struct {
 func (p *printer) global(g *ir.Global) {
 	p.symbol(g.Name)
 	p.write(" = ")
-	if g.Declared {
+	switch {
+	case g.Declared && g.Linkage == ir.Weak:
+		p.write("extern_weak ")
+	case g.Declared:
 		p.write("external ")
-	} else {
+	case g.Common:
+		p.write("common ")
+	default:
 		p.linkage(g.Linkage)
 	}
-	if g.ReadOnly {
+	if g.ReadOnly && !g.Common {
 		p.write("constant ")
 	} else {
 		p.write("global ")
@@ -49,6 +55,22 @@ func (p *printer) global(g *ir.Global) {
 		p.write(" }>")
 	}
 	p.printf(", align %d\n", max(g.Align, 1))
+}
+
+// callList writes the constructors or destructors of m, if it has any.
+func (p *printer) callList(m *ir.Module, linkage ir.Linkage, name string) {
+	calls := slices.DeleteFunc(slices.Clone(m.Globals), func(g *ir.Global) bool { return g.Linkage != linkage })
+	if len(calls) == 0 {
+		return
+	}
+	p.printf("@%s = appending global [%d x { i32, ptr, ptr }] [", name, len(calls))
+	for i, g := range calls {
+		p.separate(i)
+		p.printf("{ i32, ptr, ptr } { i32 %d, ptr ", g.Priority)
+		p.datum(g.Data[0])
+		p.write(", ptr null }")
+	}
+	p.write("]\n")
 }
 
 // splitRuns covers a global with runs, in time proportional to its data.

@@ -11,11 +11,15 @@ import (
 func (p *printer) function(f *ir.Func) {
 	if !f.HasBody() {
 		p.write("declare ")
+		if f.Linkage == ir.Weak {
+			p.write("extern_weak ")
+		}
 		p.signature(f)
 		p.write("\n")
 		return
 	}
 	blocks := p.number(f)
+	p.uninitialized = p.findUninitializedLoads(f)
 	p.write("define ")
 	p.linkage(f.Linkage)
 	p.signature(f)
@@ -121,7 +125,7 @@ func (p *printer) signature(f *ir.Func) {
 
 func (p *printer) value(v *ir.Value) {
 	switch {
-	case v.Op == ir.OpConst:
+	case v.Op == ir.OpConst, v.Op == ir.OpUndef && !p.Verbatim:
 		p.datum(ir.Datum{Type: v.Type, Bits: v.Aux})
 	case v.Op == ir.OpUndef:
 		p.write("undef")
@@ -159,6 +163,10 @@ func (p *printer) line(v *ir.Value) {
 		p.scaledIndex(v)
 		return
 	}
+	if !p.Verbatim && p.uninitialized[v.ID] {
+		p.frozenLoad(v)
+		return
+	}
 	p.write("  ")
 	if hasName(v) {
 		p.value(v)
@@ -186,8 +194,12 @@ func (p *printer) scaledIndex(v *ir.Value) {
 }
 
 func (p *printer) instruction(v *ir.Value) {
+	if p.needsHelper(v) {
+		p.helperCall(v)
+		return
+	}
 	switch v.Op {
-	case ir.OpSMin, ir.OpSMax, ir.OpUMin, ir.OpUMax, ir.OpAbs, ir.OpFAbs, ir.OpSMulHi, ir.OpUMulHi:
+	case ir.OpSMin, ir.OpSMax, ir.OpUMin, ir.OpUMax, ir.OpAbs, ir.OpFAbs:
 		p.arithmeticIntrinsic(v)
 	case ir.OpMemset, ir.OpMemcpy, ir.OpMemmove:
 		p.memoryIntrinsic(v)

@@ -20,6 +20,7 @@ const (
 	globalName            // @name
 	metaName              // !name, !0
 	groupName             // #0, #dbg_value
+	comdatName            // $name
 	punctuation           // any other character
 )
 
@@ -36,6 +37,7 @@ type scanner struct {
 	token
 	end             int // of the current token
 	line, lineStart int
+	nameRunEnd      int    // of the latest run of name bytes
 	commentLabel    string // from a "; <label>:N" comment just before the token
 }
 
@@ -87,24 +89,101 @@ func (s *scanner) next() token {
 		s.scanName(groupName)
 	case c == '"':
 		s.kind = quoted
-		s.scanQuoted()
-		s.scanColon()
-	case isNameByte(c):
-		s.kind, s.end = word, nameEnd(text, start)
-		if isDigit(c) || c == '-' {
-			s.kind = number
-			if text[s.end-1]|0x20 == 'e' && strings.HasPrefix(text[s.end:], "+") {
-				s.end = nameEnd(text, s.end+1)
-			}
+		if s.scanQuoted(); s.acceptColon() {
+			s.text = quotedName(s.text)
 		}
-		s.text = text[start:s.end]
-		s.scanColon()
+	case isNameByte(c) || c == '+':
+		s.scanBare()
 	default:
 		_, length := utf8.DecodeRuneInString(text[start:])
 		s.end += length
 		s.kind, s.text = punctuation, text[start:s.end]
 	}
 	return previous
+}
+
+// scanBare reads a token without a sigil. As in LLVM, only a label takes every byte of
+// a name: a number or a type ends where it can, so 4x and i32-1 are two tokens each.
+func (s *scanner) scanBare() {
+	text, start := s.file.Text, s.offset
+	if s.nameRunEnd <= start { // each run of name bytes is searched once, however many tokens it holds
+		s.nameRunEnd = nameEnd(text, start)
+	}
+	if s.end = s.nameRunEnd; s.end > start && s.acceptColon() {
+		s.text = plainName(text[start:s.nameRunEnd])
+		return
+	}
+	s.kind = word
+	switch rest := text[start:]; {
+	case rest[0] == '$':
+		s.end = start
+		s.scanName(comdatName)
+		return
+	case numberEnd(text, start) > start:
+		s.kind, s.end = number, numberEnd(text, start)
+	case rest[0] == 'i' && skipAny(text, start+1, digits) > start+1:
+		s.end = skipAny(text, start+1, digits)
+	case strings.HasPrefix(rest, "..."):
+		s.end = start + len("...")
+	default:
+		for s.end = start + 1; s.end < s.nameRunEnd && strings.IndexByte(".$-", text[s.end]) < 0; {
+			s.end++
+		}
+	}
+	s.text = text[start:s.end]
+}
+
+const (
+	digits    = "0123456789"
+	hexDigits = digits + "abcdefABCDEF"
+)
+
+func skipAny(text string, i int, set string) int {
+	for i < len(text) && strings.IndexByte(set, text[i]) >= 0 {
+		i++
+	}
+	return i
+}
+
+// numberEnd returns the end of the number at start, or start if there is none.
+func numberEnd(text string, start int) int {
+	skipOne := func(i int, set string) int { return skipAny(text[:min(i+1, len(text))], i, set) }
+	if i := skipOne(start, "us"); strings.HasPrefix(text[i:], "0x") {
+		if first := skipOne(i+2, "KLMHR"); skipAny(text, first, hexDigits) > first {
+			return skipAny(text, first, hexDigits)
+		}
+	}
+	first := skipOne(start, "+-")
+	end := skipAny(text, first, digits)
+	if end == first {
+		return start
+	}
+	if skipOne(end, ".") > end {
+		end = skipAny(text, end+1, digits)
+	}
+	if skipOne(end, "eE") > end {
+		if first := skipOne(end+1, "+-"); skipAny(text, first, digits) > first {
+			return skipAny(text, first, digits)
+		}
+	}
+	return end
+}
+
+func isNumeral(name string) bool { return name != "" && skipAny(name, 0, digits) == len(name) }
+
+// plainName and quotedName return the text of a local name: %07 is %7, and %"7" is another value.
+func plainName(name string) string {
+	if len(name) > 1 && name[0] == '0' && isNumeral(name) {
+		return strings.TrimLeft(name[:len(name)-1], "0") + name[len(name)-1:]
+	}
+	return name
+}
+
+func quotedName(name string) string {
+	if isNumeral(name) {
+		return `"` + name + `"`
+	}
+	return name
 }
 
 func (s *scanner) skipSpace() {
@@ -116,8 +195,18 @@ func (s *scanner) skipSpace() {
 			s.end++
 			s.line++
 			s.startsLine, s.lineStart = true, s.end
-		case ' ', '\t', '\f':
+		case ' ', '\t', '\f', 0:
 			s.end++
+		case '/':
+			if !strings.HasPrefix(text[s.end:], "/*") {
+				return
+			}
+			comment, _, closed := strings.Cut(text[s.end+2:], "*/")
+			if !closed {
+				s.failAt(s.end, "the comment is never closed")
+			}
+			s.end += len(comment) + len("/**/")
+			s.line += strings.Count(comment, "\n")
 		case ';':
 			comment, _, _ := strings.Cut(text[s.end:], "\n")
 			s.end += len(comment)
@@ -136,10 +225,12 @@ func (s *scanner) scanName(kind tokenKind) {
 	s.kind = kind
 	s.end++
 	if strings.HasPrefix(text[s.end:], `"`) {
-		s.scanQuoted()
+		if s.scanQuoted(); kind == localName {
+			s.text = quotedName(s.text)
+		}
 	} else {
 		s.end = nameEnd(text, s.end)
-		s.text = text[s.offset+1 : s.end]
+		s.text = plainName(text[s.offset+1 : s.end])
 		if kind == globalName && s.text != "" && isDigit(s.text[0]) { // a number is no name for a symbol
 			s.text = "unnamed." + s.text
 		}
@@ -149,11 +240,14 @@ func (s *scanner) scanName(kind tokenKind) {
 	}
 }
 
-func (s *scanner) scanColon() {
-	if s.end < len(s.file.Text) && s.file.Text[s.end] == ':' {
-		s.kind = label
-		s.end++
+// acceptColon makes the token a label if a colon follows it.
+func (s *scanner) acceptColon() bool {
+	if !strings.HasPrefix(s.file.Text[s.end:], ":") {
+		return false
 	}
+	s.kind = label
+	s.end++
+	return true
 }
 
 func (s *scanner) scanQuoted() {
@@ -214,7 +308,15 @@ func (s *scanner) take(kind tokenKind, what string) token {
 
 // acceptComma takes a comma, unless it leads to the metadata that ends an instruction.
 func (s *scanner) acceptComma() bool {
-	return s.at(",") && !strings.HasPrefix(strings.TrimLeft(s.file.Text[s.end:], " \t\n"), "!") && s.accept(",")
+	if !s.at(",") {
+		return false
+	}
+	before := *s
+	if s.next(); s.kind == metaName {
+		*s = before
+		return false
+	}
+	return true
 }
 
 // list reads items separated by commas, and the bracket that closes them.

@@ -36,6 +36,9 @@ func Modules(inputs []Input, keep func(name string) bool) (*ir.Module, error) {
 			m.exported[s.name] = true
 			m.reach(s)
 		}
+		if m.linkage(s) >= ir.Constructor {
+			m.reach(s)
+		}
 	}
 	for i := 0; i < len(m.work); i++ {
 		m.follow(m.work[i])
@@ -123,9 +126,34 @@ func (m *merger) signature(s symbol) string {
 	return fmt.Sprintf("%v(%s)", f.Result, strings.Join(params, ", "))
 }
 
-// declare enters s among the shared names: a definition beats a weak one, which beats a declaration.
+// strength orders the symbols of one name: the greatest stands for all.
+type strength uint8
+
+const (
+	weakDeclaration strength = iota
+	declaration
+	weakDefinition
+	commonDefinition
+	strongDefinition
+)
+
+func (m *merger) strength(s symbol) strength {
+	switch weak := m.linkage(s) == ir.Weak; {
+	case !m.isDefined(s) && weak:
+		return weakDeclaration
+	case !m.isDefined(s):
+		return declaration
+	case !weak:
+		return strongDefinition
+	case m.function(s) == nil && m.global(s).Common:
+		return commonDefinition
+	}
+	return weakDefinition
+}
+
+// declare enters s among the shared names. Of two that are equally strong the first wins, as in a linker.
 func (m *merger) declare(s symbol) {
-	if m.linkage(s) == ir.Internal {
+	if m.linkage(s).IsLocal() {
 		return
 	}
 	earlier, known := m.shared[s.name]
@@ -134,10 +162,9 @@ func (m *merger) declare(s symbol) {
 		m.shared[s.name] = s
 	case m.signature(s) != m.signature(earlier):
 		m.errorf(s, "%s is %s here, but %s in %s", s.name, m.signature(s), m.signature(earlier), m.inputs[earlier.input].Name)
-	case !m.isDefined(s):
-	case !m.isDefined(earlier) || m.linkage(earlier) == ir.Weak && m.linkage(s) != ir.Weak:
+	case m.strength(s) > m.strength(earlier):
 		m.shared[s.name] = s
-	case m.linkage(s) != ir.Weak:
+	case m.strength(s) == strongDefinition:
 		m.errorf(s, "duplicate symbol %s, also defined in %s", s.name, m.inputs[earlier.input].Name)
 	}
 }
@@ -148,7 +175,7 @@ func (m *merger) errorf(s symbol, format string, args ...any) {
 
 // resolve returns the symbol that an input means by a name.
 func (m *merger) resolve(s symbol) symbol {
-	if m.inputs[s.input].Module.Has(s.name) && m.linkage(s) == ir.Internal {
+	if m.inputs[s.input].Module.Has(s.name) && m.linkage(s).IsLocal() {
 		return s
 	}
 	return m.shared[s.name]
@@ -204,7 +231,7 @@ func (m *merger) assemble() *ir.Module {
 	for _, s := range order {
 		rename := func(name string) string { return cmp.Or(renamed[s.input][name], name) }
 		linkage := m.linkage(s)
-		if m.isDefined(s) && renamed[s.input][s.name] == "" {
+		if m.isDefined(s) && linkage < ir.Constructor && renamed[s.input][s.name] == "" {
 			if !m.exported[s.name] {
 				linkage = ir.Internal
 			} else if linkage == ir.Internal && m.shared[s.name].name == "" {
@@ -232,6 +259,7 @@ func (m *merger) assemble() *ir.Module {
 		}
 		merged.AddGlobal(&g)
 	}
+	m.settleCommons(merged)
 	// An input that declares a constant as a variable may write to it. The optimizer finds out whether it does.
 	for s := range m.symbols {
 		if g := m.global(s); g != nil && g.Declared && !g.ReadOnly && merged.Global(s.name) != nil {
@@ -239,6 +267,16 @@ func (m *merger) assemble() *ir.Module {
 		}
 	}
 	return merged
+}
+
+// settleCommons gives each common global of merged the size and alignment that all its definitions need.
+func (m *merger) settleCommons(merged *ir.Module) {
+	for s := range m.symbols {
+		if g := merged.Global(s.name); g != nil && m.strength(s) == commonDefinition && m.strength(m.shared[s.name]) == commonDefinition {
+			g.Size, g.Align = max(g.Size, m.global(s).Size), max(g.Align, m.global(s).Align)
+			g.Common = g.Linkage == ir.Weak
+		}
+	}
 }
 
 // renameClashes gives, by input, new names for the internal symbols whose names are taken.

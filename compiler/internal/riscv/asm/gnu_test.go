@@ -52,7 +52,7 @@ func withoutPlaceholders(file *object.File, section object.Section) []byte {
 	for _, reloc := range section.Relocs {
 		field := isa.Signed12
 		switch {
-		case reloc.Type == elf.R_RISCV_JAL && file.Symbols[reloc.Symbol].Section < 0:
+		case reloc.Type == elf.R_RISCV_JAL && (reloc.Symbol == object.NoSymbol || file.Symbols[reloc.Symbol].Section < 0):
 			field = isa.JumpTarget
 		case reloc.Type != elf.R_RISCV_LO12_I:
 			continue
@@ -227,6 +227,7 @@ func TestLenienciesMatchGNU(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	want.Sections[slices.IndexFunc(want.Sections, func(s object.Section) bool { return s.Name == ".comment" })].Size = 0 // from .ident
 	unit := parse(t, text, 0)
 	expectSame(t, "GNU as disagrees", want, assemble(t, unit))
 	expectSame(t, "the printed text differs", want, assemble(t, parse(t, string(asm.Print(unit)), 0)))

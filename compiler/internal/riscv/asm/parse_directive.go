@@ -182,7 +182,7 @@ func (p *parser) common(local bool) {
 	size := p.constant(0, maxZeroed)
 	align := int64(1) << bits.Len64(uint64(max(p.optional(min(size, 16), 0, object.MaxAlign), 1)-1))
 	if !local && !p.locals[name] {
-		p.add(Stmt{Kind: KindCommon, Name: name, Width: uint8(bits.TrailingZeros64(uint64(align))), Inst: isa.Inst{Imm: size}})
+		p.add(Common(name, size, align))
 		return
 	}
 	for _, stmt := range [...]Stmt{Section(".bss.local"), Align(align), Object(name), Label(name), Zero(size), End(name), p.sections.current} {

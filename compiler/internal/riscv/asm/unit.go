@@ -5,6 +5,7 @@ package asm
 import (
 	"cmp"
 	"debug/elf"
+	"math/bits"
 	"strings"
 
 	"github.com/rules-sysy/rules_sysy/internal/isa"
@@ -169,6 +170,11 @@ func Global(name string) Stmt { return Stmt{Kind: KindGlobal, Name: name} }
 
 // Weak makes name visible to other objects, whose own definition wins.
 func Weak(name string) Stmt { return Stmt{Kind: KindWeak, Name: name} }
+
+// Common asks the linker for size bytes of zeros, unless another object defines name.
+func Common(name string, size, align int64) Stmt {
+	return Stmt{Kind: KindCommon, Name: name, Width: uint8(bits.TrailingZeros64(uint64(align))), Inst: isa.Inst{Imm: size}}
+}
 
 // Function declares that name is a function.
 func Function(name string) Stmt { return symbolType(name, elf.STT_FUNC) }

@@ -47,7 +47,7 @@ func Generate(ctx context.Context, m *ir.Module, options Options) (*asm.Unit, er
 	for _, fn := range p.order {
 		parts = append(parts, jumps.Extend(fn.code.stmts))
 	}
-	parts = append(append(parts, p.routines()...), p.data())
+	parts = append(append(parts, p.routines()...), p.data(), p.linkerSymbols())
 	return &asm.Unit{Arch: options.Arch, Stmts: slices.Concat(parts...)}, nil
 }
 

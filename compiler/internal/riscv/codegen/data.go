@@ -2,6 +2,7 @@ package codegen
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
@@ -16,10 +17,10 @@ const (
 	nearMargin = 64
 )
 
-// bySize returns the globals that m defines, smallest first. The large ones
+// bySize returns the globals that m allocates, smallest first. The large ones
 // then lie between no code and the data that it is most likely to need near.
 func bySize(m *ir.Module) []*ir.Global {
-	globals := slices.DeleteFunc(slices.Clone(m.Globals), func(g *ir.Global) bool { return g.Declared })
+	globals := slices.DeleteFunc(slices.Clone(m.Globals), func(g *ir.Global) bool { return g.Declared || g.Common })
 	slices.SortStableFunc(globals, func(a, b *ir.Global) int { return cmp.Compare(a.Size, b.Size) })
 	return globals
 }
@@ -32,7 +33,7 @@ func chooseNear(m *ir.Module) map[string]bool {
 		if total += g.Size; g.Size > maxNearSize || total > maxNearTotal {
 			break
 		}
-		near[g.Name] = !g.ReadOnly
+		near[g.Name] = !g.ReadOnly && g.Linkage < ir.Constructor
 	}
 	return near
 }
@@ -40,6 +41,10 @@ func chooseNear(m *ir.Module) map[string]bool {
 func (p *program) sectionOf(g *ir.Global) string {
 	isZero := !slices.ContainsFunc(g.Data, func(d ir.Datum) bool { return d.Bits != 0 || d.Sym != "" })
 	switch {
+	case g.Linkage == ir.Constructor:
+		return withPriority(".init_array", g.Priority)
+	case g.Linkage == ir.Destructor:
+		return withPriority(".fini_array", g.Priority)
 	case p.near[g.Name] && isZero:
 		return ".sbss"
 	case p.near[g.Name]:
@@ -50,6 +55,37 @@ func (p *program) sectionOf(g *ir.Global) string {
 		return ".rodata"
 	}
 	return ".data"
+}
+
+func withPriority(section string, priority uint16) string {
+	if priority == ir.DefaultPriority {
+		return section
+	}
+	return fmt.Sprintf("%s.%05d", section, priority)
+}
+
+// linkerSymbols returns the statements for the symbols that the linker allocates, or may leave null.
+func (p *program) linkerSymbols() (out []asm.Stmt) {
+	for _, g := range p.module.Globals {
+		if g.Common {
+			out = append(out, asm.Common(g.Name, max(g.Size, 1), alignment(g)))
+		} else if g.Declared && g.Linkage == ir.Weak {
+			out = append(out, asm.Weak(g.Name))
+		}
+	}
+	for _, f := range p.module.Funcs {
+		if !f.HasBody() && f.Linkage == ir.Weak {
+			out = append(out, asm.Weak(f.Name))
+		}
+	}
+	return out
+}
+
+func alignment(g *ir.Global) int64 {
+	if g.Size >= 8 {
+		return max(g.Align, 8)
+	}
+	return max(g.Align, 1)
 }
 
 // data returns the statements that define the globals.
@@ -69,11 +105,7 @@ func (p *program) data() []asm.Stmt {
 		if section := p.sectionOf(g); section != current {
 			current, out = section, append(out, asm.Section(section))
 		}
-		align := max(g.Align, 1)
-		if g.Size >= 8 {
-			align = max(align, 8)
-		}
-		out = append(appendLinkage(out, g.Name, g.Linkage), asm.Align(align), asm.Object(g.Name), asm.Label(g.Name))
+		out = append(appendLinkage(out, g.Name, g.Linkage), asm.Align(alignment(g)), asm.Object(g.Name), asm.Label(g.Name))
 		out = append(appendContents(out, g), asm.End(g.Name))
 	}
 	return out

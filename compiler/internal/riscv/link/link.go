@@ -41,6 +41,7 @@ type linker struct {
 	Options
 	inputs  []*input
 	globals map[string]*symbol
+	private map[string]*input // the names in object.PrivateNames sections
 	outputs []*output
 	usesGP  bool
 	errors  source.Diagnostics
@@ -49,7 +50,7 @@ type linker struct {
 // Link returns the executable that starts at _start. It drops the sections that
 // nothing reaches, and does not change files. Of two weak definitions the first wins.
 func Link(files []*object.File, options Options) (*object.File, error) {
-	l := &linker{Options: options, globals: map[string]*symbol{}}
+	l := &linker{Options: options, globals: map[string]*symbol{}, private: map[string]*input{}}
 	for _, file := range files {
 		l.add(file)
 	}

@@ -51,6 +51,9 @@ func (l *linker) resolve() {
 	for _, in := range l.inputs {
 		l.define(in)
 	}
+	for _, in := range l.inputs {
+		l.checkPrivateNames(in)
+	}
 	l.allocateCommons()
 	for _, name := range linkerSymbols {
 		if l.globals[name] == nil {
@@ -91,6 +94,20 @@ func (l *linker) define(in *input) {
 			merged := *old.Symbol
 			merged.Size, merged.Value = max(s.Size, old.Size), max(s.Value, old.Value)
 			old.Symbol = &merged
+		}
+	}
+}
+
+func (l *linker) checkPrivateNames(in *input) {
+	for i := range in.Sections {
+		if in.Sections[i].Name != object.PrivateNames {
+			continue
+		}
+		for name := range strings.SplitSeq(string(in.Sections[i].Data), "\x00") {
+			l.private[name] = in
+			if other := l.globals[name]; other != nil && other.input != in && other.strength() == strong {
+				l.errorf(other.input.Name, "duplicate symbol '%s', also defined in %s", name, in.Name)
+			}
 		}
 	}
 }
@@ -148,7 +165,11 @@ func (l *linker) markLive() {
 				l.usesGP = l.usesGP || target.input == nil && target.Name == gpSymbol
 			} else if wanted := p.input.Symbols[reloc.Symbol]; wanted.Bind != elf.STB_WEAK && !reported[wanted.Name] {
 				reported[wanted.Name] = true
-				l.errorAt(p, reloc, "undefined symbol '%s'", wanted.Name)
+				if owner := l.private[wanted.Name]; owner != nil {
+					l.errorAt(p, reloc, "'%s' is private to %s, which was compiled as a whole program; link its LLVM text instead", wanted.Name, owner.Name)
+				} else {
+					l.errorAt(p, reloc, "undefined symbol '%s'", wanted.Name)
+				}
 			}
 		}
 	}

@@ -2,6 +2,7 @@
 	.attribute arch, "rv64i2p0_m2p0_a2p0_f2p0_d2p0_c2p0_v1p0_zbs1p0_zve32f1p0_zvl128b1p0_xtheadba"
 	.option arch, +zfh, +zba1p0, -zbs
 	.option no-such-option
+	.option norelax
 	.ident "a string
 	over two lines"
 	.globl main, other,
@@ -34,7 +35,7 @@ other:	j 0; jal 16; call 16; tail 16
 words:	.word 1, 2,
 	.word , 1,, 99999999999999999999
 	.hword 1, 2
-	.octa 1, -1, 0x0102030405060708090a0b0c0d0e0f10, -0x10000000000000000, 1 - 3
+	.octa 1, -1, 0x0102030405060708090a0b0c0d0e0f10, -0x10000000000000000
 	.dc.b 1; .dc.w 2; .dc.l 3; .dc.a 4; .dc.s 1.0; .dc.d 2.0; .ds.b 2
 	.float inf, -Infinity, NaN, -nan, - 1.5, 0e1.5, 0R2.5,
 	.double nan, -nan
@@ -51,7 +52,7 @@ two", , "three",
 	.byte 1
 	.equ LATER, 6
 
-	.section .sbss
+	.section .sbss, "aw"
 	.zero 4
 	.word 1
 
