@@ -211,10 +211,10 @@ func (c *computation) isolate() (fork, join *ir.Block, results []*ir.Value) {
 func (c *computation) guard(f *ir.Func) {
 	fork, join, results := c.isolate()
 	fork.AddBranch(f.Bool(false), join)
-	// last returns what v was when c last ended or was skipped, or zero at first and after any of resets.
-	last := func(v *ir.Value, resets ...*ir.Value) *ir.Value {
+	// last returns what v was when control last left end, or zero at first and after any of resets.
+	last := func(v *ir.Value, end *ir.Block, resets ...*ir.Value) *ir.Value {
 		variable := ir.NewVariable(v.Type)
-		variable.Define(join, v)
+		variable.Define(end, v)
 		for _, reset := range slices.Concat(c.entries, resets) {
 			variable.Define(reset.Block, f.Const(v.Type, 0))
 		}
@@ -223,12 +223,17 @@ func (c *computation) guard(f *ir.Func) {
 	for _, result := range results {
 		merged := join.PrependPhi(result.Type)
 		result.ReplaceUses(merged)
-		merged.SetArgs(result, last(merged))
+		merged.SetArgs(result, last(merged, join))
 	}
-	same := last(f.Bool(true), c.writes...)
+	// A flag that is set at the join invites Split to peel an iteration. That removes the test only if there are no inputs.
+	flagged := join
+	if c.inputs != nil {
+		flagged = join.Preds[0]
+	}
+	same := last(f.Bool(true), flagged, c.writes...)
 	e := ir.Before(fork.Last())
 	for _, input := range c.inputs {
-		before := last(input)
+		before := last(input, join)
 		if input.Type.IsFloat() { // 0 and -0 differ, and a NaN is the same as itself
 			bits := ir.I32
 			if input.Type == ir.F64 {
