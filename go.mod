@@ -25,4 +25,7 @@ require (
 	golang.org/x/tools v0.52.0 // indirect
 )
 
-tool github.com/rules-sysy/rules_sysy/cmd/sysy
+tool (
+	github.com/rules-sysy/rules_sysy/cmd/sysy
+	google.golang.org/protobuf/cmd/protoc-gen-go
+)

@@ -2,8 +2,10 @@ package worker
 
 import (
 	"encoding/json"
-	"errors"
 	"io"
+
+	"github.com/rules-sysy/rules_sysy/worker/internal/protocol"
+	"google.golang.org/protobuf/encoding/protojson"
 )
 
 // jsonCodec reads a stream of JSON objects, and writes one to a line.
@@ -12,20 +14,26 @@ type jsonCodec struct{ decoder *json.Decoder }
 func newJSONCodec(in io.Reader) jsonCodec { return jsonCodec{json.NewDecoder(in)} }
 
 func (c jsonCodec) decode() (request, error) {
-	var r request
-	start := c.decoder.InputOffset()
-	err := c.decoder.Decode(&r)
-	// After a value of the wrong type the decoder has read the other fields, the id among them.
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		r.refusal, err = mismatch, nil
+	var object json.RawMessage
+	if err := c.decoder.Decode(&object); err != nil {
+		return request{}, err
 	}
-	if c.decoder.InputOffset()-start > maxRequestBytes {
-		r.Arguments, r.refusal = nil, errOversized
+	r := request{WorkRequest: new(protocol.WorkRequest), refusal: errOversized}
+	if len(object) <= maxRequestBytes {
+		r.refusal = protojson.UnmarshalOptions{DiscardUnknown: true}.Unmarshal(object, r.WorkRequest)
 	}
-	return r, err
+	if r.refusal != nil {
+		var header struct{ RequestID int32 }
+		_ = json.Unmarshal(object, &header) // Without a good id, the refusal goes to id 0.
+		r.WorkRequest = &protocol.WorkRequest{RequestId: &header.RequestID}
+	}
+	return r, nil
 }
 
-func (jsonCodec) encode(r response) []byte {
-	line, _ := json.Marshal(r) // numbers and a string always marshal
-	return append(line, '\n')
+func (jsonCodec) encode(out io.Writer, response *protocol.WorkResponse) error {
+	line, err := protojson.Marshal(response)
+	if err != nil {
+		return err
+	}
+	return json.NewEncoder(out).Encode(json.RawMessage(line))
 }

@@ -8,140 +8,55 @@ import (
 	"io"
 	"math"
 
+	"github.com/rules-sysy/rules_sysy/worker/internal/protocol"
+	"google.golang.org/protobuf/encoding/protodelim"
 	"google.golang.org/protobuf/encoding/protowire"
+	"google.golang.org/protobuf/proto"
 )
 
-// Field numbers from Bazel's worker_protocol.proto.
-const (
-	requestArguments  = 1
-	requestID         = 3
-	requestCancel     = 4
-	requestVerbosity  = 5
-	requestSandboxDir = 6
-
-	responseExitCode  = 1
-	responseOutput    = 2
-	responseID        = 3
-	responseCancelled = 4
-)
-
-// protoCodec reads length-prefixed messages a field at a time. Unlike generated
-// code, that finds the id of a request too large to keep, so it can be answered,
-// and adds nothing to the start-up of a one-shot run.
+// protoCodec reads and writes messages that each follow their length.
 type protoCodec struct{ in *bufio.Reader }
 
 func (c protoCodec) decode() (request, error) {
-	var r request
-	size, err := binary.ReadUvarint(c.in)
-	if err != nil {
-		return r, err
-	}
-	if size > math.MaxInt32 {
-		return r, fmt.Errorf("%d bytes is no length for a protobuf message", size)
-	}
-	message := &frame{c.in, int64(size)}
-	kept := 0
-	for message.left > 0 {
-		if err := message.field(&r, &kept); errors.Is(err, io.EOF) {
-			return r, io.ErrUnexpectedEOF
-		} else if err != nil {
-			return r, err
-		}
-	}
-	return r, nil
-}
-
-// frame is the unread part of one message.
-type frame struct {
-	in   *bufio.Reader
-	left int64
-}
-
-var errOverrun = errors.New("a field runs past the end of its message")
-
-func (f *frame) ReadByte() (byte, error) {
-	if f.left == 0 {
-		return 0, errOverrun
-	}
-	f.left--
-	return f.in.ReadByte()
-}
-
-// field reads one field into r. kept counts the bytes of memory that r holds.
-func (f *frame) field(r *request, kept *int) error {
-	tag, err := binary.ReadUvarint(f)
-	if err != nil {
-		return err
-	}
-	number, kind := protowire.DecodeTag(tag)
-	switch kind {
-	case protowire.Fixed32Type:
-		return f.skip(4)
-	case protowire.Fixed64Type:
-		return f.skip(8)
-	case protowire.VarintType, protowire.BytesType:
-	default:
-		return fmt.Errorf("field %d has the unknown wire type %d", number, kind)
-	}
-	value, err := binary.ReadUvarint(f)
-	if err != nil {
-		return err
-	}
-	if kind == protowire.BytesType {
-		return f.bytesField(r, number, value, kept)
-	}
-	switch number {
-	case requestID:
-		r.ID = int32(value)
-	case requestCancel:
-		r.Cancel = value != 0
-	case requestVerbosity:
-		r.Verbosity = int32(value)
-	}
-	return nil
-}
-
-func (f *frame) bytesField(r *request, number protowire.Number, size uint64, kept *int) error {
-	if number != requestArguments && number != requestSandboxDir || size > uint64(f.left) {
-		return f.skip(size)
-	}
-	const stringHeader = 16
-	if *kept += int(size) + stringHeader; *kept > maxRequestBytes {
+	r := request{WorkRequest: new(protocol.WorkRequest)}
+	options := protodelim.UnmarshalOptions{UnmarshalOptions: proto.UnmarshalOptions{DiscardUnknown: true}, MaxSize: maxRequestBytes}
+	err := options.UnmarshalFrom(c.in, r.WorkRequest)
+	if oversized, ok := errors.AsType[*protodelim.SizeTooLargeError](err); ok && oversized.Size <= math.MaxInt32 {
 		r.refusal = errOversized
-		return f.skip(size)
-	}
-	text := make([]byte, size)
-	f.left -= int64(size)
-	_, err := io.ReadFull(f.in, text)
-	if number == requestArguments {
-		r.Arguments = append(r.Arguments, string(text))
-	} else {
-		r.SandboxDir = string(text)
-	}
-	return err
-}
-
-func (f *frame) skip(size uint64) error {
-	if size > uint64(f.left) {
-		return errOverrun
-	}
-	f.left -= int64(size)
-	_, err := f.in.Discard(int(size))
-	return err
-}
-
-func (protoCodec) encode(r response) []byte {
-	var message []byte
-	varint := func(number protowire.Number, value uint64) {
-		if value != 0 {
-			message = protowire.AppendVarint(protowire.AppendTag(message, number, protowire.VarintType), value)
+		if err = skim(io.LimitReader(c.in, int64(oversized.Size)), r.WorkRequest); errors.Is(err, io.EOF) {
+			err = io.ErrUnexpectedEOF
 		}
 	}
-	varint(responseExitCode, uint64(r.ExitCode))
-	if r.Output != "" {
-		message = protowire.AppendString(protowire.AppendTag(message, responseOutput, protowire.BytesType), r.Output)
+	return r, err
+}
+
+// skim reads the numbers of a message and skips its strings, so that a request too large to keep still has an id to answer.
+func skim(in io.Reader, into proto.Message) error {
+	message := bufio.NewReader(in)
+	for {
+		tag, err := binary.ReadUvarint(message)
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		value, valueErr := binary.ReadUvarint(message)
+		if err = errors.Join(err, valueErr); err != nil {
+			return err
+		}
+		switch number, kind := protowire.DecodeTag(tag); kind {
+		case protowire.VarintType:
+			err = proto.UnmarshalOptions{Merge: true, DiscardUnknown: true}.Unmarshal(protowire.AppendVarint(protowire.AppendVarint(nil, tag), value), into)
+		case protowire.BytesType:
+			_, err = message.Discard(int(value))
+		default:
+			err = fmt.Errorf("field %d has the unexpected wire type %d", number, kind)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	varint(responseID, uint64(r.ID))
-	varint(responseCancelled, protowire.EncodeBool(r.Cancelled))
-	return protowire.AppendBytes(nil, message)
+}
+
+func (protoCodec) encode(out io.Writer, response *protocol.WorkResponse) error {
+	_, err := protodelim.MarshalTo(out, response)
+	return err
 }

@@ -11,6 +11,8 @@ import (
 	"runtime/debug"
 	"strings"
 	"sync"
+
+	"github.com/rules-sysy/rules_sysy/worker/internal/protocol"
 )
 
 // Request is one action.
@@ -58,28 +60,12 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, handle Handler) err
 // The exit code of a request that the handler could not finish or was never given.
 const exitBroken = 2
 
-// maxRequestBytes bounds the arguments of one request. In protobuf, which the
-// rules use, the rest of a larger one is skipped and takes no memory.
+// maxRequestBytes bounds one request. In protobuf, which the rules use, a larger one takes no memory.
 const maxRequestBytes = 64 << 20
 
-// request is Bazel's WorkRequest. Its inputs are ignored: their digests may be
-// absent, and their paths differ from the arguments' under path mapping.
 type request struct {
-	Arguments  []string `json:"arguments"`
-	ID         int32    `json:"requestId"`
-	Cancel     bool     `json:"cancel"`
-	Verbosity  int32    `json:"verbosity"`
-	SandboxDir string   `json:"sandboxDir"`
-
+	*protocol.WorkRequest
 	refusal error // why it cannot be run, although the stream goes on
-}
-
-// response is Bazel's WorkResponse.
-type response struct {
-	ExitCode  int32  `json:"exitCode"`
-	Output    string `json:"output"`
-	ID        int32  `json:"requestId"`
-	Cancelled bool   `json:"wasCancelled,omitempty"`
 }
 
 var (
@@ -90,7 +76,7 @@ var (
 // codec is one wire format. decode returns io.EOF between requests only.
 type codec interface {
 	decode() (request, error)
-	encode(response) []byte
+	encode(io.Writer, *protocol.WorkResponse) error
 }
 
 // detect tells the formats apart. A protobuf frame may start with '{' too, as a
@@ -141,9 +127,9 @@ func (s *server) read(ctx context.Context, in io.Reader, requests chan<- request
 
 func (s *server) dispatch(ctx context.Context, r request) {
 	s.mu.Lock()
-	earlier := s.running[r.ID]
+	earlier := s.running[r.GetRequestId()]
 	s.mu.Unlock()
-	if r.Cancel {
+	if r.GetCancel() {
 		if earlier != nil {
 			earlier.cancel(errCancelled)
 		}
@@ -156,38 +142,40 @@ func (s *server) dispatch(ctx context.Context, r request) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	j := &job{cancel, make(chan struct{})}
 	s.mu.Lock()
-	s.running[r.ID] = j
+	s.running[r.GetRequestId()] = j
 	s.mu.Unlock()
 	s.jobs.Go(func() {
 		defer close(j.done)
 		defer cancel(nil)
-		s.answer(s.run(ctx, r))
+		exitCode, output := s.run(ctx, r)
+		response := &protocol.WorkResponse{RequestId: new(r.GetRequestId())}
+		if errors.Is(context.Cause(ctx), errCancelled) {
+			response.WasCancelled = new(true)
+		} else {
+			// Bazel refuses output that is not UTF-8.
+			response.ExitCode, response.Output = new(int32(exitCode)), new(strings.ToValidUTF8(output, "\uFFFD"))
+		}
+		s.answer(response)
 	})
 }
 
-func (s *server) run(ctx context.Context, r request) (answer response) {
+func (s *server) run(ctx context.Context, r request) (exitCode int, output string) {
 	if r.refusal != nil {
-		return response{ID: r.ID, ExitCode: exitBroken, Output: fmt.Sprintf("worker: %v\n", r.refusal)}
+		return exitBroken, fmt.Sprintf("worker: %v\n", r.refusal)
 	}
 	defer func() {
 		if cause := recover(); cause != nil {
-			answer = response{ID: r.ID, ExitCode: exitBroken, Output: fmt.Sprintf("panic: %v\n\n%s", cause, debug.Stack())}
+			exitCode, output = exitBroken, fmt.Sprintf("panic: %v\n\n%s", cause, debug.Stack())
 		}
 	}()
-	exitCode, output := s.handle(ctx, Request{r.Arguments, r.SandboxDir, r.Verbosity > 0})
-	if errors.Is(context.Cause(ctx), errCancelled) {
-		return response{ID: r.ID, Cancelled: true}
-	}
-	return response{ID: r.ID, ExitCode: int32(exitCode), Output: output}
+	return s.handle(ctx, Request{r.GetArguments(), r.GetSandboxDir(), r.GetVerbosity() > 0})
 }
 
-func (s *server) answer(r response) {
-	r.Output = strings.ToValidUTF8(r.Output, "\uFFFD") // Bazel refuses anything else
-	frame := s.codec.encode(r)
+func (s *server) answer(response *protocol.WorkResponse) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	delete(s.running, r.ID)
-	if _, err := s.out.Write(frame); err != nil && s.writeErr == nil {
+	delete(s.running, response.GetRequestId())
+	if err := s.codec.encode(s.out, response); err != nil && s.writeErr == nil {
 		s.writeErr = fmt.Errorf("writing a work response: %w", err)
 		s.stop(err)
 	}

@@ -84,15 +84,18 @@ func TestSurvivesPanicAndOversizedRequest(t *testing.T) {
 }
 
 func TestRawStreams(t *testing.T) {
+	const success = "\x06\x08\x00\x12\x00\x18" // Exit code 0, no output, and then the id.
 	silent := func(context.Context, worker.Request) (int, string) { return 0, "" }
 	for _, test := range []struct{ name, in, out, err string }{
 		{name: "empty"},
-		{name: "silent success", in: "\x00\x00", out: "\x00\x00"},
-		{name: "length that looks like JSON", in: "{\n\x79" + strings.Repeat("x", 0x79), out: "\x00"},
-		{name: "unknown fields", in: "\x09\x78\x01\x7d1234\x18\x03", out: "\x02\x18\x03"},
+		{name: "silent success", in: "\x00\x00", out: success + "\x00" + success + "\x00"},
+		{name: "length that looks like JSON", in: "{\n\x79" + strings.Repeat("x", 0x79), out: success + "\x00"},
+		{name: "unknown fields", in: "\x09\x78\x01\x7d1234\x18\x03", out: success + "\x03"},
+		{name: "name that is not UTF-8", in: "\x03\x0a\x01\xff", out: success + "\x00"},
+		{name: "truncated and oversized", in: "\xff\xff\xff\x7f\x0a\x7fa", err: "unexpected EOF"},
 		{name: "unknown key", in: `{"later":[1],"requestId":3}`, out: `{"exitCode":0,"output":"","requestId":3}` + "\n"},
 		{name: "truncated", in: "\x05\x0a\x03a", err: "unexpected EOF"},
-		{name: "overrun", in: "\x02\x0a\x03abc", err: "past the end"},
+		{name: "overrun", in: "\x02\x0a\x03abc", err: "invalid wire-format"},
 		{name: "broken JSON", in: `{"arguments":]`, err: "invalid character"},
 	} {
 		t.Run(test.name, func(t *testing.T) {

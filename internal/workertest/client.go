@@ -1,6 +1,6 @@
 // Package workertest plays Bazel's part of the worker protocol, for tests and
-// benchmarks. It shares no code with package worker: messages go through the
-// protobuf library's own encoders, by a description of Bazel's schema.
+// benchmarks. It shares no code with package worker: it has its own
+// description of Bazel's whole schema, so that it would catch a wrong field number there.
 package workertest
 
 import (
