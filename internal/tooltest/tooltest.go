@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 )
 
@@ -90,27 +89,3 @@ func Read(t testing.TB, path string) string {
 	}
 	return string(content)
 }
-
-// Sysy returns the path of the sysy command, built from this checkout into Go's build cache.
-func Sysy(t testing.TB) string {
-	t.Helper()
-	path, err := buildSysy()
-	if err != nil {
-		t.Fatalf("building sysy: %v", err)
-	}
-	return path
-}
-
-var buildSysy = sync.OnceValues(func() (string, error) {
-	// go tool keeps what it builds in the cache, and -n prints where. The first run fills it.
-	var path []byte
-	for range 2 {
-		command := exec.Command("go", "tool", "-n", "sysy")
-		command.Stderr = os.Stderr
-		var err error
-		if path, err = command.Output(); err != nil {
-			return "", err
-		}
-	}
-	return strings.TrimSpace(string(path)), nil
-})
