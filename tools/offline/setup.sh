@@ -108,6 +108,11 @@ common --override_repository=bazel_tools${separator}remote_coverage_tools_extens
 END
 }
 
+has_static_qemu() {
+  local qemu
+  qemu=$(command -v qemu-riscv64-static || command -v qemu-riscv64) && ! ldd "$qemu" 2>/dev/null | grep '=>' >/dev/null
+}
+
 fetch_qemu() {
   unpack_debian "$cache/debian/qemu" alone qemu-user
   mkdir -p "$cache/qemu"
@@ -139,7 +144,7 @@ set_up() {
 mkdir -p "$cache"
 {
   flock 9
-  command -v qemu-riscv64-static >/dev/null || [[ -x $cache/qemu/qemu-riscv64-static ]] || fetch_qemu
+  has_static_qemu || [[ -x $cache/qemu/qemu-riscv64-static ]] || fetch_qemu
   [[ -x $home/bazel ]] || set_up
 } 9>"$cache/setup.lock" >&2 </dev/null
 echo "$home/bazel"
