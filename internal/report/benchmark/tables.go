@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/rules-sysy/rules_sysy/internal/harness/trial"
 	"github.com/rules-sysy/rules_sysy/internal/report/profile"
@@ -69,14 +68,14 @@ func markdownTable(rows [][]string) string {
 	for _, row := range rows {
 		for i := range row {
 			row[i] = escape.Replace(row[i])
-			widths[i] = max(widths[i], utf8.RuneCountInString(row[i]))
+			widths[i] = max(widths[i], profile.Width.StringWidth(row[i]))
 		}
 	}
 	var table strings.Builder
 	for line, row := range rows {
-		fmt.Fprintf(&table, "| %-*s |", widths[0], row[0])
+		fmt.Fprintf(&table, "| %s |", profile.Width.FillRight(row[0], widths[0]))
 		for i := 1; i < len(row); i++ {
-			fmt.Fprintf(&table, " %*s |", widths[i], row[i])
+			fmt.Fprintf(&table, " %s |", profile.Width.FillLeft(row[i], widths[i]))
 		}
 		table.WriteByte('\n')
 		if line == 0 {

@@ -1,15 +1,17 @@
 package profile
 
 import (
-	"strconv"
 	"strings"
+
+	"github.com/ianlancetaylor/demangle"
 )
 
 // sourceName returns the name of the function that a symbol was made from. Compilers name a
 // copy of f with a suffix, as in f.memo or f.constprop.0. What tells functions of the source
 // apart stays: the library in math$f, and the parameters of the overload f.2iF3_.
 func sourceName(symbol string) string {
-	if name, ok := demangle(symbol); ok {
+	// gcc and clang compile SysY as C++.
+	if name, err := demangle.ToString(symbol, demangle.NoParams, demangle.NoClones); err == nil {
 		return name
 	}
 	if strings.HasPrefix(symbol, ".") || strings.HasPrefix(symbol, "__") { // not from the source
@@ -31,15 +33,3 @@ func isSignature(text string) bool {
 }
 
 const digits = "0123456789"
-
-// demangle reads the symbol of a plain C++ function, since gcc and clang compile SysY as C++.
-func demangle(symbol string) (string, bool) {
-	rest, mangled := strings.CutPrefix(symbol, "_Z")
-	rest = strings.TrimPrefix(rest, "L") // static
-	name := strings.TrimLeft(rest, digits)
-	length, err := strconv.Atoi(rest[:len(rest)-len(name)])
-	if !mangled || err != nil || length == 0 || length >= len(name) {
-		return "", false
-	}
-	return name[:length], true
-}

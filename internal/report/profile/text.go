@@ -5,14 +5,20 @@ import (
 	"os"
 	"strings"
 	"unicode"
+
+	"github.com/mattn/go-runewidth"
+	"github.com/rules-sysy/rules_sysy/internal/text"
 )
 
 // What a table for a terminal leaves out.
 const (
 	mostRows      = 20
 	leastShare    = 0.05 // percent
-	longestSource = 60   // characters
+	longestSource = 60   // columns
 )
+
+// Width measures text in a terminal's columns. It ignores the locale, so that a report is the same on every machine.
+var Width = &runewidth.Condition{StrictEmojiNeutral: true}
 
 // A row is a function or a line, with what it spent.
 type row struct {
@@ -51,7 +57,7 @@ func (r *Report) lineRows() []row {
 	}
 	shown, width := r.worthShowing(rows), 0
 	for _, row := range shown {
-		width = max(width, len(row.name))
+		width = max(width, Width.StringWidth(row.name))
 	}
 	sources := map[string][]string{}
 	for i, line := range r.Lines[:len(shown)] {
@@ -59,15 +65,15 @@ func (r *Report) lineRows() []row {
 			sources[line.File] = readLines(line.File)
 		}
 		if lines := sources[line.File]; line.Line <= len(lines) {
-			rows[i].name = strings.TrimSpace(fmt.Sprintf("%-*s  %.*s", width, rows[i].name, longestSource, printable(lines[line.Line-1])))
+			rows[i].name = strings.TrimSpace(Width.FillRight(rows[i].name, width) + "  " + Width.Truncate(printable(lines[line.Line-1]), longestSource, ""))
 		}
 	}
 	return rows
 }
 
 func readLines(path string) []string {
-	text, _ := os.ReadFile(path) // without the file, its lines go unquoted
-	return strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), "\n")
+	content, _ := os.ReadFile(path) // without the file, its lines go unquoted
+	return strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text.Decode(content))), "\n")
 }
 
 // printable squeezes the blanks of a source line, and drops what a terminal would act on.
@@ -117,9 +123,9 @@ func (r *Report) writeTable(out *strings.Builder, heading string, rows []row) {
 
 // Grouped writes a number with commas.
 func Grouped(number uint64) string {
-	text := fmt.Sprint(number)
-	for at := len(text) - 3; at > 0; at -= 3 {
-		text = text[:at] + "," + text[at:]
+	grouped := fmt.Sprint(number)
+	for at := len(grouped) - 3; at > 0; at -= 3 {
+		grouped = grouped[:at] + "," + grouped[at:]
 	}
-	return text
+	return grouped
 }
