@@ -1,5 +1,6 @@
 """The module extension that finds or fetches qemu. See docs/rules.md."""
 
+load("//rules/private:host_software.bzl", "host_software")
 load("//toolchains/private:host_tools.bzl", "host_tools")
 load("//toolchains/private:qemu.bzl", "emulator_toolchains", "qemu_repository")
 
@@ -34,6 +35,7 @@ def _sysy_impl(module_ctx):
         qemu_repository(name = "sysy_qemu")
         constraints["sysy_qemu"] = []
     emulator_toolchains(name = "sysy_emulators", constraints = constraints)
+    host_software(name = "sysy_host_software")
     host_tools(name = "sysy_host_tools")
     return module_ctx.extension_metadata(reproducible = True)
 

@@ -34,7 +34,7 @@ func (m measurement) main(ctx context.Context) error {
 	}
 	return inEmptyFolder(func(folder string) error {
 		result := m.Run(ctx, folder)
-		if result.Unsettled {
+		if !result.Verdict.IsCacheable() {
 			return fmt.Errorf("%sthat says nothing about the case, so the action fails and no cache keeps it", result.Detail)
 		}
 		text, err := json.Marshal(benchmark.Counted(result, folder, m.CountMap, weights))

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/rules-sysy/rules_sysy/internal/atomicfile"
@@ -19,36 +18,52 @@ type comparison struct {
 	MarginPercent int    `json:"margin_percent"`
 }
 
-func (c comparison) main(args []string) error {
+func (c comparison) readReport() (benchmark.Report, error) {
 	text, err := os.ReadFile(c.Report)
 	if err != nil {
-		return err
+		return benchmark.Report{}, err
 	}
-	report, err := benchmark.ReadReport(text)
+	return benchmark.ReadReport(text)
+}
+
+func (c comparison) check() error {
+	report, err := c.readReport()
 	if err != nil {
 		return err
 	}
-	if slices.Contains(args, "-update") {
-		return c.update(report)
-	}
-	if text, err = os.ReadFile(c.Baseline); err != nil {
+	baseline, err := os.ReadFile(c.Baseline)
+	if err != nil {
 		return err
 	}
-	regressions, improvements, err := report.Compare(text, c.MarginPercent)
+	found, err := report.Compare(baseline, c.MarginPercent)
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.Baseline, err)
 	}
-	if len(improvements) > 0 {
-		fmt.Printf("Cheaper than %s:\n%s\n", c.Baseline, strings.Join(improvements, "\n"))
+	section := func(heading string, lines []string) {
+		if len(lines) > 0 {
+			fmt.Printf("%s:\n%s\n", heading, strings.Join(lines, "\n"))
+		}
 	}
-	if len(regressions) > 0 {
-		return fmt.Errorf("not within %d%% of %s:\n%s\nTo accept today's costs: bazel run %s.update",
-			c.MarginPercent, c.Baseline, strings.Join(regressions, "\n"), c.Label)
+	section("cheaper than "+c.Baseline, found.Cheaper)
+	section("failed, or has no cost", found.Failed)
+	section("not in "+c.Baseline, found.Added)
+	section("in "+c.Baseline+" but no longer measured", found.Vanished)
+	section(fmt.Sprintf("not within %d%% of %s", c.MarginPercent, c.Baseline), found.Costlier)
+	switch {
+	case len(found.Failed) > 0:
+		return errReported
+	case len(found.Added)+len(found.Vanished)+len(found.Costlier) > 0:
+		return fmt.Errorf("to accept today's costs: bazel run %s.update", c.Label)
 	}
 	return nil
 }
 
-func (c comparison) update(report benchmark.Report) error {
+// accept makes the report's costs the baseline.
+func (c comparison) accept() error {
+	report, err := c.readReport()
+	if err != nil {
+		return err
+	}
 	path, err := inWorkspace(c.Destination)
 	if err != nil {
 		return err

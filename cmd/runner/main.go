@@ -2,13 +2,17 @@
 // do not use the built-in compiler. It does not import that compiler, so a
 // change to it reruns only the tests whose executable changed.
 //
-//	runner test SPEC [-update [TEXT...]]   judge one case, or write its .out file
-//	runner run SPEC                        become the emulator, running one program
-//	runner foreign SPEC                    run another compiler or linker
-//	runner require SPEC                    copy a program, or fail with the errors of its build
-//	runner measure SPEC                    run one case of a benchmark, and count its cost
-//	runner report SPEC [FOLDER]            write a benchmark's reports, timing its cases if they run on a board
-//	runner compare SPEC [-update]          hold a report to its checked-in costs, or write those
+//	runner test SPEC [-update ARG...]        judge one case, or write its .out file
+//	runner update SPEC [-replace] [TEXT...]  write the .out files of a corpus
+//	runner run SPEC                          become the emulator, running one program
+//	runner stage SPEC                        copy another compiler's files
+//	runner foreign SPEC                      run another compiler or linker
+//	runner require SPEC                      copy a program, or fail with the errors of its build
+//	runner measure SPEC                      run one case of a benchmark, and count its cost
+//	runner report SPEC [FOLDER]              write a benchmark's reports, timing its cases if they run on a board
+//	runner compare SPEC                      hold a report to its checked-in costs
+//	runner accept SPEC                       write those costs
+//	runner stamp SPEC                        write the time to a file
 //
 // SPEC is a JSON object that rules/private writes, or @FILE.
 package main
@@ -22,9 +26,12 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+	"time"
 
+	"github.com/rules-sysy/rules_sysy/internal/harness/emulator"
 	"github.com/rules-sysy/rules_sysy/internal/harness/foreign"
 	"github.com/rules-sysy/rules_sysy/internal/harness/trial"
+	"golang.org/x/sys/unix"
 )
 
 // errReported is a failure that has been explained on stdout.
@@ -50,6 +57,10 @@ func dispatch(ctx context.Context, args []string) error {
 	switch command {
 	case "test":
 		return withSpec(spec, func(t test) error { return t.main(ctx, rest) })
+	case "update":
+		return withSpec(spec, func(r []recording) error { return update(ctx, r, rest) })
+	case "stage":
+		return withSpec(spec, foreign.Staging.Run)
 	case "run":
 		return withSpec(spec, run)
 	case "foreign":
@@ -61,7 +72,11 @@ func dispatch(ctx context.Context, args []string) error {
 	case "report":
 		return withSpec(spec, func(r reportJob) error { return r.main(ctx, rest) })
 	case "compare":
-		return withSpec(spec, func(c comparison) error { return c.main(rest) })
+		return withSpec(spec, comparison.check)
+	case "accept":
+		return withSpec(spec, comparison.accept)
+	case "stamp":
+		return withSpec(spec, func(path string) error { return os.WriteFile(path, []byte(time.Now().String()), 0o666) })
 	}
 	return fmt.Errorf("unknown command %q", command)
 }
@@ -85,11 +100,22 @@ func withSpec[Spec any](text string, use func(Spec) error) error {
 
 // run gives the program this process's streams and exit code.
 func run(c trial.Case) error {
-	command, err := c.Emulator.Command(c.Program)
+	args, env, err := c.Emulator.Command(c.Program)
 	if err != nil {
 		return err
 	}
-	return fmt.Errorf("cannot start the emulator: %w", syscall.Exec(command[0], command, os.Environ()))
+	input, err := emulator.Input(os.Stdin)
+	if err == nil && input != os.Stdin {
+		err = unix.Dup2(int(input.Fd()), unix.Stdin)
+	}
+	for _, entry := range env {
+		name, value, _ := strings.Cut(entry, "=")
+		err = errors.Join(err, os.Setenv(name, value))
+	}
+	if err == nil {
+		err = syscall.Exec(args[0], args, os.Environ())
+	}
+	return fmt.Errorf("cannot start the emulator: %w", err)
 }
 
 // A requirement is a program whose failure to build must fail the build.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/internal/harness/junit"
 	"github.com/rules-sysy/rules_sysy/internal/harness/output"
+	"github.com/rules-sysy/rules_sysy/internal/harness/process"
 	"github.com/rules-sysy/rules_sysy/internal/harness/trial"
 )
 
@@ -36,8 +38,10 @@ type test struct {
 	CoverageMap   string `json:"coverage_map"`
 	// Problem, if set, says why the case's files are not in order.
 	Problem string `json:"problem"`
-	// Destination is where the .out file belongs in the workspace, or "" if it cannot be written.
-	Destination string `json:"destination"`
+	// Recording is what -update runs. A case of a corpus has none.
+	Recording *recording `json:"recording"`
+	// BoardStamp, if set, is a generated file that changes each time it is made.
+	BoardStamp string `json:"board_stamp"`
 }
 
 // main follows Bazel's protocol for a test, which is all in the environment.
@@ -46,7 +50,13 @@ func (t test) main(ctx context.Context, args []string) error {
 		if args[0] != "-update" {
 			return fmt.Errorf("unknown argument %q: a SysY test takes only -update", args[0])
 		}
-		return t.update(ctx, args[1:])
+		if t.Recording == nil {
+			return errors.New("to write the .out file of a corpus's case, run the corpus's .update target")
+		}
+		return update(ctx, []recording{*t.Recording}, args[1:])
+	}
+	if err := t.expireResult(); err != nil {
+		return err
 	}
 	report := junit.Case{Suite: t.Label, Name: t.Label[strings.LastIndexByte(t.Label, ':')+1:]}
 	var err error
@@ -70,6 +80,22 @@ func (t test) main(ctx context.Context, args []string) error {
 	}
 	if err == nil && report.Failure != "" {
 		return errReported
+	}
+	return err
+}
+
+// expireResult makes the next `bazel test` run this test again, for Bazel cannot see a change on a board.
+// It removes the stamp, which Bazel then makes anew.
+func (t test) expireResult() error {
+	if t.BoardStamp == "" {
+		return nil
+	}
+	stamp, err := filepath.EvalSymlinks(t.BoardStamp)
+	if err == nil {
+		err = os.Remove(stamp)
+	}
+	if errors.Is(err, fs.ErrNotExist) { // Another run of this test has removed it.
+		return nil
 	}
 	return err
 }
@@ -122,12 +148,12 @@ func (t test) judgeRejection() trial.Result {
 	if result.Verdict != trial.CompileError {
 		return result
 	}
-	expected, err := t.ReadExpected()
+	expected, err := t.ExpectedText()
 	if err != nil {
 		return trial.Result{Verdict: trial.BrokenCase, Detail: err.Error() + "\n"}
 	}
 	wanted := []string{t.ExpectedError}
-	for line := range strings.Lines(strings.TrimPrefix(string(expected), "\ufeff")) {
+	for line := range strings.Lines(expected) {
 		wanted = append(wanted, strings.TrimSpace(line))
 	}
 	for _, text := range wanted {
@@ -140,7 +166,7 @@ func (t test) judgeRejection() trial.Result {
 }
 
 // describe fills in the report. A known failure excuses the compiler and the program, never
-// a broken case, nor a kill from outside: that pass would be cached.
+// a broken case, nor a fault of the machine: that pass would be cached.
 func (t test) describe(result trial.Result, report *junit.Case) {
 	if t.KnownFailure != "" && result.Verdict == trial.Passed {
 		result.Verdict, result.Detail = unexpectedPass, "the case passes now: remove its known_failure\n"
@@ -148,7 +174,7 @@ func (t test) describe(result trial.Result, report *junit.Case) {
 	heading := "PASS " + t.Label
 	switch {
 	case result.Verdict == trial.Passed:
-	case t.KnownFailure != "" && result.Verdict != unexpectedPass && result.Verdict != trial.BrokenCase && !result.Unsettled:
+	case t.KnownFailure != "" && result.Verdict != unexpectedPass && result.Verdict != trial.BrokenCase && result.Verdict.IsCacheable():
 		report.Skipped = "known failure: " + t.KnownFailure
 		heading = fmt.Sprintf("KNOWN FAILURE %s: %s (%s)", t.Label, result.Verdict, t.KnownFailure)
 	default:
@@ -171,11 +197,9 @@ func keep(result trial.Result) error {
 	if folder == "" || len(result.Actual) == 0 {
 		return nil
 	}
-	// Bazel 7 zips that folder, and without zip would fail the test.
-	if os.Getenv("TEST_UNDECLARED_OUTPUTS_ZIP") != "" {
-		if _, err := exec.LookPath("zip"); err != nil {
-			return nil
-		}
+	// Bazel 7 zips that folder, and without zip would fail the test. Its wrapper hides the variable that says so.
+	if _, err := exec.LookPath("zip"); err != nil && process.AncestorHas("TEST_UNDECLARED_OUTPUTS_ZIP") {
+		return nil
 	}
 	return os.WriteFile(filepath.Join(folder, "actual.out"), result.Actual, 0o666)
 }

@@ -9,49 +9,101 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aymanbagabas/go-udiff"
 	"github.com/rules-sysy/rules_sysy/internal/atomicfile"
+	"github.com/rules-sysy/rules_sysy/internal/harness/output"
 	"github.com/rules-sysy/rules_sysy/internal/harness/trial"
+	"github.com/rules-sysy/rules_sysy/internal/text"
 )
 
-// update writes what the program prints to the case's .out file in the
-// workspace, unless that file already accepts it. With filters, it does so only
-// if the label holds one of them.
-func (t test) update(ctx context.Context, filters []string) error {
-	selected := len(filters) == 0 || slices.ContainsFunc(filters, func(text string) bool { return strings.Contains(t.Label, text) })
-	// A known failure prints the wrong thing, and a rejected program nothing.
-	if !selected || t.MustFail || t.KnownFailure != "" {
-		return nil
+// A recording is a case built by a reference compiler, from which its .out file is written.
+// rules/private/test.bzl writes it.
+type recording struct {
+	trial.Case
+	Label    string `json:"label"`
+	Compiler string `json:"compiler"`
+	// Destination is where the .out file belongs in the workspace, or "" if it cannot be written.
+	Destination string `json:"destination"`
+	// Excluded, if set, says why no output is to be written for the case.
+	Excluded string `json:"excluded"`
+	// Problem, if set, says why the case's files are not in order.
+	Problem string `json:"problem"`
+}
+
+// update writes the .out files that are missing or empty, and with -replace those that differ too.
+// Any other argument selects the cases whose label holds it.
+func update(ctx context.Context, recordings []recording, args []string) error {
+	filters := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "-replace" || arg == "--replace" })
+	replace := len(filters) < len(args)
+	for _, filter := range filters {
+		if !slices.ContainsFunc(recordings, func(r recording) bool { return strings.Contains(r.Label, filter) }) {
+			return fmt.Errorf("no case has %q in its label; the only flag is -replace", filter)
+		}
 	}
-	// A missing .out file is the one problem that updating mends, and only that leaves a destination without a file.
-	if t.Problem != "" && (t.Expected != "" || t.Destination == "") {
-		return fmt.Errorf("cannot update %s: %s", t.Label, t.Problem)
-	}
-	path, err := inWorkspace(t.Destination)
-	if err != nil {
-		return fmt.Errorf("cannot update %s: %w", t.Label, err)
-	}
-	return inEmptyFolder(func(folder string) error {
-		result, current := t.Record(ctx, folder)
-		if result.Verdict != trial.Passed {
-			fmt.Printf("did not update %s: %s\n%s", t.Destination, result.Verdict, result.Detail)
+	var failure error
+	kept := 0
+	for _, r := range recordings {
+		if len(filters) > 0 && !slices.ContainsFunc(filters, func(filter string) bool { return strings.Contains(r.Label, filter) }) {
+			continue
+		}
+		isKept, err := r.update(ctx, replace)
+		if err != nil {
+			fmt.Printf("did not update %s: %s", r.Label, output.Excerpt([]byte(err.Error())))
+			failure = errReported
+		}
+		if isKept {
+			kept++
+		}
+		if ctx.Err() != nil {
 			return errReported
 		}
-		if current {
+	}
+	if kept > 0 {
+		fmt.Fprintf(os.Stderr, "Existing .out files were kept (%d). To replace those that differ, and see how, add -replace.\n", kept)
+	}
+	return failure
+}
+
+func (r recording) update(ctx context.Context, replace bool) (isKept bool, err error) {
+	path, pathErr := inWorkspace(r.Destination)
+	old, _ := os.ReadFile(path) // A missing file counts as empty.
+	isMissing := len(old) == 0 && (pathErr == nil || r.Expected == "")
+	switch {
+	case !isMissing && !replace:
+		return true, nil
+	case r.Excluded != "":
+		fmt.Fprintf(os.Stderr, "left out %s: %s\n", r.Label, r.Excluded)
+		return false, nil
+	case r.Problem != "":
+		return false, errors.New(r.Problem)
+	case pathErr != nil:
+		return false, pathErr
+	}
+	return false, inEmptyFolder(func(folder string) error {
+		result, accepted := r.Record(ctx, folder)
+		if result.Verdict != trial.Passed {
+			return fmt.Errorf("%s under %s\n%s", result.Verdict, r.Compiler, result.Detail)
+		}
+		if !isMissing && (accepted || output.Difference(old, result.Actual) == "") {
 			return nil
+		}
+		if !isMissing {
+			difference := udiff.Unified(r.Destination, "the output under "+r.Compiler, string(text.Decode(old)), string(result.Actual))
+			fmt.Print(output.Excerpt([]byte(difference)))
 		}
 		if err := atomicfile.Write(path, result.Actual, 0o666); err != nil {
 			return err
 		}
-		fmt.Println("updated", t.Destination)
+		fmt.Println("updated", r.Destination)
 		return nil
 	})
 }
 
-// inWorkspace returns where the source file that an update rewrites is.
+// inWorkspace returns the path of the source file that an update writes.
 func inWorkspace(destination string) (string, error) {
 	workspace := os.Getenv("BUILD_WORKSPACE_DIRECTORY")
 	if workspace == "" {
-		return "", errors.New("-update works only under `bazel run`")
+		return "", errors.New("updating works only under `bazel run`")
 	}
 	if destination == "" {
 		return "", errors.New("no one source file of this workspace holds what is expected")

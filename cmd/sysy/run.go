@@ -9,17 +9,20 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/rules-sysy/rules_sysy/internal/harness/emulator"
+	"github.com/rules-sysy/rules_sysy/internal/harness/process"
+	"github.com/rules-sysy/rules_sysy/internal/text"
 )
 
 const runHelp = `Usage: sysy run [-profile [-weights=FILE]] [flags] FILE.sy [INPUT...]
 
 Builds a program and runs it under qemu-riscv64, with this terminal's standard
 input and output, and exits with its exit code. It takes the compiler's flags.
-Set SYSY_QEMU to use another emulator than the one on PATH.
+It emulates exactly the -march. Set SYSY_QEMU to use another emulator.
 
   -profile       afterwards, show the cost by function and by line on standard error
   -weights=FILE  the cost of each class of instruction, as JSON
@@ -52,7 +55,7 @@ func buildAndRun(args []string) int {
 	}
 	program := filepath.Join(folder, "program")
 	if exitCode := compileOnce(append([]string{"-o", program}, args...)); exitCode != 0 {
-		if i := slices.IndexFunc(args, func(arg string) bool { return filepath.Ext(arg) == ".in" }); i >= 0 {
+		if i := slices.IndexFunc(args, func(arg string) bool { return strings.EqualFold(filepath.Ext(arg), ".in") }); i >= 0 {
 			fmt.Fprintf(os.Stderr, "sysy: note: every argument is compiled; to feed the program, write < %s\n", args[i])
 		}
 		return exitCode
@@ -60,7 +63,7 @@ func buildAndRun(args []string) int {
 	if info, err := os.Stat(program); err != nil || info.Size() == 0 { // as after -list-passes, or a failure under -status
 		return fail(1, errors.New("no program was built, so there is none to run"))
 	}
-	exitCode, err := execute(program, profiler.environment())
+	exitCode, err := execute(emulator.OnThisMachine(cmp.Or(lastMarch(args), "rv64gc")), program, profiler.environment())
 	if err == nil {
 		err = profiler.report(os.Stderr)
 	}
@@ -70,45 +73,49 @@ func buildAndRun(args []string) int {
 	return exitCode
 }
 
+// lastMarch returns the -march of a command line that has compiled, or "".
+func lastMarch(args []string) (march string) {
+	for _, arg := range args {
+		if value, ok := strings.CutPrefix(arg, "-march="); ok {
+			march = value
+		} else if path, ok := strings.CutPrefix(strings.Replace(arg, "--flagfile=", "@", 1), "@"); ok {
+			content, _ := os.ReadFile(path) // The compiler has read it.
+			march = cmp.Or(lastMarch(strings.Fields(string(text.Decode(content)))), march)
+		}
+	}
+	return march
+}
+
 // execute runs a RISC-V program on this terminal. Death by a signal is an error, with the exit code that a shell gives it.
-func execute(program string, environment []string) (int, error) {
-	launcher, err := findEmulator()
+func execute(e emulator.Emulator, program string, environment []string) (int, error) {
+	args, settings, err := e.Command(program)
+	if err != nil {
+		return exitUsage, err
+	}
+	input, err := emulator.Input(os.Stdin)
 	if err != nil {
 		return exitUsage, err
 	}
 	// Outlive an interrupt, to remove the program's folder.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	line := append(launcher, program)
-	command := exec.CommandContext(ctx, line[0], line[1:]...)
+	command := exec.CommandContext(ctx, args[0], args[1:]...)
 	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
-	command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stdout, os.Stderr
-	command.Env = append(os.Environ(), environment...)
+	command.Stdin, command.Stdout, command.Stderr = input, os.Stdout, os.Stderr
+	command.Env = slices.Concat(os.Environ(), settings, environment)
 	if err := command.Run(); command.ProcessState == nil {
 		return exitUsage, err
 	}
-	if status, ok := command.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		cause := ""
-		if status.Signal() == syscall.SIGSEGV {
-			cause = "; look for an index out of bounds, or for recursion or local arrays that outgrow the 1 GiB stack"
-		}
-		return 128 + int(status.Signal()), fmt.Errorf("the program was killed by signal %d (%[1]v)%s", status.Signal(), cause)
+	status := command.ProcessState.Sys().(syscall.WaitStatus)
+	if !status.Signaled() {
+		return status.ExitStatus(), nil
 	}
-	return command.ProcessState.ExitCode(), nil
-}
-
-// findEmulator returns the words to put before a RISC-V program: none on a RISC-V machine.
-func findEmulator() ([]string, error) {
-	if chosen := os.Getenv("SYSY_QEMU"); chosen != "" {
-		return []string{chosen}, nil
+	message := "the program was killed by " + process.SignalName(status.Signal())
+	switch status.Signal() {
+	case syscall.SIGSEGV:
+		message += "; look for an index out of bounds, or for recursion or local arrays that outgrow the 1 GiB stack"
+	case syscall.SIGILL:
+		message += "\n" + e.ExplainIllegalInstruction(program, "-march")
 	}
-	if runtime.GOOS == "linux" && runtime.GOARCH == "riscv64" {
-		return nil, nil
-	}
-	for _, name := range []string{"qemu-riscv64", "qemu-riscv64-static"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return []string{path}, nil
-		}
-	}
-	return nil, errors.New("qemu-riscv64 is not on PATH; install qemu-user-static (it exists for Linux only), or set SYSY_QEMU")
+	return 128 + int(status.Signal()), errors.New(strings.TrimSpace(message))
 }

@@ -2,10 +2,12 @@ package buildgen
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -66,9 +68,18 @@ func Init(root string, setup Setup) (*Plan, error) {
 	if isUnderTmp(setup.Compiler) || isUnderTmp(setup.Rules) && !isArchive(setup.Rules) {
 		options = append(options, "common --sandbox_add_mount_pair=/tmp")
 	}
+	// rules_cc looks for a C compiler even when Go's tools need none, and fails without one.
+	if setup.Rules != "" && !isArchive(setup.Rules) && !hasCCompiler() {
+		options = append(options, "common --repo_env=BAZEL_DO_NOT_DETECT_CPP_TOOLCHAIN=1")
+	}
 	// A glob walks even what it excludes, and //... enters other modules.
 	ignored := append([]string{"bazel-bin", "bazel-out", "bazel-testlogs"}, w.modules...)
 	return plan, errors.Join(w.planLines(plan, ".bazelrc", options...), w.planLines(plan, ignoreFile, ignored...), w.planLines(plan, ".gitignore", "/bazel-*"))
+}
+
+func hasCCompiler() bool {
+	_, err := exec.LookPath(cmp.Or(os.Getenv("CC"), "gcc"))
+	return err == nil
 }
 
 func isUnderTmp(name string) bool {
@@ -163,14 +174,14 @@ func (w *workspace) declareCompiler(tool string) error {
 	return nil
 }
 
-// casesBeyondOtherCompilers warns of each case that would pass without the team's compiler having seen it.
+// casesBeyondOtherCompilers warns of each case that the team's compiler will not see.
 func (w *workspace) casesBeyondOtherCompilers() []string {
 	var warnings []string
 	for _, p := range w.packages {
 		for _, corpus := range p.rules(corpusKind) {
 			for _, name := range selectFiles(corpus.Attr("srcs"), p.code) {
 				if deps := caseDeps(corpus, name); len(deps) > 0 {
-					warnings = append(warnings, fmt.Sprintf("%s needs %s, so the built-in compiler builds it, not yours", p.fromRoot(name), deps[0]))
+					warnings = append(warnings, fmt.Sprintf("%s needs %s, which only the built-in compiler takes, so it is skipped under yours", p.fromRoot(name), deps[0]))
 				}
 			}
 		}
@@ -178,17 +189,12 @@ func (w *workspace) casesBeyondOtherCompilers() []string {
 	return warnings
 }
 
-// checkCompiler warns of what would fail every case, or hide a change from Bazel.
+// checkCompiler warns of a compiler that is missing, and refuses one that cannot be read.
 func (w *workspace) checkCompiler(tool string) error {
-	content, err := os.ReadFile(tool)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	if _, err := os.ReadFile(tool); errors.Is(err, fs.ErrNotExist) {
 		w.warnf("%s is not there yet; its cases fail until it is built", tool)
-	case err != nil:
+	} else if err != nil {
 		return fmt.Errorf("--compiler: %w", err)
-	case bytes.HasPrefix(content, []byte("#!")) || extensionOf(tool) == ".py":
-		w.warnf("%s is a script. Bazel sees a change to the files that it runs or imports only if they are lib/*.jar, or in the data of %s in %s",
-			tool, compilerRepository, moduleFile)
 	}
 	return nil
 }

@@ -1,11 +1,11 @@
 """sysy_benchmark: every case under every compiler, with exact costs and a scoreboard."""
 
-load(":case.bzl", "RUN_GROUP", "runnable_case", "script_word", "write_script")
+load(":case.bzl", "RUN_GROUP", "runnable_case", "script_word", "write_launcher", "write_script")
 load(":emulator.bzl", "EMULATOR_TYPE")
-load(":layout.bzl", "RUN_FILES", "case_files", "index_near", "name_cases")
+load(":layout.bzl", "RUN_FILES", "case_files", "find_cases")
 load(":program.bzl", "build_program")
 load(":providers.bzl", "CompilerInfo")
-load(":text.bzl", "display_label", "exec_path", "join_path", "runfiles_path", "shell_quote")
+load(":text.bzl", "display_label", "exec_path", "join_path", "runfiles_path")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 load(":unit.bzl", "FLAG_ATTRS", "translation_unit")
 
@@ -29,7 +29,7 @@ def _prepare(ctx, name, files, compiler, board):
     stem = join_path(ctx.label.name + ".runs", label.repo_name, label.package, label.name + ".cases", name)
     count_map = ctx.actions.declare_file(stem + ".map.json") if _is_countable(info) and not board else None
     unit = translation_unit(ctx.label, [files["source"]], copts = ctx.attr.copts)
-    program = build_program(ctx, stem, unit, info, tolerant = True, side_outputs = {"-count": count_map})
+    program = build_program(ctx, stem, unit, info, tolerant = True, side_outputs = {"-count": count_map}, scoreboard = True)
     path = runfiles_path if board else exec_path
     case = runnable_case(ctx, "run", program, path, files.get("stdin"), files["expected"], ctx.attr.comparator, ctx.attr.time_limit)
     return struct(case = case, count_map = count_map, stem = stem)
@@ -85,10 +85,9 @@ def _timed(ctx, runner, job, runs):
     for case, row in zip(job["cases"], runs):
         case["to_time"] = [run.case.spec for run in row]
     job_file = _write_job(ctx, job | {"board": True, "stem": ctx.label.name})
-    command = 'exec %s report %s "$@"' % (script_word(runner), shell_quote("@" + runfiles_path(job_file)))
     return [
         DefaultInfo(
-            executable = write_script(ctx, ctx.label.name + ".sh", [command]),
+            executable = write_launcher(ctx, ctx.label.name + ".sh", runner, "report", job_file),
             runfiles = ctx.runfiles([job_file]).merge_all([run.case.runfiles for row in runs for run in row]),
         ),
         ReportInfo(json = None),
@@ -145,11 +144,11 @@ def sysy_benchmark(name, srcs, compilers = [Label("//toolchains:sysy")], baselin
       time_limit: Seconds that a program may compute or sleep, with its counters. By default, 60.
       **kwargs: `comparator` and `copts`, as in `sysy_test`, and attributes common to all rules.
     """
-    case_names = name_cases(srcs)
+    found = find_cases(srcs)
+    case_names, index = found.names, found.index
     for folder, weight in folder_weights.items():
         if type(weight) != "int" or weight < 0 or not any([source.startswith(folder + "/") for source in case_names]):
             fail("folder_weights takes whole numbers for folders that hold cases, not %r: %r" % (folder, weight))
-    index = index_near(case_names.keys())
     cases = []
     for source, case_name in case_names.items():
         files = case_files(index, source, RUN_FILES)

@@ -71,7 +71,7 @@ def run_sysy(ctx, mnemonic, output, flags, operands, unit = None, indirect = [],
         toolchain = TOOLCHAIN_TYPE,
     )
 
-def compile_whole_program(ctx, name, unit, executable, side_outputs):
+def compile_whole_program(ctx, name, unit, executable, side_outputs, intermediates):
     """Compiles and links a unit with its libraries, in one action.
 
     Args:
@@ -80,6 +80,7 @@ def compile_whole_program(ctx, name, unit, executable, side_outputs):
       unit: The translation unit.
       executable: The file to write.
       side_outputs: As for run_sysy.
+      intermediates: Whether to offer the assembly, IR and object too.
 
     Returns:
       Output groups, whose actions run only when asked for.
@@ -91,7 +92,7 @@ def compile_whole_program(ctx, name, unit, executable, side_outputs):
 
     groups = {}
     compiled = [file for file in unit.srcs if file.extension not in ("s", "o")]
-    if compiled:
+    if compiled and intermediates:
         for group, extension, mode in [("asm", "s", "-S"), ("ir", "ll", "-emit-llvm"), ("object", "o", "-c")]:
             output = ctx.actions.declare_file("%s.%s" % (name, extension))
             run_sysy(ctx, "SysyEmit", output, [mode], direct + compiled, unit, indirect)

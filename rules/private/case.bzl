@@ -51,7 +51,7 @@ def runnable_case(ctx, group, program, path, stdin = None, expected = None, comp
         spec = {
             "comparator": path(compare),
             "compile_status": path(program.compile_status),
-            "emulator": {"args": emulator.args, "problem": emulator.problem, "tool": path(emulator.tool)},
+            "emulator": {"args": emulator.args, "march": program.march, "problem": emulator.problem, "qemu": emulator.qemu, "tool": path(emulator.tool)},
             "expected": path(expected),
             "link_status": path(program.link_status),
             "program": path(program.executable),
@@ -73,5 +73,6 @@ def script_word(file):
     return shell_quote("./" + runfiles_path(file))
 
 def write_launcher(ctx, name, runner, command, spec):
-    """Returns a new script that runs `runner COMMAND SPEC`, followed by its own arguments."""
-    return write_script(ctx, name, ['exec %s %s %s "$@"' % (script_word(runner), command, shell_quote(json.encode(spec)))])
+    """Returns a new script that runs `runner COMMAND SPEC`, followed by its own arguments. The spec is a dict, or a file of JSON."""
+    word = "@" + runfiles_path(spec) if type(spec) == "File" else json.encode(spec)
+    return write_script(ctx, name, ['exec %s %s %s "$@"' % (script_word(runner), command, shell_quote(word))])

@@ -1,10 +1,14 @@
 """sysy_compiler: another compiler in the same harness."""
 
+load(":compiler_files.bzl", "HOST_SOFTWARE_ATTRS", "default_folder_files", "host_software", "stage")
 load(":foreign.bzl", "HOST_REQUIREMENTS")
 load(":providers.bzl", "CompilerInfo")
-load(":text.bzl", "display_label", "exec_path")
+load(":text.bzl", "display_label", "exec_path", "workspace_path")
+load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 
 visibility("//...")
+
+_REFERENCES = [Label("//toolchains:clang"), Label("//toolchains:gcc")]
 
 def _expand(ctx, text):
     """Expands $(location), to a path that holds in the compiler's private folder."""
@@ -53,21 +57,31 @@ def _sysy_compiler_impl(ctx):
 
     # A sysy_local_tool brings its other files this way. Left out, they would still be found through its links, untracked.
     runfiles = [target[DefaultInfo].default_runfiles.files for target in [ctx.attr.tool] + ctx.attr.data]
+    files = depset(ctx.files.tool + ctx.files.data, transitive = runfiles)
+    local = ctx.attr.local or (interpreter != [] and not interpreter[0].startswith("{root}/"))
+
+    # Bazel knows what a tool that it builds needs. Any other may start or load whatever is installed.
+    inputs = host_software(ctx) if local or (tool and tool.is_source) else []
+    path = exec_path(tool)
+    if tool and workspace_path(tool):
+        folder = stage(ctx, tool, files.to_list())
+        inputs, path = inputs + [folder], folder.path + "/" + path
     return [CompilerInfo(
+        is_reference = ctx.label in _REFERENCES,
         name = display_label(ctx.label),
         foreign = struct(
-            command = interpreter + ["{root}/" + tool.path] + [_expand(ctx, word) for word in ctx.attr.args] if tool else [],
-            data = depset(ctx.files.tool + ctx.files.data, transitive = runfiles),
+            command = interpreter + ["{root}/" + path] + [_expand(ctx, word) for word in ctx.attr.args] if tool else [],
+            data = depset(inputs, transitive = [files]),
             emits = ctx.attr.emits,
             env = {name: _expand(ctx, value) for name, value in ctx.attr.env.items()} if tool else {},
             gcc = _host_linker(ctx) if ctx.attr.link == "gcc" else None,
             link_srcs = ctx.files.link_srcs,
             linkopts = ctx.attr.linkopts,
-            local = ctx.attr.local or (interpreter != [] and not interpreter[0].startswith("{root}/")),
+            local = local,
             memory_limit = ctx.attr.memory_limit,
             problem = "" if tool else "the compiler is missing: %s has no file" % display_label(ctx.attr.tool.label),
             time_limit = ctx.attr.time_limit,
-            tool = exec_path(tool),
+            tool = path,
             tools = [program for program in programs if program.executable],
             writes = "{out}" if names_output else ctx.attr.output,
         ),
@@ -76,13 +90,13 @@ def _sysy_compiler_impl(ctx):
 sysy_compiler = rule(
     _sysy_compiler_impl,
     doc = "Another compiler, for the `compiler` attribute or `--@rules_sysy//toolchains:compiler`. It runs once per program, in a private folder that holds a copy of the source, which is also its stdin.",
-    attrs = {
+    attrs = HOST_SOFTWARE_ATTRS | {
         "args": attr.string_list(
             doc = "Its arguments, with the placeholders `{src}`, `{out}`, `{name}` (the source's name without its extension), `{march}`, and `$(location X)` for `data`.",
             default = ["-S", "-o", "{out}", "{src}", "-O1"],
         ),
         "data": attr.label_list(
-            doc = "Other files that it reads.",
+            doc = "Other files that it runs, imports or reads.",
             allow_files = True,
             cfg = "exec",
         ),
@@ -93,6 +107,10 @@ sysy_compiler = rule(
         ),
         "env": attr.string_dict(
             doc = "Its environment. Values may hold `{src}`, `{out}`, `{name}` and `$(location X)`.",
+        ),
+        "folder_files": attr.label_list(
+            doc = "The files around a script. By default, if `tool` is a file of this package, [those in its folder](#what-reruns-a-compiler).",
+            allow_files = True,
         ),
         "interpreter": attr.string_list(
             doc = "Words before the tool's path, such as `[\"java\", \"-jar\"]`. Unless the first is a `$(location X)`, it is a program of this machine and implies `local`.",
@@ -133,4 +151,11 @@ sysy_compiler = rule(
         "_runtime": attr.label(default = "//toolchains/host:sylib.c", allow_single_file = True),
     },
     provides = [CompilerInfo],
+    toolchains = [TOOLCHAIN_TYPE],
 )
+
+def sysy_compiler_with_folder(name, **kwargs):
+    """Declares a sysy_compiler. Only a macro can list the default of `folder_files`."""
+    if kwargs.get("folder_files") == None:
+        kwargs["folder_files"] = default_folder_files(name, kwargs.get("tool"))
+    sysy_compiler(name = name, **kwargs)

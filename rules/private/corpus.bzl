@@ -1,9 +1,10 @@
 """sysy_corpus: a test for each case in a folder."""
 
-load(":layout.bzl", "RUN_FILES", "case_files", "index_near", "name_cases", "output_folders", "split_path")
+load(":file_kinds.bzl", "BUILTIN_ONLY_EXTENSIONS", "has_extension")
+load(":layout.bzl", "RUN_FILES", "case_files", "find_cases", "output_folders", "split_path")
 load(":test.bzl", "sysy_case_test")
 load(":text.bzl", "display_label", "join_path")
-load(":update.bzl", "declare_update")
+load(":update.bzl", "sysy_update")
 
 visibility("//...")
 
@@ -30,7 +31,7 @@ def _companion_attributes(index, source, attributes, output_folder, update):
     found = case_files(index, source, {name: extension for name, extension in wanted.items() if name not in attributes})
     if not must_fail and "problem" not in found and "expected" not in attributes | found:
         found["missing_output"] = join_path(output_folder, split_path(source)[1] + ".out")
-        found["problem"] = "there is no %s: write it, or record today's output with `bazel run %s`" % (found["missing_output"], update)
+        found["problem"] = "there is no %s: write it, or record a reference compiler's output with `bazel run %s`" % (found["missing_output"], update)
     return found
 
 def _size_attributes(attributes):
@@ -40,8 +41,13 @@ def _size_attributes(attributes):
     enough = [name for name, seconds in _TIMEOUTS.items() if seconds >= 3 * attributes.get("time_limit", 0)]
     return {"size": "small", "timeout": (enough + ["eternal"])[0]}
 
+def _may_be_skipped(source, attributes):
+    """Returns whether a case is skipped when the flag names another compiler."""
+    needs_builtin = has_extension(source, BUILTIN_ONLY_EXTENSIONS) or any([attributes.get(name) for name in ["defines", "deps", "local_defines"]])
+    return needs_builtin and not attributes.get("compiler")
+
 def sysy_corpus(name, srcs, overrides = {}, **kwargs):
-    """Declares a test `NAME/PATH` for each source, the suite `NAME`, and `NAME.update`, which writes the `.out` files.
+    """Declares a test `NAME/PATH` for each source, the suite `NAME`, and `NAME.update`, which writes the missing `.out` files.
 
     Args:
       name: The suite's name.
@@ -49,22 +55,36 @@ def sysy_corpus(name, srcs, overrides = {}, **kwargs):
       overrides: Attributes for some of the cases, by a source's path or a `glob` pattern. A later entry wins, and `tags` add up.
       **kwargs: Attributes of `sysy_test` for every case, such as `compiler`, `comparator`, `must_fail` and `time_limit`.
     """
-    case_names = name_cases(srcs)
-    sources = case_names.keys()
-    index = index_near(sources)
-    folders = output_folders(index, sources)
+    found = find_cases(srcs)
+    sources = found.names.keys()
+    folders = output_folders(found.index, sources)
     update_label = display_label(native.package_relative_label(":%s.update" % name))
 
-    tests, automatic = [], []
+    tests, automatic, recorded = [], [], []
     for source, attributes in _apply_overrides(sources, kwargs, overrides).items():
-        test = "%s/%s" % (name, case_names[source])
+        test = "%s/%s" % (name, found.names[source])
         folder = split_path(source)[0]
-        files = _companion_attributes(index, source, attributes, folders.get(folder, folder), update_label)
-        sysy_case_test(name = test, srcs = [":" + source], **(_size_attributes(attributes) | files | attributes))
+        files = _companion_attributes(found.index, source, attributes, folders.get(folder, folder), update_label)
+        attributes = _size_attributes(attributes) | files | attributes
+        sysy_case_test(name = test, srcs = [":" + source], **attributes)
         tests.append(":" + test)
         if "manual" not in attributes.get("tags", []):
             automatic.append(":" + test)
 
+        # A skipped case would make Bazel skip the whole update, so a copy on the built-in compiler stands in.
+        if _may_be_skipped(source, attributes):
+            label = display_label(native.package_relative_label(":" + test))
+            test = "%s.update.cases/%s" % (name, found.names[source])
+            sysy_case_test(name = test, srcs = [":" + source], records_for = label, **(attributes | {"compiler": Label("//toolchains:sysy"), "tags": ["manual"]}))
+        recorded.append(":" + test)
+
+    for path in found.misnamed:
+        test = "%s/%s" % (name, path)
+        problem = "%s looks like a case, but only a name that ends in .sy gets a test: rename it" % path
+        sysy_case_test(name = test, problem = problem, size = "small", tags = kwargs.get("tags"), visibility = kwargs.get("visibility"))
+        if automatic:
+            automatic.append(":" + test)
+
     # A suite runs the manual tests that it lists, and with an empty list every test of the package.
     native.test_suite(name = name, tests = automatic or tests, tags = [] if automatic else ["manual"], visibility = kwargs.get("visibility"))
-    declare_update(name, tests, kwargs.get("visibility"))
+    sysy_update(name = name + ".update", tests = recorded, tags = ["manual"], testonly = True, visibility = kwargs.get("visibility"))

@@ -1,7 +1,7 @@
 """sysy_corpus_repository: a corpus from a folder or archive that has no BUILD files."""
 
+load(":file_kinds.bzl", "SOURCE_EXTENSIONS", "in_any_case")
 load(":repository.bzl", "apparent_name", "keyword_arguments", "outside_path")
-load(":unit.bzl", "SOURCE_EXTENSIONS")
 
 visibility("//...")
 
@@ -70,8 +70,8 @@ sysy_corpus_repository = repository_rule(
         "path": attr.string(doc = "The folder: absolute, or relative to the workspace. Changes to it are seen at the next build."),
         "sha256": attr.string(doc = "The archive's checksum."),
         "srcs": attr.string_list(
-            doc = "`glob` patterns for the cases. By default, every `.sy`, `.sysy` and `.c` file.",
-            default = ["**/*" + extension for extension in SOURCE_EXTENSIONS],
+            doc = "`glob` patterns for the cases. By default, every `.sy`, `.sysy` and `.c` file, the first two in any case.",
+            default = ["**/*" + extension for extension in in_any_case(SOURCE_EXTENSIONS) if extension != ".C"],
         ),
         "strip_prefix": attr.string(doc = "The folder within the archive that holds the cases."),
         "time_limit": attr.int(doc = "As in `sysy_test`."),

@@ -5,8 +5,8 @@ visibility("public")
 
 EMULATOR_TYPE = Label("//toolchains:emulator_type")
 
-def _emulator(tool, args = [], runfiles = None, board = False, problem = ""):
-    return [platform_common.ToolchainInfo(tool = tool, args = args, runfiles = runfiles, board = board, problem = problem)]
+def _emulator(tool, args = [], runfiles = None, board = False, qemu = False, problem = ""):
+    return [platform_common.ToolchainInfo(tool = tool, args = args, runfiles = runfiles, board = board, qemu = qemu, problem = problem)]
 
 def _sysy_emulator_impl(ctx):
     runfiles = ctx.runfiles([ctx.executable.tool] + ctx.files.data)
@@ -21,7 +21,7 @@ sysy_emulator = rule(
             doc = "Arguments before the program's path.",
         ),
         "board": attr.bool(
-            doc = "Whether it runs programs on real hardware. Tests then start it on this machine, outside the sandbox, and benchmarks report times.",
+            doc = "Whether it runs programs on real hardware. Tests then start it on this machine, outside the sandbox, and are never cached; benchmarks report times.",
         ),
         "data": attr.label_list(
             doc = "Files that the tool needs. It finds source files relative to its own path.",
@@ -35,6 +35,15 @@ sysy_emulator = rule(
             cfg = "exec",
         ),
     },
+)
+
+def _qemu_emulator_impl(ctx):
+    return _emulator(ctx.executable.tool, runfiles = ctx.runfiles([ctx.executable.tool]).merge(ctx.attr.tool[DefaultInfo].default_runfiles), qemu = True)
+
+qemu_emulator = rule(
+    _qemu_emulator_impl,
+    doc = "qemu itself, which the runner may ask for its version.",
+    attrs = {"tool": attr.label(mandatory = True, allow_files = True, executable = True, cfg = "exec")},
 )
 
 def _missing_emulator_impl(ctx):

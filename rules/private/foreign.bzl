@@ -6,38 +6,38 @@ load(":unit.bzl", "march")
 
 visibility("//...")
 
-# The machine's own tools are not among an action's inputs, so no other machine may run it or reuse its result.
+# An action that starts this machine's own tools can run on no other, and shares no result.
 HOST_REQUIREMENTS = {"no-remote": "1"}
 
 _LINK_TIME_LIMIT = 300
 
-def run_runner(ctx, mnemonic, command, spec, inputs, outputs, tools = [], on_host = False):
+def run_runner(ctx, mnemonic, command, spec, inputs, outputs, tools = [], requirements = {}):
     """Declares a run of `runner COMMAND SPEC`.
 
     Args:
       ctx: The context of a rule with the toolchain.
       mnemonic: The action's mnemonic.
       command: The runner's command.
-      spec: A dict that becomes its JSON argument.
+      spec: What becomes its JSON argument, or a file of JSON among the inputs.
       inputs: The files that it reads.
       outputs: The files that it writes, the main one first.
       tools: Programs that it starts.
-      on_host: Whether it uses tools of this machine.
+      requirements: Its execution requirements.
     """
     ctx.actions.run(
         executable = ctx.toolchains[TOOLCHAIN_TYPE].runner,
-        arguments = [command, json.encode(spec)],
+        arguments = [command, "@" + spec.path if type(spec) == "File" else json.encode(spec)],
         inputs = inputs,
         outputs = outputs,
         tools = tools,
         mnemonic = mnemonic,
         progress_message = "Building %{output}",
-        execution_requirements = HOST_REQUIREMENTS if on_host else {},
+        execution_requirements = requirements,
         use_default_shell_env = True,
         toolchain = TOOLCHAIN_TYPE,
     )
 
-def _compile(ctx, foreign, srcs, output, status):
+def _compile(ctx, foreign, srcs, output, status, scoreboard):
     run_runner(
         ctx,
         "SysyForeignCompile",
@@ -48,6 +48,7 @@ def _compile(ctx, foreign, srcs, output, status):
             "memory_limit": foreign.memory_limit,
             "output": output.path,
             "problem": foreign.problem,
+            "scoreboard": scoreboard,
             "sources": [file.path for file in srcs],
             "status": status.path,
             "time_limit": foreign.time_limit,
@@ -57,10 +58,10 @@ def _compile(ctx, foreign, srcs, output, status):
         inputs = depset(srcs, transitive = [foreign.data]),
         outputs = [output, status],
         tools = foreign.tools,
-        on_host = foreign.local,
+        requirements = HOST_REQUIREMENTS if foreign.local else {},
     )
 
-def _link_with_gcc(ctx, foreign, assembly, executable, status):
+def _link_with_gcc(ctx, foreign, assembly, executable, status, scoreboard):
     extras = foreign.link_srcs + [foreign.gcc.runtime]
 
     # -save-temps keeps a random temporary name out of the symbol table.
@@ -72,6 +73,7 @@ def _link_with_gcc(ctx, foreign, assembly, executable, status):
         {
             "command": command + ["{root}/" + file.path for file in extras] + foreign.linkopts + ["-lm"],
             "output": executable.path,
+            "scoreboard": scoreboard,
             "sources": [assembly.path],
             "status": status.path,
             "time_limit": _LINK_TIME_LIMIT,
@@ -79,11 +81,11 @@ def _link_with_gcc(ctx, foreign, assembly, executable, status):
         },
         inputs = [assembly, foreign.gcc.tool] + extras,
         outputs = [executable, status],
-        on_host = True,
+        requirements = HOST_REQUIREMENTS,
     )
 
-def compile_foreign(ctx, name, foreign, srcs, executable, compile_status, link_status, side_outputs):
-    """Compiles sources with another compiler, and links the result. No failure of either fails the build.
+def compile_foreign(ctx, name, foreign, srcs, executable, compile_status, link_status, side_outputs, scoreboard):
+    """Compiles sources with another compiler, and links the result. Only a fault of the machine fails the build.
 
     Args:
       ctx: The rule's context.
@@ -94,6 +96,7 @@ def compile_foreign(ctx, name, foreign, srcs, executable, compile_status, link_s
       compile_status: The status file of compiling.
       link_status: The status file of linking.
       side_outputs: As for run_sysy, for the built-in linker.
+      scoreboard: As for build_program.
 
     Returns:
       Output groups.
@@ -111,10 +114,10 @@ def compile_foreign(ctx, name, foreign, srcs, executable, compile_status, link_s
         lowering_status = ctx.actions.declare_file(name + ".s.status") if foreign.gcc else None
         run_sysy(ctx, "SysyEmit", assembly, ["-S"] + flags, [product], side_outputs = {"-status": lowering_status})
 
-    _compile(ctx, foreign, srcs, product, compile_status)
+    _compile(ctx, foreign, srcs, product, compile_status, scoreboard)
     run_sysy(ctx, "SysyEmit", object, ["-c"] + flags, [product])
     if foreign.gcc:
-        _link_with_gcc(ctx, foreign, assembly, executable, link_status)
+        _link_with_gcc(ctx, foreign, assembly, executable, link_status, scoreboard)
     else:
         run_sysy(ctx, "SysyLink", executable, flags, [product] + foreign.link_srcs, side_outputs = side_outputs | {"-status": link_status})
     return groups

@@ -1,14 +1,16 @@
 """Finds the .in, .out and .err files of cases, however a corpus is laid out."""
 
+load(":file_kinds.bzl", "COMPANION_EXTENSIONS", "SOURCE_EXTENSIONS")
 load(":text.bzl", "join_path")
-load(":unit.bzl", "SOURCE_EXTENSIONS")
 
 visibility("//...")
 
-_COMPANION_EXTENSIONS = [".in", ".out", ".err"]
+# What editors and archivers append to a name, and what other judges call a case's files.
+_APPENDED = [".txt", ".gz", ".xz", ".zip"]
+_SYNONYMS = {".ans": ".out", ".expected": ".out", ".input": ".in", ".stdin": ".in"}
 
-# A pattern for one folder visits all its siblings. With more folders than this, as where each
-# case has its own, one pattern for each depth is faster.
+# Up to this many folders of cases, each gets glob patterns of its own. Beyond it,
+# listing every folder of the same depth is faster.
 _FEW_FOLDERS = 16
 
 # The files that go with a case that runs, by the attribute of sysy_test that names each.
@@ -20,6 +22,15 @@ def split_path(path):
     stem, dot, extension = name.rpartition(".")
     return (folder, stem, dot + extension) if dot else (folder, name, "")
 
+def _meant_name(name):
+    """Returns the name, in lower case, that a file may have been meant to have: x.in for X.in.txt or x.sy.in."""
+    _, stem, extension = split_path(name.lower().strip())
+    if extension in _APPENDED:
+        _, stem, extension = split_path(stem)
+    for doubled in SOURCE_EXTENSIONS + [extension]:
+        stem = stem.removesuffix(doubled)
+    return stem + _SYNONYMS.get(extension, extension)
+
 def index_files(paths):
     """Indexes files by name.
 
@@ -27,12 +38,15 @@ def index_files(paths):
       paths: The files.
 
     Returns:
-      For each file name, the folders that have such a file.
+      A struct of two dicts, each from a name to the paths in each folder. `exact` has names with
+      the extension in lower case, and `near` the names that the files may have been meant to have.
     """
-    index = {}
+    index = struct(exact = {}, near = {})
     for path in paths:
         folder, stem, extension = split_path(path)
-        index.setdefault(stem + extension, []).append(folder)
+        if extension.lower() in SOURCE_EXTENSIONS + COMPANION_EXTENSIONS:
+            index.exact.setdefault(stem + extension.lower(), {}).setdefault(folder, []).append(path)
+        index.near.setdefault(_meant_name(stem + extension), {}).setdefault(folder, []).append(path)
     return index
 
 def nearby_folders(folder):
@@ -52,14 +66,14 @@ def nearby_folders(folder):
         patterns += [parts[:i] + middle + parts[i + 1:] for middle in ([], ["*"], ["*", parts[i]])]
     return ["/".join(pattern) for pattern in patterns]
 
-def index_near(sources):
-    """Indexes those of the current package's case files that can go with some sources.
+def _files_near(sources):
+    """Lists those of the current package's files that can go with some sources.
 
     Args:
       sources: The paths of the cases.
 
     Returns:
-      As index_files.
+      Their paths.
     """
 
     # No pattern has **, which would walk through a team's build folder and, in the root,
@@ -67,14 +81,9 @@ def index_near(sources):
     folders = {split_path(source)[0]: None for source in sources}
     if len(folders) > _FEW_FOLDERS:
         folders = {"*/" * len(folder.split("/")): None for folder in folders}
-    patterns = {
-        join_path(nearby, "*" + extension): None
-        for folder in folders
-        for nearby in nearby_folders(folder)
-        for extension in SOURCE_EXTENSIONS + _COMPANION_EXTENSIONS
-    }
+    patterns = {join_path(nearby, "*"): None for folder in folders for nearby in nearby_folders(folder)}
     links = [] if native.package_name() else ["bazel-*/**"]
-    return index_files([path.removeprefix(":") for path in native.glob(patterns.keys(), exclude = links, allow_empty = True)])
+    return [path.removeprefix(":") for path in native.glob(patterns.keys(), exclude = links, allow_empty = True)]
 
 def _shared_length(a, b):
     limit = min(len(a), len(b))
@@ -90,6 +99,22 @@ def _closeness(folder, other):
     trailing = _shared_length(reversed(a[leading:]), reversed(b[leading:]))
     return leading if max(len(a), len(b)) - leading - trailing <= 1 else None
 
+def _source_folders(index, stem):
+    return {folder: None for kind in SOURCE_EXTENSIONS for folder in index.exact.get(stem + kind, {})}
+
+def _closest(index, source, candidates):
+    """Returns those of the candidates, which are paths by folder, that lie where a source's files can."""
+    folder, stem, _ = split_path(source)
+    if candidates.get(folder):
+        return candidates[folder]
+    claimed = _source_folders(index, stem)
+    by_closeness = {}
+    for other, paths in candidates.items():
+        closeness = None if other in claimed or not paths else _closeness(folder, other)
+        if closeness != None:
+            by_closeness.setdefault(closeness, []).extend(paths)
+    return by_closeness[max(by_closeness.keys())] if by_closeness else []
+
 def find_companions(index, source, extension):
     """Looks for the file that goes with a source.
 
@@ -104,17 +129,17 @@ def find_companions(index, source, extension):
     Returns:
       The best paths. More than one means that the layout is ambiguous.
     """
-    folder, stem, _ = split_path(source)
-    folders = index.get(stem + extension, [])
-    if folder in folders:
-        return [join_path(folder, stem + extension)]
-    claimed = {other: None for kind in SOURCE_EXTENSIONS for other in index.get(stem + kind, [])}
-    by_closeness = {}
-    for other in folders:
-        closeness = None if other in claimed else _closeness(folder, other)
-        if closeness != None:
-            by_closeness.setdefault(closeness, []).append(join_path(other, stem + extension))
-    return by_closeness[max(by_closeness.keys())] if by_closeness else []
+    paths = _closest(index, source, index.exact.get(split_path(source)[1] + extension, {}))
+    return [path for path in paths if path.endswith(extension)] or paths
+
+def _near_misses(index, source, extension):
+    """Returns the files that may have been meant to go with a source, and go with no other."""
+    candidates = index.near.get(split_path(source)[1].lower() + extension, {})
+    own = split_path(source)[1]
+    return _closest(index, source, {
+        folder: [path for path in paths if split_path(path)[1] == own or not _source_folders(index, split_path(path)[1])]
+        for folder, paths in candidates.items()
+    })
 
 def output_folders(index, sources):
     """Finds where a new .out file would go.
@@ -150,24 +175,60 @@ def case_files(index, source, wanted):
             return {"problem": "%s could go with %s, so its `%s` is not known" % (source, " or ".join(paths), attribute)}
         if paths:
             found[attribute] = ":" + paths[0]
+            continue
+        for path in _near_misses(index, source, extension):
+            return {"problem": "there is no %s%s, but there is %s: rename it, or remove it" % (split_path(source)[1], extension, path)}
     return found
 
-def name_cases(srcs):
-    """Names each case by its path, which keeps its extension only where that tells two apart.
+def overlooked_sources(sources, paths):
+    """Finds what a glob such as `*.sy` misses, in the folders whose `.sy` files it has all.
+
+    Args:
+      sources: The paths of the cases.
+      paths: The files near them.
+
+    Returns:
+      The paths such as `x.SY`, and those such as `x.sy.txt` that lie beside no `x.sy`.
+    """
+    is_source = {source: None for source in sources}
+    is_present = {path: None for path in paths}
+    spellings = {split_path(source)[2]: None for source in sources}
+    whole = {split_path(source)[::2]: None for source in sources}
+    for path in paths:
+        if path not in is_source:
+            whole.pop(split_path(path)[::2], None)
+    other_case, misnamed = [], []
+    for path in paths:
+        folder, stem, extension = split_path(path)
+
+        # To a C compiler, .C is C++.
+        if extension not in spellings and extension != ".C" and (folder, extension.lower()) in whole:
+            other_case.append(path)
+        elif extension.lower() == ".txt" and (folder, split_path(stem)[2].lower()) in whole and join_path(folder, stem) not in is_present:
+            misnamed.append(path)
+    return other_case, misnamed
+
+def find_cases(srcs):
+    """Finds the cases of a macro, and the files around them.
 
     Args:
       srcs: The sources, as a macro is given them.
 
     Returns:
-      The names, by the sources' paths within the package.
+      A struct. `names` has each case's name by its source's path; a name keeps the extension only where
+      that tells two apart. `index` is from index_files, and `misnamed` from overlooked_sources.
     """
     if not srcs:
         fail("srcs has no cases")
-    stems, uses = {}, {}
     for source in srcs:
         if source.startswith(("//", "@")):
             fail("cases must be files of this package, and %s is not: use sysy_test or sysy_corpus_repository" % source)
-        path = source.removeprefix(":")
+    sources = [source.removeprefix(":") for source in srcs]
+    paths = _files_near(sources)
+    other_case, misnamed = overlooked_sources(sources, paths)
+    stems, uses = {}, {}
+    for path in sources + other_case:
         stems[path] = join_path(*split_path(path)[:2])
         uses[stems[path]] = uses.get(stems[path], 0) + 1
-    return {path: stem if uses[stem] == 1 else path for path, stem in stems.items()}
+    names = {path: stem if uses[stem] == 1 else path for path, stem in stems.items()}
+    return struct(index = index_files(paths), misnamed = misnamed, names = names)

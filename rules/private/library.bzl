@@ -1,10 +1,11 @@
 """sysy_library: a module of functions, globals and constants."""
 
 load(":builtin.bzl", "run_sysy")
+load(":file_kinds.bzl", "SOURCE_EXTENSIONS", "in_any_case")
 load(":providers.bzl", "SysyInfo")
 load(":text.bzl", "display_label")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
-load(":unit.bzl", "SOURCE_EXTENSIONS", "UNIT_ATTRS", "unit_from_attributes")
+load(":unit.bzl", "UNIT_ATTRS", "unit_from_attributes")
 
 visibility("//...")
 
@@ -44,7 +45,7 @@ sysy_library = rule(
         ),
         "srcs": attr.label_list(
             doc = "SysY sources (`.sy`, `.sysy`, `.c`), read in order as one unit, and private headers (`.h`).",
-            allow_files = SOURCE_EXTENSIONS + [".h"],
+            allow_files = in_any_case(SOURCE_EXTENSIONS + [".h"]),
         ),
     },
     provides = [SysyInfo],

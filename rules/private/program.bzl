@@ -1,26 +1,44 @@
 """Builds a program with whichever compiler applies."""
 
 load(":builtin.bzl", "compile_whole_program")
+load(":file_kinds.bzl", "BUILTIN_ONLY_EXTENSIONS", "SOURCE_EXTENSIONS", "has_extension", "in_any_case")
 load(":foreign.bzl", "compile_foreign", "run_runner")
 load(":providers.bzl", "CompilerInfo", "ProgramInfo")
+load(":settings.bzl", "BUILTIN_COMPILER")
 load(":text.bzl", "display_label")
-load(":unit.bzl", "SOURCE_EXTENSIONS", "UNIT_ATTRS", "unit_from_attributes")
+load(":toolchain.bzl", "TOOLCHAIN_TYPE")
+load(":unit.bzl", "UNIT_ATTRS", "march", "unit_from_attributes")
 
 visibility("//...")
 
+_COMPILER_FLAG = Label("//toolchains:compiler")
+
+def _skip_unless_builtin(is_needed, compiler):
+    return Label(":needs_builtin_compiler") if is_needed and compiler == _COMPILER_FLAG else None
+
+def _has_other_sources(srcs):
+    return any([has_extension(label.name, BUILTIN_ONLY_EXTENSIONS) for label in srcs])
+
 PROGRAM_ATTRS = UNIT_ATTRS | {
     "compiler": attr.label(
-        doc = "The `sysy_compiler` to build with, whatever `--@rules_sysy//toolchains:compiler` says.",
+        doc = "The `sysy_compiler` to build with. By default, the one that `--@rules_sysy//toolchains:compiler` names.",
+        default = _COMPILER_FLAG,
         providers = [CompilerInfo],
     ),
     "srcs": attr.label_list(
         doc = "SysY sources (`.sy`, `.sysy`, `.c`), read in order as one unit; private headers (`.h`); and `.ll`, `.s` and `.o` files to link.",
-        allow_files = SOURCE_EXTENSIONS + [".h", ".ll", ".s", ".o"],
+        allow_files = in_any_case(SOURCE_EXTENSIONS + [".h", ".ll"]) + [".s", ".o"],
     ),
-    "_compiler": attr.label(default = "//toolchains:compiler", providers = [CompilerInfo]),
+    "_compiler": attr.label(default = _COMPILER_FLAG, providers = [CompilerInfo]),
+    # A rule cannot skip itself, so it depends on a target that is skipped. Bazel computes a default
+    # for every combination of select() branches, and limits their number: hence one for each attribute.
+    "_skip_for_defines": attr.label(default = lambda compiler, defines: _skip_unless_builtin(defines, compiler)),
+    "_skip_for_deps": attr.label(default = lambda compiler, deps: _skip_unless_builtin(deps, compiler)),
+    "_skip_for_local_defines": attr.label(default = lambda compiler, local_defines: _skip_unless_builtin(local_defines, compiler)),
+    "_skip_for_srcs": attr.label(default = lambda compiler, srcs: _skip_unless_builtin(_has_other_sources(srcs), compiler)),
 }
 
-def build_program(ctx, name, unit, compiler, tolerant, side_outputs = {}):
+def build_program(ctx, name, unit, compiler, tolerant, side_outputs = {}, scoreboard = False, intermediates = True, reference = None):
     """Declares the actions that turn a translation unit into NAME.elf.
 
     Args:
@@ -30,6 +48,9 @@ def build_program(ctx, name, unit, compiler, tolerant, side_outputs = {}):
       compiler: A CompilerInfo.
       tolerant: Whether a failure goes into status files, and leaves the build standing.
       side_outputs: Further files for the built-in linker to write, by the flag that names each.
+      scoreboard: Whether a compiler that lacks its interpreter or a library has crashed. Otherwise that fails the action.
+      intermediates: Whether the built-in compiler offers output groups.
+      reference: For ProgramInfo.reference.
 
     Returns:
       A ProgramInfo.
@@ -43,31 +64,24 @@ def build_program(ctx, name, unit, compiler, tolerant, side_outputs = {}):
     if compiler.foreign:
         link_status = ctx.actions.declare_file(stem + ".link.status")
         attempt = executable if tolerant else ctx.actions.declare_file(stem + ".elf")
-        groups = compile_foreign(ctx, stem, compiler.foreign, unit.srcs, attempt, compile_status, link_status, side_outputs)
+        groups = compile_foreign(ctx, stem, compiler.foreign, unit.srcs, attempt, compile_status, link_status, side_outputs, scoreboard)
         if not tolerant:
             spec = {"compile_status": compile_status.path, "link_status": link_status.path, "output": executable.path, "program": attempt.path}
             run_runner(ctx, "SysyCheck", "require", spec, [attempt, compile_status, link_status], [executable])
     else:
         # The link gathers the maps of the libraries, so it needs one even if this target is filtered out.
         coverage_map = ctx.actions.declare_file(stem + ".coverage.json") if ctx.configuration.coverage_enabled else None
-        groups = compile_whole_program(ctx, stem, unit, executable, side_outputs | {"-coverage": coverage_map, "-status": compile_status})
+        groups = compile_whole_program(ctx, stem, unit, executable, side_outputs | {"-coverage": coverage_map, "-status": compile_status}, intermediates)
     return ProgramInfo(
         compile_status = compile_status if tolerant else None,
         compiler = compiler.name if compiler.foreign else "",
         coverage_map = coverage_map,
         executable = executable,
         link_status = link_status if tolerant else None,
+        march = march(ctx, compiler.foreign.linkopts if compiler.foreign else ctx.toolchains[TOOLCHAIN_TYPE].copts + unit.copts),
         output_groups = groups,
+        reference = reference,
     )
-
-def _choose_compiler(ctx, unit):
-    compiler = (ctx.attr.compiler or ctx.attr._compiler)[CompilerInfo]
-    if not compiler.foreign or (unit.standalone and all(["." + file.extension in SOURCE_EXTENSIONS for file in unit.srcs])):
-        return compiler
-    if ctx.attr.compiler:
-        fail(("%s cannot be built with %s: only the built-in compiler takes deps, headers, defines, " +
-              "and srcs that are not SysY") % (display_label(ctx.label), compiler.name))
-    return CompilerInfo(name = "sysy", foreign = None)
 
 def program_from_attributes(ctx, tolerant):
     """Builds the program of a rule with PROGRAM_ATTRS.
@@ -82,4 +96,12 @@ def program_from_attributes(ctx, tolerant):
     unit = unit_from_attributes(ctx)
     if not unit.srcs:
         fail("%s has no source in srcs" % display_label(ctx.label))
-    return build_program(ctx, ctx.label.name, unit, _choose_compiler(ctx, unit), tolerant)
+    compiler, flagged = ctx.attr.compiler[CompilerInfo], ctx.attr._compiler[CompilerInfo]
+    if compiler.foreign and not (unit.standalone and all([has_extension(file.basename, SOURCE_EXTENSIONS) for file in unit.srcs])):
+        fail(("%s cannot be built with %s: only the built-in compiler takes deps, headers, defines, and srcs that are not SysY. " +
+              'Set compiler = "@rules_sysy//toolchains:sysy" on it') % (display_label(ctx.label), compiler.name))
+    reference = None
+    if not compiler.is_reference:
+        trusted = flagged if flagged.is_reference else BUILTIN_COMPILER
+        reference = build_program(ctx, ctx.label.name + ".build/reference/program", unit, trusted, tolerant = True, intermediates = False)
+    return build_program(ctx, ctx.label.name, unit, compiler, tolerant, reference = reference)

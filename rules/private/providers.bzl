@@ -17,6 +17,7 @@ CompilerInfo = provider(
     doc = "A compiler that a program can be built with.",
     fields = {
         "foreign": "How to run it (see compiler.bzl), or None for the built-in compiler.",
+        "is_reference": "Whether expected output may come from its programs.",
         "name": "Its label, for people.",
     },
 )
@@ -29,6 +30,18 @@ ProgramInfo = provider(
         "coverage_map": "What its coverage counters stand for, or None.",
         "executable": "The ELF file. It is empty if a status is not `ok`.",
         "link_status": "The status file of a separate link, or None.",
+        "march": "The instruction set that it runs on.",
         "output_groups": "Intermediate files, by output group.",
+        "reference": "The ProgramInfo of the same sources under a reference compiler, or None if this is one.",
+    },
+)
+
+RecordingInfo = provider(
+    doc = "What writing a case's .out file takes.",
+    fields = {
+        "must_fail": "Whether the case has no output.",
+        "runfiles": "Every file needed. None comes from a compiler that is no reference.",
+        "runner": "The runner.",
+        "spec": "A dict: the JSON form of the runner's recording.",
     },
 )

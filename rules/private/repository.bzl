@@ -6,6 +6,10 @@ def outside_path(repository_ctx, path):
     """Returns a path that is absolute, or relative to the main workspace."""
     return repository_ctx.path(path if path.startswith("/") else "%s/%s" % (repository_ctx.workspace_root, path))
 
+def holds(folder, path):
+    """Returns whether a path is a folder, or lies beneath it."""
+    return (str(path) + "/").startswith(str(folder).rstrip("/") + "/")
+
 def apparent_name(repository_ctx):
     """Returns the name that a repository was given in MODULE.bazel."""
     return repository_ctx.name.replace("~", "+").split("+")[-1]

@@ -15,7 +15,18 @@ def _march_flag_impl(ctx):
 
 march_flag = rule(_march_flag_impl, build_setting = config.string(flag = True))
 
+BUILTIN_COMPILER = CompilerInfo(name = "sysy", foreign = None, is_reference = True)
+
 def _builtin_compiler_impl(_ctx):
-    return [CompilerInfo(name = "sysy", foreign = None)]
+    return [BUILTIN_COMPILER]
 
 builtin_compiler = rule(_builtin_compiler_impl, provides = [CompilerInfo])
+
+def _compiler_kind_impl(ctx):
+    return [config_common.FeatureFlagInfo(value = "foreign" if ctx.attr._compiler[CompilerInfo].foreign else "builtin")]
+
+compiler_kind = rule(
+    _compiler_kind_impl,
+    doc = "Lets a config_setting ask which kind of compiler the flag names.",
+    attrs = {"_compiler": attr.label(default = "//toolchains:compiler", providers = [CompilerInfo])},
+)

@@ -1,8 +1,9 @@
 """sysy_test, and the form of it that a corpus declares for each case."""
 
 load(":case.bzl", "RUN_GROUP", "runnable_case", "write_launcher")
+load(":foreign.bzl", "run_runner")
 load(":program.bzl", "PROGRAM_ATTRS", "program_from_attributes")
-load(":providers.bzl", "ProgramInfo")
+load(":providers.bzl", "ProgramInfo", "RecordingInfo")
 load(":text.bzl", "display_label", "join_path", "runfiles_path", "workspace_path")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 
@@ -54,7 +55,8 @@ def _check_attributes(ctx):
         fail("time_limit must not be negative")
     if ctx.attr.binary:
         for name in PROGRAM_ATTRS.keys() + ["must_fail"]:
-            if not name.startswith("_") and getattr(ctx.attr, name):
+            is_set = ctx.attr.compiler.label != ctx.attr._compiler.label if name == "compiler" else getattr(ctx.attr, name)
+            if is_set and not name.startswith("_"):
                 fail("%s cannot be set together with binary, which is already built" % name)
 
 def _destination(ctx, missing_output):
@@ -68,44 +70,92 @@ def _spaced_package_runfiles(ctx):
     start, space, _ = join_path(ctx.label.repo_name or ctx.workspace_name, ctx.label.package).partition(" ")
     return ctx.runfiles(root_symlinks = {start: ctx.file._start_test} if space else {})
 
-def _test(ctx, tolerant, problem = "", missing_output = ""):
-    _check_attributes(ctx)
-    program = ctx.attr.binary[ProgramInfo] if ctx.attr.binary else program_from_attributes(ctx, tolerant)
-    case = runnable_case(ctx, "test", program, runfiles_path, ctx.file.stdin, ctx.file.expected, ctx.attr.comparator, ctx.attr.time_limit)
+def _runnable(ctx, program):
+    return runnable_case(ctx, "test", program, runfiles_path, ctx.file.stdin, ctx.file.expected, ctx.attr.comparator, ctx.attr.time_limit)
+
+def _recording(ctx, program, problem = "", missing_output = ""):
+    """Returns the RecordingInfo of a test."""
+    reference = program.reference or program
+    case = _runnable(ctx, reference)
+    excluded = ""
+    if ctx.attr.must_fail:
+        excluded = "a program that must be rejected has no output"
+    elif ctx.attr.known_failure and not program.reference:
+        excluded = "it is a known failure of the compiler that would write its output"
+    return RecordingInfo(must_fail = ctx.attr.must_fail, runfiles = case.runfiles, runner = case.runner, spec = case.spec | {
+        "compiler": reference.compiler or "sysy",
+        "destination": _destination(ctx, missing_output),
+        "excluded": excluded,
+        "label": getattr(ctx.attr, "records_for", "") or display_label(ctx.label),
+        # An update mends a missing .out file, and no other problem.
+        "problem": "" if missing_output else problem,
+    })
+
+def _board_stamp(ctx):
+    """Declares a file that is new each time it is made. The test removes it, and so is never cached."""
+    stamp = ctx.actions.declare_file(ctx.label.name + ".build/board.stamp")
+    run_runner(ctx, "SysyBoardStamp", "stamp", stamp.path, [], [stamp], requirements = {"no-cache": "1", "no-remote": "1"})
+    return stamp
+
+def _test(ctx, program, problem = "", recording = None):
+    case = _runnable(ctx, program)
+    stamp = _board_stamp(ctx) if case.board else None
     spec = case.spec | {
+        "board_stamp": runfiles_path(stamp),
         "compiler": program.compiler,
         "coverage_map": runfiles_path(program.coverage_map),
-        "destination": _destination(ctx, missing_output),
         "expected_error": ctx.attr.expected_error,
         "known_failure": ctx.attr.known_failure,
         "label": display_label(ctx.label),
         "must_fail": ctx.attr.must_fail,
         "problem": problem,
+        "recording": recording.spec if recording else None,
     }
+    runfiles = [case.runfiles, _spaced_package_runfiles(ctx)] + ([recording.runfiles] if recording else [])
     return [
         DefaultInfo(
             executable = write_launcher(ctx, ctx.label.name + ".sh", case.runner, "test", spec),
-            runfiles = case.runfiles.merge(_spaced_package_runfiles(ctx)),
+            runfiles = ctx.runfiles([stamp] if stamp else []).merge_all(runfiles),
         ),
         OutputGroupInfo(**({} if ctx.attr.must_fail else program.output_groups)),
         coverage_common.instrumented_files_info(ctx, source_attributes = ["srcs"], dependency_attributes = ["binary", "deps"]),
-        testing.ExecutionInfo({"no-remote": "1", "no-sandbox": "1"} if case.board else {}),
+        testing.ExecutionInfo({"no-cache": "1", "no-remote": "1", "no-sandbox": "1"} if case.board else {}),
     ]
 
+def _program(ctx, tolerant):
+    _check_attributes(ctx)
+    return ctx.attr.binary[ProgramInfo] if ctx.attr.binary else program_from_attributes(ctx, tolerant)
+
 def _sysy_test_impl(ctx):
-    return _test(ctx, tolerant = ctx.attr.must_fail or ctx.attr.known_failure != "")
+    program = _program(ctx, tolerant = ctx.attr.must_fail or ctx.attr.known_failure != "")
+    return _test(ctx, program, recording = _recording(ctx, program))
 
 sysy_test = rule(
     _sysy_test_impl,
-    doc = "Runs a program under the emulator, in an empty folder, and compares its output and exit code. `bazel run :NAME -- -update` rewrites `expected`.",
+    doc = "Runs a program under the emulator, in an empty folder, and compares its output and exit code. `bazel run :NAME -- -update` fills an empty `expected`, as [a corpus's update](#writing-expected-output) does.",
     attrs = _TEST_ATTRS,
     exec_groups = {"test": RUN_GROUP},
     test = True,
     toolchains = [TOOLCHAIN_TYPE],
 )
 
+# What a case has whose source is misnamed.
+_NO_PROGRAM = ProgramInfo(
+    compile_status = None,
+    compiler = "",
+    coverage_map = None,
+    executable = None,
+    link_status = None,
+    march = "",
+    output_groups = {},
+    reference = None,
+)
+
 def _sysy_case_test_impl(ctx):
-    return _test(ctx, tolerant = True, problem = ctx.attr.problem, missing_output = ctx.attr.missing_output)
+    program = _program(ctx, tolerant = True) if ctx.attr.srcs else _NO_PROGRAM
+
+    # The corpus's update target takes the recording, so that testing builds no reference.
+    return _test(ctx, program, ctx.attr.problem) + [_recording(ctx, program, ctx.attr.problem, ctx.attr.missing_output)]
 
 sysy_case_test = rule(
     _sysy_case_test_impl,
@@ -113,6 +163,7 @@ sysy_case_test = rule(
     attrs = _TEST_ATTRS | {
         "missing_output": attr.string(doc = "Where in the package the .out file belongs, if there is none."),
         "problem": attr.string(doc = "Why the case's files are not in order, if they are not."),
+        "records_for": attr.string(doc = "The label of the case that this one stands in for during an update, if any."),
     },
     exec_groups = {"test": RUN_GROUP},
     test = True,

@@ -1,12 +1,11 @@
 """A translation unit: sources with their headers, macros and libraries."""
 
+load(":file_kinds.bzl", "has_extension")
 load(":providers.bzl", "SysyInfo")
 load(":settings.bzl", "MarchInfo")
 load(":text.bzl", "join_path")
 
 visibility("//...")
-
-SOURCE_EXTENSIONS = [".sy", ".sysy", ".c"]
 
 # Every rule that runs a compiler has these.
 FLAG_ATTRS = {
@@ -67,7 +66,7 @@ def translation_unit(label, srcs, hdrs = [], deps = [], includes = [], defines =
     Returns:
       A struct. Its `exported` field is the SysyInfo of a library with no code of its own.
     """
-    private_headers = [file for file in srcs if file.extension == "h"]
+    private_headers = [file for file in srcs if has_extension(file.basename, [".h"])]
     exported = SysyInfo(
         defines = depset(defines, transitive = [dep.defines for dep in deps]),
         headers = depset(hdrs, transitive = [dep.headers for dep in deps]),
@@ -84,7 +83,7 @@ def translation_unit(label, srcs, hdrs = [], deps = [], includes = [], defines =
         exported = exported,
         headers = depset(private_headers, transitive = [exported.headers]),
         local_defines = local_defines,
-        srcs = [file for file in srcs if file.extension != "h"],
+        srcs = [file for file in srcs if not has_extension(file.basename, [".h"])],
         # Whether any SysY compiler could build it.
         standalone = not (deps or hdrs or private_headers or defines or local_defines),
     )
@@ -102,6 +101,6 @@ def unit_from_attributes(ctx):
         copts = ctx.attr.copts,
     )
 
-def march(ctx):
-    """Returns the instruction set that the build asks for."""
-    return ctx.attr._march[MarchInfo].march
+def march(ctx, flags = []):
+    """Returns the instruction set that the build asks for, unless one of the flags overrides it."""
+    return ([ctx.attr._march[MarchInfo].march] + [flag.removeprefix("-march=") for flag in flags if flag.startswith("-march=")])[-1]

@@ -1,19 +1,17 @@
-"""The runnable target that makes tests rewrite what they expect."""
+"""The runnable target that writes a corpus's .out files."""
 
-load(":case.bzl", "script_word", "write_script")
+load(":case.bzl", "write_launcher")
+load(":providers.bzl", "RecordingInfo")
 
 visibility("//...")
 
 def _sysy_update_impl(ctx):
-    tests = [test[DefaultInfo] for test in ctx.attr.tests]
-    lines = ['%s -update "$@" || status=1' % script_word(test.files_to_run.executable) for test in tests]
+    recordings = [test[RecordingInfo] for test in ctx.attr.tests]
+    spec = ctx.actions.declare_file(ctx.label.name + ".json")
+    ctx.actions.write(spec, json.encode([recording.spec for recording in recordings if not recording.must_fail]))
     return [DefaultInfo(
-        executable = write_script(ctx, ctx.label.name + ".sh", ["trap 'exit 130' INT", "status=0"] + lines + ["exit $status"]),
-        runfiles = ctx.runfiles().merge_all([test.default_runfiles for test in tests]),
+        executable = write_launcher(ctx, ctx.label.name + ".sh", recordings[0].runner, "update", spec),
+        runfiles = ctx.runfiles([spec]).merge_all([recording.runfiles for recording in recordings]),
     )]
 
-_sysy_update = rule(_sysy_update_impl, attrs = {"tests": attr.label_list()}, executable = True)
-
-def declare_update(name, tests, visibility):
-    """Declares `NAME.update`, which runs each of the tests with -update."""
-    _sysy_update(name = name + ".update", tests = tests, tags = ["manual"], testonly = True, visibility = visibility)
+sysy_update = rule(_sysy_update_impl, attrs = {"tests": attr.label_list(providers = [RecordingInfo])}, executable = True)

@@ -1,12 +1,17 @@
 """Tests of how a corpus finds the files of a case."""
 
+load("@bazel_skylib//lib:partial.bzl", "partial")
 load("@bazel_skylib//lib:unittest.bzl", "asserts", "unittest")
-load("//rules/private:layout.bzl", "find_companions", "index_files", "nearby_folders", "output_folders")
+load("//rules/private:layout.bzl", "case_files", "find_companions", "index_files", "nearby_folders", "output_folders", "overlooked_sources")
 
 def _companions_test_impl(ctx):
     env = unittest.begin(ctx)
     for source, others, want in [
         ("x.sy", ["x.in"], ["x.in"]),
+        ("x.SY", ["x.IN"], ["x.IN"]),
+        ("x.sy", ["x.IN", "x.in"], ["x.in"]),
+        ("x.sy", ["x.IN", "x.In"], ["x.IN", "x.In"]),
+        ("a/x.sy", ["b/x.SY", "b/x.in"], []),
         ("a/x.y.sy", ["a/x.y.in", "a/x.in"], ["a/x.y.in"]),
         ("a/x.sy", ["a/x.in", "input/x.in"], ["a/x.in"]),
         ("src/x.sy", ["input/x.in"], ["input/x.in"]),
@@ -19,6 +24,32 @@ def _companions_test_impl(ctx):
         ("src/x.sy", ["big/x.in", "small/x.in"], ["big/x.in", "small/x.in"]),
     ]:
         asserts.equals(env, want, find_companions(index_files([source] + others), source, ".in"), str(others))
+    return unittest.end(env)
+
+def _near_misses_test_impl(ctx):
+    env = unittest.begin(ctx)
+    for others, is_named in [
+        (["a/x.in.txt"], True),
+        (["a/X.in"], True),
+        (["a/x.sy.in"], True),
+        (["a/x.in.in"], True),
+        (["a/x.in "], True),
+        (["a/x.input"], True),
+        (["input/x.IN.gz"], True),
+        (["a/x.in.txt", "a/x.in"], False),
+        (["a/X.in", "a/X.sy"], False),
+        (["b/x.in.txt", "b/x.sy"], False),
+        (["a/x.in.bak", "a/x.txt", "a/x.out"], False),
+    ]:
+        problem = case_files(index_files(["a/x.sy"] + others), "a/x.sy", {"stdin": ".in"}).get("problem", "")
+        asserts.equals(env, is_named, others[0] in problem, str(others))
+    return unittest.end(env)
+
+def _overlooked_sources_test_impl(ctx):
+    env = unittest.begin(ctx)
+    others = ["a/y.SY", "a/z.sy.txt", "a/x.sy.txt", "a/notes.txt", "b/y.SY"]
+    asserts.equals(env, (["a/y.SY"], ["a/z.sy.txt"]), overlooked_sources(["a/x.sy"], ["a/x.sy"] + others))
+    asserts.equals(env, ([], []), overlooked_sources(["a/x.sy"], ["a/x.sy", "a/unlisted.sy"] + others))
     return unittest.end(env)
 
 def _output_folders_test_impl(ctx):
@@ -35,11 +66,11 @@ def _nearby_folders_test_impl(ctx):
     return unittest.end(env)
 
 companions_test = unittest.make(_companions_test_impl)
+near_misses_test = unittest.make(_near_misses_test_impl)
 nearby_folders_test = unittest.make(_nearby_folders_test_impl)
 output_folders_test = unittest.make(_output_folders_test_impl)
+overlooked_sources_test = unittest.make(_overlooked_sources_test_impl)
 
 def layout_test_suite(name):
-    companions_test(name = "companions_test", size = "small")
-    nearby_folders_test(name = "nearby_folders_test", size = "small")
-    output_folders_test(name = "output_folders_test", size = "small")
-    native.test_suite(name = name, tests = [":companions_test", ":nearby_folders_test", ":output_folders_test"])
+    tests = [companions_test, near_misses_test, nearby_folders_test, output_folders_test, overlooked_sources_test]
+    unittest.suite(name, *[partial.make(test, size = "small") for test in tests])

@@ -1,7 +1,7 @@
 """Analysis tests: the actions and providers of the rules, with no compiler run."""
 
 load("@bazel_skylib//lib:unittest.bzl", "analysistest", "asserts")
-load("//rules:defs.bzl", "sysy_binary", "sysy_compiler", "sysy_corpus", "sysy_library", "sysy_test")
+load("//rules:defs.bzl", "sysy_benchmark", "sysy_binary", "sysy_compiler", "sysy_corpus", "sysy_emulator", "sysy_library", "sysy_test")
 
 def _check(env, what, actual, has, lacks):
     for text in has:
@@ -12,7 +12,7 @@ def _check(env, what, actual, has, lacks):
 def _action_test_impl(ctx):
     env = analysistest.begin(ctx)
     actions = [action for action in analysistest.target_actions(env) if action.mnemonic == ctx.attr.mnemonic]
-    asserts.equals(env, 1, len(actions), "actions of this mnemonic")
+    asserts.equals(env, ctx.attr.count, len(actions), "actions of this mnemonic")
     for action in actions:
         _check(env, "arguments", action.argv, ctx.attr.arguments, ctx.attr.no_arguments)
         _check(env, "inputs", [file.path for file in action.inputs.to_list()], ctx.attr.inputs, ctx.attr.no_inputs)
@@ -30,7 +30,7 @@ def _failure_test_impl(ctx):
     return analysistest.end(env)
 
 _INPUT_ATTRS = {"inputs": attr.string_list(), "no_inputs": attr.string_list()}
-_ACTION_ATTRS = _INPUT_ATTRS | {"arguments": attr.string_list(), "mnemonic": attr.string(), "no_arguments": attr.string_list()}
+_ACTION_ATTRS = _INPUT_ATTRS | {"arguments": attr.string_list(), "count": attr.int(default = 1), "mnemonic": attr.string(), "no_arguments": attr.string_list()}
 
 action_test = analysistest.make(_action_test_impl, attrs = _ACTION_ATTRS)
 flagged_action_test = analysistest.make(_action_test_impl, attrs = _ACTION_ATTRS, config_settings = {
@@ -39,6 +39,10 @@ flagged_action_test = analysistest.make(_action_test_impl, attrs = _ACTION_ATTRS
     str(Label("//toolchains:march")): "rv64gc_zba_zbb",
 })
 runfiles_test = analysistest.make(_runfiles_test_impl, attrs = _INPUT_ATTRS)
+
+_ON_BOARD = {"//command_line_option:extra_toolchains": [str(Label(":on_board"))]}
+board_action_test = analysistest.make(_action_test_impl, attrs = _ACTION_ATTRS, config_settings = _ON_BOARD)
+board_runfiles_test = analysistest.make(_runfiles_test_impl, attrs = _INPUT_ATTRS, config_settings = _ON_BOARD)
 failure_test = analysistest.make(_failure_test_impl, attrs = {"message": attr.string()}, expect_failure = True)
 
 def _declare_subjects():
@@ -51,6 +55,11 @@ def _declare_subjects():
     sysy_binary(name = "program", srcs = ["main.sy"], deps = [":top"], copts = ["-std=sysy2022"], **manual)
     sysy_compiler(name = "theirs", tool = "theirs.sh", data = ["table.txt"], **manual)
     sysy_corpus(name = "cases", srcs = ["case.sy"], overrides = {"case.sy": {"expected": "case.out"}}, **manual)
+    sysy_corpus(name = "their_cases", srcs = ["case.sy"], compiler = ":theirs", **manual)
+    sysy_binary(name = "alone", srcs = ["main.sy"], compiler = "//toolchains:sysy", **manual)
+    sysy_benchmark(name = "measured", srcs = ["zero.sy"], compilers = [":theirs", "//toolchains:sysy"], **manual)
+    sysy_emulator(name = "board", tool = "board.sh", data = ["board.key"], board = True, **manual)
+    native.toolchain(name = "on_board", toolchain = ":board", toolchain_type = "//toolchains:emulator_type", **manual)
     sysy_binary(name = "theirs_with_deps", srcs = ["main.sy"], deps = [":top"], compiler = ":theirs", **manual)
     sysy_test(name = "binary_and_srcs", srcs = ["main.sy"], binary = ":program", **manual)
     sysy_test(name = "nothing_to_run", **manual)
@@ -88,7 +97,7 @@ def rules_test_suite(name):
         no_arguments = ["-O0", ".status"],
         inputs = ["base.sym", "middle.sym", "top.sym"],
     )
-    add(flagged_action_test, "flags_reach_the_builtin_compiler", ":program", mnemonic = "SysyLink", arguments = ["-O0", "-g", "-march=rv64gc_zba_zbb"])
+    add(flagged_action_test, "flags_reach_the_builtin_compiler", ":alone", mnemonic = "SysyLink", arguments = ["-O0", "-g", "-march=rv64gc_zba_zbb"])
     add(action_test, "case_compiles_without_its_answer", ":cases/case", mnemonic = "SysyLink", arguments = ["case.status"], no_inputs = ["case.out"])
     add(
         flagged_action_test,
@@ -99,6 +108,23 @@ def rules_test_suite(name):
         no_inputs = ["case.out"],
     )
     add(runfiles_test, "case_runs_without_compiler_or_source", ":cases/case", inputs = ["case.elf", "case.out", "/runner"], no_inputs = ["case.sy", "/sysy"])
+    add(runfiles_test, "testing_builds_no_reference", ":their_cases/case", inputs = ["case.elf"], no_inputs = ["program.elf"])
+    add(runfiles_test, "update_runs_only_the_reference", ":their_cases.update", inputs = ["reference/program.elf"], no_inputs = ["case.elf"])
+    add(
+        action_test,
+        "benchmark_measures_each_run_apart",
+        ":measured",
+        mnemonic = "SysyMeasure",
+        count = 2,
+        inputs = ["zero.elf", "zero.map.json", "zero.out", "/runner"],
+        no_inputs = ["zero.sy", "theirs.sh", "/sysy"],
+    )
+    add(action_test, "benchmark_compiles_without_the_answer", ":measured", mnemonic = "SysyForeignCompile", inputs = ["zero.sy", "system.names"], no_inputs = ["zero.out"])
+    add(action_test, "report_reads_only_measurements", ":measured", mnemonic = "SysyReport", inputs = ["zero.run.json"], no_inputs = [".elf"])
+    add(board_action_test, "board_is_timed_by_no_action", ":measured", mnemonic = "SysyMeasure", count = 0)
+    add(board_runfiles_test, "board_times_programs_without_counters", ":measured", inputs = ["zero.elf", "board.sh"], no_inputs = [".map.json"])
+    add(board_runfiles_test, "emulator_replaces_qemu", ":cases/case", inputs = ["board.sh", "board.key", "board.stamp"], no_inputs = ["qemu-riscv64"])
+    add(runfiles_test, "qemu_is_an_input", ":cases/case", inputs = ["qemu-riscv64"], no_inputs = ["board.stamp"])
     add(failure_test, "other_compilers_take_no_libraries", ":theirs_with_deps", message = "only the built-in compiler takes deps")
     add(failure_test, "binary_excludes_srcs", ":binary_and_srcs", message = "srcs cannot be set together with binary")
     add(failure_test, "test_needs_a_program", ":nothing_to_run", message = "has no source in srcs")

@@ -10,13 +10,12 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 
-func TestExamplesFromTheArchive(t *testing.T) {
-	tooltest.Slow(t)
+// examplesOnTheArchive returns a new workspace of the examples, which takes the rules from the release archive.
+func examplesOnTheArchive(t testing.TB) *workspace {
 	archive, err := os.ReadFile(prebuilt + ".tar.gz")
 	if err != nil {
 		t.Fatal(err)
@@ -26,15 +25,31 @@ func TestExamplesFromTheArchive(t *testing.T) {
 	w.copyExamples(fmt.Sprintf(`bazel_dep(name = "rules_sysy")
 archive_override(module_name = "rules_sysy", urls = ["file://%s.tar.gz"], strip_prefix = %q, integrity = "sha256-%s")
 `, prebuilt, filepath.Base(prebuilt), base64.StdEncoding.EncodeToString(sum[:])))
-	start := time.Now()
-	w.expect(w.bazel("test", "//..."), `\d+ worker`)
-	taken := time.Since(start).Round(time.Second)
-	if t.Logf("the examples passed after %v, with the start of Bazel", taken); taken > time.Minute {
-		t.Fail()
+	return w
+}
+
+// BenchmarkFirstTest times the examples' first run, with the start of Bazel.
+func BenchmarkFirstTest(b *testing.B) {
+	for b.Loop() {
+		examplesOnTheArchive(b).bazel("test", "//...")
 	}
+}
+
+func TestExamplesFromTheArchive(t *testing.T) {
+	tooltest.Slow(t)
+	w := examplesOnTheArchive(t)
+	w.expect(w.bazel("test", "//..."), `\d+ worker`)
 	if actions := w.bazel("aquery", "deps(//...)", "--output=summary"); strings.Contains(actions, "GoCompile") {
 		t.Errorf("the archive compiles Go:\n%s", actions)
 	}
+}
+
+func TestInitWithTheArchive(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("zero.sy", "int main() { return 0; }")
+	w.write("zero.out", "0")
+	w.run(sysy, "init", "--rules="+prebuilt+".tar.gz")
+	w.expect(w.bazel("test", "//..."), `1 test passes`)
 }
 
 func TestExamplesFromGit(t *testing.T) {

@@ -86,7 +86,7 @@ sysy_benchmark(name = "course", srcs = glob(["even/*.sy", "odd/*.sy"]), compiler
 	log := w.bazel("build", "//:course", "--subcommands")
 	w.expect(log, `SUBCOMMAND.*Measuring \S*/team1\.cases/even/0`)
 	for line := range strings.Lines(log) {
-		if strings.HasPrefix(line, "SUBCOMMAND") && !strings.Contains(line, "/team1.cases/") && !strings.Contains(line, "Writing the reports") {
+		if strings.HasPrefix(line, "SUBCOMMAND") && !strings.Contains(line, "/team1.cases/") && !strings.Contains(line, "team1.files") && !strings.Contains(line, "Writing the reports") {
 			t.Errorf("replacing team1 ran %s", line)
 		}
 	}

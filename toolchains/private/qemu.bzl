@@ -7,7 +7,8 @@ visibility("//toolchains/...")
 
 _PROGRAM = "qemu-riscv64"
 
-_ADVICE = "On Debian or Ubuntu, install qemu-user-static; or name another in MODULE.bazel, with sysy.qemu(...)"
+_ADVICE = ("Install qemu-user (Debian 13, Ubuntu 25.04 and later) or qemu-user-static (earlier releases); " +
+           "or name another in MODULE.bazel, with sysy.qemu(...)")
 
 _EMULATOR = """\
 load("{file}", "{rule}")
@@ -23,8 +24,7 @@ def _write_emulator(repository_ctx, rule, **attributes):
     ))
 
 def _write_qemu(repository_ctx, tool):
-    # A program linked with libc runs on qemu's stack, which is too small for the contest's cases.
-    _write_emulator(repository_ctx, "sysy_emulator", tool = tool, args = ["-s", "1024M"])
+    _write_emulator(repository_ctx, "qemu_emulator", tool = tool)
 
 def _is_static(repository_ctx, path):
     """Returns whether path is an ELF program that names no dynamic loader, which it would do on its first page."""
@@ -38,7 +38,7 @@ def _use_host(repository_ctx):
             repository_ctx.symlink(candidate, _PROGRAM)
             _write_qemu(repository_ctx, _PROGRAM)
             return
-    problem = "%s is not statically linked" % found[0] if found else "%s-static is not on PATH" % _PROGRAM
+    problem = "%s is not statically linked" % found[0] if found else "%s is not on PATH" % _PROGRAM
     _write_emulator(repository_ctx, "missing_emulator", problem = "running a program needs a static qemu, and %s. %s" % (problem, _ADVICE))
 
 def _download(repository_ctx):

@@ -17,6 +17,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/asm"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/codegen"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/runtime"
+	"github.com/rules-sysy/rules_sysy/internal/harness/emulator"
 	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
@@ -30,7 +31,7 @@ func (c *compilation) generate(ctx context.Context, m *ir.Module) error {
 
 // runAlone links and runs one program.
 func (c *Checker) runAlone(ctx context.Context, program *compilation) *Failure {
-	stdout, exitCode, err := c.emulate(ctx, []*object.File{program.object}, program.Input, len(program.want), program.steps)
+	stdout, exitCode, err := c.emulate(ctx, program.build.Arch, []*object.File{program.object}, program.Input, len(program.want), program.steps)
 	if err == nil {
 		err = program.want.compare(newOutcome(stdout, exitCode))
 	}
@@ -49,7 +50,7 @@ func (c *Checker) screen(ctx context.Context, programs []*compilation) (suspects
 	}
 	objects := []*object.File{driver}
 	var input strings.Builder
-	size, steps := 0, int64(0)
+	size, steps, arch := 0, int64(0), isa.RV64GC
 	for i, program := range programs {
 		renamed := *program.object
 		renamed.Symbols = slices.Clone(renamed.Symbols)
@@ -60,9 +61,10 @@ func (c *Checker) screen(ctx context.Context, programs []*compilation) (suspects
 		}
 		objects = append(objects, &renamed)
 		input.WriteString(program.Input)
+		arch |= program.build.Arch
 		size, steps = size+len(program.want)+1, steps+program.steps
 	}
-	stdout, _, _ := c.emulate(ctx, objects, input.String(), 2*size, steps) // a failure shows as missing output
+	stdout, _, _ := c.emulate(ctx, arch, objects, input.String(), 2*size, steps) // a failure shows as missing output
 	outcomes := splitOutcomes(stdout)
 	for i, program := range programs {
 		if i >= len(outcomes) || outcomes[i] != program.want {
@@ -97,7 +99,7 @@ func newDriver(ctx context.Context, count int) (*object.File, error) {
 }
 
 // emulate links objects and runs them under qemu. size and steps are what is expected of the run.
-func (c *Checker) emulate(ctx context.Context, objects []*object.File, input string, size int, steps int64) (stdout []byte, exitCode int, err error) {
+func (c *Checker) emulate(ctx context.Context, arch isa.Arch, objects []*object.File, input string, size int, steps int64) (stdout []byte, exitCode int, err error) {
 	executable, err := runtime.Link(objects)
 	if err != nil {
 		return nil, 0, err
@@ -115,7 +117,12 @@ func (c *Checker) emulate(ctx context.Context, objects []*object.File, input str
 	ctx, cancel := context.WithTimeout(ctx, 15*time.Second+time.Duration(steps)*20*time.Nanosecond)
 	defer cancel()
 	output := boundedBuffer{room: 2*size + 100}
-	command := exec.CommandContext(ctx, "qemu-riscv64", file.Name())
+	args, env, err := emulator.OnThisMachine(arch.String()).Command(file.Name())
+	if err != nil {
+		return nil, 0, err
+	}
+	command := exec.CommandContext(ctx, args[0], args[1:]...)
+	command.Env = append(os.Environ(), env...)
 	command.Stdin, command.Stdout, command.Dir = strings.NewReader(input), &output, c.Scratch
 	if err := command.Run(); command.ProcessState == nil {
 		return nil, 0, err

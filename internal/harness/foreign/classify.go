@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os/exec"
 	"regexp"
+	"strings"
 	"syscall"
 
 	"github.com/rules-sysy/rules_sysy/internal/format/status"
@@ -13,46 +14,68 @@ import (
 )
 
 // A status is cached under the content of the job's inputs. So whatever depends
-// on more than that, such as free memory or a file's mode, must be an error.
+// on more than that, such as free memory, must be an error.
 
 // A shell reports a command's death by signal N as exit code 128+N.
 const shellSignalBase, lastSignal = 128, 64
 
-// Runtimes and loaders that crash or fail to start with an ordinary exit code say one of these.
-const crashReport = `Exception in thread "|Traceback \(most recent call last\)|' (\(\d+\) )?panicked at |` +
-	`goroutine \d+ \[running\]|internal compiler error|ERROR: \w+Sanitizer|Fatal error: exception |` +
-	`Error: (Could not find or load|LinkageError occurred while loading|Unable to initialize) main class|` +
-	`Error: (Invalid or corrupt|Unable to access) jarfile|no main manifest attribute|ERROR: JAVA_HOME is |` +
-	`version .GLIBC\w*_[\d.]+' not found`
+// crashReports are what runtimes print as they crash. They, or a script around
+// them, may then exit with the same code as a rejection.
+var crashReports = []string{
+	`Exception in thread "`, `^# A fatal error has been detected by the Java Runtime`,
+	`^Error: (Could not find or load|Unable to initialize) main class`, `^Error: (Invalid or corrupt|Unable to access) jarfile`,
+	`^no main manifest attribute`,
+	`^Traceback \(most recent call last\)`, `^Fatal Python error`, `^  File ".*", line \d+\n(.*\n){0,3}(Syntax|Indentation|Tab)Error: `,
+	`^thread '.*' (\(\d+\) )?(panicked at |has overflowed its stack)`, `^memory allocation of \d+ bytes failed`, // Rust
+	`^goroutine \d+ (gp=.* )?\[.*\]:$`,
+	`^==\d+==\s?(ERROR|WARNING): \w+Sanitizer`, `^(SUMMARY|WARNING): \w+Sanitizer`, `^\S+:\d+:\d+: runtime error: `,
+	`^\*\*\* .* detected \*\*\*`, `^(free|malloc|realloc|munmap_chunk|malloc_consolidate)\(\): `, // glibc
+	`^(double free or corruption|corrupted (size|double-linked)|Fatal glibc error)`, "Assertion [`'].*' failed\\.$",
+	`^terminate called `, `^libc\+\+abi: terminating`, `internal compiler error`, `^PLEASE submit a bug report`,
+	`^Fatal error: exception `, `^Unhandled [eE]xception[.:] `, `^Node\.js v\d+`, // OCaml, .NET, JavaScript
+	`^(\S+: line \d+: +\d+ )?(Segmentation fault|Aborted|Bus error|Illegal instruction|Floating point exception)( +\(core dumped\).*| {2,}.*)?$`, // A shell
+}
 
-// The JVM says one of these, on stdout, when the machine refuses it memory.
-const starvedReport = `insufficient memory for the Java Runtime Environment|Could not reserve enough space for`
+// missingReports are what loaders and launchers print when this machine lacks a part of the compiler.
+var missingReports = []string{
+	`error while loading shared libraries`, `version .\w+_[\d.]+' not found`, `^dyld.*Library not loaded`,
+	`^ERROR: JAVA_HOME is `, `^Error: LinkageError occurred while loading main class`,
+	`^ModuleNotFoundError: `, `^Error: Cannot find module `,
+}
 
-// errUnsettled says that the machine, not the tool, decided the outcome.
-var errUnsettled = errors.New("that says nothing about the case, so the action fails and no cache keeps it; " +
+// The JVM says one of these when the machine refuses it memory.
+var starvedReports = []string{`insufficient memory for the Java Runtime Environment`, `Could not reserve enough space for`}
+
+func reports(run process.Result, patterns []string) bool {
+	pattern := regexp.MustCompile("(?m)" + strings.Join(patterns, "|"))
+	return pattern.Match(run.Stderr) || pattern.Match(run.Stdout)
+}
+
+// errMachine says that the machine, not the tool, decided the outcome.
+var errMachine = errors.New("that says nothing about the case, so the action fails and no cache keeps it; " +
 	"--keep_going lets the other cases run")
 
-// classifyStart judges a tool that could not be started. Only a fault of the file itself is a status.
-func classifyStart(cause error, message string) (status.Status, error) {
+// classifyStart judges a tool that could not be started.
+func (j Job) classifyStart(cause error, message string) (status.Status, error) {
 	switch {
 	case errors.Is(cause, exec.ErrNotFound):
-		return status.Status{}, errors.New(message + "\nInstall it, or if it is on your own PATH, pass --action_env=PATH")
+		return j.incomplete("", message+"\nInstall it, or if it is on your own PATH, pass --action_env=PATH")
 	case errors.Is(cause, fs.ErrPermission):
-		return status.Status{}, errors.New(message + "\nMake it executable with chmod +x, or give its sysy_compiler an interpreter")
+		return j.incomplete("", message+"\nMake it executable with chmod +x")
 	case errors.Is(cause, fs.ErrNotExist):
-		return crash("", message+"\nThe loader or the #! interpreter that it names is missing, or it is a script with CRLF line ends"), nil
+		return j.incomplete("", message+"\nThe loader or the #! interpreter that it names is missing, or it is a script with CRLF line ends")
 	case errors.Is(cause, syscall.ENOEXEC):
 		return crash("", message+"\nIt must be built for this machine, start with #!, or have an interpreter"), nil
 	}
-	return status.Status{}, fmt.Errorf("%s: %w", message, errUnsettled)
+	return status.Status{}, fmt.Errorf("%s: %w", message, errMachine)
 }
 
 // classify tells a success from a rejection from a crash.
 func (j Job) classify(run process.Result, said string) (status.Status, error) {
-	signal := run.Signal
 	if run.ExitCode > shellSignalBase && run.ExitCode <= shellSignalBase+lastSignal {
-		signal = syscall.Signal(run.ExitCode - shellSignalBase)
+		run.Signal = syscall.Signal(run.ExitCode - shellSignalBase)
 	}
+	exited := fmt.Sprintf("the compiler exited with code %d", run.ExitCode)
 	switch {
 	case errors.Is(run.Stopped, process.ErrTimeLimit):
 		return crash(said, fmt.Sprintf("the compiler was stopped at its time limit of %d s", j.TimeLimitSeconds)), nil
@@ -62,21 +85,28 @@ func (j Job) classify(run process.Result, said string) (status.Status, error) {
 		return crash(said, fmt.Sprintf("the compiler was stopped after printing %d MiB", outputLimit>>20)), nil
 	case run.Stopped != nil:
 		return status.Status{}, run.Stopped
-	case signal == syscall.SIGKILL || signal == syscall.SIGTERM:
-		// The kernel sends the one when memory runs out, and earlyoom the other.
-		return status.Status{}, fmt.Errorf("%sthe compiler was killed by %s, most likely for want of memory: %w", said, process.SignalName(signal), errUnsettled)
-	case signal != 0:
-		return crash(said, "the compiler was killed by "+process.SignalName(signal)), nil
+	case run.WasKilled():
+		return status.Status{}, fmt.Errorf("%sthe compiler was killed by %s, most likely for want of memory: %w", said, process.SignalName(run.Signal), errMachine)
+	case run.Signal != 0:
+		return crash(said, "the compiler was killed by "+process.SignalName(run.Signal)), nil
 	case run.ExitCode == 0:
 		return status.Status{Outcome: status.OK}, nil
-	case regexp.MustCompile(starvedReport).MatchString(said):
-		return status.Status{}, fmt.Errorf("%sthe machine had no memory for the compiler: %w", said, errUnsettled)
+	case reports(run, starvedReports):
+		return status.Status{}, fmt.Errorf("%sthe machine had no memory for the compiler: %w", said, errMachine)
+	case run.CouldNotRun() || reports(run, missingReports):
+		return j.incomplete(said, exited+"\nIt lacks a program or a library: install that, or if it is your own file, list it in data")
+	case reports(run, crashReports):
+		return crash(said, exited), nil
 	}
-	outcome := crash(said, fmt.Sprintf("the compiler exited with code %d", run.ExitCode))
-	if !run.CouldNotRun() && !regexp.MustCompile(crashReport).Match(run.Stderr) {
-		outcome.Outcome = status.Error
+	return status.Status{Outcome: status.Error, Diagnostics: said + exited + "\n"}, nil
+}
+
+// incomplete judges a compiler that lacks something to run at all.
+func (j Job) incomplete(said, reason string) (status.Status, error) {
+	if j.Scoreboard {
+		return crash(said, reason), nil
 	}
-	return outcome, nil
+	return status.Status{}, fmt.Errorf("%s%s\n%w", said, reason, errMachine)
 }
 
 func crash(said, reason string) status.Status {

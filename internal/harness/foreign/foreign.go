@@ -43,6 +43,9 @@ type Job struct {
 	Tool string `json:"tool"`
 	// Problem, if set, says why there is no tool.
 	Problem string `json:"problem"`
+	// Scoreboard makes a missing interpreter or library a crash, where it would fail the action:
+	// one team's compiler must not stop the others. What is installed is then among the action's inputs.
+	Scoreboard bool `json:"scoreboard"`
 
 	Output string `json:"output"`
 	Status string `json:"status"`
@@ -55,7 +58,7 @@ func (j Job) Run(ctx context.Context) error {
 		return fmt.Errorf("the sandbox cannot see the compiler: %w\nIf it lies under /tmp, pass --sandbox_add_mount_pair=/tmp", err)
 	}
 	product, outcome, err := j.attempt(ctx)
-	for tried := 1; errors.Is(err, errUnsettled) && tried < attempts; tried++ {
+	for tried := 1; errors.Is(err, errMachine) && tried < attempts; tried++ {
 		product, outcome, err = j.attempt(ctx)
 	}
 	if err != nil {
@@ -96,11 +99,11 @@ func (j Job) attempt(ctx context.Context) ([]byte, status.Status, error) {
 		"{name}", strings.TrimSuffix(source, filepath.Ext(source)),
 		"{out}", outputStem+filepath.Ext(j.Output),
 	).Replace
-	run, err := process.Run(ctx, j.command(folder, source, fill))
+	run, err := j.start(ctx, folder, source, fill)
 	// These paths differ from one machine to the next, and a status must not.
 	portable := strings.NewReplacer(folder+"/", "", root+"/", "").Replace
 	if err != nil {
-		outcome, err := classifyStart(err, "cannot start the compiler: "+portable(err.Error()))
+		outcome, err := j.classifyStart(err, "cannot start the compiler: "+portable(err.Error()))
 		return nil, outcome, err
 	}
 	said := output.Excerpt([]byte(portable(string(run.Stderr))))
@@ -137,23 +140,30 @@ func (j Job) joinSources() (string, []byte, error) {
 		}
 	}
 	name := filepath.Base(j.Sources[len(j.Sources)-1])
+	// A compiler may choose the language by an extension in lower case.
+	name = strings.TrimSuffix(name, filepath.Ext(name)) + strings.ToLower(filepath.Ext(name))
 	if name[0] == '-' || name[0] == '@' {
 		name = "./" + name
 	}
 	return name, bytes.Join(texts, []byte("\n")), nil
 }
 
-func (j Job) command(folder, source string, fill func(string) string) process.Command {
+func (j Job) start(ctx context.Context, folder, source string, fill func(string) string) (process.Result, error) {
 	command := process.Command{
 		Dir: folder,
 		// Actions have no locale, and without one Java cannot open a file whose name is not ASCII.
-		Env:         []string{"TMPDIR=" + folder, "LC_CTYPE=C.UTF-8"},
+		// Python would write its bytecode among the inputs, and trust it by the second.
+		Env:         []string{"TMPDIR=" + folder, "LC_CTYPE=C.UTF-8", "PYTHONDONTWRITEBYTECODE=1"},
 		TimeLimit:   time.Duration(j.TimeLimitSeconds) * time.Second,
 		MemoryLimit: j.MemoryLimitMiB << 20,
 		OutputLimit: outputLimit,
 	}
+	var err error
 	if source != "" {
-		command.Stdin = filepath.Join(folder, source)
+		if command.Stdin, err = os.Open(filepath.Join(folder, source)); err != nil {
+			return process.Result{}, err
+		}
+		defer command.Stdin.Close()
 	}
 	for _, word := range j.Command {
 		command.Args = append(command.Args, fill(word))
@@ -161,5 +171,8 @@ func (j Job) command(folder, source string, fill func(string) string) process.Co
 	for _, name := range slices.Sorted(maps.Keys(j.Env)) {
 		command.Env = append(command.Env, name+"="+fill(j.Env[name]))
 	}
-	return command
+	if command.Args, err = startable(command.Args, folder); err != nil {
+		return process.Result{}, err
+	}
+	return process.Run(ctx, command)
 }

@@ -1,32 +1,29 @@
 package process
 
 import (
-	"bytes"
 	"os"
-	"path/filepath"
-	"strconv"
-	"strings"
-	"syscall"
+	"slices"
 	"time"
+
+	"github.com/prometheus/procfs"
+	"golang.org/x/sys/unix"
 )
 
-const (
-	setChildSubreaper = 36                    // PR_SET_CHILD_SUBREAPER
-	clockTick         = 10 * time.Millisecond // The unit of times in /proc.
-)
+// clockTick is the unit of times in /proc.
+const clockTick = 10 * time.Millisecond
 
 // adoptOrphans makes a descendant whose parent ends a child of this process.
 // A process group would do too, but Bazel forbids a test to create one.
 func adoptOrphans() {
 	// Where a sandbox refuses this, ending the strays is left to that sandbox.
-	_, _, _ = syscall.RawSyscall(syscall.SYS_PRCTL, setChildSubreaper, 1, 0)
+	_ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 }
 
 // endDescendants kills and reaps whatever this process still has beneath it.
 func endDescendants() {
 	for {
-		reaped, err := syscall.Wait4(-1, nil, syscall.WNOHANG, nil)
-		if err == syscall.ECHILD {
+		reaped, err := unix.Wait4(-1, nil, unix.WNOHANG, nil)
+		if err == unix.ECHILD {
 			return
 		}
 		if reaped != 0 {
@@ -34,7 +31,7 @@ func endDescendants() {
 		}
 		killed := false
 		for _, stray := range descendants() {
-			killed = syscall.Kill(stray.id, syscall.SIGKILL) == nil || killed
+			killed = unix.Kill(stray.PID, unix.SIGKILL) == nil || killed
 		}
 		if !killed {
 			return
@@ -46,64 +43,35 @@ func endDescendants() {
 func sampleDescendants() sample {
 	now := sample{asleep: true}
 	for _, descendant := range descendants() {
-		now.computed += descendant.computed
-		now.resident += descendant.pages * os.Getpagesize()
-		now.asleep = now.asleep && !hasActiveThread(descendant.id)
+		// The last two terms are the children that it has reaped.
+		now.computed += time.Duration(int(descendant.UTime+descendant.STime)+descendant.CUTime+descendant.CSTime) * clockTick
+		now.resident += descendant.ResidentMemory()
+		now.asleep = now.asleep && !slices.ContainsFunc(stats(procfs.AllThreads(descendant.PID)), isActive)
 	}
 	return now
 }
 
-func hasActiveThread(id int) bool {
-	threads, _ := filepath.Glob("/proc/" + strconv.Itoa(id) + "/task/*/stat") // The pattern is well formed.
-	for _, path := range threads {
-		if thread, ok := readTask(path); ok && (thread.state == "R" || thread.state == "D") {
-			return true
-		}
-	}
-	return false
-}
+func isActive(thread procfs.ProcStat) bool { return thread.State == "R" || thread.State == "D" }
 
-// A task is a process or a thread.
-type task struct {
-	id, parent int
-	state      string
-	pages      int           // Resident.
-	computed   time.Duration // Includes the children that it has reaped.
-}
-
-func descendants() []task {
-	children := map[int][]task{}
-	entries, _ := os.ReadDir("/proc") // Without /proc there is nothing to find.
-	for _, entry := range entries {
-		id, err := strconv.Atoi(entry.Name())
-		if err != nil {
-			continue
-		}
-		if process, ok := readTask("/proc/" + entry.Name() + "/stat"); ok {
-			process.id = id
-			children[process.parent] = append(children[process.parent], process)
-		}
+func descendants() []procfs.ProcStat {
+	children := map[int][]procfs.ProcStat{}
+	for _, process := range stats(procfs.AllProcs()) {
+		children[process.PPID] = append(children[process.PPID], process)
 	}
 	found := children[os.Getpid()]
 	for i := 0; i < len(found); i++ {
-		found = append(found, children[found[i].id]...)
+		found = append(found, children[found[i].PID]...)
 	}
 	return found
 }
 
-// readTask parses a stat file, as proc(5) describes it. It fails if the task is gone.
-func readTask(path string) (task, bool) {
-	text, err := os.ReadFile(path)
-	fields := strings.Fields(string(text[bytes.LastIndexByte(text, ')')+1:]))
-	if err != nil || len(fields) < 22 {
-		return task{}, false
+// stats reads the tasks that still exist. Without /proc there are none.
+func stats(tasks procfs.Procs, _ error) []procfs.ProcStat {
+	var found []procfs.ProcStat
+	for _, task := range tasks {
+		if stat, err := task.Stat(); err == nil {
+			found = append(found, stat)
+		}
 	}
-	found := task{state: fields[0]}
-	found.parent, _ = strconv.Atoi(fields[1])
-	found.pages, _ = strconv.Atoi(fields[21])
-	for _, field := range fields[11:15] {
-		ticks, _ := strconv.Atoi(field)
-		found.computed += time.Duration(ticks) * clockTick
-	}
-	return found, true
+	return found
 }

@@ -30,7 +30,7 @@ type Command struct {
 	Args  []string
 	Dir   string
 	Env   []string // Added to this process's environment.
-	Stdin string   // A file; none if empty.
+	Stdin *os.File // nil for an empty input.
 
 	// TimeLimit bounds the time that the program and its descendants spend
 	// computing or asleep. Waiting for a core is free, so a busy machine gives
@@ -56,6 +56,9 @@ type Result struct {
 // dynamic loader says that a program is missing or cannot be started.
 func (r Result) CouldNotRun() bool { return r.ExitCode == 126 || r.ExitCode == 127 }
 
+// WasKilled reports whether something outside ended it. When memory runs out, the kernel sends SIGKILL, and earlyoom SIGTERM.
+func (r Result) WasKilled() bool { return r.Signal == syscall.SIGKILL || r.Signal == syscall.SIGTERM }
+
 // Run runs the command to its end. An error means that it could not be started.
 func Run(ctx context.Context, command Command) (Result, error) {
 	if err := prepare(); err != nil {
@@ -67,13 +70,8 @@ func Run(ctx context.Context, command Command) (Result, error) {
 	cmd := exec.Command(command.Args[0], command.Args[1:]...)
 	cmd.Dir = command.Dir
 	cmd.Env = append(cmd.Environ(), command.Env...)
-	if command.Stdin != "" {
-		stdin, err := os.Open(command.Stdin)
-		if err != nil {
-			return Result{}, err
-		}
-		defer stdin.Close()
-		cmd.Stdin = stdin
+	if command.Stdin != nil {
+		cmd.Stdin = command.Stdin
 	}
 	overflow := func() { stop(ErrOutputLimit) }
 	stdout, err := newCapture(command.OutputLimit, overflow)

@@ -11,10 +11,16 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/harness/lfs"
 	"github.com/rules-sysy/rules_sysy/internal/harness/output"
 	"github.com/rules-sysy/rules_sysy/internal/harness/process"
+	"github.com/rules-sysy/rules_sysy/internal/text"
 )
 
-// ReadExpected returns the content of the Expected file, if there is one.
-func (c Case) ReadExpected() ([]byte, error) {
+// ExpectedText returns the decoded content of the Expected file, if there is one.
+func (c Case) ExpectedText() (string, error) {
+	content, err := c.readExpected()
+	return string(text.Decode(content)), err
+}
+
+func (c Case) readExpected() ([]byte, error) {
 	if c.Expected == "" {
 		return nil, nil
 	}
@@ -33,23 +39,29 @@ func (c Case) compare(ctx context.Context, expected, actual []byte, exitCode int
 		printed := actual[:bytes.LastIndexByte(actual[:len(actual)-1], '\n')+1]
 		return output.Excerpt(printed) + "with no expected output, the exit code must be 0\n", nil
 	case c.Comparator != "":
-		return c.askComparator(ctx, actual)
+		return c.askComparator(ctx, expected, actual)
+	case output.Difference(expected, actual) == "": // A program may print the bytes of a mark.
+		return "", nil
 	}
-	return output.Difference(expected, actual), nil
+	return output.Difference(text.Decode(expected), actual), nil
 }
 
-func (c Case) askComparator(ctx context.Context, actual []byte) (string, error) {
-	file, err := os.CreateTemp("", "actual")
+func (c Case) askComparator(ctx context.Context, expected, actual []byte) (string, error) {
+	folder, err := os.MkdirTemp("", "compare")
 	if err != nil {
 		return "", err
 	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(actual)
-	if err = errors.Join(err, file.Close()); err != nil {
+	defer os.RemoveAll(folder)
+	expectedPath, actualPath := explicit(c.Expected), filepath.Join(folder, "actual")
+	if decoded := text.Decode(expected); !bytes.Equal(decoded, expected) {
+		expectedPath = filepath.Join(folder, filepath.Base(c.Expected)+".decoded")
+		err = os.WriteFile(expectedPath, decoded, 0o666)
+	}
+	if err = errors.Join(err, os.WriteFile(actualPath, actual, 0o666)); err != nil {
 		return "", err
 	}
 	run, err := process.Run(ctx, process.Command{
-		Args:        []string{explicit(c.Comparator), explicit(c.Expected), file.Name()},
+		Args:        []string{explicit(c.Comparator), expectedPath, actualPath},
 		OutputLimit: outputAllowance,
 	})
 	said := output.Excerpt(run.Stdout) + output.Excerpt(run.Stderr)
@@ -74,20 +86,15 @@ func explicit(path string) string {
 	return "./" + path
 }
 
-// formNotes names what an editor or a shell has done to a case's files that may
-// be why it fails. Both are taken byte for byte, as the contest takes them.
-func formNotes(stdin, expected string) string {
+// lineEndNotes points out line ends that may be why a case fails. The contest leaves them as they are.
+func lineEndNotes(stdin, expected string) string {
 	var notes string
 	for _, path := range []string{stdin, expected} {
-		text, _ := os.ReadFile(path) // No file needs no note.
-		switch {
-		case bytes.HasPrefix(text, []byte("\xef\xbb\xbf")):
-			notes += "note: " + path + " starts with a byte-order mark: save it without one\n"
-		case bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")):
-			notes += "note: " + path + " is UTF-16: save it as UTF-8, without a byte-order mark\n"
-		case bytes.Contains(text, []byte("\r")) && !bytes.Contains(text, []byte("\n")):
+		content, _ := os.ReadFile(path) // No file needs no note.
+		switch content = text.Decode(content); {
+		case bytes.Contains(content, []byte("\r")) && !bytes.Contains(content, []byte("\n")):
 			notes += "note: the lines of " + path + " end in a bare CR: save it with LF\n"
-		case path == stdin && bytes.Contains(text, []byte("\r\n")):
+		case path == stdin && bytes.Contains(content, []byte("\r\n")):
 			notes += "note: the lines of " + path + " end in CRLF, and getch() reads the CR too\n"
 		}
 	}

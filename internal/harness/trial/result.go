@@ -17,6 +17,15 @@ const (
 	Passed        Verdict = "passed"
 )
 
+// Outcomes that say nothing about the case.
+const (
+	MachineFault Verdict = "machine fault"
+	Interrupted  Verdict = "interrupted"
+)
+
+// IsCacheable reports whether the case's files and program alone gave the verdict.
+func (v Verdict) IsCacheable() bool { return v != MachineFault && v != Interrupted }
+
 // Result is a verdict with its evidence.
 type Result struct {
 	Verdict Verdict
@@ -25,8 +34,6 @@ type Result struct {
 	// Actual is what the program printed. If it exited, its exit code follows, as in a .out file.
 	Actual []byte
 	Stderr []byte
-	// Unsettled says that the machine decided the verdict, so that no cache may keep it.
-	Unsettled bool
 }
 
 func broken(format string, arguments ...any) Result {

@@ -6,11 +6,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"slices"
+	"os"
 	"syscall"
 	"time"
 
+	"github.com/rules-sysy/rules_sysy/internal/harness/emulator"
 	"github.com/rules-sysy/rules_sysy/internal/harness/lfs"
 	"github.com/rules-sysy/rules_sysy/internal/harness/output"
 	"github.com/rules-sysy/rules_sysy/internal/harness/process"
@@ -21,36 +21,17 @@ const (
 	outputAllowance = 16 << 20
 	// What a program may print when nothing says how much to expect.
 	unknownOutputLimit = 256 << 20
+
+	marchFlag = "--@rules_sysy//toolchains:march"
 )
-
-// Emulator runs RISC-V programs.
-type Emulator struct {
-	Tool string   `json:"tool"`
-	Args []string `json:"args"`
-	// Problem, if set, says why there is no emulator.
-	Problem string `json:"problem"`
-}
-
-// Command returns the command line that runs program, from any folder.
-func (e Emulator) Command(program string) ([]string, error) {
-	if e.Problem != "" {
-		return nil, errors.New(e.Problem)
-	}
-	tool, err := filepath.Abs(e.Tool)
-	if err != nil {
-		return nil, err
-	}
-	program, err = filepath.Abs(program)
-	return slices.Concat([]string{tool}, e.Args, []string{program}), err
-}
 
 // Case is a program with its input and expected output, as runnable_case in
 // rules/private/case.bzl writes it. An empty path means no such file.
 type Case struct {
 	Build
-	Program  string   `json:"program"`
-	Emulator Emulator `json:"emulator"`
-	Stdin    string   `json:"stdin"`
+	Program  string            `json:"program"`
+	Emulator emulator.Emulator `json:"emulator"`
+	Stdin    string            `json:"stdin"`
 	// Expected is the .out file. Without one, any output will do, with exit code 0.
 	Expected         string `json:"expected"`
 	Comparator       string `json:"comparator"`
@@ -63,7 +44,7 @@ func (c Case) Run(ctx context.Context, folder string) Result {
 	if result := c.Check(); result.Verdict != Passed {
 		return result
 	}
-	expected, err := c.ReadExpected()
+	expected, err := c.readExpected()
 	if err != nil {
 		return broken("%v", err)
 	}
@@ -80,14 +61,14 @@ func (c Case) Run(ctx context.Context, folder string) Result {
 		result.Verdict, result.Detail = BrokenCase, err.Error()+"\n"
 	} else if difference != "" {
 		result.Verdict, result.Detail = WrongOutput, fmt.Sprintf("%sthe program exited with code %d\n", difference, exitCode)
-		result.Detail += formNotes(c.Stdin, c.Expected)
+		result.Detail += lineEndNotes(c.Stdin, c.Expected)
 	}
 	return result
 }
 
 // Record runs the case like Run, for what it prints. The verdict is Passed if
-// the program exited, and current says whether the .out file already accepts that.
-func (c Case) Record(ctx context.Context, folder string) (result Result, current bool) {
+// the program exited, and accepted says whether the .out file accepts that.
+func (c Case) Record(ctx context.Context, folder string) (result Result, accepted bool) {
 	if result = c.Check(); result.Verdict != Passed {
 		return result, false
 	}
@@ -95,7 +76,7 @@ func (c Case) Record(ctx context.Context, folder string) (result Result, current
 	if result.Verdict != Passed || c.Expected == "" {
 		return result, false
 	}
-	expected, err := c.ReadExpected()
+	expected, err := c.readExpected()
 	if err != nil {
 		return broken("%v", err), false
 	}
@@ -108,37 +89,54 @@ func (c Case) Record(ctx context.Context, folder string) (result Result, current
 
 // execute runs the program. The verdict is Passed if it exited by itself.
 func (c Case) execute(ctx context.Context, folder string, outputLimit int) (result Result, exitCode int) {
-	if c.Stdin != "" {
-		if err := lfs.Check(c.Stdin); err != nil {
-			return broken("%v", err), 0
-		}
-	}
-	command, err := c.Emulator.Command(c.Program)
+	stdin, err := c.openInput()
 	if err != nil {
 		return broken("%v", err), 0
 	}
-	run, err := process.Run(ctx, process.Command{
-		Args:        command,
-		Dir:         folder,
-		Stdin:       c.Stdin,
-		TimeLimit:   time.Duration(c.TimeLimitSeconds) * time.Second,
-		OutputLimit: outputLimit,
-	})
-	if err != nil {
-		return broken("cannot start the emulator: %v", err), 0
+	defer stdin.Close()
+	command := process.Command{Dir: folder, Stdin: stdin, TimeLimit: time.Duration(c.TimeLimitSeconds) * time.Second, OutputLimit: outputLimit}
+	if command.Args, command.Env, err = c.Emulator.Command(c.Program); err != nil {
+		return Result{Verdict: MachineFault, Detail: err.Error() + "\n"}, 0
 	}
-	result = Result{Actual: run.Stdout, Stderr: run.Stderr, Unsettled: run.Signal == syscall.SIGKILL || ctx.Err() != nil}
-	switch {
+	run, err := process.Run(ctx, command)
+	if err != nil {
+		return Result{Verdict: MachineFault, Detail: fmt.Sprintf("cannot start the emulator: %v\n", err)}, 0
+	}
+	result = Result{Actual: run.Stdout, Stderr: run.Stderr}
+	switch failure := emulator.Failure(run); {
 	case errors.Is(run.Stopped, process.ErrOutputLimit):
 		result.Verdict, result.Detail = WrongOutput, fmt.Sprintf("the program was stopped after printing %d MiB\n", outputLimit>>20)
 	case errors.Is(run.Stopped, process.ErrTimeLimit):
 		result.Verdict, result.Detail = Timeout, fmt.Sprintf("the program was stopped at its time limit of %d s\n", c.TimeLimitSeconds)
-	case run.Stopped != nil:
-		result.Verdict, result.Detail = Timeout, fmt.Sprintf("the program was stopped: %v\n", run.Stopped)
+	case ctx.Err() != nil:
+		result.Verdict, result.Detail = Interrupted, fmt.Sprintf("the program was stopped, by Bazel's timeout or by the user: %v\n", context.Cause(ctx))
+	case failure != "":
+		result.Verdict, result.Detail = MachineFault, failure+"\n"
 	case run.Signal != 0:
 		result.Verdict, result.Detail = Signal, fmt.Sprintf("the program was killed by %s\n", process.SignalName(run.Signal))
+		if run.Signal == syscall.SIGILL {
+			result.Detail += c.Emulator.ExplainIllegalInstruction(c.Program, marchFlag)
+		}
 	default:
 		result.Verdict, result.Actual = Passed, output.Transcript(run.Stdout, run.ExitCode)
 	}
 	return result, run.ExitCode
+}
+
+func (c Case) openInput() (*os.File, error) {
+	if c.Stdin == "" {
+		return os.Open(os.DevNull)
+	}
+	if err := lfs.Check(c.Stdin); err != nil {
+		return nil, err
+	}
+	file, err := os.Open(c.Stdin)
+	if err != nil {
+		return nil, err
+	}
+	input, err := emulator.Input(file)
+	if input != file {
+		file.Close()
+	}
+	return input, err
 }

@@ -46,7 +46,11 @@ func TestFormats(t *testing.T) {
 		if name == ".html" {
 			continue
 		}
-		if difference := cmp.Diff(tooltest.Read(t, "testdata/version1"+name), string(got)); difference != "" {
+		want := tooltest.Read(t, "testdata/version1"+name)
+		if name == ".md" { // Its padding is no part of the format. A Chinese character fills two columns.
+			want = strings.Replace(want, "性能/排序    ", "性能/排序", 1)
+		}
+		if difference := cmp.Diff(want, string(got)); difference != "" {
 			t.Errorf("%s (-want +got):\n%s", name, difference)
 		}
 	}
@@ -107,14 +111,15 @@ func TestCompare(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for figure, want := range map[uint64][2]int{1000: {0, 0}, 1020: {0, 0}, 1021: {1, 0}, 979: {0, 1}, 0: {1, 0}} {
-		worse, better, err := costing(figure).Compare(file, 2)
-		if err != nil || [2]int{len(worse), len(better)} != want {
-			t.Errorf("at %d: %q, %q, %v", figure, worse, better, err)
+	for figure, want := range map[uint64][3]int{1000: {}, 1020: {}, 1021: {1, 0, 0}, 979: {0, 1, 0}, 0: {0, 0, 1}} {
+		got, err := costing(figure).Compare(append([]byte("\ufeff"), file...), 2)
+		if err != nil || [3]int{len(got.Costlier), len(got.Cheaper), len(got.Failed)} != want || got.Added != nil || got.Vanished != nil {
+			t.Errorf("at %d: %q, %v", figure, got, err)
 		}
 	}
-	if worse, _, _ := costing(1).Compare(nil, 2); len(worse) != 1 {
-		t.Error("a case that the baseline lacks passed")
+	got, err := costing(1).Compare([]byte(`{"version": 1, "costs": {"sysy": {"b": 1}, "gcc": {"a": 1}}}`), 2)
+	if difference := cmp.Diff(Comparison{Added: []string{"a under sysy"}, Vanished: []string{"a under gcc", "b under sysy"}}, got); difference != "" {
+		t.Error(difference, err)
 	}
 	if _, err := sampleReport().Costs(); err == nil {
 		t.Error("a report with failures became a baseline")

@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/rules-sysy/rules_sysy/internal/report/profile"
+	"github.com/rules-sysy/rules_sysy/internal/text"
 )
 
 // costs is the checked-in file that a report is held to.
@@ -28,43 +30,56 @@ func (r Report) Costs() ([]byte, error) {
 			}
 		}
 	}
-	text, err := indented(file)
-	return text, errors.Join(append(failures, err)...)
+	content, err := indented(file)
+	return content, errors.Join(append(failures, err)...)
 }
 
 func noFigure(compiler Compiler, c Case, run Run) string {
 	return fmt.Sprintf("%s under %s: %s\n%s", c.Name, compiler.Name, run.Verdict, run.Detail)
 }
 
-// Compare holds the report to a file from Costs, which may be empty. A regression
-// is a run that has no figure there or here, or is costlier by more than the margin;
-// an improvement is one that is cheaper by more than it.
-func (r Report) Compare(text []byte, marginPercent int) (regressions, improvements []string, err error) {
+// A Comparison has a line for each run that does not match its baseline.
+type Comparison struct {
+	Failed            []string // Runs with no figure.
+	Added, Vanished   []string // Runs that only the report has, or only the baseline.
+	Costlier, Cheaper []string // By more than the margin.
+}
+
+// Compare holds the report to a file from Costs, which may be empty.
+func (r Report) Compare(content []byte, marginPercent int) (Comparison, error) {
 	file := costs{Version: version}
-	if len(bytes.TrimSpace(text)) > 0 {
-		if err := json.Unmarshal(text, &file); err != nil {
-			return nil, nil, err
+	if content = text.Decode(content); len(bytes.TrimSpace(content)) > 0 {
+		if err := json.Unmarshal(content, &file); err != nil {
+			return Comparison{}, err
 		}
 	}
 	if err := checkVersion(file.Version); err != nil {
-		return nil, nil, err
+		return Comparison{}, err
 	}
+	var found Comparison
 	for i, compiler := range r.Compilers {
 		for _, c := range r.Cases {
 			before, now := file.Costs[compiler.Name][c.Name], c.Runs[i].Figure
+			delete(file.Costs[compiler.Name], c.Name)
 			change := 100 * (float64(now) - float64(before)) / float64(before)
 			line := fmt.Sprintf("%s under %s: %s, was %s (%+.2f%%)", c.Name, compiler.Name, profile.Grouped(now), profile.Grouped(before), change)
 			switch {
 			case now == 0:
-				regressions = append(regressions, noFigure(compiler, c, c.Runs[i]))
+				found.Failed = append(found.Failed, noFigure(compiler, c, c.Runs[i]))
 			case before == 0:
-				regressions = append(regressions, fmt.Sprintf("%s under %s: not in the baseline", c.Name, compiler.Name))
+				found.Added = append(found.Added, c.Name+" under "+compiler.Name)
 			case change > float64(marginPercent):
-				regressions = append(regressions, line)
+				found.Costlier = append(found.Costlier, line)
 			case change < -float64(marginPercent):
-				improvements = append(improvements, line)
+				found.Cheaper = append(found.Cheaper, line)
 			}
 		}
 	}
-	return regressions, improvements, nil
+	for compiler, cases := range file.Costs {
+		for name := range cases {
+			found.Vanished = append(found.Vanished, name+" under "+compiler)
+		}
+	}
+	slices.Sort(found.Vanished)
+	return found, nil
 }

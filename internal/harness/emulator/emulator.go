@@ -1,0 +1,91 @@
+// Package emulator starts RISC-V programs on exactly the instruction set that
+// they were built for, and tells the emulator's failures from the program's.
+package emulator
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// Emulator runs RISC-V programs. rules/private/case.bzl writes its JSON form.
+type Emulator struct {
+	// Tool is "" on a RISC-V machine, which runs programs itself.
+	Tool string   `json:"tool"`
+	Args []string `json:"args"`
+	// Qemu says that Tool is qemu itself, and no script or other emulator.
+	Qemu  bool   `json:"qemu"`
+	March string `json:"march"`
+	// Problem, if set, says why there is no emulator.
+	Problem string `json:"problem"`
+}
+
+// OnThisMachine returns the emulator that SYSY_QEMU names, or else the one on PATH.
+func OnThisMachine(march string) Emulator {
+	names := []string{"qemu-riscv64", "qemu-riscv64-static"}
+	problem := "qemu-riscv64 is not on PATH; install qemu-user (it exists for Linux only), or set SYSY_QEMU"
+	if chosen := os.Getenv("SYSY_QEMU"); chosen != "" {
+		names, problem = []string{chosen}, "SYSY_QEMU names "+chosen+", which is no program"
+	} else if runtime.GOOS == "linux" && runtime.GOARCH == "riscv64" {
+		return Emulator{March: march}
+	}
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil {
+			return Emulator{Tool: path, Qemu: strings.HasPrefix(filepath.Base(path), "qemu-"), March: march}
+		}
+	}
+	return Emulator{Problem: problem}
+}
+
+// Command returns the command line that runs program from any folder, and what to add to its environment.
+// The settings are variables, so that they also reach a qemu that a script starts.
+func (e Emulator) Command(program string) (args, env []string, err error) {
+	if e.Problem != "" {
+		return nil, nil, errors.New(e.Problem)
+	}
+	if program, err = filepath.Abs(program); err != nil || e.Tool == "" {
+		return []string{program}, nil, err
+	}
+	if e.Tool, err = filepath.Abs(e.Tool); err != nil {
+		return nil, nil, err
+	}
+	// A program linked with libc runs on qemu's stack, whose default is too small for the contest's cases.
+	env = []string{"QEMU_CPU=" + e.cpu(), "QEMU_STACK_SIZE=1024M"}
+	return slices.Concat([]string{e.Tool}, e.Args, []string{program}), env, nil
+}
+
+// has reports whether the instruction set includes an extension beyond RV64GC, such as "Zba".
+func (e Emulator) has(extension string) bool {
+	return strings.Contains(e.March, "z"+strings.TrimPrefix(extension, "Z"))
+}
+
+// cpu names qemu's model of the instruction set. Its default model gains extensions with each release.
+func (e Emulator) cpu() string {
+	if !e.has("Zba") && !e.has("Zbb") {
+		return "sifive-u54" // RV64GC in every release, but it cannot be extended.
+	}
+	var major, minor int
+	if e.Qemu {
+		// A qemu that cannot start says why when it is given the program.
+		banner, _ := exec.Command(e.Tool, "--version").Output()
+		_, version, _ := strings.Cut(string(banner), "version ")
+		_, _ = fmt.Sscanf(version, "%d.%d", &major, &minor)
+	}
+	return fmt.Sprintf("%s,zba=%t,zbb=%t", extensibleCPU(major, minor), e.has("Zba"), e.has("Zbb"))
+}
+
+// extensibleCPU returns RV64GC as a release of qemu spells it. qemu refuses an extension that it does not know.
+func extensibleCPU(major, minor int) string {
+	switch {
+	case major >= 10:
+		return "rv64i,m=true,a=true,f=true,d=true,c=true,zicsr=true,zifencei=true,zicntr=true"
+	case major == 9 || major == 8 && minor >= 2:
+		return "rv64,zbc=false,zbs=false,zfa=false,zawrs=false,zicbom=false,zicboz=false"
+	}
+	return "rv64,zbc=false,zbs=false"
+}

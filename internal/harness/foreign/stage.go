@@ -1,0 +1,50 @@
+package foreign
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+)
+
+// Staging copies a compiler's source files into a folder, as rules/private/compiler_files.bzl writes it.
+// A sandbox holds links, and an interpreter follows them to files that Bazel does not track. From a copy it cannot.
+type Staging struct {
+	Tool string   `json:"tool"`
+	Data []string `json:"data"`
+	// Neighbors are the other files in the tool's folder. Only a script gets them.
+	Neighbors []string `json:"neighbors"`
+	Folder    string   `json:"folder"`
+}
+
+// Run copies each file to its own path within the folder.
+func (s Staging) Run() error {
+	tool, err := os.ReadFile(s.Tool)
+	if err != nil {
+		return err
+	}
+	paths := append([]string{s.Tool}, s.Data...)
+	if isScript := bytes.HasPrefix(tool, []byte("#!")) || !bytes.Contains(tool, []byte{0}); isScript {
+		paths = append(paths, s.Neighbors...)
+	}
+	for _, path := range paths {
+		if err := copyPath(path, filepath.Join(s.Folder, path)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func copyPath(from, to string) error {
+	if entries, err := os.ReadDir(from); err == nil { // data may name a folder.
+		for _, entry := range entries {
+			err = errors.Join(err, copyPath(filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name())))
+		}
+		return err
+	}
+	content, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return errors.Join(os.MkdirAll(filepath.Dir(to), 0o777), os.WriteFile(to, content, 0o777))
+}

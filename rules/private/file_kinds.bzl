@@ -1,0 +1,32 @@
+"""The kinds of file that the rules tell apart. An extension matches in any case."""
+
+visibility("//...")
+
+SOURCE_EXTENSIONS = [".sy", ".sysy", ".c"]
+
+# What srcs may hold that only the built-in compiler reads.
+BUILTIN_ONLY_EXTENSIONS = [".h", ".ll", ".s", ".o"]
+
+# Those of the files that go with a case.
+COMPANION_EXTENSIONS = [".in", ".out", ".err"]
+
+def has_extension(path, extensions):
+    """Returns whether a path ends in one of the extensions."""
+    return path.lower().endswith(tuple(extensions))
+
+def in_any_case(extensions):
+    """Spells out extensions for `allow_files`, which compares exactly.
+
+    Args:
+      extensions: In lower case.
+
+    Returns:
+      Every spelling of each.
+    """
+    found = []
+    for extension in extensions:
+        spellings = ["."]
+        for letter in extension[1:].elems():
+            spellings = [start + spelled for start in spellings for spelled in (letter, letter.upper())]
+        found += spellings
+    return found

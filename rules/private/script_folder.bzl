@@ -1,0 +1,55 @@
+"""Lists the files around a script compiler, any of which it may import."""
+
+load(":file_kinds.bzl", "has_extension")
+load(":text.bzl", "join_path")
+
+# The repositories of sysy_local_tool load it.
+visibility("public")
+
+_MOST_FILES = 5000
+_MOST_LEVELS = 12
+
+# A compiler must never see the cases' answers, and the rest changes without changing the compiler.
+_IGNORED_EXTENSIONS = [".sy", ".sysy", ".in", ".out", ".err", ".md", ".log", ".o", ".d", ".rlib", ".rmeta", ".bazel", ".bazel.lock"]
+_IGNORED_NAMES = ["BUILD", "WORKSPACE", "__pycache__", "CMakeFiles", "incremental"]
+
+def may_be_imported(name):
+    """Returns whether a script may need the file or folder of this name. No label can hold a colon or a backslash."""
+    is_ignored = name in _IGNORED_NAMES or name.startswith((".", "bazel-")) or has_extension(name, _IGNORED_EXTENSIONS)
+    return not is_ignored and ":" not in name and "\\" not in name
+
+def _list(folders, exclude_directories):
+    patterns = [join_path(folder, "*") for folder in folders]
+    return [path.removeprefix(":") for path in native.glob(patterns, exclude_directories = exclude_directories, allow_empty = True)]
+
+def script_folder_files(folder):
+    """Lists a folder of the current package and those beneath it, without other workspaces.
+
+    It goes level by level, for a `**` would walk through Bazel's outputs.
+
+    Args:
+      folder: The script's folder.
+
+    Returns:
+      The labels of the files.
+    """
+    found, folders = [], [folder]
+    for _ in range(_MOST_LEVELS):
+        files = {path: None for path in _list(folders, exclude_directories = 1)}
+        workspaces = {path.rpartition("/")[0]: None for path in files if path.endswith("/MODULE.bazel")}
+        workspaces.pop(folder, None)
+        entries = [
+            path
+            for path in _list(folders, exclude_directories = 0)
+            if may_be_imported(path.rpartition("/")[2]) and path.rpartition("/")[0] not in workspaces
+        ]
+        found += [":" + path for path in entries if path in files]
+
+        # A pattern cannot spell these characters.
+        folders = [path for path in entries if path not in files and not any([c in path for c in "*?()".elems()])]
+        if not folders or len(found) > _MOST_FILES:
+            break
+    if folders:
+        # buildifier: disable=print
+        print("%s holds too many files to track them all. If the compiler uses one under %s, list it in data." % (folder or ".", folders[0]))
+    return found
