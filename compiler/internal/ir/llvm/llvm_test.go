@@ -194,7 +194,8 @@ func TestErrors(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	paths, _ := filepath.Glob("testdata/*.ll") // the pattern is valid
-	for _, path := range paths {
+	emitted, _ := filepath.Glob("../../../../tests/toolchain/testdata/emitted/*.ll")
+	for _, path := range append(paths, emitted...) {
 		text := tooltest.Read(f, path)
 		f.Add(text)
 		for part := range strings.SplitSeq(text, "\n\n") {
@@ -250,5 +251,14 @@ func BenchmarkPrint(b *testing.B) {
 	m := parse(b, longFunction(5000))
 	for b.Loop() {
 		b.SetBytes(int64(len(llvm.Print(m))))
+	}
+}
+
+func TestOnlyUsedMemoryTakesRoomInTheFrame(t *testing.T) {
+	f := parse(t, `declare void @use(ptr)
+		define void @f(ptr %p) { br label %loop
+		loop: %unused = load [100000000 x i32], ptr %p %a = alloca i32 call void @use(ptr %a) br label %loop }`).Func("f")
+	if got := string(llvm.PrintFunc(f)); strings.Count(got, "alloca") != 1 || !strings.Contains(got, "alloca i32") || strings.Contains(got, "memcpy") {
+		t.Errorf("want one slot for all runs of the loop, and no copy:\n%s", got)
 	}
 }

@@ -25,7 +25,8 @@ type funcParser struct {
 	inExpression      bool      // the operands being read are a constant expression's
 
 	aggregates       map[string]*textType // the types of the locals that are aggregates
-	loadedAggregates []*ir.Value          // their slots
+	laterAllocas     []laterAlloca
+	loadedAggregates []*ir.Value // their slots
 	aggregatePhis    []aggregatePhi
 
 	locals     map[string]*ir.Value
@@ -367,6 +368,7 @@ func (p *funcParser) finish() {
 		}
 		early.standIn.ReplaceUses(definition)
 	}
+	p.renewKeptSlots()
 	p.finishAggregates()
 	if p.growsStack {
 		p.restoreStackOnReturn()

@@ -99,7 +99,12 @@ func (p *parser) globalProperties(g *ir.Global) (section token) {
 			p.refuse("property of a global")
 		}
 	}
-	if g.Align = max(g.Align, a.align, p.trailingAttributes().align); g.Align > maxObjectAlignment {
+	// Some front ends state 4 for every type, so a definition gets at least its type's alignment.
+	stated := max(a.align, p.trailingAttributes().align)
+	if g.Declared && stated != 0 {
+		g.Align = stated
+	}
+	if g.Align = max(g.Align, stated); g.Align > maxObjectAlignment {
 		p.failAt(p.offset, "the global before this is aligned to more than %d bytes", maxObjectAlignment)
 	}
 	g.Linkage = a.linkage(g.Linkage)

@@ -14,6 +14,11 @@ func isIntrinsic(name string) bool {
 // intrinsicFamily returns an intrinsic's name without its prefix and the types that it is made for.
 func intrinsicFamily(name string) string {
 	name = strings.TrimPrefix(strings.TrimPrefix(name, "llvm."), helperPrefix)
+	for _, family := range [...]string{"memset", "memcpy", "memmove"} { // LLVM corrects whatever follows these
+		if rest, ok := strings.CutPrefix(name, family+"."); ok && !strings.HasPrefix(rest, "element.") {
+			return family
+		}
+	}
 	for {
 		dot := strings.LastIndexByte(name, '.')
 		if dot < 0 || len(name) < dot+3 || !isDigit(name[dot+2]) {
@@ -38,9 +43,9 @@ func (p *funcParser) intrinsic(result *textType) typed {
 			})
 		}
 		return typed{}
-	case "memset", "memset.inline":
+	case "memset":
 		return typed{Value: p.memoryIntrinsic(ir.OpMemset, name)}
-	case "memcpy", "memcpy.inline":
+	case "memcpy":
 		return typed{Value: p.memoryIntrinsic(ir.OpMemcpy, name)}
 	case "memmove":
 		return typed{Value: p.memoryIntrinsic(ir.OpMemmove, name)}

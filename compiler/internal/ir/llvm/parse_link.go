@@ -20,6 +20,9 @@ func (p *parser) link() {
 			p.failAt(name.offset, "@%s is not declared", strings.TrimSuffix(name.text, indirectSuffix))
 		}
 	}
+	for _, f := range p.module.Funcs {
+		makeVariadic(f)
+	}
 	var calls []*ir.Value
 	for _, f := range p.module.Funcs {
 		for v := range f.Values() {
@@ -32,6 +35,14 @@ func (p *parser) link() {
 	}
 	for _, call := range calls {
 		p.fitCall(call, p.module.Func(call.Sym))
+	}
+}
+
+// makeVariadic corrects a declaration of printf or its like that lists the arguments of one call.
+// That works on x86, where variable arguments travel as fixed ones do.
+func makeVariadic(f *ir.Func) {
+	if known := lang.FindRuntime(f.Name); known != nil && known.Variadic && !f.HasBody() && len(f.Params) > len(known.Params) {
+		f.Params, f.Variadic = f.Params[:len(known.Params)], true
 	}
 }
 

@@ -36,11 +36,13 @@ func (p *printer) global(g *ir.Global) {
 	} else {
 		p.write("global ")
 	}
+	align := max(g.Align, 1)
 	switch runs := splitRuns(g); {
 	case g.Declared:
 		p.storage(g.Size)
 	case len(runs) == 1:
 		p.run(runs[0])
+		align = max(align, runs[0].alignment()) // as Parse would raise it
 	default:
 		p.write("<{ ")
 		for i, r := range runs {
@@ -54,7 +56,7 @@ func (p *printer) global(g *ir.Global) {
 		}
 		p.write(" }>")
 	}
-	p.printf(", align %d\n", max(g.Align, 1))
+	p.printf(", align %d\n", align)
 }
 
 // callList writes the constructors or destructors of m, if it has any.
@@ -107,6 +109,19 @@ func splitRuns(g *ir.Global) []run {
 }
 
 func (r run) length() int64 { return (r.end - r.start) / r.data[0].Type.Size() }
+
+// alignment returns that of the type which runType writes.
+func (r run) alignment() int64 {
+	switch size := r.end - r.start; {
+	case r.data != nil:
+		return r.data[0].Type.Size()
+	case size == 2 || size == 8:
+		return size
+	case size%4 == 0:
+		return 4
+	}
+	return 1
+}
 
 func (p *printer) runType(r run) {
 	switch {

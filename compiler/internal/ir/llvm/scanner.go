@@ -114,19 +114,24 @@ func (s *scanner) scanBare() {
 		return
 	}
 	s.kind = word
+	literalEnd := start
+	if c := text[start]; c <= '9' || strings.HasPrefix(text[start+1:], "0x") {
+		literalEnd = numberEnd(text, start)
+	}
 	switch rest := text[start:]; {
 	case rest[0] == '$':
 		s.end = start
 		s.scanName(comdatName)
 		return
-	case numberEnd(text, start) > start:
-		s.kind, s.end = number, numberEnd(text, start)
+	case literalEnd > start:
+		s.kind, s.end = number, literalEnd
 	case rest[0] == 'i' && skipAny(text, start+1, digits) > start+1:
 		s.end = skipAny(text, start+1, digits)
 	case strings.HasPrefix(rest, "..."):
 		s.end = start + len("...")
 	default:
-		for s.end = start + 1; s.end < s.nameRunEnd && strings.IndexByte(".$-", text[s.end]) < 0; {
+		// A keyword ends at ".", "$" or "-", the name bytes below "0".
+		for s.end = start + 1; s.end < s.nameRunEnd && text[s.end] >= '0'; {
 			s.end++
 		}
 	}

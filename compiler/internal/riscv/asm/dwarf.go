@@ -166,7 +166,7 @@ func (s *sequence) setAddress(label string) {
 }
 
 // addFunction describes a function that ends at the label. Its last line
-// ends there too, lest it cover a routine that follows and has no source.
+// ends there too, so that it does not cover a routine that follows and has no source.
 func (s *sequence) addFunction(name, end string) {
 	s.functions.bytes(functionAbbreviation)
 	s.functions.string(name)

@@ -21,7 +21,7 @@ func (v value) isConstant() bool { return v.symbol == "" && v.minus == "" }
 
 func (v value) negated() value { return value{v.minus, v.symbol, -v.number} }
 
-// truth is what GNU as makes of a comparison.
+// truth returns the value of a comparison, which in GNU as is -1 or 0.
 func truth(holds bool) int64 {
 	if holds {
 		return -1

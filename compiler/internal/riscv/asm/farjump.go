@@ -112,7 +112,7 @@ func (e *JumpExtender) sizeBound(stmt *Stmt) int64 {
 }
 
 // inlineSizeBound parses the text alone. If it depends on other asm statements,
-// or is wrong, which Assemble will report, its length has to do as an estimate.
+// or is wrong, which Assemble will report, its length serves as an estimate.
 func (e *JumpExtender) inlineSizeBound(stmt *Stmt) (size int64) {
 	unit, err := parseSharing(stmt.Name, stmt.Sym, Options{Arch: ^isa.Arch(0)}, &e.expanded)
 	if err != nil {

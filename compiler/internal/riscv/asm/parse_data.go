@@ -25,7 +25,7 @@ func (p *parser) integers(width int) {
 	})
 }
 
-// zeros joins the zeros just before it, for some compilers write out each element of a huge array.
+// zeros extends the run of zeros just before it, because some compilers write out each element of a huge array.
 func (p *parser) zeros(count int64) {
 	stmt := Zero(count)
 	if last := len(p.stmts) - 1; last >= 0 && p.stmts[last].Kind == KindFill && p.stmts[last].Width == 0 {
@@ -128,7 +128,7 @@ func (p *parser) powerOfTwo() int64 {
 	return value
 }
 
-// align ignores a limit on the padding: to align is never wrong.
+// align ignores a limit on the padding, since more alignment does no harm.
 func (p *parser) align(bytes int64) {
 	stmt := Align(bytes)
 	stmt.Width = uint8(p.optional(0, -128, 255))

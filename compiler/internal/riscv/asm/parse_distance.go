@@ -34,7 +34,7 @@ func startOfFile(earlier *parser) distances {
 	return distances{spot: spot{run: 1}, runs: 1, current: ".text", inCode: true, resumeAt: map[string]spot{}, complete: true, earlier: earlier}
 }
 
-// forgetSpots is for when statements have gone by unseen.
+// forgetSpots drops the known offsets, after statements that the parser has not seen.
 func (d *distances) forgetSpots() {
 	d.resumeAt = map[string]spot{}
 	d.startRun(false)

@@ -7,7 +7,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
-// instruction tries each spelling of the mnemonic. If none fits, the one that got furthest is blamed.
+// instruction tries each spelling of the mnemonic. If none fits, it reports the error of the one that read furthest.
 func (p *parser) instruction(mnemonic string) {
 	spellings := isa.Spellings(strings.ToLower(mnemonic))
 	if len(spellings) == 0 {

@@ -29,7 +29,7 @@ func (p *parser) subsection() {
 	}
 }
 
-// section ignores merging and groups: weak symbols and the dropping of unused sections do their work.
+// section ignores merging and groups. Weak symbols already remove duplicates, and the linker drops unused sections.
 func (p *parser) section() {
 	start := p.mark()
 	var name string

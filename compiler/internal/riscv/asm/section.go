@@ -23,7 +23,7 @@ type section struct {
 }
 
 // A gap is a run of one byte, or of nops. It takes no memory until the whole
-// unit is known to be within the limits, for a short source can ask for any amount.
+// unit is known to be within the limits, because a short source can ask for any amount.
 type gap struct {
 	at     int // an index in Data
 	size   int64

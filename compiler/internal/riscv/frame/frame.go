@@ -34,7 +34,7 @@ func Build(f *mir.Func, shrinkWrap bool) {
 		}
 	}
 	if all != 0 {
-		insertSaves(f, widen(f, unwrap(f, f.Between(needs))))
+		insertSaves(f, widen(f, saveCommonAtEntry(f, f.Between(needs))))
 	}
 	resolveSlots(f)
 }
@@ -69,8 +69,8 @@ func findNeeds(f *mir.Func) []mir.RegSet {
 	return needs
 }
 
-// unwrap saves at the entry those registers that nearly every run saves anyway.
-func unwrap(f *mir.Func, active []mir.RegSet) []mir.RegSet {
+// saveCommonAtEntry saves at the entry those registers that nearly every run saves anyway.
+func saveCommonAtEntry(f *mir.Func, active []mir.RegSet) []mir.RegSet {
 	const nearlyAlways = 0.95
 	var chances [isa.NumRegs]float64
 	for i, b := range f.Blocks {

@@ -86,7 +86,7 @@ func (l *linker) assignOutputs() {
 	for _, array := range l.outputs[initArray : finiArray+1] {
 		slices.SortStableFunc(array.pieces, func(a, b *piece) int { return cmp.Compare(priority(a), priority(b)) })
 	}
-	// With the largest last, gp reaches the most, and only the start of a huge array need be within 2 GiB.
+	// The largest piece goes last, so that gp reaches more of the others, and only its start has to be within 2 GiB.
 	slices.SortStableFunc(l.outputs[bss].pieces, func(a, b *piece) int { return cmp.Compare(a.Size, b.Size) })
 }
 

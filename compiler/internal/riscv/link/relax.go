@@ -114,7 +114,7 @@ func (p *piece) groupOf(reloc object.Reloc) (gpGroup, bool) {
 }
 
 // blockedFromGP tells, for each group of in that is completed by a low part, whether it must keep
-// its long form. A lone upper part stays too, since its register may be used as it is.
+// its long form. An upper part without a low part stays too, since its register may be used as it is.
 func (l *linker) blockedFromGP(in *input) map[gpGroup]bool {
 	if !l.usesGP || l.SpareGP {
 		return nil

@@ -1,4 +1,4 @@
-# What C cannot say: the entry point, system calls and variable arguments.
+# The parts that cannot be written in C: the entry point, system calls and variable arguments.
 	.equ SYS_exit_group, 94
 	.equ SYS_mmap, 222
 	.equ SYS_mprotect, 226
@@ -26,7 +26,7 @@
 	mv s0, sp
 
 	# qemu ignores the size in PT_GNU_STACK, so map a stack. Under a memory
-	# limit settle for a smaller one, and in the end for the one we came with.
+	# limit try smaller ones, and last keep the stack that the kernel gave.
 	li s1, STACK_SIZE
 	li s2, GUARD_SIZE
 .Lmap_stack:

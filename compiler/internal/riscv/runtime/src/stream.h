@@ -68,7 +68,7 @@ static NOINLINE void put_int(int value) {
   } while (rest);
 }
 
-// Whoever is to supply the input may be waiting for the output, so that goes first.
+// Flushes first, because the writer of the input may be waiting for the output.
 static NOINLINE int refill(void) {
   if (input_ended) return END;
   flush();
