@@ -143,6 +143,8 @@ func TestErrors(t *testing.T) {
 		body("%y = load i32, ptr addrspace(1) %p"):                           "addrspace",
 		"define void @f() { call void @f()\nstor i32 1, ptr null ret void }": "unsupported instruction 'stor'",
 		"\n@g = global i32 ptrtoint (ptr @g to i32)":                         "its value is no number",
+		"\n@g = global <2000000 x i32> splat (i32 1)":                        "more than 1048576 elements",
+		body("ret i32 bitcast (<2 x i16> undef to i32)"):                     "constant expression on a vector",
 		"\n@g = common global i32 1":                                         "all zeros",
 		"declare void @f({ i32 })\n@g = global ptr @f":                       "can only be called",
 		body("%y = zext i32 %x to i128"):                                     "unsupported type 'i128'",

@@ -67,7 +67,8 @@ type parser struct {
 	typeDefinitions    map[string]scanner // by name, once a type is needed before its definition
 	availableElsewhere map[string]bool    // definitions that only describe another object's
 	variadicBodies     map[string]bool    // functions whose last parameter points to the variable arguments
-	privateGlobals     int                // how many the parser has made
+	splatElements      int64
+	privateGlobals     int // how many the parser has made
 
 	architecture   string // the first part of the target triple
 	narrowPointers bool   // the text was made for a 32-bit target

@@ -10,6 +10,9 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
 
+// maxSplatElements keeps a short text from asking for any amount of data.
+const maxSplatElements = 1 << 20
+
 // constant is a number, or an offset from a symbol's address.
 type constant struct {
 	bits  int64
@@ -207,7 +210,9 @@ func (p *parser) initializer(data []ir.Datum, t *textType, base int64) []ir.Datu
 		p.expect("[")
 		data = p.members(data, "]", t, base)
 	case t.kind == vectorType && p.accept("splat"):
-		p.needFewLanes(t, start)
+		if p.splatElements += t.length; p.splatElements > maxSplatElements {
+			p.failAt(start, "the splat constants have more than %d elements in all", maxSplatElements)
+		}
 		p.expect("(")
 		first := p.member(nil, t.element, base)
 		p.expect(")")

@@ -105,7 +105,7 @@ func (p *funcParser) reinterpret(v *ir.Value, t ir.Type) *ir.Value {
 func (p *funcParser) store() *ir.Value {
 	flags := p.accessFlags()
 	t := p.sizedType()
-	if !t.isAggregate() || p.kind == localName || p.atExpression() {
+	if !t.isAggregate() || p.kind == localName {
 		v := typed{p.operand(t, p.b), t}
 		address, align := p.accessAddress(t)
 		return p.storeValue(address, v, align, flags)

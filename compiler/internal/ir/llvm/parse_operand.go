@@ -7,6 +7,8 @@ func (p *funcParser) operand(t *textType, b ir.Builder) *ir.Value {
 	switch {
 	case p.kind == localName && !p.inExpression:
 		return p.local(p.next(), t)
+	case t.isAggregate() && p.inExpression:
+		p.failAt(p.offset, "unsupported constant expression on %v", t)
 	case t.isAggregate():
 		return p.aggregateConstant(t)
 	case p.atExpression():

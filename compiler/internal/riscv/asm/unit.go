@@ -86,9 +86,9 @@ func sectionDefaults(name string) (elf.SectionType, elf.SectionFlag) {
 	switch family {
 	case "text":
 		return elf.SHT_PROGBITS, elf.SHF_ALLOC | elf.SHF_EXECINSTR
-	case "rodata", "srodata":
+	case "rodata", "rodata1", "srodata":
 		return elf.SHT_PROGBITS, elf.SHF_ALLOC
-	case "data", "sdata":
+	case "data", "data1", "sdata":
 		return elf.SHT_PROGBITS, writable
 	case "bss", "sbss":
 		return elf.SHT_NOBITS, writable

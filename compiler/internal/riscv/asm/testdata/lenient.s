@@ -52,6 +52,8 @@ two", , "three",
 	.byte 1
 	.equ LATER, 6
 
+	.section .data1; .word 1
+	.section .rodata1; .word 1
 	.section .sbss, "aw"
 	.zero 4
 	.word 1

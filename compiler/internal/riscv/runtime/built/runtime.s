@@ -1292,6 +1292,62 @@ memmove:
 	addi	sp, sp, 16
 	ret
 	.size	memmove, .-memmove
+	.section	.text.__muldi3,"ax",@progbits
+	.balign	2
+	.weak	__muldi3
+	.type	__muldi3, @function
+__muldi3:
+	mul	a0, a1, a0
+	ret
+	.size	__muldi3, .-__muldi3
+	.section	.text.__divdi3,"ax",@progbits
+	.balign	2
+	.weak	__divdi3
+	.type	__divdi3, @function
+__divdi3:
+	div	a0, a0, a1
+	ret
+	.size	__divdi3, .-__divdi3
+	.section	.text.__moddi3,"ax",@progbits
+	.balign	2
+	.weak	__moddi3
+	.type	__moddi3, @function
+__moddi3:
+	rem	a0, a0, a1
+	ret
+	.size	__moddi3, .-__moddi3
+	.section	.text.__udivdi3,"ax",@progbits
+	.balign	2
+	.weak	__udivdi3
+	.type	__udivdi3, @function
+__udivdi3:
+	divu	a0, a0, a1
+	ret
+	.size	__udivdi3, .-__udivdi3
+	.section	.text.__umoddi3,"ax",@progbits
+	.balign	2
+	.weak	__umoddi3
+	.type	__umoddi3, @function
+__umoddi3:
+	remu	a0, a0, a1
+	ret
+	.size	__umoddi3, .-__umoddi3
+	.section	.text.__divsi3,"ax",@progbits
+	.balign	2
+	.weak	__divsi3
+	.type	__divsi3, @function
+__divsi3:
+	divw	a0, a0, a1
+	ret
+	.size	__divsi3, .-__divsi3
+	.section	.text.__modsi3,"ax",@progbits
+	.balign	2
+	.weak	__modsi3
+	.type	__modsi3, @function
+__modsi3:
+	remw	a0, a0, a1
+	ret
+	.size	__modsi3, .-__modsi3
 	.section	.text.fmod,"ax",@progbits
 	.balign	2
 	.weak	fmod

@@ -47,6 +47,15 @@ void *memmove(void *destination, const void *source, size_t size) {
   return destination;
 }
 
+// Code for a core without the M extension calls these, which are libgcc's.
+int64_t __muldi3(uint64_t x, uint64_t y) { return x * y; }
+int64_t __divdi3(int64_t x, int64_t y) { return x / y; }
+int64_t __moddi3(int64_t x, int64_t y) { return x % y; }
+uint64_t __udivdi3(uint64_t x, uint64_t y) { return x / y; }
+uint64_t __umoddi3(uint64_t x, uint64_t y) { return x % y; }
+int __divsi3(int x, int y) { return x / y; }
+int __modsi3(int x, int y) { return x % y; }
+
 // Long division of the significands, which is exact.
 static NOINLINE double remainder_of(double x, double y) {
   uint64_t sign = double_bits(x) & DOUBLE_SIGN, dividend = double_bits(x) & ~DOUBLE_SIGN, divisor = double_bits(y) & ~DOUBLE_SIGN;
