@@ -14,7 +14,6 @@ import (
 	"syscall"
 
 	"github.com/rules-sysy/rules_sysy/internal/harness/emulator"
-	"github.com/rules-sysy/rules_sysy/internal/harness/process"
 	"github.com/rules-sysy/rules_sysy/internal/text"
 )
 
@@ -110,7 +109,7 @@ func execute(e emulator.Emulator, program string, environment []string) (int, er
 	if !status.Signaled() {
 		return status.ExitStatus(), nil
 	}
-	message := "the program was killed by " + process.SignalName(status.Signal())
+	message := fmt.Sprintf("the program was killed by signal %d (%[1]v)", status.Signal())
 	switch status.Signal() {
 	case syscall.SIGSEGV:
 		message += "; look for an index out of bounds, or for recursion or local arrays that outgrow the 1 GiB stack"

@@ -1,5 +1,5 @@
 // Package emulator starts RISC-V programs on exactly the instruction set that
-// they were built for, and tells the emulator's failures from the program's.
+// they were built for.
 package emulator
 
 import (

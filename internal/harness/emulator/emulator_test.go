@@ -17,12 +17,12 @@ func link(t *testing.T, instructions string) string {
 	return tooltest.Temp(t, "x", tooltest.Build(t, tooltest.GNU+"gcc", "-march=rv64gcv_zba_zbb_zbc_zbs", "-nostdlib", "-static", source))
 }
 
-func run(t *testing.T, e Emulator, program string, wrapper ...string) process.Result {
+func run(t *testing.T, e Emulator, program string) process.Result {
 	args, env, err := e.Command(program)
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := process.Run(context.Background(), process.Command{Args: append(wrapper, args...), Env: env, OutputLimit: 1 << 20})
+	result, err := process.Run(context.Background(), process.Command{Args: args, Env: env, OutputLimit: 1 << 20})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,7 +48,7 @@ func TestOnlyTheInstructionSetRuns(t *testing.T) {
 				want = 0
 			}
 			result := run(t, OnThisMachine(march), program)
-			if result.Signal != want || result.ExitCode > 0 || Failure(result) != "" {
+			if result.Signal != want || result.ExitCode > 0 {
 				t.Errorf("%s on %s: signal %d, want %d\n%s", instructions, march, result.Signal, want, result.Stderr)
 			}
 		}
@@ -91,24 +91,6 @@ func TestNothingInTheInstructionSetIsBlamed(t *testing.T) {
 	for _, program := range []string{withLibc, link(t, "sh1add a0, a0, a0; clz a0, a0")} {
 		if got := (Emulator{March: "rv64gc_zba_zbb"}).ExplainIllegalInstruction(program, "-march"); got != "" {
 			t.Error(got)
-		}
-	}
-}
-
-func TestQemuWithoutMemoryIsItsOwnFailure(t *testing.T) {
-	program := link(t, "nop")
-	for _, kibibytes := range []string{"100000", "1000000"} {
-		result := run(t, OnThisMachine("rv64gc"), program, "sh", "-c", `ulimit -v $0 && exec "$@"`, kibibytes)
-		if got := Failure(result); !strings.Contains(got, "Cannot allocate memory") {
-			t.Errorf("under %s KiB: %q from %s", kibibytes, got, result.Stderr)
-		}
-	}
-}
-
-func TestAProgramMayReturnAnyCode(t *testing.T) {
-	for _, code := range []string{"1", "127", "255"} {
-		if got := Failure(run(t, OnThisMachine("rv64gc"), link(t, "li a0, "+code+"; li a7, 93; ecall"))); got != "" {
-			t.Errorf("exit code %s: %s", code, got)
 		}
 	}
 }

@@ -103,7 +103,7 @@ func (c Case) execute(ctx context.Context, folder string, outputLimit int) (resu
 		return Result{Verdict: MachineFault, Detail: fmt.Sprintf("cannot start the emulator: %v\n", err)}, 0
 	}
 	result = Result{Actual: run.Stdout, Stderr: run.Stderr}
-	switch failure := emulator.Failure(run); {
+	switch failure := emulatorFailure(run); {
 	case errors.Is(run.Stopped, process.ErrOutputLimit):
 		result.Verdict, result.Detail = WrongOutput, fmt.Sprintf("the program was stopped after printing %d MiB\n", outputLimit>>20)
 	case errors.Is(run.Stopped, process.ErrTimeLimit):

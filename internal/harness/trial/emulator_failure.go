@@ -1,4 +1,4 @@
-package emulator
+package trial
 
 import (
 	"fmt"
@@ -19,8 +19,8 @@ const shellReport = `(?m)^.*(not found|No such file or directory|Permission deni
 // neededAddressSpace holds qemu, its stack and the runtime's. With less, the runtime takes a smaller stack.
 const neededAddressSpace = 3 << 30
 
-// Failure returns a line that says how the emulator or the machine ended a run, or "" if the program did.
-func Failure(run process.Result) string {
+// emulatorFailure returns a line that says how the emulator or the machine ended a run, or "" if the program did.
+func emulatorFailure(run process.Result) string {
 	if run.ExitCode == 0 && run.Signal == 0 {
 		return ""
 	}
