@@ -5,6 +5,21 @@ import (
 	"testing"
 )
 
+func TestImpliesAgreesWithEveryPairOfBytes(t *testing.T) {
+	for p := EQ; p <= ULE; p++ {
+		for q := EQ; q <= ULE; q++ {
+			implies := true
+			for pair := range int64(1 << 16) {
+				x, y := I8.Wrap(pair), I8.Wrap(pair>>8)
+				implies = implies && (!p.Holds(I8, x, y) || q.Holds(I8, x, y))
+			}
+			if p.Implies(q) != implies {
+				t.Errorf("%v implies %v: want %v", p, q, implies)
+			}
+		}
+	}
+}
+
 func TestEvalArithmetic(t *testing.T) {
 	single := func(x float64) int64 { return FloatBits(F32, x) }
 	for _, test := range []struct {
