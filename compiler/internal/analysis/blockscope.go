@@ -22,7 +22,7 @@ func (r *Ranges) DecideOnEdge(p ir.Pred, x, y *ir.Value, from, to *ir.Block) (ho
 		return false, false
 	}
 	s := &blockScope{r, site{from, to}}
-	return Decide(s, p, s.Poly(x), s.Poly(y))
+	return Decide(s, p, s.Poly(x), s.Poly(y), true)
 }
 
 // blockScope is the Scope of one block or edge. Every value is an atom there, since the solver has a range for each.

@@ -111,7 +111,7 @@ func (g *guardIndex) add(next indexEntry) {
 
 // appendKnown appends the guards about v that hold at a site, nearest first.
 func (g *guardIndex) appendKnown(out []Guard, v *ir.Value, at site) []Guard {
-	if at.next != nil {
+	if at.next != nil && len(at.block.Succs) == 2 {
 		var space [4]Guard
 		for _, c := range appendEdgeGuards(space[:0], at.block, at.next) {
 			if c.X == v {

@@ -88,6 +88,11 @@ func (r Range) plusProduct(s, t Range) (Range, bool) {
 	if r.IsEmpty() || s.IsEmpty() || t.IsEmpty() {
 		return emptyRange, true
 	}
+	if factor, single := s.Single(); single && factor == 1 {
+		return r.unbounded(ir.OpAdd, t)
+	} else if single && factor == -1 {
+		return r.unbounded(ir.OpSub, t)
+	}
 	product, fits := s.unbounded(ir.OpMul, t)
 	sum, ok := r.unbounded(ir.OpAdd, product)
 	return sum, fits && ok

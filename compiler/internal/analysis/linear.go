@@ -1,10 +1,6 @@
 package analysis
 
-import (
-	"slices"
-
-	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
-)
+import "github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 
 // MaxVariables is how many variables a Linear can have.
 const MaxVariables = 12
@@ -24,7 +20,7 @@ type Linear struct {
 
 // AddScaled returns x + y * factor.
 func (x Linear) AddScaled(y Linear, factor int64) Linear {
-	for i, coef := range y.Coefs {
+	for i, coef := range &y.Coefs {
 		x.Coefs[i] += coef * factor
 	}
 	x.Const += y.Const * factor
@@ -58,10 +54,8 @@ func Constraint(pred ir.Pred, x, y Linear) Linear {
 // solutions. It also reports whether the numbers are then small enough to go on computing with.
 func (x Linear) Normalize() (_ Linear, small bool) {
 	var divisor int64
-	for _, coef := range x.Coefs {
-		if coef != 0 && divisor != 1 {
-			divisor = GCD(divisor, coef)
-		}
+	for i := 0; i < MaxVariables && divisor != 1; i++ {
+		divisor = GCD(x.Coefs[i], divisor)
 	}
 	if divisor > 1 {
 		for i := range x.Coefs {
@@ -73,7 +67,11 @@ func (x Linear) Normalize() (_ Linear, small bool) {
 }
 
 func (x *Linear) isSmall() bool {
-	return Magnitude(x.Const) <= maxConstant && slices.Max(x.Coefs[:]) <= maxCoefficient && slices.Min(x.Coefs[:]) >= -maxCoefficient
+	var bits int64
+	for _, coef := range &x.Coefs {
+		bits |= coef ^ coef>>63
+	}
+	return bits < maxCoefficient && Magnitude(x.Const) <= maxConstant
 }
 
 // Unit returns the form that is just one variable.
@@ -85,8 +83,16 @@ func Unit(variable int) (x Linear) {
 // Variable stands for the wrapped value of a polynomial.
 type Variable struct {
 	Poly
-	Scope Scope // where it was first met
+	Range Range // in the scope where it was first met
+	scope Scope
 	run   int
+}
+
+func (v *Variable) rangeIn(s Scope) Range {
+	if s == v.scope {
+		return v.Range
+	}
+	return s.Range(v.Poly)
 }
 
 // Variables numbers the variables of some linear forms, and turns polynomials into such forms.
@@ -106,21 +112,27 @@ func (t *Variables) runOf(p Poly, run int) int {
 // variable returns the variable for p. An undefined value gets none, since it may differ from itself.
 func (t *Variables) variable(p Poly, s Scope, run int) (Linear, bool) {
 	run = t.runOf(p, run)
-	if i := slices.IndexFunc(t.List, func(v Variable) bool { return v.run == run && v.Equal(p) }); i >= 0 {
-		return Unit(i), true
+	for i := range t.List {
+		if v := &t.List[i]; v.run == run && v.Equal(p) {
+			return Unit(i), true
+		}
 	}
 	if len(t.List) == MaxVariables || p.Mentions(func(v *ir.Value) bool { return v.Op == ir.OpUndef }) {
 		return Linear{}, false
 	}
-	t.List = append(t.List, Variable{p, s, run})
+	t.List = append(t.List, Variable{p, s.Range(p), s, run})
 	return Unit(len(t.List) - 1), true
 }
 
 // Congruent returns a form that equals p modulo the size of its type.
 func (t *Variables) Congruent(p Poly, s Scope, run int) (Linear, bool) {
 	sum := Linear{Const: p.Const}
-	for _, term := range p.Terms {
-		x, ok := t.variable(Poly{Type: p.Type, Terms: []Term{{1, term.atoms}}}, s, run)
+	for i, term := range p.Terms {
+		product := Poly{Type: p.Type, Terms: p.Terms[i : i+1]}
+		if term.Coef != 1 {
+			product.Terms = []Term{{1, term.atoms}}
+		}
+		x, ok := t.variable(product, s, run)
 		if !ok {
 			return sum, false
 		}
@@ -131,19 +143,22 @@ func (t *Variables) Congruent(p Poly, s Scope, run int) (Linear, bool) {
 
 // Exact returns a form that equals the wrapped value of p in a scope.
 func (t *Variables) Exact(p Poly, s Scope, run int) (Linear, bool) {
+	if len(p.Terms) == 0 && Magnitude(p.Const) <= maxConstant {
+		return Linear{Const: p.Const}, true
+	} else if p.AsAtom() != nil {
+		return t.variable(p, s, run)
+	}
 	// A congruent form that fits the type is equal.
 	count := len(t.List)
 	if sum, ok := t.Congruent(p, s, run); ok && sum.isSmall() {
-		if len(p.Terms) == 0 || p.AsAtom() != nil {
-			return sum, true
-		} else if bounds, ok := t.bounds(sum, s); ok && FullRange(p.Type).Covers(bounds) {
+		if bounds, ok := t.bounds(sum, s); ok && FullRange(p.Type).Covers(bounds) {
 			return sum, true
 		}
 	}
 	t.List = t.List[:count]
 	for i, other := range t.List {
 		if distance, constant := p.Distance(other.Poly); constant && other.run == t.runOf(p, run) && Magnitude(distance) <= maxConstant {
-			_, fitsForward := s.Range(other.Poly).Exact(ir.OpAdd, Exactly(distance), p.Type)
+			_, fitsForward := other.rangeIn(s).Exact(ir.OpAdd, Exactly(distance), p.Type)
 			if _, fitsBack := s.Range(p).Exact(ir.OpSub, Exactly(distance), p.Type); fitsForward || fitsBack {
 				return Unit(i).Plus(distance), true
 			}
@@ -159,7 +174,7 @@ func (t *Variables) bounds(x Linear, s Scope) (sum Range, ok bool) {
 		if coef == 0 {
 			continue
 		}
-		if factor := s.Range(t.List[i].Poly); factor.IsEmpty() {
+		if factor := t.List[i].rangeIn(s); factor.IsEmpty() {
 			return emptyRange, true
 		} else if ok {
 			sum, ok = sum.plusProduct(Exactly(coef), factor)

@@ -55,8 +55,8 @@ func blockLength(block *ir.Value) int64 {
 
 // LocationAt returns the size bytes at address. The size may be AnySize.
 func (m *Memory) LocationAt(address *ir.Value, size int64) Location {
-	var space [4]Subscript
-	parts := new(Expander).address(address, nil, space[:0])
+	parts := new(Expander).address(address, nil, m.subscripts[:0])
+	m.subscripts = parts.Subscripts
 	l := Location{Address: address, Size: size, Root: m.Root(address), Base: parts.Base, phase: parts.Offset}
 	l.Offset = Constant(ir.I64, parts.Offset)
 	for _, s := range parts.Subscripts {

@@ -11,6 +11,7 @@ type Memory struct {
 
 	uses        *pointerUses            // computed on demand
 	mergedRoots map[*ir.Value]*ir.Value // of phis and selects
+	subscripts  []Subscript             // scratch space
 }
 
 func newMemory(f *ir.Func, program *Program) *Memory {

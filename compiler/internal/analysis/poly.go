@@ -53,8 +53,7 @@ func (p Poly) Int() (int64, bool) { return p.Const, len(p.Terms) == 0 }
 
 // Equal reports whether p and q are the same polynomial.
 func (p Poly) Equal(q Poly) bool {
-	distance, ok := p.Distance(q)
-	return ok && distance == 0
+	return p.Const == q.Const && p.Type == q.Type && slices.Equal(p.Terms, q.Terms)
 }
 
 // Distance returns p - q, if that is a constant.
@@ -81,8 +80,10 @@ func (p Poly) AsAtom() *ir.Value {
 // Mentions reports whether any atom matches.
 func (p Poly) Mentions(match func(*ir.Value) bool) bool {
 	for i := range p.Terms {
-		if slices.ContainsFunc(p.Terms[i].Atoms(), match) {
-			return true
+		for _, atom := range &p.Terms[i].atoms {
+			if atom != nil && match(atom) {
+				return true
+			}
 		}
 	}
 	return false
@@ -90,6 +91,9 @@ func (p Poly) Mentions(match func(*ir.Value) bool) bool {
 
 // Evaluate bounds p, given the ranges of its atoms. It also reports whether they keep p from wrapping.
 func (p Poly) Evaluate(rangeOf func(atom *ir.Value) Range) (sum Range, exact bool) {
+	if v := p.AsAtom(); v != nil {
+		return rangeOf(v), true
+	}
 	sum, exact = Exactly(p.Const), true
 	for i := 0; i < len(p.Terms) && exact; i++ {
 		product, atoms := Exactly(p.Terms[i].Coef), p.Terms[i].Atoms()

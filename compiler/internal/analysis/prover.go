@@ -27,9 +27,9 @@ type Scope interface {
 	Relations(about Poly) []Relation
 }
 
-// Decide reports whether the outcome of x pred y is known in a scope, and what it is.
-// It tries the relations as they stand, then the ranges, and last a proof.
-func Decide(s Scope, pred ir.Pred, x, y Poly) (holds, known bool) {
+// Decide reports whether the outcome of x pred y is known in a scope, and what it is. It tries the
+// relations as they stand, then the ranges, and last a proof. Only with refute does it look for a proof of the opposite.
+func Decide(s Scope, pred ir.Pred, x, y Poly, refute bool) (holds, known bool) {
 	if len(x.Terms) == 0 {
 		pred, x, y = pred.Swap(), y, x
 	}
@@ -57,7 +57,7 @@ func Decide(s Scope, pred ir.Pred, x, y Poly) (holds, known bool) {
 	if onlyRanges {
 		return false, false
 	}
-	var p prover
+	p := prover{Variables: Variables{List: make([]Variable, 0, 4)}}
 	right, knowsRight := p.Exact(y, s, 0)
 	left, knowsLeft := p.Exact(x, s, 0)
 	switch {
@@ -66,7 +66,7 @@ func Decide(s Scope, pred ir.Pred, x, y Poly) (holds, known bool) {
 	case p.compares(pred, left, right, s):
 		return true, true
 	}
-	return false, p.compares(pred.Not(), left, right, s)
+	return false, refute && p.compares(pred.Not(), left, right, s)
 }
 
 // prover shows that linear forms are not negative. It searches depth first, and each
@@ -74,6 +74,7 @@ func Decide(s Scope, pred ir.Pred, x, y Poly) (holds, known bool) {
 type prover struct {
 	Variables
 	steps int
+	tried uint // the variables that earlier branches of the search have cancelled in this scope, as bits
 	// During an induction, the hypothesis holds for the earlier values of the variable phi.
 	hypothesis Linear
 	phi        int
@@ -111,25 +112,32 @@ func (p *prover) proves(goal Linear, s Scope) bool {
 		return false
 	}
 	p.steps--
-	// each tries one way to cancel each variable that has this sign in the goal.
-	each := func(sign int64, cancel func(Linear, int, Scope) bool) bool {
-		count := len(p.List)
+	count, tried := len(p.List), p.tried
+	_, inBlock := s.(*blockScope)
+	defer func() { p.List, p.tried = p.List[:count], tried }()
+	for _, sign := range [...]int64{-1, 1} {
 		for i, coef := range goal.Coefs[:count] {
-			proved := coef*sign > 0 && cancel(goal, i, s)
-			if p.List = p.List[:count]; proved {
+			if coef*sign <= 0 || p.tried>>i&1 != 0 {
+				continue
+			}
+			before := p.tried
+			// A block lists a guard under both its sides, so it is enough to follow upper bounds there.
+			if (sign < 0 || !inBlock) && p.byRelations(goal, i, s) || p.byDefinition(goal, i, s) {
+				return true
+			}
+			// The order of two steps does not matter, so the remaining branches need not try these again.
+			p.List, p.tried = p.List[:count], before|1<<i
+		}
+	}
+	// A loop's scope has no edges, and its ranges already follow its counters.
+	for _, sign := range [...]int64{-1, 1} {
+		for i := 0; i < count && inBlock; i++ {
+			if p.List, p.tried = p.List[:count], 0; goal.Coefs[i]*sign > 0 && p.byInduction(goal, i, s) {
 				return true
 			}
 		}
-		return false
 	}
-	if each(-1, p.byRelations) || each(-1, p.byDefinition) || each(1, p.byDefinition) {
-		return true
-	}
-	// A block has many guards, and following them from both ends would waste the steps. A loop has no edges for induction.
-	if _, inBlock := s.(*blockScope); inBlock {
-		return each(-1, p.byInduction) || each(1, p.byInduction)
-	}
-	return each(1, p.byRelations)
+	return false
 }
 
 // using proves what is left of the goal once the constraint fact has cancelled variable i in it.
@@ -144,8 +152,12 @@ func (p *prover) using(fact, goal Linear, i int, s Scope) bool {
 func (p *prover) byRelations(goal Linear, i int, s Scope) bool {
 	v, count := p.List[i].Poly, len(p.List)
 	for _, r := range s.Relations(v) {
+		if r.Pred == ir.NE || r.Pred.IsUnsigned() {
+			continue
+		}
 		// The ranges have taken in what compares v itself with a constant.
-		if r.Pred == ir.NE || r.Pred.IsUnsigned() || r.X.Equal(v) && len(r.Y.Terms) == 0 || !r.mentions(v) {
+		wrongWay := r.Pred != ir.EQ && (r.Pred == ir.SLT || r.Pred == ir.SLE) != (goal.Coefs[i] < 0)
+		if direct := r.X.Equal(v); direct && (wrongWay || len(r.Y.Terms) == 0) || !direct && !r.mentions(v) {
 			continue
 		}
 		p.List = p.List[:count]
@@ -190,14 +202,18 @@ func (p *prover) byDefinition(goal Linear, i int, s Scope) bool {
 	through := func(operand int, added int64) bool { return p.substituting(s.Poly(v.Args[operand]), added, goal, i, s) }
 	nonNegative := func(operand int) bool { return s.Range(s.Poly(v.Args[operand])).NonNegative() }
 	switch v.Op {
-	case ir.OpAdd:
-		return p.substituting(s.Poly(v.Args[0]).Add(s.Poly(v.Args[1])), 0, goal, i, s)
-	case ir.OpSub:
-		return p.substituting(s.Poly(v.Args[0]).Sub(s.Poly(v.Args[1])), 0, goal, i, s)
+	case ir.OpAdd, ir.OpSub:
+		x, y, sign := s.Poly(v.Args[0]), s.Poly(v.Args[1]), int64(1)
+		if v.Op == ir.OpSub {
+			sign = -1
+		}
+		_, fits := s.Range(x).Exact(v.Op, s.Range(y), v.Type)
+		return fits && p.substituting(x.AddScaled(y, sign), 0, goal, i, s)
 	case ir.OpSMin, ir.OpSMax:
 		if eitherWillDo := (v.Op == ir.OpSMin) == needsUpperBound; eitherWillDo {
 			return through(0, 0) || through(1, 0)
 		}
+		p.tried = 0 // each case may need its own steps
 		return through(0, 0) && through(1, 0)
 	case ir.OpSRem, ir.OpURem:
 		return needsUpperBound && nonNegative(1) && through(1, -1)

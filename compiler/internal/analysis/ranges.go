@@ -70,6 +70,9 @@ func (r *Ranges) defined(v *ir.Value, depth int) Range {
 }
 
 func (r *Ranges) at(v *ir.Value, at site, depth int) Range {
+	if v.IsConst() {
+		return Exactly(v.Aux)
+	}
 	result := r.narrow(r.defined(v, depth), v, at)
 	// A branch between the sum and the site may have tested its operand.
 	if v.Op == ir.OpAdd && v.Args[1].IsConst() && v.Type != ir.I1 && at != (site{block: v.Block}) {

@@ -78,7 +78,7 @@ func (t *Tester) MayOverlap(a, b *ir.Value, scope *analysis.Loop, gaps ...Gap) b
 	q.assume(first)
 	q.assume(second)
 	for i, v := range q.List {
-		q.bound(analysis.Unit(i), v.Scope.Range(v.Poly))
+		q.bound(analysis.Unit(i), v.Range)
 	}
 	if !q.allowsZeros(differences) {
 		return false

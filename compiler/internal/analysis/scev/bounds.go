@@ -15,7 +15,7 @@ const (
 
 // Holds reports whether x pred y is certain throughout l.
 func (a *Analysis) Holds(pred ir.Pred, x, y analysis.Poly, l *analysis.Loop) bool {
-	holds, known := analysis.Decide(a.Scope(l), pred, x, y)
+	holds, known := analysis.Decide(a.Scope(l), pred, x, y, false)
 	return holds && known
 }
 
