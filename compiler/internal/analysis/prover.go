@@ -121,8 +121,7 @@ func (p *prover) proves(goal Linear, s Scope) bool {
 				continue
 			}
 			before := p.tried
-			// A block lists a guard under both its sides, so it is enough to follow upper bounds there.
-			if (sign < 0 || !inBlock) && p.byRelations(goal, i, s) || p.byDefinition(goal, i, s) {
+			if p.byRelations(goal, i, s) || p.byDefinition(goal, i, s) {
 				return true
 			}
 			// The order of two steps does not matter, so the remaining branches need not try these again.
@@ -151,8 +150,10 @@ func (p *prover) using(fact, goal Linear, i int, s Scope) bool {
 
 func (p *prover) byRelations(goal Linear, i int, s Scope) bool {
 	v, count := p.List[i].Poly, len(p.List)
+	// A block lists a guard under both its sides, so it is enough to follow inequalities upward there.
+	_, inBlock := s.(*blockScope)
 	for _, r := range s.Relations(v) {
-		if r.Pred == ir.NE || r.Pred.IsUnsigned() {
+		if r.Pred != ir.EQ && (!r.Pred.IsSigned() || inBlock && goal.Coefs[i] > 0) {
 			continue
 		}
 		// The ranges have taken in what compares v itself with a constant.

@@ -58,7 +58,7 @@ func (f *function) at(node syntax.Any) ir.Builder {
 
 // checkWeight abandons the module, by a panic that Generate recovers, once it exceeds the limit.
 func (f *function) checkWeight(node syntax.Any) {
-	if f.weight+f.fn.Weight() > ir.MaxWeight {
+	if f.weight+f.fn.Weight()+ir.GlobalWeight*len(f.module.Globals) > ir.MaxWeight {
 		panic(source.Diagnostics{node.Pos().Diagnose(source.Error, ir.TooLarge)})
 	}
 }

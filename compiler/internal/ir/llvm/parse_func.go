@@ -287,7 +287,7 @@ func (p *funcParser) statement() {
 	p.firstNewID = int32(p.f.NumValues())
 	v := p.instruction()
 	p.attachments(v.Value)
-	if p.weight+p.f.Weight() > ir.MaxWeight {
+	if p.weight+p.f.Weight()+ir.GlobalWeight*len(p.module.Globals) > ir.MaxWeight {
 		p.failAt(name.offset, "%s", ir.TooLarge)
 	}
 	for len(p.offsets) < p.f.NumValues() {

@@ -54,11 +54,14 @@ func Modules(inputs []Input, keep func(name string) bool) (*ir.Module, error) {
 func (m *merger) checkWeight() {
 	weight := 0
 	for _, s := range m.work {
-		if f := m.function(s); f != nil && f.HasBody() {
-			if weight += f.Weight(); weight > ir.MaxWeight {
-				m.errorf(s, "%s", ir.TooLarge)
-				return
-			}
+		if f := m.function(s); f == nil {
+			weight += ir.GlobalWeight
+		} else if f.HasBody() {
+			weight += f.Weight()
+		}
+		if weight > ir.MaxWeight {
+			m.errorf(s, "%s", ir.TooLarge)
+			return
 		}
 	}
 }

@@ -31,6 +31,11 @@ func (r *moduleRun) allowedGrowth() int {
 	return max(maxGrownSize-totalSize(r.module.Funcs), minGrowth)
 }
 
+// isTooLargeToRepeat reports whether the module must do without further rounds of module passes.
+func (r *moduleRun) isTooLargeToRepeat() bool {
+	return countValues(r.module.Funcs) > maxGrownSize && totalSize(r.module.Funcs) > maxGrownSize
+}
+
 // Grow reports whether the pass may copy so many more instructions for the subject of a remark, and counts them if so.
 func (m *Module) Grow(subject any, instructions int) bool {
 	if m.allowedGrowth == 0 {

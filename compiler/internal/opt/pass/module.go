@@ -67,7 +67,9 @@ func (r *moduleRun) steps(steps []Step) (changed bool) {
 func (r *moduleRun) group(g *Group) bool {
 	round := 0
 	for round < g.Rounds && r.steps(g.Steps) {
-		round++
+		if round++; r.isTooLargeToRepeat() {
+			break
+		}
 	}
 	return round > 0
 }

@@ -58,12 +58,13 @@ func Assemble(unit *Unit) (*object.File, error) {
 	a := &assembler{options: unit.options(), origin: origin{file: &unit.Name}, byName: map[string]*section{}}
 	a.usedArch = a.arch & isa.RV64GC
 	a.symbols.byName = make(map[string]*symbol, len(unit.Stmts)/8)
-	stmts := lowerDebugInfo(unit.Stmts)
 	text := Section(".text")
 	a.statement(&text)
-	for i := 0; i < len(stmts) && len(a.errors) < maxErrors; i++ {
-		a.statement(&stmts[i])
-	}
+	lowerDebugInfo(unit.Stmts, func(stmt *Stmt) {
+		if len(a.errors) < maxErrors {
+			a.statement(stmt)
+		}
+	})
 	note := Section(stackNote)
 	a.statement(&note)
 	if len(a.errors) > 0 {

@@ -27,7 +27,7 @@ const (
 // debugInfo describes the code of a unit, as statements. The linker moves code about,
 // so every address and distance is left to it as an expression over labels.
 type debugInfo struct {
-	code      []Stmt // the unit, with a label for each place that is described
+	emit      func(*Stmt) // takes the unit, with a label for each place that is described
 	labels    int
 	sequences []*sequence
 	frames    writer
@@ -54,9 +54,18 @@ func newSequence(section Stmt) *sequence {
 type writer []Stmt
 
 func (w *writer) add(stmts ...Stmt)   { *w = append(*w, stmts...) }
-func (w *writer) bytes(data ...byte)  { w.add(Bytes(string(data))) }
-func (w *writer) string(text string)  { w.add(Bytes(text + "\x00")) }
+func (w *writer) string(text string)  { w.bytes([]byte(text + "\x00")...) }
 func (w *writer) offset(label string) { w.add(distanceBetween(4, label, "")) }
+
+// bytes joins short runs of data, since a statement is far larger than they are.
+func (w *writer) bytes(data ...byte) {
+	const shortRun = 64
+	if n := len(*w); n > 0 && (*w)[n-1].Kind == KindBytes && len((*w)[n-1].Sym) < shortRun {
+		(*w)[n-1].Sym += string(data)
+	} else {
+		w.add(Bytes(string(data)))
+	}
+}
 
 func (w *writer) unsigned(op byte, values ...int64) {
 	data := []byte{op}
@@ -78,10 +87,20 @@ func (d *debugInfo) newLabel() string {
 	return ".Ldwarf." + strconv.Itoa(d.labels)
 }
 
+// flush emits what w holds, and then each of the others. They are too long to be worth joining.
+func (d *debugInfo) flush(w *writer, others ...writer) {
+	for _, stmts := range append([]writer{*w}, others...) {
+		for i := range stmts {
+			d.emit(&stmts[i])
+		}
+	}
+	*w = nil
+}
+
 // mark labels the present place in the code.
 func (d *debugInfo) mark() string {
 	label := d.newLabel()
-	d.code = append(d.code, Label(label))
+	d.emit(new(Label(label)))
 	return label
 }
 
@@ -92,23 +111,24 @@ func (d *debugInfo) open(w *writer) string {
 	return end
 }
 
-// lowerDebugInfo replaces locations and frame rules with DWARF sections.
-// Without locations there is nothing to debug, and stmts is returned as it is.
-func lowerDebugInfo(stmts []Stmt) []Stmt {
+// lowerDebugInfo emits the statements, and then DWARF sections for their locations and frame rules.
+// Without locations there is nothing to debug, and it adds nothing.
+func lowerDebugInfo(stmts writer, emit func(*Stmt)) {
+	d := &debugInfo{emit: emit}
 	if !slices.ContainsFunc(stmts, func(s Stmt) bool { return s.Kind == KindLocation }) {
-		return stmts
+		d.flush(&stmts)
+		return
 	}
-	d := &debugInfo{}
 	hasOwnInfo := d.scan(stmts)
 	for _, s := range d.sequences {
 		if s.start != "" {
-			d.code = append(d.code, s.section)
+			d.emit(&s.section)
 			s.end = d.mark()
 			s.endRows(s.end)
 		}
 	}
 	d.sequences = slices.DeleteFunc(d.sequences, func(s *sequence) bool { return s.start == "" })
-	out := writer(d.code)
+	var out writer
 	lines := d.writeLines(&out)
 	if !hasOwnInfo {
 		d.writeUnits(&out, lines)
@@ -116,7 +136,7 @@ func lowerDebugInfo(stmts []Stmt) []Stmt {
 	if len(d.frames) > 0 && d.frameEnd == "" {
 		d.writeFrames(&out)
 	}
-	return out
+	d.flush(&out)
 }
 
 // scan fills in d, and reports whether the unit brings its own .debug_info.
@@ -155,7 +175,7 @@ func (d *debugInfo) scan(stmts []Stmt) (hasOwnInfo bool) {
 		case KindFrame:
 			d.frameRule(stmt)
 		}
-		d.code = append(d.code, *stmt)
+		d.emit(stmt)
 	}
 	return hasOwnInfo
 }
@@ -219,7 +239,7 @@ func (d *debugInfo) writeLines(w *writer) (labels []string) {
 			w.bytes(0, 0, 0) // no directory, time or size
 		}
 		w.add(Integer(1, 0), Label(headerEnd))
-		w.add(s.program...)
+		d.flush(w, s.program)
 		w.add(Label(end))
 	}
 	return labels
@@ -248,7 +268,7 @@ func (d *debugInfo) writeUnits(w *writer, lineTables []string) {
 		w.string(name)
 		w.add(Address(s.start, 0), distanceBetween(4, s.end, s.start), Integer(1, languageC99))
 		w.offset(lineTables[i])
-		w.add(s.functions...)
+		d.flush(w, s.functions)
 		w.add(Integer(1, 0), Label(end))
 	}
 }
@@ -263,7 +283,7 @@ func (d *debugInfo) writeFrames(w *writer) {
 	// Version 1, no augmentation, offsets in bytes, the return address in ra, the frame address at sp.
 	w.bytes(1, 0, 1, 1, byte(isa.RA), cfaDefine, byte(isa.SP), 0)
 	w.add(Align(8), Label(end))
-	w.add(d.frames...)
+	d.flush(w, d.frames)
 }
 
 // frameRule adds to the frame descriptions. DWARF numbers registers as isa does.
@@ -281,12 +301,13 @@ func (d *debugInfo) frameRule(stmt *Stmt) {
 		return
 	}
 	if rule == frameEnd {
-		d.code = append(d.code, Label(d.frameEnd+".code"))
+		d.emit(new(Label(d.frameEnd + ".code")))
 		w.add(Align(8), Label(d.frameEnd))
 		d.frameEnd = ""
 		return
 	}
-	w.add(Integer(1, cfaAdvance4), distanceBetween(4, d.frameAt, previous))
+	w.bytes(cfaAdvance4)
+	w.add(distanceBetween(4, d.frameAt, previous))
 	switch rule {
 	case frameAddress:
 		w.unsigned(cfaDefine, int64(stmt.Rd), stmt.Imm)
