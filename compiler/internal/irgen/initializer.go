@@ -107,16 +107,12 @@ func (in *initializer) flush() {
 	in.at(run[0]).Emit(ir.OpMemcpy, ir.Void, in.destination(run[0]), in.fn.Global(table.Name), in.fn.Const(ir.I64, table.Size)).Aux = 8 - start%8
 }
 
-// constantBits returns the constant expression e, converted to type t.
+// constantBits returns the constant e as an element of type t. Only an int is ever converted.
 func (in *initializer) constantBits(t ir.Type, e syntax.Expr) int64 {
 	fact := in.Fact(e.ID())
-	from := basicType(fact.Basic)
-	bits := from.Wrap(int64(fact.Bits))
-	switch {
-	case from == t:
-		return bits
-	case t == ir.F32:
-		return ir.EvalCast(ir.OpSIToFP, from, t, bits)
+	bits := t.Wrap(int64(fact.Bits))
+	if basicType(fact.Basic) != t {
+		return ir.EvalCast(ir.OpSIToFP, ir.I32, t, bits)
 	}
-	return ir.EvalCast(ir.OpFPToSI, from, t, bits)
+	return bits
 }

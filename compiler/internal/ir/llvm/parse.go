@@ -60,6 +60,8 @@ type parser struct {
 	depth   int
 	weight  int // of the finished functions
 
+	dataCount int // see maxData
+
 	symbols  map[string]string // copies of names, so that the module does not keep the text alive
 	mentions []token           // the first of each symbol
 	origins  map[*ir.Func]origin

@@ -191,9 +191,9 @@ func (p *parser) initializer(data []ir.Datum, t *textType, base int64) []ir.Datu
 	case t.kind == scalarType:
 		c := p.constant(t)
 		if c.sym != "" {
-			return append(data, ir.Datum{Offset: base, Type: ir.Ptr, Bits: c.bits, Sym: c.sym})
+			return p.appendDatum(data, ir.Datum{Offset: base, Type: ir.Ptr, Bits: c.bits, Sym: c.sym})
 		} else if c.bits != 0 {
-			return append(data, ir.Datum{Offset: base, Type: t.scalar, Bits: c.bits})
+			return p.appendDatum(data, ir.Datum{Offset: base, Type: t.scalar, Bits: c.bits})
 		}
 	case p.accept("zeroinitializer") || p.accept("undef") || p.accept("poison"):
 	case t.kind == arrayType && t.element.scalar == ir.I8 && p.accept("c"):
@@ -203,7 +203,7 @@ func (p *parser) initializer(data []ir.Datum, t *textType, base int64) []ir.Datu
 		}
 		for i := range len(text) {
 			if text[i] != 0 {
-				data = append(data, ir.Datum{Offset: base + int64(i), Type: ir.I8, Bits: int64(int8(text[i]))})
+				data = p.appendDatum(data, ir.Datum{Offset: base + int64(i), Type: ir.I8, Bits: int64(int8(text[i]))})
 			}
 		}
 	case t.kind == arrayType:
@@ -262,4 +262,14 @@ func (p *parser) member(data []ir.Datum, want *textType, base int64) []ir.Datum 
 		p.failAt(offset, "this member does not have the type that its aggregate gives it")
 	}
 	return p.initializer(data, got, base)
+}
+
+// maxData bounds the scalars of all initializers, each of which takes far more memory than its text.
+const maxData = 1 << 22
+
+func (p *parser) appendDatum(data []ir.Datum, datum ir.Datum) []ir.Datum {
+	if p.dataCount++; p.dataCount > maxData {
+		p.failAt(p.offset, "the initializers have more than %d nonzero elements, which is the limit", maxData)
+	}
+	return append(data, datum)
 }

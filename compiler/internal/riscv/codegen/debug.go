@@ -20,6 +20,19 @@ func (e *emitter) startDebug(pos ir.Pos) {
 	e.out = append(e.out, asm.FrameStart())
 }
 
+// countLines returns how often the source line changes from one instruction to the next.
+func countLines(f *mir.Func) (count int) {
+	var line int32
+	for _, b := range f.Blocks {
+		for i := range b.Insts {
+			if pos := b.Insts[i].Pos; pos != nil && pos.Line != line {
+				count, line = count+1, pos.Line
+			}
+		}
+	}
+	return count
+}
+
 func (e *emitter) locate(pos ir.Pos) {
 	if pos.File != nil && pos.Line > 0 && (pos.Line != e.debug.pos.Line || pos.File.Name != fileName(e.debug.pos)) {
 		e.debug.pos = pos

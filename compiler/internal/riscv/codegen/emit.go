@@ -21,7 +21,7 @@ type emitter struct {
 
 // emit returns the statements of a finished function.
 func emit(f *mir.Func, source *ir.Func, debug bool) []asm.Stmt {
-	e := &emitter{f: f, out: make([]asm.Stmt, 0, f.Size()+len(f.Blocks)+32), labels: make([]string, len(f.Blocks))}
+	e := &emitter{f: f, out: make([]asm.Stmt, 0, f.Size()+len(f.Blocks)+countLines(f)+32), labels: make([]string, len(f.Blocks))}
 	e.out = append(appendLinkage(append(e.out, asm.Align(2)), f.Name, source.Linkage), asm.Function(f.Name), asm.Label(f.Name))
 	if debug {
 		e.startDebug(source.Pos)
