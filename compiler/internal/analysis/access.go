@@ -19,15 +19,15 @@ type pointerUses struct {
 	access []Access    // by value id
 	roots  []*ir.Value // the accessed pointers that derive from no other
 	work   []*ir.Value
-	// unusual holds the inline assembly, volatile accesses and unreachable ends that the same walk met.
-	unusual []*ir.Value
+	// opaque holds the inline assembly, volatile accesses and unreachable ends that the same walk met.
+	opaque []*ir.Value
 }
 
 func (p *Program) findPointerUses(f *ir.Func) *pointerUses {
 	uses := &pointerUses{access: make([]Access, f.NumValues())}
 	for v := range f.Values() {
 		if v.Op == ir.OpAsm || v.Op == ir.OpUnreachable || v.Flags&ir.Volatile != 0 {
-			uses.unusual = append(uses.unusual, v)
+			uses.opaque = append(uses.opaque, v)
 		}
 		for i, arg := range v.Args {
 			if arg.Type == ir.Ptr {

@@ -18,8 +18,8 @@ type Subscript struct {
 	Scale, Extent int64 // as of an OpIndex
 }
 
-// IsSmallIfAccessed reports whether an access puts the subscript within 2^30 of
-// zero, as no object reaches 4 GiB. Two such subscripts differ by less than wrapping adds.
+// IsSmallIfAccessed reports whether an access shows the subscript to lie within 2^30 of zero,
+// because no object reaches 4 GiB. Two such subscripts that are congruent modulo 2^32 are equal.
 func (s Subscript) IsSmallIfAccessed() bool { return s.Poly.Type == ir.I32 && s.Scale >= 4 }
 
 // Address is Base + Offset + the sum of Subscripts, which are in the order of the source.

@@ -27,7 +27,7 @@ func newDomTree(f *ir.Func, order []*ir.Block) *DomTree {
 	t.nodes[entry.ID] = domNode{idom: entry.ID, skip: entry.ID}
 	t.preorder[0] = entry
 	t.findImmediateDominators(f)
-	// Children fill their parent's subtree from its end. Until attach, first counts what is behind a block there.
+	// Until attach runs, first holds the total size of the subtrees of the block's later siblings.
 	for _, b := range slices.Backward(order[1:]) {
 		node := &t.nodes[b.ID]
 		parent := &t.nodes[node.idom]
@@ -116,7 +116,7 @@ func (t *DomTree) findImmediateDominators(f *ir.Func) {
 	}
 }
 
-// Reachable reports whether b is in the tree. A block made since is not.
+// Reachable reports whether b is in the tree. A block added later is not.
 func (t *DomTree) Reachable(b *ir.Block) bool {
 	return int(b.ID) < len(t.nodes) && t.nodes[b.ID].size > 0
 }

@@ -50,7 +50,7 @@ func (p *Program) appendSummary(out []byte, s *Summary) []byte {
 	return p.appendObjects(p.appendObjects(out, s.reads), s.writes)
 }
 
-// appendObjects goes by name, since ids shift when a global comes or goes.
+// appendObjects writes names, because ids change when a global is added or removed.
 func (p *Program) appendObjects(out []byte, set objectSet) []byte {
 	out = appendNumbers(appendFlags(out, set.all), int64(len(set.ids)))
 	for _, id := range set.ids {

@@ -133,7 +133,7 @@ func (g *guardIndex) appendKnown(out []Guard, v *ir.Value, at site) []Guard {
 	return out
 }
 
-// positionOf returns the position of b. A block made since the analysis takes that of its only predecessor.
+// positionOf returns the position of b. A block added after the analysis takes that of its only predecessor.
 func (g *guardIndex) positionOf(b *ir.Block) int32 {
 	for range climbLimit {
 		if int(b.ID) < len(g.position) {

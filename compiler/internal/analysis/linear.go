@@ -98,7 +98,8 @@ func (v *Variable) rangeIn(s Scope) Range {
 // Variables numbers the variables of some linear forms, and turns polynomials into such forms.
 type Variables struct {
 	List []Variable
-	// Varies, if set, tells which atoms may differ between the runs of the code that the methods' callers number.
+	// Varies is set to compare several runs of the same code, which the methods tell apart by
+	// their argument run. It reports whether an atom may differ between runs.
 	Varies func(*ir.Value) bool
 }
 

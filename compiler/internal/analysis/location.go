@@ -10,9 +10,9 @@ import (
 // AnySize is the size of a Location that may be anywhere in its object, before its address too.
 const AnySize = -1
 
-// Location is a run of bytes in memory. Making one takes its address apart, so keep it for several queries.
+// Location is a run of bytes in memory. Making one is costly, so reuse it for several queries.
 type Location struct {
-	Address *ir.Value // nil if no one value is the address
+	Address *ir.Value // nil if no single value holds the address
 	Size    int64
 	Type    ir.Type   // of a Typed access; otherwise Void
 	Root    *ir.Value // see Memory.Root
@@ -82,19 +82,19 @@ func (l *Location) SameAddress(other *Location) bool {
 	return ok && distance == 0
 }
 
-// Covers reports whether all of other lies in l, on the terms of Memory.Alias.
+// Covers reports whether all of other lies in l, under the assumptions of Memory.Alias.
 func (l *Location) Covers(other *Location) bool {
 	distance, ok := l.Distance(other)
 	return ok && other.Size != AnySize && distance >= 0 && distance+other.Size <= l.Size
 }
 
-// DependsOn reports whether b computes some of l's address, which so names other bytes each time b runs.
+// DependsOn reports whether b computes part of l's address, which may then differ each time b runs.
 func (l *Location) DependsOn(b *ir.Block) bool {
 	return l.Base.Block == b || l.Offset.Mentions(func(v *ir.Value) bool { return v.Block == b })
 }
 
 // Translate describes the bytes that original names in b as seen from the end of b's predecessor number pred.
-// It returns nil if the address takes more from b than its phis.
+// It returns nil if the address depends on an instruction of b other than a phi.
 func (m *Memory) Translate(original *Location, b *ir.Block, pred int) *Location {
 	if !original.DependsOn(b) && (original.Address == nil || original.Address.Block != b) {
 		return original

@@ -91,8 +91,8 @@ func (forest *LoopForest) discover(header *ir.Block, work []*ir.Block, dom *DomT
 	return work
 }
 
-// place puts a loop after its earlier siblings. Its parent is placed already, and
-// lends it a stretch of its own Blocks, so that a deep nest takes linear space.
+// place puts a loop after its earlier siblings. Its parent must be placed already.
+// Its Blocks is a part of its parent's, so that a deep nest takes linear space.
 func (forest *LoopForest) place(loop *Loop) {
 	siblings := &forest.Roots
 	loop.Depth = 1
@@ -190,7 +190,7 @@ func (l *Loop) Exits() []Edge {
 	return exits
 }
 
-// Values yields l's instructions, on the terms of Block.Values.
+// Values yields l's instructions, with the same rules for edits as Block.Values.
 func (l *Loop) Values() iter.Seq[*ir.Value] {
 	return func(yield func(*ir.Value) bool) {
 		for _, b := range l.Blocks {

@@ -45,7 +45,7 @@ func (m *Memory) Writes(v *ir.Value) bool {
 	return v.Op == ir.OpAsm && v.Asm.TouchesMemory()
 }
 
-// MayRead reports whether the instruction v may read some of l, on the terms of Alias.
+// MayRead reports whether the instruction v may read some of l, under the assumptions of Alias.
 func (m *Memory) MayRead(v *ir.Value, l *Location) bool {
 	switch v.Op {
 	case ir.OpLoad:
@@ -59,7 +59,7 @@ func (m *Memory) MayRead(v *ir.Value, l *Location) bool {
 	return m.Reads(v)
 }
 
-// MayWrite reports whether the instruction v may write some of l, on the terms of Alias.
+// MayWrite reports whether the instruction v may write some of l, under the assumptions of Alias.
 func (m *Memory) MayWrite(v *ir.Value, l *Location) bool {
 	switch v.Op {
 	case ir.OpStore, ir.OpMemset, ir.OpMemcpy, ir.OpMemmove:

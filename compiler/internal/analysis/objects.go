@@ -8,7 +8,7 @@ type objectID int32
 // exposedMemory is every object whose address is stored, made an integer, or known outside the module.
 const exposedMemory objectID = 0
 
-// maxObjects keeps the work on sets linear in the program; a larger set holds everything.
+// maxObjects keeps the work on sets linear in the program. A larger set is widened to all objects.
 const maxObjects = 128
 
 // objectSet is an immutable set of objects.
@@ -56,7 +56,7 @@ func (s *objectSet) add(other objectSet) bool {
 	return true
 }
 
-// newObjectSet takes over ids, which may be in any order and repeat.
+// newObjectSet reuses the slice ids, which may be in any order and repeat.
 func newObjectSet(ids []objectID) objectSet {
 	slices.Sort(ids)
 	if ids = slices.Compact(ids); len(ids) > maxObjects {

@@ -13,7 +13,7 @@ const trackedParams = 64
 type paramFacts struct {
 	objects         objectSet // what it may point into, besides private allocas of callers
 	shares          uint64    // the parameters that may point into the same object
-	dereferenceable int64     // the bytes from it on that are there to be read
+	dereferenceable int64     // how many bytes at the pointer can be read
 	align           int64
 	writable        bool
 }
@@ -22,7 +22,7 @@ func unknownParam() paramFacts {
 	return paramFacts{objects: objectSet{all: true}, shares: math.MaxUint64, align: 1}
 }
 
-// startParams assumes the best of each parameter; passArguments weakens that.
+// startParams gives each parameter the most optimistic facts. passArguments then weakens them.
 func (s *summarizer) startParams(node *CallNode) {
 	facts := &s.funcs[node.Index]
 	for i, param := range node.Func.Params {
@@ -39,8 +39,8 @@ func (s *summarizer) startParams(node *CallNode) {
 	}
 }
 
-// passArguments hands facts from the calls in one component to their callees.
-// Its own callers have had their turn.
+// passArguments propagates facts from the calls in one component to their callees.
+// The component's own callers must have been processed.
 func (s *summarizer) passArguments(component []*CallNode) {
 	const preciseRounds = 6
 	for round, changed := 0, true; changed; round++ {

@@ -92,7 +92,7 @@ func (m *Memory) ObjectAccess(root *ir.Value) Access {
 	return m.uses.access[root.ID]
 }
 
-// objects returns what a callee would know the memory under root as.
+// objects returns the memory under root in the terms of a callee's summary.
 func (m *Memory) objects(root *ir.Value) objectSet {
 	switch {
 	case root == nil:
@@ -129,7 +129,7 @@ func (m *Memory) RootsOverlap(a, b *ir.Value) bool {
 // MayShareObject reports whether two pointers may ever lead into the same object, at any offsets.
 func (m *Memory) MayShareObject(a, b *ir.Value) bool { return m.RootsOverlap(m.Root(a), m.Root(b)) }
 
-// ObjectSize returns how many bytes from root on are sure to exist. For an alloca or global that is all of them.
+// ObjectSize returns how many bytes at root are sure to exist. For an alloca or a global, that is its whole size.
 func (m *Memory) ObjectSize(root *ir.Value) int64 {
 	switch root.Op {
 	case ir.OpAlloca:
@@ -144,7 +144,7 @@ func (m *Memory) ObjectSize(root *ir.Value) int64 {
 	return 0
 }
 
-// Writable reports whether a store into the object under root is sure not to fault for want of permission.
+// Writable reports whether a store into the object under root is sure not to hit read-only memory.
 func (m *Memory) Writable(root *ir.Value) bool {
 	switch {
 	case root == nil:

@@ -17,8 +17,8 @@ type Program struct {
 	funcNames   map[string]*funcFacts
 	globalNames map[string]*globalFacts
 
-	stranger funcFacts // of a function made since
-	exposed  objectSet
+	unknownFunc funcFacts // for a function that was added after Summarize
+	exposed     objectSet
 }
 
 type funcFacts struct {
@@ -43,7 +43,7 @@ func Summarize(m *ir.Module) *Program {
 		globals:     make([]globalFacts, len(m.Globals)),
 		funcNames:   make(map[string]*funcFacts, len(m.Funcs)),
 		globalNames: make(map[string]*globalFacts, len(m.Globals)),
-		stranger:    funcFacts{Summary: unknownSummary()},
+		unknownFunc: funcFacts{Summary: unknownSummary()},
 		exposed:     objectSet{ids: []objectID{exposedMemory}},
 	}
 	for i, f := range m.Funcs {
@@ -106,7 +106,7 @@ func (p *Program) funcFacts(name string) *funcFacts {
 	if facts := p.funcNames[name]; facts != nil {
 		return facts
 	}
-	return &p.stranger
+	return &p.unknownFunc
 }
 
 // Summary returns what a call of the function of that name may do.

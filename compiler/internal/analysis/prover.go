@@ -156,7 +156,7 @@ func (p *prover) byRelations(goal Linear, i int, s Scope) bool {
 		if r.Pred != ir.EQ && (!r.Pred.IsSigned() || inBlock && goal.Coefs[i] > 0) {
 			continue
 		}
-		// The ranges have taken in what compares v itself with a constant.
+		// A comparison of v with a constant is already part of its range.
 		wrongWay := r.Pred != ir.EQ && (r.Pred == ir.SLT || r.Pred == ir.SLE) != (goal.Coefs[i] < 0)
 		if direct := r.X.Equal(v); direct && (wrongWay || len(r.Y.Terms) == 0) || !direct && !r.mentions(v) {
 			continue
@@ -230,7 +230,7 @@ func (p *prover) byInduction(goal Linear, i int, s Scope) bool {
 	if phi == nil || phi.Op != ir.OpPhi || !ranges.keepsEntrances(phi.Block) {
 		return false
 	}
-	// Only what is computed before the phi's block is the same on its edges. The rest gives way to its range.
+	// Only what is computed before the phi's block is the same on its edges. Any other variable is replaced by its bound.
 	mayDiffer := func(v *ir.Value) bool {
 		return v.Op != ir.OpParam && (v.Block == nil || v.Block == phi.Block || !ranges.dom.Dominates(v.Block, phi.Block))
 	}
@@ -243,7 +243,7 @@ func (p *prover) byInduction(goal Linear, i int, s Scope) bool {
 			goal.Coefs[j], goal.Const = 0, goal.Const+term.Lo
 		}
 	}
-	if mentionsAll(Unit(i), goal) { // the ranges have done that induction
+	if mentionsAll(Unit(i), goal) { // the range solver already covers a phi against a constant
 		return false
 	}
 	defer func(hypothesis Linear, phi int) { p.hypothesis, p.phi = hypothesis, phi }(p.hypothesis, p.phi)

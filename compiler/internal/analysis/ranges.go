@@ -6,7 +6,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
 
-// freshDepth bounds the operands followed for a value made since the analysis.
+// freshDepth bounds the operands followed for a value added after the analysis.
 const freshDepth = 3
 
 // Ranges bounds the integer values of a function, using the branches that lead
@@ -47,7 +47,7 @@ func (r *Ranges) NeverWraps(v *ir.Value, b *ir.Block) bool {
 	return fits
 }
 
-// orFull hides the empty range of dead code, which callers have no use for.
+// orFull replaces the empty range of dead code by the full one, so that callers need not handle it.
 func orFull(r Range, t ir.Type) Range {
 	if r.IsEmpty() {
 		return FullRange(t)

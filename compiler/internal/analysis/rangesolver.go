@@ -6,13 +6,12 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
 
-// rangeRounds bounds the sweeps over a function before its cyclic phis are given up.
+// rangeRounds bounds the sweeps over a function before all its cyclic phis are widened to their limits.
 const rangeRounds = 10
 
-// rangeSolver finds the ranges in three steps. One sweep, with cyclic phis
-// unknown, gives each of them a ceiling. Then they grow from their first
-// values, jumping toward that ceiling, until a sweep confirms them all. A last
-// sweep takes back what the jumps overshot.
+// rangeSolver finds the ranges in three steps. One sweep, with the cyclic phis unknown,
+// gives each of them a limit for widening. Then they start from their first values and
+// are widened toward that limit, until a sweep changes none. A last sweep narrows them again.
 type rangeSolver struct {
 	*Ranges
 	order    []*ir.Block
@@ -22,9 +21,9 @@ type rangeSolver struct {
 
 // cyclicPhi is a phi with an operand that comes along a retreating edge.
 type cyclicPhi struct {
-	phi     *ir.Value
-	ceiling Range
-	carried Range // what the retreating edges are supposed to bring
+	phi        *ir.Value
+	widenLimit Range
+	carried    Range // the range assumed for the operands on the retreating edges
 }
 
 func newRanges(c *Cache) *Ranges {
@@ -41,7 +40,7 @@ func newRanges(c *Cache) *Ranges {
 	}
 	for i := range s.cyclic {
 		p := &s.cyclic[i]
-		p.ceiling, p.carried = s.incoming(p.phi, true), emptyRange
+		p.widenLimit, p.carried = s.incoming(p.phi, true), emptyRange
 	}
 	for round := 0; ; round++ {
 		if s.sweep(); !s.widen(round >= rangeRounds) {
@@ -108,33 +107,33 @@ func (s *rangeSolver) sweep() {
 	}
 }
 
-// widen grows each cyclic phi that its retreating edges overflow, and reports whether there was one.
+// widen grows each cyclic phi whose retreating edges exceed its range, and reports whether there was one.
 func (s *rangeSolver) widen(giveUp bool) (grew bool) {
 	for i := range s.cyclic {
 		p := &s.cyclic[i]
-		current, brought := s.known[p.phi.ID], s.incoming(p.phi, true).Intersect(p.ceiling)
+		current, brought := s.known[p.phi.ID], s.incoming(p.phi, true).Intersect(p.widenLimit)
 		if brought.Within(current.Lo, current.Hi) {
 			continue
 		}
 		grew = true
 		if brought.Hi > current.Hi {
-			brought.Hi = p.ceiling.Hi
+			brought.Hi = p.widenLimit.Hi
 		}
 		if brought.Lo < current.Lo {
-			// Stop at 1 and at 0 on the way: a count down to zero is often tested with !=, which gives no ceiling.
-			if brought.Lo = min(brought.Lo, 1); brought.Lo < max(p.ceiling.Lo, 0) || p.ceiling.Lo > 1 {
-				brought.Lo = p.ceiling.Lo
+			// Stop at 1 and at 0 on the way: a count down to zero is often tested with !=, which gives no limit.
+			if brought.Lo = min(brought.Lo, 1); brought.Lo < max(p.widenLimit.Lo, 0) || p.widenLimit.Lo > 1 {
+				brought.Lo = p.widenLimit.Lo
 			}
 		}
 		p.carried = p.carried.Union(brought)
 	}
 	for i := 0; giveUp && grew && i < len(s.cyclic); i++ {
-		s.cyclic[i].carried = s.cyclic[i].ceiling
+		s.cyclic[i].carried = s.cyclic[i].widenLimit
 	}
 	return grew
 }
 
-// tighten shrinks the cyclic phis to what they really get, and reports whether any shrank.
+// tighten narrows the cyclic phis to the ranges of their operands, and reports whether any shrank.
 func (s *rangeSolver) tighten() (shrank bool) {
 	for i := range s.cyclic {
 		p := &s.cyclic[i]

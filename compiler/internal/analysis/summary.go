@@ -146,7 +146,7 @@ func (s *summarizer) findEffects(component []*CallNode) {
 		summary.traits |= sum.traits
 		summary.reads.add(sum.reads)
 		summary.writes.add(sum.writes)
-		// Only a call that could be removed is worth the proof.
+		// Proving termination is costly, so it is tried only if some call could be removed.
 		if node.Recursive || !summary.ReadOnly() || !slices.ContainsFunc(node.Sites, s.mayBeDropped) {
 			summary.traits |= diverges | iterates
 		} else {
@@ -157,7 +157,7 @@ func (s *summarizer) findEffects(component []*CallNode) {
 
 func (s *summarizer) addOwnEffects(sum *Summary, node *CallNode) {
 	uses := s.uses[node.Index]
-	for _, v := range uses.unusual {
+	for _, v := range uses.opaque {
 		switch {
 		case v.Op == ir.OpAsm && v.Asm.TouchesMemory():
 			*sum = unknownSummary()

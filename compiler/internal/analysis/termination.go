@@ -6,7 +6,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
 
-// MayRepeat reports, at a glance, whether b may be on a cycle.
+// MayRepeat reports whether b may be on a cycle. It looks only at b's neighbours.
 func MayRepeat(b *ir.Block) bool {
 	return len(b.Preds) > 0 && slices.ContainsFunc(b.Succs, func(succ *ir.Block) bool { return len(succ.Succs) > 0 })
 }
@@ -17,7 +17,7 @@ func (s *summarizer) mayBeDropped(call *ir.Value) bool {
 }
 
 // loopTraits says whether f has cycles, and whether each is a loop that a counter is sure to end.
-// It runs for each summary, so it knows only the commonest counters.
+// It runs for every summary and must be cheap, so it recognizes only the commonest counters.
 func loopTraits(f *ir.Func) (found traits) {
 	if len(f.Blocks) <= 1 {
 		return 0

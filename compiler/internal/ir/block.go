@@ -13,8 +13,8 @@ type Block struct {
 	Func         *Func // nil once the block is removed
 	Preds, Succs []*Block
 
-	first, last *Value
-	placeHints  [2]int32 // by successor: where the block was last seen among its Preds
+	first, last    *Value
+	predIndexHints [2]int32 // by successor: the last known index of this block in its Preds
 }
 
 // String returns a short name for messages.
@@ -55,7 +55,7 @@ func (b *Block) Values() iter.Seq[*Value] {
 	}
 }
 
-// Backward yields the instructions last to first, on the terms of Values.
+// Backward yields the instructions last to first, with the same rules for edits as Values.
 func (b *Block) Backward() iter.Seq[*Value] {
 	return func(yield func(*Value) bool) {
 		for v := b.last; v != nil; {
@@ -68,7 +68,7 @@ func (b *Block) Backward() iter.Seq[*Value] {
 	}
 }
 
-// Phis yields the phis, on the terms of Values.
+// Phis yields the phis, with the same rules for edits as Values.
 func (b *Block) Phis() iter.Seq[*Value] {
 	return func(yield func(*Value) bool) {
 		for v := range b.Values() {
@@ -90,7 +90,7 @@ func (b *Block) Len() int {
 
 // PredIndex returns the index of pred in b.Preds, or -1.
 func (b *Block) PredIndex(pred *Block) int {
-	for _, guess := range [...]int{len(b.Preds) - 1, int(pred.placeHints[0]), int(pred.placeHints[1])} {
+	for _, guess := range [...]int{len(b.Preds) - 1, int(pred.predIndexHints[0]), int(pred.predIndexHints[1])} {
 		if 0 <= guess && guess < len(b.Preds) && b.Preds[guess] == pred {
 			return guess
 		}
@@ -98,19 +98,19 @@ func (b *Block) PredIndex(pred *Block) int {
 	index := slices.Index(b.Preds, pred)
 	if index > manyPreds {
 		for i := range b.Preds {
-			b.notePlace(i)
+			b.notePredIndex(i)
 		}
 	}
 	return index
 }
 
-// manyPreds is where searching a block's predecessors for each of them starts to be slow.
+// manyPreds is the number of predecessors from which a linear search for each of them is too slow.
 const manyPreds = 32
 
-// notePlace lets PredIndex find b.Preds[i] at once.
-func (b *Block) notePlace(i int) {
+// notePredIndex lets PredIndex find b.Preds[i] at once.
+func (b *Block) notePredIndex(i int) {
 	pred := b.Preds[i]
-	pred.placeHints[max(slices.Index(pred.Succs, b), 0)] = int32(i)
+	pred.predIndexHints[max(slices.Index(pred.Succs, b), 0)] = int32(i)
 }
 
 // NewPhi adds a phi after b's other phis. It needs one operand per predecessor,

@@ -76,7 +76,7 @@ func (f *Func) Renumber() {
 			}
 		}
 	}
-	// The map's order is the worst for the cache, so it is read only when it must be.
+	// Iterating over the map misses the processor's cache, so it is done only when needed.
 	if usedLeaves < len(f.leaves) {
 		maps.DeleteFunc(f.leaves, func(_ leafKey, leaf *Value) bool { return leaf.ID != unnumbered })
 	}

@@ -11,9 +11,9 @@ func (b *Block) addEdge(succ *Block) {
 func (b *Block) addPred(pred *Block) {
 	b.Func.shapeVersion++
 	b.Preds = append(b.Preds, pred)
-	b.notePlace(len(b.Preds) - 1)
+	b.notePredIndex(len(b.Preds) - 1)
 	for phi := range b.Phis() {
-		// A phi that is still being built gets its operands from its builder.
+		// A phi that still lacks operands is skipped: the code that is building it adds them.
 		if len(phi.Args) == len(b.Preds)-1 {
 			phi.AddArg(b.Func.Undef(phi.Type))
 		}
@@ -25,7 +25,7 @@ func (b *Block) removePred(pred *Block) {
 	b.Func.shapeVersion++
 	i, last := b.PredIndex(pred), len(b.Preds)-1
 	b.Preds[i] = b.Preds[last]
-	b.notePlace(i)
+	b.notePredIndex(i)
 	b.Preds = b.Preds[:last]
 	for phi := range b.Phis() {
 		phi.SetArg(i, phi.Args[last])
@@ -36,7 +36,7 @@ func (b *Block) removePred(pred *Block) {
 func (b *Block) replacePred(from, to *Block) {
 	i := b.PredIndex(from)
 	b.Preds[i] = to
-	b.notePlace(i)
+	b.notePredIndex(i)
 }
 
 // SetPhiArgs sets, for the edge from pred, the operand of each phi of b.

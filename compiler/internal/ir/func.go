@@ -82,7 +82,7 @@ func (f *Func) Size() int {
 	return size
 }
 
-// Values yields the instructions of the blocks that f has now, on the terms of Block.Values.
+// Values yields the instructions of the blocks that f has at the call, with the same rules for edits as Block.Values.
 func (f *Func) Values() iter.Seq[*Value] {
 	return func(yield func(*Value) bool) {
 		for _, b := range f.Blocks {

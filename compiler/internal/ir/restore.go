@@ -70,7 +70,7 @@ func (r *restorer) recycle(instructions, blocks int) {
 		r.values = append(r.values, f.NewValue(OpInvalid, Void))
 	}
 	for id, v := range r.values {
-		// A value that has no details but its position keeps that: nothing reads it unless it is restored.
+		// Other values have only a position among their details. A stale one is never read, so it is not cleared.
 		if v.Op == OpIndex || v.Op.HasValueBound() || v.Op == OpAsm {
 			*v.details = details{}
 		}

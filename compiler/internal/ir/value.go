@@ -23,7 +23,7 @@ type Flags uint8
 const (
 	// Typed marks a load or store of memory that no Typed access of another type touches.
 	Typed Flags = 1 << iota
-	// Volatile marks a load, store or OpAsm that is never dropped, merged or reordered with its like.
+	// Volatile marks a load, store or OpAsm that is never dropped, merged or reordered with another volatile one.
 	Volatile
 	// Variadic marks a call whose callee takes Aux arguments and then any others.
 	Variadic
@@ -62,8 +62,8 @@ func (u Use) Block() *Block {
 // Value is an instruction, or a leaf: a constant, parameter or global's address.
 // Only a Func makes one.
 //
-// It is one cache line, with what a walk over a function reads. Once a function outgrows
-// the cache, a walk over values that are three lines apart takes eight times as long.
+// The struct holds only what a walk over a function reads, so that it fits one cache line.
+// With all fields in one struct, walking a function larger than the cache is eight times slower.
 type Value struct {
 	Op    Op
 	Type  Type
@@ -76,16 +76,16 @@ type Value struct {
 	*links
 }
 
-// links is the second line of a Value, for edits and for following uses.
+// links holds the fields of a Value that only edits and walks over uses need.
 type links struct {
 	prev      *Value
 	uses      []Use
-	useSpace  [1]Use   // spares most values an allocation
+	useSpace  [1]Use   // holds the first use, so that most values need no allocation
 	slotSpace [2]int32 // see useSlot
 	*details
 }
 
-// details is what few passes ask of a Value.
+// details holds the fields of a Value that are seldom read.
 type details struct {
 	// Extent, if not zero on an OpIndex, promises 0 <= index < Extent whenever
 	// memory is accessed through the result. Clear it when the index changes meaning.
@@ -100,7 +100,7 @@ type details struct {
 	moreSlots *[]int32
 }
 
-// newValues returns blank values, each of their parts side by side with its like.
+// newValues returns blank values. Each of their parts is allocated as one array.
 func newValues(count int) []Value {
 	values, args := make([]Value, count), make([][2]*Value, count)
 	allLinks, allDetails := make([]links, count), make([]details, count)
@@ -156,7 +156,7 @@ func (v *Value) Pred() Pred { return Pred(v.Aux) }
 func (v *Value) FloatPred() FloatPred { return FloatPred(v.Aux) }
 
 // HasEffect reports whether v must run even if nothing uses it. Every call has
-// an effect here; the summaries of package analysis know better.
+// an effect here; analysis.Program.HasEffect also looks at the callee.
 func (v *Value) HasEffect() bool {
 	return ops[v.Op].traits&effect != 0 || v.Flags&Volatile != 0 || v.Op == OpAsm && v.Asm.TouchesMemory()
 }

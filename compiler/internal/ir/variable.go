@@ -1,14 +1,14 @@
 package ir
 
-// Variable restores SSA form for something that has several definitions, as a
-// value has once its block is copied. It adds the phis that its uses need; the
+// Variable restores SSA form for a value with several definitions, such as one
+// whose block has been copied. It adds the phis that its uses need; the
 // work is linear in the blocks between those uses and the definitions.
 // Give every definition first, and leave the edges alone while it is in use.
 type Variable struct {
 	typ     Type
 	atEnd   map[*Block]*Value // the definitions
 	atStart map[*Block]*Value
-	merged  map[*Value]*Value // for a phi that proved needless, what it stood for
+	merged  map[*Value]*Value // the replacement of each removed phi
 }
 
 // NewVariable returns a variable that is undefined everywhere.

@@ -18,18 +18,18 @@ type Tester struct {
 	forest *analysis.LoopForest
 	memory *analysis.Memory
 
-	// MayAssume lets answers rest on flat arrays having rows of at most MaxRowLength.
-	// The lengths so assumed are added to RowLengths, for the caller to check at run time.
+	// MayAssume lets answers assume that the rows of a flat array are at most MaxRowLength long.
+	// The row lengths assumed are added to RowLengths, for the caller to check at run time.
 	MayAssume  bool
 	RowLengths []*ir.Value
 }
 
-// NewTester returns a tester that draws on these analyses.
+// NewTester returns a tester that uses these analyses.
 func NewTester(evolution *scev.Analysis, forest *analysis.LoopForest, memory *analysis.Memory) *Tester {
 	return &Tester{scev: evolution, forest: forest, memory: memory}
 }
 
-// Unbounded is a Gap's limit where it has none.
+// Unbounded is the value of Least or Most for a Gap that is open on that side.
 const Unbounded = 1 << 33
 
 // Gap restricts a question to the runs in which the I32 value To, as the second

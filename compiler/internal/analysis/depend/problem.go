@@ -20,7 +20,7 @@ type problem struct {
 	analysis.Variables
 	scev       *scev.Analysis
 	loops      [2]*analysis.Loop // the innermost around each side, or nil
-	subscripts [2][]*ir.Value    // by side: the values that an access shows to be far from wrapping
+	subscripts [2][]*ir.Value    // by side: the values that an access shows to be small
 }
 
 func (q *problem) bound(x analysis.Linear, bounds analysis.Range) {

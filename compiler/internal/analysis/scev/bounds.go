@@ -38,7 +38,7 @@ func (a *Analysis) Relations(l *analysis.Loop) []analysis.Relation {
 		return facts.relations
 	}
 	counters, guards := a.Counters(l), a.guards(l)
-	if !facts.knowsCounters { // the search for them is asking
+	if !facts.knowsCounters { // Counters is still running, and asks through Holds
 		return guards
 	}
 	relations := make([]analysis.Relation, 0, 2*len(counters)+len(guards))
@@ -116,7 +116,7 @@ func (a *Analysis) polyRange(p analysis.Poly, l *analysis.Loop, depth int) analy
 	return a.narrow(bounds, p.Equal, l)
 }
 
-// narrow applies to the bounds of a polynomial the guards that compare it. The function recognizes it.
+// narrow tightens the bounds of the polynomial that matches accepts, by the guards that compare it.
 func (a *Analysis) narrow(bounds analysis.Range, matches func(analysis.Poly) bool, l *analysis.Loop) analysis.Range {
 	rough := func(q analysis.Poly) analysis.Range {
 		if x, ok := q.Int(); ok {
@@ -173,7 +173,7 @@ func (a *Analysis) atomRange(v *ir.Value, l *analysis.Loop, depth int) analysis.
 	return analysis.FullRange(ir.I32)
 }
 
-// swept returns all that the members of r pass when they move by travel.
+// swept returns the values that the members of r pass through when they move by travel.
 func swept(r analysis.Range, travel int64) analysis.Range { return r.Union(r.Plus(travel)) }
 
 // inductionRange bounds a phi of l's header by l's exit tests.
@@ -185,7 +185,7 @@ func (a *Analysis) inductionRange(phi *ir.Value, l *analysis.Loop) analysis.Rang
 		return full
 	}
 	bounds := a.Range(r[0], l)
-	if c := a.Governor(phi, l); c != nil {
+	if c := a.ControllingCounter(phi, l); c != nil {
 		passing := full.Satisfying(c.Pred, a.Range(c.Limit, l))
 		switch {
 		case step > 0 && (c.Guarded || passing.Hi > bounds.Hi):

@@ -73,7 +73,7 @@ func (a *Analysis) LatchCounter(l *analysis.Loop) *Counter {
 	return nil
 }
 
-// Ends reports whether l, taken alone, runs only finitely often.
+// Ends reports whether l has a finite number of iterations. Its inner loops may not.
 func (a *Analysis) Ends(l *analysis.Loop) bool {
 	for _, c := range a.Counters(l) {
 		if c.Finite {
@@ -236,7 +236,7 @@ func (c *Counter) Trips() (int64, bool) {
 	if start, constant := c.Start.Int(); constant && ok {
 		return c.tripsOver(c.Limit.Const - start), true
 	}
-	// After a guard the true distance has the sign of the step, which undoes any wrapping.
+	// A guard shows that the true distance has the sign of the step, so the wrapped distance determines it.
 	direction := c.Direction()
 	whole := int64(ir.I32.Unsigned((distance+c.Step)*direction)) * direction
 	return c.tripsOver(whole - c.Step), ok && c.Guarded
@@ -269,9 +269,9 @@ func (a *Analysis) MaxTrips(l *analysis.Loop) (int64, bool) {
 	return least, least < unbounded
 }
 
-// Governor returns the finite counter with a signed test that tests the next value of the phi, or nil.
-// Such a phi moves steadily from its first value toward the bound, and never wraps.
-func (a *Analysis) Governor(phi *ir.Value, l *analysis.Loop) *Counter {
+// ControllingCounter returns the finite counter with a signed test that tests the next value of the phi, or nil.
+// Such a phi moves monotonically from its first value toward the bound, and never wraps.
+func (a *Analysis) ControllingCounter(phi *ir.Value, l *analysis.Loop) *Counter {
 	if phi.Type != ir.I32 || phi.Op != ir.OpPhi || phi.Block != l.Header {
 		return nil
 	}
@@ -286,9 +286,9 @@ func (a *Analysis) Governor(phi *ir.Value, l *analysis.Loop) *Counter {
 	return nil
 }
 
-// Governed returns the phi of which c is the Governor, or nil.
-func (a *Analysis) Governed(c *Counter, l *analysis.Loop) *ir.Value {
-	if phi := a.Poly(c.Tested).ShiftedAtom(); phi != nil && a.Governor(phi, l) == c {
+// ControlledPhi returns the phi of which c is the ControllingCounter, or nil.
+func (a *Analysis) ControlledPhi(c *Counter, l *analysis.Loop) *ir.Value {
+	if phi := a.Poly(c.Tested).ShiftedAtom(); phi != nil && a.ControllingCounter(phi, l) == c {
 		return phi
 	}
 	return nil

@@ -30,7 +30,7 @@ type loopFacts struct {
 	counters     []*Counter
 	widestStride uint64 // in bytes, of the accesses in every iteration
 
-	findsCounters bool // the search has begun, and perhaps ended
+	findsCounters bool // Counters has started; knowsCounters says that it has finished
 
 	knowsGuards, knowsRelations, knowsCounters, knowsStride bool
 }

@@ -37,7 +37,7 @@ func (c countingLoop) analyze() (*scev.Analysis, *analysis.Loop) {
 }
 
 func TestTripsAndRangesAgreeWithRunningTheLoop(t *testing.T) {
-	const patience = 200
+	const maxTrips = 200
 	counted := 0
 	rapid.Check(t, func(t *rapid.T) {
 		around := rapid.SampledFrom([]int32{0, math.MaxInt32}).Draw(t, "around")
@@ -47,7 +47,7 @@ func TestTripsAndRangesAgreeWithRunningTheLoop(t *testing.T) {
 			loop := newCountingLoop(first, step, bound, pred)
 			a, l := loop.analyze()
 			bounds, ran := a.Range(a.Poly(loop.i), l), int64(0)
-			for i, again := first, true; again && ran < patience; ran++ {
+			for i, again := first, true; again && ran < maxTrips; ran++ {
 				if int64(i) < bounds.Lo || int64(i) > bounds.Hi {
 					t.Fatalf("%v: %d is outside %v", pred, i, bounds)
 				}
@@ -56,7 +56,7 @@ func TestTripsAndRangesAgreeWithRunningTheLoop(t *testing.T) {
 			}
 			if c := a.LatchCounter(l); c != nil {
 				if trips, known := c.Trips(); known {
-					if counted++; min(trips, patience) != ran {
+					if counted++; min(trips, maxTrips) != ran {
 						t.Fatalf("%v: %d trips, but it ran %d times", pred, trips, ran)
 					}
 				}

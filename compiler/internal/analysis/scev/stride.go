@@ -5,7 +5,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
 
-// maxObjectSize is more bytes than any object has.
+// maxObjectSize exceeds the size of any object.
 const maxObjectSize = 1 << 32
 
 // Access says how often memory is accessed through an address.
@@ -14,7 +14,7 @@ type Access uint8
 // The frequencies.
 const (
 	Never     Access = iota // as far as is known
-	Sometimes               // whenever the address matters
+	Sometimes               // whenever the address is used
 	Always                  // in every iteration but perhaps the last
 )
 
@@ -40,7 +40,7 @@ func (a *Analysis) Stride(address analysis.Address, access Access, l *analysis.L
 		if named := address.Base.Op == ir.OpGlobal || address.Base.Op == ir.OpAlloca; named && len(address.Subscripts) == 1 && address.Offset <= 0 {
 			s.Extent = ir.I32.Max() // nothing lies before the start of an object
 		}
-		if !r.IsAffine() || !a.movesSteadily(s, r, access, l) {
+		if !r.IsAffine() || !a.neverWraps(s, r, access, l) {
 			return nil, false
 		}
 		steps = append(steps, analysis.Subscript{Poly: r[1], Scale: s.Scale})
@@ -67,8 +67,8 @@ func SumOf(subscripts []analysis.Subscript) (bytes int64, constant bool) {
 	return bytes, true
 }
 
-// movesSteadily reports whether an affine subscript has not wrapped since the first iteration whenever it matters.
-func (a *Analysis) movesSteadily(s analysis.Subscript, r Recurrence, access Access, l *analysis.Loop) bool {
+// neverWraps reports whether an affine subscript is never used after it has wrapped.
+func (a *Analysis) neverWraps(s analysis.Subscript, r Recurrence, access Access, l *analysis.Loop) bool {
 	small := access != Never && s.IsSmallIfAccessed()
 	if s.Poly.Type == ir.I64 || small && access == Always {
 		return true
@@ -78,7 +78,7 @@ func (a *Analysis) movesSteadily(s analysis.Subscript, r Recurrence, access Acce
 		return false
 	}
 	first := a.Range(r[0], l)
-	if phi := s.Poly.ShiftedAtom(); phi != nil && a.Governor(phi, l) != nil {
+	if phi := s.Poly.ShiftedAtom(); phi != nil && a.ControllingCounter(phi, l) != nil {
 		// Adding the constant must not wrap at the start either.
 		if s.Poly.Const == 0 || a.IsExact(s.Poly, l) {
 			return true
@@ -91,18 +91,18 @@ func (a *Analysis) movesSteadily(s analysis.Subscript, r Recurrence, access Acce
 	if analysis.Magnitude(step) > analysis.SmallOffset {
 		return false
 	}
-	// To come back to a subscript that may be accessed, a wrapping one has to go nearly all the way round.
-	harmless := analysis.FullRange(ir.I32)
+	// A subscript that wraps must travel almost 2^32 before it is valid for an access again.
+	safe := analysis.FullRange(ir.I32)
 	if small {
-		harmless = analysis.Range{Lo: -3 << 30, Hi: 3 << 30}
+		safe = analysis.Range{Lo: -3 << 30, Hi: 3 << 30}
 		if s.Extent != 0 {
-			harmless.Hi = 1<<32 - 1
+			safe.Hi = 1<<32 - 1
 		}
 	}
-	isHarmless := func(trips int64, bounded bool) bool {
-		return bounded && harmless.Covers(swept(first, step*(trips-1)))
+	staysSafe := func(trips int64, bounded bool) bool {
+		return bounded && safe.Covers(swept(first, step*(trips-1)))
 	}
-	return isHarmless(a.MaxTrips(l)) || isHarmless(a.tripsWithinObjects(l))
+	return staysSafe(a.MaxTrips(l)) || staysSafe(a.tripsWithinObjects(l))
 }
 
 // tripsWithinObjects bounds the trips of l by the accesses that move in each of them, and must stay in their objects.
@@ -111,7 +111,7 @@ func (a *Analysis) tripsWithinObjects(l *analysis.Loop) (int64, bool) {
 	if !facts.knowsStride {
 		facts.knowsStride = true
 		for access := range a.accessesBefore(l.Latch(), l) {
-			if bytes, steady := a.ConstantStride(a.Address(access.Args[0], access.Block), Always, l); steady {
+			if bytes, constant := a.ConstantStride(a.Address(access.Args[0], access.Block), Always, l); constant {
 				facts.widestStride = max(facts.widestStride, analysis.Magnitude(bytes))
 			}
 		}

@@ -116,7 +116,7 @@ func (m *machine) call(name string, args []int64, limits Limits) (result int64, 
 	return m.execute(), nil
 }
 
-// spend takes steps for work that is more than one instruction's.
+// spend charges extra steps for an instruction that does much work.
 func (m *machine) spend(steps int64) {
 	if m.stepsLeft -= steps; m.stepsLeft < 0 {
 		panic(trap{ErrSteps})

@@ -16,7 +16,7 @@ const (
 	slotOverhead = 24
 )
 
-// garbage fills fresh slots and undefined values, so that a program that reads them shows it.
+// garbage fills fresh slots and undefined values, so that reading one changes the program's output.
 const garbage = 0x5a5a5a5a5a5a5a5a
 
 type memory struct {

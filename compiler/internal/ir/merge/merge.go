@@ -129,7 +129,7 @@ func (m *merger) signature(s symbol) string {
 	return fmt.Sprintf("%v(%s)", f.Result, strings.Join(params, ", "))
 }
 
-// strength orders the symbols of one name: the greatest stands for all.
+// strength ranks the symbols of one name. All references resolve to the strongest.
 type strength uint8
 
 const (
@@ -218,8 +218,8 @@ func (m *merger) follow(s symbol) {
 	}
 }
 
-// templateWords yields all that could be a symbol in inline assembly. There a
-// library's math$square is spelt math$$square, and a lone dollar starts an operand.
+// templateWords yields every word of inline assembly that could be a symbol. There a
+// library's math$square is written math$$square, and a lone dollar starts an operand.
 func templateWords(template string) iter.Seq[string] {
 	return strings.FieldsFuncSeq(strings.NewReplacer("$$", "$", "$", " ").Replace(template), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_.$", r)
@@ -262,7 +262,7 @@ func (m *merger) assemble() *ir.Module {
 		}
 		merged.AddGlobal(&g)
 	}
-	m.settleCommons(merged)
+	m.resizeCommons(merged)
 	// An input that declares a constant as a variable may write to it. The optimizer finds out whether it does.
 	for s := range m.symbols {
 		if g := m.global(s); g != nil && g.Declared && !g.ReadOnly && merged.Global(s.name) != nil {
@@ -272,8 +272,8 @@ func (m *merger) assemble() *ir.Module {
 	return merged
 }
 
-// settleCommons gives each common global of merged the size and alignment that all its definitions need.
-func (m *merger) settleCommons(merged *ir.Module) {
+// resizeCommons gives each common global of merged the size and alignment that all its definitions need.
+func (m *merger) resizeCommons(merged *ir.Module) {
 	for s := range m.symbols {
 		if g := merged.Global(s.name); g != nil && m.strength(s) == commonDefinition && m.strength(m.shared[s.name]) == commonDefinition {
 			g.Size, g.Align = max(g.Size, m.global(s).Size), max(g.Align, m.global(s).Align)

@@ -39,7 +39,7 @@ func chooseSegment(l *form.Loop, budget *int) *segment {
 		}
 	}
 	if s.tests != nil && s.counter != nil && s.seemsLong() {
-		s.phi = l.Scev.Governed(s.counter, l.Loop)
+		s.phi = l.Scev.ControlledPhi(s.counter, l.Loop)
 	}
 	for _, choose := range [...]func(*splitter) *segment{(*splitter).interior, (*splitter).prefix, (*splitter).firstIteration} {
 		if chosen := choose(&s); chosen != nil {
@@ -100,7 +100,7 @@ func (s *splitter) firstIteration() *segment {
 	peeled := &segment{enters: s.Func.Bool(true)}
 	for _, test := range s.tests {
 		if c, ok := asComparison(s.Loop, test); ok && !c.pred.IsSigned() && c.x.Op == ir.OpPhi && c.x.Block == s.Header &&
-			c.bound == s.First(c.x) && s.Scev.Governor(c.x, s.Loop.Loop) != nil {
+			c.bound == s.First(c.x) && s.Scev.ControllingCounter(c.x, s.Loop.Loop) != nil {
 			peeled.outside = append(peeled.outside, outcome{test, c.pred == ir.NE})
 		}
 	}

@@ -26,7 +26,7 @@ func asCounted(l *form.Loop) (counted, bool) {
 	if c == nil || l.Forest.Irreducible || l.Preheader() == nil {
 		return counted{}, false
 	}
-	phi := l.Scev.Governed(c, l.Loop)
+	phi := l.Scev.ControlledPhi(c, l.Loop)
 	return counted{l, c, phi}, phi != nil && l.Next(phi) == c.Tested
 }
 
