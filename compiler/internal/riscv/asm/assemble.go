@@ -103,11 +103,7 @@ func (a *assembler) statement(stmt *Stmt) {
 	case KindInteger:
 		a.integer(stmt)
 	case KindBytes:
-		if a.section.Type == elf.SHT_NOBITS && strings.Trim(stmt.Sym, "\x00") == "" {
-			a.fill(stmt.dataSize(), 0)
-		} else if a.holdsContents() && a.reserve(stmt.dataSize()) {
-			a.section.extend(append(a.section.Data, stmt.Sym...))
-		}
+		a.bytes(stmt)
 	case KindFill:
 		a.fill(stmt.Imm, stmt.Width)
 	case KindAlign:
@@ -177,7 +173,16 @@ func (a *assembler) fill(count int64, value byte) {
 		}
 		s.Size += uint64(count)
 	case a.holdsContents() && a.reserve(count):
-		s.addGap(gap{size: count, filler: value})
+		s.addGap(gap{size: count, pattern: string([]byte{value})})
+	}
+}
+
+func (a *assembler) bytes(stmt *Stmt) {
+	switch size := stmt.dataSize(); {
+	case strings.Trim(stmt.Sym, "\x00") == "":
+		a.fill(size, 0)
+	case a.holdsContents() && a.reserve(size):
+		a.section.addGap(gap{size: size, pattern: stmt.Sym})
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/asm"
 	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 
@@ -29,7 +30,9 @@ func TestLimits(t *testing.T) {
 		{"huge: .zero 4000000000", "more than 512 MiB of initialized data, at 'huge'"},
 		{".rept 1000\n.zero 1000000, 1\n.endr", "more than 512 MiB of initialized data"},
 		{".rept 1000\ncall f\n.p2align 20\n.endr", "more than 512 MiB of initialized data"},
-		{".fill 1000000000, 8, 1", "more than 16 MiB"},
+		{".fill 1000000000, 8, 1", "more than 512 MiB of initialized data"},
+		{".data\n.rept 1<<36\n.rept 1<<36\n.word 1\n.endr\n.endr", "more than 16 MiB of text"},
+		{".data\n.rept 1<<36\n.word 1\n.endr", "more than 512 MiB of initialized data"},
 		{".bss\n.zero 1<<36\n.zero 1", "larger than 64 GiB"},
 		{".p2align 40", "from 0 to 20"},
 		{".word " + many("("), "nested more than 256 deep"},
@@ -49,6 +52,21 @@ func TestZerosAreCheap(t *testing.T) {
 	unit := parse(t, ".data\nstart: .word 1\n"+strings.Repeat(".word 0, 0\n", 1000)+".byte (. - start) / 1000", 0)
 	if data := assemble(t, unit).Sections[1].Data; len(unit.Stmts) > 10 || len(data) != 8005 || data[0] != 1 || data[8004] != 8 {
 		t.Errorf("%d statements made %d bytes", len(unit.Stmts), len(data))
+	}
+}
+
+func TestLargeArraysAreFewStatements(t *testing.T) {
+	for text, element := range map[string]string{
+		".fill 5000000, 4, 3":                                    "\x03\x00\x00\x00",
+		".rept 5000000\n.word 0\n.endr":                          "\x00\x00\x00\x00",
+		".rept 5000\n.rept 1000\n.half 1\n.zero 2\n.endr\n.endr": "\x01\x00\x00\x00",
+	} {
+		unit := parse(t, ".data\n"+text, 0)
+		for _, unit := range []*asm.Unit{unit, parse(t, string(asm.Print(unit)), 0)} {
+			if data := assemble(t, unit).Sections[1].Data; len(unit.Stmts) > 30 || string(data) != strings.Repeat(element, 5000000) {
+				t.Errorf("%q: %d statements made %d bytes, from %x", text, len(unit.Stmts), len(data), data[:8])
+			}
+		}
 	}
 }
 

@@ -1,11 +1,13 @@
 package asm
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math"
 	"math/bits"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/object"
 )
@@ -60,8 +62,8 @@ func (p *parser) float(size int) {
 	}
 	text := strings.Join(strings.Fields(p.text[start:p.position]), "")
 	number, err := strconv.ParseFloat(text, size)
-	// GNU as lets a number begin with 0 and a letter for its type.
-	if err != nil && len(text) > 2 && text[0] == '0' && strings.IndexByte("defrs", text[1]|0x20) >= 0 {
+	// GNU as lets a number begin with 0 and any letter, so it reads 0x10 as ten.
+	if err != nil && len(text) > 2 && text[0] == '0' && unicode.IsLetter(rune(text[1])) {
 		number, err = strconv.ParseFloat(text[2:], size)
 	}
 	pattern := int64(math.Float64bits(number))
@@ -114,8 +116,8 @@ func (p *parser) fill() {
 	pattern := uint32(p.optional(0, math.MinInt64, math.MaxInt64)) // GNU as keeps four bytes of it
 	if pattern == 0 || size == 0 {
 		p.add(Zero(count * size))
-	} else if p.charge(count * size) {
-		p.add(Bytes(strings.Repeat(string(appendInteger(nil, uint8(size), int64(pattern))), int(count))))
+	} else {
+		p.add(repeatedBytes(string(appendInteger(nil, uint8(size), int64(pattern))), count))
 	}
 }
 
@@ -128,10 +130,47 @@ func (p *parser) powerOfTwo() int64 {
 	return value
 }
 
-// align ignores a limit on the padding, since more alignment does no harm.
+// align heeds a limit on the padding only in data. Code is not laid out yet, and more nops do no harm.
 func (p *parser) align(bytes int64) {
 	stmt := Align(bytes)
 	stmt.Width = uint8(p.optional(0, -128, 255))
-	p.optional(0, 0, math.MaxInt64)
+	if limit := p.optional(0, 0, math.MaxInt64); limit > 0 && !p.inCode && p.spot.anchored && -p.spot.offset&(bytes-1) > limit {
+		return
+	}
 	p.add(stmt)
+}
+
+// repeatData runs the body of a .rept once, and returns how many runs are left. If the body gives
+// the same few bytes each time, as an array's elements do, one statement stands for all the others.
+func (p *parser) repeatData(body input, count int64) int64 {
+	p.add(Bytes("")) // which keeps zeros from joining an earlier statement
+	first, spotReads, macroCalls := len(p.stmts), p.spotReads, p.macroCalls
+	p.nest(&body)
+	data := constantData(p.stmts[first:])
+	if data == "" || p.spotReads != spotReads || p.macroCalls != macroCalls || p.exitingMacro || !p.charge(int64(len(data))) {
+		return count - 1
+	}
+	p.add(repeatedBytes(data, count-1))
+	return 0
+}
+
+// constantData returns the bytes that stmts emit, or "" if those are many or stmts do anything else.
+func constantData(stmts []Stmt) string {
+	const maxBytes = 4096
+	var data []byte
+	for i := range stmts {
+		switch stmt := &stmts[i]; {
+		case stmt.dataSize() > int64(maxBytes-len(data)):
+			return ""
+		case stmt.Kind == KindInteger && stmt.Sym == "" && stmt.Minus == "":
+			data = appendInteger(data, stmt.Width, stmt.Imm)
+		case stmt.Kind == KindBytes:
+			data = append(data, strings.Repeat(stmt.Sym, int(stmt.Imm))...)
+		case stmt.Kind == KindFill:
+			data = append(data, bytes.Repeat([]byte{stmt.Width}, int(stmt.Imm))...)
+		default:
+			return ""
+		}
+	}
+	return string(data)
 }

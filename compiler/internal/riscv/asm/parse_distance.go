@@ -16,12 +16,13 @@ type spot struct {
 // distances lets the parser work out how far apart two labels are, when
 // neither the assembler nor the linker can change that.
 type distances struct {
-	spot     spot
-	runs     int
-	current  string // the section
-	inCode   bool
-	resumeAt map[string]spot // by section
-	complete bool            // the parser sees every statement of the unit
+	spot      spot
+	runs      int
+	spotReads int    // how often an expression has used "."
+	current   string // the section
+	inCode    bool
+	resumeAt  map[string]spot // by section
+	complete  bool            // the parser sees every statement of the unit
 
 	inData          bool // a literal may have more than 64 bits, of which the low ones count
 	keepDifferences bool // do not fold
@@ -73,6 +74,7 @@ func (p *parser) track(stmt *Stmt) {
 
 func (p *parser) locate(name string) spot {
 	if name == here {
+		p.spotReads++
 		return p.spot
 	}
 	at, defined := p.labels[name]

@@ -116,6 +116,9 @@ func (p *parser) repeat() {
 	count := p.anyConstant()
 	body := p.body(".endr")
 	errors := len(p.errors)
+	if 1 < count && count <= maxZeroed && !p.inCode {
+		count = p.repeatData(*body, count)
+	}
 	for ; count > 0 && p.failure == "" && !p.stopped && !p.exitingMacro && len(p.errors) == errors; count-- {
 		again := *body
 		p.nest(&again)

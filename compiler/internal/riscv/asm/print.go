@@ -63,7 +63,11 @@ func (p *printer) statement(stmt *Stmt) {
 	case KindFill:
 		p.fill(".zero", stmt)
 	case KindBytes:
-		p.linef(".ascii\t%s", quote(stmt.Sym))
+		if stmt.Imm == 1 {
+			p.linef(".ascii\t%s", quote(stmt.Sym))
+		} else {
+			p.linef(".rept\t%d; .ascii %s; .endr", stmt.Imm, quote(stmt.Sym))
+		}
 	case KindGlobal:
 		p.linef(".globl\t%s", symbolText(stmt.Name))
 	case KindWeak:

@@ -22,13 +22,13 @@ type section struct {
 	shrinks        bool    // the linker may remove bytes from it
 }
 
-// A gap is a run of one byte, or of nops. It takes no memory until the whole
+// A gap is a run of copies of some bytes, or of nops. It takes no memory until the whole
 // unit is known to be within the limits, because a short source can ask for any amount.
 type gap struct {
-	at     int // an index in Data
-	size   int64
-	filler byte
-	nops   bool
+	at      int // an index in Data
+	size    int64
+	pattern string
+	nops    bool
 }
 
 func (s *section) here() place { return place{int64(s.Size), len(s.pieces)} }
@@ -62,8 +62,8 @@ func (s *section) fillGaps() {
 		}
 		start := len(data)
 		data = data[:start+int(g.size)]
-		for i := start; g.filler != 0 && i < len(data); i++ {
-			data[i] = g.filler
+		for end := start + copy(data[start:], g.pattern); g.pattern != "\x00" && end < len(data); {
+			end += copy(data[end:], data[start:end])
 		}
 	}
 	s.Data, s.gaps = append(data, s.Data[copied:]...), nil

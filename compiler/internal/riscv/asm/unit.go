@@ -45,7 +45,7 @@ const (
 	KindSection // Imm holds the ELF type above the low 32 bits, which hold the flags
 	KindAlign
 	KindInteger
-	KindBytes // in Sym
+	KindBytes // Imm copies of Sym
 	KindFill  // Imm bytes of the value Width
 	KindGlobal
 	KindWeak
@@ -147,7 +147,11 @@ func distanceBetween(width int, symbol, minus string) Stmt {
 }
 
 // Bytes emits data, with no terminator.
-func Bytes(data string) Stmt { return Stmt{Kind: KindBytes, Inst: isa.Inst{Sym: data}} }
+func Bytes(data string) Stmt { return repeatedBytes(data, 1) }
+
+func repeatedBytes(data string, count int64) Stmt {
+	return Stmt{Kind: KindBytes, Inst: isa.Inst{Sym: data, Imm: count}}
+}
 
 // Zero emits count zero bytes. In a .bss section they take no space.
 func Zero(count int64) Stmt { return Stmt{Kind: KindFill, Inst: isa.Inst{Imm: count}} }
@@ -158,7 +162,7 @@ func (s *Stmt) dataSize() int64 {
 	case KindInteger:
 		return int64(s.Width)
 	case KindBytes:
-		return int64(len(s.Sym))
+		return int64(len(s.Sym)) * s.Imm
 	case KindFill:
 		return s.Imm
 	}

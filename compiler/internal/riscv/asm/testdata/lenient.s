@@ -62,3 +62,23 @@ two", , "three",
 	.string ""
 	.zero 4, 1
 	.end main
+
+	.section .data.repeats, "aw"
+	.float 0x0, 0x00000000, 0x15
+	.byte 1
+	.p2align 4,, 2
+	.p2align 1,, 2
+rows:	.rept 3
+	.byte 7
+	.zero 2
+	.ascii "ab"
+	.endr
+	.rept 4
+	.byte (. - rows) / 2
+	.endr
+	.set next, 1
+	.rept 3
+	.byte next
+	.set next, next + 1
+	.endr
+	.fill 3, 2, 0x102
