@@ -2,6 +2,7 @@ package toolchain
 
 import (
 	"path/filepath"
+	"regexp"
 	"testing"
 
 	"github.com/rules-sysy/rules_sysy/internal/tooltest"
@@ -25,6 +26,27 @@ func TestSpeculatedConversionIsDefinedInLLVM(t *testing.T) {
 		if got := throughLLVM(t, level, "5", text, "testdata/defined/caller.ll"); got != "5" {
 			t.Errorf("%s: got %q, want 5", level, got)
 		}
+	}
+}
+
+// LLVM lets arithmetic give a NaN of either sign. The test makes each difference a negative one.
+func TestComparisonsIgnoreTheSignOfANaN(t *testing.T) {
+	text := tooltest.Build(t, tooltest.Sysy(t), "-emit-llvm", "testdata/defined/nan.sy")
+	difference := regexp.MustCompile(`fsub float [^,]+, [^,\n]+`)
+	if !difference.Match(text) {
+		t.Fatalf("no subtraction in:\n%s", text)
+	}
+	text = difference.ReplaceAll(text, []byte("bitcast i32 -4194304 to float"))
+	if got := throughLLVM(t, "-O0", "1e30 3", tooltest.Temp(t, "nan.ll", text)); got != "000" {
+		t.Errorf("got %q, want 000", got)
+	}
+}
+
+func TestGNUAssemblesWhatLLCPrints(t *testing.T) {
+	text := tooltest.Temp(t, "nan.ll", tooltest.Build(t, tooltest.Sysy(t), "-emit-llvm", "testdata/defined/nan.sy"))
+	assembly := tooltest.Temp(t, "nan.s", tooltest.Build(t, "llc-19", text))
+	if got := tooltest.Emulate(t, tooltest.Build(t, tooltest.GNU+"gcc", "-static", assembly, hostRuntime), "1e30 3").Stdout; got != "000" {
+		t.Errorf("got %q, want 000", got)
 	}
 }
 

@@ -36,7 +36,7 @@ func (j *job) buildProgram() error {
 		if err := j.optimize(module); err != nil {
 			return err
 		}
-		if j.Mode == cli.LLVM || j.Mode == cli.Optimized {
+		if j.writesLLVM() {
 			j.emit(j.Output, llvm.PrintWith(module, llvm.Options{Positions: j.Debug}))
 			return nil
 		}
@@ -60,6 +60,8 @@ func (j *job) buildProgram() error {
 	}
 	return j.stage("linker", func() error { return j.link(code) })
 }
+
+func (j *job) writesLLVM() bool { return j.Mode == cli.LLVM || j.Mode == cli.Optimized }
 
 // gatherIR returns all the program's IR as one module, or nil if every input is
 // machine code. texts are the modules of the LLVM inputs.

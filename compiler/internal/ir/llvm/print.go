@@ -31,11 +31,13 @@ target triple = "riscv64-unknown-linux-gnu"
 `
 
 // Without no-builtins LLVM would take a program's own exp or memmove for the C library's.
+// Without riscv-isa, llc's assembly would name RV64I, and GNU as would refuse its ABI.
 const footer = `
 attributes #0 = { nounwind "no-builtins" "target-features"="+m,+a,+f,+d,+c" }
 
-!llvm.module.flags = !{!0}
+!llvm.module.flags = !{!0, !1}
 !0 = !{i32 1, !"target-abi", !"lp64d"}
+!1 = !{i32 6, !"riscv-isa", !{!"rv64i2p1_m2p0_a2p1_f2p2_d2p2_c2p0_zicsr2p0"}}
 `
 
 // Print returns m as a module that LLVM compiles for riscv64.

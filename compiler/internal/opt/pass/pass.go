@@ -64,7 +64,11 @@ func (p *Pass) With(nested Step) *Pass {
 }
 
 // Target is what the optimizer knows of the machine.
-type Target struct{ Zba, Zbb bool }
+type Target struct {
+	Zba, Zbb bool
+	// SignedNaNs says that arithmetic may give a NaN of either sign, as in LLVM text. RISC-V's is positive.
+	SignedNaNs bool
+}
 
 // Func is what a function pass works on.
 type Func struct {

@@ -25,7 +25,7 @@ func lowerFloatCompares(f *pass.Func) (changed bool) {
 			continue
 		}
 		if test := b.Last().Args[0]; test.NumUses() == 1 {
-			if equal := compareBits(test); equal != nil {
+			if equal := compareBits(test, f.Target); equal != nil {
 				test.ReplaceWith(equal)
 				changed = true
 			}
@@ -34,7 +34,7 @@ func lowerFloatCompares(f *pass.Func) (changed bool) {
 	return changed
 }
 
-func compareBits(test *ir.Value) *ir.Value {
+func compareBits(test *ir.Value, target pass.Target) *ir.Value {
 	infinity := ir.FloatBits(ir.F32, math.Inf(1))
 	x, y, pred := test.Args[0], test.Args[1], test.FloatPred()
 	if x.Type != ir.F32 || !y.IsConst() || y.Aux < 0 || y.Aux >= infinity {
@@ -51,16 +51,17 @@ func compareBits(test *ir.Value) *ir.Value {
 	case pred == ir.OGT || pred == ir.OGE:
 		above := b.BinaryConst(ir.OpAdd, b.Emit(ir.OpBitcast, ir.I32, x), -edge)
 		return b.ICmp(ir.ULT, above, b.Const(ir.I32, infinity+1-edge)) // NaNs lie above infinity
-	case (pred == ir.OLT || pred == ir.OLE) && isNeverNegativeNaN(x):
+	case (pred == ir.OLT || pred == ir.OLE) && isNeverNegativeNaN(x, target):
 		return b.ICmp(ir.SLT, b.Emit(ir.OpBitcast, ir.I32, x), b.Const(ir.I32, edge))
 	}
 	return nil
 }
 
-// isNeverNegativeNaN relies on the target's arithmetic, which has a single, positive NaN.
-func isNeverNegativeNaN(v *ir.Value) bool {
+func isNeverNegativeNaN(v *ir.Value, target pass.Target) bool {
 	switch v.Op {
-	case ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv, ir.OpFAbs, ir.OpSIToFP:
+	case ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv:
+		return !target.SignedNaNs
+	case ir.OpFAbs, ir.OpSIToFP:
 		return true
 	}
 	return false
