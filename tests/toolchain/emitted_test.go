@@ -66,6 +66,19 @@ func TestWhatClangEmits(t *testing.T) {
 	}
 }
 
+// New memory for each of these arrays would be more than the second stack has.
+func TestAnArrayInALongLoopHasOneSlot(t *testing.T) {
+	const text = `declare i32 @getarray(ptr)
+		define void @read(ptr %p) { %p.addr = alloca ptr store ptr %p, ptr %p.addr %q = load ptr, ptr %p.addr call i32 @getarray(ptr %q) ret void }
+		define i32 @main() { entry: br label %loop
+		loop: %i = phi i32 [ 0, %entry ], [ %next, %loop ] %array = alloca [100000 x i32] call void @read(ptr %array)
+			%next = add i32 %i, 1 %more = icmp slt i32 %next, 1000 br i1 %more, label %loop, label %end
+		end: ret i32 7 }`
+	if got := tooltest.Emulate(t, tooltest.Build(t, tooltest.Sysy(t), tooltest.Temp(t, "x.ll", []byte(text))), ""); got.ExitCode != 7 {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestATrapStopsTheProgram(t *testing.T) {
 	for name, body := range map[string]string{
 		"llvm.trap":      "call void @llvm.trap() unreachable",

@@ -257,9 +257,9 @@ func BenchmarkPrint(b *testing.B) {
 }
 
 func TestOnlyUsedMemoryTakesRoomInTheFrame(t *testing.T) {
-	f := parse(t, `declare void @use(ptr)
+	f := parse(t, `declare i32 @getarray(ptr)
 		define void @f(ptr %p) { br label %loop
-		loop: %unused = load [100000000 x i32], ptr %p %a = alloca i32 call void @use(ptr %a) br label %loop }`).Func("f")
+		loop: %unused = load [100000000 x i32], ptr %p %a = alloca i32 call i32 @getarray(ptr %a) br label %loop }`).Func("f")
 	if got := string(llvm.PrintFunc(f)); strings.Count(got, "alloca") != 1 || !strings.Contains(got, "alloca i32") || strings.Contains(got, "memcpy") {
 		t.Errorf("want one slot for all runs of the loop, and no copy:\n%s", got)
 	}

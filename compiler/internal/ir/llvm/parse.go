@@ -38,6 +38,7 @@ func Parse(name string, text []byte) (m *ir.Module, err error) {
 	file := source.NewFile(name, decoded)
 	p.readsAddresses = strings.Contains(file.Text, "ptrtoint")
 	p.read(file)
+	p.placeAllocas()
 	p.readHelpers()
 	p.link()
 	p.verify()
@@ -69,6 +70,8 @@ type parser struct {
 	typeDefinitions    map[string]scanner // by name, once a type is needed before its definition
 	availableElsewhere map[string]bool    // definitions that only describe another object's
 	variadicBodies     map[string]bool    // functions whose last parameter points to the variable arguments
+	laterAllocas       []*ir.Value        // those outside an entry block
+	growsStack         map[*ir.Func]bool  // functions that use the second stack
 	splatElements      int64
 	privateGlobals     int // how many the parser has made
 
@@ -95,6 +98,7 @@ func newParser() *parser {
 
 		availableElsewhere: map[string]bool{},
 		variadicBodies:     map[string]bool{},
+		growsStack:         map[*ir.Func]bool{},
 	}
 	for op := range ir.NumOps {
 		if op.IsCast() || ir.OpAdd <= op && op <= ir.OpAShr || ir.OpFAdd <= op && op <= ir.OpFNeg {

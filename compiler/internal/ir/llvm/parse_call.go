@@ -68,7 +68,7 @@ func (p *funcParser) call() typed {
 	return p.received(call, result)
 }
 
-// callee reads the name of a function, which may be inside a cast.
+// callee reads the name of a function, which may be inside a cast, or a local that only casts it.
 func (p *funcParser) callee() token {
 	if p.kind == globalName {
 		return p.next()
@@ -77,6 +77,8 @@ func (p *funcParser) callee() token {
 	var address constant
 	if p.kind != localName {
 		address = p.constant(p.scalarNamed("ptr"))
+	} else if v := p.locals[p.next().text]; v != nil && v.Op == ir.OpGlobal {
+		address.sym = v.Sym
 	}
 	if name.text = address.sym; address.sym == "" || address.bits != 0 {
 		p.failAt(name.offset, "unsupported indirect 'call'")

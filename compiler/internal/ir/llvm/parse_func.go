@@ -21,12 +21,10 @@ type funcParser struct {
 
 	resultAddress     *ir.Value // where the caller wants an aggregate result
 	variableArguments *ir.Value // their address, in a variadic function
-	growsStack        bool      // the function has an alloca of variable size
 	inExpression      bool      // the operands being read are a constant expression's
 
 	aggregates       map[string]*textType // the types of the locals that are aggregates
-	laterAllocas     []laterAlloca
-	loadedAggregates []*ir.Value // their slots
+	loadedAggregates []*ir.Value          // their slots
 	aggregatePhis    []aggregatePhi
 
 	locals     map[string]*ir.Value
@@ -368,12 +366,7 @@ func (p *funcParser) finish() {
 		}
 		early.standIn.ReplaceUses(definition)
 	}
-	p.renewKeptSlots()
 	p.finishAggregates()
-	if p.growsStack {
-		p.restoreStackOnReturn()
-	}
-	p.hoistSlots()
 }
 
 // fillPhi gives a phi one operand per predecessor. incoming is scratch space, by block id.

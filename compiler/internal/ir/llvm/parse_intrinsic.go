@@ -56,9 +56,9 @@ func (p *funcParser) intrinsic(result *textType) typed {
 		return typed{}
 	case "stacksave":
 		p.intrinsicArguments(name, 0)
-		return typed{Value: p.b.Emit(ir.OpIntToPtr, ir.Ptr, p.b.Load(ir.I64, p.stackDepth(), 0))}
+		return typed{Value: p.b.Emit(ir.OpIntToPtr, ir.Ptr, p.b.Load(ir.I64, p.stackDepth(p.f), 0))}
 	case "stackrestore":
-		p.b.Store(p.stackDepth(), p.b.Emit(ir.OpPtrToInt, ir.I64, p.intrinsicArguments(name, 1)[0].Value), 0)
+		p.b.Store(p.stackDepth(p.f), p.b.Emit(ir.OpPtrToInt, ir.I64, p.intrinsicArguments(name, 1)[0].Value), 0)
 		return typed{}
 	case "va_start":
 		p.startList(name, p.intrinsicArguments(name, 1)[0].Value)

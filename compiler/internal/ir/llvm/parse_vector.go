@@ -119,6 +119,9 @@ func (p *funcParser) shuffle() typed {
 
 // vectorBits is a bitcast from or to a vector.
 func (p *funcParser) vectorBits(name token, v typed, to *textType) typed {
+	if v.t.kind == vectorType && v.t.element.bits == 1 && to.scalar.IsInt() && int64(to.bits) == v.t.length {
+		return p.laneMask(v, to)
+	}
 	p.needBytes(v.t, name.offset)
 	p.needBytes(to, name.offset)
 	if v.t.storeSize() != to.storeSize() {
@@ -130,4 +133,14 @@ func (p *funcParser) vectorBits(name token, v typed, to *textType) typed {
 		p.storeValue(bytes, v, slotAlignment, 0)
 	}
 	return p.loadValue(bytes, to, v.t.align, 0)
+}
+
+// laneMask returns the integer whose bit i is lane i of a vector of i1. LLVM asks so whether any lane is true.
+func (p *funcParser) laneMask(v typed, to *textType) typed {
+	mask := p.f.Const(to.scalar, 0)
+	for i := range v.t.length {
+		bit := p.resize(p.laneOf(v, i), to.scalar, ir.OpZExt)
+		mask = p.b.Binary(ir.OpOr, mask, p.b.BinaryConst(ir.OpShl, bit, i))
+	}
+	return typed{p.signExtended(mask, to), to}
 }

@@ -120,9 +120,7 @@ func (p *printer) findUninitializedLoads(f *ir.Func) []bool {
 	dom := analysis.NewCache(f, nil).Dominators()
 	stores, variables := map[*ir.Value]*ir.Value{}, map[*ir.Value]bool{}
 	for v := range f.Entry().Values() {
-		variables[v] = v.Op == ir.OpAlloca && !slices.ContainsFunc(v.Uses(), func(use ir.Use) bool {
-			return use.User.Op != ir.OpLoad && (use.User.Op != ir.OpStore || use.Index != 0)
-		})
+		variables[v] = isVariable(v)
 	}
 	for _, b := range dom.Preorder() {
 		for v := range b.Values() {
