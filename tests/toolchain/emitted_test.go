@@ -79,6 +79,19 @@ func TestAnArrayInALongLoopHasOneSlot(t *testing.T) {
 	}
 }
 
+// Courses join a program with the text of their runtime, whose definitions need not match its declarations.
+func TestCallsFitTheDefinitionsOfAnotherText(t *testing.T) {
+	program := tooltest.Temp(t, "main.ll", []byte(`declare i32 @twice(...) declare void @start() declare void @uncalled(float)
+		define i32 @main() { call void @start() %n = call i32 (...) @twice(i32 21) ret i32 %n }`))
+	library := tooltest.Temp(t, "lib.ll", []byte(`define i32 @start(i32 %line) { ret i32 %line } define void @uncalled(i32 %n) { ret void }
+		define i8 @twice(i8 %n) { %sum = add i8 %n, %n ret i8 %sum }`))
+	for _, level := range []string{"-O0", "-O1"} {
+		if got := tooltest.Emulate(t, tooltest.Build(t, tooltest.Sysy(t), level, "-verify", program, library), ""); got.ExitCode != 42 {
+			t.Errorf("%s: got %+v", level, got)
+		}
+	}
+}
+
 func TestATrapStopsTheProgram(t *testing.T) {
 	for name, body := range map[string]string{
 		"llvm.trap":      "call void @llvm.trap() unreachable",

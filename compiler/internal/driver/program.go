@@ -109,6 +109,7 @@ func (j *job) gatherIR(texts []merge.Input, code *machineCode) (*ir.Module, erro
 
 func (j *job) readLLVM() ([]merge.Input, error) {
 	var parts []merge.Input
+	var modules []*ir.Module
 	for _, path := range j.Paths(cli.LLVMText) {
 		text, err := j.files.ReadFile(path)
 		if err != nil {
@@ -116,13 +117,14 @@ func (j *job) readLLVM() ([]merge.Input, error) {
 		}
 		err = j.stage("LLVM reader", func() error {
 			module, err := llvm.Parse(path, text)
-			parts = append(parts, merge.Input{Name: path, Module: module})
+			parts, modules = append(parts, merge.Input{Name: path, Module: module}), append(modules, module)
 			return err
 		})
 		if err != nil {
 			return nil, err
 		}
 	}
+	llvm.FitDeclarations(modules)
 	return parts, nil
 }
 

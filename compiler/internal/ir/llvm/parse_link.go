@@ -23,19 +23,79 @@ func (p *parser) link() {
 	for _, f := range p.module.Funcs {
 		makeVariadic(f)
 	}
-	var calls []*ir.Value
-	for _, f := range p.module.Funcs {
-		for v := range f.Values() {
-			if callee := p.module.Func(v.Sym); v.Op == ir.OpCall && callee != nil {
-				calls = append(calls, v)
-				// Only the other object knows whether it reads the arguments that the declaration lacks.
-				callee.Variadic = callee.Variadic || !callee.HasBody() && len(v.Args) > len(callee.Params)
+	calls := callsIn(p.module)
+	for _, call := range calls {
+		// Only the other object knows whether it reads the arguments that the declaration lacks.
+		callee := p.module.Func(call.Sym)
+		callee.Variadic = callee.Variadic || !callee.HasBody() && len(call.Args) > len(callee.Params)
+	}
+	for _, call := range calls {
+		callee := p.module.Func(call.Sym)
+		fitCall(call, callee, p.conventionOf(callee)) // the verifier reports one that cannot work
+	}
+}
+
+// FitDeclarations does between modules what Parse does within one. A declaration, and each call of it, takes
+// the types of another module's definition. One with a call that cannot work stays as it is, for the merge to report.
+func FitDeclarations(modules []*ir.Module) {
+	if len(modules) < 2 {
+		return
+	}
+	definitions := map[string]*ir.Func{}
+	for _, m := range modules {
+		for _, f := range m.Funcs {
+			if f.HasBody() && !f.Linkage.IsLocal() {
+				definitions[f.Name] = f
 			}
 		}
 	}
-	for _, call := range calls {
-		p.fitCall(call, p.module.Func(call.Sym))
+	for _, m := range modules {
+		unfit := map[string]bool{}
+		for _, call := range callsIn(m) {
+			if definition := definitions[call.Sym]; definition != nil && !m.Func(call.Sym).HasBody() && !fitCall(call, definition, plainCall) {
+				unfit[definition.Name] = true
+			}
+		}
+		for _, f := range m.Funcs {
+			if definition := definitions[f.Name]; definition != nil && !f.HasBody() && !unfit[f.Name] {
+				f.Params, f.Result, f.Variadic = nil, definition.Result, false
+				for _, param := range definition.Params {
+					f.AddParam(param.Type)
+				}
+			}
+		}
 	}
+}
+
+// callsIn lists the calls whose callee m has as a function.
+func callsIn(m *ir.Module) (calls []*ir.Value) {
+	for _, f := range m.Funcs {
+		for v := range f.Values() {
+			if v.Op == ir.OpCall && m.Func(v.Sym) != nil {
+				calls = append(calls, v)
+			}
+		}
+	}
+	return calls
+}
+
+// convention says what a callee takes as its last parameter.
+type convention uint8
+
+const (
+	plainCall    convention = iota
+	argumentArea            // the address of the variable arguments, which the text does not pass
+	runtimeList             // the runtime's va_list, where the text passes x86's
+)
+
+func (p *parser) conventionOf(callee *ir.Func) convention {
+	switch {
+	case p.variadicBodies[callee.Name]:
+		return argumentArea
+	case p.architecture == "x86_64" && !callee.HasBody() && (callee.Name == "vprintf" || callee.Name == "vfprintf"):
+		return runtimeList
+	}
+	return plainCall
 }
 
 // makeVariadic corrects a declaration of printf or its like that lists the arguments of one call.
@@ -50,10 +110,10 @@ func makeVariadic(f *ir.Func) {
 func sharesRegister(a, b ir.Type) bool { return a == b || !a.IsFloat() && !b.IsFloat() }
 
 // fitCall converts the arguments and the result of a call to the callee's types, and passes
-// zero for what is missing. It leaves a call that cannot work to the verifier.
-func (p *parser) fitCall(call *ir.Value, callee *ir.Func) {
+// zero for what is missing. It reports whether the call can work, and else leaves it alone.
+func fitCall(call *ir.Value, callee *ir.Func, last convention) bool {
 	params := callee.Params
-	if p.variadicBodies[callee.Name] {
+	if last == argumentArea {
 		params = params[:len(params)-1]
 	}
 	given := min(len(params), len(call.Args))
@@ -61,7 +121,7 @@ func (p *parser) fitCall(call *ir.Value, callee *ir.Func) {
 	if !slices.EqualFunc(call.Args[:given], params[:given], func(a, b *ir.Value) bool { return sharesRegister(a.Type, b.Type) }) ||
 		callee.Variadic && passesFixedFloat(call, given) ||
 		call.NumUses() > 0 && callee.Result != ir.Void && !sharesRegister(call.Type, callee.Result) {
-		return
+		return false
 	}
 	b := ir.Before(call)
 	args := make([]*ir.Value, len(params), len(params)+len(extra))
@@ -76,9 +136,9 @@ func (p *parser) fitCall(call *ir.Value, callee *ir.Func) {
 	switch {
 	case callee.Variadic:
 		args, call.Flags, call.Aux = append(args, extra...), ir.Variadic, int64(len(params))
-	case p.variadicBodies[callee.Name]:
+	case last == argumentArea:
 		args = append(args, storeArguments(b, extra))
-	case p.architecture == "x86_64" && !callee.HasBody() && (callee.Name == "vprintf" || callee.Name == "vfprintf") && len(args) > 0:
+	case last == runtimeList && len(args) > 0:
 		args[len(args)-1] = b.Load(ir.Ptr, b.Offset(convert(b, args[len(args)-1], ir.Ptr), x86NextArgument), 0)
 	}
 	if !slices.Equal(args, call.Args) {
@@ -87,6 +147,7 @@ func (p *parser) fitCall(call *ir.Value, callee *ir.Func) {
 	if call.Type != callee.Result {
 		retype(call, callee.Result)
 	}
+	return true
 }
 
 // passesFixedFloat reports whether the call has a float in a float register from argument first on,
