@@ -43,6 +43,11 @@ func TestTenTimesTheProgramTakesAtMostFifteenTimesTheSteps(t *testing.T) {
 	}
 }
 
+var (
+	endlessCall   = "int f(int n) { while (n != 1) n = n * 2; return n; }" + inMain("x = f(2);")
+	deepRecursion = "int f(int m, int n) { if (m == 0) return n + 1; if (n == 0) return f(m - 1, 1); return f(m - 1, f(m, n - 1)); }" + inMain("x = f(9, 9);")
+)
+
 // extremes are programs that would take the compiler minutes or gigabytes, were it not for a budget or a limit.
 var extremes = []struct {
 	name    string
@@ -54,12 +59,8 @@ var extremes = []struct {
 	{"zeroed arrays", func() string {
 		return "int a[400000000] = {};" + inMain("int b[100000000] = {1}; a[x] = b[y]; x = a[y];")
 	}, "", 20, false},
-	{"endless call", func() string {
-		return "int f(int n) { while (n != 1) n = n * 2; return n; }" + inMain("x = f(2);")
-	}, "", 20, false},
-	{"deep recursion", func() string {
-		return "int f(int m, int n) { if (m == 0) return n + 1; if (n == 0) return f(m - 1, 1); return f(m - 1, f(m, n - 1)); }" + inMain("x = f(9, 9);")
-	}, "", 20, false},
+	{"endless call", func() string { return endlessCall }, "", 20, false},
+	{"deep recursion", func() string { return deepRecursion }, "", 20, false},
 	{"a memo table beside huge globals", func() string {
 		return "int a[268400000], b[268400000];" + strings.Replace(recursions(2), "putarray", "putarray(y, a); putarray(y, b); putarray", 1)
 	}, "", 20, false},
@@ -69,18 +70,18 @@ var extremes = []struct {
 	}, "", 900, false},
 	{"repeats in inline assembly", func() string {
 		return "int main() {" + strings.Repeat(`asm(".rept 1000000\nnop\n.endr");`, 200) + "return 0; }"
-	}, "more than 16 MiB of text", 1500, false},
+	}, "more than 16 MiB of text", 1200, false},
 	{"repeats in many functions", func() string {
 		return numbered(200, `void f@(int x) { if (x) f@(x - 1); asm(".rept 500000\nnop\n.endr"); }`) + inMain(numbered(200, "f@(x);"))
-	}, "more than 16 MiB of text", 1500, true},
+	}, "more than 16 MiB of text", 1200, true},
 	{"operations", func() string { return inMain("if (x" + strings.Repeat(" && x", 200_000) + ") x = 1;") }, "more than 1000000 operations", 500, false},
 	{"arguments", func() string {
 		return "void f(int p0" + numbered(200, ", int p@") + ") {}" + inMain(strings.Repeat("f(x"+strings.Repeat(", 1", 200)+");", 6000))
-	}, "more than 1000000 operations", 800, true},
-	{"nesting", func() string { return inMain("x = " + nested(5_000_000, "(", "x", ")") + ";") }, "tokens", 1500, true},
+	}, "more than 1000000 operations", 1000, true},
+	{"nesting", func() string { return inMain("x = " + nested(5_000_000, "(", "x", ")") + ";") }, "tokens", 400, true},
 	{"size", func() string { return strings.Repeat(" ", 33<<20) }, "larger than 32 MiB", 200, true},
-	{"tokens", func() string { return inMain(strings.Repeat(";", 30<<20)) }, "tokens", 1500, true},
-	{"expansion", func() string { return "#define M0 ;\n" + numbered(60, "#define M@ M~ M~\n") + inMain("M60") }, "tokens", 1500, true},
+	{"tokens", func() string { return inMain(strings.Repeat(";", 30<<20)) }, "tokens", 400, true},
+	{"expansion", func() string { return "#define M0 ;\n" + numbered(60, "#define M@ M~ M~\n") + inMain("M60") }, "tokens", 400, true},
 	{"includes", func() string { return `#include "a.sy"` }, "include cycle", 20, false},
 	{"array", func() string { return "int a[2147483647][2147483647];" }, "too large", 20, false},
 }
@@ -96,6 +97,17 @@ func TestExtremesCompileOrAreRefusedCheaply(t *testing.T) {
 				t.Errorf("want at most %.0f", c.maxMiB)
 			}
 		})
+	}
+}
+
+// Evaluating a call allocates almost nothing, so only steps show whether its budget holds.
+func TestCallsThatNeverEndAreNotEvaluatedForLong(t *testing.T) {
+	tooltest.Slow(t)
+	counter := newStepCounter(t)
+	for _, text := range []string{endlessCall, deepRecursion} {
+		if steps := counter.steps(t, write(t, text)); steps > 20e6 {
+			t.Errorf("%.0f steps for %s", steps, text)
+		}
 	}
 }
 

@@ -51,7 +51,7 @@ var shapes = []struct {
 	{"local table", 5000, func(n int) string {
 		return inMain(fmt.Sprintf("float a[%d][2] = {0%s}; a[x][1] = 3; x = a[y][x];", n, numbered(n, ", @")))
 	}},
-	{"sparse local tables", 500, func(n int) string { return inMain(numbered(n, "{ int a[4096] = {@}; x = a[x]; }\n")) }},
+	{"sparse local tables", 1500, func(n int) string { return inMain(numbered(n, "{ int a[4096] = {@}; x = a[x]; }\n")) }},
 	{"statements", 2000, func(n int) string { return inMain(numbered(n, "x = x * y + @;\n")) }},
 	{"stores", 1000, func(n int) string { return inMain(numbered(n, "g[x + @] = g[y + @] + g[@ % 1000];\n")) }},
 	{"blocks", 1000, func(n int) string { return inMain(numbered(n, "if (x > g[@ % 1000]) x = x - y; else putint(x);\n")) }},
