@@ -35,6 +35,9 @@ var shapes = []struct {
 	{"chain of globals", 1000, func(n int) string {
 		return "int v0;" + numbered(n, "int v@;\n") + inMain("v0 = x;"+numbered(n, "v@ = v~ + 1;\n")+fmt.Sprintf("x = v%d;", n))
 	}},
+	{"chain of globals in a loop", 1000, func(n int) string {
+		return "int v0;" + numbered(n, "int v@;\n") + inMain("while (x) { v0 = getint();"+numbered(n, "v@ = v@ + v~;\n")+fmt.Sprintf("x = v%d; }", n))
+	}},
 	{"chain of globals through calls", 400, func(n int) string {
 		return "int v0; int f0(int x) { return v0 + x; }\n" + numbered(n, "int v@; int f@(int x) { v@ = v@ + v~; return f~(x) + v@; }\n") + inMain(fmt.Sprintf("x = f%d(x);", n))
 	}},

@@ -65,22 +65,16 @@ func (r Range) Exact(op ir.Op, s Range, t ir.Type) (Range, bool) {
 
 // unbounded is Exact for 64 bits.
 func (r Range) unbounded(op ir.Op, s Range) (Range, bool) {
-	fits := true
-	apply := func(x, y int64) int64 {
-		result, ok := checked(op, x, y)
-		fits = fits && ok
-		return result
-	}
-	var result Range
 	switch op {
 	case ir.OpAdd:
-		result = Range{apply(r.Lo, s.Lo), apply(r.Hi, s.Hi)}
+		lo, hi := r.Lo+s.Lo, r.Hi+s.Hi
+		return Range{lo, hi}, (lo > r.Lo) == (s.Lo > 0) && (hi > r.Hi) == (s.Hi > 0)
 	case ir.OpSub:
-		result = Range{apply(r.Lo, s.Hi), apply(r.Hi, s.Lo)}
-	default:
-		result = hull(apply(r.Lo, s.Lo), apply(r.Lo, s.Hi), apply(r.Hi, s.Lo), apply(r.Hi, s.Hi))
+		lo, hi := r.Lo-s.Hi, r.Hi-s.Lo
+		return Range{lo, hi}, (lo < r.Lo) == (s.Hi > 0) && (hi < r.Hi) == (s.Lo > 0)
 	}
-	return result, fits
+	return hull(r.Lo*s.Lo, r.Lo*s.Hi, r.Hi*s.Lo, r.Hi*s.Hi),
+		productFits(r.Lo, s.Lo) && productFits(r.Lo, s.Hi) && productFits(r.Hi, s.Lo) && productFits(r.Hi, s.Hi)
 }
 
 // plusProduct returns r + s * t, and whether that fits 64 bits.
@@ -100,17 +94,11 @@ func (r Range) plusProduct(s, t Range) (Range, bool) {
 
 func hull(a, b, c, d int64) Range { return Range{min(a, b, c, d), max(a, b, c, d)} }
 
-// checked returns x op y, and whether that fits 64 bits.
-func checked(op ir.Op, x, y int64) (result int64, ok bool) {
-	switch op {
-	case ir.OpAdd:
-		return x + y, (x+y > x) == (y > 0)
-	case ir.OpSub:
-		return x - y, (x-y < x) == (y > 0)
-	}
+// productFits reports whether x * y fits 64 bits.
+func productFits(x, y int64) bool {
 	unsignedHigh, _ := bits.Mul64(uint64(x), uint64(y))
 	high := int64(unsignedHigh) - (x >> 63 & y) - (y >> 63 & x)
-	return x * y, high == (x*y)>>63
+	return high == (x*y)>>63
 }
 
 // wrap returns the values of type t that r's members wrap to.

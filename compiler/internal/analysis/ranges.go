@@ -55,11 +55,13 @@ func orFull(r Range, t ir.Type) Range {
 	return r
 }
 
+func (r *Ranges) isSolved(v *ir.Value) bool { return int(v.ID) < len(r.solved) && r.solved[v.ID] }
+
 func (r *Ranges) defined(v *ir.Value, depth int) Range {
 	switch {
 	case v.IsConst():
 		return Exactly(v.Aux)
-	case int(v.ID) < len(r.solved) && r.solved[v.ID]:
+	case r.isSolved(v):
 		return r.known[v.ID]
 	case depth > 0 && v.Block != nil && v.Op.IsPure() && v.Type.IsInt():
 		return r.transfer(v, depth-1)
@@ -76,7 +78,8 @@ func (r *Ranges) at(v *ir.Value, at site, depth int) Range {
 	result := r.narrow(r.defined(v, depth), v, at)
 	// A branch between the sum and the site may have tested its operand.
 	if v.Op == ir.OpAdd && v.Args[1].IsConst() && v.Type != ir.I1 && at != (site{block: v.Block}) {
-		if base := r.narrow(r.defined(v.Args[0], 0), v.Args[0], at); !base.IsEmpty() {
+		operand := r.defined(v.Args[0], 0)
+		if base := r.narrow(operand, v.Args[0], at); !base.IsEmpty() && (base != operand || !r.isSolved(v)) {
 			result = result.Intersect(base.apply(ir.OpAdd, r.defined(v.Args[1], 0), v.Type))
 		}
 	}

@@ -14,6 +14,7 @@ type Block struct {
 	Preds, Succs []*Block
 
 	first, last    *Value
+	lastPhiHint    *Value   // lets FirstNonPhi skip the phis; ignored unless it is still a phi of the block
 	predIndexHints [2]int32 // by successor: the last known index of this block in its Preds
 }
 
@@ -32,6 +33,9 @@ func (b *Block) Terminated() bool { return b.last != nil && b.last.Op.IsTerminat
 // FirstNonPhi returns the first instruction after the phis, or nil.
 func (b *Block) FirstNonPhi() *Value {
 	v := b.first
+	if hint := b.lastPhiHint; hint != nil && hint.Block == b && hint.Op == OpPhi {
+		v = hint
+	}
 	for v != nil && v.Op == OpPhi {
 		v = v.next
 	}
@@ -121,7 +125,7 @@ func (b *Block) NewPhi(t Type, args ...*Value) *Value {
 	return phi
 }
 
-// PrependPhi is NewPhi for the front of the block, and takes constant time.
+// PrependPhi is NewPhi for the front of the block.
 func (b *Block) PrependPhi(t Type, args ...*Value) *Value {
 	phi := b.Func.NewValue(OpPhi, t, args...)
 	b.insert(phi, b.first)
@@ -159,6 +163,9 @@ func (b *Block) insert(v, next *Value) {
 	} else {
 		b.first = v
 	}
+	if v.Op == OpPhi && (next == nil || next.Op != OpPhi) && (v.prev == nil || v.prev.Op == OpPhi) {
+		b.lastPhiHint = v
+	}
 }
 
 func (v *Value) unlink() {
@@ -175,6 +182,9 @@ func (v *Value) unlink() {
 		v.next.prev = v.prev
 	} else {
 		b.last = v.prev
+	}
+	if b.lastPhiHint == v {
+		b.lastPhiHint = v.prev
 	}
 	v.Block, v.prev, v.next = nil, nil, nil
 }

@@ -140,3 +140,25 @@ func TestRestoreReadsFingerprintsBack(t *testing.T) {
 		}
 	}
 }
+
+// A loop that carries thousands of variables gets a phi for each, so adding one must not walk over the others.
+func TestTheEndOfThePhisIsFoundWithoutAWalk(t *testing.T) {
+	b := NewFunc("f", External, Void).NewBlock()
+	end := AtEnd(b).Return()
+	check := func(edit string) {
+		t.Helper()
+		if b.FirstNonPhi() != end || b.HasPhis() && b.lastPhiHint != end.prev {
+			t.Fatalf("after %s, the phis end at %v and the hint is %v", edit, b.FirstNonPhi(), b.lastPhiHint)
+		}
+	}
+	for range 3 {
+		b.NewPhi(I32)
+		check("adding a phi")
+		b.PrependPhi(I32)
+		check("prepending a phi")
+	}
+	for b.HasPhis() {
+		end.prev.Remove()
+		check("removing the last phi")
+	}
+}
