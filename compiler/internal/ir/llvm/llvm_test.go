@@ -147,7 +147,10 @@ func TestErrors(t *testing.T) {
 		body("ret i32 bitcast (<2 x i16> undef to i32)"):                     "constant expression on a vector",
 		"\n@g = common global i32 1":                                         "all zeros",
 		"declare void @f({ i32 })\n@g = global ptr @f":                       "can only be called",
-		body("%y = zext i32 %x to i128"):                                     "unsupported type 'i128'",
+		body("%y = zext i32 %x to i129"):                                     "unsupported type 'i129'",
+		body("%y = alloca i32, i128 1"):                                      "unsupported use of i128",
+		body("%y = udiv i128 1, 2"):                                          "unsupported 'udiv' of i128",
+		body("%y = sitofp i65 1 to float"):                                   "unsupported 'sitofp' of i65 to float",
 		body("%y = alloca [4294967296 x i32], i32 1073741824"):               "more than 2^56",
 		body("call void %p()"):                                               "indirect",
 		body("call ghccc i32 @f(i32 1, ptr %p)"):                             "'ghccc'",
@@ -195,6 +198,7 @@ func TestErrors(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
+	f.Add(`define i32 @f(i64 %x) { %a = sext i64 %x to i65 %b = mul i65 %a, -3 %c = ashr i65 %b, 64 %d = icmp slt i65 %c, %a %e = trunc i65 %c to i32 ret i32 %e }`)
 	paths, _ := filepath.Glob("testdata/*.ll") // the pattern is valid
 	emitted, _ := filepath.Glob("../../../../tests/toolchain/testdata/emitted/*.ll")
 	for _, path := range append(paths, emitted...) {

@@ -73,8 +73,14 @@ func (p *parser) constant(t *textType) constant {
 	return constant{}
 }
 
-// integerLiteral reads a number of any length, whose low bits count.
 func (p *parser) integerLiteral(t *textType) int64 {
+	low, _ := p.wideLiteral()
+	spare := 64 - t.bits
+	return t.scalar.Wrap(int64(low) << spare >> spare)
+}
+
+// wideLiteral reads a number of any length, whose low 128 bits count.
+func (p *parser) wideLiteral() (low, high uint64) {
 	text, base, set := strings.TrimLeft(p.text, "+-"), uint64(10), digits
 	if strings.HasPrefix(text, "u0x") || strings.HasPrefix(text, "s0x") {
 		text, base, set = text[len("u0x"):], 16, hexDigits
@@ -82,18 +88,22 @@ func (p *parser) integerLiteral(t *textType) int64 {
 	if skipAny(text, 0, set) != len(text) {
 		p.expected("an integer")
 	}
-	var value uint64
 	for i := range len(text) {
-		value = value*base + uint64(strings.IndexByte(hexDigits, text[i]|0x20))
+		over, product := bits.Mul64(low, base)
+		var carry uint64
+		low, carry = bits.Add64(product, uint64(strings.IndexByte(hexDigits, text[i]|0x20)), 0)
+		high = high*base + over + carry
 	}
-	switch p.next().text[0] {
-	case '-':
-		value = -value
-	case 's': // the highest bit that is set is the sign
-		value -= 1 << bits.Len64(value) &^ 1
+	switch first := p.next().text[0]; {
+	case first == '-':
+		negated, borrow := bits.Sub64(0, low, 0)
+		return negated, -high - borrow
+	case first == 's' && high != 0: // the highest bit that is set is the sign
+		return low, high - 1<<bits.Len64(high)
+	case first == 's' && low != 0:
+		return low - 1<<bits.Len64(low), math.MaxUint64
 	}
-	spare := 64 - t.bits
-	return t.scalar.Wrap(int64(value) << spare >> spare)
+	return low, high
 }
 
 func (p *parser) floatLiteral(t *textType) int64 {
@@ -196,6 +206,16 @@ func (p *parser) initializer(data []ir.Datum, t *textType, base int64) []ir.Datu
 			return p.appendDatum(data, ir.Datum{Offset: base, Type: t.scalar, Bits: c.bits})
 		}
 	case p.accept("zeroinitializer") || p.accept("undef") || p.accept("poison"):
+	case t.isWide():
+		if p.kind != number {
+			p.expected("an integer")
+		}
+		low, high := p.wideLiteral()
+		for i, half := range [...]uint64{low, high} {
+			if half != 0 {
+				data = p.appendDatum(data, ir.Datum{Offset: base + t.offsets[i], Type: ir.I64, Bits: int64(half)})
+			}
+		}
 	case t.kind == arrayType && t.element.scalar == ir.I8 && p.accept("c"):
 		text := p.take(quoted, "a string").text
 		if int64(len(text)) != t.length {

@@ -61,7 +61,11 @@ func (p *funcParser) operation(name token) typed {
 	switch name.text {
 	case "icmp":
 		pred := readPredicate(p.parser, ir.ULE)
-		return p.byLane(name, boolean, p.operandPair(), func(v lanes) *ir.Value { return p.b.ICmp(pred, v[0], v[1]) })
+		args := p.operandPair()
+		if args[0].t.isWide() {
+			return typed{p.wideCompare(pred, args), boolean}
+		}
+		return p.byLane(name, boolean, args, func(v lanes) *ir.Value { return p.b.ICmp(pred, v[0], v[1]) })
 	case "fcmp":
 		pred := readPredicate(p.parser, ir.ORD|ir.UNO)
 		return p.byLane(name, boolean, p.operandPair(), func(v lanes) *ir.Value { return p.b.FCmp(pred, v[0], v[1]) })
@@ -84,6 +88,9 @@ func (p *funcParser) operation(name token) typed {
 	default:
 		args := p.operandPair()
 		t := args[0].t.lane()
+		if t.isWide() {
+			return p.wideArithmetic(op, name, args)
+		}
 		return p.byLane(name, t, args, func(v lanes) *ir.Value { return p.arithmetic(op, t, v[0], v[1]) })
 	}
 }
@@ -158,6 +165,9 @@ func (p *funcParser) cast(op ir.Op, name token) typed {
 	to := p.sizedType()
 	if op == ir.OpBitcast && (x.t.kind == vectorType || to.kind == vectorType) {
 		return p.vectorBits(name, x, to)
+	}
+	if x.t.isWide() || to.isWide() {
+		return p.wideCast(op, name, x, to)
 	}
 	v := p.byLane(name, to.lane(), []typed{x}, func(v lanes) *ir.Value { return p.scalarCast(op, v[0], x.t.lane(), to.lane(), name.offset) })
 	if !v.t.resembles(to) {

@@ -58,7 +58,7 @@ func (p *funcParser) nextOperand() typed {
 func (p *funcParser) integerOperand(what string) typed {
 	offset := p.offset
 	v := p.typedOperand()
-	if !v.t.scalar.IsInt() {
+	if p.needScalar(v.t, offset); !v.t.scalar.IsInt() {
 		p.failAt(offset, "%s must be an integer", what)
 	}
 	return v

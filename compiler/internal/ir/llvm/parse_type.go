@@ -32,6 +32,8 @@ type textType struct {
 	scalar ir.Type
 	bits   uint
 
+	wideBits int // of an integer that is held as a struct
+
 	element  *textType // of an array or vector; the result of a function
 	length   int64
 	fields   []*textType // of a struct; the parameters of a function
@@ -100,7 +102,7 @@ func (t *textType) member(i int64) (*textType, int64) {
 
 // resembles reports whether a value of one type may stand for the other.
 func (t *textType) resembles(other *textType) bool {
-	return t.kind == other.kind && t.scalar == other.scalar && t.bits == other.bits && t.size == other.size && t.length == other.length
+	return t.kind == other.kind && t.scalar == other.scalar && t.bits == other.bits && t.wideBits == other.wideBits && t.size == other.size && t.length == other.length
 }
 
 func isIntegerWord(word string) bool {
@@ -202,6 +204,9 @@ func (p *parser) baseType() *textType {
 	switch {
 	case p.kind == word && (p.scalars[p.text] != nil || isTypeWord(p.text)):
 		t := p.scalarNamed(p.text)
+		if t == nil && isIntegerWord(p.text) {
+			t = p.wideType(p.text)
+		}
 		if t == nil {
 			p.refuse("type")
 		}
@@ -262,6 +267,8 @@ func (p *parser) valueType() *textType {
 
 func (p *parser) needScalar(t *textType, offset int) {
 	switch {
+	case t.isWide():
+		p.failAt(offset, "unsupported use of %v, which is wider than 64 bits", t)
 	case t.kind != scalarType:
 		p.failAt(offset, "expected a number or a pointer, found %v", t)
 	case t.scalar == ir.Void:
