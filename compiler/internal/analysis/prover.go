@@ -60,13 +60,11 @@ func Decide(s Scope, pred ir.Pred, x, y Poly, refute bool) (holds, known bool) {
 	p := prover{Variables: Variables{List: make([]Variable, 0, 4)}}
 	right, knowsRight := p.Exact(y, s, 0)
 	left, knowsLeft := p.Exact(x, s, 0)
-	switch {
-	case !knowsLeft || !knowsRight:
+	if !knowsLeft || !knowsRight {
 		return false, false
-	case p.compares(pred, left, right, s):
-		return true, true
 	}
-	return false, refute && p.compares(pred.Not(), left, right, s)
+	holds = p.compares(pred, left, right, s)
+	return holds, holds || refute && p.compares(pred.Not(), left, right, s)
 }
 
 // prover shows that linear forms are not negative. It searches depth first, and each

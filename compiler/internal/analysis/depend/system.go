@@ -17,12 +17,9 @@ type system struct {
 
 // require adds x >= 0, tightened to the integers. It leaves out a constraint whose numbers are too large.
 func (s *system) require(x analysis.Linear) {
-	if x.Coefs == [analysis.MaxVariables]int64{} {
-		s.contradiction = s.contradiction || x.Const < 0
-		return
-	}
 	x, small := x.Normalize()
-	if !small {
+	if isConstant := x.Coefs == ([analysis.MaxVariables]int64{}); isConstant || !small {
+		s.contradiction = s.contradiction || isConstant && x.Const < 0
 		return
 	}
 	for i := range s.constraints {

@@ -99,7 +99,8 @@ func (a *Analysis) guards(l *analysis.Loop) []analysis.Relation {
 
 // Range returns bounds on p that hold throughout l, which may be nil. They are never empty.
 func (a *Analysis) Range(p analysis.Poly, l *analysis.Loop) analysis.Range {
-	return a.polyRange(p, l, maxRangeDepth)
+	bounds, _ := a.evaluate(p, l, maxRangeDepth)
+	return bounds
 }
 
 // IsExact reports whether, throughout l, the I32 polynomial p has the same value without wrapping.
@@ -108,12 +109,17 @@ func (a *Analysis) IsExact(p analysis.Poly, l *analysis.Loop) bool {
 	return exact
 }
 
-func (a *Analysis) polyRange(p analysis.Poly, l *analysis.Loop, depth int) analysis.Range {
-	bounds, _ := a.evaluate(p, l, depth)
-	if p.Type != ir.I32 || l == nil || len(p.Terms) == 0 || p.AsAtom() != nil {
-		return bounds
+func (a *Analysis) evaluate(p analysis.Poly, l *analysis.Loop, depth int) (bounds analysis.Range, exact bool) {
+	if p.Type != ir.I32 || l == nil {
+		return analysis.FullRange(p.Type), false
 	}
-	return a.narrow(bounds, p.Equal, l)
+	bounds, exact = p.Evaluate(func(v *ir.Value) analysis.Range {
+		return a.narrow(a.atomRange(v, l, depth), func(q analysis.Poly) bool { return q.AsAtom() == v }, l)
+	})
+	if len(p.Terms) > 0 && p.AsAtom() == nil {
+		bounds = a.narrow(bounds, p.Equal, l)
+	}
+	return bounds, exact
 }
 
 // narrow tightens the bounds of the polynomial that matches accepts, by the guards that compare it.
@@ -138,16 +144,6 @@ func (a *Analysis) narrow(bounds analysis.Range, matches func(analysis.Poly) boo
 	return bounds
 }
 
-// evaluate bounds an I32 polynomial by the ranges of its atoms, and reports whether that rules out wrapping.
-func (a *Analysis) evaluate(p analysis.Poly, l *analysis.Loop, depth int) (analysis.Range, bool) {
-	if p.Type != ir.I32 || l == nil {
-		return analysis.FullRange(p.Type), false
-	}
-	return p.Evaluate(func(v *ir.Value) analysis.Range {
-		return a.narrow(a.atomRange(v, l, depth), func(q analysis.Poly) bool { return q.AsAtom() == v }, l)
-	})
-}
-
 func (a *Analysis) atomRange(v *ir.Value, l *analysis.Loop, depth int) analysis.Range {
 	switch {
 	case 0 < v.ValueBound && v.ValueBound <= ir.I32.Max():
@@ -158,7 +154,8 @@ func (a *Analysis) atomRange(v *ir.Value, l *analysis.Loop, depth int) analysis.
 			if arg := v.Args[i]; arg.Type != ir.I32 {
 				return analysis.FullRange(arg.Type)
 			}
-			return a.polyRange(a.PolyAt(v.Args[i], l.Header), l, depth-1)
+			bounds, _ := a.evaluate(a.PolyAt(v.Args[i], l.Header), l, depth-1)
+			return bounds
 		})
 	case v.Op == ir.OpPhi:
 		if owner := a.forest.Of(v.Block); owner != nil && owner.Header == v.Block && owner.Encloses(l) {
