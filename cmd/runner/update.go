@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -66,9 +67,11 @@ func update(ctx context.Context, recordings []recording, args []string) error {
 
 func (r recording) update(ctx context.Context, replace bool) (isKept bool, err error) {
 	path, pathErr := inWorkspace(r.Destination)
-	old, _ := os.ReadFile(path) // A missing file counts as empty.
-	isMissing := len(old) == 0 && (pathErr == nil || r.Expected == "")
+	old, err := os.ReadFile(path)
+	isMissing := len(text.Decode(old)) == 0 && (pathErr == nil || r.Expected == "")
 	switch {
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return false, err
 	case !isMissing && !replace:
 		return true, nil
 	case r.Excluded != "":

@@ -19,12 +19,16 @@ import (
 // A shell reports a command's death by signal N as exit code 128+N.
 const shellSignalBase, lastSignal = 128, 64
 
+// shellSays starts a shell's own complaint: the script's name, which is no source's, and a line number.
+const shellSays = `^(.*\.(ba)?sh|/.*/[^./\n]+|(ba|da)?sh): (line )?\d+: `
+
 // crashReports are what runtimes print as they crash. They, or a script around
 // them, may then exit with the same code as a rejection.
 var crashReports = []string{
 	`Exception in thread "`, `^# A fatal error has been detected by the Java Runtime`,
-	`^Error: (Could not find or load|Unable to initialize) main class`, `^Error: (Invalid or corrupt|Unable to access) jarfile`,
+	`^Error: (Could not find or load|Unable to initialize) main class`, `^Error: Invalid or corrupt jarfile`,
 	`^no main manifest attribute`,
+	`^java\.lang\.((NullPointer|ClassCast|\w*IndexOutOfBounds)Exception|(StackOverflow|OutOfMemory)Error)`, // Caught, and printed
 	`^Traceback \(most recent call last\)`, `^Fatal Python error`, `^  File ".*", line \d+\n(.*\n){0,3}(Syntax|Indentation|Tab)Error: `,
 	`^thread '.*' (\(\d+\) )?(panicked at |has overflowed its stack)`, `^memory allocation of \d+ bytes failed`, // Rust
 	`^goroutine \d+ (gp=.* )?\[.*\]:$`,
@@ -34,17 +38,24 @@ var crashReports = []string{
 	`^terminate called `, `^libc\+\+abi: terminating`, `internal compiler error`, `^PLEASE submit a bug report`,
 	`^Fatal error: exception `, `^Unhandled [eE]xception[.:] `, `^Node\.js v\d+`, // OCaml, .NET, JavaScript
 	`^(\S+: line \d+: +\d+ )?(Segmentation fault|Aborted|Bus error|Illegal instruction|Floating point exception)( +\(core dumped\).*| {2,}.*)?$`, // A shell
+	shellSays + `([Ss]yntax error|unexpected EOF|.*: (parameter not set|unbound variable)$)`,
 }
 
 // missingReports are what loaders and launchers print when this machine lacks a part of the compiler.
 var missingReports = []string{
 	`error while loading shared libraries`, `version .\w+_[\d.]+' not found`, `^dyld.*Library not loaded`,
 	`^ERROR: JAVA_HOME is `, `^Error: LinkageError occurred while loading main class`,
-	`^ModuleNotFoundError: `, `^Error: Cannot find module `,
+	`^Error: Unable to access jarfile`, `java\.lang\.NoClassDefFoundError: \S+$`,
+	`^ModuleNotFoundError: `, `^\S*(python|pypy)[\d.]*: can't open file `,
+	`^Error: Cannot find module `, `^Can't locate \S+ in @INC`, `cannot load such file -- .*\(LoadError\)`, // JavaScript, Perl, Ruby
+	shellSays + `(.*: (command )?not found$|.*: No such file|.*: Permission denied$|cd: can't cd|(\.: )?Can't open )`,
 }
 
-// The JVM says one of these when the machine refuses it memory.
-var starvedReports = []string{`insufficient memory for the Java Runtime Environment`, `Could not reserve enough space for`}
+// starvedReports are what the JVM prints when the machine refuses it memory, and a shell when the kernel kills its command.
+var starvedReports = []string{
+	`insufficient memory for the Java Runtime Environment`, `Could not reserve enough space for`,
+	`^(.*: line \d+: +\d+ )?Killed( {2,}.*)?$`,
+}
 
 func reports(run process.Result, patterns []string) bool {
 	pattern := regexp.MustCompile("(?m)" + strings.Join(patterns, "|"))

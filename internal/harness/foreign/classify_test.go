@@ -71,3 +71,29 @@ func main() { debug.SetMaxStack(1 << 20); switch os.Args[1] { case "deadlock": s
 		}
 	}
 }
+
+// A script that never got as far as its compiler has rejected nothing.
+func TestBrokenScriptsRejectNothing(t *testing.T) {
+	for _, body := range []string{
+		tooltest.Need(t, "python3") + " absent.py",
+		"sh absent.sh",
+		". ./absent.sh || exit 1",
+		"cd absent || exit 1",
+		"./absent || exit 1",
+		"absent || exit 1",
+		"/etc/passwd || exit 1",
+		"if then",
+		"echo 'unclosed",
+		"set -u; echo $absent",
+		"sh -c 'kill -KILL $$' || exit 1",
+	} {
+		for _, shell := range []string{"sh", "bash"} {
+			folder := t.TempDir()
+			job := Job{Command: []string{shell, tooltest.Temp(t, "run.sh", []byte(body+"\n"))}, Output: folder + "/x.s", Status: folder + "/status"}
+			err := job.Run(t.Context())
+			if got, _ := os.ReadFile(job.Status); !errors.Is(err, errMachine) && !strings.HasPrefix(string(got), "crash\n") {
+				t.Errorf("%s under %s: %v %s", body, shell, err, got)
+			}
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
 )
 
 // Staging copies a compiler's source files into a folder, as rules/private/compiler_files.bzl writes it.
@@ -12,20 +13,21 @@ import (
 type Staging struct {
 	Tool string   `json:"tool"`
 	Data []string `json:"data"`
-	// Neighbors are the other files in the tool's folder. Only a script gets them.
+	// Neighbors are the other files in the tool's folder. A script gets them all, and any other tool only the libraries.
 	Neighbors []string `json:"neighbors"`
 	Folder    string   `json:"folder"`
 }
 
 // Run copies each file to its own path within the folder.
 func (s Staging) Run() error {
-	tool, err := os.ReadFile(s.Tool)
-	if err != nil {
-		return err
-	}
+	tool, _ := os.ReadFile(s.Tool) // It may be a folder. Copying reports any other error.
+	isScript := bytes.HasPrefix(tool, []byte("#!")) || !bytes.Contains(tool, []byte{0})
+	library := regexp.MustCompile(`\.(so[.\d]*|dylib)$|(^|/)lib/[^/]*\.jar$`)
 	paths := append([]string{s.Tool}, s.Data...)
-	if isScript := bytes.HasPrefix(tool, []byte("#!")) || !bytes.Contains(tool, []byte{0}); isScript {
-		paths = append(paths, s.Neighbors...)
+	for _, path := range s.Neighbors {
+		if isScript || library.MatchString(path) {
+			paths = append(paths, path)
+		}
 	}
 	for _, path := range paths {
 		if err := copyPath(path, filepath.Join(s.Folder, path)); err != nil {
