@@ -1,9 +1,9 @@
 """sysy_compiler: another compiler in the same harness."""
 
-load(":compiler_files.bzl", "HOST_SOFTWARE_ATTRS", "default_folder_files", "host_software", "stage")
+load(":compiler_files.bzl", "HOST_SOFTWARE_ATTRS", "default_folder_files", "host_software", "needs_copy", "stage")
 load(":foreign.bzl", "HOST_REQUIREMENTS")
 load(":providers.bzl", "CompilerInfo")
-load(":text.bzl", "display_label", "exec_path", "workspace_path")
+load(":text.bzl", "display_label", "exec_path")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 
 visibility("//...")
@@ -55,7 +55,7 @@ def _sysy_compiler_impl(ctx):
     interpreter = _interpreter(ctx)
     programs = [target[DefaultInfo].files_to_run for target in [ctx.attr.tool] + ctx.attr.data]
 
-    # A sysy_local_tool brings its other files this way. Left out, they would still be found through its links, untracked.
+    # A sysy_local_tool brings its other files this way.
     runfiles = [target[DefaultInfo].default_runfiles.files for target in [ctx.attr.tool] + ctx.attr.data]
     files = depset(ctx.files.tool + ctx.files.data, transitive = runfiles)
     local = ctx.attr.local or (interpreter != [] and not interpreter[0].startswith("{root}/"))
@@ -63,7 +63,7 @@ def _sysy_compiler_impl(ctx):
     # Bazel knows what a tool that it builds needs. Any other may start or load whatever is installed.
     inputs = host_software(ctx) if local or (tool and tool.is_source) else []
     path = exec_path(tool)
-    if tool and workspace_path(tool):
+    if tool and needs_copy(tool, files.to_list()):
         folder = stage(ctx, tool, files.to_list())
         inputs, path = inputs + [folder], folder.path + "/" + path
     return [CompilerInfo(

@@ -1,13 +1,16 @@
 """Gathers all that a sysy_compiler is made of, so that a change to any of it compiles the cases again."""
 
 load(":foreign.bzl", "run_runner")
-load(":script_folder.bzl", "script_folder_files")
+load(":script_folder.bzl", "SCRIPT_SUBFOLDERS", "script_folder_files")
 load(":text.bzl", "workspace_path")
 
 visibility("//...")
 
 # What actions have under --incompatible_strict_action_env, which is the default from Bazel 9.
 STRICT_PATH = "/bin:/usr/bin:/usr/local/bin"
+
+# The runfiles of a sysy_local_tool have this file if the tool is a script.
+SCRIPT_MARK = "parts/is_script"
 
 HOST_SOFTWARE_ATTRS = {
     "_system_software": attr.label(default = "@sysy_host_software//:system"),
@@ -29,15 +32,26 @@ def default_folder_files(name, tool):
     Returns:
       Their labels, if the tool is a file of the current package.
     """
-    if type(tool) != "string":
+    if type(tool) not in ("string", "Label"):
         return []
     label, own = native.package_relative_label(tool), native.package_relative_label(":" + name)
     if (label.repo_name, label.package) != (own.repo_name, own.package) or not native.glob([label.name], allow_empty = True):
         return []
-    return [file for file in script_folder_files(label.name.rpartition("/")[0]) if file != ":" + name]
+    folder = label.name.rpartition("/")[0]
+    above, _, last = folder.rpartition("/")
+    return [file for file in script_folder_files(above if last in SCRIPT_SUBFOLDERS else folder) if file != ":" + name]
+
+def needs_copy(tool, files):
+    """Returns whether a tool is a file of this workspace, or the script of a sysy_local_tool. `files` has its runfiles."""
+    return bool(workspace_path(tool)) or any([file.owner == tool.owner.same_package_label(SCRIPT_MARK) for file in files])
+
+def _lies_with(tool, file):
+    """Returns whether a tool can reach a file by a relative path. The parts of a sysy_local_tool are only watched."""
+    repository = file.owner.repo_name
+    return file.is_source and repository == tool.owner.repo_name and not (repository and file.owner.name.startswith("parts/"))
 
 def stage(ctx, tool, data):
-    """Declares a copy of a tool of this workspace, among copies of the files that it may use.
+    """Declares a copy of a tool, among copies of the files that it may use.
 
     Args:
       ctx: The context of a sysy_compiler.
@@ -45,10 +59,10 @@ def stage(ctx, tool, data):
       data: Its other files.
 
     Returns:
-      The folder, which holds each file at its path in the workspace.
+      The folder, which holds each file at its own `path`.
     """
     folder = ctx.actions.declare_directory(ctx.label.name + ".files")
-    data, neighbors = [[file for file in files if workspace_path(file)] for files in (data, ctx.files.folder_files)]
+    data, neighbors = [[file for file in files if _lies_with(tool, file)] for files in (data, ctx.files.folder_files)]
     spec = ctx.actions.declare_file(ctx.label.name + ".files.json")
     ctx.actions.write(spec, json.encode({
         "data": [file.path for file in data],

@@ -1,9 +1,9 @@
 """sysy_corpus: a test for each case in a folder."""
 
 load(":file_kinds.bzl", "BUILTIN_ONLY_EXTENSIONS", "has_extension")
-load(":layout.bzl", "RUN_FILES", "case_files", "find_cases", "output_folders", "split_path")
+load(":layout.bzl", "RUN_FILES", "case_files", "find_cases", "new_output_path", "output_folders")
 load(":test.bzl", "sysy_case_test")
-load(":text.bzl", "display_label", "join_path")
+load(":text.bzl", "display_label")
 load(":update.bzl", "sysy_update")
 
 visibility("//...")
@@ -24,13 +24,13 @@ def _apply_overrides(sources, common, overrides):
             cases[source].update(attributes, tags = depset(tags).to_list())
     return cases
 
-def _companion_attributes(index, source, attributes, output_folder, update):
+def _companion_attributes(index, source, attributes, folders, update):
     """Returns the attributes that name a case's files, or say what is wrong with them."""
     must_fail = attributes.get("must_fail")
     wanted = {"expected": ".err"} if must_fail else RUN_FILES
     found = case_files(index, source, {name: extension for name, extension in wanted.items() if name not in attributes})
     if not must_fail and "problem" not in found and "expected" not in attributes | found:
-        found["missing_output"] = join_path(output_folder, split_path(source)[1] + ".out")
+        found["missing_output"] = new_output_path(index, folders, source)
         found["problem"] = "there is no %s: write it, or record a reference compiler's output with `bazel run %s`" % (found["missing_output"], update)
     return found
 
@@ -63,8 +63,7 @@ def sysy_corpus(name, srcs, overrides = {}, **kwargs):
     tests, automatic, recorded = [], [], []
     for source, attributes in _apply_overrides(sources, kwargs, overrides).items():
         test = "%s/%s" % (name, found.names[source])
-        folder = split_path(source)[0]
-        files = _companion_attributes(found.index, source, attributes, folders.get(folder, folder), update_label)
+        files = _companion_attributes(found.index, source, attributes, folders, update_label)
         attributes = _size_attributes(attributes) | files | attributes
         sysy_case_test(name = test, srcs = [":" + source], **attributes)
         tests.append(":" + test)

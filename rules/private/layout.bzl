@@ -157,6 +157,22 @@ def output_folders(index, sources):
             folders.setdefault(split_path(source)[0], split_path(found)[0])
     return folders
 
+def new_output_path(index, folders, source):
+    """Says where a source's missing .out file belongs.
+
+    Args:
+      index: From index_files.
+      folders: From output_folders.
+      source: The source's path.
+
+    Returns:
+      A path among its folder's other .out files; or beside it, if a source of the same name could own that path.
+    """
+    folder, stem, _ = split_path(source)
+    usual = folders.get(folder, folder)
+    is_contested = any([usual in (other, folders.get(other)) for other in _source_folders(index, stem) if other != folder])
+    return join_path(folder if is_contested else usual, stem + ".out")
+
 def case_files(index, source, wanted):
     """Finds the files of a case.
 

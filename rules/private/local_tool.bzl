@@ -1,9 +1,9 @@
 """sysy_local_tool: a compiler that is built outside the workspace."""
 
-load(":compiler_files.bzl", "STRICT_PATH")
+load(":compiler_files.bzl", "SCRIPT_MARK", "STRICT_PATH")
 load(":host_software.bzl", "track_interpreter", "user_folders")
-load(":repository.bzl", "apparent_name", "holds", "outside_path")
-load(":script_folder.bzl", "may_be_imported")
+load(":repository.bzl", "apparent_name", "outside_path")
+load(":script_links.bzl", "link_script")
 
 visibility("//...")
 
@@ -15,15 +15,14 @@ package(default_visibility = ["//visibility:public"])
 
 folder_listing(name = "parts/packages.names", links = "parts/packages")
 
-filegroup(name = {name}, srcs = glob([{tool}], allow_empty = True), data = glob({parts}, allow_empty = True) + {neighbors} + [":data", ":parts/packages.names"])
+filegroup(name = {name}, srcs = glob([{tool}], allow_empty = True), data = [":data", ":parts/folder", ":parts/packages.names"] + glob({parts}, allow_empty = True))
+
+filegroup(name = "parts/folder", srcs = {neighbors})
 
 filegroup(name = "data", srcs = glob({data}, allow_empty = True))
 """
 
 _SYSTEM_FOLDERS = ("/lib/", "/lib64/", "/usr/lib/", "/usr/lib64/")
-
-# Folders that hold much besides a compiler, as the home folder does.
-_SHARED_FOLDERS = ["/", "/tmp", "/opt", "/bin", "/usr/bin", "/usr/local/bin"]
 
 def _entries(root, pattern):
     """Returns the names in a folder that a glob pattern can start with."""
@@ -63,52 +62,36 @@ def _track_shebang(repository_ctx, line):
     for path in {path: None for path in paths if path.startswith("/")}:
         track_interpreter(repository_ctx, path, "parts/interpreter/%d" % hash(path), "parts/packages")
 
-def _link_script_folder(repository_ctx, folder, place, script):
-    """Links a folder that holds a script: whole if that is safe, and otherwise entry by entry.
-
-    Returns:
-      Whether it is linked whole.
-    """
-    build_files = [folder.get_child(name) for name in ["BUILD", "BUILD.bazel"]]
-    for path in build_files:
-        repository_ctx.watch(path)
-    is_shared = str(folder) in _SHARED_FOLDERS + [repository_ctx.getenv("HOME", "")]
-    bazel_folders = [repository_ctx.workspace_root, repository_ctx.path(".")]
-
-    # A glob does not enter a package, and a link to a folder above Bazel's own would make a cycle.
-    if not (is_shared or any([path.exists for path in build_files] + [holds(folder, path) for path in bazel_folders])):
-        repository_ctx.symlink(folder, place)
-        return True
-    _, dot, extension = script.basename.rpartition(".")
-    for entry in folder.readdir():
-        is_related = not is_shared or (dot and entry.basename.endswith(dot + extension))
-        if is_related and may_be_imported(entry.basename) and not any([holds(entry, path) for path in bazel_folders]):
-            repository_ctx.symlink(entry, place + "/" + entry.basename)
-    return False
-
 def _track_parts(repository_ctx, tool):
-    """Links the code that a compiler's own file only loads, for a rebuild may change nothing else.
+    """Links the interpreter or the shared libraries of a compiler, for a rebuild may change nothing else.
 
     Returns:
       Whether the compiler is a script.
     """
     repository_ctx.watch(tool)
-    is_script = False
-    if tool.exists and not tool.is_dir:
-        start = repository_ctx.read(tool)[:4096]
-        is_script = start.startswith("#!") or "\0" not in start
-        if start.startswith("#!"):
-            _track_shebang(repository_ctx, start.partition("\n")[0])
-        elif not is_script:
-            _track_libraries(repository_ctx, tool)
+    if not tool.exists or tool.is_dir:
+        return False
+    start = repository_ctx.read(tool)[:4096]
+    if start.startswith("#!"):
+        _track_shebang(repository_ctx, start.partition("\n")[0])
+    elif "\0" in start:
+        _track_libraries(repository_ctx, tool)
+        return False
+    return True
+
+def _link_program(repository_ctx, root, tool, entries):
+    """Links a compiler that is no script. Only the entries that are named get a link, for its folder may well hold this workspace."""
+    for entry in {entry: None for entry in entries + [tool.split("/")[0]]}:
+        repository_ctx.symlink(root.get_child(entry), "files/" + entry)
 
     # Gradle, Maven and sbt write bin/NAME or NAME.jar, and lib/*.jar.
-    folder = (tool.realpath if tool.exists else tool).dirname
+    path = root.get_child(tool)
+    folder = (path.realpath if path.exists else path).dirname
     if folder.basename == "bin" and folder.dirname.basename not in ("", "usr"):
         repository_ctx.symlink(folder.dirname.get_child("lib"), "parts/lib")
-    elif tool.basename.endswith(".jar"):
+    elif tool.endswith(".jar"):
         repository_ctx.symlink(folder.get_child("lib"), "parts/lib")
-    return is_script
+    return struct(folder = None, lib = "parts/lib", root = "files", tool = "files/" + tool)
 
 def _sysy_local_tool_impl(repository_ctx):
     attr = repository_ctx.attr
@@ -117,27 +100,19 @@ def _sysy_local_tool_impl(repository_ctx):
         root, tool = root.dirname, root.basename
 
     # Links, not copies: Bazel looks through them at every build, so it sees a rebuild by content.
-    path, neighbors, is_whole = root.get_child(tool), None, False
+    path, entries = root.get_child(tool), [entry for pattern in attr.data for entry in _entries(root, pattern)]
     if _track_parts(repository_ctx, path):
-        if path.realpath.dirname != path.dirname.realpath:
-            neighbors = "parts/folder"
-            _link_script_folder(repository_ctx, path.realpath.dirname, neighbors, path.realpath)
-        else:
-            # The link to the first part of a longer path brings the script's folder with it.
-            neighbors = ("files/" + tool).rpartition("/")[0]
-            is_whole = "/" not in tool and _link_script_folder(repository_ctx, root.realpath, neighbors, path)
-
-    # Otherwise only the entries that are named get a link, for the folder may well hold this workspace.
-    for entry in [] if is_whole else {entry: None for pattern in [tool] + attr.data for entry in _entries(root, pattern)}:
-        if not repository_ctx.path("files/" + entry).exists:
-            repository_ctx.symlink(root.get_child(entry), "files/" + entry)
+        places = link_script(repository_ctx, path, root.realpath, entries)
+        repository_ctx.file(SCRIPT_MARK)
+    else:
+        places = _link_program(repository_ctx, root, tool, entries)
 
     repository_ctx.file("BUILD.bazel", _BUILD.format(
         name = repr(apparent_name(repository_ctx)),
-        tool = repr("files/" + tool),
-        data = repr(["files/" + pattern for pattern in attr.data]),
-        parts = repr(["parts/interpreter/*", "parts/lib/*.jar", "parts/shared/*"]),
-        neighbors = "script_folder_files(%r)" % neighbors if neighbors else "[]",
+        tool = repr(places.tool),
+        data = repr([places.root + "/" + pattern for pattern in attr.data]),
+        parts = repr([SCRIPT_MARK, "parts/interpreter/*", "parts/shared/*"] + ([places.lib + "/*.jar"] if places.lib else [])),
+        neighbors = "script_folder_files(%r)" % places.folder if places.folder else "[]",
         folder_listing = repr(str(Label(":folder_listing.bzl"))),
         script_folder = repr(str(Label(":script_folder.bzl"))),
     ))

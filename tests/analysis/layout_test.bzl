@@ -2,7 +2,7 @@
 
 load("@bazel_skylib//lib:partial.bzl", "partial")
 load("@bazel_skylib//lib:unittest.bzl", "asserts", "unittest")
-load("//rules/private:layout.bzl", "case_files", "find_companions", "index_files", "nearby_folders", "output_folders", "overlooked_sources")
+load("//rules/private:layout.bzl", "case_files", "find_companions", "index_files", "nearby_folders", "new_output_path", "output_folders", "overlooked_sources")
 
 def _companions_test_impl(ctx):
     env = unittest.begin(ctx)
@@ -56,6 +56,9 @@ def _output_folders_test_impl(ctx):
     env = unittest.begin(ctx)
     sources = ["src/new.sy", "src/old.sy", "other/bare.sy"]
     asserts.equals(env, {"src": "output"}, output_folders(index_files(sources + ["output/old.out"]), sources))
+    for others, want in [([], "output/x.out"), (["output/x.sy", "output/x.out"], "src/x.out"), (["more/x.sy"], "src/x.out")]:
+        path = new_output_path(index_files(["src/x.sy"] + others), {"more": "output", "src": "output"}, "src/x.sy")
+        asserts.equals(env, want, path, str(others))
     return unittest.end(env)
 
 def _nearby_folders_test_impl(ctx):

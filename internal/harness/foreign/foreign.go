@@ -54,8 +54,8 @@ type Job struct {
 // Run writes the job's output, empty on failure, and its status. An error means
 // that there is no outcome that a cache may keep.
 func (j Job) Run(ctx context.Context) error {
-	if _, err := os.Stat(j.Tool); j.Tool != "" && err != nil {
-		return fmt.Errorf("the sandbox cannot see the compiler: %w\nIf it lies under /tmp, pass --sandbox_add_mount_pair=/tmp", err)
+	if err := checkVisible(j.Tool); err != nil {
+		return err
 	}
 	product, outcome, err := j.attempt(ctx)
 	for tried := 1; errors.Is(err, errMachine) && tried < attempts; tried++ {
@@ -65,6 +65,13 @@ func (j Job) Run(ctx context.Context) error {
 		return err
 	}
 	return errors.Join(os.WriteFile(j.Output, product, 0o777), outcome.Write(j.Status))
+}
+
+func checkVisible(tool string) error {
+	if _, err := os.Stat(tool); tool != "" && err != nil {
+		return fmt.Errorf("the sandbox cannot see the compiler: %w\nIf it lies under /tmp, pass --sandbox_add_mount_pair=/tmp", err)
+	}
+	return nil
 }
 
 func (j Job) attempt(ctx context.Context) ([]byte, status.Status, error) {

@@ -20,6 +20,9 @@ type Staging struct {
 
 // Run copies each file to its own path within the folder.
 func (s Staging) Run() error {
+	if err := checkVisible(s.Tool); err != nil {
+		return err
+	}
 	tool, _ := os.ReadFile(s.Tool) // It may be a folder. Copying reports any other error.
 	isScript := bytes.HasPrefix(tool, []byte("#!")) || !bytes.Contains(tool, []byte{0})
 	library := regexp.MustCompile(`\.(so[.\d]*|dylib)$|(^|/)lib/[^/]*\.jar$`)
