@@ -1,6 +1,6 @@
 """sysy_corpus: a test for each case in a folder."""
 
-load(":file_kinds.bzl", "BUILTIN_ONLY_EXTENSIONS", "has_extension")
+load(":file_kinds.bzl", "BUILTIN_ONLY_EXTENSIONS", "SOURCE_EXTENSIONS", "has_extension", "in_any_case")
 load(":layout.bzl", "RUN_FILES", "case_files", "find_cases", "new_output_path", "output_folders")
 load(":test.bzl", "sysy_case_test")
 load(":text.bzl", "display_label")
@@ -11,11 +11,17 @@ visibility("//...")
 # Bazel's timeouts in seconds. Its shortest is too short for the contest's benchmarks on a busy machine.
 _TIMEOUTS = {"moderate": 300, "long": 900}  # buildifier: disable=unsorted-dict-items
 
+def _matches(pattern):
+    """Returns the files that a glob pattern matches, with its extension in any case."""
+    stem, dot, extension = pattern.rpartition(".")
+    patterns = [stem + spelling for spelling in in_any_case([dot + extension])] if dot + extension in SOURCE_EXTENSIONS else [pattern]
+    return [path.removeprefix(":") for path in native.glob(patterns, allow_empty = True)]
+
 def _apply_overrides(sources, common, overrides):
     """Returns the attributes of each case."""
     cases = {source: dict(common) for source in sources}
     for pattern, attributes in overrides.items():
-        matches = [pattern] if pattern in cases else [path.removeprefix(":") for path in native.glob([pattern], allow_empty = True)]
+        matches = [pattern] if pattern in cases else _matches(pattern)
         matches = [source for source in matches if source in cases]
         if not matches:
             fail("the override %r matches no case of this corpus" % pattern)

@@ -199,6 +199,8 @@ def case_files(index, source, wanted):
 def overlooked_sources(sources, paths):
     """Finds what a glob such as `*.sy` misses, in the folders whose `.sy` files it has all.
 
+    A folder with no `.sy` file counts if the sources span several folders, and leave out no `.sy` file near them.
+
     Args:
       sources: The paths of the cases.
       paths: The files near them.
@@ -210,9 +212,10 @@ def overlooked_sources(sources, paths):
     is_present = {path: None for path in paths}
     spellings = {split_path(source)[2]: None for source in sources}
     whole = {split_path(source)[::2]: None for source in sources}
-    for path in paths:
-        if path not in is_source:
-            whole.pop(split_path(path)[::2], None)
+    left_out = {split_path(path)[::2]: None for path in paths if path not in is_source}
+    if len({folder: None for folder, _ in whole}) > 1 and ".sy" in spellings and ".sy" not in [extension for _, extension in left_out]:
+        whole |= {(folder, ".sy"): None for folder, _ in left_out}
+    whole = {kind: None for kind in whole if kind not in left_out}
     other_case, misnamed = [], []
     for path in paths:
         folder, stem, extension = split_path(path)

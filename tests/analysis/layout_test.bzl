@@ -50,6 +50,9 @@ def _overlooked_sources_test_impl(ctx):
     others = ["a/y.SY", "a/z.sy.txt", "a/x.sy.txt", "a/notes.txt", "b/y.SY"]
     asserts.equals(env, (["a/y.SY"], ["a/z.sy.txt"]), overlooked_sources(["a/x.sy"], ["a/x.sy"] + others))
     asserts.equals(env, ([], []), overlooked_sources(["a/x.sy"], ["a/x.sy", "a/unlisted.sy"] + others))
+    several = ["c/x.sy", "d/x.sy"]
+    asserts.equals(env, (["b/y.SY"], []), overlooked_sources(several, several + ["b/y.SY"]))
+    asserts.equals(env, ([], []), overlooked_sources(several, several + ["b/y.SY", "e/unlisted.sy"]))
     return unittest.end(env)
 
 def _output_folders_test_impl(ctx):
