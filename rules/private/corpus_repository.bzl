@@ -1,7 +1,7 @@
 """sysy_corpus_repository: a corpus from a folder or archive that has no BUILD files."""
 
 load(":file_kinds.bzl", "SOURCE_EXTENSIONS", "in_any_case")
-load(":repository.bzl", "apparent_name", "keyword_arguments", "outside_path")
+load(":repository.bzl", "apparent_name", "keyword_arguments", "list_folder", "outside_path")
 
 visibility("//...")
 
@@ -30,7 +30,7 @@ def _fetch(repository_ctx):
     folder = outside_path(repository_ctx, attr.path)
     if not folder.is_dir:
         fail("%s is not a folder" % folder)
-    for entry in folder.readdir():
+    for entry in list_folder(repository_ctx, folder):
         if entry.basename not in _BAZEL_FILES and not entry.basename.startswith((".", "bazel-")):
             repository_ctx.symlink(entry, entry.basename)
 

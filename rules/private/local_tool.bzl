@@ -2,7 +2,7 @@
 
 load(":compiler_files.bzl", "SCRIPT_MARK", "STRICT_PATH")
 load(":host_software.bzl", "track_interpreter", "user_folders")
-load(":repository.bzl", "apparent_name", "outside_path")
+load(":repository.bzl", "apparent_name", "list_folder", "outside_path")
 load(":script_links.bzl", "link_script")
 
 visibility("//...")
@@ -24,7 +24,7 @@ filegroup(name = "data", srcs = glob({data}, allow_empty = True))
 
 _SYSTEM_FOLDERS = ("/lib/", "/lib64/", "/usr/lib/", "/usr/lib64/")
 
-def _entries(root, pattern):
+def _entries(repository_ctx, root, pattern):
     """Returns the names in a folder that a glob pattern can start with."""
     first = pattern.split("/")[0]
     if "*" not in first:
@@ -34,7 +34,7 @@ def _entries(root, pattern):
     if first != pattern or "**" in pattern:
         fail("a pattern in data must name the folder that it looks in, and %r does not" % pattern)
     prefix, suffix = pattern.partition("*")[0], pattern.rpartition("*")[2]
-    entries = root.readdir() if root.is_dir else []
+    entries = list_folder(repository_ctx, root)
     return [entry.basename for entry in entries if entry.basename.startswith(prefix) and entry.basename.endswith(suffix) and not entry.is_dir]
 
 def _track_libraries(repository_ctx, tool):
@@ -100,7 +100,7 @@ def _sysy_local_tool_impl(repository_ctx):
         root, tool = root.dirname, root.basename
 
     # Links, not copies: Bazel looks through them at every build, so it sees a rebuild by content.
-    path, entries = root.get_child(tool), [entry for pattern in attr.data for entry in _entries(root, pattern)]
+    path, entries = root.get_child(tool), [entry for pattern in attr.data for entry in _entries(repository_ctx, root, pattern)]
     if _track_parts(repository_ctx, path):
         places = link_script(repository_ctx, path, root.realpath, entries)
         repository_ctx.file(SCRIPT_MARK)

@@ -10,6 +10,11 @@ def holds(folder, path):
     """Returns whether a path is a folder, or lies beneath it."""
     return (str(path) + "/").startswith(str(folder).rstrip("/") + "/")
 
+def list_folder(repository_ctx, folder):
+    """Returns a folder's entries. Once it is removed, Bazel fails on a watched listing, unless the folder itself was watched first."""
+    repository_ctx.watch(folder)
+    return folder.readdir() if folder.is_dir else []
+
 def apparent_name(repository_ctx):
     """Returns the name that a repository was given in MODULE.bazel."""
     return repository_ctx.name.replace("~", "+").split("+")[-1]

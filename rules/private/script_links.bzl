@@ -1,6 +1,6 @@
 """Links a script outside the workspace, and the folders around it, into the repository of a sysy_local_tool."""
 
-load(":repository.bzl", "holds")
+load(":repository.bzl", "holds", "list_folder")
 load(":script_folder.bzl", "MOST_LEVELS", "SCRIPT_SUBFOLDERS")
 
 visibility("//...")
@@ -14,8 +14,8 @@ def _is_shared(repository_ctx, folder):
     return str(folder).rstrip("/").removesuffix("/bin") in prefixes
 
 def _plain(text):
-    """Replaces the characters that a glob pattern or a label cannot hold."""
-    return "".join(["_" if c in "*?():\\" else c for c in text.elems()])
+    """Replaces the characters that a glob pattern or a label cannot hold, and those that Bazel 7 miswrites in a BUILD file."""
+    return "".join(["_" if c in "*?():\\" or c > "~" else c for c in text.elems()])
 
 def _obstacles(repository_ctx, folder, script):
     """Returns what a glob must not meet under a folder: packages' BUILD files, other workspaces, Bazel's outputs, and links back up."""
@@ -45,8 +45,7 @@ def _link_around(repository_ctx, path, place, obstacles):
             if str(entry) in is_obstacle:
                 continue
             if str(entry) in is_above:
-                repository_ctx.watch(entry)
-                pending += entry.readdir()
+                pending += list_folder(repository_ctx, entry)
             else:
                 repository_ctx.symlink(entry, place(entry))
 
@@ -74,7 +73,7 @@ def link_script(repository_ctx, tool, root, entries):
     paths = [root.get_child(entry) for entry in entries] + ([lib] if has_lib else [])
     if _is_shared(repository_ctx, folder):
         _, dot, extension = script.basename.rpartition(".")
-        paths += [script] + [entry for entry in (folder.readdir() if dot else []) if entry.basename.endswith(dot + extension)]
+        paths += [script] + [entry for entry in (list_folder(repository_ctx, folder) if dot else []) if entry.basename.endswith(dot + extension)]
     else:
         paths.append(folder)
 
@@ -84,8 +83,8 @@ def link_script(repository_ctx, tool, root, entries):
         top = top if holds(top, root) else top.dirname
 
     def place(path):
-        parent, name = (path, "") if path.is_dir else (path.dirname, "/" + path.basename)
-        return "files" + _plain(str(parent).removeprefix(str(top).rstrip("/"))) + name
+        outermost = min([str(base) for base in [folder, root, path] if holds(base, path)], key = len).rstrip("/")
+        return "files" + _plain(outermost.removeprefix(str(top).rstrip("/"))) + str(path).removeprefix(outermost)
 
     for path in {str(path): path for path in paths}.values():
         if not any([other != path and holds(other, path) for other in paths]):
