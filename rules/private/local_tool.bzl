@@ -8,14 +8,11 @@ load(":script_links.bzl", "link_script")
 visibility("//...")
 
 _BUILD = """\
-load({folder_listing}, "folder_listing")
 load({script_folder}, "script_folder_files")
 
 package(default_visibility = ["//visibility:public"])
 
-folder_listing(name = "parts/packages.names", links = "parts/packages")
-
-filegroup(name = {name}, srcs = glob([{tool}], allow_empty = True), data = [":data", ":parts/folder", ":parts/packages.names"] + glob({parts}, allow_empty = True))
+filegroup(name = {name}, srcs = glob([{tool}], allow_empty = True), data = [":data", ":parts/folder"] + glob({parts}, allow_empty = True))
 
 filegroup(name = "parts/folder", srcs = {neighbors})
 
@@ -60,7 +57,7 @@ def _track_shebang(repository_ctx, line):
         names = [word for word in words[1:] if not word.startswith("-") and "=" not in word][:1]
         paths = [folder + "/" + name for name in names for folder in STRICT_PATH.split(":") + user_folders(repository_ctx)]
     for path in {path: None for path in paths if path.startswith("/")}:
-        track_interpreter(repository_ctx, path, "parts/interpreter/%d" % hash(path), "parts/packages")
+        track_interpreter(repository_ctx, path, "parts/interpreter/%d" % hash(path))
 
 def _track_parts(repository_ctx, tool):
     """Links the interpreter or the shared libraries of a compiler, for a rebuild may change nothing else.
@@ -113,7 +110,6 @@ def _sysy_local_tool_impl(repository_ctx):
         data = repr([places.root + "/" + pattern for pattern in attr.data]),
         parts = repr([SCRIPT_MARK, "parts/interpreter/*", "parts/shared/*"] + ([places.lib + "/*.jar"] if places.lib else [])),
         neighbors = "script_folder_files(%r)" % places.folder if places.folder else "[]",
-        folder_listing = repr(str(Label(":folder_listing.bzl"))),
         script_folder = repr(str(Label(":script_folder.bzl"))),
     ))
 

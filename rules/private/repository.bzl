@@ -11,7 +11,7 @@ def holds(folder, path):
     return (str(path) + "/").startswith(str(folder).rstrip("/") + "/")
 
 def list_folder(repository_ctx, folder):
-    """Returns a folder's entries. Once it is removed, Bazel fails on a watched listing, unless the folder itself was watched first."""
+    """Returns a folder's entries. Its removal fails no build, provided that the repository rule is `local`."""
     repository_ctx.watch(folder)
     return folder.readdir() if folder.is_dir else []
 

@@ -119,7 +119,7 @@ def rules_test_suite(name):
         inputs = ["zero.elf", "zero.map.json", "zero.out", "/runner"],
         no_inputs = ["zero.sy", "theirs.sh", "/sysy"],
     )
-    add(action_test, "benchmark_compiles_without_the_answer", ":measured", mnemonic = "SysyForeignCompile", inputs = ["zero.sy", "system.names"], no_inputs = ["zero.out"])
+    add(action_test, "benchmark_compiles_without_the_answer", ":measured", mnemonic = "SysyForeignCompile", inputs = ["zero.sy", "system_files/programs"], no_inputs = ["zero.out"])
     add(action_test, "report_reads_only_measurements", ":measured", mnemonic = "SysyReport", inputs = ["zero.run.json"], no_inputs = [".elf"])
     add(board_action_test, "board_is_timed_by_no_action", ":measured", mnemonic = "SysyMeasure", count = 0)
     add(board_runfiles_test, "board_times_programs_without_counters", ":measured", inputs = ["zero.elf", "board.sh"], no_inputs = [".map.json"])
