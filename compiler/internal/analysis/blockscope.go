@@ -1,6 +1,10 @@
 package analysis
 
-import "github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+)
 
 // maxInductionPreds bounds the predecessors of a phi that a proof goes through.
 const maxInductionPreds = 4
@@ -21,6 +25,7 @@ func (r *Ranges) DecideOnEdge(p ir.Pred, x, y *ir.Value, from, to *ir.Block) (ho
 	if x.Type == ir.I1 {
 		return false, false
 	}
+	r.terms, r.relations = r.terms[:0], r.relations[:0]
 	s := &blockScope{r, site{from, to}}
 	return Decide(s, p, s.Poly(x), s.Poly(y), true)
 }
@@ -35,7 +40,9 @@ func (s *blockScope) Poly(v *ir.Value) Poly {
 	if v.IsConst() {
 		return Constant(PolyType(v.Type), v.Aux)
 	}
-	return Atom(PolyType(v.Type), v)
+	r := s.ranges
+	r.terms = append(r.terms, Term{1, [maxFactors]*ir.Value{v}})
+	return Poly{Type: PolyType(v.Type), Terms: slices.Clip(r.terms[len(r.terms)-1:])}
 }
 
 func (s *blockScope) Range(p Poly) Range {
@@ -49,12 +56,11 @@ func (s *blockScope) Relations(about Poly) []Relation {
 		return nil
 	}
 	var space [guardLimit]Guard
-	conditions := s.ranges.guards.appendKnown(space[:0], v, s.site)
-	relations := make([]Relation, len(conditions))
-	for i, c := range conditions {
-		relations[i] = Relation{c.Pred, about.Plus(c.Offset - about.Const), s.Poly(c.Y)}
+	r, first := s.ranges, len(s.ranges.relations)
+	for _, c := range r.guards.appendKnown(space[:0], v, s.site) {
+		r.relations = append(r.relations, Relation{c.Pred, about.Plus(c.Offset - about.Const), s.Poly(c.Y)})
 	}
-	return relations
+	return r.relations[first:]
 }
 
 // keepsEntrances reports whether b has the few predecessors that it had when analysed. If one has

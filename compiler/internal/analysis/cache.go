@@ -24,6 +24,7 @@ type Cache struct {
 	dominators   *DomTree
 	loops        *LoopForest
 	valueFacts   map[reflect.Type]any
+	domFinder    domFinder
 }
 
 // NewCache returns an empty cache for f, a function of program.
@@ -52,7 +53,7 @@ func (c *Cache) Order() []*ir.Block {
 // Dominators returns the dominator tree.
 func (c *Cache) Dominators() *DomTree {
 	if c.dropStale(); c.dominators == nil {
-		c.dominators = newDomTree(c.Func, c.Order())
+		c.dominators = newDomTree(c.Func, c.Order(), &c.domFinder)
 	}
 	return c.dominators
 }

@@ -21,12 +21,12 @@ type domNode struct {
 	size  int32 // 0 for an unreachable block
 }
 
-func newDomTree(f *ir.Func, order []*ir.Block) *DomTree {
+func newDomTree(f *ir.Func, order []*ir.Block, finder *domFinder) *DomTree {
 	t := &DomTree{nodes: make([]domNode, f.NumBlocks()), preorder: make([]*ir.Block, len(order))}
 	entry := f.Entry()
 	t.nodes[entry.ID] = domNode{idom: entry.ID, skip: entry.ID}
 	t.preorder[0] = entry
-	t.findImmediateDominators(f)
+	finder.findImmediateDominators(f, t.nodes)
 	// Until attach runs, first holds the total size of the subtrees of the block's later siblings.
 	for _, b := range slices.Backward(order[1:]) {
 		node := &t.nodes[b.ID]
@@ -56,16 +56,24 @@ func (t *DomTree) attach(b *ir.Block) {
 
 func (t *DomTree) block(id int32) *ir.Block { return t.preorder[t.nodes[id].first] }
 
+// domFinder holds working memory, which serves all the trees of one function.
+type domFinder struct {
+	numbers  []int32 // by block id
+	vertices []vertex
+}
+
+type vertex struct {
+	block                               *ir.Block
+	parent, semi, ancestor, label, idom int32
+	bucket, nextInBucket                int32
+}
+
 // findImmediateDominators is the Lengauer-Tarjan algorithm, with path
 // compression. Blocks go by their depth-first number, from 1.
-func (t *DomTree) findImmediateDominators(f *ir.Func) {
-	type vertex struct {
-		block                               *ir.Block
-		parent, semi, ancestor, label, idom int32
-		bucket, nextInBucket                int32
-	}
-	numbers := make([]int32, f.NumBlocks())
-	vs := make([]vertex, 1, len(f.Blocks)+1)
+func (d *domFinder) findImmediateDominators(f *ir.Func, nodes []domNode) {
+	d.numbers = append(d.numbers[:0], make([]int32, f.NumBlocks())...)
+	d.vertices = slices.Grow(d.vertices[:0], len(f.Blocks)+1)
+	numbers, vs := d.numbers, append(d.vertices, vertex{})
 	depthFirst(f, func(b, parent *ir.Block) {
 		n := int32(len(vs))
 		numbers[b.ID] = n
@@ -112,7 +120,7 @@ func (t *DomTree) findImmediateDominators(f *ir.Func) {
 		if w.idom != w.semi {
 			w.idom = vs[w.idom].idom
 		}
-		t.nodes[w.block.ID].idom = vs[w.idom].block.ID
+		nodes[w.block.ID].idom = vs[w.idom].block.ID
 	}
 }
 

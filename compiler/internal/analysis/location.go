@@ -99,24 +99,22 @@ func (m *Memory) Translate(original *Location, b *ir.Block, pred int) *Location 
 	if !original.DependsOn(b) && (original.Address == nil || original.Address.Block != b) {
 		return original
 	}
+	isComputed := func(v *ir.Value) bool { return v.Block == b && v.Op != ir.OpPhi }
+	if isComputed(original.Base) || original.Offset.Mentions(isComputed) {
+		return nil
+	}
 	l := *original
 	l.Address, l.Offset.Terms = nil, nil
 	if l.Base.Block == b {
-		if l.Base.Op != ir.OpPhi {
-			return nil
-		}
 		incoming := m.LocationAt(l.Base.Args[pred], l.Size)
 		l.Base, l.Offset, l.stride = incoming.Base, l.Offset.Add(incoming.Offset), 1
 	}
-	for _, term := range original.Offset.Terms {
-		v := term.atoms[0]
-		addend := Atom(ir.I64, v)
-		if v.Block == b && v.Op != ir.OpPhi {
-			return nil
-		} else if v.Block == b {
-			addend = new(Expander).Poly(v.Args[pred])
+	for i, term := range original.Offset.Terms {
+		if v := term.atoms[0]; v.Block == b {
+			l.Offset = l.Offset.AddScaled(new(Expander).Poly(v.Args[pred]), term.Coef)
+		} else {
+			l.Offset = l.Offset.Add(Poly{Type: ir.I64, Terms: original.Offset.Terms[i : i+1]})
 		}
-		l.Offset = l.Offset.AddScaled(addend, term.Coef)
 	}
 	if len(l.Offset.Terms) > maxTerms {
 		return nil

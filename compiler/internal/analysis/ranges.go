@@ -22,6 +22,10 @@ type Ranges struct {
 	solved []bool
 
 	entrances []entrances // by block id, as analysed
+
+	// The polynomials and relations of one decision live here until the next.
+	terms     []Term
+	relations []Relation
 }
 
 // Ranges returns the ranges of the function's integers.

@@ -32,7 +32,7 @@ func verifyDominance(f *ir.Func) error {
 	if !f.HasBody() {
 		return nil
 	}
-	dom := newDomTree(f, ReversePostorder(f))
+	dom := newDomTree(f, ReversePostorder(f), new(domFinder))
 	passed := make([]bool, f.NumValues())
 	for _, b := range dom.Preorder() {
 		for v := range b.Values() {

@@ -108,7 +108,7 @@ func (f *Func) NewBlock() *Block {
 func (f *Func) NewValue(op Op, t Type, args ...*Value) *Value {
 	if len(f.spare) == 0 {
 		// The largest batches are whole pages, and so start on a cache line.
-		f.spare = newValues(min(max(f.NumValues()/2, 16), 512))
+		f.spare = newValues(min(max(f.NumValues()/8, 16), 512))
 	}
 	v := &f.spare[0]
 	f.spare = f.spare[1:]

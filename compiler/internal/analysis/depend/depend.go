@@ -17,6 +17,7 @@ type Tester struct {
 	scev   *scev.Analysis
 	forest *analysis.LoopForest
 	memory *analysis.Memory
+	system system // each question reuses its memory
 
 	// MayAssume lets answers assume that the rows of a flat array are at most MaxRowLength long.
 	// The row lengths assumed are added to RowLengths, for the caller to check at run time.
@@ -53,7 +54,11 @@ func (t *Tester) MayOverlap(a, b *ir.Value, scope *analysis.Loop, gaps ...Gap) b
 	if !ok {
 		return true
 	}
-	q := problem{scev: t.scev, Variables: analysis.Variables{Varies: scope.Defines}, loops: [2]*analysis.Loop{t.forest.Of(a.Block), t.forest.Of(b.Block)}}
+	t.system.constraints, t.system.contradiction = t.system.constraints[:0], false
+	q := problem{
+		system: &t.system, Variables: analysis.Variables{Varies: scope.Defines},
+		scev: t.scev, loops: [2]*analysis.Loop{t.forest.Of(a.Block), t.forest.Of(b.Block)},
+	}
 	for _, gap := range gaps {
 		from, knowsFrom := q.exact(t.scev.Poly(gap.From), first)
 		to, knowsTo := q.exact(t.scev.Poly(gap.To), second)
@@ -65,7 +70,7 @@ func (t *Tester) MayOverlap(a, b *ir.Value, scope *analysis.Loop, gaps ...Gap) b
 	if t.MayAssume {
 		flat, isFlat = q.asRows(equations[0])
 	}
-	var differences []analysis.Linear
+	differences := make([]analysis.Linear, 0, 4)
 	for _, sides := range equations {
 		left, knowsLeft := q.congruent(sides[first], first)
 		right, knowsRight := q.congruent(sides[second], second)

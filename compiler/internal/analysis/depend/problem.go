@@ -16,7 +16,7 @@ const (
 
 // problem turns what is known of two runs into a system.
 type problem struct {
-	system
+	*system
 	analysis.Variables
 	scev       *scev.Analysis
 	loops      [2]*analysis.Loop // the innermost around each side, or nil
@@ -83,7 +83,8 @@ func (q *problem) assumeAccessed(address analysis.Address, s int) {
 
 // allowsZeros reports whether all the differences may be multiples of 2^32 at once.
 func (q *problem) allowsZeros(differences []analysis.Linear) bool {
-	asZeros := func() (constraints []analysis.Linear) {
+	asZeros := func() []analysis.Linear {
+		constraints := make([]analysis.Linear, 0, 8)
 		for _, d := range differences {
 			constraints = append(constraints, d, d.Scale(-1))
 		}

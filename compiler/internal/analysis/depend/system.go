@@ -13,6 +13,8 @@ const maxConstraints = 160
 type system struct {
 	constraints   []analysis.Linear
 	contradiction bool
+
+	rest, lower, upper []analysis.Linear // kept only for their memory
 }
 
 // require adds x >= 0, tightened to the integers. It leaves out a constraint whose numbers are too large.
@@ -34,11 +36,11 @@ func (s *system) require(x analysis.Linear) {
 // allows reports whether s and the extra constraints may have an integer solution.
 // It eliminates one variable after another, by the method of Fourier and Motzkin.
 func (s *system) allows(extra ...analysis.Linear) bool {
-	rest := system{slices.Clone(s.constraints), s.contradiction}
+	rest, lower, upper := system{constraints: append(s.rest[:0], s.constraints...), contradiction: s.contradiction}, s.lower, s.upper
+	defer func() { s.rest, s.lower, s.upper = rest.constraints, lower, upper }()
 	for _, x := range extra {
 		rest.require(x)
 	}
-	var lower, upper []analysis.Linear
 	for !rest.contradiction {
 		variable := rest.cheapestVariable()
 		if variable < 0 {

@@ -108,18 +108,21 @@ const maxSliceSize = 32
 // feedsOnly returns the pure values that are computed from sources, and reports
 // whether all their other uses match.
 func feedsOnly(sources []*ir.Value, match func(ir.Use) bool) (fed []*ir.Value, ok bool) {
-	work := slices.Clone(sources)
-	for i := 0; i < len(work); i++ {
-		for _, use := range work[i].Uses() {
-			user := use.User
-			if match(use) || slices.Contains(work[len(sources):], user) {
-				continue
+	for work := sources; len(work) > 0; {
+		followed := len(fed)
+		for _, v := range work {
+			for _, use := range v.Uses() {
+				user := use.User
+				if match(use) || slices.Contains(fed, user) {
+					continue
+				}
+				if !user.Op.IsPure() && user.Op != ir.OpPhi || len(fed) == maxSliceSize {
+					return nil, false
+				}
+				fed = append(fed, user)
 			}
-			if !user.Op.IsPure() && user.Op != ir.OpPhi || len(work) == len(sources)+maxSliceSize {
-				return nil, false
-			}
-			work = append(work, user)
 		}
+		work = fed[followed:]
 	}
-	return work[len(sources):], true
+	return fed, true
 }

@@ -17,7 +17,8 @@ import (
 const CacheKind cache.Kind = "optimized function"
 
 // parallelValues is the amount of IR below which goroutines cost more than they save.
-const parallelValues = 200
+// A second thread has to start, and takes fresh pages for every size of object.
+const parallelValues = 2000
 
 // moduleRun takes one module through the pipeline. After an error it does nothing more.
 type moduleRun struct {
@@ -100,7 +101,7 @@ func (r *moduleRun) optimizeFuncs(steps []Step, funcs []*ir.Func) (anyChanged bo
 	}
 	r.graph = nil // instructions may move even if no function changes
 	funcs = slices.DeleteFunc(slices.Clone(funcs), func(f *ir.Func) bool { return !f.HasBody() })
-	b := batch{r, steps, r.summaries(), sha256.Sum256(fmt.Append(nil, describe(steps), r.Target, r.Skip, r.Positions))}
+	b := batch{r, steps, r.summaries(), sha256.Sum256(fmt.Append(appendSteps(make([]byte, 0, 2048), steps...), r.Target, r.Skip, r.Positions))}
 	fingerprints := make(map[*ir.Func][]byte, len(funcs))
 	r.withinBudget(steps, funcs, func(chunk []*ir.Func) {
 		if r.err != nil {

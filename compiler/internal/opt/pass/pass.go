@@ -7,9 +7,9 @@
 package pass
 
 import (
-	"fmt"
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
@@ -114,8 +114,6 @@ func (m *Module) RunNested(funcs ...*ir.Func) bool {
 
 // Step is a *Pass or a *Group.
 type Step interface {
-	// String describes the step fully, on one line.
-	String() string
 	onFuncsOnly() bool
 }
 
@@ -140,21 +138,18 @@ func (g *Group) onFuncsOnly() bool {
 	return !slices.ContainsFunc(g.Steps, func(s Step) bool { return !s.onFuncsOnly() })
 }
 
-func (p *Pass) String() string {
-	if p.nested != nil {
-		return fmt.Sprintf("%s(%v)", p.Name, p.nested)
+// appendSteps appends a text that tells these steps from any others.
+func appendSteps(text []byte, steps ...Step) []byte {
+	text = append(text, '(')
+	for _, step := range steps {
+		switch step := step.(type) {
+		case *Pass:
+			text = appendSteps(append(text, step.Name...), step.nested)
+		case *Group:
+			text = appendSteps(strconv.AppendInt(text, int64(step.Rounds), 10), step.Steps...)
+		}
 	}
-	return p.Name
-}
-
-func (g *Group) String() string { return fmt.Sprintf("%s*%d(%s)", g.Name, g.Rounds, describe(g.Steps)) }
-
-func describe(steps []Step) string {
-	names := make([]string, len(steps))
-	for i, step := range steps {
-		names[i] = step.String()
-	}
-	return strings.Join(names, ",")
+	return append(text, ')')
 }
 
 // Passes yields every pass that step may run, once per name, in order of first mention.

@@ -27,8 +27,14 @@ type valueTable struct {
 }
 
 func newValueTable(f *ir.Func) valueTable {
-	size := 1 << bits.Len(uint(f.NumValues()+f.NumValues()/8))
-	return valueTable{make([]uint32, size), uint32(size - 1), make([]*ir.Value, 1, 1+f.NumValues()/2)}
+	count := 1
+	for v := range f.Values() {
+		if isNumbered(v) {
+			count++
+		}
+	}
+	size := 1 << bits.Len(uint(count+count/4))
+	return valueTable{make([]uint32, size), uint32(size - 1), make([]*ir.Value, 1, count)}
 }
 
 func isNumbered(v *ir.Value) bool { return v.Op.IsPure() || v.Op == ir.OpPhi }

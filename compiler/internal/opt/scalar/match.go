@@ -103,7 +103,7 @@ func (m *match) matchesRow(r *compiledRow, v *ir.Value) bool {
 
 // applyRows rewrites v by the first row that matches, and returns as rewrite does.
 func (s *simplifier) applyRows(v *ir.Value) *ir.Value {
-	has, rows := traitsOf(v), compiledRows()[v.Op]
+	has, rows := traitsOf(v), compiledRows()[v.Op]()
 	for i := range rows {
 		if r := &rows[i]; r.needs&^has == 0 && s.match.matchesRow(r, v) {
 			return s.applyRow(r, v)

@@ -65,15 +65,26 @@ type compiledRow struct {
 	when     func(*match) bool
 }
 
-// rowIndex lists the rows by the operation that they start with.
-type rowIndex [ir.NumOps][]compiledRow
+// rowIndex lists the rows by the operation that they start with. Each list is compiled when first needed.
+type rowIndex [ir.NumOps]func() []compiledRow
 
 var compiledRows = sync.OnceValue(func() *rowIndex {
+	var byOp [ir.NumOps][]*row
+	names, rows := operationTerms(), allRows()
+	for i := range rows {
+		name, _, _ := strings.Cut(rows[i].from, "(")
+		op := names[name].op
+		byOp[op] = append(byOp[op], &rows[i])
+	}
 	var index rowIndex
-	names := operationTerms()
-	for _, r := range allRows() {
-		compiled := r.compile(names)
-		index[compiled.from.op] = append(index[compiled.from.op], compiled)
+	for op, list := range byOp {
+		index[op] = sync.OnceValue(func() []compiledRow {
+			compiled := make([]compiledRow, len(list))
+			for i, r := range list {
+				compiled[i] = r.compile(names)
+			}
+			return compiled
+		})
 	}
 	return &index
 })

@@ -90,7 +90,13 @@ func (s *selector) selectBlock(b *ir.Block) {
 		s.selectValue(v)
 	}
 	// The spare room takes the copies that replace phis.
-	s.block.Insts = append(make([]mir.Inst, 0, len(s.insts)+1), s.insts...)
+	room := 0
+	for _, succ := range b.Succs {
+		for range succ.Phis() {
+			room++
+		}
+	}
+	s.block.Insts = append(make([]mir.Inst, 0, len(s.insts)+room), s.insts...)
 }
 
 func (s *selector) fillPhis(b *ir.Block) {
