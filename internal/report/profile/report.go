@@ -1,3 +1,4 @@
+// Package profile weighs a run's counters into costs by function, line and block.
 package profile
 
 import (
