@@ -94,14 +94,11 @@ func (l *Location) DependsOn(b *ir.Block) bool {
 }
 
 // Translate describes the bytes that original names in b as seen from the end of b's predecessor number pred.
-// It returns nil if the address depends on an instruction of b other than a phi.
-func (m *Memory) Translate(original *Location, b *ir.Block, pred int) *Location {
-	if !original.DependsOn(b) && (original.Address == nil || original.Address.Block != b) {
-		return original
-	}
+// It fails if the address depends on an instruction of b other than a phi.
+func (m *Memory) Translate(original *Location, b *ir.Block, pred int) (Location, bool) {
 	isComputed := func(v *ir.Value) bool { return v.Block == b && v.Op != ir.OpPhi }
 	if isComputed(original.Base) || original.Offset.Mentions(isComputed) {
-		return nil
+		return Location{}, false
 	}
 	l := *original
 	l.Address, l.Offset.Terms = nil, nil
@@ -116,10 +113,7 @@ func (m *Memory) Translate(original *Location, b *ir.Block, pred int) *Location 
 			l.Offset = l.Offset.Add(Poly{Type: ir.I64, Terms: original.Offset.Terms[i : i+1]})
 		}
 	}
-	if len(l.Offset.Terms) > maxTerms {
-		return nil
-	}
-	return &l
+	return l, len(l.Offset.Terms) <= maxTerms
 }
 
 // IsFixed reports whether l is at a constant offset from its Root.

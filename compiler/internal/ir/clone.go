@@ -103,6 +103,7 @@ func (f *Func) Compact() {
 	old := *f
 	f.Blocks, f.leaves, f.spare = nil, make(map[leafKey]*Value, len(old.leaves)), newValues(old.NumValues()-len(f.Params))
 	f.numValues, f.numBlocks, f.holes = int32(len(f.Params)), 0, 0
+	f.removed, f.recycled = nil, 0
 	for _, param := range f.Params {
 		param.uses = nil
 	}

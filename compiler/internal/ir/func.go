@@ -15,7 +15,9 @@ type Func struct {
 	Blocks []*Block
 
 	leaves               map[leafKey]*Value
-	spare                []Value // values are allocated in batches
+	spare                []Value  // values are allocated in batches
+	removed              []*Value // instructions, oldest first
+	recycled             int      // how many of those NewValue may take
 	numValues, numBlocks int32
 	holes                int32 // dead values among the live ones in memory
 	extraArgs            int   // see Weight
@@ -106,12 +108,7 @@ func (f *Func) NewBlock() *Block {
 
 // NewValue returns an instruction that is in no block yet. A Builder is usually handier.
 func (f *Func) NewValue(op Op, t Type, args ...*Value) *Value {
-	if len(f.spare) == 0 {
-		// The largest batches are whole pages, and so start on a cache line.
-		f.spare = newValues(min(max(f.NumValues()/8, 16), 512))
-	}
-	v := &f.spare[0]
-	f.spare = f.spare[1:]
+	v := f.blankValue()
 	v.Op, v.Type, v.ID = op, t, f.numValues
 	f.numValues++
 	f.extraArgs += max(len(args)-2, 0)
@@ -120,6 +117,23 @@ func (f *Func) NewValue(op Op, t Type, args ...*Value) *Value {
 	}
 	return v
 }
+
+func (f *Func) blankValue() (v *Value) {
+	if f.recycled > 0 {
+		v, f.removed, f.recycled = f.removed[0], f.removed[1:], f.recycled-1
+		v.Flags, v.Aux, v.uses, *v.details = 0, 0, v.uses[:0], details{}
+		return v
+	}
+	if len(f.spare) == 0 {
+		// The largest batches are whole pages, and so start on a cache line.
+		f.spare = newValues(min(max(f.NumValues()/8, 16), 512))
+	}
+	v, f.spare = &f.spare[0], f.spare[1:]
+	return v
+}
+
+// Recycle lets new values take the memory of the instructions removed so far, and so invalidates pointers to those.
+func (f *Func) Recycle() { f.recycled = len(f.removed) }
 
 // Const returns the constant of any type whose bits are the low bits of x.
 func (f *Func) Const(t Type, x int64) *Value {

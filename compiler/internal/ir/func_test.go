@@ -162,3 +162,21 @@ func TestTheEndOfThePhisIsFoundWithoutAWalk(t *testing.T) {
 		check("removing the last phi")
 	}
 }
+
+func TestARemovedInstructionIsReusedOnlyAfterRecycle(t *testing.T) {
+	f, next := countdown()
+	dead := Before(next).At(Pos{Line: 3}).Call("f", I32, f.Params[0])
+	dead.Flags, dead.Aux, dead.ValueBound = Variadic, 1, 9
+	dead.Remove()
+	if f.NewValue(OpAdd, I32) == dead {
+		t.Fatal("a pass may still look at what it has removed")
+	}
+	f.Recycle()
+	v := f.NewValue(OpAdd, I32)
+	if v != dead || int(v.ID) != f.NumValues()-1 || v.Flags != 0 || v.Aux != 0 || len(v.Args) != 0 || *v.details != (details{}) {
+		t.Errorf("got %+v with %+v, want a blank value in the old memory", *v, *v.details)
+	}
+	if f.NewValue(OpAdd, I32) == dead {
+		t.Error("it was reused twice")
+	}
+}

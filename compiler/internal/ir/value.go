@@ -236,6 +236,10 @@ func (v *Value) ReplaceWith(replacement *Value) {
 // Remove deletes the instruction v and makes it OpInvalid. Its remaining users
 // must be removed too. For a terminator see Block.ClearTerminator.
 func (v *Value) Remove() {
+	// A large function is walked faster if new values lie in order, so it recycles none.
+	if b := v.Block; b != nil && b.Func != nil && b.Func.numValues < minCompactedValues {
+		b.Func.removed = append(b.Func.removed, v)
+	}
 	v.truncateArgs(0)
 	v.unlink()
 	v.Op = OpInvalid

@@ -18,10 +18,11 @@ type reachingSearch struct {
 	// expected, if set, is the only value of interest. A store of it that may overlap does no harm.
 	expected *ir.Value
 	// isApart, if set, may clear a plain store that alias analysis cannot.
-	isApart  func(store *ir.Value) bool
-	visits   []visit                 // the first stands for the start of the block where the search began
-	edges    []int32                 // the space of all sources
-	visitsOf [][visitsPerBlock]int32 // by block id; stale unless that visit is of the block
+	isApart   func(store *ir.Value) bool
+	visits    []visit                 // the first stands for the start of the block where the search began
+	edges     []int32                 // the space of all sources
+	locations []analysis.Location     // the space of all translated addresses
+	visitsOf  [][visitsPerBlock]int32 // by block id; stale unless that visit is of the block
 }
 
 // visitsPerBlock is how many addresses one search may look for in a block, as the sides of a phi give it different ones.
@@ -144,7 +145,7 @@ func (s *reachingSearch) explore(origin *ir.Block, l *analysis.Location, partial
 	if s.visitsOf == nil {
 		s.visitsOf = make([][visitsPerBlock]int32, s.f.NumBlocks())
 	}
-	s.visits, s.edges = append(s.visits[:0], visit{block: origin, location: l}), s.edges[:0]
+	s.visits, s.edges, s.locations = append(s.visits[:0], visit{block: origin, location: l}), s.edges[:0], s.locations[:0]
 	if !s.visitPreds(0) {
 		return false
 	}
@@ -165,7 +166,7 @@ func (s *reachingSearch) explore(origin *ir.Block, l *analysis.Location, partial
 func (s *reachingSearch) visitPreds(i int) bool {
 	b, first := s.visits[i].block, len(s.edges)
 	for edge, pred := range b.Preds {
-		translated := s.memory.Translate(s.visits[i].location, b, edge)
+		translated := s.translate(s.visits[i].location, b, edge)
 		if translated == nil || !s.step() {
 			return false
 		}
@@ -177,6 +178,19 @@ func (s *reachingSearch) visitPreds(i int) bool {
 	}
 	s.visits[i].sources = s.edges[first:]
 	return true
+}
+
+// translate returns l as seen from a predecessor of b, or nil. The result is valid until the next search.
+func (s *reachingSearch) translate(l *analysis.Location, b *ir.Block, edge int) *analysis.Location {
+	if !l.DependsOn(b) && (l.Address == nil || l.Address.Block != b) {
+		return l
+	}
+	translated, ok := s.memory.Translate(l, b, edge)
+	if !ok {
+		return nil
+	}
+	s.locations = append(s.locations, translated)
+	return &s.locations[len(s.locations)-1]
 }
 
 // visitOf returns the visit of l at the end of b, which it queues if need be, or 0 if b has too many.

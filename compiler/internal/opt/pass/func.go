@@ -98,6 +98,7 @@ func (r *funcRun) transform(p *Pass) (changed bool) {
 		}
 		r.clock++
 		r.unit.Facts.Forget()
+		f.Recycle()
 		r.forms = slices.DeleteFunc(r.forms, func(form *Pass) bool { return !slices.Contains(p.Preserves, form) })
 		return true
 	}, func(changed bool) error { return r.verify(p, changed, before, shape) })

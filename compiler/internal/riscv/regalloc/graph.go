@@ -1,8 +1,6 @@
 package regalloc
 
 import (
-	"slices"
-
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
 	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
@@ -46,7 +44,7 @@ type graphBuilder struct {
 // build also drops the copies and constants that nothing reads. callRegion is as findCallRegion returns it.
 func (g *graph) build(live *liveness, callRegion []mir.RegSet) {
 	g.nodes, g.used = zeroed(g.nodes, g.f.NumRegs()), 0
-	g.edges, g.copies = slices.Grow(g.edges[:0], 6*g.f.NumRegs()), g.copies[:0]
+	g.edges, g.copies = g.edges[:0], g.copies[:0]
 	for r := range mir.FirstVirtual {
 		g.nodes[r].colour = r
 	}

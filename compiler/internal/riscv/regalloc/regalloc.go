@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // Allocate replaces every virtual register of f and removes its phis. It adds no block and
@@ -30,7 +31,9 @@ func Allocate(f *mir.Func) error {
 		renameWebs(f, live)
 	}
 	firstTemporary := mir.Reg(f.NumRegs())
-	g := &graph{f: f}
+	// Each definition interferes with what is live there. Room that is never written costs no memory.
+	meanLive := min(len(live.in.items)/len(f.Blocks), isa.NumRegs/2)
+	g := &graph{f: f, edges: make([]keyed[mir.Reg], 0, f.Size()*(meanLive+4))}
 	for {
 		g.build(live, callRegion)
 		failed := g.colour(firstTemporary)
