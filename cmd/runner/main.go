@@ -4,7 +4,7 @@
 //
 //	runner test SPEC [-update ARG...]        judge one case, or write its .out file
 //	runner update SPEC [-replace] [TEXT...]  write the .out files of a corpus
-//	runner run SPEC                          become the emulator, running one program
+//	runner run SPEC                          run one program on this terminal
 //	runner stage SPEC                        copy another compiler's files
 //	runner foreign SPEC                      run another compiler or linker
 //	runner require SPEC                      copy a program, or fail with the errors of its build
@@ -28,10 +28,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/rules-sysy/rules_sysy/internal/harness/emulator"
 	"github.com/rules-sysy/rules_sysy/internal/harness/foreign"
 	"github.com/rules-sysy/rules_sysy/internal/harness/trial"
-	"golang.org/x/sys/unix"
 )
 
 // errReported is a failure that has been explained on stdout.
@@ -62,7 +60,7 @@ func dispatch(ctx context.Context, args []string) error {
 	case "stage":
 		return withSpec(spec, foreign.Staging.Run)
 	case "run":
-		return withSpec(spec, run)
+		return withSpec(spec, func(c trial.Case) error { return run(ctx, c) })
 	case "foreign":
 		return withSpec(spec, func(job foreign.Job) error { return job.Run(ctx) })
 	case "require":
@@ -99,23 +97,15 @@ func withSpec[Spec any](text string, use func(Spec) error) error {
 }
 
 // run gives the program this process's streams and exit code.
-func run(c trial.Case) error {
-	args, env, err := c.Emulator.Command(c.Program)
-	if err != nil {
-		return err
+func run(ctx context.Context, c trial.Case) error {
+	exitCode, err := c.Emulator.RunAttached(ctx, c.Program, nil, trial.MarchFlag)
+	if exitCode != 0 {
+		if err != nil {
+			fmt.Fprintln(os.Stderr, err)
+		}
+		os.Exit(exitCode)
 	}
-	input, err := emulator.Input(os.Stdin)
-	if err == nil && input != os.Stdin {
-		err = unix.Dup2(int(input.Fd()), unix.Stdin)
-	}
-	for _, entry := range env {
-		name, value, _ := strings.Cut(entry, "=")
-		err = errors.Join(err, os.Setenv(name, value))
-	}
-	if err == nil {
-		err = syscall.Exec(args[0], args, os.Environ())
-	}
-	return fmt.Errorf("cannot start the emulator: %w", err)
+	return err
 }
 
 // A requirement is a program whose failure to build must fail the build.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"slices"
@@ -62,7 +61,10 @@ func buildAndRun(args []string) int {
 	if info, err := os.Stat(program); err != nil || info.Size() == 0 { // as after -list-passes, or a failure under -status
 		return fail(1, errors.New("no program was built, so there is none to run"))
 	}
-	exitCode, err := execute(emulator.OnThisMachine(cmp.Or(lastMarch(args), "rv64gc")), program, profiler.environment())
+	// Outlive an interrupt, to remove the program's folder.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	exitCode, err := emulator.OnThisMachine(cmp.Or(lastMarch(args), "rv64gc")).RunAttached(ctx, program, profiler.environment(), "-march")
 	if err == nil {
 		err = profiler.report(os.Stderr)
 	}
@@ -83,38 +85,4 @@ func lastMarch(args []string) (march string) {
 		}
 	}
 	return march
-}
-
-// execute runs a RISC-V program on this terminal. Death by a signal is an error, with the exit code that a shell gives it.
-func execute(e emulator.Emulator, program string, environment []string) (int, error) {
-	args, settings, err := e.Command(program)
-	if err != nil {
-		return exitUsage, err
-	}
-	input, err := emulator.Input(os.Stdin)
-	if err != nil {
-		return exitUsage, err
-	}
-	// Outlive an interrupt, to remove the program's folder.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	command := exec.CommandContext(ctx, args[0], args[1:]...)
-	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
-	command.Stdin, command.Stdout, command.Stderr = input, os.Stdout, os.Stderr
-	command.Env = slices.Concat(os.Environ(), settings, environment)
-	if err := command.Run(); command.ProcessState == nil {
-		return exitUsage, err
-	}
-	status := command.ProcessState.Sys().(syscall.WaitStatus)
-	if !status.Signaled() {
-		return status.ExitStatus(), nil
-	}
-	message := fmt.Sprintf("the program was killed by signal %d (%[1]v)", status.Signal())
-	switch status.Signal() {
-	case syscall.SIGSEGV:
-		message += "; look for an index out of bounds, or for recursion or local arrays that outgrow the 1 GiB stack"
-	case syscall.SIGILL:
-		message += "\n" + e.ExplainIllegalInstruction(program, "-march")
-	}
-	return 128 + int(status.Signal()), errors.New(strings.TrimSpace(message))
 }

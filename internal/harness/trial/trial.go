@@ -21,9 +21,10 @@ const (
 	outputAllowance = 16 << 20
 	// What a program may print when nothing says how much to expect.
 	unknownOutputLimit = 256 << 20
-
-	marchFlag = "--@rules_sysy//toolchains:march"
 )
+
+// MarchFlag is how a user of the rules chooses the instruction set.
+const MarchFlag = "--@rules_sysy//toolchains:march"
 
 // Case is a program with its input and expected output, as runnable_case in
 // rules/private/case.bzl writes it. An empty path means no such file.
@@ -115,7 +116,7 @@ func (c Case) execute(ctx context.Context, folder string, outputLimit int) (resu
 	case run.Signal != 0:
 		result.Verdict, result.Detail = Signal, fmt.Sprintf("the program was killed by %s\n", process.SignalName(run.Signal))
 		if run.Signal == syscall.SIGILL {
-			result.Detail += c.Emulator.ExplainIllegalInstruction(c.Program, marchFlag)
+			result.Detail += c.Emulator.ExplainIllegalInstruction(c.Program, MarchFlag)
 		}
 	default:
 		result.Verdict, result.Actual = Passed, output.Transcript(run.Stdout, run.ExitCode)
