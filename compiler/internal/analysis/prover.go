@@ -53,7 +53,7 @@ func Decide(s Scope, pred ir.Pred, x, y Poly, refute bool) (holds, known bool) {
 		}
 		pred = pred.Signed()
 	}
-	// For a value against a constant, only a chain through another value can add to the ranges.
+	// If a value is compared only with constants, its range says all that a proof could.
 	if onlyRanges {
 		return false, false
 	}
@@ -95,7 +95,7 @@ func (p *prover) proves(goal Linear, s Scope) bool {
 	if !small {
 		return false
 	}
-	// Only a goal that names the phi shows that it has an earlier value.
+	// The hypothesis applies only if the goal has the phi in it. Otherwise the phi may have no earlier value yet.
 	if p.hypothesis.Coefs[p.phi] != 0 && goal.Coefs[p.phi] != 0 {
 		if rest, ok := p.bounds(goal.Sub(p.hypothesis), s); ok && rest.NonNegative() {
 			return true
@@ -148,7 +148,7 @@ func (p *prover) using(fact, goal Linear, i int, s Scope) bool {
 
 func (p *prover) byRelations(goal Linear, i int, s Scope) bool {
 	v, count := p.List[i].Poly, len(p.List)
-	// A block lists a guard under both its sides, so it is enough to follow inequalities upward there.
+	// A block lists x < y under both x and y, so there it is enough to look for upper bounds.
 	_, inBlock := s.(*blockScope)
 	for _, r := range s.Relations(v) {
 		if r.Pred != ir.EQ && (!r.Pred.IsSigned() || inBlock && goal.Coefs[i] > 0) {
@@ -168,7 +168,7 @@ func (p *prover) byRelations(goal Linear, i int, s Scope) bool {
 			if p.using(Constraint(r.Pred, x, y), goal, i, s) {
 				return true
 			}
-		// An equality would lead straight back, so it is used only if it brings in no other variable.
+		// An equality is used only if it brings in no other variable, or the next step could undo this one.
 		case mentionsAll(goal, difference) && (p.using(difference, goal, i, s) || p.using(difference.Scale(-1), goal, i, s)):
 			return true
 		}

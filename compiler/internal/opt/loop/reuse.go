@@ -120,7 +120,7 @@ func reusableCalls(f *pass.Func) (found []*computation) {
 	return found
 }
 
-// isGuardedByFlag reports whether b looks as guard leaves the block of a call.
+// isGuardedByFlag reports whether b is entered only by a branch on a phi, as a call is once this pass has guarded it.
 func isGuardedByFlag(b *ir.Block) bool {
 	return len(b.Preds) == 1 && b.Preds[0].Last().Op == ir.OpBranch && b.Preds[0].Last().Args[0].Op == ir.OpPhi
 }
@@ -134,7 +134,8 @@ func (c *computation) keepAcross(l *form.Loop, head *ir.Block, reads []*ir.Value
 		if !l.Memory.Writes(write) || !slices.ContainsFunc(reads, func(read *ir.Value) bool { return l.MayWriteInto(write, read) }) {
 			continue
 		}
-		// Another loop invalidates the results once, before it starts. Only a call is worth following its conditional writes.
+		// A write in another loop invalidates the results once, in that loop's preheader.
+		// If c is a call, a conditional write invalidates them only when it runs.
 		for around := l.Forest.Of(write.Block); !around.Contains(head) && around.Preheader() != nil; around = around.Parent {
 			if c.call != nil && !mustExecute(write.Block, around) {
 				break
@@ -225,7 +226,8 @@ func (c *computation) guard(f *ir.Func) {
 		result.ReplaceUses(merged)
 		merged.SetArgs(result, last(merged, join))
 	}
-	// A flag that is set at the join invites Split to peel an iteration. That removes the test only if there are no inputs.
+	// If the flag is set at the join, Split peels the first iteration. That pays only with no
+	// inputs, where it removes the whole test. Otherwise the flag is set before the join.
 	flagged := join
 	if c.inputs != nil {
 		flagged = join.Preds[0]

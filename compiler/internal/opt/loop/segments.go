@@ -124,7 +124,7 @@ func (s *splitter) prefix() *segment {
 		}
 		limit := maxInnerGrowth
 		if _, isBoundary := asBoundaryTest(s.Loop, s.counter, test); isBoundary || !s.IsInnermost() {
-			limit = maxOuterGrowth // the interior does better with several tests near the ends
+			limit = maxOuterGrowth // interior removes all boundary tests with one copy
 		}
 		if !s.affords(s.SizeAssuming(test, true)+s.SizeAssuming(test, false)-s.Size(), limit) {
 			continue

@@ -25,7 +25,7 @@ var LateSplit = Split.Late("also split off the iterations that need no boundary 
 
 // segment is a range of iterations.
 type segment struct {
-	// It starts with the first iteration if enters holds, or else, if from is set, when counter reaches that.
+	// If from is set, it starts when counter reaches from. Otherwise it starts with the first iteration, if enters holds.
 	enters, counter, from *ir.Value
 	// It goes on while tested pred limit, which implies the loop's own test. With no limit it has one iteration.
 	pred          ir.Pred
