@@ -13,9 +13,10 @@ type Block struct {
 	Func         *Func // nil once the block is removed
 	Preds, Succs []*Block
 
-	first, last    *Value
-	lastPhiHint    *Value   // lets FirstNonPhi skip the phis; ignored unless it is still a phi of the block
-	predIndexHints [2]int32 // by successor: the last known index of this block in its Preds
+	first, last          *Value
+	lastPhiHint          *Value    // lets FirstNonPhi skip the phis; ignored unless it is still a phi of the block
+	predIndexHints       [2]int32  // by successor: the last known index of this block in its Preds
+	predSpace, succSpace [2]*Block // hold the first edges, so that most blocks need no further allocation
 }
 
 // String returns a short name for messages.

@@ -111,7 +111,7 @@ func (b *Block) SplitEdge(succ *Block) *Block {
 	jump := b.Func.NewValue(OpJump, Void)
 	jump.Pos = b.last.Pos
 	middle.Append(jump)
-	middle.Preds, middle.Succs = []*Block{b}, []*Block{succ}
+	middle.Preds, middle.Succs = append(middle.Preds, b), append(middle.Succs, succ)
 	b.Succs[slices.Index(b.Succs, succ)] = middle
 	succ.replacePred(b, middle)
 	return middle

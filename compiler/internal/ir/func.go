@@ -100,6 +100,7 @@ func (f *Func) Values() iter.Seq[*Value] {
 // NewBlock appends an empty block.
 func (f *Func) NewBlock() *Block {
 	b := &Block{ID: f.numBlocks, Func: f}
+	b.Preds, b.Succs = b.predSpace[:0], b.succSpace[:0]
 	f.numBlocks++
 	f.shapeVersion++
 	f.Blocks = append(f.Blocks, b)

@@ -139,7 +139,8 @@ func (p *preprocessor) readSegment(origin *source.Origin, previous *segment) *se
 	t := p.next()
 	for ; t.kind != endOfInput; t = p.next() {
 		if len(s.tokens) == cap(s.tokens) {
-			s.tokens = slices.Grow(s.tokens, p.tokensAhead(previous.offset))
+			// Unlike slices.Grow, make does not write to the room that may stay unused.
+			s.tokens = append(make([]token, 0, len(s.tokens)+p.tokensAhead(previous.offset)), s.tokens...)
 		}
 		s.tokens = append(s.tokens, t)
 	}

@@ -16,19 +16,22 @@ type funcRun struct {
 	unit Func
 	err  error
 
-	clock     int           // counts the changes so far
-	changedAt int           // the clock after the last change, not counting those that establish a form
-	ranAt     map[*Pass]int // the clock after the pass last ran
-	idleAt    map[*Pass]int // the clock when the pass last found nothing to do
-	forms     []*Pass       // the forms that hold
+	clock     int // counts the changes so far
+	changedAt int // the clock after the last change, not counting those that establish a form
+	lastRuns  map[*Pass]lastRun
+	forms     []*Pass // the forms that hold
+}
+
+type lastRun struct {
+	clock int  // when it ended
+	idle  bool // it found nothing to do
 }
 
 func newFuncRun(e *engine, f *ir.Func, program *analysis.Program) *funcRun {
 	return &funcRun{
-		engine: e,
-		unit:   Func{Func: f, Facts: analysis.NewCache(f, program), Target: e.Target},
-		ranAt:  map[*Pass]int{},
-		idleAt: map[*Pass]int{},
+		engine:   e,
+		unit:     Func{Func: f, Facts: analysis.NewCache(f, program), Target: e.Target},
+		lastRuns: map[*Pass]lastRun{},
 	}
 }
 
@@ -37,7 +40,7 @@ func (r *funcRun) steps(steps []Step, repeated bool) (changed bool) {
 	for _, step := range steps {
 		switch step := step.(type) {
 		case *Pass:
-			if !repeated || r.changedAt > r.ranAt[step] {
+			if !repeated || r.changedAt > r.lastRuns[step].clock {
 				changed = r.pass(step) || changed
 			}
 		case *Group:
@@ -50,7 +53,7 @@ func (r *funcRun) steps(steps []Step, repeated bool) (changed bool) {
 }
 
 func (r *funcRun) pass(p *Pass) bool {
-	if at, ok := r.idleAt[p]; ok && at == r.clock || r.err != nil {
+	if last := r.lastRuns[p]; last.idle && last.clock == r.clock || r.err != nil {
 		return false
 	}
 	if p.NeedsLoop && len(r.unit.Facts.Loops().All) == 0 || !r.allows(p, r.unit.Name) {
@@ -58,13 +61,11 @@ func (r *funcRun) pass(p *Pass) bool {
 	}
 	r.establish(p.Requires)
 	changed := r.transform(p)
-	r.ranAt[p] = r.clock
-	if !changed {
-		r.idleAt[p] = r.clock
-		return false
+	r.lastRuns[p] = lastRun{r.clock, !changed}
+	if changed {
+		r.changedAt = r.clock
 	}
-	r.changedAt = r.clock
-	return true
+	return changed
 }
 
 func (r *funcRun) establish(forms []*Pass) {

@@ -101,7 +101,7 @@ func (r *moduleRun) optimizeFuncs(steps []Step, funcs []*ir.Func) (anyChanged bo
 	}
 	r.graph = nil // instructions may move even if no function changes
 	funcs = slices.DeleteFunc(slices.Clone(funcs), func(f *ir.Func) bool { return !f.HasBody() })
-	b := batch{r, steps, r.summaries(), sha256.Sum256(fmt.Append(appendSteps(make([]byte, 0, 2048), steps...), r.Target, r.Skip, r.Positions))}
+	b := batch{r, steps, r.summaries(), sha256.Sum256(fmt.Append(appendStep(make([]byte, 0, 2048), Once("", steps...)), r.Target, r.Skip, r.Positions))}
 	fingerprints := make(map[*ir.Func][]byte, len(funcs))
 	r.withinBudget(steps, funcs, func(chunk []*ir.Func) {
 		if r.err != nil {

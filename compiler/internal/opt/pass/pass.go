@@ -138,15 +138,16 @@ func (g *Group) onFuncsOnly() bool {
 	return !slices.ContainsFunc(g.Steps, func(s Step) bool { return !s.onFuncsOnly() })
 }
 
-// appendSteps appends a text that tells these steps from any others.
-func appendSteps(text []byte, steps ...Step) []byte {
+// appendStep appends a text that tells this step, which may be nil, from any other.
+func appendStep(text []byte, step Step) []byte {
 	text = append(text, '(')
-	for _, step := range steps {
-		switch step := step.(type) {
-		case *Pass:
-			text = appendSteps(append(text, step.Name...), step.nested)
-		case *Group:
-			text = appendSteps(strconv.AppendInt(text, int64(step.Rounds), 10), step.Steps...)
+	switch step := step.(type) {
+	case *Pass:
+		text = appendStep(append(text, step.Name...), step.nested)
+	case *Group:
+		text = strconv.AppendInt(text, int64(step.Rounds), 10)
+		for _, inner := range step.Steps {
+			text = appendStep(text, inner)
 		}
 	}
 	return append(text, ')')
