@@ -17,11 +17,11 @@ const (
 // MaxReloadedPerLoop is how many invariant addresses of one loop may have their values kept in registers.
 const MaxReloadedPerLoop = 4
 
-// completeInLoop makes the value at an invariant address known on every path to load. It
-// loads it before the loop, and again after each write that is rarer than load.
-func (r *loadRemover) completeInLoop(loop *form.Loop, load *ir.Value, i int, l *analysis.Location) bool {
+// findInLoop returns the value that load reads at an invariant address, or nil. Unless its own block
+// has the value, it loads it before the loop, and again after each write that is rarer than load.
+func (r *loadRemover) findInLoop(loop *form.Loop, load *ir.Value, i int, l *analysis.Location) *ir.Value {
 	if loop.Defines(load.Args[0]) || len(loop.Blocks) == 1 || !loop.IsInnermost() || r.reloads[loop.Loop] == MaxReloadedPerLoop {
-		return false
+		return nil
 	}
 	r.reloads[loop.Loop]++
 	preheader, tests := loop.Preheader(), 0
@@ -30,25 +30,26 @@ func (r *loadRemover) completeInLoop(loop *form.Loop, load *ir.Value, i int, l *
 		tests++
 		return tests <= maxDependenceTests && loop.Defines(store) && !loop.Tester().MayOverlap(store, load, loop.Loop)
 	}
-	_, unknown := r.start(load.Block, i, l, load.Type)
-	found := preheader != nil && !unknown && r.explore(load.Block, l, true, preheader)
-	r.isApart = nil
+	defer func() { r.isApart = nil }()
+	if value, unknown := r.start(load.Block, i, l, load.Type); value != nil || unknown {
+		return value
+	}
 	reloads := 0
-	if !found || slices.ContainsFunc(r.visits, func(at visit) bool {
+	if preheader == nil || !r.explore(load.Block, l, true, preheader) || slices.ContainsFunc(r.visits, func(at visit) bool {
 		if !at.unknown || at.block == preheader {
 			return false
 		}
 		reloads++
 		return reloads > maxReloads || !isRarer(loop, at.block, load.Block)
 	}) || !loop.Safety().CanLoad(load) {
-		return false
+		return nil
 	}
 	for i, at := range r.visits {
 		if at.unknown {
 			r.visits[i].value = r.insertLoad(load, at.block, nil, 0)
 		}
 	}
-	return true
+	return r.merge(load)
 }
 
 // isRarer reports whether b runs only in iterations that run other too, and not in all of them.

@@ -87,8 +87,8 @@ func (r *loadRemover) findValue(load *ir.Value, i int, l *analysis.Location) *ir
 	if unknown {
 		value = r.findInIteration(loop, load, i, l)
 	}
-	if value == nil && r.completeInLoop(loop, load, i, l) {
-		value = r.merge(load)
+	if value == nil {
+		value = r.findInLoop(loop, load, i, l)
 	}
 	return value
 }
