@@ -76,6 +76,7 @@ const (
 	ClassFloatDivide
 	ClassAtomic
 	ClassSystem
+	NumClasses
 )
 
 var classNames = [...]string{"plain", "branch", "jump", "load", "store", "multiply", "divide",

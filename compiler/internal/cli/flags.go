@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rules-sysy/rules_sysy/internal/core"
 	"github.com/rules-sysy/rules_sysy/internal/isa"
 	"github.com/rules-sysy/rules_sysy/internal/lang"
 )
@@ -38,6 +39,7 @@ func flagGroups() []flagGroup {
 		{"Code", []flag{
 			{"-O LEVEL", "0 is off; 1, 2, 3 and no flag are the full optimizer", oneOf(func(o *Options) *bool { return &o.Optimize }, map[string]bool{"0": false, "1": true, "2": true, "3": true})},
 			{"-march=ARCH", "rv64gc (the default) or rv64gc_zba_zbb", setArch},
+			{"-mtune=CORE", "favour boom or u74; the default, generic, is good on both", oneOf(func(o *Options) *core.Tuning { return &o.Tuning }, core.Tunings())},
 			{"-g", "write DWARF line tables and frame information", on(func(o *Options) *bool { return &o.Debug })},
 			{"-count=FILE", "count executed blocks, and describe the counters in FILE", text(func(o *Options) *string { return &o.Count })},
 			{"-coverage=FILE", "count lines, functions and branches, and describe the counters in FILE", text(func(o *Options) *string { return &o.Coverage })},

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/rules-sysy/rules_sysy/internal/core"
 	"github.com/rules-sysy/rules_sysy/internal/isa"
 	"github.com/rules-sysy/rules_sysy/internal/lang"
 )
@@ -61,6 +62,7 @@ type Options struct {
 	Optimize bool
 	Debug    bool
 	Arch     isa.Arch
+	Tuning   core.Tuning
 
 	IncludeDirs []string
 	Defines     []string

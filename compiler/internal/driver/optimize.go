@@ -63,7 +63,7 @@ func (j *job) optimize(m *ir.Module) error {
 		return nil
 	}
 	options := pass.Options{
-		Target:    pass.Target{Zba: j.Arch.Zba(), Zbb: j.Arch.Zbb(), SignedNaNs: j.writesLLVM()},
+		Target:    pass.Target{Zba: j.Arch.Zba(), Zbb: j.Arch.Zbb(), Tuning: j.Tuning, SignedNaNs: j.writesLLVM()},
 		Cache:     j.cache,
 		Positions: j.Debug,
 		Skip:      j.SkipPasses,

@@ -129,7 +129,7 @@ func (j *job) readLLVM() ([]merge.Input, error) {
 }
 
 func (j *job) generate(module *ir.Module) (unit *asm.Unit, err error) {
-	options := codegen.Options{Arch: j.Arch, Optimize: j.Optimize, Debug: j.Debug, Verify: j.Verify, Cache: j.cache}
+	options := codegen.Options{Arch: j.Arch, Tuning: j.Tuning, Optimize: j.Optimize, Debug: j.Debug, Verify: j.Verify, Cache: j.cache}
 	err = j.stage("code generator", func() (err error) {
 		if unit, err = codegen.Generate(j.ctx, module, options); err == nil {
 			unit.Name = j.mainInput()

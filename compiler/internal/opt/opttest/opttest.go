@@ -7,7 +7,7 @@
 //
 //	; must not fire     the (last) pass changes nothing, and there is no .want section
 //	; passes: a,b       run these passes, not NAME
-//	; target: zba zbb   allow these extensions
+//	; target: zba zbb   allow these extensions; a core's name among them tunes for it
 //	; stdin: 3 4        what main reads
 //	; no run            do not compare behaviour, as when the input reads undef
 //
@@ -31,6 +31,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir/llvm"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+	"github.com/rules-sysy/rules_sysy/internal/core"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected outputs")
@@ -111,7 +112,7 @@ func runCase(t *testing.T, input txtar.File, passList string, passes map[string]
 	target := directives["target"]
 	after := before.Clone()
 	err = pass.Run(t.Context(), after, pipeline, pass.Options{
-		Target:  pass.Target{Zba: strings.Contains(target, "zba"), Zbb: strings.Contains(target, "zbb")},
+		Target:  pass.Target{Zba: strings.Contains(target, "zba"), Zbb: strings.Contains(target, "zbb"), Tuning: tuningOf(target)},
 		Verify:  true,
 		Observe: func(event pass.Event) { fired = fired || event.Changed && event.Pass == last },
 	})
@@ -148,4 +149,13 @@ func readDirectives(text []byte) map[string]string {
 		}
 	}
 	return directives
+}
+
+func tuningOf(target string) core.Tuning {
+	for _, c := range core.All() {
+		if strings.Contains(target, c.Name) {
+			return c.Tuning()
+		}
+	}
+	return 0
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/internal/core"
 )
 
 // Pass declares one transformation. Exactly one of OnFunc and OnModule is set.
@@ -66,6 +67,7 @@ func (p *Pass) With(nested Step) *Pass {
 // Target is what the optimizer knows of the machine.
 type Target struct {
 	Zba, Zbb bool
+	Tuning   core.Tuning
 	// SignedNaNs says that arithmetic may give a NaN of either sign, as in LLVM text. RISC-V's is positive.
 	SignedNaNs bool
 }

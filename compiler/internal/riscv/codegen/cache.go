@@ -39,7 +39,7 @@ func (p *program) key(fn *function) cache.Key {
 			data = strconv.AppendBool(data, flag)
 		}
 	}
-	data = binary.AppendUvarint(data, uint64(p.Arch))
+	data = append(binary.AppendUvarint(data, uint64(p.Arch)), byte(p.Tuning))
 	flags(p.Optimize, p.Debug, p.Verify, fn.private, fn.recursive, fn.mutual)
 	for name := range fn.source.Symbols() {
 		callee := p.callee(fn, name)

@@ -10,6 +10,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/asm"
 	"github.com/rules-sysy/rules_sysy/internal/cache"
+	"github.com/rules-sysy/rules_sysy/internal/core"
 	"github.com/rules-sysy/rules_sysy/internal/fault"
 	"github.com/rules-sysy/rules_sysy/internal/isa"
 	"github.com/rules-sysy/rules_sysy/internal/parallel"
@@ -18,6 +19,7 @@ import (
 // Options steer code generation.
 type Options struct {
 	Arch     isa.Arch
+	Tuning   core.Tuning
 	Optimize bool
 	Debug    bool // emit source locations and call frame information
 	Verify   bool // check the register allocation

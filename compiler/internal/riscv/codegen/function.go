@@ -57,7 +57,7 @@ func (p *program) compile(ctx context.Context, fn *function) (*code, error) {
 
 func (p *program) selectInstructions(fn *function) (*mir.Func, error) {
 	return isel.Select(fn.source, legalize.Run(fn.source, p.Arch, p.Optimize), isel.Target{
-		Arch: p.Arch, Optimize: p.Optimize, Debug: p.Debug,
+		Arch: p.Arch, Tuning: p.Tuning, Optimize: p.Optimize, Debug: p.Debug,
 		Private: fn.private, Preserved: fn.preserved(), Recursive: fn.recursive && p.Optimize,
 		CallersAdapt: fn.private && !fn.mutual,
 		Callee:       func(name string) mir.Callee { return p.callee(fn, name) },

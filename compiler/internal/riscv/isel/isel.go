@@ -11,12 +11,14 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+	"github.com/rules-sysy/rules_sysy/internal/core"
 	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // Target is all that selection knows beyond a function's body.
 type Target struct {
 	Arch            isa.Arch
+	Tuning          core.Tuning
 	Optimize, Debug bool
 
 	// These describe the function itself; see mir.Callee and mir.Func.
@@ -56,7 +58,7 @@ func Select(source *ir.Func, facts *analysis.Cache, target Target) (*mir.Func, e
 	s := &selector{
 		Target: target,
 		facts:  facts,
-		f: &mir.Func{Name: source.Name, Arch: target.Arch, Preserved: target.Preserved,
+		f: &mir.Func{Name: source.Name, Arch: target.Arch, Tuning: target.Tuning, Preserved: target.Preserved,
 			Recursive: target.Recursive, CallersAdapt: target.CallersAdapt},
 		regs:     make([]mir.Reg, source.NumValues()),
 		pointers: make([]pointer, source.NumValues()),

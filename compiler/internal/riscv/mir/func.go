@@ -10,6 +10,7 @@ package mir
 import (
 	"slices"
 
+	"github.com/rules-sysy/rules_sysy/internal/core"
 	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
@@ -17,6 +18,7 @@ import (
 type Func struct {
 	Name   string
 	Arch   isa.Arch
+	Tuning core.Tuning
 	Blocks []*Block
 
 	// Preserved holds the registers that callers expect unchanged, ra among them.
