@@ -58,3 +58,18 @@ func (t Tuning) Least(figure func(*Core) int) int {
 func (t Tuning) Latency(class isa.Class) int {
 	return t.Mean(func(c *Core) int { return c.Units[class].Latency })
 }
+
+// Delay returns the mean time until arithmetic can use the result of an instruction of a class.
+// For a load that can be less than its latency, which is what an address waits.
+func (t Tuning) Delay(class isa.Class) int {
+	if class != isa.ClassLoad {
+		return t.Latency(class)
+	}
+	return t.Mean(func(c *Core) int { return c.Units[class].Latency - c.LateStages })
+}
+
+// CodeCapacity returns how many instructions of full length fit in the instruction cache of every core of t.
+func (t Tuning) CodeCapacity() int {
+	const instructionSize = 4
+	return t.Least(func(c *Core) int { return c.Memory.Code.Entries() * LineSize / instructionSize })
+}

@@ -19,6 +19,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir/interp"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/object"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+	"github.com/rules-sysy/rules_sysy/internal/core"
 	"github.com/rules-sysy/rules_sysy/internal/fault"
 	"github.com/rules-sysy/rules_sysy/internal/fuzz/generate"
 	"github.com/rules-sysy/rules_sysy/internal/isa"
@@ -51,13 +52,14 @@ const (
 type Build struct {
 	Optimize bool
 	Arch     isa.Arch
+	Tuning   core.Tuning
 	// VerifyPasses checks the IR after every pass, not only after the last.
 	VerifyPasses bool
 }
 
 func (b Build) String() string {
 	if b.Optimize {
-		return "-O1 -march=" + b.Arch.String()
+		return "-O1 -march=" + b.Arch.String() + " -mtune=" + b.Tuning.String()
 	}
 	return "-O0 -march=" + b.Arch.String()
 }
@@ -190,13 +192,16 @@ func (c *Checker) Check(ctx context.Context, programs []Program) ([]*Failure, er
 }
 
 // builds returns the ways to compile a program. Verifying after every pass costs
-// more than the passes do, so the two architectures take turns at it.
+// more than the passes do, so the two architectures take turns at it. Each program
+// gets the default tuning on one architecture, and that for one core on the other.
 func (c *Checker) builds(program Program) []Build {
 	first, second := isa.RV64GC, isa.RV64GC|isa.ExtZba|isa.ExtZbb
 	if len(program.Source)%2 == 1 {
 		first, second = second, first
 	}
 	builds := []Build{{Arch: first, Optimize: true, VerifyPasses: true}, {Arch: second, Optimize: true}, {Arch: first}}
+	turn, cores := len(program.Source)/2, core.All()
+	builds[turn%2].Tuning = cores[turn/2%len(cores)].Tuning()
 	if c.Scratch == "" {
 		return builds[:1]
 	}
@@ -240,7 +245,7 @@ func watch(work func() error) error {
 
 // checkOptimizer optimizes m, with the passes that allow lets through, and interprets it.
 func (c *Checker) checkOptimizer(ctx context.Context, s *subject, m *ir.Module, build Build, allow func(*pass.Pass, string) bool) error {
-	target := pass.Target{Zba: build.Arch.Zba(), Zbb: build.Arch.Zbb()}
+	target := pass.Target{Zba: build.Arch.Zba(), Zbb: build.Arch.Zbb(), Tuning: build.Tuning}
 	options := pass.Options{Target: target, Verify: build.VerifyPasses, Allow: allow, Observe: c.Observe}
 	if err := pass.Run(ctx, m, c.Pipeline, options); err != nil {
 		return err

@@ -22,7 +22,7 @@ import (
 )
 
 func (c *compilation) generate(ctx context.Context, m *ir.Module) error {
-	unit, err := codegen.Generate(ctx, m, codegen.Options{Arch: c.build.Arch, Optimize: c.build.Optimize, Verify: true})
+	unit, err := codegen.Generate(ctx, m, codegen.Options{Arch: c.build.Arch, Tuning: c.build.Tuning, Optimize: c.build.Optimize, Verify: true})
 	if err == nil {
 		c.object, err = asm.Assemble(unit)
 	}

@@ -29,7 +29,6 @@ const (
 	wrapperRatio      = 8
 
 	coldCallerLimit = 700
-	hotCallerLimit  = 2000
 	// A tiny callee may be called from anywhere; only this bounds a chain of them.
 	tinyCallerLimit = 200000
 
@@ -198,7 +197,7 @@ func (in *inliner) pays(s *site, caller *analysis.CallNode, callerSize int) bool
 	}
 	callerLimit, limit := coldCallerLimit, coldCallee
 	if hot {
-		callerLimit = hotCallerLimit
+		callerLimit = in.m.Target.Tuning.CodeCapacity() / 2 // which leaves room for unrolling
 	}
 	calledOnce := in.sites[s.callee.Index] == 1 && !s.callee.Open
 	switch {

@@ -1,6 +1,9 @@
 package scalar
 
-import "github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+import (
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/internal/core"
+)
 
 const firstConstantSlot = 3
 
@@ -10,6 +13,8 @@ type match struct {
 	pred   ir.Pred                          // of cmp or eqne
 	bound  uint8                            // a bit for each of values that this match has set
 	swaps  uint8
+
+	tuning core.Tuning
 
 	root *ir.Value
 	t    ir.Type // of the root, or of its operands if it is a comparison

@@ -139,7 +139,7 @@ func copyToEdge(v *ir.Value, edge int) *ir.Value {
 
 func isCheap(v *ir.Value) bool {
 	if v.Op == ir.OpMul {
-		return v.Args[1].IsConst() && multiplyCost(v.Args[1].Aux) < 2
+		return v.Args[1].IsConst() && (v.Args[1].Aux == -1 || v.Args[1].Aux > 0 && isPowerOfTwo(v.Type, v.Args[1].Aux))
 	}
 	return !v.Op.IsDivision() && !v.Type.IsFloat()
 }

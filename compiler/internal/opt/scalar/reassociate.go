@@ -3,6 +3,7 @@ package scalar
 import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+	"github.com/rules-sysy/rules_sysy/internal/core"
 )
 
 // Reassociate regroups integer arithmetic wherever that makes it cheaper: equal
@@ -25,6 +26,7 @@ type pending struct {
 }
 
 type reassociator struct {
+	tuning core.Tuning
 	levels *levels
 	root   *ir.Value
 	stack  []pending
@@ -33,7 +35,7 @@ type reassociator struct {
 }
 
 func reassociate(f *pass.Func) (changed bool) {
-	r := reassociator{levels: newLevels(f.Facts)}
+	r := reassociator{tuning: f.Target.Tuning, levels: newLevels(f.Facts)}
 	var own, expanded sum
 	for _, b := range f.Facts.Order() {
 		for v := range b.Values() {
@@ -114,7 +116,7 @@ func (r *reassociator) costOf(v *ir.Value) int64 {
 	times := frequency(r.levels.in(v, r.root.Block))
 	switch {
 	case v.Op == ir.OpMul:
-		return times * multiplyCost(v.Args[1].Aux)
+		return times * multiplyCost(r.tuning, v.Args[1].Aux)
 	case v == r.root && v.Op == ir.OpAdd && v.Args[1].IsConst() && r.isFree(v.Args[1].Aux):
 		return 0
 	}
@@ -126,14 +128,14 @@ func (r *reassociator) isFree(constant int64) bool {
 }
 
 func (r *reassociator) cost(s *sum) int64 {
-	a := sumBuilder{t: r.root.Type}
+	a := sumBuilder{t: r.root.Type, tuning: r.tuning}
 	a.assemble(s, r.isFree(s.constant))
 	return a.cost
 }
 
 func (r *reassociator) emit(s *sum) *ir.Value {
 	builder := ir.Before(r.root)
-	a := sumBuilder{builder: &builder, t: r.root.Type}
+	a := sumBuilder{builder: &builder, t: r.root.Type, tuning: r.tuning}
 	return a.assemble(s, r.isFree(s.constant))
 }
 

@@ -68,7 +68,7 @@ func productRows() []row {
 		{"mul(x, 1)", "x", nil},
 		{"mul(x, -1)", "sub(0, x)", nil},
 		{"mul(mul!(x, c), d)", "mul(x, mul(c, d))", nil},
-		{"mul(mul(x, c), d)", "mul(x, mul(c, d))", func(m *match) bool { return multiplyCost(m.t.Wrap(m.c*m.d)) <= multiplyCost(m.d) }},
+		{"mul(mul(x, c), d)", "mul(x, mul(c, d))", func(m *match) bool { return multiplyCost(m.tuning, m.t.Wrap(m.c*m.d)) <= multiplyCost(m.tuning, m.d) }},
 		{"mul(shl!(x, c), d)", "mul(x, shl(d, c))", nil},
 		{"mul(sub(0, x), c)", "mul(x, sub(0, c))", nil},
 		{"mul(sub(0, x), sub(0, y))", "mul(x, y)", nil},

@@ -57,7 +57,7 @@ type simplifier struct {
 }
 
 func simplify(f *pass.Func) bool {
-	s := simplifier{f: f.Func, facts: f.Facts, visited: make([]bool, f.NumValues())}
+	s := simplifier{f: f.Func, facts: f.Facts, match: match{tuning: f.Target.Tuning}, visited: make([]bool, f.NumValues())}
 	fuel := rewritesPerValue * f.NumValues()
 	full := fuel
 	for _, b := range f.Facts.Order() {

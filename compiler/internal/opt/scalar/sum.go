@@ -6,6 +6,7 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/internal/core"
 )
 
 // summand is value * factor.
@@ -53,6 +54,7 @@ type partial struct {
 type sumBuilder struct {
 	builder *ir.Builder
 	t       ir.Type
+	tuning  core.Tuning
 	cost    int64
 }
 
@@ -99,7 +101,7 @@ func (a *sumBuilder) assemble(s *sum, constantIsFree bool) *ir.Value {
 			group = a.add(group, partial{rest[0].value, true, rest[0].factor < 0, level})
 		}
 		if negated := group.negated; size != 1 {
-			group = a.apply(ir.OpMul, group, a.constant(int64(size)), multiplyCost(int64(size)))
+			group = a.apply(ir.OpMul, group, a.constant(int64(size)), multiplyCost(a.tuning, int64(size)))
 			group.negated = negated
 		}
 		total = a.add(total, group)

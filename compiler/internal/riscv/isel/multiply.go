@@ -35,11 +35,10 @@ var shiftAdds = [...]isa.Op{1: isa.SH1ADD, 2: isa.SH2ADD, 3: isa.SH3ADD}
 // multiply computes x * factor, by shifts and additions if those cost no more than
 // a multiplication. With lowWord set, a 32-bit product is likely to lose its sign extension later.
 func (s *selector) multiply(t ir.Type, x mir.Reg, factor int64, lowWord bool) mir.Reg {
-	const multiplyCost = 3
 	if factor == 0 {
 		return mir.Zero
 	}
-	budget := multiplyCost
+	budget := s.Tuning.Latency(isa.ClassMultiply)
 	if !s.Optimize {
 		budget = 1
 	} else if !s.inLoop() {

@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/internal/core"
 	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
@@ -187,8 +188,8 @@ type Computation struct {
 // Computation returns a key that is equal for pure instructions with equal results.
 func (in *Inst) Computation() Computation { return Computation{in.Op, in.Slot, in.Src, in.Imm, in.Sym} }
 
-// Cost estimates the cycles that in takes on a small in-order core.
-func (in *Inst) Cost() int {
+// Cost estimates the cycles that in takes.
+func (in *Inst) Cost(t core.Tuning) int {
 	switch in.Op {
 	case Undefined:
 		return 0
@@ -197,13 +198,8 @@ func (in *Inst) Cost() int {
 	case isa.LLA:
 		return 2
 	}
-	switch in.Class() {
-	case isa.ClassLoad:
-		return 2
-	case isa.ClassMultiply, isa.ClassFloat:
-		return 3
-	case isa.ClassDivide, isa.ClassFloatDivide:
-		return 20
+	if class := in.Class(); class != isa.ClassPlain && class != isa.ClassStore {
+		return t.Delay(class)
 	}
 	if in.Slot != NoSlot && !FitsImmediate(in.Imm) {
 		return 3

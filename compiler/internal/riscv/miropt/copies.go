@@ -87,7 +87,7 @@ func (n *valueNumbering) visit(state *contents, in *mir.Inst) {
 		in.Op = mir.Deleted
 		return
 	}
-	if in.Cost() > 1 {
+	if in.Cost(n.f.Tuning) > 1 {
 		if r := mir.Reg(slices.Index(state.values[:], value)); r >= 0 && n.f.ClassOf(r) == n.f.ClassOf(in.Dst) {
 			*in = mir.Copy(in.Dst, r)
 		}

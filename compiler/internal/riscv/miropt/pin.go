@@ -149,7 +149,7 @@ func invariantConstants(f *mir.Func) (invariants []*invariant) {
 				invariants = append(invariants, byValue[key])
 			}
 			value := byValue[key]
-			value.defs, value.saving = append(value.defs, in), value.saving+float64(b.Freq*float64(setup[0].Cost()+len(setup)-1))
+			value.defs, value.saving = append(value.defs, in), value.saving+float64(b.Freq*float64(setup[0].Cost(f.Tuning)+len(setup)-1))
 		}
 	}
 	return invariants

@@ -8,11 +8,11 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
-// A table costs six or seven instructions, as a chain of twelve tests does on average.
-const (
-	minTableCases     = 12
-	maxEntriesPerCase = 4
-)
+const maxEntriesPerCase = 4
+
+// minTableCases returns the length of a chain that takes as long as a table. A chain runs half of
+// its tests, one a cycle. A table takes two cycles to find the entry, and then loads it.
+func minTableCases(f *mir.Func) int { return 2 * (2 + f.Tuning.Latency(isa.ClassLoad)) }
 
 // equalityTest is a block's branch on whether a register holds a constant.
 type equalityTest struct {
@@ -32,7 +32,7 @@ func buildJumpTables(f *mir.Func) {
 		}
 		blocks = append(blocks, b)
 		tests := findChain(b)
-		if len(tests) < minTableCases {
+		if len(tests) < minTableCases(f) {
 			continue
 		}
 		for _, test := range tests[:len(tests)-1] {

@@ -23,7 +23,7 @@ func eliminatePhis(f *mir.Func) {
 		for i := range b.Insts {
 			in := &b.Insts[i]
 			if in.Op == isa.MV {
-				if constant := constants.of(in.Src[0]); constant != nil && constant.Cost() <= 1 {
+				if constant := constants.of(in.Src[0]); constant != nil && constant.Cost(f.Tuning) <= 1 {
 					*in = rebuilt(constant, in.Dst)
 				} else if in.Src[0] == mir.Zero {
 					in.Op = isa.LI

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+	"github.com/rules-sysy/rules_sysy/internal/core"
 )
 
 // reloadCost is the cost of a load, and storeCost that of the store that it needs first.
@@ -14,12 +15,13 @@ const (
 
 // constants knows the registers that always hold one constant that is cheap to build again.
 type constants struct {
-	index []int32 // by register: one more than its index in insts; negative if it is no such register
-	insts []mir.Inst
+	tuning core.Tuning
+	index  []int32 // by register: one more than its index in insts; negative if it is no such register
+	insts  []mir.Inst
 }
 
 func findConstants(f *mir.Func) *constants {
-	c := &constants{index: make([]int32, f.NumRegs())}
+	c := &constants{tuning: f.Tuning, index: make([]int32, f.NumRegs())}
 	for _, b := range f.Blocks {
 		for i := range b.Insts {
 			in := &b.Insts[i]
@@ -33,7 +35,7 @@ func findConstants(f *mir.Func) *constants {
 
 func (c *constants) define(r mir.Reg, in *mir.Inst) {
 	switch known := c.index[r]; {
-	case known == 0 && r.IsVirtual() && in.IsConstant() && in.Cost() <= reloadCost+storeCost:
+	case known == 0 && r.IsVirtual() && in.IsConstant() && in.Cost(c.tuning) <= reloadCost+storeCost:
 		c.insts = append(c.insts, *in)
 		c.index[r] = int32(len(c.insts))
 	case known <= 0 || in.Computation() != c.insts[known-1].Computation():
@@ -83,7 +85,7 @@ func (h *homes) reload(dst, r mir.Reg) mir.Inst {
 // costOfReload returns what it costs to get r back into a register.
 func (c *constants) costOfReload(r mir.Reg) float64 {
 	if constant := c.of(r); constant != nil {
-		return float64(constant.Cost())
+		return float64(constant.Cost(c.tuning))
 	}
 	return reloadCost
 }

@@ -1,28 +1,20 @@
 package form
 
 import (
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/cost"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
 )
 
 // GrowthBudget returns how many instructions one pass may add to f by copying loops.
 func GrowthBudget(f *pass.Func) int {
-	const allowance, largeFunction = 2000, 8000
-	return min(allowance, max(largeFunction-f.Size(), allowance/4))
+	// Half the instruction cache, and less where the function alone overflows it.
+	capacity := f.Target.Tuning.CodeCapacity()
+	return min(capacity/2, max(2*capacity-f.Size(), capacity/8))
 }
 
-// Cost estimates the cycles that v takes on a small in-order core.
-func Cost(v *ir.Value) int {
-	switch v.Op {
-	case ir.OpLoad:
-		return 2
-	case ir.OpMul, ir.OpSMulHi, ir.OpUMulHi, ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFCmp, ir.OpSIToFP, ir.OpFPToSI:
-		return 3
-	case ir.OpSDiv, ir.OpSRem, ir.OpUDiv, ir.OpURem, ir.OpFDiv, ir.OpCall:
-		return 20
-	}
-	return 1
-}
+// Cost is cost.Of for the tuning of l's function.
+func (l *Loop) Cost(v *ir.Value) int { return cost.Of(l.Func.Target.Tuning, v) }
 
 // Interacts reports whether l itself, its inner loops aside, does input or output. That dominates its run time, so copying it does not pay.
 func (l *Loop) Interacts() bool {

@@ -36,7 +36,7 @@ const (
 	// minSingleRunTrips is the count from which a loop that is entered only once is worth more code.
 	minSingleRunTrips = 512
 	// Unrolling stops once the overhead is this many times cheaper than the work.
-	negligibleShare = 48
+	negligibleShare = 72
 )
 
 // whyNotUnroll returns what rules out unrolling l, or "".
@@ -73,7 +73,7 @@ func measure(l *form.Loop) bodyCost {
 			}
 		case v.Op == ir.OpPhi, v.Op == ir.OpJump, v.Op == ir.OpICmp, v.Op == ir.OpIndex && v.Args[1].IsConst():
 		default:
-			s.size, s.cost = s.size+1, s.cost+form.Cost(v)
+			s.size, s.cost = s.size+1, s.cost+l.Cost(v)
 		}
 	}
 	return s

@@ -133,11 +133,11 @@ func (n perfect) stripLength() int64 {
 // costs estimates the lead, and an inner iteration without the counting that unrolling spreads out.
 func (n perfect) costs() (setup, work int64) {
 	for _, v := range n.lead {
-		setup += int64(form.Cost(v))
+		setup += int64(n.inner.Cost(v))
 	}
 	for v := range n.inner.Values() {
 		if v.Op != ir.OpPhi && v.Op != ir.OpIndex && v.Op != ir.OpICmp && !v.Op.IsTerminator() && v != n.inner.Tested {
-			work += int64(form.Cost(v))
+			work += int64(n.inner.Cost(v))
 		}
 	}
 	return setup, work

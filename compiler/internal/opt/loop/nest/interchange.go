@@ -59,7 +59,7 @@ func sharedCost(l counted, all []*ir.Value) (cost int) {
 	varies := l.ForwardSlice(l.phi)
 	for _, access := range all {
 		if !varies[access.Args[0]] {
-			cost += form.Cost(access)
+			cost += l.Cost(access)
 		}
 	}
 	return cost

@@ -214,14 +214,14 @@ func (j *jam) pays(within []*ir.Value) bool {
 	saved, total := 0, 0
 	for v := range j.inner.Values() {
 		if v.Op != ir.OpPhi && v.Op != ir.OpIndex && v.Op != ir.OpICmp {
-			total += form.Cost(v)
+			total += j.inner.Cost(v)
 		}
 	}
 	for _, access := range within {
 		inColumn := !isNear(strideBy(j.inner.Loop, access, j.inner.phi, j.inner.ForwardSlice(j.inner.phi)))
 		switch stride := strideBy(j.outer.Loop, access, j.outer.phi, j.varies); {
 		case slices.Contains(j.shared, access):
-			saved += form.Cost(access)
+			saved += j.inner.Cost(access)
 		case stride == 0 && isStore(access):
 			saved += 3 // and the load that it feeds
 		case stride != 0 && isNear(stride) && inColumn:
