@@ -73,3 +73,8 @@ func (t Tuning) CodeCapacity() int {
 	const instructionSize = 4
 	return t.Least(func(c *Core) int { return c.Memory.Code.Entries() * LineSize / instructionSize })
 }
+
+// MostOrdered returns the core of t that reorders the least, and so depends the most on the order of instructions.
+func (t Tuning) MostOrdered() *Core {
+	return slices.MinFunc(t.Cores(), func(a, b *Core) int { return a.Window - b.Window })
+}

@@ -46,6 +46,9 @@ func (p *program) key(fn *function) cache.Key {
 		data = binary.AppendUvarint(data, uint64(callee.Clobbers))
 		flags(callee.Private, p.near[name])
 	}
+	if facts := p.factsFor(fn); facts != nil {
+		data = facts.AppendFingerprint(data, fn.source)
+	}
 	return sha256.Sum256(data)
 }
 

@@ -60,6 +60,7 @@ func (p *program) selectInstructions(fn *function) (*mir.Func, error) {
 		Arch: p.Arch, Tuning: p.Tuning, Optimize: p.Optimize, Debug: p.Debug,
 		Private: fn.private, Preserved: fn.preserved(), Recursive: fn.recursive && p.Optimize,
 		CallersAdapt: fn.private && !fn.mutual,
+		Program:      p.factsFor(fn),
 		Callee:       func(name string) mir.Callee { return p.callee(fn, name) },
 		Near:         func(name string) bool { return p.near[name] },
 		Routine:      routineName,

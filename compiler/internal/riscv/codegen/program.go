@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
 )
@@ -18,6 +19,7 @@ type program struct {
 	waves [][]*function
 	near  map[string]bool
 	steps []step
+	facts *analysis.Program // nil if no function needs them
 }
 
 type function struct {
@@ -52,7 +54,23 @@ func newProgram(m *ir.Module, options Options) *program {
 	}
 	p.findWaves()
 	p.steps = p.listSteps()
+	if slices.ContainsFunc(p.order, (*function).takesKnownPointers) {
+		p.facts = analysis.Summarize(m)
+	}
 	return p
+}
+
+// takesKnownPointers reports whether fn has a pointer parameter, and the module shows all that is passed for it.
+func (fn *function) takesKnownPointers() bool {
+	return fn.private && slices.ContainsFunc(fn.source.Params, func(param *ir.Value) bool { return param.Type == ir.Ptr })
+}
+
+// factsFor returns the facts about the module if they can tell fn's accesses apart, and otherwise nil.
+func (p *program) factsFor(fn *function) *analysis.Program {
+	if fn.takesKnownPointers() {
+		return p.facts
+	}
+	return nil
 }
 
 // expose notes that a symbol may be called in a way that the module does not show.

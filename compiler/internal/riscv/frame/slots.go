@@ -19,6 +19,9 @@ func resolveSlots(f *mir.Func) {
 			if in.Flags&mir.MovesStack != 0 {
 				depth -= in.Imm
 			}
+			if in.Slot >= mir.FirstSpill {
+				in.Access = mir.SpillAccess
+			}
 			if in.Slot != mir.NoSlot {
 				in.Src[0], in.Imm, in.Slot = mir.SP, in.Imm+slotOffset(&f.Frame, in.Slot, depth), mir.NoSlot
 			}

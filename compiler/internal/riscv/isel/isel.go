@@ -27,6 +27,9 @@ type Target struct {
 	Recursive    bool
 	CallersAdapt bool
 
+	// Program, if not nil, tells where the function's parameters may point.
+	Program *analysis.Program
+
 	Callee func(name string) mir.Callee
 	// Near reports whether a global is placed where linkers reach it from gp.
 	Near func(name string) bool
@@ -65,6 +68,7 @@ func Select(source *ir.Func, facts *analysis.Cache, target Target) (*mir.Func, e
 		stacked:  map[int32]int64{},
 		products: map[productKey][]step{},
 	}
+	s.f.Overlaps = analysis.NewOverlaps(source, target.Program)
 	order := s.buildGraph(source, facts)
 	s.placeLocals(source)
 	for _, b := range order {
@@ -90,6 +94,10 @@ func (s *selector) selectBlock(b *ir.Block) {
 			break
 		}
 		s.selectValue(v)
+		if s.Optimize && (v.Op == ir.OpLoad || v.Op == ir.OpStore) {
+			s.f.Accesses = append(s.f.Accesses, v)
+			s.insts[len(s.insts)-1].Access = int32(len(s.f.Accesses))
+		}
 	}
 	// The spare room takes the copies that replace phis.
 	room := 0

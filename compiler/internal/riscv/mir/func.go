@@ -10,6 +10,8 @@ package mir
 import (
 	"slices"
 
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/internal/core"
 	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
@@ -35,6 +37,10 @@ type Func struct {
 	Pinned RegSet
 
 	Classes []Class // of the virtual registers
+
+	// Accesses holds the loads and stores of the source, and Overlaps compares them. Unoptimized code has neither.
+	Accesses []*ir.Value
+	Overlaps *analysis.Overlaps
 }
 
 // Block is a run of instructions that ends in a branch, J, Switch, RET, TAIL or

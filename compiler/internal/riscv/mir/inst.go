@@ -32,12 +32,17 @@ type Inst struct {
 	Slot  Slot // if set, the address is Imm bytes into this slot, and Src[0] is absent
 	Dst   Reg
 	Src   [2]Reg
-	Imm   int64
-	Sym   string
+	// Access says what a load or store touches: an index in Func.Accesses counted from 1, SpillAccess, or 0 for anything.
+	Access int32
+	Imm    int64
+	Sym    string
 
 	Effects *Effects
 	Pos     *ir.Pos // only for debugging information
 }
+
+// SpillAccess is the Access of a spill slot once it is an offset from sp.
+const SpillAccess = -1
 
 // Flags qualify an instruction.
 type Flags uint8

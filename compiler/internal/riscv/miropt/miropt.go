@@ -1,7 +1,10 @@
 // Package miropt holds the passes on machine IR.
 package miropt
 
-import "github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+import (
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/schedule"
+)
 
 // Pass is one transformation.
 type Pass struct {
@@ -22,6 +25,7 @@ func BeforeAllocation() []Pass {
 		{Name: "increments", Run: placeIncrements},
 		{Name: "pin", Run: pinInvariants},
 		{Name: "fold-symbols", Run: foldSymbols},
+		{Name: "schedule", Run: schedule.BeforeAllocation},
 	}
 }
 
@@ -39,6 +43,6 @@ func AfterFrame() []Pass {
 	return []Pass{
 		{Name: "layout", Run: layOut},
 		{Name: "duplicate-tails", Run: duplicateTails},
-		{Name: "schedule", Run: schedule},
+		{Name: "reschedule", Run: schedule.AfterAllocation},
 	}
 }

@@ -50,12 +50,12 @@ flush:
 .Lflush.2:
 	lb	a4, output_is_stderr
 	add	a2, s10, s11
-	sub	a3, a5, s11
 	addiw	a4, a4, 1
-	slli	a4, a4, 56
-	srai	a4, a4, 56
-	andi	a1, a4, 255
+	sub	a3, a5, s11
+	slli	a5, a4, 56
 	li	a0, 64
+	srai	a5, a5, 56
+	andi	a1, a5, 255
 	call	transfer
 	ld	a5, output_end
 	blez	a0, .Lflush.5
@@ -65,8 +65,8 @@ flush:
 	addi	sp, sp, 16
 	ld	a4, output_flushed
 	add	a5, a4, a5
-	sd	a5, output_flushed, t0
 	sd	zero, output_end, t0
+	sd	a5, output_flushed, t0
 	ret
 .Lflush.5:
 	ld	ra, 0(sp)
@@ -74,8 +74,8 @@ flush:
 .Lflush.6:
 	ld	a4, output_flushed
 	add	a5, a4, a5
-	sd	a5, output_flushed, t0
 	sd	zero, output_end, t0
+	sd	a5, output_flushed, t0
 	ret
 	.size	flush, .-flush
 	.section	.text.__sysy_format,"ax",@progbits
@@ -143,22 +143,22 @@ __sysy_format:
 	.type	put_formatted, @function
 put_formatted:
 	addi	sp, sp, -112
-	mv	t4, a0
-	sd	a1, 64(sp)
 	lb	a5, 0(a0)
+	mv	t5, a0
+	sd	a1, 64(sp)
 	beqz	a5, .Lput_formatted.6
 	sd	ra, 0(sp)
 .Lput_formatted.2:
-	addi	a4, t4, 1
+	addi	a4, t5, 1
+	li	t6, 37
 	sd	a4, 56(sp)
-	li	t5, 37
-	bne	a5, t5, .Lput_formatted.8
+	bne	a5, t6, .Lput_formatted.8
 	addi	a0, sp, 56
 	addi	a1, sp, 72
 	call	parse_field
 	ld	a5, 56(sp)
 	lb	a4, 0(a5)
-	beq	a4, t5, .Lput_formatted.7
+	beq	a4, t6, .Lput_formatted.7
 	ld	a3, 64(sp)
 	sltiu	a2, a4, 97
 	sb	a2, 91(sp)
@@ -175,46 +175,46 @@ put_formatted:
 	ret
 .Lput_formatted.7:
 	addi	a4, a5, 1
+	mv	t5, a5
 	sd	a4, 56(sp)
-	mv	t4, a5
 .Lput_formatted.8:
-	sub	a5, a4, t4
-	add	a5, t4, a5
+	sub	a5, a4, t5
+	add	a5, t5, a5
 	fmv.d.x	fs2, a4
 	fmv.d.x	fs1, a5
 .Lput_formatted.9:
-	lb	a5, 0(t4)
-	addi	a4, t4, 1
+	lb	a5, 0(t5)
+	addi	a4, t5, 1
 	fmv.d.x	fs0, a4
 	andi	a0, a5, 255
 	call	put_byte
-	fmv.x.d	t4, fs0
+	fmv.x.d	t5, fs0
 	fmv.x.d	a5, fs1
-	bne	t4, a5, .Lput_formatted.9
+	bne	t5, a5, .Lput_formatted.9
 .Lput_formatted.10:
-	fmv.x.d	t4, fs2
-	lb	a5, 0(t4)
+	fmv.x.d	t5, fs2
+	lb	a5, 0(t5)
 	bnez	a5, .Lput_formatted.2
 	ld	ra, 0(sp)
 	addi	sp, sp, 112
 	ret
 .Lput_formatted.12:
 	sd	a5, 8(sp)
-	sd	a3, 16(sp)
-	ld	a1, 0(a3)
 	addi	a0, sp, 72
+	sd	a3, 16(sp)
 	li	a2, 10
+	ld	a1, 0(a3)
 	li	a3, 1
 	call	format_integer
 	ld	a5, 8(sp)
 	addi	a5, a5, 1
-	sd	a5, 56(sp)
 	ld	a4, 16(sp)
+	sd	a5, 56(sp)
 	addi	a4, a4, 8
 	sd	a4, 64(sp)
 	fmv.d.x	fs2, a5
-	fmv.x.d	t4, fs2
-	lb	a5, 0(t4)
+	fmv.x.d	t5, fs2
+	lb	a5, 0(t5)
 	bnez	a5, .Lput_formatted.2
 	ld	ra, 0(sp)
 	addi	sp, sp, 112
@@ -234,13 +234,13 @@ put_formatted:
 .Lput_formatted.18:
 	ld	a5, 8(sp)
 	addi	a5, a5, 1
-	sd	a5, 56(sp)
 	ld	a4, 16(sp)
-	fmv.d.x	fs2, a5
-	fmv.x.d	t4, fs2
+	sd	a5, 56(sp)
 	addi	a4, a4, 8
 	sd	a4, 64(sp)
-	lb	a5, 0(t4)
+	fmv.d.x	fs2, a5
+	fmv.x.d	t5, fs2
+	lb	a5, 0(t5)
 	bnez	a5, .Lput_formatted.2
 	ld	ra, 0(sp)
 	addi	sp, sp, 112
@@ -254,13 +254,13 @@ put_formatted:
 	call	format_integer
 	ld	a5, 8(sp)
 	addi	a5, a5, 1
-	sd	a5, 56(sp)
 	ld	a4, 16(sp)
+	sd	a5, 56(sp)
 	addi	a4, a4, 8
 	sd	a4, 64(sp)
 	fmv.d.x	fs2, a5
-	fmv.x.d	t4, fs2
-	lb	a5, 0(t4)
+	fmv.x.d	t5, fs2
+	lb	a5, 0(t5)
 	bnez	a5, .Lput_formatted.2
 	ld	ra, 0(sp)
 	addi	sp, sp, 112
@@ -274,13 +274,13 @@ put_formatted:
 	call	format_integer
 	ld	a5, 8(sp)
 	addi	a5, a5, 1
-	sd	a5, 56(sp)
 	ld	a4, 16(sp)
+	sd	a5, 56(sp)
 	addi	a4, a4, 8
 	sd	a4, 64(sp)
 	fmv.d.x	fs2, a5
-	fmv.x.d	t4, fs2
-	lb	a5, 0(t4)
+	fmv.x.d	t5, fs2
+	lb	a5, 0(t5)
 	bnez	a5, .Lput_formatted.2
 	ld	ra, 0(sp)
 	addi	sp, sp, 112
@@ -289,76 +289,76 @@ put_formatted:
 	ld	a1, 0(a3)
 	beqz	a1, .Lput_formatted.27
 	sd	a5, 8(sp)
-	sd	a3, 16(sp)
 	li	a5, 64
-	sw	a5, 96(sp)
-	li	a5, 1
-	sb	a5, 90(sp)
+	sd	a3, 16(sp)
+	li	a4, 1
+	sb	a4, 90(sp)
 	addi	a0, sp, 72
+	sw	a5, 96(sp)
 	li	a2, 16
 	li	a3, 0
 	call	format_integer
 	ld	a5, 8(sp)
 	addi	a5, a5, 1
-	sd	a5, 56(sp)
 	ld	a4, 16(sp)
+	sd	a5, 56(sp)
 	addi	a4, a4, 8
 	sd	a4, 64(sp)
 	fmv.d.x	fs2, a5
-	fmv.x.d	t4, fs2
-	lb	a5, 0(t4)
+	fmv.x.d	t5, fs2
+	lb	a5, 0(t5)
 	bnez	a5, .Lput_formatted.2
 	ld	ra, 0(sp)
 	addi	sp, sp, 112
 	ret
 .Lput_formatted.27:
 	sd	a5, 8(sp)
+	lla	a1, .str.7
 	sd	a3, 16(sp)
 	sb	zero, 89(sp)
-	lla	a1, .str.7
 	addi	a0, sp, 72
 	li	a2, 5
 	call	format_text
 	ld	a5, 8(sp)
 	addi	a5, a5, 1
-	sd	a5, 56(sp)
 	ld	a4, 16(sp)
+	sd	a5, 56(sp)
 	addi	a4, a4, 8
 	sd	a4, 64(sp)
 	fmv.d.x	fs2, a5
-	fmv.x.d	t4, fs2
-	lb	a5, 0(t4)
+	fmv.x.d	t5, fs2
+	lb	a5, 0(t5)
 	bnez	a5, .Lput_formatted.2
 	ld	ra, 0(sp)
 	addi	sp, sp, 112
 	ret
 .Lput_formatted.29:
 	sd	a5, 8(sp)
-	sb	zero, 89(sp)
 	addi	a0, sp, 72
-	sd	a3, 16(sp)
+	sb	zero, 89(sp)
 	mv	a1, a3
+	sd	a3, 16(sp)
 	li	a2, 1
 	call	format_text
 	ld	a5, 8(sp)
 	addi	a5, a5, 1
-	sd	a5, 56(sp)
 	ld	a4, 16(sp)
+	sd	a5, 56(sp)
 	addi	a4, a4, 8
 	sd	a4, 64(sp)
 	fmv.d.x	fs2, a5
-	fmv.x.d	t4, fs2
-	lb	a5, 0(t4)
+	fmv.x.d	t5, fs2
+	lb	a5, 0(t5)
 	bnez	a5, .Lput_formatted.2
 	ld	ra, 0(sp)
 	addi	sp, sp, 112
 	ret
 .Lput_formatted.31:
 	ld	a1, 0(a3)
+	ld	a4, 80(sp)
 	bnez	a1, .Lput_formatted.33
 	lla	a1, .str.8
 .Lput_formatted.33:
-	ld	a4, 80(sp)
 	beqz	a4, .Lput_formatted.40
 	li	a2, 0
 .Lput_formatted.35:
@@ -370,19 +370,19 @@ put_formatted:
 	mv	a2, a4
 .Lput_formatted.38:
 	sd	a5, 8(sp)
+	addi	a0, sp, 72
 	sd	a3, 16(sp)
 	sb	zero, 89(sp)
-	addi	a0, sp, 72
 	call	format_text
 	ld	a5, 8(sp)
 	addi	a5, a5, 1
-	sd	a5, 56(sp)
 	ld	a4, 16(sp)
+	sd	a5, 56(sp)
 	addi	a4, a4, 8
 	sd	a4, 64(sp)
 	fmv.d.x	fs2, a5
-	fmv.x.d	t4, fs2
-	lb	a5, 0(t4)
+	fmv.x.d	t5, fs2
+	lb	a5, 0(t5)
 	bnez	a5, .Lput_formatted.2
 	ld	ra, 0(sp)
 	addi	sp, sp, 112
@@ -391,37 +391,37 @@ put_formatted:
 	li	a2, 0
 	sd	a5, 8(sp)
 	sd	a3, 16(sp)
-	sb	zero, 89(sp)
 	addi	a0, sp, 72
+	sb	zero, 89(sp)
 	call	format_text
 	ld	a5, 8(sp)
 	addi	a5, a5, 1
-	sd	a5, 56(sp)
 	ld	a4, 16(sp)
+	sd	a5, 56(sp)
 	addi	a4, a4, 8
 	sd	a4, 64(sp)
 	fmv.d.x	fs2, a5
-	fmv.x.d	t4, fs2
-	lb	a5, 0(t4)
+	fmv.x.d	t5, fs2
+	lb	a5, 0(t5)
 	bnez	a5, .Lput_formatted.2
 	ld	ra, 0(sp)
 	addi	sp, sp, 112
 	ret
 .Lput_formatted.42:
 	sd	a5, 8(sp)
+	addi	a0, sp, 72
 	sd	a3, 16(sp)
 	ld	a1, 0(a3)
-	addi	a0, sp, 72
 	call	format_exactly
 	ld	a5, 8(sp)
 	addi	a5, a5, 1
-	sd	a5, 56(sp)
 	ld	a4, 16(sp)
+	sd	a5, 56(sp)
 	addi	a4, a4, 8
 	sd	a4, 64(sp)
 	fmv.d.x	fs2, a5
-	fmv.x.d	t4, fs2
-	lb	a5, 0(t4)
+	fmv.x.d	t5, fs2
+	lb	a5, 0(t5)
 	bnez	a5, .Lput_formatted.2
 	ld	ra, 0(sp)
 	addi	sp, sp, 112
@@ -430,74 +430,72 @@ put_formatted:
 	sd	a5, 8(sp)
 	fmv.d.x	fs10, a4
 	sd	a3, 16(sp)
-	ld	a1, 0(a3)
 	addi	a0, sp, 72
+	ld	a1, 0(a3)
 	call	format_special
 	andi	a5, a0, 1
 	bnez	a5, .Lput_formatted.18
 	ld	a5, 16(sp)
+	lb	a4, 92(sp)
 	ld	a2, 0(a5)
-	lb	a5, 92(sp)
-	bltz	a2, .Lput_formatted.49
-	andi	a1, a5, 255
 	fmv.x.d	a5, fs10
 	ori	a5, a5, 32
+	bltz	a2, .Lput_formatted.49
+	andi	a1, a4, 255
 	andi	a3, a5, 255
 	addi	a0, sp, 72
 	call	format_decimal
 	ld	a5, 8(sp)
 	addi	a5, a5, 1
-	sd	a5, 56(sp)
 	ld	a4, 16(sp)
+	sd	a5, 56(sp)
 	addi	a4, a4, 8
 	sd	a4, 64(sp)
 	fmv.d.x	fs2, a5
-	fmv.x.d	t4, fs2
-	lb	a5, 0(t4)
+	fmv.x.d	t5, fs2
+	lb	a5, 0(t5)
 	bnez	a5, .Lput_formatted.2
 	ld	ra, 0(sp)
 	addi	sp, sp, 112
 	ret
 .Lput_formatted.49:
 	li	a1, 45
-	fmv.x.d	a5, fs10
-	ori	a5, a5, 32
 	andi	a3, a5, 255
 	addi	a0, sp, 72
 	call	format_decimal
 	ld	a5, 8(sp)
 	addi	a5, a5, 1
-	sd	a5, 56(sp)
 	ld	a4, 16(sp)
+	sd	a5, 56(sp)
 	addi	a4, a4, 8
 	sd	a4, 64(sp)
 	fmv.d.x	fs2, a5
-	fmv.x.d	t4, fs2
-	lb	a5, 0(t4)
+	fmv.x.d	t5, fs2
+	lb	a5, 0(t5)
 	bnez	a5, .Lput_formatted.2
 	ld	ra, 0(sp)
 	addi	sp, sp, 112
 	ret
 .Lput_formatted.51:
-	bgeu	t4, a5, .Lput_formatted.53
+	bgeu	t5, a5, .Lput_formatted.53
 	mv	a4, a5
-	sub	a5, a5, t4
-	add	a5, t4, a5
+	sub	a5, a5, t5
+	add	a5, t5, a5
 	fmv.d.x	fs2, a4
+	addi	a4, t5, 1
 	fmv.d.x	fs1, a5
-	lb	a5, 0(t4)
-	addi	a4, t4, 1
 	fmv.d.x	fs0, a4
+	lb	a5, 0(t5)
 	andi	a0, a5, 255
 	call	put_byte
-	fmv.x.d	t4, fs0
 	fmv.x.d	a5, fs1
-	bne	t4, a5, .Lput_formatted.9
+	fmv.x.d	t5, fs0
+	bne	t5, a5, .Lput_formatted.9
 	j	.Lput_formatted.10
 .Lput_formatted.53:
 	fmv.d.x	fs2, a5
-	fmv.x.d	t4, fs2
-	lb	a5, 0(t4)
+	fmv.x.d	t5, fs2
+	lb	a5, 0(t5)
 	bnez	a5, .Lput_formatted.2
 	ld	ra, 0(sp)
 	addi	sp, sp, 112
@@ -738,31 +736,31 @@ __sysy_report_timers:
 	ld	a5, timer_count
 	blez	a5, .L__sysy_report_timers.4
 	lla	a0, output
-	lla	t3, timers
-	lla	t4, .str
-	li	t5, 1000000000
-	lla	t6, .str.1
-	lla	s0, .str.2
-	li	t2, 0
+	lla	t4, timers
+	lla	t5, .str
+	li	t6, 1000000000
+	lla	s0, .str.1
+	lla	s1, .str.2
+	li	t3, 0
 .L__sysy_report_timers.2:
-	slli	a5, t2, 4
-	add	a6, t3, a5
-	lw	a2, 0(a6)
-	mv	a1, t4
-	mv	a3, t5
+	slli	a5, t3, 4
+	mv	a1, t5
+	add	a7, t4, a5
+	mv	a3, t6
+	lw	a2, 0(a7)
 	li	a4, 1000
 	call	append_number
-	lw	a2, 4(a6)
-	mv	a1, t6
-	mv	a3, t5
-	li	a4, 1000
-	call	append_number
-	ld	a2, 8(a6)
+	lw	a2, 4(a7)
 	mv	a1, s0
+	mv	a3, t6
+	li	a4, 1000
+	call	append_number
+	ld	a2, 8(a7)
+	mv	a1, s1
 	call	append_duration
-	addi	t2, t2, 1
+	addi	t3, t3, 1
 	ld	a5, timer_count
-	blt	t2, a5, .L__sysy_report_timers.2
+	blt	t3, a5, .L__sysy_report_timers.2
 	ld	a2, total_nanoseconds
 	lla	a1, .str.3
 	call	append_duration
@@ -816,22 +814,22 @@ append_number:
 	beqz	a5, .Lappend_number.2
 .Lappend_number.1:
 	sb	a5, 0(a0)
-	lb	a5, 1(a1)
 	addi	a0, a0, 1
+	lb	a5, 1(a1)
 	addi	a1, a1, 1
 	bnez	a5, .Lappend_number.1
 .Lappend_number.2:
 	bgeu	a4, a3, .Lappend_number.5
 	li	a1, 10
 .Lappend_number.4:
+	sltu	a6, a2, a3
 	divu	a5, a2, a3
+	xori	a6, a6, 1
 	remu	a5, a5, a1
 	ori	a5, a5, 48
 	sb	a5, 0(a0)
-	sltu	a5, a2, a3
+	add	a0, a0, a6
 	divu	a3, a3, a1
-	xori	a5, a5, 1
-	add	a0, a0, a5
 	bltu	a4, a3, .Lappend_number.4
 .Lappend_number.5:
 	beqz	a3, .Lappend_number.8
@@ -852,8 +850,8 @@ append_number:
 	remu	a5, a5, a4
 	ori	a5, a5, 48
 	sb	a5, 0(a0)
-	divu	a5, a3, a4
 	addi	a0, a0, 1
+	divu	a5, a3, a4
 	bgeu	a3, a4, .Lappend_number.9
 	ret
 	.size	append_number, .-append_number
@@ -863,38 +861,38 @@ append_number:
 append_duration:
 	addi	sp, sp, -16
 	sd	ra, 0(sp)
-	mv	a6, a2
+	lui	a4, 107288
+	addiw	a4, a4, 1477
+	slli	a4, a4, 13
+	mv	a7, a2
 	li	a5, 1000
-	divu	a7, a2, a5
-	li	a5, 1000000000
-	divu	t0, a2, a5
-	lui	a5, 107288
-	addiw	a5, a5, 1477
-	slli	a5, a5, 13
-	divu	a2, a2, a5
+	divu	a2, a2, a4
+	li	a4, 1000000000
 	li	a3, 10000
+	divu	t0, a7, a5
+	divu	t1, a7, a4
 	li	a4, 1
 	call	append_number
 	lui	a5, 7153
 	addiw	a5, a5, -1813
 	slli	a5, a5, 11
-	divu	a5, a6, a5
-	li	a6, 60
-	remuw	a2, a5, a6
+	li	t2, 60
 	lla	a1, .str.11
 	li	a3, 10
 	li	a4, 1
+	divu	a5, a7, a5
+	remuw	a2, a5, t2
 	call	append_number
-	remu	a2, t0, a6
 	lla	a1, .str.12
 	li	a3, 10
 	li	a4, 1
+	remu	a2, t1, t2
 	call	append_number
 	li	a5, 1000000
-	remu	a2, a7, a5
 	lla	a1, .str.13
 	li	a3, 100000
 	li	a4, 1
+	remu	a2, t0, a5
 	call	append_number
 	lla	a1, .str.14
 	li	a2, 0
@@ -915,9 +913,9 @@ transfer:
 	mv	s2, a2
 	mv	s3, a3
 	slli	a5, a1, 32
+	li	a4, 63
 	srli	s4, a5, 32
-	li	a5, 63
-	beq	a0, a5, .Ltransfer.8
+	beq	a0, a4, .Ltransfer.8
 	li	s5, 4
 	li	s8, -4
 	li	s9, -11
@@ -943,8 +941,8 @@ transfer:
 	mv	s7, a0
 	bne	a0, s8, .Ltransfer.4
 	sw	s1, 8(sp)
-	sw	s5, 12(sp)
 	addi	a0, sp, 8
+	sw	s5, 12(sp)
 	li	a1, 1
 	li	a2, 0
 	li	a3, 0
@@ -966,8 +964,8 @@ transfer:
 	bne	a0, s8, .Ltransfer.4
 .Ltransfer.9:
 	sw	s1, 8(sp)
-	sw	s5, 12(sp)
 	addi	a0, sp, 8
+	sw	s5, 12(sp)
 	li	a1, 1
 	li	a2, 0
 	li	a3, 0
@@ -1056,14 +1054,14 @@ memset:
 	beqz	a1, .Lmemset.3
 .Lmemset.20:
 	sd	a3, 0(a2)
-	sd	a3, 8(a2)
-	sd	a3, 16(a2)
-	sd	a3, 24(a2)
-	sd	a3, 32(a2)
-	sd	a3, 40(a2)
-	sd	a3, 48(a2)
-	sd	a3, 56(a2)
 	addi	a2, a2, 64
+	sd	a3, -56(a2)
+	sd	a3, -48(a2)
+	sd	a3, -40(a2)
+	sd	a3, -32(a2)
+	sd	a3, -24(a2)
+	sd	a3, -16(a2)
+	sd	a3, -8(a2)
 	bne	a2, a6, .Lmemset.20
 	sub	a2, a5, a6
 	li	a1, 7
@@ -1108,8 +1106,8 @@ memcpy:
 	.balign	2
 	.type	copy_upwards, @function
 copy_upwards:
-	add	a5, a0, a2
 	xor	a4, a1, a0
+	add	a5, a0, a2
 	andi	a3, a4, 7
 	beqz	a3, .Lcopy_upwards.10
 	mv	a6, a0
@@ -1122,11 +1120,11 @@ copy_upwards:
 	bge	a2, a4, .Lcopy_upwards.6
 .Lcopy_upwards.4:
 	lw	a4, 0(a1)
-	addi	a1, a1, 4
-	sw	a4, 0(a3)
 	addi	a3, a3, 4
-	sub	a4, a5, a3
-	blt	a2, a4, .Lcopy_upwards.4
+	sub	a6, a5, a3
+	sw	a4, -4(a3)
+	addi	a1, a1, 4
+	blt	a2, a6, .Lcopy_upwards.4
 	mv	a6, a3
 .Lcopy_upwards.6:
 	bgeu	a3, a5, .Lcopy_upwards.36
@@ -1193,9 +1191,9 @@ copy_upwards:
 	andi	a2, a2, -64
 	add	a6, a0, a2
 	bnez	a2, .Lcopy_upwards.26
-	mv	a6, a0
 	sub	a3, a5, a0
 	li	a2, 7
+	mv	a6, a0
 	blt	a2, a3, .Lcopy_upwards.32
 	j	.Lcopy_upwards.14
 .Lcopy_upwards.25:
@@ -1205,23 +1203,23 @@ copy_upwards:
 	beqz	a2, .Lcopy_upwards.13
 .Lcopy_upwards.26:
 	ld	a2, 0(a1)
-	sd	a2, 0(a3)
-	ld	a2, 8(a1)
-	sd	a2, 8(a3)
-	ld	a2, 16(a1)
-	sd	a2, 16(a3)
-	ld	a2, 24(a1)
-	sd	a2, 24(a3)
-	ld	a2, 32(a1)
-	sd	a2, 32(a3)
-	ld	a2, 40(a1)
-	sd	a2, 40(a3)
-	ld	a2, 48(a1)
-	sd	a2, 48(a3)
-	ld	a2, 56(a1)
-	addi	a1, a1, 64
-	sd	a2, 56(a3)
 	addi	a3, a3, 64
+	sd	a2, -64(a3)
+	addi	a1, a1, 64
+	ld	a2, -56(a1)
+	sd	a2, -56(a3)
+	ld	a2, -48(a1)
+	sd	a2, -48(a3)
+	ld	a2, -40(a1)
+	sd	a2, -40(a3)
+	ld	a2, -32(a1)
+	sd	a2, -32(a3)
+	ld	a2, -24(a1)
+	sd	a2, -24(a3)
+	ld	a2, -16(a1)
+	sd	a2, -16(a3)
+	ld	a2, -8(a1)
+	sd	a2, -8(a3)
 	bne	a3, a6, .Lcopy_upwards.26
 	sub	a3, a5, a6
 	li	a2, 7
@@ -1237,11 +1235,11 @@ copy_upwards:
 	ret
 .Lcopy_upwards.32:
 	ld	a3, 0(a1)
-	addi	a1, a1, 8
-	sd	a3, 0(a6)
 	addi	a6, a6, 8
-	sub	a3, a5, a6
-	blt	a2, a3, .Lcopy_upwards.32
+	sub	a7, a5, a6
+	sd	a3, -8(a6)
+	addi	a1, a1, 8
+	blt	a2, a7, .Lcopy_upwards.32
 	mv	a3, a6
 	or	a4, a4, a6
 	andi	a4, a4, 3
@@ -1269,11 +1267,11 @@ memmove:
 	bge	a3, a2, .Lmemmove.4
 .Lmemmove.3:
 	lw	a2, -4(a4)
-	addi	a4, a4, -4
-	sw	a2, -4(a5)
 	addi	a5, a5, -4
-	sub	a2, a5, a0
-	blt	a3, a2, .Lmemmove.3
+	sub	a1, a5, a0
+	addi	a4, a4, -4
+	sw	a2, 0(a5)
+	blt	a3, a1, .Lmemmove.3
 .Lmemmove.4:
 	bltu	a0, a5, .Lmemmove.6
 	ret
@@ -1359,159 +1357,153 @@ fmod:
 	.balign	2
 	.type	remainder_of, @function
 remainder_of:
-	fmv.x.d	a5, fa0
+	fsgnjx.d	fa5, fa0, fa0
 	addiw	a4, zero, -1
 	slli	a4, a4, 63
-	and	a5, a5, a4
-	fsgnjx.d	fa5, fa0, fa0
-	fmv.x.d	a4, fa5
-	fsgnjx.d	fa5, fa1, fa1
+	fsgnjx.d	fa4, fa1, fa1
+	fmv.x.d	a5, fa0
+	addiw	a1, zero, 2047
+	slli	a1, a1, 52
 	fmv.x.d	a3, fa5
-	addiw	a2, zero, 2047
-	slli	a2, a2, 52
-	bltu	a4, a2, .Lremainder_of.2
+	fmv.x.d	a2, fa4
+	and	a5, a5, a4
+	bltu	a3, a1, .Lremainder_of.2
 	lui	a5, 4095
 	slli	a5, a5, 39
 	fmv.d.x	fa0, a5
 	ret
 .Lremainder_of.2:
-	addiw	a2, zero, -2047
-	slli	a2, a2, 52
-	addi	a2, a2, -1
-	add	a2, a3, a2
+	addiw	a4, zero, -2047
+	slli	a4, a4, 52
+	addi	a4, a4, -1
 	addiw	a1, zero, -2047
 	slli	a1, a1, 52
-	bgeu	a2, a1, .Lremainder_of.4
+	add	a4, a2, a4
+	bgeu	a4, a1, .Lremainder_of.4
 	lui	a5, 4095
 	slli	a5, a5, 39
 	fmv.d.x	fa0, a5
 	ret
 .Lremainder_of.4:
-	bgeu	a4, a3, .Lremainder_of.6
+	bgeu	a3, a2, .Lremainder_of.6
 	ret
 .Lremainder_of.6:
-	srli	a2, a3, 52
-	bltu	zero, a2, .Lremainder_of.8
-	li	a2, 1
+	srli	a4, a2, 52
+	slli	a1, a2, 12
+	bltu	zero, a4, .Lremainder_of.8
+	li	a4, 1
 .Lremainder_of.8:
-	addi	a1, a2, -1023
-	slli	a0, a3, 12
-	srli	a0, a0, 12
+	srli	a0, a1, 12
 	addiw	a6, zero, 1
 	slli	a6, a6, 52
-	bgeu	a3, a6, .Lremainder_of.19
+	addi	a1, a4, -1023
+	bgeu	a2, a6, .Lremainder_of.17
+	slli	t0, a3, 12
+	srli	t1, a3, 52
 	or	a0, zero, a0
-	slli	a7, a4, 12
-	srli	a7, a7, 12
-	bgeu	a4, a6, .Lremainder_of.20
+	srli	a7, t0, 12
+	bgeu	a3, a6, .Lremainder_of.18
 .Lremainder_of.11:
-	or	a7, zero, a7
-	remu	a7, a7, a0
-	srli	a4, a4, 52
-	bltu	zero, a4, .Lremainder_of.14
-	li	a4, 1
+	li	t2, 1
+	or	a3, zero, a7
+	remu	a3, a3, a0
+	bltu	zero, t1, .Lremainder_of.14
+	li	t1, 1
 .Lremainder_of.14:
-	sub	a4, a4, a2
-	blez	a4, .Lremainder_of.27
-.Lremainder_of.15:
-	li	t0, 1
-	slli	a2, a7, 1
-	bltu	a2, a0, .Lremainder_of.25
-	sub	a7, a2, a0
-	addi	a2, a4, -1
-	bltu	t0, a4, .Lremainder_of.23
-	bltu	a7, a6, .Lremainder_of.28
+	sub	a4, t1, a4
+	bgtz	a4, .Lremainder_of.22
+	bltu	a3, a6, .Lremainder_of.26
 	slli	a4, a1, 52
-	addiw	a3, zero, 511
-	slli	a3, a3, 53
+	addiw	a2, zero, 511
+	slli	a2, a2, 53
+	add	a4, a4, a2
 	add	a4, a4, a3
-	add	a4, a4, a7
 	or	a5, a4, a5
 	fmv.d.x	fa0, a5
 	ret
-.Lremainder_of.19:
+.Lremainder_of.17:
+	slli	t0, a3, 12
+	srli	t1, a3, 52
 	or	a0, a6, a0
-	slli	a7, a4, 12
-	srli	a7, a7, 12
-	bltu	a4, a6, .Lremainder_of.11
-.Lremainder_of.20:
-	or	a7, a6, a7
-	remu	a7, a7, a0
-	srli	a4, a4, 52
-	bltu	zero, a4, .Lremainder_of.14
-	li	a4, 1
-	sub	a4, a4, a2
-	bgtz	a4, .Lremainder_of.15
-	bltu	a7, a6, .Lremainder_of.28
-	j	.Lremainder_of.39
-.Lremainder_of.23:
-	mv	a4, a2
-	slli	a2, a7, 1
-	bgeu	a2, a0, .Lremainder_of.31
-.Lremainder_of.25:
-	sub	a7, a2, zero
-	addi	a2, a4, -1
-	bltu	t0, a4, .Lremainder_of.23
-.Lremainder_of.27:
-	bgeu	a7, a6, .Lremainder_of.39
-.Lremainder_of.28:
+	srli	a7, t0, 12
+	bltu	a3, a6, .Lremainder_of.11
+.Lremainder_of.18:
+	li	t2, 1
+	or	a3, a6, a7
+	remu	a3, a3, a0
+	bltu	zero, t1, .Lremainder_of.14
+	li	t1, 1
+	sub	a4, t1, a4
+	bgtz	a4, .Lremainder_of.22
+	bltu	a3, a6, .Lremainder_of.26
+	j	.Lremainder_of.37
+.Lremainder_of.21:
+	mv	a4, t0
+.Lremainder_of.22:
+	slli	a3, a3, 1
+	bgeu	a3, a0, .Lremainder_of.29
+	addi	t0, a4, -1
+	sub	a3, a3, zero
+	bltu	t2, a4, .Lremainder_of.21
+	bgeu	a3, a6, .Lremainder_of.37
+.Lremainder_of.26:
 	addi	a4, zero, -2048
 	srli	a4, a4, 11
-	bgeu	a4, a3, .Lremainder_of.39
-	addiw	a2, zero, 1
-	slli	a2, a2, 51
-	li	a0, -1021
-	slli	a4, a7, 1
-	addi	a3, a1, -1
-	bltu	a7, a2, .Lremainder_of.36
-	mv	a7, a4
-	slli	a4, a3, 52
-	addiw	a3, zero, 511
-	slli	a3, a3, 53
+	bgeu	a4, a2, .Lremainder_of.37
+	addiw	a0, zero, 1
+	slli	a0, a0, 51
+	li	a6, -1021
+	slli	a4, a3, 1
+	addi	a2, a1, -1
+	bltu	a3, a0, .Lremainder_of.34
+	mv	a3, a4
+	slli	a4, a2, 52
+	addiw	a2, zero, 511
+	slli	a2, a2, 53
+	add	a4, a4, a2
 	add	a4, a4, a3
-	add	a4, a4, a7
 	or	a5, a4, a5
 	fmv.d.x	fa0, a5
 	ret
-.Lremainder_of.31:
-	sub	a7, a2, a0
-	addi	a2, a4, -1
-	bltu	t0, a4, .Lremainder_of.23
-	bltu	a7, a6, .Lremainder_of.28
+.Lremainder_of.29:
+	addi	t0, a4, -1
+	sub	a3, a3, a0
+	bltu	t2, a4, .Lremainder_of.21
+	bltu	a3, a6, .Lremainder_of.26
 	slli	a4, a1, 52
-	addiw	a3, zero, 511
-	slli	a3, a3, 53
+	addiw	a2, zero, 511
+	slli	a2, a2, 53
+	add	a4, a4, a2
 	add	a4, a4, a3
-	add	a4, a4, a7
 	or	a5, a4, a5
 	fmv.d.x	fa0, a5
 	ret
-.Lremainder_of.34:
-	mv	a7, a4
-	mv	a1, a3
+.Lremainder_of.32:
+	mv	a3, a4
+	mv	a1, a2
 	slli	a4, a4, 1
-	addi	a3, a3, -1
-	bgeu	a7, a2, .Lremainder_of.38
-.Lremainder_of.36:
-	blt	a0, a1, .Lremainder_of.34
-	mv	a7, a4
-	slli	a4, a3, 52
-	addiw	a3, zero, 511
-	slli	a3, a3, 53
+	addi	a2, a2, -1
+	bgeu	a3, a0, .Lremainder_of.36
+.Lremainder_of.34:
+	blt	a6, a1, .Lremainder_of.32
+	mv	a3, a4
+	slli	a4, a2, 52
+	addiw	a2, zero, 511
+	slli	a2, a2, 53
+	add	a4, a4, a2
 	add	a4, a4, a3
-	add	a4, a4, a7
 	or	a5, a4, a5
 	fmv.d.x	fa0, a5
 	ret
-.Lremainder_of.38:
-	mv	a1, a3
-	mv	a7, a4
-.Lremainder_of.39:
+.Lremainder_of.36:
+	mv	a1, a2
+	mv	a3, a4
+.Lremainder_of.37:
 	slli	a4, a1, 52
-	addiw	a3, zero, 511
-	slli	a3, a3, 53
+	addiw	a2, zero, 511
+	slli	a2, a2, 53
+	add	a4, a4, a2
 	add	a4, a4, a3
-	add	a4, a4, a7
 	or	a5, a4, a5
 	fmv.d.x	fa0, a5
 	ret
@@ -1741,13 +1733,13 @@ putchar:
 put_byte:
 	ld	a5, output_end
 	slli	a4, a0, 56
-	srai	a4, a4, 56
 	lla	a3, output
+	srai	a4, a4, 56
 	add	a3, a3, a5
-	sb	a4, 0(a3)
 	addi	a5, a5, 1
-	sd	a5, output_end, t0
+	sb	a4, 0(a3)
 	li	a4, 10
+	sd	a5, output_end, t0
 	bne	a0, a4, .Lput_byte.3
 	lb	a4, output_is_file
 	andi	a4, a4, 1
@@ -1970,8 +1962,8 @@ fwrite:
 write_bytes:
 	addi	sp, sp, -32
 	sd	ra, 0(sp)
-	fmv.d.x	fs2, a1
 	fmv.d.x	fs1, a2
+	fmv.d.x	fs2, a1
 	call	redirect
 	fmv.x.d	a5, fs1
 	beqz	a5, .Lwrite_bytes.2
@@ -2103,21 +2095,21 @@ write_formatted:
 	fmv.d.x	fs2, a2
 	call	redirect
 	ld	a5, output_flushed
+	fmv.x.d	a0, fs1
 	sd	a5, 24(sp)
+	fmv.x.d	a1, fs2
 	ld	a5, output_end
 	sd	a5, 32(sp)
-	fmv.x.d	a0, fs1
-	fmv.x.d	a1, fs2
 	call	put_formatted
 	li	a0, 1
 	call	redirect
+	ld	a4, 24(sp)
+	ld	a3, 32(sp)
 	ld	a5, output_flushed
-	ld	a4, output_end
-	ld	a3, 24(sp)
-	ld	a2, 32(sp)
-	add	a3, a2, a3
-	sub	a5, a5, a3
-	addw	a0, a5, a4
+	add	a4, a3, a4
+	ld	a3, output_end
+	sub	a5, a5, a4
+	addw	a0, a5, a3
 	ld	ra, 0(sp)
 	addi	sp, sp, 48
 	ret
@@ -2730,21 +2722,21 @@ __sysy_scanf:
 	fsd	fs3, 128(sp)
 	fsd	fs4, 136(sp)
 	fsd	fs5, 144(sp)
-	li	t4, 33
-	lla	t5, input
+	li	t5, 33
+	lla	t6, input
 	sd	zero, 152(sp)
 .L__sysy_scanf.2:
-	andi	t6, a4, 255
-	bgeu	a4, t4, .L__sysy_scanf.17
+	andi	s0, a4, 255
+	bgeu	a4, t5, .L__sysy_scanf.17
 	ld	a5, input_next
 	ld	a4, input_end
 	fmv.d.x	fs0, a0
 	blt	a5, a4, .L__sysy_scanf.9
 	call	refill
 	ld	a4, input_end
-	li	t4, 33
-	lla	t5, input
-	bltu	a0, t4, .L__sysy_scanf.7
+	li	t5, 33
+	lla	t6, input
+	bltu	a0, t5, .L__sysy_scanf.7
 	fmv.x.d	a5, fs0
 	addi	a0, a5, 1
 	sd	a0, 264(sp)
@@ -2761,10 +2753,10 @@ __sysy_scanf:
 	sd	a5, input_next, t0
 	bge	a5, a4, .L__sysy_scanf.14
 .L__sysy_scanf.9:
-	add	a5, t5, a5
+	add	a5, t6, a5
 	lb	a5, 0(a5)
 	andi	a0, a5, 255
-	bltu	a0, t4, .L__sysy_scanf.7
+	bltu	a0, t5, .L__sysy_scanf.7
 	fmv.x.d	a5, fs0
 	addi	a0, a5, 1
 	sd	a0, 264(sp)
@@ -2795,9 +2787,9 @@ __sysy_scanf:
 .L__sysy_scanf.14:
 	call	refill
 	ld	a4, input_end
-	li	t4, 33
-	lla	t5, input
-	bltu	a0, t4, .L__sysy_scanf.7
+	li	t5, 33
+	lla	t6, input
+	bltu	a0, t5, .L__sysy_scanf.7
 	fmv.x.d	a5, fs0
 	addi	a0, a5, 1
 	sd	a0, 264(sp)
@@ -2832,28 +2824,28 @@ __sysy_scanf:
 	ld	a3, input_end
 	mv	a5, a0
 	li	a4, 0
-	li	s1, 0
+	li	s2, 0
 	sd	zero, 168(sp)
 	ld	a2, input_next
 	blt	a2, a3, .L__sysy_scanf.22
-	sd	t6, 176(sp)
+	sd	s0, 176(sp)
 	sd	a0, 184(sp)
 	sd	zero, 192(sp)
 	call	refill
 	li	a5, -1
 	beq	a0, a5, .L__sysy_scanf.130
 .L__sysy_scanf.21:
-	ld	t6, 176(sp)
-	li	t4, 33
-	lla	t5, input
+	ld	s0, 176(sp)
+	li	t5, 33
+	lla	t6, input
 	ld	a5, 184(sp)
 	ld	a4, 192(sp)
-	ld	s1, 168(sp)
+	ld	s2, 168(sp)
 .L__sysy_scanf.22:
 	beqz	a4, .L__sysy_scanf.123
 	lb	a4, 0(a5)
 	sd	a4, 200(sp)
-	beqz	s1, .L__sysy_scanf.53
+	beqz	s2, .L__sysy_scanf.53
 	li	a3, 0
 	sd	zero, 208(sp)
 	sb	zero, scan_failed, t0
@@ -2887,8 +2879,8 @@ __sysy_scanf:
 	beqz	a4, .L__sysy_scanf.118
 	bnez	a5, .L__sysy_scanf.118
 	fsw	fa0, 0(a4)
-	li	t4, 33
-	lla	t5, input
+	li	t5, 33
+	lla	t6, input
 	ld	a5, 168(sp)
 	xori	a5, a5, 1
 	ld	a4, 152(sp)
@@ -2905,12 +2897,12 @@ __sysy_scanf:
 	sd	a5, 264(sp)
 	lb	a4, 1(a0)
 	xori	a2, a4, 37
-	snez	s0, a2
+	snez	s1, a2
 	beq	a4, a3, .L__sysy_scanf.41
 	xori	a4, a4, 42
-	seqz	s1, a4
-	sd	s1, 168(sp)
-	add	a5, a5, s1
+	seqz	s2, a4
+	sd	s2, 168(sp)
+	add	a5, a5, s2
 	sd	a5, 264(sp)
 	addi	a0, sp, 264
 	addi	a1, sp, 280
@@ -2923,7 +2915,7 @@ __sysy_scanf:
 	li	a4, 1
 	ld	a2, input_next
 	blt	a2, a3, .L__sysy_scanf.22
-	sd	t6, 176(sp)
+	sd	s0, 176(sp)
 	sd	a5, 184(sp)
 	sd	a4, 192(sp)
 	call	refill
@@ -2935,32 +2927,32 @@ __sysy_scanf:
 	sd	zero, 168(sp)
 .L__sysy_scanf.42:
 	ld	a4, input_next
-	sd	t6, 176(sp)
+	sd	s0, 176(sp)
 	sd	a5, 184(sp)
-	sd	s0, 192(sp)
+	sd	s1, 192(sp)
 	blt	a4, a3, .L__sysy_scanf.46
 	call	refill
 	ld	a3, input_end
-	li	t4, 33
-	lla	t5, input
-	bgeu	a0, t4, .L__sysy_scanf.51
+	li	t5, 33
+	lla	t6, input
+	bgeu	a0, t5, .L__sysy_scanf.51
 .L__sysy_scanf.44:
 	ld	a5, input_next
 	addi	a4, a5, 1
 	sd	a4, input_next, t0
 	bge	a4, a3, .L__sysy_scanf.50
 .L__sysy_scanf.46:
-	add	a5, t5, a4
+	add	a5, t6, a4
 	lb	a5, 0(a5)
 	andi	a0, a5, 255
-	bltu	a0, t4, .L__sysy_scanf.44
-	ld	t6, 176(sp)
+	bltu	a0, t5, .L__sysy_scanf.44
+	ld	s0, 176(sp)
 	ld	a5, 184(sp)
 	ld	a4, 192(sp)
-	ld	s1, 168(sp)
+	ld	s2, 168(sp)
 	ld	a2, input_next
 	blt	a2, a3, .L__sysy_scanf.22
-	sd	t6, 176(sp)
+	sd	s0, 176(sp)
 	sd	a5, 184(sp)
 	sd	a4, 192(sp)
 	call	refill
@@ -2970,17 +2962,17 @@ __sysy_scanf:
 .L__sysy_scanf.50:
 	call	refill
 	ld	a3, input_end
-	li	t4, 33
-	lla	t5, input
-	bltu	a0, t4, .L__sysy_scanf.44
+	li	t5, 33
+	lla	t6, input
+	bltu	a0, t5, .L__sysy_scanf.44
 .L__sysy_scanf.51:
-	ld	t6, 176(sp)
+	ld	s0, 176(sp)
 	ld	a5, 184(sp)
 	ld	a4, 192(sp)
-	ld	s1, 168(sp)
+	ld	s2, 168(sp)
 	ld	a2, input_next
 	blt	a2, a3, .L__sysy_scanf.22
-	sd	t6, 176(sp)
+	sd	s0, 176(sp)
 	sd	a5, 184(sp)
 	sd	a4, 192(sp)
 	call	refill
@@ -3015,13 +3007,13 @@ __sysy_scanf:
 .L__sysy_scanf.59:
 	bge	a0, a6, .L__sysy_scanf.73
 .L__sysy_scanf.60:
-	add	a0, t5, a0
+	add	a0, t6, a0
 	lb	a0, 0(a0)
 	andi	a0, a0, 255
 	beq	a0, a5, .L__sysy_scanf.68
 .L__sysy_scanf.62:
 	bne	a4, a2, .L__sysy_scanf.64
-	blt	a0, t4, .L__sysy_scanf.68
+	blt	a0, t5, .L__sysy_scanf.68
 .L__sysy_scanf.64:
 	beqz	a3, .L__sysy_scanf.66
 	slli	a0, a0, 56
@@ -3030,9 +3022,9 @@ __sysy_scanf:
 	sb	a0, 0(t0)
 .L__sysy_scanf.66:
 	ld	a0, input_next
+	addi	a7, a7, 1
 	addi	a0, a0, 1
 	sd	a0, input_next, t0
-	addi	a7, a7, 1
 	bne	a7, a1, .L__sysy_scanf.59
 	mv	a7, a1
 .L__sysy_scanf.68:
@@ -3066,13 +3058,13 @@ __sysy_scanf:
 	sd	a7, 224(sp)
 	call	refill
 	ld	a6, input_end
+	li	a5, -1
 	ld	a4, 200(sp)
+	li	t5, 33
 	ld	a3, 208(sp)
+	lla	t6, input
 	ld	a1, 216(sp)
 	ld	a7, 224(sp)
-	li	t4, 33
-	lla	t5, input
-	li	a5, -1
 	li	a2, 115
 	bne	a0, a5, .L__sysy_scanf.62
 	beq	a4, a2, .L__sysy_scanf.69
@@ -3109,19 +3101,19 @@ __sysy_scanf:
 	blt	a4, a3, .L__sysy_scanf.82
 	call	refill
 	ld	a3, input_end
-	li	t4, 33
-	lla	t5, input
-	bgeu	a0, t4, .L__sysy_scanf.89
+	li	t5, 33
+	lla	t6, input
+	bgeu	a0, t5, .L__sysy_scanf.89
 .L__sysy_scanf.80:
 	ld	a5, input_next
 	addi	a4, a5, 1
 	sd	a4, input_next, t0
 	bge	a4, a3, .L__sysy_scanf.88
 .L__sysy_scanf.82:
-	add	a5, t5, a4
+	add	a5, t6, a4
 	lb	a5, 0(a5)
 	andi	a0, a5, 255
-	bltu	a0, t4, .L__sysy_scanf.80
+	bltu	a0, t5, .L__sysy_scanf.80
 	li	a5, 45
 	beq	a0, a5, .L__sysy_scanf.90
 .L__sysy_scanf.85:
@@ -3138,9 +3130,9 @@ __sysy_scanf:
 .L__sysy_scanf.88:
 	call	refill
 	ld	a3, input_end
-	li	t4, 33
-	lla	t5, input
-	bltu	a0, t4, .L__sysy_scanf.80
+	li	t5, 33
+	lla	t6, input
+	bltu	a0, t5, .L__sysy_scanf.80
 .L__sysy_scanf.89:
 	li	a5, 45
 	bne	a0, a5, .L__sysy_scanf.85
@@ -3150,7 +3142,7 @@ __sysy_scanf:
 	sd	a5, input_next, t0
 	bge	a5, a3, .L__sysy_scanf.110
 .L__sysy_scanf.92:
-	add	a5, t5, a5
+	add	a5, t6, a5
 	lb	a5, 0(a5)
 	andi	a5, a5, 255
 	sd	a0, 232(sp)
@@ -3170,12 +3162,12 @@ __sysy_scanf:
 	sd	a5, 248(sp)
 .L__sysy_scanf.95:
 	ld	a5, input_next
-	lla	t5, input
-	li	a3, 10
-	add	a5, t5, a5
+	lla	t6, input
+	add	a5, t6, a5
 	lb	a4, 0(a5)
 	andi	a4, a4, 255
 	addi	a4, a4, -48
+	li	a3, 10
 	bgeu	a4, a3, .L__sysy_scanf.111
 	ld	a2, 240(sp)
 	ld	a1, 248(sp)
@@ -3183,25 +3175,25 @@ __sysy_scanf:
 	bgeu	a1, a2, .L__sysy_scanf.99
 	mv	a2, a1
 .L__sysy_scanf.99:
-	slli	a0, a2, 2
-	add	a2, a0, a2
+	slli	a6, a2, 2
+	lb	a0, 1(a5)
+	add	a2, a6, a2
+	andi	a0, a0, 255
 	slli	a2, a2, 1
-	add	a2, a2, a4
-	lb	a4, 1(a5)
 	addi	a5, a5, 1
-	andi	a4, a4, 255
-	addi	a4, a4, -48
+	add	a2, a2, a4
+	addi	a4, a0, -48
 	bltu	a4, a3, .L__sysy_scanf.97
-	sub	a5, a5, t5
-	sd	a5, input_next, t0
+	sub	a5, a5, t6
 	ld	a4, input_end
+	sd	a5, input_next, t0
 	bne	a5, a4, .L__sysy_scanf.103
 .L__sysy_scanf.101:
 	sd	a2, 240(sp)
 	call	refill
 	li	a5, -1
 	bne	a0, a5, .L__sysy_scanf.95
-	lla	t5, input
+	lla	t6, input
 	ld	a2, 240(sp)
 .L__sysy_scanf.103:
 	bltz	a2, .L__sysy_scanf.112
@@ -3222,7 +3214,7 @@ __sysy_scanf:
 	call	copy_upwards
 	lbu	a5, scan_failed
 	bnez	a5, .L__sysy_scanf.136
-	li	t4, 33
+	li	t5, 33
 	ld	a5, 168(sp)
 	xori	a5, a5, 1
 	ld	a4, 152(sp)
@@ -3243,9 +3235,9 @@ __sysy_scanf:
 	j	.L__sysy_scanf.137
 .L__sysy_scanf.111:
 	ld	a2, 240(sp)
-	sub	a5, a5, t5
-	sd	a5, input_next, t0
+	sub	a5, a5, t6
 	ld	a4, input_end
+	sd	a5, input_next, t0
 	beq	a5, a4, .L__sysy_scanf.101
 	j	.L__sysy_scanf.103
 .L__sysy_scanf.112:
@@ -3262,7 +3254,7 @@ __sysy_scanf:
 .L__sysy_scanf.115:
 	bnez	a0, .L__sysy_scanf.135
 	bnez	a5, .L__sysy_scanf.134
-	li	t4, 33
+	li	t5, 33
 	ld	a5, 168(sp)
 	xori	a5, a5, 1
 	ld	a4, 152(sp)
@@ -3277,8 +3269,8 @@ __sysy_scanf:
 .L__sysy_scanf.118:
 	bnez	a4, .L__sysy_scanf.139
 	bnez	a5, .L__sysy_scanf.138
-	li	t4, 33
-	lla	t5, input
+	li	t5, 33
+	lla	t6, input
 .L__sysy_scanf.121:
 	ld	a5, 168(sp)
 	xori	a5, a5, 1
@@ -3317,10 +3309,10 @@ __sysy_scanf:
 	ld	a4, input_next
 	ld	a3, input_end
 	bge	a4, a3, .L__sysy_scanf.128
-	add	a4, t5, a4
+	add	a4, t6, a4
 	lb	a4, 0(a4)
 	andi	a0, a4, 255
-	bne	a0, t6, .L__sysy_scanf.141
+	bne	a0, s0, .L__sysy_scanf.141
 .L__sysy_scanf.126:
 	ld	a4, input_next
 	addi	a4, a4, 1
@@ -3352,14 +3344,14 @@ __sysy_scanf:
 	addi	sp, sp, 320
 	ret
 .L__sysy_scanf.128:
-	sd	t6, 176(sp)
+	sd	s0, 176(sp)
 	sd	a5, 184(sp)
 	call	refill
-	ld	t6, 176(sp)
-	li	t4, 33
-	lla	t5, input
+	ld	s0, 176(sp)
+	li	t5, 33
+	lla	t6, input
 	ld	a5, 184(sp)
-	beq	a0, t6, .L__sysy_scanf.126
+	beq	a0, s0, .L__sysy_scanf.126
 	ld	a0, 152(sp)
 	ld	ra, 0(sp)
 	ld	s0, 8(sp)
@@ -3626,283 +3618,284 @@ __sysy_scanf:
 parse_field:
 	addi	sp, sp, -16
 	sd	ra, 0(sp)
-	mv	a6, a0
-	sd	zero, 0(a1)
+	mv	a7, a0
+	ld	a4, 0(a7)
 	li	a5, -1
 	sd	a5, 8(a1)
 	li	a5, 32
+	sd	zero, 0(a1)
+	mv	a6, a1
+	lb	a2, 0(a4)
+	li	t0, 1
 	sw	a5, 24(a1)
-	sb	zero, 19(a1)
-	sb	zero, 18(a1)
-	sb	zero, 17(a1)
-	sb	zero, 16(a1)
-	sb	zero, 20(a1)
-	ld	a4, 0(a0)
-	li	a0, 45
-	li	a7, 1
-	li	t0, 48
+	li	a1, 45
+	sb	zero, 19(a6)
+	li	a0, 48
+	sb	zero, 18(a6)
 	li	t1, 35
+	sb	zero, 17(a6)
 	li	t2, 43
+	sb	zero, 16(a6)
 	li	a3, 0
-	lb	a2, 0(a4)
-	bne	a2, a0, .Lparse_field.8
-	sb	a7, 16(a1)
+	sb	zero, 20(a6)
+	bne	a2, a1, .Lparse_field.8
 	addi	a4, a4, 1
-	sd	a4, 0(a6)
+	sb	t0, 16(a6)
 	lb	a2, 0(a4)
-	bne	a2, a0, .Lparse_field.8
-	sb	a7, 16(a1)
+	sd	a4, 0(a7)
+	bne	a2, a1, .Lparse_field.8
 	addi	a4, a4, 1
-	sd	a4, 0(a6)
+	sb	t0, 16(a6)
 	lb	a2, 0(a4)
-	bne	a2, a0, .Lparse_field.8
+	sd	a4, 0(a7)
+	bne	a2, a1, .Lparse_field.8
 	j	.Lparse_field.17
 .Lparse_field.3:
 	bgeu	a3, a2, .Lparse_field.5
 	mv	a3, a2
 .Lparse_field.5:
-	sb	a3, 20(a1)
+	sb	a3, 20(a6)
 	addi	a4, a4, 1
-	sd	a4, 0(a6)
+	sd	a4, 0(a7)
 	lb	a2, 0(a4)
-	beq	a2, a0, .Lparse_field.17
+	beq	a2, a1, .Lparse_field.17
 .Lparse_field.8:
-	beq	a2, t0, .Lparse_field.18
+	beq	a2, a0, .Lparse_field.18
 	beq	a2, t1, .Lparse_field.21
 	beq	a2, t2, .Lparse_field.3
 	beq	a2, a5, .Lparse_field.3
-	mv	a0, a6
+	mv	a0, a7
 	call	parse_count
-	sd	a0, 0(a1)
+	ld	a5, 0(a7)
+	sd	a0, 0(a6)
 	bgez	a0, .Lparse_field.14
-	sb	a7, 16(a1)
-	neg	a5, a0
-	sd	a5, 0(a1)
+	sb	t0, 16(a6)
+	neg	a4, a0
+	sd	a4, 0(a6)
 .Lparse_field.14:
-	ld	a5, 0(a6)
-	lb	a4, 0(a5)
 	li	a3, 46
+	lb	a4, 0(a5)
 	bne	a4, a3, .Lparse_field.16
 	addi	a5, a5, 1
-	sd	a5, 0(a6)
-	mv	a0, a6
+	mv	a0, a7
+	sd	a5, 0(a7)
 	call	parse_count
-	sd	a0, 8(a1)
-	ld	a5, 0(a6)
+	ld	a5, 0(a7)
+	sd	a0, 8(a6)
 .Lparse_field.16:
-	li	a4, 7
-	andi	a4, a4, 7
-	xori	a3, a4, 7
-	andi	a0, a3, 255
-	li	t0, 2
-	li	t1, 8
-	li	t2, 9
-	li	t3, 6
+	li	a3, 7
+	li	a4, 2
+	andi	a1, a3, 7
+	li	a2, 8
+	xori	a0, a1, 7
+	li	a3, 9
+	andi	t3, a0, 255
+	li	t4, 6
 	j	.Lparse_field.26
 .Lparse_field.17:
 	addi	a4, a4, 1
-	sb	a7, 16(a1)
-	sd	a4, 0(a6)
+	sb	t0, 16(a6)
 	lb	a2, 0(a4)
-	bne	a2, a0, .Lparse_field.8
+	sd	a4, 0(a7)
+	bne	a2, a1, .Lparse_field.8
 	j	.Lparse_field.17
 .Lparse_field.18:
 	addi	a4, a4, 1
-	sb	a7, 17(a1)
-	sd	a4, 0(a6)
+	sb	t0, 17(a6)
 	lb	a2, 0(a4)
-	bne	a2, a0, .Lparse_field.8
+	sd	a4, 0(a7)
+	bne	a2, a1, .Lparse_field.8
 	addi	a4, a4, 1
-	sb	a7, 16(a1)
-	sd	a4, 0(a6)
+	sb	t0, 16(a6)
 	lb	a2, 0(a4)
-	bne	a2, a0, .Lparse_field.8
-	sb	a7, 16(a1)
+	sd	a4, 0(a7)
+	bne	a2, a1, .Lparse_field.8
 	addi	a4, a4, 1
-	sd	a4, 0(a6)
+	sb	t0, 16(a6)
 	lb	a2, 0(a4)
-	bne	a2, a0, .Lparse_field.8
+	sd	a4, 0(a7)
+	bne	a2, a1, .Lparse_field.8
 	j	.Lparse_field.17
 .Lparse_field.21:
 	addi	a4, a4, 1
-	sb	a7, 18(a1)
-	sd	a4, 0(a6)
+	sb	t0, 18(a6)
 	lb	a2, 0(a4)
-	bne	a2, a0, .Lparse_field.8
+	sd	a4, 0(a7)
+	bne	a2, a1, .Lparse_field.8
 	addi	a4, a4, 1
-	sb	a7, 16(a1)
-	sd	a4, 0(a6)
+	sb	t0, 16(a6)
 	lb	a2, 0(a4)
-	bne	a2, a0, .Lparse_field.8
-	sb	a7, 16(a1)
+	sd	a4, 0(a7)
+	bne	a2, a1, .Lparse_field.8
 	addi	a4, a4, 1
-	sd	a4, 0(a6)
+	sb	t0, 16(a6)
 	lb	a2, 0(a4)
-	bne	a2, a0, .Lparse_field.8
+	sd	a4, 0(a7)
+	bne	a2, a1, .Lparse_field.8
 	j	.Lparse_field.17
 .Lparse_field.24:
-	li	a3, 64
+	li	a0, 64
 .Lparse_field.25:
-	sw	a3, 24(a1)
+	sw	a0, 24(a6)
 	addi	a5, a5, 1
-	sd	a5, 0(a6)
+	sd	a5, 0(a7)
 .Lparse_field.26:
-	lb	a3, 0(a5)
-	addiw	a3, a3, -104
-	slli	a3, a3, 56
-	srai	a3, a3, 56
-	sllw	a2, a3, a4
-	andi	a3, a3, 255
-	srliw	a3, a3, 1
-	slli	a3, a3, 56
-	srai	a3, a3, 56
-	andi	a3, a3, 255
-	srlw	a3, a3, a0
-	slli	a2, a2, 56
-	slli	a3, a3, 56
-	srai	a2, a2, 56
-	srai	a3, a3, 56
-	or	a3, a2, a3
-	beqz	a3, .Lparse_field.32
+	lb	a0, 0(a5)
+	addiw	a0, a0, -104
+	slli	a0, a0, 56
+	srai	a0, a0, 56
+	sllw	t1, a0, a1
+	andi	t2, a0, 255
+	slli	a0, t1, 56
+	srliw	t1, t2, 1
+	srai	a0, a0, 56
+	slli	t1, t1, 56
+	srai	t1, t1, 56
+	andi	t1, t1, 255
+	srlw	t1, t1, t3
+	slli	t1, t1, 56
+	srai	t1, t1, 56
+	or	a0, a0, t1
+	beqz	a0, .Lparse_field.32
 .Lparse_field.27:
-	beq	a3, t2, .Lparse_field.36
-	beq	a3, t3, .Lparse_field.39
-	beq	a3, t0, .Lparse_field.42
-	beq	a3, a7, .Lparse_field.24
+	beq	a0, a3, .Lparse_field.36
+	beq	a0, t4, .Lparse_field.39
+	beq	a0, a4, .Lparse_field.42
+	beq	a0, t0, .Lparse_field.24
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
 	ret
 .Lparse_field.32:
-	lw	a3, 24(a1)
-	divw	a3, a3, t0
-	bge	a3, t1, .Lparse_field.25
+	lw	a0, 24(a6)
+	divw	a0, a0, a4
+	bge	a0, a2, .Lparse_field.25
 .Lparse_field.33:
-	li	a3, 8
+	li	a0, 8
+	sw	a0, 24(a6)
 	addi	a5, a5, 1
-	sw	a3, 24(a1)
-	sd	a5, 0(a6)
-	lb	a3, 0(a5)
-	addiw	a3, a3, -104
-	slli	a3, a3, 56
-	srai	a3, a3, 56
-	sllw	a2, a3, a4
-	andi	a3, a3, 255
-	srliw	a3, a3, 1
-	slli	a3, a3, 56
-	srai	a3, a3, 56
-	andi	a3, a3, 255
-	srlw	a3, a3, a0
-	slli	a2, a2, 56
-	slli	a3, a3, 56
-	srai	a2, a2, 56
-	srai	a3, a3, 56
-	or	a3, a2, a3
-	bnez	a3, .Lparse_field.27
+	sd	a5, 0(a7)
+	lb	a0, 0(a5)
+	addiw	a0, a0, -104
+	slli	a0, a0, 56
+	srai	a0, a0, 56
+	sllw	t1, a0, a1
+	andi	t2, a0, 255
+	slli	a0, t1, 56
+	srliw	t1, t2, 1
+	srai	a0, a0, 56
+	slli	t1, t1, 56
+	srai	t1, t1, 56
+	andi	t1, t1, 255
+	srlw	t1, t1, t3
+	slli	t1, t1, 56
+	srai	t1, t1, 56
+	or	a0, a0, t1
+	bnez	a0, .Lparse_field.27
 .Lparse_field.34:
-	lw	a3, 24(a1)
-	divw	a3, a3, t0
-	bge	a3, t1, .Lparse_field.25
-	li	a3, 8
-	sw	a3, 24(a1)
+	lw	a0, 24(a6)
+	divw	a0, a0, a4
+	bge	a0, a2, .Lparse_field.25
+	li	a0, 8
+	sw	a0, 24(a6)
 	addi	a5, a5, 1
-	sd	a5, 0(a6)
-	lb	a3, 0(a5)
-	addiw	a3, a3, -104
-	slli	a3, a3, 56
-	srai	a3, a3, 56
-	sllw	a2, a3, a4
-	slli	a2, a2, 56
-	srai	a2, a2, 56
-	andi	a3, a3, 255
-	srliw	a3, a3, 1
-	slli	a3, a3, 56
-	srai	a3, a3, 56
-	andi	a3, a3, 255
-	srlw	a3, a3, a0
-	slli	a3, a3, 56
-	srai	a3, a3, 56
-	or	a3, a2, a3
-	bnez	a3, .Lparse_field.27
+	sd	a5, 0(a7)
+	lb	a0, 0(a5)
+	addiw	a0, a0, -104
+	slli	a0, a0, 56
+	srai	a0, a0, 56
+	sllw	t1, a0, a1
+	andi	t2, a0, 255
+	slli	a0, t1, 56
+	srliw	t1, t2, 1
+	srai	a0, a0, 56
+	slli	t1, t1, 56
+	srai	t1, t1, 56
+	andi	t1, t1, 255
+	srlw	t1, t1, t3
+	slli	t1, t1, 56
+	srai	t1, t1, 56
+	or	a0, a0, t1
+	bnez	a0, .Lparse_field.27
 	j	.Lparse_field.34
 .Lparse_field.36:
-	li	a3, 64
+	li	a0, 64
+	sw	a0, 24(a6)
 	addi	a5, a5, 1
-	sw	a3, 24(a1)
-	sd	a5, 0(a6)
-	lb	a3, 0(a5)
-	addiw	a3, a3, -104
-	slli	a3, a3, 56
-	srai	a3, a3, 56
-	sllw	a2, a3, a4
-	andi	a3, a3, 255
-	srliw	a3, a3, 1
-	slli	a3, a3, 56
-	srai	a3, a3, 56
-	andi	a3, a3, 255
-	srlw	a3, a3, a0
-	slli	a2, a2, 56
-	slli	a3, a3, 56
-	srai	a2, a2, 56
-	srai	a3, a3, 56
-	or	a3, a2, a3
-	bnez	a3, .Lparse_field.27
-	lw	a3, 24(a1)
-	divw	a3, a3, t0
-	bge	a3, t1, .Lparse_field.25
-	li	a3, 8
+	sd	a5, 0(a7)
+	lb	a0, 0(a5)
+	addiw	a0, a0, -104
+	slli	a0, a0, 56
+	srai	a0, a0, 56
+	sllw	t1, a0, a1
+	andi	t2, a0, 255
+	slli	a0, t1, 56
+	srliw	t1, t2, 1
+	srai	a0, a0, 56
+	slli	t1, t1, 56
+	srai	t1, t1, 56
+	andi	t1, t1, 255
+	srlw	t1, t1, t3
+	slli	t1, t1, 56
+	srai	t1, t1, 56
+	or	a0, a0, t1
+	bnez	a0, .Lparse_field.27
+	lw	a0, 24(a6)
+	divw	a0, a0, a4
+	bge	a0, a2, .Lparse_field.25
+	li	a0, 8
 	j	.Lparse_field.25
 .Lparse_field.39:
-	li	a3, 64
+	li	a0, 64
+	sw	a0, 24(a6)
 	addi	a5, a5, 1
-	sw	a3, 24(a1)
-	sd	a5, 0(a6)
-	lb	a3, 0(a5)
-	addiw	a3, a3, -104
-	slli	a3, a3, 56
-	srai	a3, a3, 56
-	sllw	a2, a3, a4
-	andi	a3, a3, 255
-	srliw	a3, a3, 1
-	slli	a3, a3, 56
-	srai	a3, a3, 56
-	andi	a3, a3, 255
-	srlw	a3, a3, a0
-	slli	a2, a2, 56
-	slli	a3, a3, 56
-	srai	a2, a2, 56
-	srai	a3, a3, 56
-	or	a3, a2, a3
-	bnez	a3, .Lparse_field.27
-	lw	a3, 24(a1)
-	divw	a3, a3, t0
-	bge	a3, t1, .Lparse_field.25
-	li	a3, 8
+	sd	a5, 0(a7)
+	lb	a0, 0(a5)
+	addiw	a0, a0, -104
+	slli	a0, a0, 56
+	srai	a0, a0, 56
+	sllw	t1, a0, a1
+	andi	t2, a0, 255
+	slli	a0, t1, 56
+	srliw	t1, t2, 1
+	srai	a0, a0, 56
+	slli	t1, t1, 56
+	srai	t1, t1, 56
+	andi	t1, t1, 255
+	srlw	t1, t1, t3
+	slli	t1, t1, 56
+	srai	t1, t1, 56
+	or	a0, a0, t1
+	bnez	a0, .Lparse_field.27
+	lw	a0, 24(a6)
+	divw	a0, a0, a4
+	bge	a0, a2, .Lparse_field.25
+	li	a0, 8
 	j	.Lparse_field.25
 .Lparse_field.42:
-	li	a3, 64
+	li	a0, 64
+	sw	a0, 24(a6)
 	addi	a5, a5, 1
-	sw	a3, 24(a1)
-	sd	a5, 0(a6)
-	lb	a3, 0(a5)
-	addiw	a3, a3, -104
-	slli	a3, a3, 56
-	srai	a3, a3, 56
-	sllw	a2, a3, a4
-	andi	a3, a3, 255
-	srliw	a3, a3, 1
-	slli	a3, a3, 56
-	srai	a3, a3, 56
-	andi	a3, a3, 255
-	srlw	a3, a3, a0
-	slli	a2, a2, 56
-	slli	a3, a3, 56
-	srai	a2, a2, 56
-	srai	a3, a3, 56
-	or	a3, a2, a3
-	bnez	a3, .Lparse_field.27
-	lw	a3, 24(a1)
-	divw	a3, a3, t0
-	bge	a3, t1, .Lparse_field.25
+	sd	a5, 0(a7)
+	lb	a0, 0(a5)
+	addiw	a0, a0, -104
+	slli	a0, a0, 56
+	srai	a0, a0, 56
+	sllw	t1, a0, a1
+	andi	t2, a0, 255
+	slli	a0, t1, 56
+	srliw	t1, t2, 1
+	srai	a0, a0, 56
+	slli	t1, t1, 56
+	srai	t1, t1, 56
+	andi	t1, t1, 255
+	srlw	t1, t1, t3
+	slli	t1, t1, 56
+	srai	t1, t1, 56
+	or	a0, a0, t1
+	bnez	a0, .Lparse_field.27
+	lw	a0, 24(a6)
+	divw	a0, a0, a4
+	bge	a0, a2, .Lparse_field.25
 	j	.Lparse_field.33
 	.size	parse_field, .-parse_field
 	.section	.text.malloc,"ax",@progbits
@@ -3939,37 +3932,39 @@ allocate:
 	sll	s0, a3, s1
 	addi	s1, s1, 1
 	bltu	s0, a4, .Lallocate.2
-	lla	a4, free_blocks
 	addi	a3, s1, -1
+	lla	a4, free_blocks
 	slli	a3, a3, 3
 	add	a4, a4, a3
 	ld	a3, 0(a4)
 	beqz	a3, .Lallocate.13
 	ld	a2, 0(a3)
+	addi	a1, a3, 16
 	sd	a2, 0(a4)
-	addi	a4, a3, 16
 	bnez	a5, .Lallocate.6
 	li	a0, 0
 .Lallocate.6:
 	add	a5, a3, a0
 	addi	a5, a5, 16
 	bgtz	a0, .Lallocate.21
-	mv	a2, a4
-	sub	a1, a5, a4
-	andi	a1, a1, -64
-	add	a6, a4, a1
-	bnez	a1, .Lallocate.33
+	mv	a4, a1
+	sub	a2, a5, a1
+	andi	a2, a2, -64
+	add	a6, a1, a2
+	bnez	a2, .Lallocate.33
 .Lallocate.9:
-	mv	a6, a2
-	sub	a2, a5, a2
-	li	a1, 7
-	blt	a1, a2, .Lallocate.35
-	li	a1, 3
-	blt	a1, a2, .Lallocate.37
+	mv	a6, a4
+	sub	a4, a5, a4
+	li	a2, 7
+	blt	a2, a4, .Lallocate.35
+	li	a2, 3
+	add	a3, a0, a3
+	blt	a2, a4, .Lallocate.37
 .Lallocate.11:
+	addi	a4, a3, 16
 	bltu	a6, a5, .Lallocate.39
 .Lallocate.12:
-	mv	a0, a4
+	mv	a0, a1
 	ret
 .Lallocate.13:
 	ld	a5, heap_end
@@ -3995,10 +3990,10 @@ allocate:
 	addi	sp, sp, 16
 .Lallocate.18:
 	add	a5, a0, s0
+	addi	a0, a0, 16
 	sd	a5, heap_next, t0
 	addi	a5, s1, -1
-	sd	a5, 8(a0)
-	addi	a0, a0, 16
+	sd	a5, -8(a0)
 	ret
 .Lallocate.19:
 	li	s2, 1048576
@@ -4015,85 +4010,88 @@ allocate:
 	addi	sp, sp, 16
 	ret
 .Lallocate.21:
-	andi	a2, a4, 7
-	beqz	a2, .Lallocate.29
-	mv	a2, a4
+	andi	a4, a1, 7
+	beqz	a4, .Lallocate.29
+	mv	a4, a1
 .Lallocate.23:
-	sb	zero, 0(a2)
-	addi	a2, a2, 1
-	bgeu	a2, a5, .Lallocate.32
-	andi	a1, a2, 7
-	bnez	a1, .Lallocate.23
-	sub	a1, a5, a2
-	andi	a1, a1, -64
-	add	a6, a2, a1
-	bnez	a1, .Lallocate.33
-	mv	a6, a2
-	sub	a2, a5, a2
-	li	a1, 7
-	blt	a1, a2, .Lallocate.35
-	li	a1, 3
-	blt	a1, a2, .Lallocate.37
+	sb	zero, 0(a4)
+	addi	a4, a4, 1
+	bgeu	a4, a5, .Lallocate.32
+	andi	a2, a4, 7
+	bnez	a2, .Lallocate.23
+	sub	a2, a5, a4
+	andi	a2, a2, -64
+	add	a6, a4, a2
+	bnez	a2, .Lallocate.33
+	mv	a6, a4
+	sub	a4, a5, a4
+	li	a2, 7
+	blt	a2, a4, .Lallocate.35
+	li	a2, 3
+	add	a3, a0, a3
+	blt	a2, a4, .Lallocate.37
+	addi	a4, a3, 16
 	bltu	a6, a5, .Lallocate.39
 	j	.Lallocate.12
 .Lallocate.29:
-	mv	a2, a4
-	sub	a1, a5, a4
-	andi	a1, a1, -64
-	add	a6, a4, a1
-	bnez	a1, .Lallocate.33
-	mv	a6, a4
-	sub	a2, a5, a4
-	li	a1, 7
-	blt	a1, a2, .Lallocate.35
-	li	a1, 3
-	blt	a1, a2, .Lallocate.37
+	mv	a4, a1
+	sub	a2, a5, a1
+	andi	a2, a2, -64
+	add	a6, a1, a2
+	bnez	a2, .Lallocate.33
+	sub	a4, a5, a1
+	li	a2, 7
+	mv	a6, a1
+	blt	a2, a4, .Lallocate.35
+	li	a2, 3
+	add	a3, a0, a3
+	blt	a2, a4, .Lallocate.37
 	j	.Lallocate.11
 .Lallocate.32:
-	sub	a1, a5, a2
-	andi	a1, a1, -64
-	add	a6, a2, a1
-	beqz	a1, .Lallocate.9
+	sub	a2, a5, a4
+	andi	a2, a2, -64
+	add	a6, a4, a2
+	beqz	a2, .Lallocate.9
 .Lallocate.33:
-	sd	zero, 0(a2)
-	sd	zero, 8(a2)
-	sd	zero, 16(a2)
-	sd	zero, 24(a2)
-	sd	zero, 32(a2)
-	sd	zero, 40(a2)
-	sd	zero, 48(a2)
-	sd	zero, 56(a2)
-	addi	a2, a2, 64
-	bne	a2, a6, .Lallocate.33
-	sub	a2, a5, a6
-	li	a1, 7
-	bge	a1, a2, .Lallocate.36
+	sd	zero, 0(a4)
+	addi	a4, a4, 64
+	sd	zero, -56(a4)
+	sd	zero, -48(a4)
+	sd	zero, -40(a4)
+	sd	zero, -32(a4)
+	sd	zero, -24(a4)
+	sd	zero, -16(a4)
+	sd	zero, -8(a4)
+	bne	a4, a6, .Lallocate.33
+	sub	a4, a5, a6
+	li	a2, 7
+	bge	a2, a4, .Lallocate.36
 .Lallocate.35:
 	sd	zero, 0(a6)
 	addi	a6, a6, 8
-	sub	a2, a5, a6
-	blt	a1, a2, .Lallocate.35
+	sub	a4, a5, a6
+	blt	a2, a4, .Lallocate.35
 .Lallocate.36:
-	li	a1, 3
-	bge	a1, a2, .Lallocate.38
+	li	a2, 3
+	add	a3, a0, a3
+	bge	a2, a4, .Lallocate.38
 .Lallocate.37:
 	sw	zero, 0(a6)
 	addi	a6, a6, 4
 .Lallocate.38:
+	addi	a4, a3, 16
 	bgeu	a6, a5, .Lallocate.42
 .Lallocate.39:
-	add	a5, a0, a3
-	addi	a5, a5, 16
-	sub	a5, a5, a6
+	sub	a5, a4, a6
 	add	a5, a6, a5
 .Lallocate.40:
 	sb	zero, 0(a6)
 	addi	a6, a6, 1
 	bne	a6, a5, .Lallocate.40
-	mv	a0, a4
+	mv	a0, a1
 	ret
 .Lallocate.42:
-	mv	a0, a4
+	mv	a0, a1
 	ret
 .Lallocate.43:
 	li	a0, 0
@@ -4259,14 +4257,14 @@ bzero:
 	ret
 .Lbzero.9:
 	sd	zero, 0(a0)
-	sd	zero, 8(a0)
-	sd	zero, 16(a0)
-	sd	zero, 24(a0)
-	sd	zero, 32(a0)
-	sd	zero, 40(a0)
-	sd	zero, 48(a0)
-	sd	zero, 56(a0)
 	addi	a0, a0, 64
+	sd	zero, -56(a0)
+	sd	zero, -48(a0)
+	sd	zero, -40(a0)
+	sd	zero, -32(a0)
+	sd	zero, -24(a0)
+	sd	zero, -16(a0)
+	sd	zero, -8(a0)
 	bne	a0, a3, .Lbzero.9
 	sub	a4, a5, a3
 	li	a2, 7
@@ -4313,9 +4311,9 @@ compare:
 	lb	a5, 0(a0)
 	lb	a4, 0(a1)
 	bne	a5, a4, .Lcompare.5
+	addi	a2, a2, -1
 	addi	a0, a0, 1
 	addi	a1, a1, 1
-	addi	a2, a2, -1
 	bnez	a2, .Lcompare.2
 	li	a0, 0
 	ret
@@ -4374,11 +4372,11 @@ strcmp:
 strcpy:
 	addi	sp, sp, -16
 	sd	ra, 0(sp)
-	mv	a7, a0
+	mv	t0, a0
 	mv	a0, a1
 	call	length_of
 	addi	a2, a0, 1
-	mv	a0, a7
+	mv	a0, t0
 	call	copy_upwards
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
@@ -4601,9 +4599,9 @@ getint:
 scan_int:
 	addi	sp, sp, -32
 	sd	ra, 0(sp)
+	lla	a3, input
 	ld	a5, input_next
 	ld	a4, input_end
-	lla	a3, input
 	li	a2, 33
 	blt	a5, a4, .Lscan_int.4
 	call	refill
@@ -4655,9 +4653,9 @@ scan_int:
 	bge	a5, a4, .Lscan_int.30
 .Lscan_int.15:
 	add	a5, a3, a5
+	fmv.d.x	fs2, a0
 	lb	a5, 0(a5)
 	andi	a5, a5, 255
-	fmv.d.x	fs2, a0
 	addiw	a5, a5, -48
 	li	a4, 10
 	bgeu	a5, a4, .Lscan_int.37
@@ -4675,11 +4673,11 @@ scan_int:
 .Lscan_int.18:
 	ld	a5, input_next
 	lla	a4, input
-	li	a2, 10
 	add	a5, a4, a5
 	lb	a3, 0(a5)
 	andi	a3, a3, 255
 	addi	a3, a3, -48
+	li	a2, 10
 	bgeu	a3, a2, .Lscan_int.32
 	fmv.x.d	a1, fs0
 	fmv.x.d	a0, fs1
@@ -4687,18 +4685,18 @@ scan_int:
 	bgeu	a0, a1, .Lscan_int.22
 	mv	a1, a0
 .Lscan_int.22:
-	slli	a6, a1, 2
-	add	a1, a6, a1
+	slli	a7, a1, 2
+	lb	a6, 1(a5)
+	add	a1, a7, a1
+	andi	a6, a6, 255
 	slli	a1, a1, 1
-	add	a1, a3, a1
-	lb	a3, 1(a5)
 	addi	a5, a5, 1
-	andi	a3, a3, 255
-	addi	a3, a3, -48
+	add	a1, a3, a1
+	addi	a3, a6, -48
 	bltu	a3, a2, .Lscan_int.20
 	sub	a5, a5, a4
-	sd	a5, input_next, t0
 	ld	a4, input_end
+	sd	a5, input_next, t0
 	bne	a5, a4, .Lscan_int.26
 .Lscan_int.24:
 	fmv.d.x	fs0, a1
@@ -4733,8 +4731,8 @@ scan_int:
 .Lscan_int.32:
 	fmv.x.d	a1, fs0
 	sub	a5, a5, a4
-	sd	a5, input_next, t0
 	ld	a4, input_end
+	sd	a5, input_next, t0
 	beq	a5, a4, .Lscan_int.24
 	bgez	a1, .Lscan_int.27
 .Lscan_int.34:
@@ -4812,9 +4810,9 @@ getfloat:
 scan_float:
 	addi	sp, sp, -48
 	sd	ra, 0(sp)
+	lla	a3, input
 	ld	a5, input_next
 	ld	a4, input_end
-	lla	a3, input
 	li	a2, 33
 	blt	a5, a4, .Lscan_float.4
 	call	refill
@@ -4936,9 +4934,9 @@ scan_float:
 	call	take_word
 	andi	a5, a0, 1
 	beqz	a5, .Lscan_float.34
-	li	a0, 2143289344
 	fmv.x.d	a5, fs5
 	li	a4, 45
+	li	a0, 2143289344
 	bne	a5, a4, .Lscan_float.28
 	li	a5, -2147483648
 	or	a5, a0, a5
@@ -4956,16 +4954,16 @@ scan_float:
 .Lscan_float.35:
 	fmv.d.x	fs5, a0
 	ld	a5, input_next
+	lla	a0, .str.17
 	addi	a5, a5, 1
 	sd	a5, input_next, t0
-	lla	a0, .str.17
 	call	take_word
-	andi	a5, a0, 1
-	beqz	a5, .Lscan_float.61
-	ld	a5, input_next
-	ld	a4, input_end
-	li	a3, 10
-	li	a2, 6
+	li	a5, 10
+	andi	a4, a0, 1
+	li	a3, 6
+	beqz	a4, .Lscan_float.61
+	ld	a4, input_next
+	ld	a2, input_end
 	li	a1, 46
 	li	a6, 0
 	li	a0, 0
@@ -4974,42 +4972,43 @@ scan_float:
 .Lscan_float.37:
 	fmv.d.x	fs3, a0
 	fmv.d.x	fs2, a7
-	blt	a5, a4, .Lscan_float.42
+	blt	a4, a2, .Lscan_float.42
 	fmv.d.x	fs0, a6
 	call	refill
-	ld	a4, input_end
+	ld	a2, input_end
 	lla	t1, input
 	fmv.x.d	a6, fs0
-	li	a3, 10
-	li	a2, 6
+	li	a5, 10
+	li	a3, 6
 	li	a1, 46
 	addiw	a7, a0, -48
-	bgeu	a7, a3, .Lscan_float.44
+	ori	a4, a0, 32
+	bgeu	a7, a5, .Lscan_float.44
 .Lscan_float.39:
-	ld	a5, input_next
-	addi	a5, a5, 1
-	sd	a5, input_next, t0
+	ld	a4, input_next
 	fmv.x.d	a0, fs2
+	addi	a4, a4, 1
+	sd	a4, input_next, t0
 	addiw	t0, zero, 1
 	slli	t0, t0, 56
 	bltu	a0, t0, .Lscan_float.54
 	j	.Lscan_float.51
 .Lscan_float.40:
-	ld	a5, input_next
-	addi	a5, a5, 1
-	sd	a5, input_next, t0
+	ld	a4, input_next
 	li	a6, 1
-	bge	a5, a4, .Lscan_float.49
+	addi	a4, a4, 1
+	sd	a4, input_next, t0
+	bge	a4, a2, .Lscan_float.49
 .Lscan_float.42:
-	add	a5, t1, a5
-	lb	a5, 0(a5)
-	andi	a0, a5, 255
+	add	a4, t1, a4
+	lb	a4, 0(a4)
+	andi	a0, a4, 255
 	addiw	a7, a0, -48
-	bltu	a7, a3, .Lscan_float.53
+	ori	a4, a0, 32
+	bltu	a7, a5, .Lscan_float.53
 .Lscan_float.44:
-	ori	a5, a0, 32
-	addiw	a7, a5, -97
-	bltu	a7, a2, .Lscan_float.52
+	addiw	a7, a4, -97
+	bltu	a7, a3, .Lscan_float.52
 	bne	a0, a1, .Lscan_float.47
 	beqz	a6, .Lscan_float.40
 .Lscan_float.47:
@@ -5031,18 +5030,19 @@ scan_float:
 .Lscan_float.49:
 	fmv.d.x	fs0, a6
 	call	refill
-	ld	a4, input_end
+	ld	a2, input_end
 	lla	t1, input
 	fmv.x.d	a6, fs0
-	li	a3, 10
-	li	a2, 6
+	li	a5, 10
+	li	a3, 6
 	li	a1, 46
 	addiw	a7, a0, -48
-	bgeu	a7, a3, .Lscan_float.44
-	ld	a5, input_next
-	addi	a5, a5, 1
-	sd	a5, input_next, t0
+	ori	a4, a0, 32
+	bgeu	a7, a5, .Lscan_float.44
+	ld	a4, input_next
 	fmv.x.d	a0, fs2
+	addi	a4, a4, 1
+	sd	a4, input_next, t0
 	addiw	t0, zero, 1
 	slli	t0, t0, 56
 	bltu	a0, t0, .Lscan_float.54
@@ -5054,12 +5054,12 @@ scan_float:
 	bnez	a6, .Lscan_float.56
 	j	.Lscan_float.37
 .Lscan_float.52:
-	addiw	a7, a5, -87
+	addiw	a7, a4, -87
 .Lscan_float.53:
-	ld	a5, input_next
-	addi	a5, a5, 1
-	sd	a5, input_next, t0
+	ld	a4, input_next
 	fmv.x.d	a0, fs2
+	addi	a4, a4, 1
+	sd	a4, input_next, t0
 	addiw	t0, zero, 1
 	slli	t0, t0, 56
 	bgeu	a0, t0, .Lscan_float.58
@@ -5070,19 +5070,20 @@ scan_float:
 	beqz	a6, .Lscan_float.37
 .Lscan_float.56:
 	addi	a0, a0, -4
-	fmv.d.x	fs3, a0
 	fmv.d.x	fs2, a7
-	blt	a5, a4, .Lscan_float.42
+	fmv.d.x	fs3, a0
+	blt	a4, a2, .Lscan_float.42
 	fmv.d.x	fs0, a6
 	call	refill
-	ld	a4, input_end
+	ld	a2, input_end
 	lla	t1, input
 	fmv.x.d	a6, fs0
-	li	a3, 10
-	li	a2, 6
+	li	a5, 10
+	li	a3, 6
 	li	a1, 46
 	addiw	a7, a0, -48
-	bgeu	a7, a3, .Lscan_float.44
+	ori	a4, a0, 32
+	bgeu	a7, a5, .Lscan_float.44
 	j	.Lscan_float.39
 .Lscan_float.58:
 	snez	a7, a7
@@ -5092,17 +5093,18 @@ scan_float:
 	bnez	a6, .Lscan_float.56
 	fmv.d.x	fs3, a0
 	fmv.d.x	fs2, a7
-	blt	a5, a4, .Lscan_float.42
+	blt	a4, a2, .Lscan_float.42
 	fmv.d.x	fs0, a6
 	call	refill
-	ld	a4, input_end
+	ld	a2, input_end
 	lla	t1, input
 	fmv.x.d	a6, fs0
-	li	a3, 10
-	li	a2, 6
+	li	a5, 10
+	li	a3, 6
 	li	a1, 46
 	addiw	a7, a0, -48
-	bgeu	a7, a3, .Lscan_float.44
+	ori	a4, a0, 32
+	bgeu	a7, a5, .Lscan_float.44
 	j	.Lscan_float.39
 .Lscan_float.61:
 	li	a0, 1
@@ -5184,8 +5186,8 @@ getarray:
 	slli	a4, a5, 2
 	fmv.x.d	a3, fs5
 	add	a4, a3, a4
-	sw	a0, 0(a4)
 	addi	a5, a5, 1
+	sw	a0, 0(a4)
 	fmv.x.d	a0, fs4
 	bne	a5, a0, .Lgetarray.2
 	ld	ra, 0(sp)
@@ -5303,9 +5305,9 @@ getfarray:
 	slli	a4, a5, 2
 	fmv.x.d	a3, fs8
 	add	a4, a3, a4
-	fsw	fa0, 0(a4)
 	addi	a5, a5, 1
 	fmv.x.d	a0, fs7
+	fsw	fa0, 0(a4)
 	bne	a5, a0, .Lgetfarray.2
 	ld	ra, 0(sp)
 	ld	s0, 8(sp)
@@ -5466,26 +5468,26 @@ put_int:
 	bgeu	a0, a3, .Lput_int.5
 .Lput_int.6:
 	addi	a3, a5, 1
+	lui	a2, 205
+	addiw	a2, a2, -819
+	slli	a2, a2, 12
+	addi	a2, a2, -819
 	sub	a4, a3, a4
 	sd	a4, output_end, t0
-	lui	a4, 205
-	addiw	a4, a4, -819
-	slli	a4, a4, 12
-	addi	a4, a4, -819
-	li	a3, 246
-	addiw	a2, zero, 1
-	slli	a2, a2, 35
+	li	a4, 246
+	addiw	a3, zero, 1
+	slli	a3, a3, 35
 .Lput_int.7:
-	mul	a1, a0, a4
+	mul	a1, a0, a2
 	addi	a6, a0, 48
 	srli	a0, a1, 35
-	mul	a7, a0, a3
+	addi	a5, a5, -1
+	mul	a7, a0, a4
 	add	a6, a6, a7
 	slli	a6, a6, 56
 	srai	a6, a6, 56
-	sb	a6, 0(a5)
-	addi	a5, a5, -1
-	bgeu	a1, a2, .Lput_int.7
+	sb	a6, 1(a5)
+	bgeu	a1, a3, .Lput_int.7
 	ret
 	.size	put_int, .-put_int
 	.section	.text.putfloat,"ax",@progbits
@@ -5681,27 +5683,27 @@ putfarray:
 	li	a0, 32
 	call	put_byte
 	ld	a5, 216(sp)
-	ld	a4, 200(sp)
 	addi	a0, sp, 224
 	slli	a5, a5, 2
+	ld	a4, 200(sp)
 	add	a5, a4, a5
 	flw	fa5, 0(a5)
 	li	a5, -1
 	sd	zero, 224(sp)
-	fcvt.d.s	fa5, fa5
 	sd	a5, 232(sp)
+	fcvt.d.s	fa5, fa5
 	li	a5, 32
-	sw	a5, 248(sp)
 	sb	zero, 243(sp)
+	sw	a5, 248(sp)
 	sb	zero, 242(sp)
 	sb	zero, 241(sp)
 	sb	zero, 240(sp)
-	sb	zero, 244(sp)
 	fmv.x.d	a1, fa5
+	sb	zero, 244(sp)
 	call	format_exactly
 	ld	a5, 216(sp)
-	ld	a4, 208(sp)
 	addi	a5, a5, 1
+	ld	a4, 208(sp)
 	bne	a5, a4, .Lputfarray.2
 	fld	fs1, 112(sp)
 	fld	fs2, 120(sp)
@@ -5741,56 +5743,56 @@ format_integer:
 	addi	sp, sp, -48
 	sd	ra, 0(sp)
 	mv	a6, a0
-	andi	a5, a3, 1
-	lw	a4, 24(a0)
-	li	a3, 64
-	subw	a4, a3, a4
-	slli	a4, a4, 32
-	srli	a4, a4, 32
-	sll	a3, a1, a4
-	beqz	a5, .Lformat_integer.9
+	lw	a5, 24(a0)
+	li	a4, 64
+	subw	a5, a4, a5
+	andi	a4, a3, 1
+	slli	a5, a5, 32
+	ld	a7, 8(a0)
+	srli	a5, a5, 32
+	sll	a3, a1, a5
+	beqz	a4, .Lformat_integer.9
 	bltz	a3, .Lformat_integer.6
-	lb	a5, 20(a0)
-	andi	a7, a5, 255
+	lb	a4, 20(a0)
 	li	a1, 45
-	bne	a5, a1, .Lformat_integer.10
+	andi	t0, a4, 255
+	bne	a4, a1, .Lformat_integer.10
 	neg	a3, a3
-	ld	t0, 8(a0)
-	bgez	t0, .Lformat_integer.11
-	li	a5, 1
-	sd	a5, 8(a0)
-	li	t0, 1
-	srl	t1, a3, a4
+	bgez	a7, .Lformat_integer.11
+	li	a4, 1
+	li	a7, 1
+	sd	a4, 8(a0)
+	srl	t1, a3, a5
 	mv	a0, t1
 	mv	a1, a2
 	call	count_digits
-	lb	a5, 18(a6)
-	andi	a5, a5, 1
-	xori	a4, a2, 8
-	seqz	a4, a4
-	and	a4, a4, a5
-	add	a3, a0, a4
-	bge	a3, t0, .Lformat_integer.14
-	mv	a3, t0
+	xori	a5, a2, 8
+	lb	a4, 18(a6)
+	seqz	a5, a5
+	andi	a4, a4, 1
+	xori	a3, a2, 16
+	and	a5, a5, a4
+	seqz	a1, a3
+	add	a3, a0, a5
+	snez	a5, t1
+	and	a5, a1, a5
+	bge	a3, a7, .Lformat_integer.14
+	mv	a3, a7
 	fmv.d.x	fs9, a2
-	xori	a4, a2, 16
-	seqz	a4, a4
 	fmv.d.x	fs8, t1
-	snez	a2, t1
-	and	a4, a4, a2
-	and	a2, a4, a5
+	and	a2, a5, a4
 	fmv.d.x	fs7, a6
 	mv	a0, a6
-	mv	a1, a7
-	fmv.d.x	fs10, t0
+	mv	a1, t0
+	fmv.d.x	fs10, a7
 	call	open_field
 	fmv.d.x	fs5, a0
 	fmv.x.d	a5, fs7
-	lb	a5, 19(a5)
-	andi	a3, a5, 1
 	fmv.x.d	a0, fs8
 	fmv.x.d	a1, fs9
+	lb	a5, 19(a5)
 	fmv.x.d	a2, fs10
+	andi	a3, a5, 1
 	call	put_digits
 	li	a0, 32
 	fmv.x.d	a1, fs5
@@ -5799,43 +5801,42 @@ format_integer:
 	tail	put_repeated
 .Lformat_integer.6:
 	neg	a3, a3
-	li	a7, 45
-	ld	t0, 8(a0)
-	bgez	t0, .Lformat_integer.11
-	li	a5, 1
-	sd	a5, 8(a0)
-	li	t0, 1
-	srl	t1, a3, a4
+	li	t0, 45
+	bgez	a7, .Lformat_integer.11
+	li	a4, 1
+	li	a7, 1
+	sd	a4, 8(a0)
+	srl	t1, a3, a5
 	mv	a0, t1
 	mv	a1, a2
 	call	count_digits
-	lb	a5, 18(a6)
-	andi	a5, a5, 1
-	xori	a4, a2, 8
-	seqz	a4, a4
-	and	a4, a4, a5
-	add	a3, a0, a4
-	bge	a3, t0, .Lformat_integer.14
-	mv	a3, t0
+	xori	a5, a2, 8
+	lb	a4, 18(a6)
+	seqz	a5, a5
+	andi	a4, a4, 1
+	xori	a3, a2, 16
+	and	a5, a5, a4
+	seqz	a1, a3
+	add	a3, a0, a5
+	snez	a5, t1
+	and	a5, a1, a5
+	bge	a3, a7, .Lformat_integer.14
+	mv	a3, a7
 	fmv.d.x	fs9, a2
-	xori	a4, a2, 16
-	seqz	a4, a4
 	fmv.d.x	fs8, t1
-	snez	a2, t1
-	and	a4, a4, a2
-	and	a2, a4, a5
+	and	a2, a5, a4
 	fmv.d.x	fs7, a6
 	mv	a0, a6
-	mv	a1, a7
-	fmv.d.x	fs10, t0
+	mv	a1, t0
+	fmv.d.x	fs10, a7
 	call	open_field
 	fmv.d.x	fs5, a0
 	fmv.x.d	a5, fs7
-	lb	a5, 19(a5)
-	andi	a3, a5, 1
 	fmv.x.d	a0, fs8
 	fmv.x.d	a1, fs9
+	lb	a5, 19(a5)
 	fmv.x.d	a2, fs10
+	andi	a3, a5, 1
 	call	put_digits
 	li	a0, 32
 	fmv.x.d	a1, fs5
@@ -5843,44 +5844,43 @@ format_integer:
 	addi	sp, sp, 48
 	tail	put_repeated
 .Lformat_integer.9:
-	li	a7, 0
+	li	t0, 0
 .Lformat_integer.10:
-	ld	t0, 8(a6)
-	bltz	t0, .Lformat_integer.15
+	bltz	a7, .Lformat_integer.15
 .Lformat_integer.11:
 	sb	zero, 17(a6)
-	srl	t1, a3, a4
-	mv	a0, t1
+	srl	t1, a3, a5
 	mv	a1, a2
+	mv	a0, t1
 	call	count_digits
-	lb	a5, 18(a6)
-	andi	a5, a5, 1
-	xori	a4, a2, 8
-	seqz	a4, a4
-	and	a4, a4, a5
-	add	a3, a0, a4
-	bge	a3, t0, .Lformat_integer.14
-	mv	a3, t0
+	xori	a5, a2, 8
+	lb	a4, 18(a6)
+	seqz	a5, a5
+	andi	a4, a4, 1
+	xori	a3, a2, 16
+	and	a5, a5, a4
+	seqz	a1, a3
+	add	a3, a0, a5
+	snez	a5, t1
+	and	a5, a1, a5
+	bge	a3, a7, .Lformat_integer.14
+	mv	a3, a7
 .Lformat_integer.14:
 	fmv.d.x	fs9, a2
-	xori	a4, a2, 16
-	seqz	a4, a4
+	and	a2, a5, a4
 	fmv.d.x	fs8, t1
-	snez	a2, t1
-	and	a4, a4, a2
-	and	a2, a4, a5
-	fmv.d.x	fs7, a6
 	mv	a0, a6
-	mv	a1, a7
+	fmv.d.x	fs7, a6
+	mv	a1, t0
 	fmv.d.x	fs10, a3
 	call	open_field
 	fmv.d.x	fs5, a0
 	fmv.x.d	a5, fs7
-	lb	a5, 19(a5)
-	andi	a3, a5, 1
 	fmv.x.d	a0, fs8
 	fmv.x.d	a1, fs9
+	lb	a5, 19(a5)
 	fmv.x.d	a2, fs10
+	andi	a3, a5, 1
 	call	put_digits
 	li	a0, 32
 	fmv.x.d	a1, fs5
@@ -5888,40 +5888,40 @@ format_integer:
 	addi	sp, sp, 48
 	tail	put_repeated
 .Lformat_integer.15:
-	li	a5, 1
-	sd	a5, 8(a6)
-	li	t0, 1
-	srl	t1, a3, a4
+	li	a4, 1
+	li	a7, 1
+	sd	a4, 8(a6)
+	srl	t1, a3, a5
 	mv	a0, t1
 	mv	a1, a2
 	call	count_digits
-	lb	a5, 18(a6)
-	andi	a5, a5, 1
-	xori	a4, a2, 8
-	seqz	a4, a4
-	and	a4, a4, a5
-	add	a3, a0, a4
-	bge	a3, t0, .Lformat_integer.14
-	mv	a3, t0
+	xori	a5, a2, 8
+	lb	a4, 18(a6)
+	seqz	a5, a5
+	andi	a4, a4, 1
+	xori	a3, a2, 16
+	and	a5, a5, a4
+	seqz	a1, a3
+	add	a3, a0, a5
+	snez	a5, t1
+	and	a5, a1, a5
+	bge	a3, a7, .Lformat_integer.14
+	mv	a3, a7
 	fmv.d.x	fs9, a2
-	xori	a4, a2, 16
-	seqz	a4, a4
 	fmv.d.x	fs8, t1
-	snez	a2, t1
-	and	a4, a4, a2
-	and	a2, a4, a5
+	and	a2, a5, a4
 	fmv.d.x	fs7, a6
 	mv	a0, a6
-	mv	a1, a7
-	fmv.d.x	fs10, t0
+	mv	a1, t0
+	fmv.d.x	fs10, a7
 	call	open_field
 	fmv.d.x	fs5, a0
 	fmv.x.d	a5, fs7
-	lb	a5, 19(a5)
-	andi	a3, a5, 1
 	fmv.x.d	a0, fs8
 	fmv.x.d	a1, fs9
+	lb	a5, 19(a5)
 	fmv.x.d	a2, fs10
+	andi	a3, a5, 1
 	call	put_digits
 	li	a0, 32
 	fmv.x.d	a1, fs5
@@ -5935,11 +5935,11 @@ format_integer:
 format_text:
 	addi	sp, sp, -48
 	sd	ra, 0(sp)
-	fmv.d.x	fs8, a1
 	mv	a3, a2
-	li	a1, 0
-	li	a2, 0
 	fmv.d.x	fs7, a3
+	li	a2, 0
+	fmv.d.x	fs8, a1
+	li	a1, 0
 	call	open_field
 	fmv.x.d	a5, fs7
 	blez	a5, .Lformat_text.4
@@ -5984,54 +5984,54 @@ format_exactly:
 	addi	sp, sp, 80
 	ret
 .Lformat_exactly.2:
-	fmv.x.d	a5, fs11
-	bltz	a5, .Lformat_exactly.28
+	fmv.x.d	a4, fs11
+	addiw	a5, zero, 2047
+	slli	a5, a5, 52
+	slli	a3, a4, 12
+	and	a5, a4, a5
+	bltz	a4, .Lformat_exactly.28
 	fmv.x.d	a2, fs10
-	lb	a4, 20(a2)
-	andi	a6, a4, 255
-	slli	a4, a5, 12
-	srli	a4, a4, 12
-	addiw	a3, zero, 2047
-	slli	a3, a3, 52
-	and	a3, a5, a3
-	beqz	a3, .Lformat_exactly.29
+	lb	a1, 20(a2)
+	andi	a6, a1, 255
+	srli	a3, a3, 12
+	beqz	a5, .Lformat_exactly.29
 .Lformat_exactly.5:
-	addiw	a3, zero, 1
-	slli	a3, a3, 52
-	or	a7, a3, a4
+	addiw	a5, zero, 1
+	slli	a5, a5, 52
+	ld	a1, 8(a2)
+	or	a7, a5, a3
+	li	a0, 13
 	beqz	a7, .Lformat_exactly.30
 .Lformat_exactly.7:
-	srli	a4, a5, 52
-	andi	a4, a4, 2047
-	bltu	zero, a4, .Lformat_exactly.9
-	li	a4, 1
+	srli	a5, a4, 52
+	andi	a5, a5, 2047
+	bltu	zero, a5, .Lformat_exactly.9
+	li	a5, 1
 .Lformat_exactly.9:
-	addi	a3, a4, -1023
-	ld	a4, 8(a2)
-	bltz	a4, .Lformat_exactly.31
+	addi	a3, a5, -1023
+	bltz	a1, .Lformat_exactly.31
 .Lformat_exactly.11:
-	li	a5, 13
-	bgeu	a4, a5, .Lformat_exactly.55
-	slli	a5, a4, 2
-	li	a1, 52
-	sub	a1, a1, a5
+	bgeu	a1, a0, .Lformat_exactly.55
+	slli	a5, a1, 2
+	li	a4, 52
+	sub	a4, a4, a5
 	li	a0, 51
 	sub	a5, a0, a5
 	li	a0, 1
 	sll	a5, a0, a5
-	srl	a0, a7, a1
+	srl	a0, a7, a4
 	andi	a0, a0, 1
 	addi	a7, a7, -1
 	add	a5, a7, a5
 	add	a5, a5, a0
-	srl	a7, a5, a1
-	beqz	a4, .Lformat_exactly.45
+	srl	a7, a5, a4
+	beqz	a1, .Lformat_exactly.45
 .Lformat_exactly.14:
 	li	t0, 1
-	mv	t1, a4
+	mv	t1, a1
 	li	a5, 2
 .Lformat_exactly.15:
-	add	t2, a5, a4
+	add	t2, a5, a1
 	ld	a5, 0(a2)
 	beqz	a5, .Lformat_exactly.56
 .Lformat_exactly.16:
@@ -6043,21 +6043,21 @@ format_exactly:
 	li	a0, 1
 .Lformat_exactly.20:
 	addi	a5, a0, 2
-	fmv.d.x	fs7, a7
-	fmv.d.x	fs11, a3
-	fmv.d.x	fs9, t0
 	fmv.d.x	fs8, t1
-	add	a3, t2, a5
 	mv	a0, a2
+	fmv.d.x	fs7, a7
 	mv	a1, a6
+	fmv.d.x	fs11, a3
+	add	a3, t2, a5
+	fmv.d.x	fs9, t0
 	li	a2, 1
 	call	open_field
 	fmv.x.d	a5, fs8
 	slli	a5, a5, 2
 	fmv.x.d	a4, fs7
 	srl	a5, a4, a5
-	sext.w	a5, a5
 	li	a4, 10
+	sext.w	a5, a5
 	bge	a5, a4, .Lformat_exactly.62
 .Lformat_exactly.22:
 	li	a4, 48
@@ -6073,10 +6073,10 @@ format_exactly:
 	fmv.x.d	a5, fs8
 	bgtz	a5, .Lformat_exactly.67
 	fmv.x.d	a5, fs10
-	ld	a5, 8(a5)
-	fmv.x.d	a4, fs8
-	sub	a1, a5, a4
 	li	a0, 48
+	fmv.x.d	a4, fs8
+	ld	a5, 8(a5)
+	sub	a1, a5, a4
 	call	put_repeated
 	fmv.x.d	a5, fs10
 	lb	a5, 19(a5)
@@ -6094,41 +6094,38 @@ format_exactly:
 .Lformat_exactly.28:
 	li	a6, 45
 	fmv.x.d	a2, fs10
-	slli	a4, a5, 12
-	srli	a4, a4, 12
-	addiw	a3, zero, 2047
-	slli	a3, a3, 52
-	and	a3, a5, a3
-	bnez	a3, .Lformat_exactly.5
+	srli	a3, a3, 12
+	bnez	a5, .Lformat_exactly.5
 .Lformat_exactly.29:
-	or	a7, zero, a4
+	ld	a1, 8(a2)
+	or	a7, zero, a3
+	li	a0, 13
 	bnez	a7, .Lformat_exactly.7
 .Lformat_exactly.30:
 	li	a3, 0
-	ld	a4, 8(a2)
-	bgez	a4, .Lformat_exactly.11
+	bgez	a1, .Lformat_exactly.11
 .Lformat_exactly.31:
-	andi	a5, a5, 15
+	andi	a5, a4, 15
 	bnez	a5, .Lformat_exactly.44
-	li	a4, 13
+	li	a1, 13
 	srli	a5, a7, 4
-	addi	a4, a4, -1
-	bnez	a4, .Lformat_exactly.36
+	addi	a1, a1, -1
+	bnez	a1, .Lformat_exactly.36
 	mv	a7, a5
-	sd	a4, 8(a2)
-	bnez	a4, .Lformat_exactly.14
+	sd	a1, 8(a2)
+	bnez	a1, .Lformat_exactly.14
 	j	.Lformat_exactly.42
 .Lformat_exactly.34:
 	mv	a7, a5
 	srli	a5, a5, 4
-	addi	a4, a4, -1
-	beqz	a4, .Lformat_exactly.40
+	addi	a1, a1, -1
+	beqz	a1, .Lformat_exactly.40
 .Lformat_exactly.36:
-	andi	a1, a7, 240
-	beqz	a1, .Lformat_exactly.34
+	andi	a4, a7, 240
+	beqz	a4, .Lformat_exactly.34
 	mv	a7, a5
-	sd	a4, 8(a2)
-	bnez	a4, .Lformat_exactly.14
+	sd	a1, 8(a2)
+	bnez	a1, .Lformat_exactly.14
 	lb	a5, 18(a2)
 	andi	t0, a5, 1
 	bnez	t0, .Lformat_exactly.46
@@ -6140,24 +6137,24 @@ format_exactly:
 	j	.Lformat_exactly.56
 .Lformat_exactly.40:
 	mv	a7, a5
-	sd	a4, 8(a2)
-	bnez	a4, .Lformat_exactly.14
+	sd	a1, 8(a2)
+	bnez	a1, .Lformat_exactly.14
 .Lformat_exactly.42:
 	lb	a5, 18(a2)
 	andi	t0, a5, 1
 	bnez	t0, .Lformat_exactly.46
 	li	a5, 1
-	li	a4, 0
+	li	a1, 0
 	li	t1, 0
 	j	.Lformat_exactly.15
 .Lformat_exactly.44:
-	li	a4, 13
-	sd	a4, 8(a2)
-	li	t0, 1
-	mv	t1, a4
+	li	a1, 13
 	li	a5, 2
-	add	t2, a5, a4
+	add	t2, a5, a1
 	ld	a5, 0(a2)
+	sd	a1, 8(a2)
+	li	t0, 1
+	mv	t1, a1
 	bnez	a5, .Lformat_exactly.16
 	j	.Lformat_exactly.56
 .Lformat_exactly.45:
@@ -6166,25 +6163,25 @@ format_exactly:
 	beqz	t0, .Lformat_exactly.51
 .Lformat_exactly.46:
 	li	a5, 2
-	li	t1, 0
 	add	t2, a5, zero
 	ld	a5, 0(a2)
+	li	t1, 0
 	bnez	a5, .Lformat_exactly.16
-	fmv.d.x	fs7, a7
-	fmv.d.x	fs11, a3
-	fmv.d.x	fs9, t0
 	fmv.d.x	fs8, zero
-	add	a3, t2, zero
 	mv	a0, a2
+	fmv.d.x	fs7, a7
 	mv	a1, a6
+	fmv.d.x	fs11, a3
+	add	a3, t2, zero
+	fmv.d.x	fs9, t0
 	li	a2, 1
 	call	open_field
 	fmv.x.d	a5, fs8
 	slli	a5, a5, 2
 	fmv.x.d	a4, fs7
 	srl	a5, a4, a5
-	sext.w	a5, a5
 	li	a4, 10
+	sext.w	a5, a5
 	blt	a5, a4, .Lformat_exactly.22
 	li	a4, 87
 	fmv.d.x	fs5, a0
@@ -6201,21 +6198,21 @@ format_exactly:
 	add	t2, a5, zero
 	ld	a5, 0(a2)
 	bnez	a5, .Lformat_exactly.16
-	fmv.d.x	fs7, a7
-	fmv.d.x	fs11, a3
-	fmv.d.x	fs9, t0
 	fmv.d.x	fs8, zero
-	add	a3, t2, zero
 	mv	a0, a2
+	fmv.d.x	fs7, a7
 	mv	a1, a6
+	fmv.d.x	fs11, a3
+	add	a3, t2, zero
+	fmv.d.x	fs9, t0
 	li	a2, 1
 	call	open_field
 	fmv.x.d	a5, fs8
 	slli	a5, a5, 2
 	fmv.x.d	a4, fs7
 	srl	a5, a4, a5
-	sext.w	a5, a5
 	li	a4, 10
+	sext.w	a5, a5
 	blt	a5, a4, .Lformat_exactly.22
 	li	a4, 87
 	fmv.d.x	fs5, a0
@@ -6227,28 +6224,28 @@ format_exactly:
 	bgtz	a5, .Lformat_exactly.67
 	j	.Lformat_exactly.59
 .Lformat_exactly.55:
-	li	t0, 1
-	li	t1, 13
 	li	a5, 2
-	add	t2, a5, a4
+	li	t0, 1
+	add	t2, a5, a1
 	ld	a5, 0(a2)
+	li	t1, 13
 	bnez	a5, .Lformat_exactly.16
 .Lformat_exactly.56:
-	fmv.d.x	fs7, a7
-	fmv.d.x	fs11, a3
-	fmv.d.x	fs9, t0
 	fmv.d.x	fs8, t1
-	add	a3, t2, zero
 	mv	a0, a2
+	fmv.d.x	fs7, a7
 	mv	a1, a6
+	fmv.d.x	fs11, a3
+	add	a3, t2, zero
+	fmv.d.x	fs9, t0
 	li	a2, 1
 	call	open_field
 	fmv.x.d	a5, fs8
 	slli	a5, a5, 2
 	fmv.x.d	a4, fs7
 	srl	a5, a4, a5
-	sext.w	a5, a5
 	li	a4, 10
+	sext.w	a5, a5
 	blt	a5, a4, .Lformat_exactly.22
 	li	a4, 87
 	fmv.d.x	fs5, a0
@@ -6260,10 +6257,10 @@ format_exactly:
 	bgtz	a5, .Lformat_exactly.67
 .Lformat_exactly.59:
 	fmv.x.d	a5, fs10
-	ld	a5, 8(a5)
-	fmv.x.d	a4, fs8
-	sub	a1, a5, a4
 	li	a0, 48
+	fmv.x.d	a4, fs8
+	ld	a5, 8(a5)
+	sub	a1, a5, a4
 	call	put_repeated
 	fmv.x.d	a5, fs10
 	lb	a5, 19(a5)
@@ -6276,12 +6273,12 @@ format_exactly:
 	call	count_digits
 	bgtz	a0, .Lformat_exactly.20
 	li	a0, 1
-	addi	a5, a0, 2
 	fmv.d.x	fs7, a7
+	addi	a5, a0, 2
 	fmv.d.x	fs11, a3
 	fmv.d.x	fs9, t0
-	fmv.d.x	fs8, t1
 	add	a3, t2, a5
+	fmv.d.x	fs8, t1
 	mv	a0, a2
 	mv	a1, a6
 	li	a2, 1
@@ -6290,8 +6287,8 @@ format_exactly:
 	slli	a5, a5, 2
 	fmv.x.d	a4, fs7
 	srl	a5, a4, a5
-	sext.w	a5, a5
 	li	a4, 10
+	sext.w	a5, a5
 	blt	a5, a4, .Lformat_exactly.22
 .Lformat_exactly.62:
 	li	a4, 87
@@ -6303,10 +6300,10 @@ format_exactly:
 	fmv.x.d	a5, fs8
 	bgtz	a5, .Lformat_exactly.67
 	fmv.x.d	a5, fs10
-	ld	a5, 8(a5)
-	fmv.x.d	a4, fs8
-	sub	a1, a5, a4
 	li	a0, 48
+	fmv.x.d	a4, fs8
+	ld	a5, 8(a5)
+	sub	a1, a5, a4
 	call	put_repeated
 	fmv.x.d	a5, fs10
 	lb	a5, 19(a5)
@@ -6319,13 +6316,13 @@ format_exactly:
 	fmv.x.d	a5, fs1
 .Lformat_exactly.67:
 	addi	a4, a5, -1
-	slli	a3, a4, 2
 	fmv.x.d	a2, fs7
+	slli	a3, a4, 2
+	li	a1, 10
 	srl	a3, a2, a3
 	fmv.x.d	a2, fs10
-	lb	a2, 19(a2)
 	andi	a3, a3, 15
-	li	a1, 10
+	lb	a2, 19(a2)
 	bgeu	a3, a1, .Lformat_exactly.73
 	li	a2, 48
 	fmv.d.x	fs0, a5
@@ -6336,10 +6333,10 @@ format_exactly:
 	fmv.x.d	a4, fs0
 	bltu	a5, a4, .Lformat_exactly.66
 	fmv.x.d	a5, fs10
-	ld	a5, 8(a5)
-	fmv.x.d	a4, fs8
-	sub	a1, a5, a4
 	li	a0, 48
+	fmv.x.d	a4, fs8
+	ld	a5, 8(a5)
+	sub	a1, a5, a4
 	call	put_repeated
 	fmv.x.d	a5, fs10
 	lb	a5, 19(a5)
@@ -6368,10 +6365,10 @@ format_exactly:
 	fmv.x.d	a4, fs0
 	bltu	a5, a4, .Lformat_exactly.66
 	fmv.x.d	a5, fs10
-	ld	a5, 8(a5)
-	fmv.x.d	a4, fs8
-	sub	a1, a5, a4
 	li	a0, 48
+	fmv.x.d	a4, fs8
+	ld	a5, 8(a5)
+	sub	a1, a5, a4
 	call	put_repeated
 	fmv.x.d	a5, fs10
 	lb	a5, 19(a5)
@@ -6396,10 +6393,10 @@ format_exactly:
 	fmv.x.d	a4, fs0
 	bltu	a5, a4, .Lformat_exactly.66
 	fmv.x.d	a5, fs10
-	ld	a5, 8(a5)
-	fmv.x.d	a4, fs8
-	sub	a1, a5, a4
 	li	a0, 48
+	fmv.x.d	a4, fs8
+	ld	a5, 8(a5)
+	sub	a1, a5, a4
 	call	put_repeated
 	fmv.x.d	a5, fs10
 	lb	a5, 19(a5)
@@ -6436,10 +6433,10 @@ format_special:
 	lb	a5, 20(a0)
 	andi	a5, a5, 255
 	fmv.d.x	fs7, a0
-	fmv.d.x	fs8, a1
-	fmv.d.x	fs9, a3
-	mv	a1, a5
 	li	a2, 0
+	fmv.d.x	fs8, a1
+	mv	a1, a5
+	fmv.d.x	fs9, a3
 	li	a3, 3
 	call	open_field
 	fmv.x.d	a5, fs8
@@ -6478,8 +6475,8 @@ format_special:
 	li	a5, 45
 	fmv.d.x	fs7, a0
 	fmv.d.x	fs8, a1
-	fmv.d.x	fs9, a3
 	mv	a1, a5
+	fmv.d.x	fs9, a3
 	li	a2, 0
 	li	a3, 3
 	call	open_field
@@ -6507,26 +6504,26 @@ format_special:
 format_decimal:
 	addi	sp, sp, -912
 	sd	ra, 0(sp)
-	mv	s1, a0
-	mv	s0, a1
-	mv	t2, a2
-	mv	s2, a3
+	mv	s2, a0
+	mv	s1, a1
+	mv	t3, a2
+	mv	s3, a3
+	addiw	a5, zero, 2047
+	slli	a5, a5, 52
+	slli	a4, a2, 12
+	and	a5, a2, a5
 	sd	zero, 104(sp)
 	sd	zero, 96(sp)
-	slli	a5, a2, 12
-	srli	a5, a5, 12
-	addiw	a4, zero, 2047
-	slli	a4, a4, 52
-	and	a4, a2, a4
-	beqz	a4, .Lformat_decimal.29
-	addiw	a4, zero, 1
-	slli	a4, a4, 52
-	or	a2, a4, a5
-	addi	s3, sp, 96
+	srli	a4, a4, 12
+	beqz	a5, .Lformat_decimal.29
+	addiw	a5, zero, 1
+	slli	a5, a5, 52
+	addi	s4, sp, 96
+	or	a2, a5, a4
 	addi	a0, sp, 96
 	li	a1, 1
 	call	decimal_multiply_add
-	srli	a5, t2, 52
+	srli	a5, t3, 52
 	andi	a5, a5, 2047
 	bltu	zero, a5, .Lformat_decimal.4
 	li	a5, 1
@@ -6534,50 +6531,50 @@ format_decimal:
 	addi	a1, a5, -1075
 	addi	a0, sp, 96
 	call	decimal_scale
-	ld	a5, 8(s1)
+	ld	a5, 8(s2)
+	xori	a4, s3, 103
 	bgez	a5, .Lformat_decimal.6
 	li	a5, 6
 .Lformat_decimal.6:
-	xori	a4, s2, 103
 	seqz	a4, a4
-	snez	a3, a5
-	and	a4, a4, a3
+	snez	a2, a5
+	and	a4, a4, a2
+	li	a3, 102
 	neg	a4, a4
-	add	t2, a5, a4
-	li	a5, 102
-	beq	s2, a5, .Lformat_decimal.32
+	add	t3, a5, a4
+	beq	s3, a3, .Lformat_decimal.32
 	ld	a5, 96(sp)
 	beqz	a5, .Lformat_decimal.35
 	ld	a4, 104(sp)
 	addi	a5, a5, -1
 	add	a5, a5, a4
-	sub	a1, a5, t2
+	sub	a1, a5, t3
 	addi	a0, sp, 96
 	call	decimal_round
 	ld	a2, 96(sp)
+	li	a5, 103
 	ld	a3, 104(sp)
 	beqz	a2, .Lformat_decimal.36
 .Lformat_decimal.10:
-	addi	a5, a2, -1
-	add	a6, a5, a3
-	li	a5, 103
-	beq	s2, a5, .Lformat_decimal.37
+	addi	a4, a2, -1
+	add	a6, a4, a3
+	beq	s3, a5, .Lformat_decimal.37
 .Lformat_decimal.12:
-	xori	a5, s2, 101
-	seqz	a5, a5
+	xori	a5, s3, 101
 	li	a4, 101
-	beq	s2, a4, .Lformat_decimal.60
+	seqz	a5, a5
+	beq	s3, a4, .Lformat_decimal.60
 	li	a7, 0
 	bltz	a6, .Lformat_decimal.61
 .Lformat_decimal.15:
-	mv	a4, a6
+	mv	a0, a6
 	fmv.d.x	fs7, a6
 .Lformat_decimal.16:
-	beqz	t2, .Lformat_decimal.62
+	beqz	t3, .Lformat_decimal.62
 .Lformat_decimal.17:
-	addi	a4, a4, 2
+	addi	a4, a0, 2
 	sub	a4, a4, a7
-	add	t1, a4, t2
+	add	t1, a4, t3
 	beqz	a5, .Lformat_decimal.71
 	li	t0, 1
 	bltz	a6, .Lformat_decimal.69
@@ -6591,24 +6588,24 @@ format_decimal:
 .Lformat_decimal.23:
 	addi	a4, a0, 2
 	li	a5, 1
-	sd	t2, 16(sp)
+	sd	t3, 16(sp)
 	fmv.d.x	fs10, a2
 	fmv.d.x	fs9, a3
 	sd	a6, 40(sp)
 	fmv.d.x	fs8, a7
-	fmv.d.x	fs11, t0
 	sd	a5, 64(sp)
+	fmv.d.x	fs11, t0
 	add	a3, a4, t1
-	sd	s1, 72(sp)
-	mv	a0, s1
-	mv	a1, s0
+	sd	s2, 72(sp)
+	mv	a0, s2
+	mv	a1, s1
 	li	a2, 0
 	call	open_field
 	ld	a5, 16(sp)
 	fmv.x.d	a4, fs8
 	sub	a5, a4, a5
-	fmv.d.x	fs0, a5
 	fmv.x.d	a4, fs7
+	fmv.d.x	fs0, a5
 	blt	a4, a5, .Lformat_decimal.72
 .Lformat_decimal.25:
 	fmv.d.x	fs5, a0
@@ -6627,76 +6624,78 @@ format_decimal:
 	blt	a5, a3, .Lformat_decimal.74
 	j	.Lformat_decimal.94
 .Lformat_decimal.29:
-	or	a2, zero, a5
-	addi	s3, sp, 96
+	addi	s4, sp, 96
+	or	a2, zero, a4
 	addi	a0, sp, 96
 	li	a1, 1
 	call	decimal_multiply_add
-	srli	a5, t2, 52
+	srli	a5, t3, 52
 	andi	a5, a5, 2047
 	bltu	zero, a5, .Lformat_decimal.4
 	li	a5, 1
-	addi	a1, a5, -1075
 	addi	a0, sp, 96
+	addi	a1, a5, -1075
 	call	decimal_scale
-	ld	a5, 8(s1)
+	ld	a5, 8(s2)
+	xori	a4, s3, 103
 	bgez	a5, .Lformat_decimal.6
 	li	a5, 6
 	j	.Lformat_decimal.6
 .Lformat_decimal.32:
-	neg	a1, t2
+	neg	a1, t3
 	addi	a0, sp, 96
 	call	decimal_round
 	ld	a2, 96(sp)
+	li	a5, 103
 	ld	a3, 104(sp)
 	bnez	a2, .Lformat_decimal.10
 	li	a6, 0
-	li	a5, 103
-	bne	s2, a5, .Lformat_decimal.12
+	bne	s3, a5, .Lformat_decimal.12
 	slti	a5, zero, -4
-	slt	a4, t2, zero
+	slt	a4, t3, zero
 	or	a5, a5, a4
+	lb	a4, 18(s2)
 	bnez	a5, .Lformat_decimal.38
 	j	.Lformat_decimal.48
 .Lformat_decimal.35:
-	neg	a1, t2
+	neg	a1, t3
 	addi	a0, sp, 96
 	call	decimal_round
 	ld	a2, 96(sp)
+	li	a5, 103
 	ld	a3, 104(sp)
 	bnez	a2, .Lformat_decimal.10
 .Lformat_decimal.36:
 	li	a6, 0
-	li	a5, 103
-	bne	s2, a5, .Lformat_decimal.12
+	bne	s3, a5, .Lformat_decimal.12
 .Lformat_decimal.37:
 	slti	a5, a6, -4
-	slt	a4, t2, a6
+	slt	a4, t3, a6
 	or	a5, a5, a4
+	lb	a4, 18(s2)
 	beqz	a5, .Lformat_decimal.48
 .Lformat_decimal.38:
 	mv	a7, a6
+	sub	a1, t3, a6
+	andi	a4, a4, 1
 	blt	a6, a6, .Lformat_decimal.49
 .Lformat_decimal.40:
-	mv	a4, a6
+	mv	a0, a6
 	fmv.d.x	fs7, a6
-	sub	a1, t2, a6
-	add	t2, a1, a7
-	lb	a1, 18(s1)
-	andi	a1, a1, 1
-	bnez	a1, .Lformat_decimal.16
-	beqz	t2, .Lformat_decimal.16
+	add	t3, a1, a7
+	bnez	a4, .Lformat_decimal.16
+	beqz	t3, .Lformat_decimal.16
 .Lformat_decimal.43:
-	add	a1, t2, a3
-	sub	a1, a7, a1
-	bltz	a1, .Lformat_decimal.53
-	bge	a1, a2, .Lformat_decimal.53
-	add	a1, s3, a1
-	lb	a1, 16(a1)
-	beqz	a1, .Lformat_decimal.53
-	sub	a4, a4, a7
+	add	a4, t3, a3
+	sub	a4, a7, a4
+	bltz	a4, .Lformat_decimal.53
+	bge	a4, a2, .Lformat_decimal.53
+	add	a4, s4, a4
+	lb	a4, 16(a4)
+	beqz	a4, .Lformat_decimal.53
+	sub	a4, a0, a7
 	addi	a4, a4, 2
-	add	t1, a4, t2
+	add	t1, a4, t3
 	beqz	a5, .Lformat_decimal.57
 	li	t0, 1
 	mv	a7, a6
@@ -6704,37 +6703,36 @@ format_decimal:
 	j	.Lformat_decimal.69
 .Lformat_decimal.48:
 	li	a7, 0
+	sub	a1, t3, a6
+	andi	a4, a4, 1
 	bgez	a6, .Lformat_decimal.40
 .Lformat_decimal.49:
-	mv	a4, a7
+	mv	a0, a7
 	fmv.d.x	fs7, a7
-	sub	a1, t2, a6
-	add	t2, a1, a7
-	lb	a1, 18(s1)
-	andi	a1, a1, 1
-	bnez	a1, .Lformat_decimal.16
-	bnez	t2, .Lformat_decimal.43
-	bnez	t2, .Lformat_decimal.17
-	lb	a1, 18(s1)
-	andi	t0, a1, 1
-	andi	a1, a1, 255
-	addi	a4, a7, 1
-	sub	a4, a4, a7
-	add	t1, a4, a1
+	add	t3, a1, a7
+	bnez	a4, .Lformat_decimal.16
+	bnez	t3, .Lformat_decimal.43
+	bnez	t3, .Lformat_decimal.17
+	lb	a4, 18(s2)
+	addi	a1, a7, 1
+	andi	t0, a4, 1
+	andi	a4, a4, 255
+	sub	a1, a1, a7
+	add	t1, a1, a4
 	bnez	a5, .Lformat_decimal.63
 	j	.Lformat_decimal.66
 .Lformat_decimal.53:
-	addi	t2, t2, -1
-	bnez	t2, .Lformat_decimal.43
-	lb	a1, 18(s1)
-	andi	t0, a1, 1
-	andi	a1, a1, 255
-	addi	a4, a4, 1
-	sub	a4, a4, a7
-	add	t1, a4, a1
+	addi	t3, t3, -1
+	bnez	t3, .Lformat_decimal.43
+	lb	a4, 18(s2)
+	addi	a1, a0, 1
+	andi	t0, a4, 1
+	andi	a4, a4, 255
+	sub	a1, a1, a7
+	add	t1, a1, a4
 	beqz	a5, .Lformat_decimal.58
 	mv	a7, a6
-	li	t2, 0
+	li	t3, 0
 	bgez	a6, .Lformat_decimal.20
 	neg	a0, a6
 	li	a1, 10
@@ -6744,24 +6742,24 @@ format_decimal:
 	j	.Lformat_decimal.70
 .Lformat_decimal.57:
 	li	t0, 1
-	sd	t2, 16(sp)
+	sd	t3, 16(sp)
 	fmv.d.x	fs10, a2
-	fmv.d.x	fs9, a3
 	sd	a6, 40(sp)
-	fmv.d.x	fs8, zero
-	fmv.d.x	fs11, t0
+	fmv.d.x	fs9, a3
 	sd	zero, 64(sp)
+	fmv.d.x	fs8, zero
 	add	a3, zero, t1
-	sd	s1, 72(sp)
-	mv	a0, s1
-	mv	a1, s0
+	fmv.d.x	fs11, t0
+	sd	s2, 72(sp)
+	mv	a0, s2
+	mv	a1, s1
 	li	a2, 0
 	call	open_field
 	ld	a5, 16(sp)
 	fmv.x.d	a4, fs8
 	sub	a5, a4, a5
-	fmv.d.x	fs0, a5
 	fmv.x.d	a4, fs7
+	fmv.d.x	fs0, a5
 	bge	a4, a5, .Lformat_decimal.25
 	j	.Lformat_decimal.72
 .Lformat_decimal.58:
@@ -6770,19 +6768,19 @@ format_decimal:
 	fmv.d.x	fs9, a3
 	sd	a6, 40(sp)
 	fmv.d.x	fs8, zero
-	fmv.d.x	fs11, t0
 	sd	zero, 64(sp)
+	fmv.d.x	fs11, t0
 	add	a3, zero, t1
-	sd	s1, 72(sp)
-	mv	a0, s1
-	mv	a1, s0
+	sd	s2, 72(sp)
+	mv	a0, s2
+	mv	a1, s1
 	li	a2, 0
 	call	open_field
 	ld	a5, 16(sp)
 	fmv.x.d	a4, fs8
 	sub	a5, a4, a5
-	fmv.d.x	fs0, a5
 	fmv.x.d	a4, fs7
+	fmv.d.x	fs0, a5
 	bge	a4, a5, .Lformat_decimal.25
 	fmv.d.x	fs5, a0
 	ld	a5, 64(sp)
@@ -6792,19 +6790,19 @@ format_decimal:
 	mv	a7, a6
 	bge	a6, a6, .Lformat_decimal.15
 .Lformat_decimal.61:
-	mv	a4, a7
+	mv	a0, a7
 	fmv.d.x	fs7, a7
-	bnez	t2, .Lformat_decimal.17
+	bnez	t3, .Lformat_decimal.17
 .Lformat_decimal.62:
-	lb	a1, 18(s1)
-	andi	t0, a1, 1
-	andi	a1, a1, 255
-	addi	a4, a4, 1
-	sub	a4, a4, a7
-	add	t1, a4, a1
+	lb	a4, 18(s2)
+	addi	a1, a0, 1
+	andi	t0, a4, 1
+	andi	a4, a4, 255
+	sub	a1, a1, a7
+	add	t1, a1, a4
 	beqz	a5, .Lformat_decimal.66
 .Lformat_decimal.63:
-	li	t2, 0
+	li	t3, 0
 	bgez	a6, .Lformat_decimal.20
 	neg	a0, a6
 	li	a1, 10
@@ -6819,19 +6817,19 @@ format_decimal:
 	fmv.d.x	fs9, a3
 	sd	a6, 40(sp)
 	fmv.d.x	fs8, a7
-	fmv.d.x	fs11, t0
 	sd	zero, 64(sp)
+	fmv.d.x	fs11, t0
 	add	a3, zero, t1
-	sd	s1, 72(sp)
-	mv	a0, s1
-	mv	a1, s0
+	sd	s2, 72(sp)
+	mv	a0, s2
+	mv	a1, s1
 	li	a2, 0
 	call	open_field
 	ld	a5, 16(sp)
 	fmv.x.d	a4, fs8
 	sub	a5, a4, a5
-	fmv.d.x	fs0, a5
 	fmv.x.d	a4, fs7
+	fmv.d.x	fs0, a5
 	bge	a4, a5, .Lformat_decimal.25
 	fmv.d.x	fs5, a0
 	ld	a5, 64(sp)
@@ -6850,48 +6848,48 @@ format_decimal:
 	bge	a0, a5, .Lformat_decimal.23
 .Lformat_decimal.70:
 	li	a0, 2
-	addi	a4, a0, 2
 	li	a5, 1
-	sd	t2, 16(sp)
+	addi	a4, a0, 2
+	sd	t3, 16(sp)
 	fmv.d.x	fs10, a2
-	fmv.d.x	fs9, a3
 	sd	a6, 40(sp)
-	fmv.d.x	fs8, a7
-	fmv.d.x	fs11, t0
+	fmv.d.x	fs9, a3
 	sd	a5, 64(sp)
+	fmv.d.x	fs8, a7
 	add	a3, a4, t1
-	sd	s1, 72(sp)
-	mv	a0, s1
-	mv	a1, s0
+	fmv.d.x	fs11, t0
+	sd	s2, 72(sp)
+	mv	a0, s2
+	mv	a1, s1
 	li	a2, 0
 	call	open_field
 	ld	a5, 16(sp)
 	fmv.x.d	a4, fs8
 	sub	a5, a4, a5
-	fmv.d.x	fs0, a5
 	fmv.x.d	a4, fs7
+	fmv.d.x	fs0, a5
 	bge	a4, a5, .Lformat_decimal.25
 	j	.Lformat_decimal.72
 .Lformat_decimal.71:
 	li	t0, 1
-	sd	t2, 16(sp)
+	sd	t3, 16(sp)
 	fmv.d.x	fs10, a2
-	fmv.d.x	fs9, a3
 	sd	a6, 40(sp)
-	fmv.d.x	fs8, a7
-	fmv.d.x	fs11, t0
+	fmv.d.x	fs9, a3
 	sd	zero, 64(sp)
+	fmv.d.x	fs8, a7
 	add	a3, zero, t1
-	sd	s1, 72(sp)
-	mv	a0, s1
-	mv	a1, s0
+	fmv.d.x	fs11, t0
+	sd	s2, 72(sp)
+	mv	a0, s2
+	mv	a1, s1
 	li	a2, 0
 	call	open_field
 	ld	a5, 16(sp)
 	fmv.x.d	a4, fs8
 	sub	a5, a4, a5
-	fmv.d.x	fs0, a5
 	fmv.x.d	a4, fs7
+	fmv.d.x	fs0, a5
 	bge	a4, a5, .Lformat_decimal.25
 .Lformat_decimal.72:
 	fmv.d.x	fs5, a0
@@ -7022,16 +7020,16 @@ open_field:
 	fmv.d.x	fs4, a5
 	ld	a4, 0(a0)
 	snez	a2, a1
+	lb	a6, 16(a0)
 	neg	a2, a2
 	beqz	a5, .Lopen_field.13
 	li	a5, -2
 	sub	a3, a2, a3
+	andi	a2, a6, 1
 	add	a5, a3, a5
 	add	a5, a5, a4
 	fmv.d.x	fs5, a5
-	lb	a4, 16(a0)
-	andi	a4, a4, 1
-	bnez	a4, .Lopen_field.5
+	bnez	a2, .Lopen_field.5
 	lb	a4, 17(a0)
 	andi	a4, a4, 1
 	bnez	a4, .Lopen_field.5
@@ -7068,12 +7066,11 @@ open_field:
 	ret
 .Lopen_field.13:
 	sub	a3, a2, a3
+	andi	a2, a6, 1
 	add	a5, a3, zero
 	add	a5, a5, a4
 	fmv.d.x	fs5, a5
-	lb	a4, 16(a0)
-	andi	a4, a4, 1
-	bnez	a4, .Lopen_field.5
+	bnez	a2, .Lopen_field.5
 	lb	a4, 17(a0)
 	andi	a4, a4, 1
 	bnez	a4, .Lopen_field.5
@@ -7127,13 +7124,13 @@ put_digits:
 	beqz	a0, .Lput_digits.4
 	addi	a4, sp, 32
 	divu	a6, a0, a1
-	mul	a7, a6, a1
-	sub	a7, a0, a7
-	slli	a7, a7, 56
-	srai	a7, a7, 56
-	add	t0, a4, zero
+	add	a7, a4, zero
 	addi	a3, zero, 1
-	sb	a7, 0(t0)
+	mul	t0, a6, a1
+	sub	t0, a0, t0
+	slli	t0, t0, 56
+	srai	t0, t0, 56
+	sb	t0, 0(a7)
 	bgeu	a0, a1, .Lput_digits.5
 	fmv.d.x	fs4, a5
 	fmv.d.x	fs3, a3
@@ -7156,13 +7153,13 @@ put_digits:
 .Lput_digits.5:
 	mv	a0, a6
 	divu	a6, a6, a1
-	add	t0, a4, a3
+	add	a7, a4, a3
 	addi	a3, a3, 1
-	mul	a7, a6, a1
-	sub	a7, a0, a7
-	slli	a7, a7, 56
-	srai	a7, a7, 56
-	sb	a7, 0(t0)
+	mul	t0, a6, a1
+	sub	t0, a0, t0
+	slli	t0, t0, 56
+	srai	t0, t0, 56
+	sb	t0, 0(a7)
 	bgeu	a0, a1, .Lput_digits.5
 	fmv.d.x	fs4, a5
 	fmv.d.x	fs3, a3
@@ -7179,8 +7176,8 @@ put_digits:
 	addi	a5, a5, -1
 	addi	a4, sp, 32
 	add	a4, a4, a5
-	lb	a4, 0(a4)
 	li	a2, 10
+	lb	a4, 0(a4)
 	andi	a3, a4, 255
 	bgeu	a4, a2, .Lput_digits.15
 .Lput_digits.11:
@@ -7195,18 +7192,18 @@ put_digits:
 	ret
 .Lput_digits.14:
 	li	a5, 87
+	addi	a4, sp, 32
 	fmv.d.x	fs0, a5
+	li	a2, 10
 	fmv.x.d	a5, fs3
 	addi	a5, a5, -1
-	addi	a4, sp, 32
 	add	a4, a4, a5
 	lb	a4, 0(a4)
 	andi	a3, a4, 255
-	li	a2, 10
 	bltu	a4, a2, .Lput_digits.11
 .Lput_digits.15:
-	fmv.x.d	a4, fs0
 	fmv.d.x	fs3, a5
+	fmv.x.d	a4, fs0
 	addw	a0, a4, a3
 	call	put_byte
 	fmv.x.d	a5, fs3
@@ -7295,7 +7292,7 @@ decimal_multiply_add:
 	ret
 .Ldecimal_multiply_add.3:
 	li	a7, 10
-	li	t1, 9
+	li	t2, 9
 	li	a3, 0
 .Ldecimal_multiply_add.4:
 	beqz	a4, .Ldecimal_multiply_add.9
@@ -7305,79 +7302,80 @@ decimal_multiply_add:
 	mul	a4, a4, a1
 	add	a6, a4, a2
 	divu	a2, a6, a7
-	add	t0, a0, a3
+	add	t1, a0, a3
 	addi	a3, a3, 1
-	slli	a4, a2, 2
-	add	a4, a4, a2
-	slli	a4, a4, 1
-	sub	a4, a6, a4
-	slli	a4, a4, 56
-	srai	a4, a4, 56
-	sb	a4, 16(t0)
 	slt	a4, a3, a5
+	slli	t0, a2, 2
+	add	t0, t0, a2
+	slli	t0, t0, 1
+	sub	t0, a6, t0
+	slli	t0, t0, 56
+	srai	t0, t0, 56
+	sb	t0, 16(t1)
 	blt	a3, a5, .Ldecimal_multiply_add.4
-	bltu	t1, a6, .Ldecimal_multiply_add.4
+	bltu	t2, a6, .Ldecimal_multiply_add.4
 	ret
 .Ldecimal_multiply_add.9:
 	mv	a6, a2
 	divu	a2, a2, a7
 	addi	a5, a5, 1
-	add	t0, a0, a3
+	add	t1, a0, a3
 	addi	a3, a3, 1
 	sd	a5, 0(a0)
-	slli	a4, a2, 2
-	add	a4, a4, a2
-	slli	a4, a4, 1
-	sub	a4, a6, a4
-	slli	a4, a4, 56
-	srai	a4, a4, 56
-	sb	a4, 16(t0)
 	slt	a4, a3, a5
+	slli	t0, a2, 2
+	add	t0, t0, a2
+	slli	t0, t0, 1
+	sub	t0, a6, t0
+	slli	t0, t0, 56
+	srai	t0, t0, 56
+	sb	t0, 16(t1)
 	blt	a3, a5, .Ldecimal_multiply_add.4
-	bltu	t1, a6, .Ldecimal_multiply_add.4
+	bltu	t2, a6, .Ldecimal_multiply_add.4
 	ret
 	.size	decimal_multiply_add, .-decimal_multiply_add
 	.section	.text.decimal_scale,"ax",@progbits
 	.balign	2
 	.type	decimal_scale, @function
 decimal_scale:
-	mv	t2, a1
+	mv	t3, a1
 	bltz	a1, .Ldecimal_scale.6
 	beqz	a1, .Ldecimal_scale.9
 	addi	sp, sp, -16
 	sd	ra, 0(sp)
-	li	t3, 2
-	li	t6, 1
-	addiw	t5, zero, 1
-	slli	t5, t5, 56
+	li	t4, 2
+	li	s0, 1
+	addiw	t6, zero, 1
+	slli	t6, t6, 56
 	li	a1, 1
-	mul	a1, a1, t3
-	addi	t4, t2, -1
-	bnez	t4, .Ldecimal_scale.13
+	mul	a1, a1, t4
+	addi	t5, t3, -1
+	bnez	t5, .Ldecimal_scale.13
 	li	a2, 0
 	call	decimal_multiply_add
-	blt	t6, t2, .Ldecimal_scale.10
+	blt	s0, t3, .Ldecimal_scale.10
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
 	ret
 .Ldecimal_scale.6:
 	addi	sp, sp, -16
 	sd	ra, 0(sp)
+	neg	a4, a1
 	ld	a5, 8(a0)
+	li	t4, 5
 	add	a5, a5, a1
-	sd	a5, 8(a0)
-	neg	t2, a1
-	li	t3, 5
-	li	t6, 1
-	addiw	t5, zero, 1
-	slli	t5, t5, 56
 	li	a1, 1
-	mul	a1, a1, t3
-	addi	t4, t2, -1
-	bnez	t4, .Ldecimal_scale.13
+	mul	a1, a1, t4
+	addi	t5, a4, -1
+	sd	a5, 8(a0)
+	mv	t3, a4
+	li	s0, 1
+	addiw	t6, zero, 1
+	slli	t6, t6, 56
+	bnez	t5, .Ldecimal_scale.13
 	li	a2, 0
 	call	decimal_multiply_add
-	blt	t6, t2, .Ldecimal_scale.10
+	blt	s0, t3, .Ldecimal_scale.10
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
 	ret
@@ -7386,16 +7384,16 @@ decimal_scale:
 .Ldecimal_scale.10:
 	li	a1, 1
 .Ldecimal_scale.11:
-	mv	t2, t4
-	mul	a1, a1, t3
-	addi	t4, t4, -1
-	beqz	t4, .Ldecimal_scale.14
+	mv	t3, t5
+	mul	a1, a1, t4
+	addi	t5, t5, -1
+	beqz	t5, .Ldecimal_scale.14
 .Ldecimal_scale.13:
-	bltu	a1, t5, .Ldecimal_scale.11
+	bltu	a1, t6, .Ldecimal_scale.11
 .Ldecimal_scale.14:
 	li	a2, 0
 	call	decimal_multiply_add
-	blt	t6, t2, .Ldecimal_scale.10
+	blt	s0, t3, .Ldecimal_scale.10
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
 	ret
@@ -7404,10 +7402,10 @@ decimal_scale:
 	.balign	2
 	.type	decimal_round, @function
 decimal_round:
-	mv	a6, a0
-	mv	a7, a1
 	ld	a5, 8(a0)
+	mv	a6, a0
 	sub	t0, a1, a5
+	mv	a7, a1
 	bgtz	t0, .Ldecimal_round.2
 	ret
 .Ldecimal_round.2:
@@ -7422,17 +7420,17 @@ decimal_round:
 	bgeu	a4, a5, .Ldecimal_round.7
 	li	a2, 1
 	blt	t0, t1, .Ldecimal_round.20
-	sd	zero, 0(a0)
 	sd	a7, 8(a0)
 	li	a1, 1
+	sd	zero, 0(a0)
 	tail	decimal_multiply_add
 .Ldecimal_round.7:
 	beq	a5, a4, .Ldecimal_round.10
 	li	a2, 0
 	blt	t0, t1, .Ldecimal_round.20
-	sd	zero, 0(a0)
 	sd	a7, 8(a0)
 	li	a1, 1
+	sd	zero, 0(a0)
 	tail	decimal_multiply_add
 .Ldecimal_round.10:
 	addi	sp, sp, -16
@@ -7444,8 +7442,8 @@ decimal_round:
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
 	blt	t0, t1, .Ldecimal_round.20
-	sd	zero, 0(a6)
 	sd	a7, 8(a6)
+	sd	zero, 0(a6)
 	mv	a0, a6
 	li	a1, 1
 	tail	decimal_multiply_add
@@ -7457,8 +7455,8 @@ decimal_round:
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
 	blt	t0, t1, .Ldecimal_round.20
-	sd	zero, 0(a6)
 	sd	a7, 8(a6)
+	sd	zero, 0(a6)
 	mv	a0, a6
 	li	a1, 1
 	tail	decimal_multiply_add
@@ -7467,8 +7465,8 @@ decimal_round:
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
 	blt	t0, t1, .Ldecimal_round.20
-	sd	zero, 0(a6)
 	sd	a7, 8(a6)
+	sd	zero, 0(a6)
 	mv	a0, a6
 	li	a1, 1
 	tail	decimal_multiply_add
@@ -7477,16 +7475,16 @@ decimal_round:
 	bge	t0, t1, .Ldecimal_round.26
 .Ldecimal_round.20:
 	sub	a5, t1, t0
-	sd	a5, 0(a6)
 	sd	a7, 8(a6)
+	sd	a5, 0(a6)
 	blez	a5, .Ldecimal_round.24
 	li	a4, 0
 .Ldecimal_round.23:
 	add	a3, a4, t0
-	add	a3, a6, a3
-	lb	a3, 16(a3)
 	add	a1, a6, a4
+	add	a3, a6, a3
 	addi	a4, a4, 1
+	lb	a3, 16(a3)
 	sb	a3, 16(a1)
 	blt	a4, a5, .Ldecimal_round.23
 .Ldecimal_round.24:
@@ -7497,8 +7495,8 @@ decimal_round:
 	li	a2, 0
 	blt	t0, t1, .Ldecimal_round.20
 .Ldecimal_round.26:
-	sd	zero, 0(a6)
 	sd	a7, 8(a6)
+	sd	zero, 0(a6)
 	mv	a0, a6
 	li	a1, 1
 	tail	decimal_multiply_add
@@ -7554,16 +7552,16 @@ end_line:
 	ret
 .Lend_line.5:
 	li	a5, 1
-	sb	a5, output_checked, t0
 	li	a1, 21505
+	sb	a5, output_checked, t0
 	li	a0, 1
 	addi	a2, sp, 8
 	li	a3, 0
 	li	a4, 29
 	call	__sysy_system_call
 	snez	a5, a0
-	sb	a5, output_is_file, t0
 	ld	a4, output_end
+	sb	a5, output_is_file, t0
 	bnez	a5, .Lend_line.3
 .Lend_line.6:
 	call	flush
@@ -7608,25 +7606,25 @@ parse_count:
 	slli	a2, a4, 2
 	addi	a5, a5, 1
 	add	a4, a2, a4
-	sd	a5, 0(a0)
-	lb	a2, -1(a5)
+	lb	a1, 0(a5)
 	slli	a4, a4, 1
+	lb	a2, -1(a5)
+	andi	a1, a1, 255
+	andi	a2, a2, 255
 	addi	a4, a4, -48
-	andi	a2, a2, 255
+	addiw	a1, a1, -48
+	sd	a5, 0(a0)
 	add	a4, a4, a2
-	lb	a2, 0(a5)
-	andi	a2, a2, 255
-	addiw	a2, a2, -48
-	bltu	a2, a3, .Lparse_count.3
+	bltu	a1, a3, .Lparse_count.3
 	mv	a0, a4
 	ret
 .Lparse_count.5:
 	addi	a5, a5, 1
+	ld	a4, 8(a0)
 	sd	a5, 0(a0)
-	ld	a5, 8(a0)
-	addi	a4, a5, 8
-	sd	a4, 8(a0)
-	ld	a5, 0(a5)
+	addi	a5, a4, 8
+	sd	a5, 8(a0)
+	ld	a5, 0(a4)
 	slli	a5, a5, 32
 	srai	a0, a5, 32
 	ret
@@ -7660,12 +7658,13 @@ refill:
 	addi	sp, sp, 16
 	ret
 .Lrefill.4:
-	sd	zero, input_next, t0
-	sd	a0, input_end, t0
 	add	a5, s10, a0
+	sd	zero, input_next, t0
 	sb	zero, 0(a5)
 	lb	a5, 0(s10)
-	andi	a0, a5, 255
+	andi	a5, a5, 255
+	sd	a0, input_end, t0
+	mv	a0, a5
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
 	ret
@@ -7675,30 +7674,30 @@ refill:
 	.type	take_word, @function
 take_word:
 	mv	a5, a0
-	lb	a4, 0(a0)
-	beqz	a4, .Ltake_word.7
+	lla	a4, input
+	lb	a3, 0(a0)
+	beqz	a3, .Ltake_word.7
 	addi	sp, sp, -16
 	sd	ra, 0(sp)
-	ld	a3, input_next
-	ld	a2, input_end
-	lla	a1, input
+	ld	a2, input_next
+	ld	a1, input_end
 .Ltake_word.2:
-	bge	a3, a2, .Ltake_word.8
-	add	a3, a1, a3
-	lb	a3, 0(a3)
-	andi	a0, a3, 255
-	ori	a3, a0, 32
-	andi	a4, a4, 255
-	xor	a0, a3, a4
+	bge	a2, a1, .Ltake_word.8
+	add	a2, a4, a2
+	lb	a2, 0(a2)
+	andi	a0, a2, 255
+	ori	a2, a0, 32
+	andi	a3, a3, 255
+	xor	a0, a2, a3
 	seqz	a0, a0
-	bne	a3, a4, .Ltake_word.9
+	bne	a2, a3, .Ltake_word.9
 .Ltake_word.5:
-	ld	a4, input_next
-	addi	a3, a4, 1
-	sd	a3, input_next, t0
-	lb	a4, 1(a5)
+	ld	a3, input_next
 	addi	a5, a5, 1
-	bnez	a4, .Ltake_word.2
+	addi	a2, a3, 1
+	lb	a3, 0(a5)
+	sd	a2, input_next, t0
+	bnez	a3, .Ltake_word.2
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
 	ret
@@ -7708,15 +7707,15 @@ take_word:
 .Ltake_word.8:
 	fmv.d.x	fs0, a5
 	call	refill
+	ld	a1, input_end
+	lla	a4, input
 	fmv.x.d	a5, fs0
-	lb	a4, 0(a5)
-	ld	a2, input_end
-	ori	a3, a0, 32
-	andi	a4, a4, 255
-	xor	a0, a3, a4
-	lla	a1, input
+	ori	a2, a0, 32
+	lb	a3, 0(a5)
+	andi	a3, a3, 255
+	xor	a0, a2, a3
 	seqz	a0, a0
-	beq	a3, a4, .Ltake_word.5
+	beq	a2, a3, .Ltake_word.5
 .Ltake_word.9:
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
@@ -7730,47 +7729,46 @@ scan_decimal:
 	sd	ra, 0(sp)
 	andi	a5, a0, 1
 	sd	zero, 56(sp)
+	lla	a3, input
 	sd	zero, 48(sp)
 	ld	a4, input_next
-	ld	a3, input_end
-	lla	a2, input
 	li	a1, 10
+	ld	a2, input_end
 	li	a6, 46
 	li	a7, 0
 	fmv.d.x	fs4, zero
 	fmv.d.x	fs1, a5
-	fmv.d.x	fs2, zero
-	blt	a4, a3, .Lscan_decimal.7
-	fmv.d.x	fs0, zero
+	fmv.d	fs2, fs4
+	blt	a4, a2, .Lscan_decimal.7
 	call	refill
-	ld	a3, input_end
-	fmv.x.d	a7, fs0
-	lla	a2, input
+	ld	a2, input_end
+	fmv.x.d	a7, fs2
+	lla	a3, input
 	li	a1, 10
 	li	a6, 46
 	addiw	a5, a0, -48
 	bgeu	a5, a1, .Lscan_decimal.9
 	ld	a4, input_next
 	addi	a4, a4, 1
-	sd	a4, input_next, t0
 	ld	a0, 48(sp)
+	sd	a4, input_next, t0
 	li	t0, 120
 	bne	a0, t0, .Lscan_decimal.21
 	snez	a5, a5
 	fmv.x.d	a0, fs4
 	or	a5, a0, a5
-	fmv.x.d	a0, fs2
+	fmv.x.d	a0, fs4
 	addi	a0, a0, 1
 	fmv.d.x	fs4, a5
 	j	.Lscan_decimal.29
 .Lscan_decimal.5:
 	ld	a5, input_next
+	li	a7, 1
 	addi	a4, a5, 1
 	sd	a4, input_next, t0
-	li	a7, 1
-	bge	a4, a3, .Lscan_decimal.19
+	bge	a4, a2, .Lscan_decimal.19
 .Lscan_decimal.7:
-	add	a5, a2, a4
+	add	a5, a3, a4
 	lb	a5, 0(a5)
 	andi	a0, a5, 255
 	addiw	a5, a0, -48
@@ -7783,31 +7781,31 @@ scan_decimal:
 	fmv.x.d	a5, fs1
 	beqz	a5, .Lscan_decimal.55
 	ld	a5, 48(sp)
-	li	a4, 1
-	bge	a4, a5, .Lscan_decimal.33
-	addi	a5, a5, -1
+	li	a3, 1
 	addi	a4, sp, 48
+	bge	a3, a5, .Lscan_decimal.33
+	addi	a5, a5, -1
 	li	a3, 0
 .Lscan_decimal.14:
 	add	a2, a4, a3
-	add	a0, a4, a5
-	lb	a1, 16(a2)
-	lb	a6, 16(a0)
+	add	a1, a4, a5
+	lb	a0, 16(a2)
 	addi	a3, a3, 1
+	lb	a6, 16(a1)
 	addi	a5, a5, -1
 	sb	a6, 16(a2)
-	sb	a1, 16(a0)
+	sb	a0, 16(a1)
 	blt	a3, a5, .Lscan_decimal.14
 	ld	a4, 56(sp)
 	ld	a5, 48(sp)
 	fmv.d.x	fs2, a4
-	fmv.d.x	fs3, a5
 	lla	a0, .str.19
+	fmv.d.x	fs3, a5
 	call	scan_exponent
 	fmv.x.d	a5, fs2
 	add	a5, a5, a0
-	sd	a5, 56(sp)
 	fmv.x.d	a4, fs3
+	sd	a5, 56(sp)
 	beqz	a4, .Lscan_decimal.34
 .Lscan_decimal.17:
 	addi	a5, a5, -1
@@ -7821,9 +7819,9 @@ scan_decimal:
 .Lscan_decimal.19:
 	fmv.d.x	fs0, a7
 	call	refill
-	ld	a3, input_end
+	ld	a2, input_end
 	fmv.x.d	a7, fs0
-	lla	a2, input
+	lla	a3, input
 	li	a1, 10
 	li	a6, 46
 	addiw	a5, a0, -48
@@ -7831,8 +7829,8 @@ scan_decimal:
 .Lscan_decimal.20:
 	ld	a4, input_next
 	addi	a4, a4, 1
-	sd	a4, input_next, t0
 	ld	a0, 48(sp)
+	sd	a4, input_next, t0
 	li	t0, 120
 	beq	a0, t0, .Lscan_decimal.25
 .Lscan_decimal.21:
@@ -7844,12 +7842,12 @@ scan_decimal:
 	li	a5, 1
 	fmv.d.x	fs1, a5
 	fmv.d.x	fs2, a0
-	blt	a4, a3, .Lscan_decimal.7
+	blt	a4, a2, .Lscan_decimal.7
 	fmv.d.x	fs0, a7
 	call	refill
-	ld	a3, input_end
+	ld	a2, input_end
 	fmv.x.d	a7, fs0
-	lla	a2, input
+	lla	a3, input
 	li	a1, 10
 	li	a6, 46
 	addiw	a5, a0, -48
@@ -7861,48 +7859,48 @@ scan_decimal:
 	or	a5, a0, a5
 	fmv.x.d	a0, fs2
 	addi	a0, a0, 1
-	fmv.d.x	fs4, a5
 	sub	a0, a0, a7
-	sd	a0, 56(sp)
+	fmv.d.x	fs4, a5
 	li	a5, 1
 	fmv.d.x	fs1, a5
+	sd	a0, 56(sp)
 	fmv.d.x	fs2, a0
-	blt	a4, a3, .Lscan_decimal.7
+	blt	a4, a2, .Lscan_decimal.7
 	fmv.d.x	fs0, a7
 	call	refill
-	ld	a3, input_end
+	ld	a2, input_end
 	fmv.x.d	a7, fs0
-	lla	a2, input
+	lla	a3, input
 	li	a1, 10
 	li	a6, 46
 	addiw	a5, a0, -48
 	bgeu	a5, a1, .Lscan_decimal.9
 	ld	a4, input_next
 	addi	a4, a4, 1
-	sd	a4, input_next, t0
 	ld	a0, 48(sp)
+	sd	a4, input_next, t0
 	li	t0, 120
 	bne	a0, t0, .Lscan_decimal.21
 	j	.Lscan_decimal.32
 .Lscan_decimal.28:
 	addi	t0, a0, 1
+	addi	t1, sp, 48
 	sd	t0, 48(sp)
-	addi	t0, sp, 48
-	add	a0, t0, a0
+	add	a0, t1, a0
 	sb	a5, 16(a0)
 	ld	a0, 56(sp)
 .Lscan_decimal.29:
 	sub	a0, a0, a7
-	sd	a0, 56(sp)
 	li	a5, 1
+	sd	a0, 56(sp)
 	fmv.d.x	fs1, a5
 	fmv.d.x	fs2, a0
-	blt	a4, a3, .Lscan_decimal.7
+	blt	a4, a2, .Lscan_decimal.7
 	fmv.d.x	fs0, a7
 	call	refill
-	ld	a3, input_end
+	ld	a2, input_end
 	fmv.x.d	a7, fs0
-	lla	a2, input
+	lla	a3, input
 	li	a1, 10
 	li	a6, 46
 	addiw	a5, a0, -48
@@ -7910,8 +7908,8 @@ scan_decimal:
 .Lscan_decimal.31:
 	ld	a4, input_next
 	addi	a4, a4, 1
-	sd	a4, input_next, t0
 	ld	a0, 48(sp)
+	sd	a4, input_next, t0
 	li	t0, 120
 	bne	a0, t0, .Lscan_decimal.21
 .Lscan_decimal.32:
@@ -7924,14 +7922,14 @@ scan_decimal:
 	j	.Lscan_decimal.29
 .Lscan_decimal.33:
 	fmv.x.d	a4, fs2
-	fmv.d.x	fs2, a4
-	fmv.d.x	fs3, a5
 	lla	a0, .str.19
+	fmv.d.x	fs3, a5
+	fmv.d.x	fs2, a4
 	call	scan_exponent
+	fmv.x.d	a4, fs3
 	fmv.x.d	a5, fs2
 	add	a5, a5, a0
 	sd	a5, 56(sp)
-	fmv.x.d	a4, fs3
 	bnez	a4, .Lscan_decimal.17
 .Lscan_decimal.34:
 	li	a0, 0
@@ -7947,17 +7945,17 @@ scan_decimal:
 	ret
 .Lscan_decimal.37:
 	slliw	a4, a5, 2
+	li	a3, -3
 	addw	a5, a4, a5
+	addi	s1, sp, 48
 	slliw	a5, a5, 1
+	addi	a0, sp, 48
 	slli	a5, a5, 48
 	srai	a5, a5, 48
-	li	a4, -3
-	divw	a5, a5, a4
+	divw	a5, a5, a3
 	slli	a5, a5, 48
-	srai	s1, a5, 48
-	addi	a1, s1, 40
-	addi	s0, sp, 48
-	addi	a0, sp, 48
+	srai	s2, a5, 48
+	addi	a1, s2, 40
 	call	decimal_scale
 	ld	a5, 48(sp)
 	ld	a4, 56(sp)
@@ -7966,38 +7964,38 @@ scan_decimal:
 	add	a3, a3, a4
 	bltz	a3, .Lscan_decimal.54
 	slli	a2, zero, 2
+	sub	a1, a3, a4
 	add	a2, a2, zero
 	slli	a2, a2, 1
-	sub	a1, a3, a4
 	bgez	a1, .Lscan_decimal.46
+	addi	a0, a3, -1
 	add	a6, zero, a2
-	addi	a2, a3, -1
 	bgtz	a3, .Lscan_decimal.44
 	j	.Lscan_decimal.53
 .Lscan_decimal.42:
 	li	a3, 0
 	slli	a2, zero, 2
+	neg	a1, a4
 	add	a2, a2, zero
 	slli	a2, a2, 1
-	neg	a1, a4
 	bgez	a1, .Lscan_decimal.46
+	addi	a0, zero, -1
 	add	a6, zero, a2
-	addi	a2, zero, -1
 	bgez	zero, .Lscan_decimal.53
 .Lscan_decimal.44:
-	mv	a3, a2
+	mv	a3, a0
 	slli	a2, a6, 2
+	sub	a1, a0, a4
 	add	a2, a2, a6
 	slli	a2, a2, 1
-	sub	a1, a3, a4
 	bltz	a1, .Lscan_decimal.52
 .Lscan_decimal.46:
 	bge	a1, a5, .Lscan_decimal.50
-	add	a1, s0, a1
+	add	a1, s1, a1
 	lb	a1, 16(a1)
 	andi	a1, a1, 255
+	addi	a0, a3, -1
 	add	a6, a1, a2
-	addi	a2, a3, -1
 	bgtz	a3, .Lscan_decimal.44
 	addi	a0, sp, 48
 	li	a1, 0
@@ -8007,15 +8005,15 @@ scan_decimal:
 	or	a5, a4, a5
 	or	a0, a6, a5
 	li	a5, -40
-	sub	a1, a5, s1
+	sub	a1, a5, s2
 	call	nearest_float
 	ld	ra, 0(sp)
 	addi	sp, sp, 864
 	ret
 .Lscan_decimal.50:
 	li	a1, 0
+	addi	a0, a3, -1
 	add	a6, zero, a2
-	addi	a2, a3, -1
 	bgtz	a3, .Lscan_decimal.44
 	addi	a0, sp, 48
 	call	decimal_any_below
@@ -8024,14 +8022,14 @@ scan_decimal:
 	or	a5, a4, a5
 	or	a0, a6, a5
 	li	a5, -40
-	sub	a1, a5, s1
+	sub	a1, a5, s2
 	call	nearest_float
 	ld	ra, 0(sp)
 	addi	sp, sp, 864
 	ret
 .Lscan_decimal.52:
+	addi	a0, a0, -1
 	add	a6, zero, a2
-	addi	a2, a3, -1
 	bgtz	a3, .Lscan_decimal.44
 .Lscan_decimal.53:
 	addi	a0, sp, 48
@@ -8042,7 +8040,7 @@ scan_decimal:
 	or	a5, a4, a5
 	or	a0, a6, a5
 	li	a5, -40
-	sub	a1, a5, s1
+	sub	a1, a5, s2
 	call	nearest_float
 	ld	ra, 0(sp)
 	addi	sp, sp, 864
@@ -8056,7 +8054,7 @@ scan_decimal:
 	or	a5, a4, a5
 	or	a0, zero, a5
 	li	a5, -40
-	sub	a1, a5, s1
+	sub	a1, a5, s2
 	call	nearest_float
 	ld	ra, 0(sp)
 	addi	sp, sp, 864
@@ -8076,105 +8074,83 @@ nearest_float:
 	beqz	a0, .Lnearest_float.5
 	addiw	a5, zero, 1
 	slli	a5, a5, 53
-	bgeu	a0, a5, .Lnearest_float.13
 	addiw	a4, zero, 1
 	slli	a4, a4, 45
-	slli	a5, a0, 8
-	addi	a1, a1, -8
-	bltu	a0, a4, .Lnearest_float.6
+	bltu	a0, a5, .Lnearest_float.7
+	mv	a5, a0
 	addiw	a4, zero, 1
 	slli	a4, a4, 60
-	bltu	a5, a4, .Lnearest_float.9
-	mv	a4, a5
+	addiw	a3, zero, 1
+	slli	a3, a3, 59
+	bltu	a0, a4, .Lnearest_float.13
+	mv	a4, a0
 	li	a5, 67
-	blt	a5, a1, .Lnearest_float.19
-	j	.Lnearest_float.21
+	blt	a5, a1, .Lnearest_float.15
+	li	a5, -186
+	blt	a1, a5, .Lnearest_float.17
+	j	.Lnearest_float.20
 .Lnearest_float.5:
 	li	a0, 0
 	ret
 .Lnearest_float.6:
 	mv	a0, a5
-	slli	a5, a5, 8
+.Lnearest_float.7:
+	slli	a5, a0, 8
 	addi	a1, a1, -8
 	bltu	a0, a4, .Lnearest_float.6
 	addiw	a4, zero, 1
 	slli	a4, a4, 60
-	bgeu	a5, a4, .Lnearest_float.20
-.Lnearest_float.9:
 	addiw	a3, zero, 1
 	slli	a3, a3, 59
-	slli	a4, a5, 1
-	addi	a1, a1, -1
-	bltu	a5, a3, .Lnearest_float.16
-	li	a5, 67
-	blt	a5, a1, .Lnearest_float.19
-	li	a5, -186
-	blt	a1, a5, .Lnearest_float.22
-	li	a3, 37
-	j	.Lnearest_float.23
-.Lnearest_float.13:
-	mv	a5, a0
-	addiw	a4, zero, 1
-	slli	a4, a4, 60
-	bltu	a0, a4, .Lnearest_float.9
-	mv	a4, a0
-	li	a5, 67
-	blt	a5, a1, .Lnearest_float.19
-	li	a5, -186
-	blt	a1, a5, .Lnearest_float.22
-	j	.Lnearest_float.25
-.Lnearest_float.16:
-	mv	a5, a4
-	slli	a4, a4, 1
-	addi	a1, a1, -1
-	bltu	a5, a3, .Lnearest_float.16
-	li	a5, 67
-	bge	a5, a1, .Lnearest_float.21
-.Lnearest_float.19:
-	li	a0, 2139095040
-	ret
-.Lnearest_float.20:
+	bltu	a5, a4, .Lnearest_float.13
 	mv	a4, a5
 	li	a5, 67
-	blt	a5, a1, .Lnearest_float.19
-.Lnearest_float.21:
+	blt	a5, a1, .Lnearest_float.15
 	li	a5, -186
-	bge	a1, a5, .Lnearest_float.25
-.Lnearest_float.22:
+	blt	a1, a5, .Lnearest_float.17
+	li	a3, 37
+	j	.Lnearest_float.21
+.Lnearest_float.12:
+	mv	a5, a4
+.Lnearest_float.13:
+	slli	a4, a5, 1
+	addi	a1, a1, -1
+	bltu	a5, a3, .Lnearest_float.12
+	li	a5, 67
+	bge	a5, a1, .Lnearest_float.16
+.Lnearest_float.15:
+	li	a0, 2139095040
+	ret
+.Lnearest_float.16:
+	li	a5, -186
+	bge	a1, a5, .Lnearest_float.20
+.Lnearest_float.17:
 	li	a3, -149
 	sub	a3, a3, a1
-.Lnearest_float.23:
 	li	a2, 63
-	bge	a2, a3, .Lnearest_float.26
+	bge	a2, a3, .Lnearest_float.21
 	li	a0, 0
 	ret
-.Lnearest_float.25:
+.Lnearest_float.20:
 	li	a3, 37
-.Lnearest_float.26:
-	bge	a1, a5, .Lnearest_float.29
+.Lnearest_float.21:
 	addi	a2, a3, -1
-	li	a1, 1
-	sll	a2, a1, a2
-	srl	a1, a4, a3
-	andi	a1, a1, 1
+	li	a0, 1
+	sll	a2, a0, a2
+	srl	a0, a4, a3
 	addi	a4, a4, -1
-	add	a4, a4, a2
-	add	a4, a4, a1
+	andi	a0, a0, 1
+	add	a2, a4, a2
+	bge	a1, a5, .Lnearest_float.24
+	add	a4, a2, a0
 	srl	a4, a4, a3
 	addw	a0, a4, zero
 	ret
-.Lnearest_float.29:
+.Lnearest_float.24:
 	slli	a5, a1, 23
-	li	a2, 1560281088
-	add	a5, a5, a2
-	addi	a2, a3, -1
-	li	a1, 1
-	sll	a2, a1, a2
-	srl	a1, a4, a3
-	andi	a1, a1, 1
-	addi	a4, a4, -1
-	add	a4, a4, a2
-	add	a4, a4, a1
+	li	a4, 1560281088
+	add	a5, a5, a4
+	add	a4, a2, a0
 	srl	a4, a4, a3
 	addw	a0, a4, a5
 	ret
@@ -8201,8 +8177,8 @@ scan_exponent:
 	li	a4, 43
 	beq	a0, a4, .Lscan_exponent.10
 	ld	a4, input_next
-	ld	a3, input_end
 	lla	a2, input
+	ld	a3, input_end
 	li	a1, 10
 	addiw	a6, zero, 1
 	slli	a6, a6, 40
@@ -8212,8 +8188,8 @@ scan_exponent:
 	fmv.d.x	fs0, zero
 	call	refill
 	ld	a3, input_end
-	fmv.x.d	a7, fs0
 	lla	a2, input
+	fmv.x.d	a7, fs0
 	li	a1, 10
 	addiw	a6, zero, 1
 	slli	a6, a6, 40
@@ -8245,22 +8221,22 @@ scan_exponent:
 	fmv.d.x	fs0, zero
 	call	refill
 	ld	a3, input_end
-	fmv.x.d	a7, fs0
 	lla	a2, input
+	fmv.x.d	a7, fs0
 	li	a1, 10
 	addiw	a6, zero, 1
 	slli	a6, a6, 40
 	addiw	a5, a0, -48
 	bgeu	a5, a1, .Lscan_exponent.22
 .Lscan_exponent.13:
+	ld	a4, input_next
 	bge	a7, a6, .Lscan_exponent.15
-	slli	a4, a7, 2
-	add	a4, a4, a7
-	slli	a4, a4, 1
-	add	a7, a4, a5
+	slli	a0, a7, 2
+	add	a0, a0, a7
+	slli	a0, a0, 1
+	add	a7, a0, a5
 .Lscan_exponent.15:
-	ld	a5, input_next
-	addi	a4, a5, 1
+	addi	a4, a4, 1
 	sd	a4, input_next, t0
 	bge	a4, a3, .Lscan_exponent.21
 .Lscan_exponent.17:
@@ -8281,8 +8257,8 @@ scan_exponent:
 	fmv.d.x	fs0, a7
 	call	refill
 	ld	a3, input_end
-	fmv.x.d	a7, fs0
 	lla	a2, input
+	fmv.x.d	a7, fs0
 	li	a1, 10
 	addiw	a6, zero, 1
 	slli	a6, a6, 40
