@@ -3,7 +3,6 @@ package isa
 import (
 	"encoding/binary"
 	"fmt"
-	"slices"
 )
 
 const dynamicRounding = 7
@@ -99,68 +98,6 @@ func immediateValue(operand Operand, word uint32) int64 {
 // SetImmediate replaces the immediate of an encoded instruction.
 func SetImmediate(word uint32, operand Operand, value int64) uint32 {
 	return word&^immediateBits(operand, ^uint32(0)) | immediateBits(operand, uint32(value))
-}
-
-// Decode reads the instruction at the start of code and returns its size. It prefers
-// an alias, as disassemblers do. If the bytes are no instruction, the Op is zero.
-func Decode(code []byte) (Inst, int) {
-	if len(code) >= 2 && code[0]&3 != 3 {
-		return preferLI(decompress(binary.LittleEndian.Uint16(code))), 2
-	}
-	if len(code) < 4 {
-		return Inst{}, len(code)
-	}
-	word := binary.LittleEndian.Uint32(code)
-	const opcodeMask = 0x7f
-	for _, span := range [...][2]Op{{firstAlias, firstMacro}, {1, firstAlias}} {
-		for op := span[0]; op < span[1]; op++ {
-			if (table[op].bits^word)&opcodeMask != 0 || word&table[op].bits != table[op].bits || op.swapsSources() {
-				continue
-			}
-			if in, ok := decodeAs(op, word); ok {
-				return preferLI(in), 4
-			}
-		}
-	}
-	return Inst{}, 4
-}
-
-func (op Op) swapsSources() bool {
-	return slices.Contains(op.Operands(), Xs2Swapped) || slices.Contains(op.Operands(), Fs2Swapped)
-}
-
-func preferLI(in Inst) Inst {
-	if (in.Op == ADDI || in.Op == MV) && in.Rs1 == Zero {
-		in.Op = LI
-	}
-	return in
-}
-
-// decodeAs reads op's operands out of word, and checks that they encode to it.
-func decodeAs(op Op, word uint32) (Inst, bool) {
-	in := Inst{Op: op}
-	for _, operand := range op.Operands() {
-		if reg := in.Register(operand); reg != nil {
-			places := registerPlaces(operand)
-			*reg = Reg(word / (places & -places) & 31)
-			if operand.IsFloat() {
-				*reg += FT0
-			}
-		}
-		in.Imm |= immediateValue(operand, word)
-		switch rounding, ordering := Mode(word>>12&7), Mode(word>>25&3); {
-		case operand == CSRImmediate:
-			in.Rs1 = Reg(word >> 15 & 31)
-		case operand == AtomicAddress && ordering != 0:
-			in.Mode = Release + ordering - 1
-		case operand == Rounding && RNE+rounding <= RMM:
-			in.Mode = RNE + rounding
-		case operand == FenceAfter && (in.Imm&0xf0 == 0 || in.Imm&0x0f == 0):
-			return Inst{}, false // an empty set has no spelling
-		}
-	}
-	encoded, err := in.Encode()
-	return in, err == nil && encoded == word
 }
 
 // AppendNops appends size bytes of padding that does nothing when it is run.
