@@ -6,62 +6,55 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 
 	"github.com/rules-sysy/rules_sysy/internal/format/counters"
 	"github.com/rules-sysy/rules_sysy/internal/report/profile"
 	"github.com/rules-sysy/rules_sysy/internal/text"
 )
 
-// profiler is the -profile part of sysy run. A nil profiler does nothing.
-type profiler struct {
-	mapPath, countsPath string
-	weights             profile.Weights
+// profiler is the -profile part of sysy run under qemu. A nil profiler does nothing.
+type profiler struct{ weights profile.Weights }
+
+// Its files, in the program's temporary folder.
+const mapName, countsName = "map.json", "counts"
+
+func newProfiler(o runOptions) (*profiler, error) {
+	switch {
+	case !o.profile:
+		return nil, nil
+	case slices.ContainsFunc(o.compile, isExecutable):
+		return nil, errors.New("an executable has no counters, so only the simulator can profile it: add -core=boom or -core=u74")
+	case o.weights == "":
+		return &profiler{profile.DefaultWeights()}, nil
+	}
+	weights, err := decodeFile(o.weights, func(data []byte) (profile.Weights, error) { return profile.ReadWeights(text.Decode(data)) })
+	return &profiler{weights}, err
 }
 
-// newProfiler takes its own flags out of args, and adds those that the compiler needs.
-func newProfiler(folder string, args []string) (*profiler, []string, error) {
-	var rest []string
-	wanted, weightsPath := false, ""
-	for _, arg := range args {
-		if path, ok := strings.CutPrefix(arg, "-weights="); ok {
-			weightsPath = path
-		} else if arg == "-profile" {
-			wanted = true
-		} else {
-			rest = append(rest, arg)
-		}
-	}
-	if !wanted {
-		if weightsPath != "" {
-			return nil, nil, errors.New("-weights goes with -profile")
-		}
-		return nil, rest, nil
-	}
-	p := &profiler{filepath.Join(folder, "map.json"), filepath.Join(folder, "counts"), profile.DefaultWeights()}
-	var err error
-	if weightsPath != "" {
-		p.weights, err = decodeFile(weightsPath, func(data []byte) (profile.Weights, error) { return profile.ReadWeights(text.Decode(data)) })
-	}
-	return p, append(rest, "-g", "-count="+p.mapPath), err
-}
-
-func (p *profiler) environment() []string {
+func (p *profiler) compilerFlags(folder string) []string {
 	if p == nil {
 		return nil
 	}
-	return []string{counters.Variable + "=" + p.countsPath}
+	return []string{"-g", "-count=" + filepath.Join(folder, mapName)}
 }
 
-func (p *profiler) report(out io.Writer) error {
+func (p *profiler) environment(folder string) []string {
 	if p == nil {
 		return nil
 	}
-	blocks, err := decodeFile(p.mapPath, counters.ReadMap)
+	return []string{counters.Variable + "=" + filepath.Join(folder, countsName)}
+}
+
+func (p *profiler) report(folder string, out io.Writer) error {
+	if p == nil {
+		return nil
+	}
+	blocks, err := decodeFile(filepath.Join(folder, mapName), counters.ReadMap)
 	if err != nil {
 		return err
 	}
-	tables, err := decodeFile(p.countsPath, counters.Read)
+	tables, err := decodeFile(filepath.Join(folder, countsName), counters.Read)
 	if err != nil {
 		return fmt.Errorf("the program left no profile: %w", err)
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"debug/elf"
 	"errors"
 	"fmt"
 	"os"
@@ -16,43 +17,76 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/text"
 )
 
-const runHelp = `Usage: sysy run [-profile [-weights=FILE]] [flags] FILE.sy [INPUT...]
+const runHelp = `Usage: sysy run [-profile] [-core=CORE] [flags] FILE...
 
-Builds a program and runs it under qemu-riscv64, with this terminal's standard
-input and output, and exits with its exit code. It takes the compiler's flags.
-It emulates exactly the -march. Set SYSY_QEMU to use another emulator.
+Builds a program, or takes an executable, and runs it with this terminal's standard
+input and output. It exits with the program's exit code, and takes the compiler's flags.
+Without -core it runs under qemu-riscv64, which emulates exactly the -march.
+Set SYSY_QEMU to use another emulator.
 
-  -profile       afterwards, show the cost by function and by line on standard error
-  -weights=FILE  the cost of each class of instruction, as JSON
+  -core=CORE          run on the simulator of boom or u74, which needs no qemu
+  -profile            afterwards, show on standard error where the cycles went,
+                      or without -core, the cost by function and by line
+  -profile-json=FILE  with -core: write the profile as JSON
+  -budget=N           with -core: stop the program after N instructions
+  -weights=FILE       without -core: the cost of each class of instruction, as JSON
 
 Examples:
   sysy run fft.sy < fft.in
-  sysy run -profile fft.sy < fft.in
+  sysy run -profile -core=boom fft.sy < fft.in
 `
 
 // buildAndRun is the run subcommand.
 func buildAndRun(args []string) int {
-	if slices.Contains(args, "--help") || slices.Contains(args, "-h") {
+	if asksForHelp(args) {
 		fmt.Print(runHelp)
 		return 0
 	}
-	for _, arg := range args {
-		if strings.HasPrefix(arg, "-o") || strings.HasPrefix(arg, "-emit-") || arg == "-S" || arg == "-c" || arg == "-E" {
-			return fail(exitUsage, fmt.Errorf("run writes no file, so it takes no %s", arg))
-		}
+	o, err := parseRunFlags(args)
+	if err != nil {
+		return fail(exitUsage, err)
 	}
+	if o.core != nil {
+		return simulate(o)
+	}
+	profiler, err := newProfiler(o)
+	if err != nil {
+		return fail(exitUsage, err)
+	}
+	return withProgram(o.compile, profiler.compilerFlags, func(program, folder string) int {
+		// Outlive an interrupt, to remove the program's folder.
+		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		exitCode, err := emulator.OnThisMachine(cmp.Or(lastMarch(o.compile), "rv64gc")).RunAttached(ctx, program, profiler.environment(folder), "-march")
+		if err == nil {
+			err = profiler.report(folder, os.Stderr)
+		}
+		if err != nil {
+			return fail(cmp.Or(exitCode, exitUsage), err)
+		}
+		return exitCode
+	})
+}
+
+// withProgram calls use with the executable that args name or build, and with a temporary folder.
+// It returns the exit code of the build, or else of use.
+func withProgram(args []string, moreFlags func(folder string) []string, use func(program, folder string) int) int {
 	folder, err := os.MkdirTemp("", "sysy-run-")
 	if err != nil {
 		return fail(exitUsage, err)
 	}
 	defer func() { _ = os.RemoveAll(folder) }() // the program's exit code matters more
 
-	profiler, args, err := newProfiler(folder, args)
-	if err != nil {
-		return fail(exitUsage, err)
+	if i := slices.IndexFunc(args, isExecutable); i >= 0 {
+		for j, arg := range args {
+			if j != i && !strings.HasPrefix(arg, "-march=") {
+				return fail(exitUsage, fmt.Errorf("%s is an executable, so it runs alone and as it is, without %s", args[i], arg))
+			}
+		}
+		return use(args[i], folder)
 	}
 	program := filepath.Join(folder, "program")
-	if exitCode := compileOnce(append([]string{"-o", program}, args...)); exitCode != 0 {
+	if exitCode := compileOnce(slices.Concat([]string{"-o", program}, args, moreFlags(folder))); exitCode != 0 {
 		if i := slices.IndexFunc(args, func(arg string) bool { return strings.EqualFold(filepath.Ext(arg), ".in") }); i >= 0 {
 			fmt.Fprintf(os.Stderr, "sysy: note: every argument is compiled; to feed the program, write < %s\n", args[i])
 		}
@@ -61,17 +95,17 @@ func buildAndRun(args []string) int {
 	if info, err := os.Stat(program); err != nil || info.Size() == 0 { // as after -list-passes, or a failure under -status
 		return fail(1, errors.New("no program was built, so there is none to run"))
 	}
-	// Outlive an interrupt, to remove the program's folder.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	exitCode, err := emulator.OnThisMachine(cmp.Or(lastMarch(args), "rv64gc")).RunAttached(ctx, program, profiler.environment(), "-march")
-	if err == nil {
-		err = profiler.report(os.Stderr)
+	return use(program, folder)
+}
+
+// isExecutable reports whether path names a linked ELF file, even a damaged one.
+func isExecutable(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() { // A pipe can be read only once.
+		return false
 	}
-	if err != nil {
-		return fail(cmp.Or(exitCode, exitUsage), err)
-	}
-	return exitCode
+	content, _ := os.ReadFile(path) // The compiler reports what is wrong.
+	const typeField = 16
+	return len(content) > typeField && string(content[:4]) == elf.ELFMAG && elf.Type(content[typeField]) != elf.ET_REL
 }
 
 // lastMarch returns the -march of a command line that has compiled, or "".

@@ -23,7 +23,7 @@ func subcommands() []subcommand {
 		return subcommand{name, operands, summary, func(args []string) int { return compileOnce(append([]string{name}, args...)) }}
 	}
 	return []subcommand{
-		{"run", "FILE.sy", "build and run under qemu", buildAndRun},
+		{"run", "FILE.sy", "build and run, under qemu or the simulator", buildAndRun},
 		inCompiler("opt", "IN.ll", "optimize LLVM text"),
 		inCompiler("as", "IN.s", "assemble an object"),
 		inCompiler("objdump", "FILE...", "disassemble objects and executables"),

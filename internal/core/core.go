@@ -31,6 +31,8 @@ type Core struct {
 	Units [isa.NumClasses]Unit
 	// FloatLoadLatency stands for a load's latency where the load fills a float register.
 	FloatLoadLatency int
+	// These stand for the latencies of the float classes where the operands are doubles.
+	DoubleLatency, DoubleDivideLatency int
 	// LateStages is how much later a plain instruction, a branch or a store can take a value than other
 	// instructions and addresses can. A plain instruction that does so delivers its result as much later.
 	LateStages int
@@ -62,9 +64,22 @@ type Unit struct {
 	Blocking bool
 }
 
-// Divider is an integer divider that ends early: it takes a cycle for each bit that the quotient can have.
+// Divider describes when divisions end early.
 type Divider struct {
-	Overhead int // the cycles besides those
+	// Overhead is the time of an integer division besides its steps.
+	Overhead int
+	// TrivialFloat is the latency of a float division or square root with an operand that is zero, infinite or NaN.
+	TrivialFloat int
+}
+
+// Latency returns the time of an integer division, given the lengths in bits of the operands' magnitudes.
+// Both cores have the divider of the Rocket core. It takes a step for each bit that the quotient can have,
+// and works that number out modulo 64. So a dividend that is shorter than the divisor takes longest.
+func (d Divider) Latency(dividendBits, divisorBits int) int {
+	if divisorBits == 0 {
+		return d.Overhead + 64
+	}
+	return d.Overhead + (max(dividendBits, 1)-divisorBits)&63 + 1
 }
 
 // Branches describes how a core guesses where control goes.
@@ -111,6 +126,28 @@ type Prefetcher struct {
 
 // InOrder reports whether c starts instructions in the order of the program.
 func (c *Core) InOrder() bool { return c.Window == 0 }
+
+// UnitOf returns where and for how long op runs. That is its class's unit, but for some float operations.
+func (c *Core) UnitOf(op isa.Op) Unit {
+	class := op.Class()
+	unit, isDouble := c.Units[class], op.Extension() == isa.ExtD
+	switch {
+	case op == isa.FLW || op == isa.FLD:
+		unit.Latency = c.FloatLoadLatency
+	case class == isa.ClassFloat && !isArithmetic(op):
+		unit = c.Units[isa.ClassFloatMove]
+	case class == isa.ClassFloat && isDouble:
+		unit.Latency = c.DoubleLatency
+	case class == isa.ClassFloatDivide && isDouble:
+		unit.Latency = c.DoubleDivideLatency
+	}
+	return unit
+}
+
+// isArithmetic tells float sums and products from comparisons and conversions.
+func isArithmetic(op isa.Op) bool {
+	return isa.FMADDS <= op && op <= isa.FMULS || isa.FMADDD <= op && op <= isa.FMULD
+}
 
 // Find returns the core with a name.
 func Find(name string) (*Core, error) {

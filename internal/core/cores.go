@@ -8,7 +8,7 @@ func All() []*Core { return all[:] }
 var all = [...]*Core{&boom, &u74}
 
 // boom has the sizes of BOOM v3's medium configuration, since the contest publishes none. It runs
-// no operating system, and so has no pages. The times of memory and of division are fitted to the FPGA.
+// no operating system, and so has no pages. The time of memory is fitted to the FPGA.
 var boom = Core{
 	Name: "boom", Board: "the contest's FPGA", Hertz: 50e6, Arch: isa.RV64GC,
 	Width: 2, Window: 64,
@@ -27,9 +27,9 @@ var boom = Core{
 		isa.ClassAtomic:      {MemoryPort, 4, false},
 		isa.ClassSystem:      {IntegerPort, 1, false},
 	},
-	FloatLoadLatency: 4,
-	Divider:          Divider{Overhead: 6},
-	Branches:         Branches{WrongGuess: 11, HistoryBits: 16, Targets: 16},
+	FloatLoadLatency: 4, DoubleLatency: 4, DoubleDivideLatency: 20,
+	Divider:  Divider{Overhead: 4, TrivialFloat: 9},
+	Branches: Branches{WrongGuess: 11, HistoryBits: 16, Targets: 16},
 	Memory: Memory{
 		Code:   Cache{Sets: 64, Ways: 4, Miss: 58},
 		L1:     Cache{Sets: 64, Ways: 4, Miss: 58},
@@ -37,7 +37,7 @@ var boom = Core{
 	},
 }
 
-// u74 has the sizes and latencies of SiFive's manual. The times of memory and of division are fitted to the board.
+// u74 has the sizes and latencies of SiFive's manual. The times of memory are fitted to the board.
 var u74 = Core{
 	Name: "u74", Board: "the VisionFive 2", Hertz: 1500e6, Arch: isa.RV64GC | isa.ExtZba | isa.ExtZbb,
 	Width: 2,
@@ -56,10 +56,10 @@ var u74 = Core{
 		isa.ClassAtomic:      {MemoryPort, 3, false},
 		isa.ClassSystem:      {IntegerPort, 1, false},
 	},
-	FloatLoadLatency: 2,
-	LateStages:       2,
-	Divider:          Divider{Overhead: 6},
-	Branches:         Branches{WrongGuess: 4, HistoryBits: 10, Targets: 16, Predicates: true},
+	FloatLoadLatency: 2, DoubleLatency: 7, DoubleDivideLatency: 56,
+	LateStages: 2,
+	Divider:    Divider{Overhead: 4, TrivialFloat: 9},
+	Branches:   Branches{WrongGuess: 4, HistoryBits: 10, Targets: 16, Predicates: true},
 	Memory: Memory{
 		Code:       Cache{Sets: 256, Ways: 2, Miss: 20},
 		L1:         Cache{Sets: 128, Ways: 4, Miss: 18},

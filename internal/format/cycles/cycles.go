@@ -31,6 +31,8 @@ type Profile struct {
 	Outcome  Outcome `json:"outcome"`
 	ExitCode int     `json:"exit_code"`        // For a signal, 128 and its number, as in a shell.
 	Detail   string  `json:"detail,omitempty"` // What happened and where, unless the program exited.
+	// Lacks names the extensions that the run used and the core lacks. The real core would have killed it.
+	Lacks []string `json:"lacks,omitempty"`
 
 	// CodeSize is the size in bytes of the functions that are not the runtime's.
 	CodeSize int `json:"code_size,omitempty"`
@@ -88,7 +90,8 @@ type Loop struct {
 	Code []Instruction `json:"code,omitempty"`
 }
 
-// Instruction is what one instruction took. The time in which the core waited goes to the instruction that it waited with.
+// Instruction is what one instruction took. A core that runs in order charges a wait to the instruction that could
+// not start, and any other core to the oldest that had not ended. A wrong guess goes to its branch.
 type Instruction struct {
 	Address uint64 `json:"address"`
 	Text    string `json:"text"` // The target of a branch or jump is an address in hexadecimal, or a function's name.

@@ -1,4 +1,5 @@
-// Package profile weighs a run's counters into costs by function, line and block.
+// Package profile weighs a run's counters into costs by function, line and block,
+// and writes such costs, or the simulator's cycles, for a terminal.
 package profile
 
 import (
@@ -8,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/rules-sysy/rules_sysy/internal/format/counters"
+	"github.com/rules-sysy/rules_sysy/internal/symbol"
 )
 
 // Cost is a number of executed instructions, and the sum of their weights.
@@ -122,7 +124,7 @@ func (r *measurer) block(function *FunctionCost, block counters.Block) error {
 }
 
 func (r *measurer) function(function counters.Function) *FunctionCost {
-	key := FunctionCost{Name: sourceName(function.Name), Runtime: function.Runtime}
+	key := FunctionCost{Name: symbol.SourceName(function.Name), Runtime: function.Runtime}
 	if _, seen := r.functions[key]; !seen {
 		r.functions[key], r.Functions = len(r.Functions), append(r.Functions, key)
 	}

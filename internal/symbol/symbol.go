@@ -1,4 +1,5 @@
-package profile
+// Package symbol names functions as their source does.
+package symbol
 
 import (
 	"strings"
@@ -6,10 +7,10 @@ import (
 	"github.com/ianlancetaylor/demangle"
 )
 
-// sourceName returns the name of the function that a symbol was made from. Compilers name a
+// SourceName returns the name of the function that a symbol was made from. Compilers name a
 // copy of f with a suffix, as in f.memo or f.constprop.0. What tells functions of the source
 // apart stays: the library in math$f, and the parameters of the overload f.2iF3_.
-func sourceName(symbol string) string {
+func SourceName(symbol string) string {
 	// gcc and clang compile SysY as C++.
 	if name, err := demangle.ToString(symbol, demangle.NoParams, demangle.NoClones); err == nil {
 		return name

@@ -1,0 +1,64 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"golang.org/x/term"
+
+	"github.com/rules-sysy/rules_sysy/internal/atomicfile"
+	"github.com/rules-sysy/rules_sysy/internal/format/cycles"
+	"github.com/rules-sysy/rules_sysy/internal/harness/emulator"
+	"github.com/rules-sysy/rules_sysy/internal/report/profile"
+	"github.com/rules-sysy/rules_sysy/internal/sim"
+)
+
+// simulate is sysy run with -core.
+func simulate(o runOptions) int {
+	// The program is read before it runs, so that an interrupt leaves no folder behind.
+	var name string
+	var content []byte
+	if exitCode := withProgram(o.compile, func(string) []string { return []string{"-g"} }, func(program, _ string) int {
+		var err error
+		name = program
+		if content, err = os.ReadFile(program); err != nil {
+			return fail(exitUsage, err)
+		}
+		return 0
+	}); exitCode != 0 {
+		return exitCode
+	}
+	input, err := emulator.Input(os.Stdin)
+	if err != nil {
+		return fail(exitUsage, err)
+	}
+	run, err := sim.Run(context.Background(), content, sim.Options{
+		Core: o.core, Budget: o.budget, Stdin: input, Stdout: os.Stdout, Stderr: os.Stderr, Interactive: term.IsTerminal(int(input.Fd())),
+	})
+	if err != nil {
+		return fail(exitUsage, fmt.Errorf("%s: %w", name, err))
+	}
+	if len(run.Lacks) > 0 {
+		fmt.Fprintf(os.Stderr, "sysy: warning: the program uses %s, which %s lacks: the real core would kill it\n", strings.Join(run.Lacks, " and "), run.Core)
+	}
+	if o.profile && run.Outcome == cycles.Exited {
+		fmt.Fprint(os.Stderr, profile.CyclesText(run))
+	}
+	if o.profileJSON != "" {
+		text, err := run.Bytes()
+		if err == nil {
+			err = atomicfile.Write(o.profileJSON, text, 0o666)
+		}
+		if err != nil {
+			return fail(cmp.Or(run.ExitCode, exitUsage), err)
+		}
+	}
+	if run.Outcome != cycles.Exited {
+		return fail(run.ExitCode, errors.New(run.Detail))
+	}
+	return run.ExitCode
+}

@@ -1,0 +1,171 @@
+package sim
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rules-sysy/rules_sysy/internal/format/cycles"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
+	"github.com/rules-sysy/rules_sysy/internal/sim/machine"
+	"github.com/rules-sysy/rules_sysy/internal/sim/timing"
+)
+
+// A loop is hot, and so is listed by instruction, if it is among the costliest of the whole run or of the timed part.
+const (
+	mostHotLoops  = 10
+	leastHotShare = 200  // One part in so many.
+	longestListed = 4000 // instructions
+)
+
+// An executed is an instruction that ran.
+type executed struct {
+	*machine.Inst
+	address uint64
+	place   cycles.Place
+	spent   cycles.Spent
+	// jumpedFrom is the address of an indirect jump that came here, or 0.
+	jumpedFrom uint64
+}
+
+// gather sums what each instruction took in the blocks that hold it. The result is in the order of addresses.
+func gather(m *machine.Machine, model *timing.Model, exe *executable) []executed {
+	var addresses []uint64
+	for _, b := range m.Blocks {
+		for i := range b.Code {
+			addresses = append(addresses, b.Address(&b.Code[i]))
+		}
+	}
+	slices.Sort(addresses)
+	addresses = slices.Compact(addresses)
+	code := make([]executed, len(addresses))
+	for _, b := range m.Blocks {
+		for i, spent := range model.Spent(b) {
+			at, _ := slices.BinarySearch(addresses, b.Address(&b.Code[i]))
+			in := &code[at]
+			in.Inst, in.address, in.place = &b.Code[i], addresses[at], exe.placeOf(addresses[at])
+			in.spent.Add(spent)
+			if i == 0 && b.From != nil && b.From.Last().Op == isa.JALR && !b.From.Last().IsCall() && !b.From.Last().IsReturn() {
+				in.jumpedFrom = b.From.Address(b.From.Last())
+			}
+		}
+	}
+	return code
+}
+
+// A listedLoop is a loop of the profile, with its own instructions.
+type listedLoop struct {
+	cycles.Loop
+	code []*executed
+}
+
+// attribute fills in the profile's totals and lists.
+func attribute(profile *cycles.Profile, code []executed, all functions) {
+	type functionKey struct {
+		name    string
+		runtime bool
+	}
+	var loops []listedLoop
+	byFunction, byLine := newTally[functionKey](), newTally[cycles.Place]()
+	for len(code) > 0 {
+		f, count := all.at(code[0].address), 1
+		for count < len(code) && all.at(code[count].address) == f {
+			count++
+		}
+		if f == nil {
+			f = &function{start: code[0].address}
+		}
+		key := functionKey{f.name(), !f.own}
+		for _, loop := range findLoops(code[:count]) {
+			loop.Function, loop.Runtime = key.name, key.runtime
+			for _, in := range loop.code {
+				loop.Add(in.spent)
+				if in.place.Line > 0 {
+					byLine.add(in.place, in.spent)
+				}
+			}
+			byFunction.add(key, loop.Spent)
+			profile.Add(loop.Spent)
+			loops = append(loops, loop)
+		}
+		code = code[count:]
+	}
+	for _, row := range byFunction.sorted() {
+		profile.Functions = append(profile.Functions, cycles.Function{Name: row.key.name, Runtime: row.key.runtime, Spent: row.spent})
+	}
+	for _, row := range byLine.sorted() {
+		profile.Lines = append(profile.Lines, cycles.Line{Place: row.key, Spent: row.spent})
+	}
+	// The list ends up in the order of the last sort.
+	listHotLoops(loops, all, profile.Timed.Cycles, func(loop listedLoop) uint64 { return loop.Timed.Cycles })
+	listHotLoops(loops, all, profile.Whole.Cycles, func(loop listedLoop) uint64 { return loop.Whole.Cycles })
+	for _, loop := range loops {
+		profile.Loops = append(profile.Loops, loop.Loop)
+	}
+	for _, f := range all {
+		if f.own {
+			profile.CodeSize += int(f.end - f.start)
+		}
+	}
+}
+
+// listHotLoops sorts the loops by a figure, and gives the first ones their code.
+func listHotLoops(loops []listedLoop, all functions, total uint64, figure func(listedLoop) uint64) {
+	slices.SortStableFunc(loops, func(a, b listedLoop) int { return cmp.Compare(figure(b), figure(a)) })
+	for i := range loops[:min(len(loops), mostHotLoops)] {
+		loop := &loops[i]
+		if figure(*loop)*leastHotShare <= total || len(loop.code) > longestListed || loop.Code != nil {
+			continue
+		}
+		for _, in := range loop.code {
+			loop.Code = append(loop.Code, cycles.Instruction{Address: in.address, Text: in.text(all), Place: in.place, Spent: in.spent})
+		}
+	}
+}
+
+func (in *executed) text(all functions) string {
+	decoded, _ := isa.Decode(binary.LittleEndian.AppendUint32(nil, in.Word))
+	if decoded.Op == 0 { // a hint
+		decoded = isa.DecodeToRun(in.Word)
+	}
+	text := strings.Replace(decoded.String(), "\t", " ", 1)
+	if !in.hasTarget() {
+		return text
+	}
+	text = text[:strings.LastIndexByte(text, ' ')+1]
+	if f := all.at(in.target()); f != nil && f.start == in.target() && (in.IsCall() || f != all.at(in.address)) {
+		return text + f.name()
+	}
+	return text + fmt.Sprintf("%#x", in.target())
+}
+
+func (in *executed) hasTarget() bool { return in.Op == isa.JAL || in.Op.Class() == isa.ClassBranch }
+func (in *executed) target() uint64  { return in.address + uint64(in.Imm) }
+
+// A tally sums by key, and keeps the keys in the order that they came.
+type tally[K comparable] struct {
+	index map[K]int
+	rows  []tallyRow[K]
+}
+
+type tallyRow[K comparable] struct {
+	key   K
+	spent cycles.Spent
+}
+
+func newTally[K comparable]() *tally[K] { return &tally[K]{index: map[K]int{}} }
+
+func (t *tally[K]) add(key K, spent cycles.Spent) {
+	i, seen := t.index[key]
+	if !seen {
+		i, t.index[key], t.rows = len(t.rows), len(t.rows), append(t.rows, tallyRow[K]{key: key})
+	}
+	t.rows[i].spent.Add(spent)
+}
+
+func (t *tally[K]) sorted() []tallyRow[K] {
+	slices.SortStableFunc(t.rows, func(a, b tallyRow[K]) int { return cmp.Compare(b.spent.Whole.Cycles, a.spent.Whole.Cycles) })
+	return t.rows
+}

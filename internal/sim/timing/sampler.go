@@ -1,0 +1,54 @@
+package timing
+
+// The lengths, in instructions, that decide which traces go through the pipeline.
+const (
+	// exactLength is the start of a run, all of which does.
+	exactLength = 50_000_000
+	// A window is warmed up first, so that its predictor and its instruction cache fit the code.
+	warmUpLength, windowLength = 24_000, 48_000
+	// A gap between windows is about this fraction of the run so far, beyond exactLength.
+	gapDivisor = 400
+	// ownWeight is the weight of instructions that stand only for themselves.
+	ownWeight = 16
+)
+
+// A sampler picks the traces that go through the pipeline.
+type sampler struct {
+	instructions                   uint64
+	warmUpStart, windowStart, done uint64
+	weight                         uint64
+	random                         uint64
+}
+
+// weigh reports whether the next trace goes through the pipeline, and how many like it it stands for, times ownWeight.
+// Code that has not run before always does, so that every block has a price.
+func (s *sampler) weigh(instructions uint64, hasNewCode bool) (weight uint64, inWindow bool) {
+	now := s.instructions
+	s.instructions += instructions
+	if now < exactLength {
+		return ownWeight, true
+	}
+	if now >= s.done {
+		// Gaps vary, so as not to fall in step with a loop.
+		mean := (now - exactLength) / gapDivisor
+		s.random++
+		s.warmUpStart = now + mean/2 + scramble(s.random)%(mean+1)
+		s.windowStart = s.warmUpStart + min(mean, warmUpLength)
+		s.done = s.windowStart + windowLength
+		s.weight = ownWeight * (s.done - now) / windowLength
+	}
+	switch {
+	case now >= s.windowStart:
+		return s.weight, true
+	case hasNewCode:
+		return ownWeight, true
+	}
+	return 0, now >= s.warmUpStart
+}
+
+// scramble mixes the bits of x.
+func scramble(x uint64) uint64 {
+	x *= 0x9e3779b97f4a7c15
+	x = (x ^ x>>29) * 0xbf58476d1ce4e5b9
+	return x ^ x>>32
+}
