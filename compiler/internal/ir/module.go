@@ -70,6 +70,16 @@ func (m *Module) Global(name string) *Global { return m.globals[name] }
 // Has reports whether a function or global has that name.
 func (m *Module) Has(name string) bool { return m.funcs[name] != nil || m.globals[name] != nil }
 
+// Room returns how many more bytes of globals fit beside these and the code, all of which must lie within 2 GiB.
+func (m *Module) Room() int64 {
+	const codeReserve = 64 << 20
+	room := int64(1<<31 - codeReserve)
+	for _, g := range m.Globals {
+		room = max(room-g.Size, 0)
+	}
+	return room
+}
+
 // AddFunc appends a function whose name is free.
 func (m *Module) AddFunc(f *Func) {
 	m.Funcs = append(m.Funcs, f)
