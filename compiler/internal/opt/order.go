@@ -31,6 +31,7 @@ var ProfitableOrder = slices.Concat(
 	before(scalar.LowerDivision, "it looks for divisions", loop.Collapse, loop.Induction),
 	before(lower.Unroll, "it would work on every copy of the body", scalar.LowerDivision, lower.Reduce),
 	before(scalar.SplitAddresses, "it makes the addresses that are to share a base", lower.Unroll),
+	before(control.Flatten, "masks hide minima, ranges and rare stores", append(nestPasses, scalar.LowerDivision, loop.ConditionalUpdates, loop.LateSkipDigits)...),
 	before(control.ExpandSelects, "it would turn the branches back into selects", control.IfConvert),
 	before(control.ThreadLatches, "a second latch hides the trip count", loop.FullUnroll, lower.Reduce, lower.Unroll),
 	before(control.LocalCompares, "it would share the comparisons again", scalar.GVN, scalar.GCM),

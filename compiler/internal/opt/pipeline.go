@@ -32,7 +32,7 @@ var Pipeline = pass.Once("optimize",
 		call.PassGlobals, call.EarlyExits, call.ProgramRanges,
 
 		// Loop nests: take their conditions out, reorder them, then skip or share iterations.
-		loop.Unswitch, loop.Split, loop.IdleExit, cleanup, loopCleanup, memoryCleanup,
+		loop.Unswitch, loop.Split, loop.IdleExit, loop.LateSkipDigits, cleanup, loopCleanup, memoryCleanup,
 		nest.Fuse, pass.Repeat("reorder", 2, nest.Interchange, loop.LICM, cleanup), memoryCleanup,
 		loop.LateReuse, loop.GuardedIdiom, nest.Block, nest.Jam, loop.LateSplit,
 		cleanup, memoryCleanup, deepScalar,
@@ -41,7 +41,7 @@ var Pipeline = pass.Once("optimize",
 		scalar.GCM, scalar.LowerDivision, control.MergeRangeChecks, tidy, scalar.GCM,
 
 		// Loops for the machine: fewer loads, pointers for subscripts, fewer tests.
-		loop.LICM, loop.ConditionalUpdates, memory.LateRedundantLoads, lower.Common,
+		loop.LICM, loop.ConditionalUpdates, memory.LateRedundantLoads, lower.Common, control.Flatten,
 		lower.Reduce, cleanup, lower.Unroll, loop.LICM,
 
 		// Addresses and branches for the machine.
@@ -75,6 +75,6 @@ var (
 
 	// loopCleanup makes loops canonical, and removes those that are not needed.
 	loopCleanup = pass.Repeat("loop-cleanup", 3,
-		loop.Rotate, loop.LICM, loop.Promote, loop.Induction, loop.Collapse, loop.Idiom, loop.FullUnroll, cleanup,
+		loop.Rotate, loop.LICM, loop.Promote, loop.Induction, loop.Collapse, loop.Idiom, loop.SkipDigits, loop.FullUnroll, cleanup,
 	)
 )

@@ -233,20 +233,3 @@ func (g *generator) shrinkingLoop() bool {
 	})
 	return true
 }
-
-// bitwiseLoop computes and, or or xor by arithmetic, as programs without bit operators must.
-func (g *generator) bitwiseLoop() bool {
-	if !g.affords(33) {
-		return false
-	}
-	x, y, result, power := g.declare(g.integer(1)), g.declare(g.integer(1)), g.declare(literal(0)), g.declare(literal(1))
-	count := g.declare(literal(oneOf[int64](g, 32, 32, 31, 30, 16, 8, 33)))
-	condition := oneOf(g, count.text, count.text+" > 0", fmt.Sprintf("%v > 0 || %v > 0", x, y), fmt.Sprintf("%v && %v", x, y))
-	test := oneOf(g, "%v %% 2 != %v %% 2", "%v %% 2 == 1 && %v %% 2 == 1", "%v %% 2 || %v %% 2", "%v %% 2 && %v %% 2", "(%v + %v) %% 2")
-	g.repeated(condition, 33, fmt.Sprintf("%[1]v = %[1]v - 1;", count), func() {
-		g.line("if (%[1]s) %[2]v = %[2]v + %[3]v;", fmt.Sprintf(test, x, y), result, power)
-		g.line("%[1]v = %[1]v / 2; %[2]v = %[2]v / 2; %[3]v = %[3]v * 2;", x, y, power)
-	})
-	g.sink(result)
-	return true
-}

@@ -16,7 +16,7 @@ func (g *generator) chooseStatementKinds() []choice {
 		{4, g.declaration}, {1, g.localArray}, {2, g.rotation}, {1, g.pressure}, {1, g.truncation}, {2, g.lateValue},
 		{6, g.anyCall}, {2, g.output},
 		{14, g.plainLoop}, {12, g.nest}, {5, g.siblingLoops}, {4, g.fillOrCopy}, {7, g.reductionLoop},
-		{3, g.searchLoop}, {2, g.shrinkingLoop}, {1, g.bitwiseLoop},
+		{3, g.searchLoop}, {2, g.shrinkingLoop}, {5, g.digitLoop}, {7, g.erraticLoop}, {2, g.quotientTest},
 		{6, g.repetition}, {5, g.recurrence}, {1, g.powerTable}, {2, g.windowSum},
 	}
 	narrow := g.chance(50)

@@ -50,8 +50,8 @@ func expandSelect(last *ir.Value) {
 		Sink(phi.Args[0], head, ifFalse)
 		Sink(phi.Args[1], head, ifTrue)
 	}
-	// A hint helps layout only if both sides have code.
-	if ifTrue.First() != ifTrue.Last() && ifFalse.First() != ifFalse.Last() {
+	// A choice between two values at hand is best left as a branch over one move.
+	if ifTrue.First() != ifTrue.Last() || ifFalse.First() != ifFalse.Last() {
 		head.Last().Aux = guessHint(condition)
 	}
 }
@@ -87,7 +87,7 @@ func guessHint(condition *ir.Value) int64 {
 	case condition.Op != ir.OpICmp:
 	case condition.Pred() == ir.SLT && condition.Args[1].IsInt(0):
 		return ir.HintUnlikely
-	case condition.Pred() == ir.ULT:
+	case condition.Pred() == ir.ULT, condition.Pred() == ir.SGT && condition.Args[1].IsInt(-1):
 		return ir.HintLikely
 	}
 	return ir.HintNone

@@ -122,7 +122,8 @@ func (s *reachingSearch) valueOnEntry(l *analysis.Location) *ir.Value {
 	switch {
 	case l.Root == nil:
 	case l.Root.Op == ir.OpAlloca:
-		return s.f.Undef(s.typ)
+		// Not undefined, since masks may use the value twice to cancel it.
+		return s.f.Const(s.typ, 0)
 	case l.Root.Op == ir.OpGlobal && s.program.IsEntry(s.f) && s.memory.ObjectAccess(l.Root)&analysis.Capture == 0:
 		return s.initialValue(s.program.Global(l.Root.Sym), l)
 	}

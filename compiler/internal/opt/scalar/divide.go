@@ -25,7 +25,10 @@ type division struct {
 	randomSign        bool      // the dividend is negative as often as not, so a branch on its sign would be slow
 	quotient          *division // for a remainder: an earlier quotient of the same operands
 	nearMultiples     int       // for a remainder: how many multiples of y to try before dividing
+	erraticSum        bool      // for such a remainder: a branch on the multiple would often be guessed wrong
+	isCompared        bool      // a quotient whose comparisons are to multiply instead
 	result            *ir.Value
+	target            pass.Target
 }
 
 func (d *division) isRemainder() bool { return d.v.Op == ir.OpSRem || d.v.Op == ir.OpURem }
@@ -49,7 +52,10 @@ func lowerDivision(f *pass.Func) bool {
 	}
 	// Replacing comes last, because the choices above look for remainders among operands.
 	for _, d := range divisions {
-		if d.result != d.v {
+		if d.isCompared && d.isOnlyOrdered() {
+			d.compareProducts()
+			changed = true
+		} else if d.result != d.v {
 			d.v.ReplaceWith(d.result)
 			changed = true
 		}
@@ -70,7 +76,7 @@ func findDivisions(f *pass.Func) (divisions []*division, moved bool) {
 				continue
 			}
 			ranges := f.Facts.Ranges()
-			d := &division{v: v, dividend: ranges.At(v.Args[0], b), divisor: ranges.At(v.Args[1], b)}
+			d := &division{v: v, target: f.Target, dividend: ranges.At(v.Args[0], b), divisor: ranges.At(v.Args[1], b)}
 			d.randomSign = d.mayBeNegative() && hasRandomSign(v.Args[0], f.Facts.Loops())
 			if !d.isRemainder() {
 				quotients[operands{v.Op, v.Args[0], v.Args[1]}] = d
@@ -84,6 +90,7 @@ func findDivisions(f *pass.Func) (divisions []*division, moved bool) {
 				d.quotient = q
 			} else {
 				d.nearMultiples = nearMultiples(d, ranges)
+				d.erraticSum = d.nearMultiples > 1 && isErraticSum(d, f.Facts)
 			}
 			divisions = append(divisions, d)
 		}
@@ -125,6 +132,7 @@ func (l *divisionLowering) lower(d *division) *ir.Value {
 		return d.byPowerOfTwo(shift, d.BinaryConst(ir.OpAdd, d.y, -1))
 	} else {
 		result = l.byInvariant(d)
+		d.isCompared = result == nil && d.isOnlyOrdered()
 	}
 	if d.nearMultiples > 0 {
 		return d.bySubtraction(result)

@@ -5,12 +5,14 @@ import (
 	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/cost"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
 
 const (
 	hugeModulus  = 1 << 29 // most positive ints are below twice this
 	largeModulus = 1 << 9  // one that tables of residues are likely to be kept for
+	smallStep    = 16      // a term that is below this, or as many times smaller than the modulus
 	sumDepth     = 3       // operands followed into a dividend
 )
 
@@ -85,6 +87,35 @@ func (t *modularTerms) isResidue(v *ir.Value, depth int) bool {
 	return v.Op == ir.OpSRem && v.Args[1] == t.modulus
 }
 
+// isErraticSum reports whether a dividend is likely to be above its divisor as often as below it, in no pattern.
+func isErraticSum(d *division, facts *analysis.Cache) bool {
+	x, y := d.v.Args[0], d.v.Args[1]
+	if x.Op == ir.OpAdd {
+		// Small steps seldom pass the modulus.
+		step := int64(smallStep)
+		if y.IsConst() {
+			step = y.Aux / smallStep
+		}
+		if slices.ContainsFunc(x.Args, func(term *ir.Value) bool { return facts.Ranges().Of(term).Within(-step, step) }) {
+			return false
+		}
+	}
+	return cost.NewPredictor(facts.Loops()).IsErraticResidue(x, d.v.Block)
+}
+
+// subtractIfAbove returns the remainder of a dividend below twice the divisor, with no branch that a core would guess.
+func (d *division) subtractIfAbove() *ir.Value {
+	const masked = 3 // instructions
+	less := d.Binary(ir.OpSub, d.x, d.y)
+	switch {
+	case d.target.Zbb:
+		return d.Binary(ir.OpUMin, d.x, less)
+	case cost.Skip().IsSlowerThan(d.target.Tuning, masked):
+		return d.Binary(ir.OpAdd, less, d.Binary(ir.OpAnd, d.BinaryConst(ir.OpAShr, less, 31), d.y))
+	}
+	return d.Select(d.ICmp(ir.SLT, d.x, d.y), d.x, less)
+}
+
 // bySubtraction returns the remainder by comparing and subtracting, or else general, which is nil to divide.
 func (d *division) bySubtraction(general *ir.Value) *ir.Value {
 	if general == nil {
@@ -101,6 +132,12 @@ func (d *division) bySubtraction(general *ir.Value) *ir.Value {
 	if d.y.IsConst() && d.dividend.Within(1-2*d.y.Aux, 2*d.y.Aux-1) && d.nearMultiples > 1 {
 		// Only negative dividends are left.
 		general = d.Select(d.ICmp(ir.SGT, d.x, d.Const(ir.I32, -d.y.Aux)), d.x, d.Binary(ir.OpAdd, d.x, d.y))
+	}
+	if d.erraticSum {
+		if d.y.IsConst() && d.dividend.Within(0, 2*d.y.Aux-1) {
+			return d.subtractIfAbove()
+		}
+		return d.Select(d.ICmp(ir.ULT, d.x, twice), d.subtractIfAbove(), general)
 	}
 	result := general
 	if less := d.Binary(ir.OpSub, d.x, d.y); d.y.IsConst() && d.dividend.Within(0, 2*d.y.Aux-1) {

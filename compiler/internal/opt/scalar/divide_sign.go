@@ -4,13 +4,13 @@ import (
 	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/cost"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/internal/core"
 )
 
-const (
-	minHashFactor = 16 // a recurrence with such a factor soon wraps; 2 and 10 are below it
-	sliceLimit    = 32 // instructions followed from a dividend
-)
+// sliceLimit bounds the instructions followed from a dividend.
+const sliceLimit = 32
 
 // mayBeNegative reports whether the dividend needs the correction that rounds toward zero.
 func (d *division) mayBeNegative() bool { return d.isSigned() && !d.dividend.NonNegative() }
@@ -31,6 +31,15 @@ func (d *division) addIfNegative(v, addend *ir.Value) *ir.Value {
 	return d.ifNegative(func() *ir.Value { return d.Binary(ir.OpAdd, v, addend) }, v)
 }
 
+// correctProduct is addIfNegative for the result of multiplications. A core that runs in
+// order computes the addend while it waits for those, and a branch would keep other work out of that time.
+func (d *division) correctProduct(v, addend *ir.Value) *ir.Value {
+	if d.mayBeNegative() && slices.ContainsFunc(d.target.Tuning.Cores(), (*core.Core).InOrder) {
+		return d.Binary(ir.OpAdd, v, d.zeroUnlessNegative(addend))
+	}
+	return d.addIfNegative(v, addend)
+}
+
 // zeroUnlessNegative returns v for a negative dividend and zero for another, without a branch.
 func (d *division) zeroUnlessNegative(v *ir.Value) *ir.Value {
 	if v.IsInt(1) {
@@ -40,11 +49,15 @@ func (d *division) zeroUnlessNegative(v *ir.Value) *ir.Value {
 }
 
 // hasRandomSign reports whether v is computed from a recurrence that multiplies and is never reduced, as
-// a hash or a random number does. That is bound to wrap, and no processor predicts its sign.
+// a hash or a random number does. That is bound to wrap, and no processor predicts its sign. Nor
+// does one predict that of a negation, or of a difference of loaded values.
 func hasRandomSign(v *ir.Value, loops *analysis.LoopForest) bool {
-	return slices.ContainsFunc(backwardSlice(v, loops), func(product *ir.Value) bool {
-		return product.Op == ir.OpMul && product.Args[1].IsConst() && analysis.Magnitude(product.Args[1].Aux) >= minHashFactor &&
-			slices.Contains(backwardSlice(product.Args[0], loops), product)
+	return slices.ContainsFunc(backwardSlice(v, loops), func(source *ir.Value) bool {
+		if source.Op == ir.OpSub {
+			return source == v && v.Args[0].IsInt(0) || source.Args[0].Op == ir.OpLoad && source.Args[1].Op == ir.OpLoad
+		}
+		return source.Op == ir.OpMul && source.Args[1].IsConst() && analysis.Magnitude(source.Args[1].Aux) >= cost.MinHashFactor &&
+			slices.Contains(backwardSlice(source.Args[0], loops), source)
 	})
 }
 

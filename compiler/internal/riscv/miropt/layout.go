@@ -75,6 +75,9 @@ func cutChains(f *mir.Func, next, previous []*mir.Block) {
 	}
 }
 
+// nearlySure is the chance from which a branch should fall through to a target, at the price of a jump on its other side.
+const nearlySure = 7.0 / 8
+
 func findLinks(f *mir.Func) []link {
 	links := make([]link, 0, 2*len(f.Blocks))
 	for _, b := range f.Blocks {
@@ -83,6 +86,9 @@ func findLinks(f *mir.Func) []link {
 			switch {
 			case b.Terminator().Op == mir.Switch:
 				continue
+			case len(b.Succs) == 2 && b.Chance(i) >= nearlySure && succ.Index > b.Index && succ.Loop == b.Succs[1-i].Loop:
+				// A taken branch ends its cycle, so the rare side goes out of line.
+				l.saving = l.freq
 			case len(b.Succs) == 2:
 				l.saving *= min(b.Taken, 1-b.Taken)
 				// Of a branch's targets, one that nothing else could fall into is free to take.

@@ -14,6 +14,8 @@ const (
 	maxHotTail  = 32
 	// minTailShare is the part of a function's cost from which a jump matters.
 	minTailShare = 1.0 / 65536
+	// minJoinShare is the part of a block's runs for which a copy is worth its room in the instruction cache.
+	minJoinShare = 1.0 / 8
 	// maxTailChain bounds the copies that follow one block.
 	maxTailChain = 4
 )
@@ -83,7 +85,7 @@ func (d *tailDuplicator) extend(b, next *mir.Block) (added []*mir.Block) {
 
 func (d *tailDuplicator) isWorthCopying(tail, into *mir.Block, freq float64) bool {
 	size := len(tail.Insts)
-	fits := freq >= d.hot && size <= min(maxHotTail, d.budget) || size <= maxColdTail && len(tail.Succs) == 0
+	fits := freq >= max(d.hot, minJoinShare*tail.Freq) && size <= min(maxHotTail, d.budget) || size <= maxColdTail && len(tail.Succs) == 0
 	return fits && tail != into &&
 		!slices.ContainsFunc(tail.Insts, func(in mir.Inst) bool { return in.Op == mir.InlineAsm || in.Op == mir.Switch })
 }
