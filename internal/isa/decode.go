@@ -37,8 +37,8 @@ func DecodeToRun(word uint32) Inst {
 		in := decompress(uint16(word))
 		if isCompressedHint(uint16(word)) {
 			in = Inst{Op: NOP}
-		} else if in.Op == 0 {
-			return in
+		} else if in.Op == 0 || in.Op == UNIMP {
+			return Inst{}
 		}
 		word, _ = in.Encode() // Each compressed form stands for a full one.
 	}

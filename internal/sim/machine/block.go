@@ -103,8 +103,11 @@ func (m *Machine) Fetch(address uint64) (in Inst, ok bool) {
 	return in, ok
 }
 
-// blockAtPC returns the block that starts at m.pc, or ends the run and returns nil.
+// blockAtPC returns the block that starts at m.pc, or nil if the run has ended or ends there.
 func (m *Machine) blockAtPC() *Block {
+	if m.End != nil {
+		return nil
+	}
 	if b := m.byAddress[m.pc]; b != nil {
 		return b
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/sim/softfloat"
 )
 
-// execute runs an instruction that Run has no quick way for. m.pc is its address.
+// execute runs an instruction that runCommon has no quick way for. m.pc is its address.
 func (m *Machine) execute(in *Inst, trace *Trace) {
 	x := &m.registers
 	switch in.Op.Class() {

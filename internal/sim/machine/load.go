@@ -35,7 +35,8 @@ func New(file *elf.File, content []byte, world World) (*Machine, error) {
 	case file.Type != elf.ET_EXEC && file.Type != elf.ET_DYN:
 		return nil, errors.New("it is no executable; link it first")
 	}
-	m := &Machine{memory: newMemory(), world: world, pc: Base(file) + file.Entry}
+	m := &Machine{world: world, pc: Base(file) + file.Entry}
+	m.memory.init()
 	m.watched, m.handlers = map[uint64]bool{}, map[signal]uint64{}
 	m.forgetCode()
 	headers, err := m.loadSegments(file, content)

@@ -32,7 +32,7 @@ type Machine struct {
 	rounding  softfloat.Rounding
 	reserved  uint64 // the address of the last lr, or 0
 
-	memory *memory
+	memory memory
 	code
 	process
 	world World

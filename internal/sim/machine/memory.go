@@ -51,12 +51,10 @@ type memory struct {
 	size     uint64 // of the frames and regions
 }
 
-func newMemory() *memory {
-	m := new(memory)
+func (m *memory) init() {
 	for i := range m.regions {
 		m.regions[i] = &m.unused
 	}
-	return m
 }
 
 // quickRead returns the page of an aligned access that needs no further check, or nil.

@@ -1,31 +1,6 @@
 package timing
 
-import (
-	"github.com/rules-sysy/rules_sysy/internal/core"
-	"github.com/rules-sysy/rules_sysy/internal/sim/machine"
-)
-
-// A cache holds keys, and drops the least recently used of a set. No key is zero.
-type cache struct {
-	keys       []uint64 // by set, the latest first
-	mask, ways uint64
-}
-
-func newCache(c core.Cache) cache {
-	return cache{make([]uint64, c.Entries()), uint64(c.Sets - 1), uint64(c.Ways)}
-}
-
-// hits reports whether the cache held key. It does afterwards.
-func (c *cache) hits(key uint64) bool {
-	set, moving := c.keys[key&c.mask*c.ways:][:c.ways], key
-	for way, held := range set {
-		if set[way] = moving; held == key {
-			return true
-		}
-		moving = held
-	}
-	return false
-}
+import "github.com/rules-sysy/rules_sysy/internal/core"
 
 // A stall is the time that one access of a trace takes beyond a hit.
 type stall struct {
@@ -36,12 +11,12 @@ type stall struct {
 // memory is the data side of a core's memory.
 type memory struct {
 	*core.Memory
-	l1, l2, tlb, tlb2 cache
-	streams           []stream
-	oldestStream      int
-	touched           []uint64 // a bit for each page
-	line              uint64   // of the last access
-	stalls            []stall
+	l1, l2, tlb2 cache
+	tlb          tlb
+	streams      []stream
+	oldestStream int
+	line         uint64 // of the last access
+	stalls       []stall
 }
 
 // A stream is a series of misses that the prefetcher follows.
@@ -51,22 +26,24 @@ const linesPerPage = core.PageSize / core.LineSize
 
 func newMemory(c *core.Memory) memory {
 	return memory{
-		Memory: c, l1: newCache(c.L1), l2: newCache(c.L2), tlb: newCache(c.TLB), tlb2: newCache(c.TLB2),
-		streams: make([]stream, c.Prefetcher.Streams), touched: make([]uint64, machine.AddressLimit/core.PageSize/64),
+		Memory: c, l1: newCache(c.L1), l2: newCache(c.L2), tlb: newTLB(c.TLB.Entries()), tlb2: newCache(c.TLB2),
+		streams: make([]stream, c.Prefetcher.Streams),
 	}
 }
 
 // access takes addresses through the TLBs and caches. The result holds until the next call.
 func (m *memory) access(addresses []uint64) []stall {
-	stalls, previous, hasPages := m.stalls[:0], m.line, len(m.tlb.keys) > 0
+	stalls, previous, hasPages := m.stalls[:0], m.line, m.TLB.Entries() > 0
 	for i, address := range addresses {
 		line := address / core.LineSize
 		if line == previous {
 			continue
 		}
 		var s stall
-		if page := line / linesPerPage; hasPages && page != previous/linesPerPage && !m.tlb.hits(page) {
-			s.tlb, s.fault = m.translate(page)
+		if page := line / linesPerPage; hasPages && page != previous/linesPerPage {
+			if hit, isNew := m.tlb.use(page); !hit {
+				s.tlb, s.fault = m.translate(page, isNew)
+			}
 		}
 		if previous = line; !m.l1.hits(line) {
 			s.cache = m.fill(line)
@@ -81,13 +58,12 @@ func (m *memory) access(addresses []uint64) []stall {
 }
 
 // translate returns the time of a miss in the first TLB.
-func (m *memory) translate(page uint64) (miss, fault uint16) {
-	if m.tlb2.hits(page) {
-		return uint16(m.TLB.Miss), 0
+func (m *memory) translate(page uint64, isNew bool) (miss, fault uint16) {
+	if isNew {
+		fault = uint16(m.PageFault)
 	}
-	word, bit := &m.touched[page/64%uint64(len(m.touched))], uint64(1)<<(page%64)
-	if *word&bit == 0 {
-		*word, fault = *word|bit, uint16(m.PageFault)
+	if m.tlb2.hits(page) {
+		return uint16(m.TLB.Miss), fault
 	}
 	return uint16(m.TLB.Miss + m.TLB2.Miss), fault
 }
