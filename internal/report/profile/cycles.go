@@ -42,7 +42,7 @@ func CyclesText(p *cycles.Profile) string {
 	listed := 0
 	for _, loop := range p.Loops {
 		share := max(percent(loop.Whole.Cycles, p.Whole.Cycles), percent(loop.Timed.Cycles, p.Timed.Cycles))
-		if loop.Code != nil && !loop.Runtime && share >= leastListingShare && listed < mostListings {
+		if loop.Code != nil && !loop.Runtime && loop.Iterations > 1 && share >= leastListingShare && listed < mostListings {
 			w.listing(loop)
 			listed++
 		}
@@ -90,7 +90,7 @@ func (w *tableWriter) listing(loop cycles.Loop) {
 	if loop.Depth == 0 {
 		unit = "call"
 	}
-	fmt.Fprintf(w, "\n%s: %s %s(s) of %.1f cycles and %.1f instructions\n", loopName(loop), Grouped(loop.Iterations), unit,
+	fmt.Fprintf(w, "\n%s: %s %ss of %.1f cycles and %.1f instructions\n", loopName(loop), Grouped(loop.Iterations), unit,
 		float64(loop.Whole.Cycles)/iterations, float64(loop.Whole.Instructions)/iterations)
 	fmt.Fprintf(w, "%8s %8s%s %5s %9s  instruction, for each %s\n", "runs", "cycles", causeHeading(), "line", "address", unit)
 	for _, in := range loop.Code {
