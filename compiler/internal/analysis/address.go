@@ -18,9 +18,14 @@ type Subscript struct {
 	Scale, Extent int64 // as of an OpIndex
 }
 
-// IsSmallIfAccessed reports whether an access shows the subscript to lie within 2^30 of zero,
-// because no object reaches 4 GiB. Two such subscripts that are congruent modulo 2^32 are equal.
-func (s Subscript) IsSmallIfAccessed() bool { return s.Poly.Type == ir.I32 && s.Scale >= 4 }
+// IsSmallIfAccessed reports whether an access shows the subscript to lie within 2^30 of zero, by its
+// extent or because no object reaches 4 GiB. Two such subscripts that are congruent modulo 2^32 are equal.
+func (s Subscript) IsSmallIfAccessed() bool {
+	return s.Poly.Type == ir.I32 && (s.Scale >= 4 || s.Scale > 0 && IsSmallExtent(s.Extent))
+}
+
+// IsSmallExtent reports whether an Extent keeps its subscript below 2^30.
+func IsSmallExtent(extent int64) bool { return 0 < extent && extent <= 1<<30 }
 
 // Address is Base + Offset + the sum of Subscripts, which are in the order of the source.
 type Address struct {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/call"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/control"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/layout"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/lower"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/nest"
@@ -19,6 +20,9 @@ var CorrectOrder = before(scalar.LowerFloatCompares, "it may change the sign of 
 
 // ProfitableOrder holds the constraints without which the code is slower.
 var ProfitableOrder = slices.Concat(
+	before(layout.Narrow, "it bounds the values that are stored", call.ProgramRanges),
+	before(layout.Pad, "it decides the length of the rows", layout.Narrow, layout.Interleave, layout.Transpose),
+	before(lower.Reduce, "it needs the subscripts and their extents", layout.Narrow, layout.Interleave, layout.Transpose, layout.Pad),
 	before(call.InlineRecursion, "it needs each recursive call to be a call", call.Memoize),
 	before(nest.Jam, "the copies of the body would hide the nest", nest.Fuse, nest.Interchange, nest.Block),
 	[]pass.Constraint{{First: control.SimplifyCFG, Second: nest.Block, Until: nest.Jam, Reason: "it removes the facts about strips that unroll-and-jam needs"}},

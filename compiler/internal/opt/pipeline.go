@@ -5,6 +5,7 @@ package opt
 import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/call"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/control"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/layout"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/lower"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/nest"
@@ -30,6 +31,9 @@ var Pipeline = pass.Once("optimize",
 		// Recursion, once its bodies are as small as they get.
 		call.DeadGlobals, call.UnusedSymbols, call.Memoize, call.InlineRecursion, call.LinearRecursion,
 		call.PassGlobals, call.EarlyExits, call.ProgramRanges,
+
+		// The layout of large arrays, before the loops are planned for it.
+		layout.Narrow, layout.Interleave, layout.Transpose, layout.Pad,
 
 		// Loop nests: take their conditions out, reorder them, then skip or share iterations.
 		loop.Unswitch, loop.Split, loop.IdleExit, loop.LateSkipDigits, cleanup, loopCleanup, memoryCleanup,

@@ -30,6 +30,12 @@ func New(seed uint64) Program {
 	g.literalShare = oneOf(g, 25, 50, 75, 95)
 	g.statementKinds = g.chooseStatementKinds()
 	g.globals()
+	if g.chance(20) {
+		g.largeArrays()
+	}
+	if g.chance(4) {
+		g.subproblems()
+	}
 	for range oneOf(g, 0, 1, 1, 2, 2, 3) {
 		g.function()
 	}

@@ -37,7 +37,7 @@ func (a *Analysis) Stride(address analysis.Address, access Access, l *analysis.L
 		if len(r) == 1 {
 			continue
 		}
-		if named := address.Base.Op == ir.OpGlobal || address.Base.Op == ir.OpAlloca; named && len(address.Subscripts) == 1 && address.Offset <= 0 {
+		if named := address.Base.Op == ir.OpGlobal || address.Base.Op == ir.OpAlloca; named && s.Extent == 0 && len(address.Subscripts) == 1 && address.Offset <= 0 {
 			s.Extent = ir.I32.Max() // nothing lies before the start of an object
 		}
 		if !r.IsAffine() || !a.neverWraps(s, r, access, l) {

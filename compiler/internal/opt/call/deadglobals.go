@@ -15,7 +15,7 @@ var DeadGlobals = &pass.Pass{
 }
 
 func removeDeadGlobals(m *pass.Module) (changed bool) {
-	leaves := globalLeaves(m.Module)
+	leaves := analysis.GlobalLeaves(m.Module)
 	for _, g := range m.Globals {
 		if m.Program().GlobalAccess(g.Name) != analysis.Read|analysis.Write {
 			continue

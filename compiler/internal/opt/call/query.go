@@ -73,21 +73,6 @@ func varyingParams(f *ir.Func, calls []*ir.Value) []*ir.Value {
 	})
 }
 
-// globalLeaves lists, by name, the value that stands for a global in each function that uses it.
-func globalLeaves(m *ir.Module) map[string][]*ir.Value {
-	leaves := map[string][]*ir.Value{}
-	for _, f := range m.Funcs {
-		for v := range f.Values() {
-			for i, arg := range v.Args {
-				if arg.Op == ir.OpGlobal && arg.Uses()[0] == (ir.Use{User: v, Index: i}) {
-					leaves[arg.Sym] = append(leaves[arg.Sym], arg)
-				}
-			}
-		}
-	}
-	return leaves
-}
-
 // indexedUses lists the uses of bases, looking through indexing.
 func indexedUses(bases []*ir.Value) (uses []ir.Use) {
 	for addresses := slices.Clone(bases); len(addresses) > 0; addresses = addresses[1:] {

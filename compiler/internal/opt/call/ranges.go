@@ -53,7 +53,7 @@ func findProgramRanges(m *pass.Module) bool {
 	if len(r.work) == 0 {
 		return false
 	}
-	r.graph, r.leaves = m.CallGraph(), globalLeaves(m.Module)
+	r.graph, r.leaves = m.CallGraph(), analysis.GlobalLeaves(m.Module)
 	for i := 0; i < len(r.work); i++ {
 		r.trace(r.work[i].f, r.work[i].v)
 	}

@@ -46,7 +46,7 @@ func (s *addressSplitter) split(v *ir.Value) bool {
 	b := ir.Before(v)
 	base, index, scale := v.Args[0], v.Args[1], v.Aux
 	var offset int64
-	accessed := scale >= 4 && (v.Extent != 0 || isOnlyAccessed(v) && !mayLeaveObject(base))
+	accessed := analysis.IsSmallExtent(v.Extent) || scale >= 4 && (v.Extent != 0 || isOnlyAccessed(v) && !mayLeaveObject(base))
 	for range splitSteps {
 		if root, bytes, ok := constantOffset(base); ok && fitsOffset(offset+bytes) {
 			base, offset = root, offset+bytes
