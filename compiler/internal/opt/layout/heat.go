@@ -90,14 +90,28 @@ func loopOfPhi(v *ir.Value, facts *analysis.Cache) *analysis.Loop {
 	return nil
 }
 
-// isCounter reports whether each iteration of l adds a constant to v.
+// maxCounterValues bounds the values that one counter passes through.
+const maxCounterValues = 24
+
+// isCounter reports whether the iterations of l only add constants to v, on some paths or on all.
 func isCounter(v *ir.Value, l *analysis.Loop) bool {
-	if v.Op != ir.OpPhi || v.Block != l.Header {
-		return false
-	}
-	for i, pred := range l.Header.Preds {
-		if from, _ := withoutConstant(v.Args[i]); l.Contains(pred) && from != v {
+	found := append(make([]*ir.Value, 0, maxCounterValues), v)
+	for i := 0; i < len(found); i++ {
+		sources := found[i].Args
+		if from, _ := withoutConstant(found[i]); from != found[i] {
+			sources = sources[:1]
+		} else if from.Op == ir.OpSelect {
+			sources = sources[1:]
+		} else if from.Op != ir.OpPhi {
 			return false
+		}
+		for _, source := range sources {
+			if l.Defines(source) && !slices.Contains(found, source) {
+				if len(found) == maxCounterValues {
+					return false
+				}
+				found = append(found, source)
+			}
 		}
 	}
 	return true
@@ -129,8 +143,6 @@ func motionOf(index *ir.Value, l *analysis.Loop) motion {
 
 // walks is the weight of a family's accesses, by the way that they go in their innermost loops.
 type walks struct{ along, down, other int64 }
-
-func (w walks) total() int64 { return w.along + w.down + w.other }
 
 func (p *program) walksOver(r *rows) (w walks) {
 	for _, access := range r.accesses {

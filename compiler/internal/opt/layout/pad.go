@@ -123,6 +123,7 @@ func (p *program) paysToPad(r *rows) bool {
 	w := p.walksOver(r)
 	// Walks along the rows gain only where the parts in use would all lie in the same few sets.
 	isCrowded := r.length >= minLongRow && setsUsed(p.Target.Tuning, r.length, slices.Max(r.sizes())/r.length) <= 25
-	return w.down*countedTrips >= least || isCrowded && w.total() >= least ||
+	least = max(least, w.other) // those pay for a harder multiplication, and gain nothing
+	return w.down*countedTrips >= least || isCrowded && w.along >= least ||
 		p.Refuse(r.subject(), "the rows of its array are not walked together often enough")
 }

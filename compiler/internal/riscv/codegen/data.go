@@ -101,9 +101,15 @@ func (p *program) data() []asm.Stmt {
 		current = ".sdata"
 		out = append(out, asm.Section(current), asm.Zero(nearMargin))
 	}
+	zeros := newSpreader(p.Tuning)
 	for _, g := range bySize(p.module) {
 		if section := p.sectionOf(g); section != current {
 			current, out = section, append(out, asm.Section(section))
+		}
+		if current == ".bss" && p.Optimize {
+			if gap := zeros.place(g); gap > 0 {
+				out = append(out, asm.Zero(gap))
+			}
 		}
 		out = append(appendLinkage(out, g.Name, g.Linkage), asm.Align(alignment(g)), asm.Object(g.Name), asm.Label(g.Name))
 		out = append(appendContents(out, g), asm.End(g.Name))
