@@ -83,7 +83,9 @@ func (s *storage) declare(a array) {
 // helper writes a function that recurses, so that its parameters stay.
 func (s *storage) helper(dims []int64) {
 	h, outer := storageHelper{s.name("walk"), dims}, slices.Clone(s.visible)
-	param := func(name string) string { return fmt.Sprintf("%s %s[]%s", typeName(s.float), name, subscripts(dims[1:])) }
+	param := func(name string) string {
+		return fmt.Sprintf("%s %s[]%s", typeName(s.float), name, subscripts(dims[1:]))
+	}
 	s.block(fmt.Sprintf("void %s(int depth, int n, int m, %s, %s)", h.name, param("p"), param("q")), func() {
 		s.visible = append(s.visible[:s.random.IntN(len(s.visible)+1)], array{name: "p", dims: dims}, array{name: "q", dims: dims})
 		s.line("if (depth > 0) %s(depth - 1, m, n, %s);", h.name, oneOf(s.generator, "q, p", "p, q", "p, p"))

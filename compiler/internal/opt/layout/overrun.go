@@ -56,9 +56,9 @@ func (p *program) overruns(subscript, access *ir.Value, inFirstRow bool) bool {
 	case pred == ir.NE:
 		return isOutside(limit.Aux - step)
 	case step > 0:
-		return reached.Hi < next.Type.Max() && isOutside(reached.Hi - (step - 1))
+		return reached.Hi < next.Type.Max() && isOutside(reached.Hi-(step-1))
 	default:
-		return reached.Lo > next.Type.Min() && isOutside(reached.Lo - (step + 1))
+		return reached.Lo > next.Type.Min() && isOutside(reached.Lo-(step+1))
 	}
 }
 

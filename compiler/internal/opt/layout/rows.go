@@ -70,7 +70,9 @@ func (r *rows) step(at position, v *ir.Value) position {
 	return position{least: min(at.least, r.length), most: min(at.most, r.length), rowSteps: min(at.rowSteps, 2)}
 }
 
-func (r *rows) positionOf(operand ir.Use) position { return r.positions[operand.User.Args[operand.Index]] }
+func (r *rows) positionOf(operand ir.Use) position {
+	return r.positions[operand.User.Args[operand.Index]]
+}
 
 // keepsToRows reports whether the arrays are whole rows, and no load or store gets from one row to another along it.
 func (p *program) keepsToRows(r *rows) bool {

@@ -50,7 +50,9 @@ func newRowMover(name string) *ir.Func {
 
 	row := loop.NewPhi(ir.I32, first)
 	build = ir.AtEnd(loop)
-	rowAt := func(spacing *ir.Value) *ir.Value { return build.Index(start, build.Binary(ir.OpMul, row, spacing), word) }
+	rowAt := func(spacing *ir.Value) *ir.Value {
+		return build.Index(start, build.Binary(ir.OpMul, row, spacing), word)
+	}
 	left := build.Binary(ir.OpSub, count, build.Binary(ir.OpMul, row, length))
 	bytes := build.BinaryConst(ir.OpMul, build.Emit(ir.OpSExt, ir.I64, build.Binary(ir.OpSMin, left, length)), word)
 	build.Emit(ir.OpMemmove, ir.Void, rowAt(to), rowAt(from), bytes).Aux = word
