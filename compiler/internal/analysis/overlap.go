@@ -10,8 +10,9 @@ import (
 // Overlaps is alias analysis for loops that step pointers. It sees through the pointers' phis,
 // and so tells apart two rows of one matrix, or one element and the next iteration's.
 type Overlaps struct {
-	memory *Memory
-	sums   map[*ir.Value]*addressSum // by pointer
+	memory  *Memory
+	sums    map[*ir.Value]*addressSum // by pointer
+	guarded map[[2]*addressSum]span   // the results of ruledOut
 }
 
 // Footprint is the memory of one load or store.
@@ -137,34 +138,26 @@ func (o *Overlaps) MayShareObject(a, b *Footprint) bool {
 	return o.memory.RootsOverlap(a.root, b.root)
 }
 
+// Distance returns the bytes from a to b within one iteration, if that is a constant.
+func (a *Footprint) Distance(b *Footprint) (int64, bool) {
+	period, _ := difference(a.addressSum, b.addressSum, nil)
+	return b.offset - a.offset, period == 0
+}
+
 // MayOverlap reports whether two accesses may share a byte, if no back edge is taken between them.
-func (o *Overlaps) MayOverlap(a, b *Footprint) bool { return o.mayOverlap(a, b, nil) }
+func (o *Overlaps) MayOverlap(a, b *Footprint) bool { return o.MayOverlapLater(a, b, nil, 0) }
 
-// MayOverlapNext is MayOverlap for a in one iteration of a loop and b in the next.
-func (o *Overlaps) MayOverlapNext(a, b *Footprint, l *Loop) bool { return o.mayOverlap(a, b, l) }
-
-func (o *Overlaps) mayOverlap(a, b *Footprint, around *Loop) bool {
+// MayOverlapLater is MayOverlap for a in one iteration and b some iterations later.
+// If the loop has more blocks than its header, the addresses must use no value that those define.
+func (o *Overlaps) MayOverlapLater(a, b *Footprint, header *ir.Block, iterations int64) bool {
 	if !o.MayShareObject(a, b) {
 		return false
 	}
 	// The distance from a to b is gap plus some multiple of period.
-	gap, period := b.offset-a.offset, int64(0)
-	if a.addressSum != b.addressSum || around != nil {
-		changes := func(x addend) bool { return around != nil && x.value != nil && around.Defines(x.value) }
-		for _, x := range b.addends {
-			coef := x.coef
-			if i := a.find(x); i >= 0 && !changes(x) {
-				coef -= a.addends[i].coef
-			}
-			if period = GCD(period, x.period(coef)); around != nil && x.header == around.Header {
-				gap += x.coef
-			}
-		}
-		for _, x := range a.addends {
-			if b.find(x) < 0 || changes(x) {
-				period = GCD(period, x.period(x.coef))
-			}
-		}
+	gap := b.offset - a.offset
+	period, steady := difference(a.addressSum, b.addressSum, header)
+	if i := b.find(addend{header: header}); i >= 0 {
+		gap += iterations * b.addends[i].coef
 	}
 	if period == 0 {
 		return -b.size < gap && gap < a.size
@@ -172,6 +165,35 @@ func (o *Overlaps) mayOverlap(a, b *Footprint, around *Loop) bool {
 	if Magnitude(gap) > math.MaxInt32 {
 		return true
 	}
-	gap = (gap%period + period) % period
-	return gap < a.size || period-gap < b.size
+	if phase := (gap%period + period) % period; phase >= a.size && period-phase >= b.size {
+		return false
+	}
+	return !steady || !o.ruledOut(a.addressSum, b.addressSum).covers(span{1 - b.size - gap, a.size - 1 - gap})
+}
+
+// difference returns a divisor of b's addends less a's, which is 0 if they cancel. The values that
+// the block changing defines differ between the two; steady says that there are none.
+func difference(a, b *addressSum, changing *ir.Block) (period int64, steady bool) {
+	if a == b && changing == nil {
+		return 0, true
+	}
+	steady = true
+	changes := func(x addend) bool {
+		differs := changing != nil && x.value != nil && x.value.Block == changing
+		steady = steady && !differs
+		return differs
+	}
+	for _, x := range b.addends {
+		coef := x.coef
+		if i := a.find(x); !changes(x) && i >= 0 {
+			coef -= a.addends[i].coef
+		}
+		period = GCD(period, x.period(coef))
+	}
+	for _, x := range a.addends {
+		if changes(x) || b.find(x) < 0 {
+			period = GCD(period, x.period(x.coef))
+		}
+	}
+	return period, steady
 }

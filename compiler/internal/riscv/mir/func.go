@@ -54,7 +54,7 @@ type Block struct {
 	Freq  float64 // estimated runs per run of the function
 	Taken float64 // estimated probability of a branch's Succs[0]
 	Loop  *Loop   // the innermost one, or nil
-	// DomFirst and DomEnd bound the preorder numbers of the block's subtree of the dominator tree.
+	// DomFirst and DomEnd bound the preorder numbers of the block's subtree of the dominator tree, until scheduling.
 	DomFirst, DomEnd int32
 
 	// Saved holds the registers whose caller's value is in the frame on entry, and sp if there is a frame.

@@ -17,7 +17,6 @@ type timing struct {
 	blocking  bool
 	takesLate [2]bool // by operand
 	slots     int8    // the instructions that it expands to
-	pause     int8    // the cycles from its start until another can start
 }
 
 // clock is the state of a core that starts instructions in order.
@@ -51,8 +50,6 @@ func (s *scheduler) timingOf(in *mir.Inst) timing {
 		t.slots = int8(mir.ConstantCost(in.Imm))
 	case isa.LLA:
 		t.slots = 2
-	case isa.CALL:
-		t.pause = 1
 	}
 	t.latency = moment{unit.Latency, max(unit.Latency-s.core.LateStages, 1)}
 	return t
@@ -74,6 +71,12 @@ func (s *scheduler) operandsReady(n *node) (start, early int) {
 // start returns the first cycle in which n could start.
 func (s *scheduler) start(n *node) int {
 	at, _ := s.operandsReady(n)
+	if n.hammock != nil {
+		for i := range n.hammock.path {
+			ready, _ := s.operandsReady(&n.hammock.path[i])
+			at = max(at, ready-(i+1)/s.core.Width)
+		}
+	}
 	if at = max(at, s.free[n.class]); at > s.now {
 		return at
 	}
@@ -94,24 +97,35 @@ func (s *scheduler) issue(n *node) {
 	if n.slots == 0 {
 		return
 	}
-	s.waitUntil(s.start(n))
-	s.waitUntil(s.now + int(n.slots) - 1)
+	s.waitUntil(s.start(n) + int(n.slots) - 1)
 	s.issued++
 	s.used[n.port]++
-	ready := moment{s.now + n.latency.early, s.now + n.latency.late}
-	if _, early := s.operandsReady(n); early > s.now {
+	if h := n.hammock; h != nil {
+		for i := range h.path {
+			s.issue(&h.path[i])
+		}
+		for _, phi := range h.phis {
+			s.regs[phi.Dst].ready = s.regs[phi.Args[h.edge]].ready
+		}
+		return
+	}
+	if s.deliver(n, s.now); n.steps {
+		s.regs[n.inst.Src[0]].ready = s.regs[n.inst.Dst].ready
+	}
+	if n.blocking {
+		s.free[n.class] = s.now + n.latency.early
+	}
+}
+
+// deliver notes when the results of n are ready if it starts in a cycle.
+func (s *scheduler) deliver(n *node, cycle int) {
+	ready := moment{cycle + n.latency.early, cycle + n.latency.late}
+	if _, early := s.operandsReady(n); early > cycle {
 		ready.early += s.core.LateStages
 	}
 	for _, r := range n.defs {
 		s.regs[r].ready, s.latest = ready, max(s.latest, ready.late)
 	}
-	if n.steps {
-		s.regs[n.inst.Src[0]].ready = ready
-	}
-	if n.blocking {
-		s.free[n.class] = ready.early
-	}
-	s.waitUntil(s.now + int(n.pause))
 }
 
 // play runs the region once in an order.
@@ -150,13 +164,33 @@ func (s *scheduler) leastCost() int {
 	var ports [core.NumPorts]int
 	var units [isa.NumClasses]int
 	slots, cycles := 0, 0
-	for i := range s.nodes {
-		n := &s.nodes[i]
-		slots, ports[n.port] = slots+int(n.slots), ports[n.port]+int(n.slots)
-		if n.blocking && s.loops {
-			units[n.class] += n.latency.early
+	for _, nodes := range [...][]node{s.nodes, s.paths} {
+		for i := range nodes {
+			n := &nodes[i]
+			slots, ports[n.port] = slots+int(n.slots), ports[n.port]+int(n.slots)
+			if n.blocking && s.loops {
+				units[n.class] += n.latency.early
+			}
+			cycles = max(cycles, ports[n.port]/s.core.Ports[n.port], units[n.class])
 		}
-		cycles = max(cycles, ports[n.port]/s.core.Ports[n.port], units[n.class])
 	}
 	return perCycle * max(cycles, (slots+s.core.Width-1)/s.core.Width)
+}
+
+// recurrenceCost returns the cost that a loop's chains from one iteration to the next allow. It must have no hammock.
+func (s *scheduler) recurrenceCost() (cost int) {
+	const iterations = 4
+	s.restart(nil)
+	for range iterations {
+		for i := range s.nodes {
+			start, _ := s.operandsReady(&s.nodes[i])
+			s.deliver(&s.nodes[i], max(start, s.now))
+		}
+		cost = 0
+		for _, pair := range s.carried {
+			phi, next := &s.regs[pair[0]].ready, s.regs[pair[1]].ready
+			cost, *phi = max(cost, perCycle*(next.late-max(phi.late, s.now))), next
+		}
+	}
+	return cost
 }

@@ -32,9 +32,9 @@ func (s *scheduler) findDependences() {
 			s.followRegisters(i, floor)
 			s.followMemory(i, floor)
 			switch {
-			case n.class == isa.ClassStore || n.inst.Effects != nil || s.updatedBy(n) != mir.Zero:
+			case n.hammock != nil:
 				s.follow(i, lastEnd)
-			case n.class == isa.ClassLoad || n.blocking:
+			case len(n.accesses) > 0 || len(n.replaces) > 0 || n.blocking:
 				s.follow(i, lastExit)
 			}
 		}
@@ -44,7 +44,7 @@ func (s *scheduler) findDependences() {
 		for r := range n.writes.All() {
 			s.regs[r].writer = int32(i + 1)
 		}
-		if n.ends {
+		if n.ends && n.fixed {
 			lastEnd = i
 		}
 		if n.leaves {
@@ -64,25 +64,15 @@ func (s *scheduler) findDependences() {
 	}
 }
 
-// updatedBy returns the phi of a loop whose next value n computes, or Zero.
-func (s *scheduler) updatedBy(n *node) mir.Reg {
-	if s.ssa == nil {
-		return mir.Zero
-	}
-	return s.ssa.values[n.inst.Dst].updates
-}
-
-// followRegisters keeps node i behind those that need what it overwrites. The next value
-// of a phi counts as overwriting it, since the back edge would otherwise need a copy.
+// followRegisters keeps node i behind those that need what it overwrites or replaces.
 func (s *scheduler) followRegisters(i, floor int) {
 	n := &s.nodes[i]
-	phi := s.updatedBy(n)
-	if phi == mir.Zero && (s.ssa != nil || n.writes == 0) {
+	if len(n.replaces) == 0 && (s.ssa != nil || n.writes == 0) {
 		return
 	}
 	for j := floor; j < i; j++ {
 		switch other := &s.nodes[j]; {
-		case n.writes&(other.reads|other.writes) == 0 && (phi == mir.Zero || !slices.Contains(other.uses, phi)):
+		case n.writes&(other.reads|other.writes) == 0 && !usesAny(other, n.replaces):
 		case n.steps && s.canRebase(other, n.inst):
 			other.increment = int32(i)
 		default:
@@ -91,22 +81,25 @@ func (s *scheduler) followRegisters(i, floor int) {
 	}
 }
 
+func usesAny(n *node, regs []mir.Reg) bool {
+	return slices.ContainsFunc(regs, func(r mir.Reg) bool { return slices.Contains(n.uses, r) })
+}
+
 // canRebase reports whether n only accesses memory through the register that step is about to move, and could do so afterwards.
 func (s *scheduler) canRebase(n *node, step *mir.Inst) bool {
 	in, base := n.inst, step.Src[0]
-	return !n.fixed && len(n.accesses) == 1 && n.accesses[0].version == s.regs[base].writer &&
+	return !n.fixed && !n.ends && len(n.accesses) == 1 && n.accesses[0].version == s.regs[base].writer &&
 		in.Src[0] == base && in.Src[1] != base && in.Dst != base && in.Sym == "" && mir.FitsImmediate(in.Imm-step.Imm)
 }
 
 func (s *scheduler) followMemory(i, floor int) {
-	if len(s.nodes[i].accesses) == 0 {
-		return
-	}
-	a := &s.nodes[i].accesses[0]
-	for j := floor; j < i; j++ {
-		for k := range s.nodes[j].accesses {
-			if b := &s.nodes[j].accesses[k]; (a.stores || b.stores) && s.mayOverlap(b, a) {
-				s.follow(i, j)
+	for own := range s.nodes[i].accesses {
+		a := &s.nodes[i].accesses[own]
+		for j := floor; j < i; j++ {
+			for k := range s.nodes[j].accesses {
+				if b := &s.nodes[j].accesses[k]; (a.stores || b.stores) && s.mayOverlap(b, a) {
+					s.follow(i, j)
+				}
 			}
 		}
 	}
@@ -131,6 +124,8 @@ func (s *scheduler) mayOverlap(a, b *access) bool {
 		return true
 	case s.ssa == nil: // a block may hold code of several iterations
 		return s.f.Overlaps.MayShareObject(&a.footprint, &b.footprint)
+	case a.ahead != b.ahead:
+		return s.f.Overlaps.MayOverlapLater(&a.footprint, &b.footprint, s.f.Accesses[x.Access-1].Block, 1)
 	}
 	return s.f.Overlaps.MayOverlap(&a.footprint, &b.footprint)
 }

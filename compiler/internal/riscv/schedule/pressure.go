@@ -40,7 +40,7 @@ func (s *scheduler) measurePressure() {
 			}
 		}
 	}
-	live := s.ssa.entering[s.blocks[0].Index]
+	live := s.entering
 	s.setLimit(live)
 	s.levels = s.levels[:0]
 	for i := range s.nodes {
@@ -95,16 +95,23 @@ func (s *scheduler) hasRoom(i, first int, peak level) bool {
 	if s.ssa == nil || len(n.defs) == 0 || n.steps {
 		return true
 	}
-	class := s.f.ClassOf(n.defs[0])
-	if peak[class] < s.limit[class] {
+	var growth level
+	fits := func() bool {
+		return (growth[mir.Int] <= 0 || peak[mir.Int]+growth[mir.Int] <= s.limit[mir.Int]) &&
+			(growth[mir.Float] <= 0 || peak[mir.Float]+growth[mir.Float] <= s.limit[mir.Float])
+	}
+	for _, r := range n.defs {
+		growth[s.f.ClassOf(r)]++
+	}
+	if fits() {
 		return true
 	}
 	for k, r := range n.uses {
-		if s.kills(i, k) && s.f.ClassOf(r) == class && s.lastReader(r, first, i) < first {
-			return true
+		if s.kills(i, k) && s.lastReader(r, first, i) < first {
+			growth[s.f.ClassOf(r)]--
 		}
 	}
-	return false
+	return fits()
 }
 
 // lastReader returns the last node from first to before end that reads r and is not done, or first-1.

@@ -5,7 +5,6 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
-	"github.com/rules-sysy/rules_sysy/internal/core"
 	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
@@ -14,16 +13,23 @@ type region struct {
 	blocks []*mir.Block
 	loops  bool // the last block goes back to the first
 	nodes  []node
+	// entering is what is live at the start, before allocation.
+	entering level
 
-	operands []mir.Reg // the nodes' uses and defs
+	// These hold the lists of the nodes.
+	operands []mir.Reg
+	paths    []node
 	accesses []access
 	carried  [][2]mir.Reg // each phi of the loop, and its next value
 }
 
-// node is an instruction. A block's terminator also stands for the arms that follow it, and defines their join's phis.
+// node is an instruction. A hammock is one node too, which defines the phis of its join.
 type node struct {
-	inst          *mir.Inst
-	uses, defs    []mir.Reg
+	inst       *mir.Inst
+	uses, defs []mir.Reg
+	// replaces holds the values whose registers its results should take over, to spare a copy for a phi.
+	replaces      []mir.Reg
+	hammock       *hammock
 	accesses      []access
 	reads, writes mir.RegSet
 	timing
@@ -50,6 +56,7 @@ type access struct {
 	footprint analysis.Footprint
 	known     bool // it has a footprint
 	stores    bool
+	ahead     bool // it belongs to the loop's next iteration
 	// version is the node that wrote its base, or -1.
 	version int32
 }
@@ -75,17 +82,16 @@ func (s *scheduler) isBarrier(in *mir.Inst) bool {
 
 // readNodes makes the nodes of the region's blocks.
 func (s *scheduler) readNodes() {
-	s.clearNodes()
+	s.nodes, s.paths, s.operands, s.accesses, s.carried = s.nodes[:0], s.paths[:0], s.operands[:0], s.accesses[:0], s.carried[:0]
 	for k, b := range s.blocks {
 		for i := range b.Insts {
-			s.addNode(&b.Insts[i])
+			s.nodes = append(s.nodes, s.newNode(&b.Insts[i]))
 		}
 		last := &s.nodes[len(s.nodes)-1]
-		last.fixed, last.ends = true, true
-		if arms := s.arms(k); arms != nil {
-			s.absorbArms(last, b, arms, s.blocks[k+1])
+		if last.ends = true; k+1 < len(s.blocks) && len(s.blocks[k+1].Preds) > 1 {
+			s.absorbHammock(last, b, s.blocks[k+1])
 		} else {
-			last.leaves = len(b.Succs) > 1
+			last.fixed, last.leaves = true, len(b.Succs) > 1
 		}
 		if last.inst.Op == isa.J && s.ssa != nil {
 			last.slots = 0
@@ -99,11 +105,7 @@ func (s *scheduler) readNodes() {
 	}
 }
 
-func (s *scheduler) clearNodes() {
-	s.nodes, s.operands, s.accesses, s.carried = s.nodes[:0], s.operands[:0], s.accesses[:0], s.carried[:0]
-}
-
-func (s *scheduler) addNode(in *mir.Inst) {
+func (s *scheduler) newNode(in *mir.Inst) node {
 	n := node{inst: in, uses: in.Uses(), reads: in.Reads(), writes: in.Writes(), timing: s.timingOf(in), barrier: s.isBarrier(in)}
 	n.fixed = n.barrier
 	start := len(s.operands)
@@ -113,48 +115,24 @@ func (s *scheduler) addNode(in *mir.Inst) {
 		}
 	}
 	n.defs = s.operands[start:]
+	n.replaces = s.appendUpdated(n.defs)
 	if in.Op == isa.ADDI && in.Src[0] != mir.Zero && !n.barrier {
-		n.steps = in.Dst == in.Src[0] || s.ssa != nil && s.ssa.values[in.Dst].updates == in.Src[0]
+		n.steps = in.Dst == in.Src[0] || slices.Contains(n.replaces, in.Src[0])
 	}
-	if n.port == core.MemoryPort && n.class != isa.ClassAtomic {
+	if n.class == isa.ClassLoad || n.class == isa.ClassStore {
 		s.accesses = append(s.accesses, access{inst: in, stores: n.class == isa.ClassStore})
 		n.accesses = s.accesses[len(s.accesses)-1:]
 	}
-	s.nodes = append(s.nodes, n)
+	return n
 }
 
-// absorbArms makes the terminator of fork do all that its arms do.
-func (s *scheduler) absorbArms(n *node, fork *mir.Block, arms []*mir.Block, join *mir.Block) {
-	start, firstAccess := len(s.operands), len(s.accesses)
-	use := func(regs []mir.Reg) {
-		for _, r := range regs {
-			if r.IsVirtual() && int(s.ssa.values[r].first) <= fork.Index {
-				s.operands = append(s.operands, r)
-			}
+// appendUpdated adds to the operands the phis of loops whose next values are among defs, and returns them.
+func (s *scheduler) appendUpdated(defs []mir.Reg) []mir.Reg {
+	start := len(s.operands)
+	for _, r := range defs {
+		if r.IsVirtual() && s.ssa.values[r].updates != mir.Zero {
+			s.operands = append(s.operands, s.ssa.values[r].updates)
 		}
 	}
-	s.operands = append(s.operands, n.uses...)
-	work := 0.0
-	for _, arm := range arms {
-		for _, phi := range arm.Phis {
-			use(phi.Args)
-		}
-		for i := range arm.Insts {
-			in := &arm.Insts[i]
-			if use(in.Uses()); in.IsLoad() || in.IsStore() {
-				s.accesses = append(s.accesses, access{inst: in, stores: in.IsStore()})
-			}
-		}
-		work += float64(arm.Freq / fork.Freq * float64(len(arm.Insts)-1))
-	}
-	for _, phi := range join.Phis {
-		use(phi.Args)
-	}
-	middle := len(s.operands)
-	for _, phi := range join.Phis {
-		s.operands = append(s.operands, phi.Dst)
-	}
-	n.uses, n.defs, n.accesses = s.operands[start:middle], s.operands[middle:], s.accesses[firstAccess:]
-	n.pause = 1 + int8(min(work, maxArmSize)/2)
-	n.latency = moment{int(n.pause) + 1, int(n.pause) + 1}
+	return s.operands[start:]
 }

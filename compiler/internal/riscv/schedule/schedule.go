@@ -23,6 +23,9 @@ type scheduler struct {
 	pressure
 	best, trial []int32 // orders of the nodes
 	moved       []mir.Inst
+	// followers holds, for a block whose neighbours have changed, the blocks to lay out right after it.
+	followers map[*mir.Block][]*mir.Block
+	copied    int // the instructions that pipelining has added
 }
 
 func newScheduler(f *mir.Func, regs int) *scheduler {
@@ -39,14 +42,41 @@ func BeforeAllocation(f *mir.Func) {
 		}
 		if s == nil {
 			s = newScheduler(f, f.NumRegs())
-			s.ssa = findSSAFacts(f)
+			s.ssa, s.followers = findSSAFacts(f), map[*mir.Block][]*mir.Block{}
 		}
 		s.findTrace(b)
 		for _, member := range s.blocks {
 			done[member.Index] = true
 		}
-		s.improve()
+		if cost := s.improve(); s.canPipeline() {
+			s.pipeline(cost)
+		}
 	}
+	if s != nil && len(s.followers) > 0 {
+		s.renumber()
+	}
+}
+
+// renumber puts the blocks in order again. Until then they keep their indexes, by which the facts are kept.
+func (s *scheduler) renumber() {
+	blocks := make([]*mir.Block, 0, len(s.f.Blocks))
+	var place func(b *mir.Block)
+	place = func(b *mir.Block) {
+		if b.Index < 0 {
+			return
+		}
+		b.Index, blocks = -1, append(blocks, b)
+		for _, next := range s.followers[b] {
+			place(next)
+		}
+	}
+	for _, b := range s.f.Blocks {
+		place(b)
+	}
+	for i, b := range blocks {
+		b.Index = i
+	}
+	s.f.Blocks = blocks
 }
 
 // AfterAllocation schedules a function on physical registers.
@@ -63,23 +93,22 @@ func AfterAllocation(f *mir.Func) {
 // mayRunOften reports whether the code outside f's loops may be hot.
 func mayRunOften(f *mir.Func) bool { return f.Recursive || f.CallersAdapt }
 
-// improve rewrites the region if some order is faster than the present one.
-func (s *scheduler) improve() {
+// improve rewrites the region if some order is faster than the present one, and returns its cost.
+func (s *scheduler) improve() int {
 	if len(s.blocks) == 1 && len(s.blocks[0].Insts) < 3 {
-		return
+		return 0
 	}
 	s.readNodes()
-	if _, changed := s.search(); changed {
+	cost, changed := s.search()
+	if changed {
 		s.commit()
 	}
+	return cost
 }
 
 // search leaves in best the fastest order that it finds. It returns the order's cost, and whether it is a new one.
 func (s *scheduler) search() (cost int, changed bool) {
-	s.best = s.best[:0]
-	for i := range s.nodes {
-		s.best = append(s.best, int32(i))
-	}
+	s.resetOrder()
 	cost, bound := s.cost(s.best), s.leastCost()
 	if cost <= bound {
 		return cost, false
@@ -96,6 +125,13 @@ func (s *scheduler) search() (cost int, changed bool) {
 		}
 	}
 	return cost, changed
+}
+
+func (s *scheduler) resetOrder() {
+	s.best = s.best[:0]
+	for i := range s.nodes {
+		s.best = append(s.best, int32(i))
+	}
 }
 
 // commit writes the best order back to the blocks.
@@ -115,9 +151,14 @@ func (s *scheduler) commit() {
 	}
 	start, blocks := 0, s.blocks
 	for place, i := range s.best {
-		if s.nodes[i].ends {
-			blocks[0].Insts = append(blocks[0].Insts[:0], s.moved[start:place+1]...)
-			start, blocks = place+1, blocks[1:]
+		if !s.nodes[i].ends {
+			continue
 		}
+		blocks[0].Insts = append(blocks[0].Insts[:0], s.moved[start:place+1]...)
+		if h := s.nodes[i].hammock; h != nil {
+			h.moveTo(blocks[0], blocks[1])
+			s.followers[blocks[0]] = append(slices.Clip(h.arms), blocks[1])
+		}
+		start, blocks = place+1, blocks[1:]
 	}
 }

@@ -20,6 +20,7 @@ func (s *scheduler) findTrace(first *mir.Block) {
 	for b := first; b != nil; b = s.follower(b) {
 		s.blocks = append(s.blocks, b)
 	}
+	s.entering = s.ssa.entering[first.Index]
 	last := s.blocks[len(s.blocks)-1]
 	s.loops = first.IsHeader() && slices.Contains(last.Succs, first)
 }
@@ -68,12 +69,4 @@ func (s *scheduler) joinOf(b *mir.Block) *mir.Block {
 		return join
 	}
 	return nil
-}
-
-// arms returns the blocks that may run between the region's block k and the next, if that is their join.
-func (s *scheduler) arms(k int) []*mir.Block {
-	if k+1 == len(s.blocks) || len(s.blocks[k+1].Preds) == 1 {
-		return nil
-	}
-	return s.f.Blocks[s.blocks[k].Index+1 : s.blocks[k+1].Index]
 }

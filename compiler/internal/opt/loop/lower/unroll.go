@@ -231,6 +231,9 @@ func unrollWithRemainder(l *form.Loop, c *scev.Counter, phi *ir.Value, factor in
 		hasRoom = func(e form.Emitter, x *ir.Value) *ir.Value { return fits(e, e.Op(ir.OpAdd, x, offset)) }
 	}
 	starts := e.Op(ir.OpAnd, usable, hasRoom(e, l.First(phi)))
+	for _, h := range findHazards(l, int64(factor)) {
+		starts = e.Op(ir.OpAnd, starts, h.isAbsent(l))
+	}
 	counter, latch := slices.Index(l.Phis(), phi), l.Latch()
 	l.Close()
 	chain := l.NewChain()
