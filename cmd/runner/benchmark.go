@@ -37,7 +37,13 @@ func (m measurement) main(ctx context.Context) error {
 		if !result.Verdict.IsCacheable() {
 			return fmt.Errorf("%sthat says nothing about the case, so the action fails and no cache keeps it", result.Detail)
 		}
-		text, err := json.Marshal(benchmark.Counted(result, folder, m.CountMap, weights))
+		var run benchmark.Run
+		if m.Simulator != nil {
+			run = benchmark.Simulated(result)
+		} else {
+			run = benchmark.Counted(result, folder, m.CountMap, weights)
+		}
+		text, err := json.Marshal(run)
 		if err != nil {
 			return err
 		}
@@ -47,9 +53,8 @@ func (m measurement) main(ctx context.Context) error {
 
 // A reportJob gathers a benchmark's runs.
 type reportJob struct {
-	Name      string   `json:"name"`
+	benchmark.Heading
 	Compilers []string `json:"compilers"`
-	Baseline  string   `json:"baseline"`
 	Cases     []struct {
 		Name   string `json:"name"`
 		Points int    `json:"points"`
@@ -57,7 +62,9 @@ type reportJob struct {
 		Measured []string     `json:"measured"`
 		ToTime   []trial.Case `json:"to_time"`
 	} `json:"cases"`
-	Board bool `json:"board"`
+	// The paths of stored reports: the one to compare with, or "", and those to draw, the oldest first.
+	Previous string   `json:"previous"`
+	History  []string `json:"history"`
 	// Stem is the reports' path without an extension.
 	Stem string `json:"stem"`
 }
@@ -65,22 +72,19 @@ type reportJob struct {
 // main writes the reports. On a board it is under `bazel run`, where no cache
 // and no other action comes between the runs; args may then name a folder.
 func (r reportJob) main(ctx context.Context, args []string) error {
-	cases, err := r.gather(ctx)
+	report, err := r.present(ctx)
 	if err != nil {
 		return err
 	}
-	unit, stem := benchmark.Cost, r.Stem
-	if r.Board {
-		unit, stem = benchmark.Microseconds, filepath.Join(append(slices.Clone(args), stem)...)
+	stem := r.Stem
+	if r.Unit == benchmark.Microseconds {
+		stem = filepath.Join(append(slices.Clone(args), stem)...)
 		if !filepath.IsAbs(stem) {
 			stem = filepath.Join(os.Getenv("BUILD_WORKING_DIRECTORY"), stem)
 		}
 		if err := os.MkdirAll(filepath.Dir(stem), 0o777); err != nil {
 			return err
 		}
-	}
-	report := benchmark.NewReport(r.Name, unit, r.Compilers, r.Baseline, cases)
-	if r.Board {
 		fmt.Printf("%s\nThe reports are %s.{html,json,csv,md}\n", report.Markdown(), stem)
 	}
 	for extension, format := range report.Formats() {
@@ -93,6 +97,21 @@ func (r reportJob) main(ctx context.Context, args []string) error {
 		}
 	}
 	return nil
+}
+
+// present reads the stored reports first, so that a damaged one wastes no time on a board.
+func (r reportJob) present(ctx context.Context) (p benchmark.Presentation, err error) {
+	if r.Previous != "" {
+		if p.Previous, err = benchmark.Load(r.Previous); err != nil {
+			return p, err
+		}
+	}
+	if p.History, err = benchmark.LoadHistory(r.History); err != nil {
+		return p, err
+	}
+	cases, err := r.gather(ctx)
+	p.Report = benchmark.NewReport(r.Heading, r.Compilers, cases)
+	return p, err
 }
 
 func (r reportJob) gather(ctx context.Context) ([]benchmark.Case, error) {

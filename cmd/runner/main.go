@@ -8,10 +8,10 @@
 //	runner stage SPEC                        copy another compiler's files
 //	runner foreign SPEC                      run another compiler or linker
 //	runner require SPEC                      copy a program, or fail with the errors of its build
-//	runner measure SPEC                      run one case of a benchmark, and count its cost
+//	runner measure SPEC                      run one case of a benchmark, for its cost or its cycles
 //	runner report SPEC [FOLDER]              write a benchmark's reports, timing its cases if they run on a board
-//	runner compare SPEC                      hold a report to its checked-in costs
-//	runner accept SPEC                       write those costs
+//	runner compare SPEC                      hold a report to a stored one
+//	runner accept SPEC                       store its figures
 //	runner stamp SPEC                        write the time to a file
 //
 // SPEC is a JSON object that rules/private writes, or @FILE.

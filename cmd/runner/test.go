@@ -58,7 +58,7 @@ func (t test) main(ctx context.Context, args []string) error {
 	if err := t.expireResult(); err != nil {
 		return err
 	}
-	report := junit.Case{Suite: t.Label, Name: t.Label[strings.LastIndexByte(t.Label, ':')+1:]}
+	report := junit.Case{Name: t.Label[strings.LastIndexByte(t.Label, ':')+1:]}
 	var err error
 	if report.Skipped, err = t.reasonToSkip(); err != nil {
 		return err
@@ -75,13 +75,18 @@ func (t test) main(ctx context.Context, args []string) error {
 		report.Duration = time.Since(start)
 	}
 	fmt.Print(report.Log)
-	if path := os.Getenv("XML_OUTPUT_FILE"); path != "" {
-		err = errors.Join(err, report.Write(path))
-	}
-	if err == nil && report.Failure != "" {
+	if err = errors.Join(err, writeXML(t.Label, report)); err == nil && report.Failure != "" {
 		return errReported
 	}
 	return err
+}
+
+// writeXML writes a test's cases where Bazel asks for them, if it does.
+func writeXML(label string, cases ...junit.Case) error {
+	if path := os.Getenv("XML_OUTPUT_FILE"); path != "" {
+		return junit.Write(path, label, cases)
+	}
+	return nil
 }
 
 // expireResult makes the next `bazel test` run this test again, for Bazel cannot see a change on a board.

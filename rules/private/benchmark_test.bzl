@@ -1,4 +1,4 @@
-"""sysy_benchmark_test: fails when a case gets costlier."""
+"""sysy_benchmark_test: fails when a case gets slower."""
 
 load(":benchmark.bzl", "ReportInfo")
 load(":case.bzl", "write_launcher")
@@ -8,25 +8,28 @@ load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 visibility("//...")
 
 def _launcher(ctx, runner, command):
-    report = ctx.attr.benchmark[ReportInfo].json
-    if not report:
+    benchmark = ctx.attr.benchmark[ReportInfo]
+    if not benchmark.json:
         fail("a benchmark on a board has times, which cannot be held to a baseline: leave this test out")
-    spec = {
-        "baseline": runfiles_path(ctx.file.baseline),
-        "destination": workspace_path(ctx.file.baseline),
+    if not ctx.file.baseline and not benchmark.has_stored:
+        fail("there is nothing to hold the benchmark to: give this test a baseline, or the benchmark previous or history")
+    stored = ctx.file.baseline or benchmark.previous
+    spec = json.decode(ctx.attr.margins) | {
+        "baseline": runfiles_path(stored),
+        "destination": workspace_path(stored) if stored else "",
+        "exact": ctx.file.baseline != None,
         "label": display_label(ctx.label),
-        "margin_percent": ctx.attr.margin_percent,
-        "report": runfiles_path(report),
+        "report": runfiles_path(benchmark.json),
     }
     return [DefaultInfo(
         executable = write_launcher(ctx, ctx.label.name + ".sh", runner, command, spec),
-        runfiles = ctx.runfiles([runner, report, ctx.file.baseline]),
+        runfiles = ctx.runfiles([runner, benchmark.json] + ([stored] if stored else [])),
     )]
 
 _ATTRS = {
-    "baseline": attr.label(allow_single_file = True, mandatory = True),
+    "baseline": attr.label(allow_single_file = True),
     "benchmark": attr.label(providers = [ReportInfo], mandatory = True),
-    "margin_percent": attr.int(),
+    "margins": attr.string(doc = "JSON, since no attribute holds a fraction.", default = "{}"),
 }
 
 def _sysy_cost_test_impl(ctx):
@@ -39,15 +42,21 @@ def _sysy_cost_update_impl(ctx):
 
 _sysy_cost_update = rule(_sysy_cost_update_impl, attrs = _ATTRS, executable = True, toolchains = [TOOLCHAIN_TYPE])
 
-def sysy_benchmark_test(name, benchmark, baseline, margin_percent = 1, **kwargs):
-    """Declares a test that fails when a case fails, gets costlier than a checked-in baseline, or is in only one of the two; and `NAME.update`, which rewrites the baseline.
+def sysy_benchmark_test(name, benchmark, baseline = None, margin_percent = 1, mean_margin_percent = None, **kwargs):
+    """Declares a test that fails when a case fails or gets slower, with a JUnit case for each program; and with `baseline`, `NAME.update`, which rewrites that file.
 
     Args:
       name: The test's name.
       benchmark: The `sysy_benchmark`.
-      baseline: The JSON file of costs. Start with an empty file.
-      margin_percent: How much costlier each case may get. By default, 1.
+      baseline: The checked-in JSON file of figures, or a whole JSON report. Start with an empty file. Without it, the benchmark is held to its `previous`.
+      margin_percent: How much slower each case may get, such as `0.5`. By default, 1.
+      mean_margin_percent: How much slower each compiler may get in the mean. By default, the mean is not guarded.
       **kwargs: Attributes common to all tests, such as `tags`.
     """
-    _sysy_cost_test(name = name, benchmark = benchmark, baseline = baseline, margin_percent = margin_percent, **({"size": "small"} | kwargs))
-    _sysy_cost_update(name = name + ".update", benchmark = benchmark, baseline = baseline, tags = ["manual"], testonly = True, visibility = kwargs.get("visibility"))
+    margins = {"margin_percent": margin_percent} | ({} if mean_margin_percent == None else {"mean_margin_percent": mean_margin_percent})
+    for attribute, margin in margins.items():
+        if type(margin) not in ("int", "float") or margin < 0:
+            fail("%s must be a number that is not negative, not %r" % (attribute, margin))
+    _sysy_cost_test(name = name, benchmark = benchmark, baseline = baseline, margins = json.encode(margins), **({"size": "small"} | kwargs))
+    if baseline:
+        _sysy_cost_update(name = name + ".update", benchmark = benchmark, baseline = baseline, tags = ["manual"], testonly = True, visibility = kwargs.get("visibility"))

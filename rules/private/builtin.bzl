@@ -1,5 +1,6 @@
 """Actions that run the built-in compiler."""
 
+load(":settings.bzl", "FlagInfo")
 load(":text.bzl", "display_label")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 load(":unit.bzl", "include_path", "march")
@@ -41,6 +42,8 @@ def run_sysy(ctx, mnemonic, output, flags, operands, unit = None, indirect = [],
     args.use_param_file("@%s", use_always = True)
     args.set_param_file_format("multiline")
     args.add("-march=" + march(ctx))
+    if ctx.attr._mtune[FlagInfo].value != "generic":
+        args.add("-mtune=" + ctx.attr._mtune[FlagInfo].value)
     if ctx.var["COMPILATION_MODE"] == "dbg":
         args.add_all(["-O0", "-g"])
     args.add_all(toolchain.copts)

@@ -10,6 +10,9 @@ visibility("//...")
 # which need not be the platform that compiles, and is never the target platform.
 RUN_GROUP = exec_group(toolchains = [TOOLCHAIN_TYPE, EMULATOR_TYPE])
 
+# Where programs are simulated, which any platform can do.
+SIMULATE_GROUP = exec_group(toolchains = [TOOLCHAIN_TYPE])
+
 _LAUNCHER = """\
 #!/bin/sh
 if [ -d "$0.runfiles" ]; then RUNFILES_DIR=$0.runfiles; fi
@@ -18,40 +21,50 @@ export RUNFILES_DIR="${{PWD%/*}}"
 {body}
 """
 
-def runnable_case(ctx, group, program, path, stdin = None, expected = None, comparator = None, time_limit = 0):
+def _emulator(emulator, program, path):
+    spec = {"args": emulator.args, "march": program.march, "problem": emulator.problem, "qemu": emulator.qemu, "tool": path(emulator.tool)}
+    return struct(board = emulator.board, runfiles = emulator.runfiles, spec = {"emulator": spec})
+
+def _simulator(ctx, tool, simulation, path):
+    if not tool:
+        fail("this release has no simulator for the machine that runs actions: build cmd/simulator, and name it in your sysy_toolchain")
+    return struct(board = False, runfiles = ctx.runfiles([tool]), spec = {"simulator": simulation | {"tool": path(tool)}})
+
+def runnable_case(ctx, group, program, path, stdin = None, expected = None, comparator = None, time_limit = 0, simulation = None):
     """Gathers what running a program on one input takes.
 
     Args:
       ctx: The rule's context.
-      group: The name of its RUN_GROUP.
+      group: The name of its RUN_GROUP, or with `simulation` of its SIMULATE_GROUP.
       program: A ProgramInfo.
       path: `exec_path` for an action, or `runfiles_path` for a launcher.
       stdin: The input file, or None.
       expected: The .out file, or None.
       comparator: An executable target that compares outputs, or None.
       time_limit: Seconds, or 0 for none.
+      simulation: A dict of `core` and `budget`, to run it in the simulator and not the emulator.
 
     Returns:
       A struct of `spec` (a dict: the JSON form of trial.Case), `runner`, `runfiles`
       (every file needed) and `board` (whether the emulator is real hardware).
     """
     toolchains = ctx.exec_groups[group].toolchains
-    runner, emulator = toolchains[TOOLCHAIN_TYPE].runner, toolchains[EMULATOR_TYPE]
+    runner = toolchains[TOOLCHAIN_TYPE].runner
+    machine = _simulator(ctx, toolchains[TOOLCHAIN_TYPE].simulator, simulation, path) if simulation else _emulator(toolchains[EMULATOR_TYPE], program, path)
     compare = comparator[DefaultInfo].files_to_run.executable if comparator else None
 
     # Neither the compiler nor the sources are here: only a changed executable runs again.
     files = [runner, program.executable, program.compile_status, program.link_status, program.coverage_map, stdin, expected, compare]
-    runfiles = ctx.runfiles([file for file in files if file]).merge(emulator.runfiles)
+    runfiles = ctx.runfiles([file for file in files if file]).merge(machine.runfiles)
     if comparator:
         runfiles = runfiles.merge(comparator[DefaultInfo].default_runfiles)
     return struct(
-        board = emulator.board,
+        board = machine.board,
         runfiles = runfiles,
         runner = runner,
-        spec = {
+        spec = machine.spec | {
             "comparator": path(compare),
             "compile_status": path(program.compile_status),
-            "emulator": {"args": emulator.args, "march": program.march, "problem": emulator.problem, "qemu": emulator.qemu, "tool": path(emulator.tool)},
             "expected": path(expected),
             "link_status": path(program.link_status),
             "program": path(program.executable),

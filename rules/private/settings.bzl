@@ -4,16 +4,21 @@ load(":providers.bzl", "CompilerInfo")
 
 visibility("//...")
 
-MarchInfo = provider("The instruction set that programs are built for.", fields = ["march"])
+FlagInfo = provider("The value of a flag.", fields = ["value"])
 
-_INSTRUCTION_SETS = ["rv64gc", "rv64gc_zba_zbb"]
+# The cores of internal/core.
+CORES = ["boom", "u74"]
 
-def _march_flag_impl(ctx):
-    if ctx.build_setting_value not in _INSTRUCTION_SETS:
-        fail("march must be one of %s, not %r" % (", ".join(_INSTRUCTION_SETS), ctx.build_setting_value))
-    return [MarchInfo(march = ctx.build_setting_value)]
+def _string_flag_impl(ctx):
+    if ctx.attr.values and ctx.build_setting_value not in ctx.attr.values:
+        fail("%s must be one of %s, not %r" % (ctx.label.name, ", ".join(ctx.attr.values), ctx.build_setting_value))
+    return [FlagInfo(value = ctx.build_setting_value)]
 
-march_flag = rule(_march_flag_impl, build_setting = config.string(flag = True))
+string_flag = rule(
+    _string_flag_impl,
+    attrs = {"values": attr.string_list(doc = "What it may be. With none, anything.")},
+    build_setting = config.string(flag = True),
+)
 
 BUILTIN_COMPILER = CompilerInfo(name = "sysy", foreign = None, is_reference = True)
 

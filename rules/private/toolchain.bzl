@@ -1,4 +1,4 @@
-"""sysy_toolchain: the built-in compiler and the runner."""
+"""sysy_toolchain: the built-in compiler, the runner and the simulator."""
 
 visibility("//...")
 
@@ -9,6 +9,7 @@ def _sysy_toolchain_impl(ctx):
         compiler = ctx.attr.compiler[DefaultInfo].files_to_run,
         copts = ctx.attr.copts,
         runner = ctx.executable.runner,
+        simulator = ctx.attr.simulator[DefaultInfo].files_to_run.executable,
     )]
 
 sysy_toolchain = rule(
@@ -30,6 +31,13 @@ sysy_toolchain = rule(
             default = "//toolchains/builtin:runner",
             allow_files = True,
             executable = True,
+            cfg = "exec",
+        ),
+        # Not `executable`: on a machine that a release has no tools for, the default is no file.
+        "simulator": attr.label(
+            doc = "The program built from `cmd/simulator`. Only a benchmark with `core` needs it.",
+            default = "//toolchains/builtin:simulator",
+            allow_files = True,
             cfg = "exec",
         ),
     },

@@ -2,14 +2,15 @@
 
 load(":file_kinds.bzl", "has_extension")
 load(":providers.bzl", "SysyInfo")
-load(":settings.bzl", "MarchInfo")
+load(":settings.bzl", "FlagInfo")
 load(":text.bzl", "join_path")
 
 visibility("//...")
 
 # Every rule that runs a compiler has these.
 FLAG_ATTRS = {
-    "_march": attr.label(default = "//toolchains:march", providers = [MarchInfo]),
+    "_march": attr.label(default = "//toolchains:march", providers = [FlagInfo]),
+    "_mtune": attr.label(default = "//toolchains:mtune", providers = [FlagInfo]),
 }
 
 UNIT_ATTRS = FLAG_ATTRS | {
@@ -103,4 +104,4 @@ def unit_from_attributes(ctx):
 
 def march(ctx, flags = []):
     """Returns the instruction set that the build asks for, unless one of the flags overrides it."""
-    return ([ctx.attr._march[MarchInfo].march] + [flag.removeprefix("-march=") for flag in flags if flag.startswith("-march=")])[-1]
+    return ([ctx.attr._march[FlagInfo].value] + [flag.removeprefix("-march=") for flag in flags if flag.startswith("-march=")])[-1]

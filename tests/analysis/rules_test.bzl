@@ -37,6 +37,7 @@ flagged_action_test = analysistest.make(_action_test_impl, attrs = _ACTION_ATTRS
     "//command_line_option:compilation_mode": "dbg",
     str(Label("//toolchains:compiler")): str(Label(":theirs")),
     str(Label("//toolchains:march")): "rv64gc_zba_zbb",
+    str(Label("//toolchains:mtune")): "u74",
 })
 runfiles_test = analysistest.make(_runfiles_test_impl, attrs = _INPUT_ATTRS)
 
@@ -58,6 +59,8 @@ def _declare_subjects():
     sysy_corpus(name = "their_cases", srcs = ["case.sy"], compiler = ":theirs", **manual)
     sysy_binary(name = "alone", srcs = ["main.sy"], compiler = "//toolchains:sysy", **manual)
     sysy_benchmark(name = "measured", srcs = ["zero.sy"], compilers = [":theirs", "//toolchains:sysy"], **manual)
+    sysy_benchmark(name = "simulated", srcs = ["zero.sy"], core = "boom", deps = [":top"], history = ["old.json"], **manual)
+    sysy_benchmark(name = "theirs_on_libraries", srcs = ["zero.sy"], compilers = [":theirs"], deps = [":top"], **manual)
     sysy_emulator(name = "board", tool = "board.sh", data = ["board.key"], board = True, **manual)
     native.toolchain(name = "on_board", toolchain = ":board", toolchain_type = "//toolchains:emulator_type", **manual)
     sysy_binary(name = "theirs_with_deps", srcs = ["main.sy"], deps = [":top"], compiler = ":theirs", **manual)
@@ -97,7 +100,7 @@ def rules_test_suite(name):
         no_arguments = ["-O0", ".status"],
         inputs = ["base.sym", "middle.sym", "top.sym"],
     )
-    add(flagged_action_test, "flags_reach_the_builtin_compiler", ":alone", mnemonic = "SysyLink", arguments = ["-O0", "-g", "-march=rv64gc_zba_zbb"])
+    add(flagged_action_test, "flags_reach_the_builtin_compiler", ":alone", mnemonic = "SysyLink", arguments = ["-O0", "-g", "-march=rv64gc_zba_zbb", "-mtune=u74"])
     add(action_test, "case_compiles_without_its_answer", ":cases/case", mnemonic = "SysyLink", arguments = ["case.status"], no_inputs = ["case.out"])
     add(
         flagged_action_test,
@@ -107,7 +110,7 @@ def rules_test_suite(name):
         inputs = ["case.sy", "theirs.sh", "table.txt"],
         no_inputs = ["case.out"],
     )
-    add(runfiles_test, "case_runs_without_compiler_or_source", ":cases/case", inputs = ["case.elf", "case.out", "/runner"], no_inputs = ["case.sy", "/sysy"])
+    add(runfiles_test, "case_runs_without_compiler_or_source", ":cases/case", inputs = ["case.elf", "case.out", "/runner"], no_inputs = ["case.sy", "/sysy", "/simulator"])
     add(runfiles_test, "testing_builds_no_reference", ":their_cases/case", inputs = ["case.elf"], no_inputs = ["program.elf"])
     add(runfiles_test, "update_runs_only_the_reference", ":their_cases.update", inputs = ["reference/program.elf"], no_inputs = ["case.elf"])
     add(
@@ -117,10 +120,15 @@ def rules_test_suite(name):
         mnemonic = "SysyMeasure",
         count = 2,
         inputs = ["zero.elf", "zero.map.json", "zero.out", "/runner"],
-        no_inputs = ["zero.sy", "theirs.sh", "/sysy"],
+        no_inputs = ["zero.sy", "theirs.sh", "/sysy", "/simulator"],
     )
     add(action_test, "benchmark_compiles_without_the_answer", ":measured", mnemonic = "SysyForeignCompile", inputs = ["zero.sy", "system_files/programs"], no_inputs = ["zero.out"])
     add(action_test, "report_reads_only_measurements", ":measured", mnemonic = "SysyReport", inputs = ["zero.run.json"], no_inputs = [".elf"])
+    add(action_test, "core_needs_no_emulator", ":simulated", mnemonic = "SysyMeasure", inputs = ["zero.elf", "/simulator"], no_inputs = ["qemu-riscv64", ".map.json", "old.json"])
+    add(action_test, "benchmark_links_its_libraries", ":simulated", mnemonic = "SysyLink", arguments = ["-DSHARED=1"], inputs = ["base.sym", "top.sym"], no_inputs = ["/simulator"])
+    add(action_test, "report_reads_stored_reports", ":simulated", mnemonic = "SysyReport", inputs = ["old.json"], no_inputs = ["/simulator"])
+    add(board_action_test, "core_ignores_the_board", ":simulated", mnemonic = "SysyMeasure", no_inputs = ["board.sh"])
+    add(failure_test, "benchmark_gives_other_compilers_no_libraries", ":theirs_on_libraries", message = "only the built-in compiler takes deps")
     add(board_action_test, "board_is_timed_by_no_action", ":measured", mnemonic = "SysyMeasure", count = 0)
     add(board_runfiles_test, "board_times_programs_without_counters", ":measured", inputs = ["zero.elf", "board.sh"], no_inputs = [".map.json"])
     add(board_runfiles_test, "emulator_replaces_qemu", ":cases/case", inputs = ["board.sh", "board.key", "board.stamp"], no_inputs = ["qemu-riscv64"])

@@ -23,6 +23,7 @@ func TestReleaseForEveryMachine(t *testing.T) {
 	for _, machine := range []string{"linux_amd64", "linux_arm64", "darwin_amd64", "darwin_arm64"} {
 		w.expect(contents, "/"+machine+"/sysy\n")
 		w.expect(contents, "/"+machine+"/runner\n")
+		w.expect(contents, "/"+machine+"/simulator\n")
 	}
 	for arch, cpu := range map[string]macho.Cpu{"amd64": macho.CpuAmd64, "arm64": macho.CpuArm64} {
 		file, err := macho.Open(filepath.Join(w.folder, "sysy-1.2.3-darwin_"+arch))

@@ -76,8 +76,8 @@ func TestShellExamplesRun(t *testing.T) {
 	for _, b := range blocks(t, "sh") {
 		t.Run(b.String(), func(t *testing.T) {
 			if strings.HasPrefix(b.text, "#!") {
-				// tests/bazel runs the script for a board, with stand-ins for ssh and scp.
-				if b.page != "rules.md" || !strings.Contains(b.text, "ssh board") {
+				// tests/bazel runs the script for a board, with stand-ins for ssh and scp, and the one for CI.
+				if !strings.Contains(b.text, "ssh board") && !strings.Contains(b.text, "# ci.sh") {
 					t.Error("no test runs this script")
 				}
 				return

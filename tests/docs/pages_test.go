@@ -58,7 +58,7 @@ func blocks(t *testing.T, language string) []block {
 func TestEveryBlockNamesItsLanguage(t *testing.T) {
 	command := regexp.MustCompile(`(?m)^(\$ |tools/|go (test|run) |bazel (test|build|run) |sysy (-|run |opt |as |init|gen|\S+\.(sy|ll|s)\b))`)
 	for _, b := range allBlocks(t) {
-		if known := []string{"sh", "c", "python", "bazelrc", "json", "text"}; !slices.Contains(known, b.language) {
+		if known := []string{"sh", "c", "python", "bazelrc", "json", "yaml", "text"}; !slices.Contains(known, b.language) {
 			t.Errorf("%v: the block is labelled %q, which is none of %v", b, b.language, known)
 		} else if b.language == "text" && command.MatchString(b.text) {
 			t.Errorf("%v: the block has commands, so label it sh", b)

@@ -38,3 +38,13 @@ _MACHINES = [path.split("/")[0] for path in glob(["*/sysy"])]
         ("runner", "runner"),
     ]
 ]
+
+# A sysy_toolchain for another machine need not name a simulator.
+alias(
+    name = "simulator",
+    actual = select({":is_" + machine: machine + "/simulator" for machine in _MACHINES} | {"//conditions:default": ":no_simulator"}),
+    tags = ["manual"],
+    visibility = ["//visibility:public"],
+)
+
+filegroup(name = "no_simulator")

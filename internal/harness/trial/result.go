@@ -1,6 +1,10 @@
 package trial
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/rules-sysy/rules_sysy/internal/format/cycles"
+)
 
 // Verdict says in a word or two how a case went.
 type Verdict string
@@ -12,6 +16,8 @@ const (
 	CompilerCrash Verdict = "compiler crash"
 	LinkError     Verdict = "link error"
 	Timeout       Verdict = "timeout"
+	OverBudget    Verdict = "over budget" // of instructions, in the simulator
+	Unsupported   Verdict = "unsupported" // by the simulator, so that nothing is known of its output
 	Signal        Verdict = "signal"
 	WrongOutput   Verdict = "wrong output"
 	Passed        Verdict = "passed"
@@ -34,8 +40,14 @@ type Result struct {
 	// Actual is what the program printed. If it exited, its exit code follows, as in a .out file.
 	Actual []byte
 	Stderr []byte
+	// Profile is that of a program that exited in the simulator.
+	Profile *cycles.Profile
 }
 
 func broken(format string, arguments ...any) Result {
 	return Result{Verdict: BrokenCase, Detail: fmt.Sprintf(format+"\n", arguments...)}
+}
+
+func machineFault(err error) Result {
+	return Result{Verdict: MachineFault, Detail: err.Error() + "\n"}
 }

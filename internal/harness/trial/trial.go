@@ -32,7 +32,9 @@ type Case struct {
 	Build
 	Program  string            `json:"program"`
 	Emulator emulator.Emulator `json:"emulator"`
-	Stdin    string            `json:"stdin"`
+	// Simulator, if set, takes the place of the emulator.
+	Simulator *Simulator `json:"simulator"`
+	Stdin     string     `json:"stdin"`
 	// Expected is the .out file. Without one, any output will do, with exit code 0.
 	Expected         string `json:"expected"`
 	Comparator       string `json:"comparator"`
@@ -96,21 +98,22 @@ func (c Case) execute(ctx context.Context, folder string, outputLimit int) (resu
 	}
 	defer stdin.Close()
 	command := process.Command{Dir: folder, Stdin: stdin, TimeLimit: time.Duration(c.TimeLimitSeconds) * time.Second, OutputLimit: outputLimit}
+	if c.Simulator != nil {
+		return c.simulate(ctx, command)
+	}
+	return c.emulate(ctx, command)
+}
+
+func (c Case) emulate(ctx context.Context, command process.Command) (result Result, exitCode int) {
+	var err error
 	if command.Args, command.Env, err = c.Emulator.Command(c.Program); err != nil {
-		return Result{Verdict: MachineFault, Detail: err.Error() + "\n"}, 0
+		return machineFault(err), 0
 	}
-	run, err := process.Run(ctx, command)
-	if err != nil {
-		return Result{Verdict: MachineFault, Detail: fmt.Sprintf("cannot start the emulator: %v\n", err)}, 0
+	run, result := launch(ctx, "emulator", command)
+	if result.Verdict != Passed {
+		return result, 0
 	}
-	result = Result{Actual: run.Stdout, Stderr: run.Stderr}
 	switch failure := emulatorFailure(run); {
-	case errors.Is(run.Stopped, process.ErrOutputLimit):
-		result.Verdict, result.Detail = WrongOutput, fmt.Sprintf("the program was stopped after printing %d MiB\n", outputLimit>>20)
-	case errors.Is(run.Stopped, process.ErrTimeLimit):
-		result.Verdict, result.Detail = Timeout, fmt.Sprintf("the program was stopped at its time limit of %d s\n", c.TimeLimitSeconds)
-	case ctx.Err() != nil:
-		result.Verdict, result.Detail = Interrupted, fmt.Sprintf("the program was stopped, by Bazel's timeout or by the user: %v\n", context.Cause(ctx))
 	case failure != "":
 		result.Verdict, result.Detail = MachineFault, failure+"\n"
 	case run.Signal != 0:
@@ -119,9 +122,27 @@ func (c Case) execute(ctx context.Context, folder string, outputLimit int) (resu
 			result.Detail += c.Emulator.ExplainIllegalInstruction(c.Program, MarchFlag)
 		}
 	default:
-		result.Verdict, result.Actual = Passed, output.Transcript(run.Stdout, run.ExitCode)
+		result.Actual = output.Transcript(run.Stdout, run.ExitCode)
 	}
 	return result, run.ExitCode
+}
+
+// launch runs the tool that runs the program. The verdict is Passed if it started, and nothing here stopped it.
+func launch(ctx context.Context, tool string, command process.Command) (process.Result, Result) {
+	run, err := process.Run(ctx, command)
+	if err != nil {
+		return run, machineFault(fmt.Errorf("cannot start the %s: %w", tool, err))
+	}
+	result := Result{Verdict: Passed, Actual: run.Stdout, Stderr: run.Stderr}
+	switch {
+	case errors.Is(run.Stopped, process.ErrOutputLimit):
+		result.Verdict, result.Detail = WrongOutput, fmt.Sprintf("the program was stopped after printing %d MiB\n", command.OutputLimit>>20)
+	case errors.Is(run.Stopped, process.ErrTimeLimit):
+		result.Verdict, result.Detail = Timeout, fmt.Sprintf("the program was stopped at its time limit of %.0f s\n", command.TimeLimit.Seconds())
+	case ctx.Err() != nil:
+		result.Verdict, result.Detail = Interrupted, fmt.Sprintf("the program was stopped, by Bazel's timeout or by the user: %v\n", context.Cause(ctx))
+	}
+	return run, result
 }
 
 func (c Case) openInput() (*os.File, error) {

@@ -1,13 +1,15 @@
 package benchmark
 
 import (
-	"html"
-	"os"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/rules-sysy/rules_sysy/internal/format/cycles"
 	"github.com/rules-sysy/rules_sysy/internal/harness/trial"
 	"github.com/rules-sysy/rules_sysy/internal/report/profile"
 	"github.com/rules-sysy/rules_sysy/internal/tooltest"
@@ -16,7 +18,6 @@ import (
 const markup = `<img src=x onerror="document.title='markup ran'">`
 
 func sampleReport() Report {
-	passed := func(figure uint64) Run { return Run{Verdict: trial.Passed, Figure: figure} }
 	var profiled Run
 	profiled.Verdict = trial.Passed
 	profiled.summarize(&profile.Report{
@@ -27,7 +28,7 @@ func sampleReport() Report {
 		},
 		Blocks: []profile.BlockCost{{Function: "main", Label: ".L1", Executions: 500, Timed: profile.Cost{Cost: 1000}, Assembly: []string{"</pre>" + markup}}},
 	})
-	return NewReport("//:sample", Cost, []string{"=1+1", "gcc"}, "gcc", []Case{
+	return NewReport(Heading{Name: "//:sample", Unit: Cost, Baseline: "gcc"}, []string{"=1+1", "gcc"}, []Case{
 		{Name: "a|" + markup, Points: 1, Runs: []Run{profiled, passed(4000)}},
 		{Name: "wrong", Points: 1, Runs: []Run{Counted(trial.Result{Verdict: trial.WrongOutput, Detail: markup}, "", "", nil), passed(10)}},
 		{Name: "性能/排序", Points: 5, Runs: []Run{passed(200), passed(200)}},
@@ -35,34 +36,110 @@ func sampleReport() Report {
 	})
 }
 
-// The JSON file is version 1 for good: a field may be added to it, and nothing else may change.
+func passed(figure uint64) Run { return Run{Verdict: trial.Passed, Figure: figure} }
+
+// figures returns a report of the compilers "a", "b" and so on, and of cases by name. A figure of 0 is a wrong output.
+func figures(label string, cases map[string][]uint64) Report {
+	var list []Case
+	for _, name := range slices.Sorted(maps.Keys(cases)) {
+		c := Case{Name: name, Points: 1}
+		for _, figure := range cases[name] {
+			run := passed(figure)
+			if figure == 0 {
+				run.Verdict = trial.WrongOutput
+			}
+			c.Runs = append(c.Runs, run)
+		}
+		list = append(list, c)
+	}
+	return NewReport(Heading{Name: "//:r", Label: label, Unit: Cost, Baseline: "a"}, []string{"a", "b", "c"}[:len(list[0].Runs)], list)
+}
+
+func format(t *testing.T, p Presentation, extension string) string {
+	t.Helper()
+	content, err := p.Formats()[extension]()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}
+
+func load(t *testing.T, content string) (*Report, error) {
+	return Load(tooltest.Write(t, t.TempDir(), "stored.json", content))
+}
+
+// Version 1 is for good: a field or a last column may be added to it, and nothing else may change.
 func TestFormats(t *testing.T) {
-	report := sampleReport()
-	for name, format := range report.Formats() {
-		got, err := format()
-		if err != nil {
-			t.Fatal(err)
-		}
-		if name == ".html" {
-			continue
-		}
-		want := tooltest.Read(t, "testdata/version1"+name)
-		if name == ".md" { // Its padding is no part of the format. A Chinese character fills two columns.
-			want = strings.Replace(want, "性能/排序    ", "性能/排序", 1)
-		}
-		if difference := cmp.Diff(want, string(got)); difference != "" {
-			t.Errorf("%s (-want +got):\n%s", name, difference)
+	sample := Presentation{Report: sampleReport()}
+	for extension, added := range map[string]string{".json": `,\n +"(bounded_mean|score)": [\d.]+`, ".csv": `(?m)(,[^,\n]*){2}$`} {
+		got := regexp.MustCompile(added).ReplaceAllString(format(t, sample, extension), "")
+		if difference := cmp.Diff(tooltest.Read(t, "testdata/version1"+extension), got); difference != "" {
+			t.Errorf("%s (-want +got):\n%s", extension, difference)
 		}
 	}
-	read, err := ReadReport([]byte(tooltest.Read(t, "testdata/version1.json")))
-	if difference := cmp.Diff(report, read); err != nil || difference != "" {
-		t.Errorf("reading version 1: %v\n%s", err, difference)
+	// Its padding is no part of the format. A Chinese character fills two columns.
+	table, _, _ := strings.Cut(strings.Replace(tooltest.Read(t, "testdata/version1.md"), "性能/排序    ", "性能/排序", 1), "\n\n")
+	if got := format(t, sample, ".md"); !strings.HasPrefix(got, "**Failures**: 7 of 8 runs passed in //:sample.\n\n"+table) {
+		t.Errorf("the Markdown is:\n%s", got)
 	}
-	if _, err := ReadReport([]byte(`{"version": 2}`)); err == nil {
-		t.Error("a later version was read")
+	read, err := Load("testdata/version1.json")
+	if err != nil {
+		t.Fatal(err)
 	}
-	if _, err := ReadReport([]byte(`{"version": 1, "compilers": [{}], "cases": [{}]}`)); err == nil {
-		t.Error("a case that lacks a run was read")
+	if difference := cmp.Diff(sample.Report, *read, cmpopts.IgnoreFields(Report{}, "Label"), cmpopts.IgnoreFields(Compiler{}, "BoundedMean", "Score")); difference != "" {
+		t.Errorf("reading version 1:\n%s", difference)
+	}
+	sample.Previous = read
+	if got := format(t, sample, ".md"); !strings.HasPrefix(got, "**Unchanged** since version1.json: 1 run still fails.") {
+		t.Errorf("against version 1, the Markdown is:\n%s", got)
+	}
+}
+
+func TestLoadNamesWhatIsWrong(t *testing.T) {
+	for content, want := range map[string]string{
+		`{"version": 2, "cases": 1}`:                       "of version 2",
+		`{"version": 1, "compilers": [{}], "cases": [{}]}`: "0 runs for 1 compilers",
+		`{"version": 1, "core": "boom", "hertz": 5}`:       "neither compilers nor costs",
+		"{\n\n<<<<<<< HEAD\n":                              "stored.json:3: ",
+		"{":                                                "stored.json:1: ",
+		"[]":                                               "no report of a benchmark",
+	} {
+		if _, err := load(t, content); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gives %v, want %q", content, err, want)
+		}
+	}
+	for _, content := range []string{"", "\ufeff\r\n", "{}", `{"version": 1, "costs": {}}`} {
+		if report, err := load(t, content); report != nil || err != nil {
+			t.Errorf("%q gives %v, %v", content, report, err)
+		}
+	}
+}
+
+func TestOneOutlierDoesNotSwampTheMean(t *testing.T) {
+	report := figures("", map[string][]uint64{"folded": {36, 7_290_000}, "plain": {1000, 500}})
+	want := Compiler{Name: "b", Passed: 2, Points: 2, Compared: 2, GeometricMean: 318.2, BoundedMean: 1.4142, Outliers: 1, Score: 50}
+	if difference := cmp.Diff(want, report.Compilers[1]); difference != "" || report.Compilers[0].Score != 75 {
+		t.Error(difference, report.Compilers[0])
+	}
+	if got := format(t, Presentation{Report: report}, ".md"); !strings.Contains(got, "202500.000 † |") || !strings.Contains(got, "1.414 † |  50.0 |") {
+		t.Errorf("the Markdown is:\n%s", got)
+	}
+}
+
+func TestAnExtensionThatTheCoreLacksIsPointedOut(t *testing.T) {
+	simulation := &cycles.Profile{Core: "boom", Hertz: 1, Lacks: []string{"Zba"}, Spent: cycles.Spent{Whole: cycles.Cost{Cycles: 9}}}
+	run := Simulated(trial.Result{Verdict: trial.Passed, Profile: simulation})
+	p := Presentation{Report: NewReport(Heading{Baseline: "a"}, []string{"a"}, []Case{{Runs: []Run{run}}})}
+	for _, extension := range []string{".md", ".html"} {
+		if !strings.Contains(format(t, p, extension), "In 1 case under a, the program uses Zba, which boom lacks") {
+			t.Errorf("%s has no warning", extension)
+		}
+	}
+}
+
+func TestNamesStayTextInMarkdown(t *testing.T) {
+	if got, want := markdownText("__init__ a_b _c_\n# [x](y) <b>|*"), `\_\_init__ a_b \_c_ # \[x](y) &lt;b>\|\*`; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
@@ -100,78 +177,5 @@ func TestTimed(t *testing.T) {
 	}
 	if got := Timed(trial.Result{Verdict: trial.Passed}).Outcome(); got != "not timed" {
 		t.Errorf("a run with no timers shows as %q", got)
-	}
-}
-
-func TestCompare(t *testing.T) {
-	costing := func(figure uint64) Report {
-		return NewReport("", Cost, []string{"sysy"}, "sysy", []Case{{Name: "a", Runs: []Run{{Verdict: trial.Passed, Figure: figure}}}})
-	}
-	file, err := costing(1000).Costs()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for figure, want := range map[uint64][3]int{1000: {}, 1020: {}, 1021: {1, 0, 0}, 979: {0, 1, 0}, 0: {0, 0, 1}} {
-		got, err := costing(figure).Compare(append([]byte("\ufeff"), file...), 2)
-		if err != nil || [3]int{len(got.Costlier), len(got.Cheaper), len(got.Failed)} != want || got.Added != nil || got.Vanished != nil {
-			t.Errorf("at %d: %q, %v", figure, got, err)
-		}
-	}
-	got, err := costing(1).Compare([]byte(`{"version": 1, "costs": {"sysy": {"b": 1}, "gcc": {"a": 1}}}`), 2)
-	if difference := cmp.Diff(Comparison{Added: []string{"a under sysy"}, Vanished: []string{"a under gcc", "b under sysy"}}, got); difference != "" {
-		t.Error(difference, err)
-	}
-	if _, err := sampleReport().Costs(); err == nil {
-		t.Error("a report with failures became a baseline")
-	}
-}
-
-// The probe uses the page as a reader would, and replaces it with what it saw.
-const probe = `<script>
-addEventListener("load", () => {
-  const seen = [], table = document.getElementById("cases");
-  const order = () => [...table.tBodies[0].rows].map(row => row.cells[0].textContent.slice(0, 2)).join(" ");
-  for (const column of [1, 1, 2]) {
-    table.tHead.rows[0].cells[column].querySelector("button").click();
-    seen.push(order());
-  }
-  const [chart, bar] = [".chart", ".chart .better"].map(name => table.querySelector(name).getBoundingClientRect());
-  seen.push("bar " + bar.width / chart.width);
-  table.querySelector("a").click();
-  const [left, right] = [...document.querySelectorAll("details[open] section")].map(run => run.getBoundingClientRect());
-  seen.push("side by side " + (left.top === right.top && left.right <= right.left));
-  seen.push(document.querySelector("details[open] pre").textContent.trim().replace(/\s+/, " "));
-  seen.push("images " + document.images.length, document.title, document.querySelector("#scoreboard .failed").textContent);
-  document.querySelector("#scoreboard .failed a").click();
-  seen.push(document.querySelector("details[open] :target pre").textContent, document.querySelector("#summary td.words").textContent);
-  document.body.innerHTML = "<output></output>";
-  document.body.firstChild.textContent = seen.join("\n");
-});
-</script>`
-
-func TestPageInABrowser(t *testing.T) {
-	page, err := sampleReport().html()
-	if err != nil {
-		t.Fatal(err)
-	}
-	args := []string{
-		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-		"--disable-component-update", "--disable-sync", "--user-data-dir=" + t.TempDir(), "--dump-dom",
-		"file://" + tooltest.Write(t, t.TempDir(), "page.html", string(page)+probe),
-	}
-	if os.Geteuid() == 0 {
-		args = append(args, "--no-sandbox") // Chromium does not start as root without it.
-	}
-	document := tooltest.Run(t, "chromium", args...)
-	seen := regexp.MustCompile(`(?s)<body><output>(.*)</output>`).FindStringSubmatch(document)
-	if seen == nil {
-		t.Fatalf("the probe did not finish:\n%s", document)
-	}
-	want := []string{
-		"性能 a| wr 00", "a| 性能 wr 00", "a| 性能 wr 00", "bar 0.5", "side by side true",
-		".L1: </pre>" + markup, "images 0", "//:sample", "wrong output", markup, "wrong output 1",
-	}
-	if difference := cmp.Diff(want, strings.Split(html.UnescapeString(seen[1]), "\n")); difference != "" {
-		t.Errorf("(-want +got):\n%s", difference)
 	}
 }

@@ -1,13 +1,10 @@
 package benchmark
 
 import (
+	"bytes"
 	"encoding/json"
-	"fmt"
-	"math"
+	"regexp"
 	"slices"
-	"strconv"
-
-	"github.com/rules-sysy/rules_sysy/internal/harness/trial"
 )
 
 // version changes when a field of a report or of checked-in costs goes, or changes its meaning.
@@ -19,15 +16,31 @@ type Unit string
 // The units.
 const (
 	Cost         Unit = "cost"
+	Cycles       Unit = "cycles"
 	Microseconds Unit = "microseconds"
 )
 
+// Heading says what a report is of.
+type Heading struct {
+	Name     string `json:"name"`
+	Label    string `json:"label,omitempty"` // Such as a commit.
+	Unit     Unit   `json:"unit"`
+	Core     string `json:"core,omitempty"` // Whose cycles they are.
+	Baseline string `json:"baseline"`       // The compiler that ratios are to.
+}
+
+// Measure names the unit with its core. Only figures of one measure have a ratio.
+func (h Heading) Measure() string {
+	if h.Core == "" {
+		return string(h.Unit)
+	}
+	return string(h.Unit) + " on " + h.Core
+}
+
 // Report is every case under every compiler.
 type Report struct {
-	Version   int        `json:"version"`
-	Name      string     `json:"name"`
-	Unit      Unit       `json:"unit"`
-	Baseline  string     `json:"baseline"`
+	Version int `json:"version"`
+	Heading
 	Points    int        `json:"points"` // Of all the cases.
 	Compilers []Compiler `json:"compilers"`
 	Cases     []Case     `json:"cases"`
@@ -41,6 +54,11 @@ type Compiler struct {
 	// GeometricMean is that of the Compared runs that have a ratio, or 0 if none has.
 	GeometricMean float64 `json:"geometric_mean,omitempty"`
 	Compared      int     `json:"compared"`
+	// BoundedMean is the same with its Outliers at the bound, and its failures too.
+	BoundedMean float64 `json:"bounded_mean,omitempty"`
+	Outliers    int     `json:"outliers,omitempty"`
+	// Score is the contest's, out of 100: the mean of the best figure over its own, with 0 for a failure.
+	Score float64 `json:"score"`
 }
 
 // Case is a program's runs, in the order of the report's compilers.
@@ -50,77 +68,70 @@ type Case struct {
 	Runs   []Run  `json:"runs"`
 }
 
-// NewReport fills in the ratios of the cases' runs to those of baseline, which is one of the compilers, and sums them up.
-func NewReport(name string, unit Unit, compilers []string, baseline string, cases []Case) Report {
-	report := Report{Version: version, Name: name, Unit: unit, Baseline: baseline, Cases: cases}
+// NewReport fills in the ratios of the cases' runs to those of the baseline, which is one of the compilers, and sums them up.
+func NewReport(heading Heading, compilers []string, cases []Case) Report {
+	report := Report{Version: version, Heading: heading, Cases: cases}
 	for _, c := range cases {
 		report.Points += c.Points
 	}
-	reference := slices.Index(compilers, baseline)
+	baseline := slices.Index(compilers, heading.Baseline)
 	for i, name := range compilers {
-		compiler, logarithms := Compiler{Name: name}, 0.0
+		compiler := Compiler{Name: name, Score: score(cases, i)}
+		var plain, bounded geometricMean
 		for _, c := range cases {
-			run := &c.Runs[i]
-			if run.Verdict == trial.Passed {
+			run, reference := &c.Runs[i], c.Runs[baseline].Figure
+			if !run.Failed() {
 				compiler.Passed++
 				compiler.Points += c.Points
 			}
-			if run.Figure > 0 && c.Runs[reference].Figure > 0 {
-				ratio := float64(run.Figure) / float64(c.Runs[reference].Figure)
-				run.Ratio = rounded(ratio)
-				logarithms += math.Log(ratio)
-				compiler.Compared++
+			bounded.addBounded(*run, reference)
+			if run.Figure > 0 && reference > 0 {
+				ratio := float64(run.Figure) / float64(reference)
+				plain.add(ratio)
+				if run.Ratio, run.Outlier = rounded(ratio), isOutlier(ratio); run.Outlier {
+					compiler.Outliers++
+				}
 			}
 		}
-		if compiler.Compared > 0 {
-			compiler.GeometricMean = rounded(math.Exp(logarithms / float64(compiler.Compared)))
+		if compiler.Compared = plain.count; compiler.Compared > 0 {
+			compiler.GeometricMean, compiler.BoundedMean = rounded(plain.value()), rounded(bounded.value())
 		}
 		report.Compilers = append(report.Compilers, compiler)
 	}
 	return report
 }
 
-// rounded keeps five digits, which hides the last bits, where processors differ.
-func rounded(value float64) float64 {
-	value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', 5, 64), 64) // It reads what it wrote.
-	return value
+// Presentation is a report among the stored ones. They never show in its JSON form, which is the next to be stored.
+type Presentation struct {
+	Report
+	Previous *Report  // What it is compared with, or nil.
+	History  []Report // The oldest first.
+}
+
+func (p Presentation) comparison() *Comparison {
+	if p.Previous == nil {
+		return nil
+	}
+	return p.Compare(*p.Previous)
 }
 
 // Formats returns what writes each form of the report, by its file's extension.
-func (r Report) Formats() map[string]func() ([]byte, error) {
+func (p Presentation) Formats() map[string]func() ([]byte, error) {
 	return map[string]func() ([]byte, error){
-		".csv":  r.csv,
-		".html": r.html,
-		".json": func() ([]byte, error) { return indented(r) },
-		".md":   func() ([]byte, error) { return r.Markdown(), nil },
+		".csv":  p.csv,
+		".html": p.html,
+		".json": func() ([]byte, error) { return indented(p.Report) },
+		".md":   func() ([]byte, error) { return p.Markdown(), nil },
 	}
 }
 
-// ReadReport reads the JSON form.
-func ReadReport(text []byte) (Report, error) {
-	var report Report
-	if err := json.Unmarshal(text, &report); err != nil {
-		return Report{}, err
-	}
-	if err := checkVersion(report.Version); err != nil {
-		return Report{}, err
-	}
-	for _, c := range report.Cases {
-		if len(c.Runs) != len(report.Compilers) {
-			return Report{}, fmt.Errorf("the case %s has %d runs for %d compilers", c.Name, len(c.Runs), len(report.Compilers))
-		}
-	}
-	return report, nil
-}
-
+// indented keeps each instruction of a loop on one line, which halves a stored report.
 func indented(value any) ([]byte, error) {
 	text, err := json.MarshalIndent(value, "", "  ")
+	text = regexp.MustCompile(`\{\n +"text": ".*\n( +".*\n)* +\}`).ReplaceAllFunc(text, func(object []byte) []byte {
+		var line bytes.Buffer
+		_ = json.Compact(&line, object) // It is a whole object.
+		return line.Bytes()
+	})
 	return append(text, '\n'), err
-}
-
-func checkVersion(found int) error {
-	if found != version {
-		return fmt.Errorf("it is of version %d, and these rules read version %d", found, version)
-	}
-	return nil
 }

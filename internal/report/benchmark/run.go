@@ -12,8 +12,10 @@ import (
 	"strings"
 
 	"github.com/rules-sysy/rules_sysy/internal/format/counters"
+	"github.com/rules-sysy/rules_sysy/internal/format/cycles"
 	"github.com/rules-sysy/rules_sysy/internal/harness/output"
 	"github.com/rules-sysy/rules_sysy/internal/harness/trial"
+	"github.com/rules-sysy/rules_sysy/internal/report/hotloop"
 	"github.com/rules-sysy/rules_sysy/internal/report/profile"
 )
 
@@ -27,26 +29,44 @@ const (
 // Run is one case under one compiler.
 type Run struct {
 	Verdict trial.Verdict `json:"verdict"`
-	// Detail explains a failure, or why a run that passed has no figure.
+	// Detail explains a failure, or why a run that passed has no figure, or warns of its figure.
 	Detail string `json:"detail,omitempty"`
 	// Figure is what is compared, in the report's unit. It is 0 unless the run passed and can be compared.
 	Figure uint64 `json:"figure,omitempty"`
 	// Ratio is Figure over that of the baseline's run, or 0 if either has none.
 	Ratio float64 `json:"ratio,omitempty"`
+	// Outlier says that Ratio is beyond the bound of the mean.
+	Outlier bool `json:"outlier,omitempty"`
 
-	CodeSize  int          `json:"code_size,omitempty"`
-	Whole     profile.Cost `json:"whole,omitzero"`
-	Timed     profile.Cost `json:"timed,omitzero"`
-	Functions []Function   `json:"functions,omitempty"`
-	Blocks    []Block      `json:"blocks,omitempty"`
+	CodeSize  int        `json:"code_size,omitempty"`
+	Whole     Total      `json:"whole,omitzero"`
+	Timed     Total      `json:"timed,omitzero"`
+	Functions []Function `json:"functions,omitempty"`
+	Blocks    []Block    `json:"blocks,omitempty"`
+
+	// Only a simulated run has these. They are within the figure.
+	Seconds float64        `json:"seconds,omitempty"` // On the core's board.
+	Causes  cycles.Causes  `json:"causes,omitzero"`
+	Loops   []hotloop.Loop `json:"loops,omitempty"`
 }
 
-// Function is one of a run's costliest functions. Its cost leaves out its callees.
+// Total is what a part of a run took: a cost, or cycles.
+type Total struct {
+	Instructions uint64 `json:"instructions"`
+	Cost         uint64 `json:"cost,omitempty"`
+	Cycles       uint64 `json:"cycles,omitempty"`
+}
+
+// Function is one of a run's costliest functions, without its callees.
 type Function struct {
 	Name    string `json:"name"`
-	Cost    uint64 `json:"cost"`
+	Cost    uint64 `json:"cost,omitempty"`
+	Cycles  uint64 `json:"cycles,omitempty"`
 	Runtime bool   `json:"runtime,omitempty"`
 }
+
+// Figure returns its part of the run's figure.
+func (f Function) Figure() uint64 { return max(f.Cost, f.Cycles) }
 
 // Block is one of a run's costliest basic blocks.
 type Block struct {
@@ -57,6 +77,9 @@ type Block struct {
 	Assembly   []string `json:"assembly"`
 }
 
+// Failed reports whether the run has a verdict other than Passed.
+func (r Run) Failed() bool { return r.Verdict != trial.Passed }
+
 func newRun(result trial.Result) Run {
 	return Run{Verdict: result.Verdict, Detail: strings.TrimSuffix(output.Excerpt([]byte(result.Detail)), "\n")}
 }
@@ -65,7 +88,7 @@ func newRun(result trial.Result) Run {
 // a map, the program has none.
 func Counted(result trial.Result, folder, mapPath string, weights profile.Weights) Run {
 	run := newRun(result)
-	if run.Verdict != trial.Passed {
+	if run.Failed() {
 		return run
 	}
 	if mapPath == "" {
@@ -108,12 +131,14 @@ func (r *Run) summarize(report *profile.Report) {
 		}
 		return whole.Cost
 	}
-	r.Figure, r.CodeSize, r.Whole, r.Timed = scored(report.Whole, report.Timed), report.CodeSize, report.Whole, report.Timed
+	r.Figure, r.CodeSize = scored(report.Whole, report.Timed), report.CodeSize
+	r.Whole = Total{Instructions: report.Whole.Instructions, Cost: report.Whole.Cost}
+	r.Timed = Total{Instructions: report.Timed.Instructions, Cost: report.Timed.Cost}
 	if r.Figure == 0 {
 		r.Detail = "no cost: every instruction that it ran has the weight 0"
 	}
 	for _, function := range report.Functions {
-		r.Functions = append(r.Functions, Function{function.Name, scored(function.Whole, function.Timed), function.Runtime})
+		r.Functions = append(r.Functions, Function{Name: function.Name, Cost: scored(function.Whole, function.Timed), Runtime: function.Runtime})
 	}
 	for _, block := range report.Blocks {
 		assembly := block.Assembly
@@ -122,8 +147,35 @@ func (r *Run) summarize(report *profile.Report) {
 		}
 		r.Blocks = append(r.Blocks, Block{block.Function, block.Label, block.Executions, scored(block.Whole, block.Timed), assembly})
 	}
-	r.Functions = costliest(r.Functions, keptFunctions, func(function Function) uint64 { return function.Cost })
+	r.Functions = costliest(r.Functions, keptFunctions, Function.Figure)
 	r.Blocks = costliest(r.Blocks, keptBlocks, func(block Block) uint64 { return block.Cost })
+}
+
+// Simulated returns the run of a program in the simulator. Its figure is the timed part, if it has one.
+func Simulated(result trial.Result) Run {
+	run := newRun(result)
+	if run.Failed() {
+		return run
+	}
+	report := result.Profile
+	scored := func(spent cycles.Spent) cycles.Cost {
+		if report.Timed.Cycles > 0 {
+			return spent.Timed
+		}
+		return spent.Whole
+	}
+	run.Figure, run.Causes, run.CodeSize = scored(report.Spent).Cycles, scored(report.Spent).Causes, report.CodeSize
+	if len(report.Lacks) > 0 {
+		run.Detail = fmt.Sprintf("the program uses %s, which %s lacks: the real core would stop it", strings.Join(report.Lacks, " and "), report.Core)
+	}
+	run.Seconds = rounded(float64(run.Figure) / float64(report.Hertz))
+	run.Whole = Total{Instructions: report.Whole.Instructions, Cycles: report.Whole.Cycles}
+	run.Timed = Total{Instructions: report.Timed.Instructions, Cycles: report.Timed.Cycles}
+	for _, function := range report.Functions {
+		run.Functions = append(run.Functions, Function{Name: function.Name, Cycles: scored(function.Spent).Cycles, Runtime: function.Runtime})
+	}
+	run.Functions, run.Loops = costliest(run.Functions, keptFunctions, Function.Figure), hotloop.Hottest(report, scored)
+	return run
 }
 
 func costliest[T any](items []T, count int, cost func(T) uint64) []T {
@@ -135,7 +187,7 @@ func costliest[T any](items []T, count int, cost func(T) uint64) []T {
 // Timed returns the run of a program on a board, whose figure is on the runtime's TOTAL line.
 func Timed(result trial.Result) Run {
 	run := newRun(result)
-	if run.Verdict != trial.Passed {
+	if run.Failed() {
 		return run
 	}
 	totals := regexp.MustCompile(`TOTAL: (\d{1,6})H-(\d{1,2})M-(\d{1,2})S-(\d{1,7})us`).FindAllSubmatch(result.Stderr, -1)

@@ -1,0 +1,73 @@
+package benchmark
+
+import (
+	"math"
+	"strconv"
+)
+
+// bound is the most that one ratio, or its inverse, counts for in a mean. Without it, one
+// program that a compiler folds away would outweigh all the others.
+const bound = 4.0
+
+const meansNote = "Means are geometric. A ratio beyond ¼ or 4 is marked † and counts as that bound; a failure counts as 4. " +
+	"The score is the contest's: the best figure over a compiler's own, averaged, out of 100."
+
+func isOutlier(ratio float64) bool { return ratio > bound || ratio < 1/bound }
+
+type geometricMean struct {
+	logarithms float64
+	count      int
+}
+
+func (m *geometricMean) add(ratio float64) {
+	m.logarithms += math.Log(ratio)
+	m.count++
+}
+
+// addBounded adds a run's ratio to a reference figure, if there is one. A failure
+// counts as the worst of ratios, so that failing never improves the mean.
+func (m *geometricMean) addBounded(run Run, reference uint64) {
+	switch {
+	case reference == 0:
+	case run.Failed():
+		m.add(bound)
+	case run.Figure > 0:
+		m.add(min(max(float64(run.Figure)/float64(reference), 1/bound), bound))
+	}
+}
+
+// value is 0 for a mean of nothing.
+func (m geometricMean) value() float64 {
+	if m.count == 0 {
+		return 0
+	}
+	// Ratios that cancel must give exactly 1.
+	return math.Round(math.Exp(m.logarithms/float64(m.count))*1e12) / 1e12
+}
+
+// score leaves out the runs that passed and have no figure.
+func score(cases []Case, compiler int) float64 {
+	sum, count := 0.0, 0
+	for _, c := range cases {
+		own := c.Runs[compiler]
+		if own.Figure > 0 {
+			best := own.Figure
+			for _, run := range c.Runs {
+				if run.Figure > 0 {
+					best = min(best, run.Figure)
+				}
+			}
+			sum += float64(best) / float64(own.Figure)
+		}
+		if own.Figure > 0 || own.Failed() {
+			count++
+		}
+	}
+	return rounded(100 * sum / float64(max(count, 1)))
+}
+
+// rounded keeps five digits, which hides the last bits, where processors differ.
+func rounded(value float64) float64 {
+	value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', 5, 64), 64) // It reads what it wrote.
+	return value
+}
