@@ -121,8 +121,8 @@ func (s *reachingSearch) fills(filled, l *analysis.Location, fill int64) bool {
 func (s *reachingSearch) valueOnEntry(l *analysis.Location) *ir.Value {
 	switch {
 	case l.Root == nil:
-	case l.Root.Op == ir.OpAlloca:
-		// Not undefined, since masks may use the value twice to cancel it.
+	case l.Root.Op == ir.OpAlloca && s.expected == nil:
+		// A load may take any value, though a store must not count on it. It is not undefined, since masks may use it twice to cancel it.
 		return s.f.Const(s.typ, 0)
 	case l.Root.Op == ir.OpGlobal && s.program.IsEntry(s.f) && s.memory.ObjectAccess(l.Root)&analysis.Capture == 0:
 		return s.initialValue(s.program.Global(l.Root.Sym), l)
