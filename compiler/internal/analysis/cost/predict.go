@@ -9,7 +9,7 @@ import (
 
 // How often a core guesses a test of erratic data wrong, in percent. Other tests are taken to be guessed right.
 const (
-	missesOfBit      = 40
+	missesOfBit      = 35
 	missesOfOrder    = 30
 	missesOfEquality = 15
 	missesOfBound    = 18 // the order of a number and a constant

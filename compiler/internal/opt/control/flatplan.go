@@ -47,9 +47,8 @@ func (fl *flattener) plan(k fork) (*flatPlan, bool) {
 	for _, outcome := range p.outcomes {
 		result := choose(outcome.Options)
 		p.results = append(p.results, result)
-		if fl.isCarried(outcome.Result) {
-			// The next iteration waits for it, so nothing shares its cycles.
-			waiting = max(waiting, result.size)
+		if result.size > waiting && fl.isCarried(outcome.Result) {
+			waiting = result.size
 		}
 	}
 	for _, store := range p.stores {
@@ -57,16 +56,6 @@ func (fl *flattener) plan(k fork) (*flatPlan, bool) {
 	}
 	p.size, p.branch = m.size()+waiting+len(p.writes)+fl.sizeInSides(k, needed, p.resolve), fl.describe(p)
 	return p, ok && p.branch.Sides != [2]int{}
-}
-
-// isCarried reports whether phi goes round its loop, perhaps through one more join.
-func (fl *flattener) isCarried(phi *ir.Value) bool {
-	loop := fl.loops.Of(phi.Block)
-	feeds := func(v *ir.Value, accept func(user *ir.Value) bool) bool {
-		return slices.ContainsFunc(v.Uses()[:min(v.NumUses(), compareUses)], func(use ir.Use) bool { return use.User.Op == ir.OpPhi && accept(use.User) })
-	}
-	isOfHeader := func(v *ir.Value) bool { return v.Block == loop.Header }
-	return loop != nil && feeds(phi, func(user *ir.Value) bool { return isOfHeader(user) || feeds(user, isOfHeader) })
 }
 
 // sizeInSides returns the size of what the sides compute for the needed values.

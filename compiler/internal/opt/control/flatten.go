@@ -17,8 +17,9 @@ var Flatten = &pass.Pass{
 }
 
 const (
-	maxFlatSide = 16 // instructions
-	maxFlatPhis = 16 // of the join
+	maxFlatSide   = 16 // instructions
+	maxRecurrence = 48 // instructions that are searched for a cycle
+	maxFlatPhis   = 16 // of the join
 )
 
 type flattener struct {
@@ -75,12 +76,37 @@ func (fl *flattener) isMaskable(v *ir.Value) bool {
 func (fl *flattener) flattenExtremum(v *ir.Value) bool {
 	branch := cost.Skip()
 	branch.Misses = fl.predictor.Misses(v, v.Block, cost.Outcome{Result: v, Options: [2]*ir.Value{v.Args[0], v.Args[len(v.Args)-1]}})
-	if !branch.IsSlowerThan(fl.Target.Tuning, extremumSize(v)) || branch.Misses == 0 {
+	size := extremumSize(v)
+	if branch.Misses > 0 && fl.isCarried(v) {
+		size = 2 * longestExtremum
+	}
+	if branch.Misses == 0 || !branch.IsSlowerThan(fl.Target.Tuning, size) {
 		return false
 	}
 	fl.Accept(v, "compute it from a sign")
 	v.ReplaceWith(maskExtremum(v))
 	return true
+}
+
+// isCarried reports whether v is on a recurrence of its loop. The next iteration then
+// waits for each instruction that computes v, and nothing shares their cycles.
+func (fl *flattener) isCarried(v *ir.Value) bool {
+	loop := fl.loops.Of(v.Block)
+	if loop == nil {
+		return false
+	}
+	sources := append(make([]*ir.Value, 0, maxRecurrence), v)
+	for i := 0; i < len(sources); i++ {
+		for _, arg := range sources[i].Args[:min(len(sources[i].Args), maxRecurrence)] {
+			if arg == v {
+				return true
+			}
+			if loop.Defines(arg) && len(sources) < maxRecurrence && !slices.Contains(sources, arg) {
+				sources = append(sources, arg)
+			}
+		}
+	}
+	return false
 }
 
 func (fl *flattener) findFork(head *ir.Block) (fork, bool) {

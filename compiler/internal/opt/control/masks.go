@@ -221,12 +221,14 @@ func (m *masker) chooseElement(x, y *ir.Value) blend {
 	return blend{2, append(x.Args[:1:1], subscript.operands...), func() *ir.Value { return m.Index(x.Args[0], subscript.build(), x.Aux) }}
 }
 
+const longestExtremum = 4
+
 // extremumSize returns the instructions that maskExtremum makes of v.
 func extremumSize(v *ir.Value) int {
 	if v.Op == ir.OpAbs || v.Args[1].IsInt(0) {
-		return 3
+		return longestExtremum - 1
 	}
-	return 4
+	return longestExtremum
 }
 
 // maskExtremum computes a 32-bit minimum, maximum or absolute value from a sign.

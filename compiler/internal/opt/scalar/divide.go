@@ -25,6 +25,7 @@ type division struct {
 	randomSign        bool      // the dividend is negative as often as not, so a branch on its sign would be slow
 	quotient          *division // for a remainder: an earlier quotient of the same operands
 	nearMultiples     int       // for a remainder: how many multiples of y to try before dividing
+	addsModulus       bool      // for such a remainder: the dividend is likely to be above the divisor
 	erraticSum        bool      // for such a remainder: a branch on the multiple would often be guessed wrong
 	isCompared        bool      // a quotient whose comparisons are to multiply instead
 	result            *ir.Value

@@ -66,7 +66,7 @@ func (d *division) byConstant() *ir.Value {
 		return d.remainderBy(m, d.Const(ir.I64, int64(divisor)), d.Const(ir.I32, 1-int64(divisor)))
 	}
 	below := d.narrow(d.Binary(ir.OpSMulHi, d.wideDividend(), m))
-	quotient := d.correctProduct(below, d.Const(ir.I32, 1))
+	quotient := d.addIfNegative(below, d.Const(ir.I32, 1))
 	if d.y.Aux < 0 {
 		return d.negate(quotient)
 	}
@@ -78,7 +78,7 @@ func (d *division) negate(v *ir.Value) *ir.Value { return d.Binary(ir.OpSub, d.C
 // remainderBy takes the fraction m, the divisor's size, and one minus that size.
 func (d *division) remainderBy(m, size, correction *ir.Value) *ir.Value {
 	above := d.narrow(d.Binary(ir.OpUMulHi, d.Binary(ir.OpMul, d.wideDividend(), m), size))
-	return d.correctProduct(above, correction)
+	return d.addIfNegative(above, correction)
 }
 
 // isNoMultipleOfOdd returns a value that is zero exactly when the remainder is. Multiplying by the

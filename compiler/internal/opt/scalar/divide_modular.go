@@ -29,6 +29,7 @@ func nearMultiples(d *division, ranges *analysis.Ranges) int {
 	}
 	terms := modularTerms{modulus: y, ranges: ranges}
 	terms.add(x, sumDepth)
+	d.addsModulus = terms.hasModulus
 	switch {
 	case terms.products > 0:
 		return 0
@@ -47,10 +48,11 @@ type modularTerms struct {
 	modulus *ir.Value
 	ranges  *analysis.Ranges
 
-	count    int
-	residues int // remainders by the modulus, or that it bounds
-	products int // and other terms that are likely to be large
-	counters int // phis that are no residues
+	hasModulus bool // the modulus itself is a term, give or take a little
+	count      int
+	residues   int // remainders by the modulus, or that it bounds
+	products   int // and other terms that are likely to be large
+	counters   int // phis that are no residues
 }
 
 func (t *modularTerms) add(v *ir.Value, depth int) {
@@ -63,7 +65,9 @@ func (t *modularTerms) add(v *ir.Value, depth int) {
 		t.count++
 		t.add(v.Args[0], depth-1)
 		return
-	case v == t.modulus || t.isResidue(v, sumDepth):
+	case v == t.modulus || v.IsConst() && t.modulus.IsConst() && t.modulus.Aux > 2*smallStep && analysis.Magnitude(v.Aux-t.modulus.Aux) < smallStep:
+		t.residues, t.hasModulus = t.residues+1, true
+	case t.isResidue(v, sumDepth):
 		t.residues++
 	case v.IsConst():
 		if t.modulus.IsConst() && analysis.Magnitude(v.Aux) > uint64(t.modulus.Aux) {
@@ -138,6 +142,10 @@ func (d *division) bySubtraction(general *ir.Value) *ir.Value {
 			return d.subtractIfAbove()
 		}
 		return d.Select(d.ICmp(ir.ULT, d.x, twice), d.subtractIfAbove(), general)
+	}
+	if d.addsModulus && d.nearMultiples > 1 {
+		less := d.Binary(ir.OpSub, d.x, d.y)
+		return d.Select(d.ICmp(ir.ULT, less, d.Binary(ir.OpSub, twice, once)), less, d.Select(d.ICmp(ir.ULT, d.x, once), d.x, general))
 	}
 	result := general
 	if less := d.Binary(ir.OpSub, d.x, d.y); d.y.IsConst() && d.dividend.Within(0, 2*d.y.Aux-1) {

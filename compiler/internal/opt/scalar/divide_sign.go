@@ -6,11 +6,12 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/cost"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
-	"github.com/rules-sysy/rules_sysy/internal/core"
 )
 
-// sliceLimit bounds the instructions followed from a dividend.
-const sliceLimit = 32
+const (
+	sliceLimit     = 32      // instructions followed from a dividend
+	wrappingFactor = 1 << 14 // a product with such a factor is meant to scatter, and is likely to wrap
+)
 
 // mayBeNegative reports whether the dividend needs the correction that rounds toward zero.
 func (d *division) mayBeNegative() bool { return d.isSigned() && !d.dividend.NonNegative() }
@@ -31,15 +32,6 @@ func (d *division) addIfNegative(v, addend *ir.Value) *ir.Value {
 	return d.ifNegative(func() *ir.Value { return d.Binary(ir.OpAdd, v, addend) }, v)
 }
 
-// correctProduct is addIfNegative for the result of multiplications. A core that runs in
-// order computes the addend while it waits for those, and a branch would keep other work out of that time.
-func (d *division) correctProduct(v, addend *ir.Value) *ir.Value {
-	if d.mayBeNegative() && slices.ContainsFunc(d.target.Tuning.Cores(), (*core.Core).InOrder) {
-		return d.Binary(ir.OpAdd, v, d.zeroUnlessNegative(addend))
-	}
-	return d.addIfNegative(v, addend)
-}
-
 // zeroUnlessNegative returns v for a negative dividend and zero for another, without a branch.
 func (d *division) zeroUnlessNegative(v *ir.Value) *ir.Value {
 	if v.IsInt(1) {
@@ -48,16 +40,18 @@ func (d *division) zeroUnlessNegative(v *ir.Value) *ir.Value {
 	return d.Binary(ir.OpAnd, d.BinaryConst(ir.OpAShr, d.x, 31), v)
 }
 
-// hasRandomSign reports whether v is computed from a recurrence that multiplies and is never reduced, as
-// a hash or a random number does. That is bound to wrap, and no processor predicts its sign. Nor
-// does one predict that of a negation, or of a difference of loaded values.
+// hasRandomSign reports whether v is likely to be negative as often as not. That holds for a negation,
+// a difference of loaded values, and a hash: a product with a large factor, or one that feeds itself unreduced.
 func hasRandomSign(v *ir.Value, loops *analysis.LoopForest) bool {
 	return slices.ContainsFunc(backwardSlice(v, loops), func(source *ir.Value) bool {
-		if source.Op == ir.OpSub {
+		switch {
+		case source.Op == ir.OpSub:
 			return source == v && v.Args[0].IsInt(0) || source.Args[0].Op == ir.OpLoad && source.Args[1].Op == ir.OpLoad
+		case source.Op != ir.OpMul || !source.Args[1].IsConst():
+			return false
 		}
-		return source.Op == ir.OpMul && source.Args[1].IsConst() && analysis.Magnitude(source.Args[1].Aux) >= cost.MinHashFactor &&
-			slices.Contains(backwardSlice(source.Args[0], loops), source)
+		factor := analysis.Magnitude(source.Args[1].Aux)
+		return factor >= wrappingFactor || factor >= cost.MinHashFactor && slices.Contains(backwardSlice(source.Args[0], loops), source)
 	})
 }
 

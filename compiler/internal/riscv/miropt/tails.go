@@ -85,7 +85,8 @@ func (d *tailDuplicator) extend(b, next *mir.Block) (added []*mir.Block) {
 
 func (d *tailDuplicator) isWorthCopying(tail, into *mir.Block, freq float64) bool {
 	size := len(tail.Insts)
-	fits := freq >= max(d.hot, minJoinShare*tail.Freq) && size <= min(maxHotTail, d.budget) || size <= maxColdTail && len(tail.Succs) == 0
+	isRare := into.Loop == tail.Loop && freq < minJoinShare*tail.Freq
+	fits := freq >= d.hot && !isRare && size <= min(maxHotTail, d.budget) || size <= maxColdTail && len(tail.Succs) == 0
 	return fits && tail != into &&
 		!slices.ContainsFunc(tail.Insts, func(in mir.Inst) bool { return in.Op == mir.InlineAsm || in.Op == mir.Switch })
 }
