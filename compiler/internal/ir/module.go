@@ -70,6 +70,14 @@ func (m *Module) Global(name string) *Global { return m.globals[name] }
 // Has reports whether a function or global has that name.
 func (m *Module) Has(name string) bool { return m.funcs[name] != nil || m.globals[name] != nil }
 
+// FreshName returns name, with as many dots after it as make it new in m.
+func (m *Module) FreshName(name string) string {
+	for m.Has(name) {
+		name += "."
+	}
+	return name
+}
+
 // Room returns how many more bytes of globals fit beside these and the code, all of which must lie within 2 GiB.
 func (m *Module) Room() int64 {
 	const codeReserve = 64 << 20

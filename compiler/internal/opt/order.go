@@ -21,8 +21,8 @@ var CorrectOrder = before(scalar.LowerFloatCompares, "it may change the sign of 
 // ProfitableOrder holds the constraints without which the code is slower.
 var ProfitableOrder = slices.Concat(
 	before(layout.Narrow, "it bounds the values that are stored", call.ProgramRanges),
-	before(layout.Pad, "it decides the length of the rows", layout.Narrow, layout.Interleave, layout.Transpose),
-	before(lower.Reduce, "it needs the subscripts and their extents", layout.Narrow, layout.Interleave, layout.Transpose, layout.Pad),
+	before(layout.Pad, "it decides the length of the rows", layout.Narrow, layout.Interleave, layout.Transpose, layout.Mirror),
+	before(lower.Reduce, "it needs the subscripts and their extents", layout.Narrow, layout.Interleave, layout.Transpose, layout.Mirror, layout.Pad),
 	before(call.InlineRecursion, "it needs each recursive call to be a call", call.Memoize),
 	before(nest.Jam, "the copies of the body would hide the nest", nest.Fuse, nest.Interchange, nest.Block),
 	[]pass.Constraint{{First: control.SimplifyCFG, Second: nest.Block, Until: nest.Jam, Reason: "it removes the facts about strips that unroll-and-jam needs"}},

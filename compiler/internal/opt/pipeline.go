@@ -33,7 +33,7 @@ var Pipeline = pass.Once("optimize",
 		call.PassGlobals, call.EarlyExits, call.ProgramRanges,
 
 		// The layout of large arrays, before the loops are planned for it.
-		layout.Interleave, layout.Narrow, layout.Transpose, layout.Pad,
+		layout.Interleave, layout.Narrow, layout.Transpose, layout.Mirror, layout.Pad,
 
 		// Loop nests: take their conditions out, reorder them, then skip or share iterations.
 		loop.Unswitch, loop.Split, loop.IdleExit, loop.LateSkipDigits, cleanup, loopCleanup, memoryCleanup,

@@ -59,7 +59,7 @@ func (g *generator) largeArrays() {
 			s.declare(a)
 		}
 		for range g.between(2, 6) {
-			g.choose(choice{8, s.nest}, choice{3, s.records}, choice{2, s.fill}, choice{6, s.call}, choice{2, s.transfer})
+			g.choose(choice{8, s.nest}, choice{4, s.records}, choice{3, s.table}, choice{2, s.fill}, choice{6, s.call}, choice{2, s.transfer})
 		}
 		for _, a := range s.visible {
 			s.addUp(a)
@@ -90,7 +90,7 @@ func (s *storage) helper(dims []int64) {
 		s.visible = append(s.visible[:s.random.IntN(len(s.visible)+1)], array{name: "p", dims: dims}, array{name: "q", dims: dims})
 		s.line("if (depth > 0) %s(depth - 1, m, n, %s);", h.name, oneOf(s.generator, "q, p", "p, q", "p, p"))
 		for range s.between(1, 2) {
-			s.choose(choice{8, s.nest}, choice{1, s.records}, choice{1, s.fill})
+			s.choose(choice{8, s.nest}, choice{1, s.records}, choice{3, s.table}, choice{1, s.fill})
 		}
 	})
 	s.visible, s.helpers = outer, append(s.helpers, h)
@@ -181,6 +181,23 @@ func (s *storage) nest() bool {
 				} else {
 					s.line("%s = %s;", element(), value)
 				}
+			})
+		})
+	})
+	return true
+}
+
+// table computes elements from a row and a column of their own array.
+func (s *storage) table() bool {
+	a := s.anyArray()
+	s.count("m", func(string) {
+		s.count("n", func(row string) {
+			s.count("m", func(column string) {
+				s.count(oneOf(s.generator, "n", row, column), func(k string) {
+					s.read(s.element(a, row, k))
+					s.read(s.element(a, k, column))
+				})
+				s.line("%s = %s;", s.element(a, row, column), s.stored(s.element(a, column, row)))
 			})
 		})
 	})

@@ -54,7 +54,7 @@ const (
 // addMemoTable adds the globals of a function's table, which take at most so many bytes.
 func addMemoTable(m *ir.Module, function string, keys int, bytes int64) *memoTable {
 	t := &memoTable{
-		entries: freshName(m, function+".table"), state: freshName(m, function+".state"),
+		entries: m.FreshName(function + ".table"), state: m.FreshName(function + ".state"),
 		entrySize: keysOffset + wordSize*int64(keys),
 	}
 	count := min(int64(1)<<(bits.Len64(uint64((bytes-stateSize)/t.entrySize))-1), maxEntries)

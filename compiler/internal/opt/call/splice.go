@@ -112,18 +112,10 @@ func returnCall(build ir.Builder, callee string) {
 	}
 }
 
-// freshName returns name, with as many dots after it as make it new in m.
-func freshName(m *ir.Module, name string) string {
-	for m.Has(name) {
-		name += "."
-	}
-	return name
-}
-
 // addClone adds a private copy of f to m, named after f and what sets the copy apart.
 func addClone(m *ir.Module, f *ir.Func, suffix string) *ir.Func {
 	clone := f.Clone()
-	clone.Name, clone.Linkage = freshName(m, f.Name+"."+suffix), ir.Internal
+	clone.Name, clone.Linkage = m.FreshName(f.Name+"."+suffix), ir.Internal
 	m.AddFunc(clone)
 	return clone
 }

@@ -70,6 +70,10 @@ func (s *contentSearch) follow(user *ir.Value, operand int) {
 // trace adds the range of an operand where that is small, and otherwise what the operand is a copy of.
 func (s *contentSearch) trace(use ir.Use) bool {
 	v, function := use.User.Args[use.Index], use.User.Block.Func
+	if v.Op == ir.OpCall && v.Sym == "getch" && !s.Func(v.Sym).HasBody() {
+		s.found = s.found.Union(analysis.Range{Lo: -128, Hi: 255}) // a C char, signed or not
+		return true
+	}
 	if v.Op == ir.OpCall && v.NumUses() == 1 && !s.Func(v.Sym).HasBody() {
 		return false // an input, which spares the analysis
 	}

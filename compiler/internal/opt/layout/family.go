@@ -76,7 +76,10 @@ func (p *program) add(f *family, function *ir.Func, v *ir.Value) *pointer {
 	return p.pointers[v]
 }
 
-const seenOutside = "code outside the module may see its array"
+const (
+	seenOutside   = "code outside the module may see its array"
+	seenByRuntime = "a runtime function sees the layout of its array"
+)
 
 // addSources adds the pointers that the value of to comes from.
 func (p *program) addSources(to *pointer, named map[string]bool) {

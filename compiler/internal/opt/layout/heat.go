@@ -141,33 +141,44 @@ func motionOf(index *ir.Value, l *analysis.Loop) motion {
 	return steady
 }
 
-// walks is the weight of a family's accesses, by the way that they go in their innermost loops.
-type walks struct{ along, down, other int64 }
+// direction is the way that an access goes over a matrix in its innermost loop.
+type direction uint8
 
-func (p *program) walksOver(r *rows) (w walks) {
+const (
+	along direction = iota // a row
+	down                   // a column
+	scattered
+	numDirections
+)
+
+func (p *program) directionOf(access *ir.Value, r *rows) direction {
+	l := p.loopAround(access.Block)
+	var row, column motion
+	for v := access.Args[0]; v.Op == ir.OpIndex; v = v.Args[0] {
+		if isSubscript(v) && v.Aux%r.length == 0 {
+			row = max(row, motionOf(v.Args[1], l))
+		} else if isSubscript(v) {
+			column = max(column, motionOf(v.Args[1], l))
+		}
+	}
+	switch {
+	case row == steady && column == still:
+		return down
+	case row == still && column != still:
+		return along
+	}
+	return scattered
+}
+
+// walksOver returns the weight of the accesses in each direction.
+func (p *program) walksOver(r *rows) (weights [numDirections]int64) {
 	for _, access := range r.accesses {
-		l := p.loopAround(access.Block)
-		var row, column motion
-		for v := access.Args[0]; v.Op == ir.OpIndex; v = v.Args[0] {
-			if isSubscript(v) && v.Aux%r.length == 0 {
-				row = max(row, motionOf(v.Args[1], l))
-			} else if isSubscript(v) {
-				column = max(column, motionOf(v.Args[1], l))
-			}
-		}
-		switch weight := p.weight(access.Block); {
-		case row == steady && column == still:
-			w.down += weight
-		case row == still && column != still:
-			w.along += weight
-		default:
-			w.other += weight
-		}
+		weights[p.directionOf(access, r)] += p.weight(access.Block)
 	}
 	for _, block := range r.blocks {
 		if r.hold(block) {
-			w.along += p.weight(block.User.Block) * countedTrips
+			weights[along] += p.weight(block.User.Block) * countedTrips
 		}
 	}
-	return w
+	return weights
 }

@@ -58,7 +58,7 @@ func (p *program) canInterleave(f *family) bool {
 	case slices.ContainsFunc(f.pointers, func(p *pointer) bool { return p.Op == ir.OpParam }):
 		// Through parameters, the fields would seem to overlap.
 		return p.Refuse(f.subject(), "its array is passed to a function")
-	case len(f.transfers) > 0 || slices.ContainsFunc(f.blocks, func(block ir.Use) bool { return !isConstantFill(block) }):
+	case len(f.transfers) > 0 || len(f.blocks) > maxFills || slices.ContainsFunc(f.blocks, func(block ir.Use) bool { return !isConstantFill(block) }):
 		return p.Refuse(f.subject(), "its array is copied, or passed to the runtime")
 	}
 	return true

@@ -51,7 +51,7 @@ func narrowArrays(m *pass.Module) bool {
 			continue
 		}
 		if len(f.transfers) > 0 {
-			p.Refuse(f.subject(), "a runtime function sees the layout of its array")
+			p.Refuse(f.subject(), seenByRuntime)
 		} else if contents, ok := p.smallContents(f); !ok {
 			p.Refuse(f.subject(), "the elements of its array may need more than 16 bits")
 		} else {

@@ -107,7 +107,7 @@ func (p *program) canPad(r *rows) bool {
 		return p.Refuse(r.subject(), "a fill or a copy may cross the rows of its array")
 	case slices.ContainsFunc(r.transfers, func(transfer ir.Use) bool { return r.positionOf(transfer).most != 0 }),
 		len(r.transfers) > 0 && slices.ContainsFunc(r.globals, func(g *ir.Global) bool { return g.ReadOnly }):
-		return p.Refuse(r.subject(), "a runtime function sees the layout of its array")
+		return p.Refuse(r.subject(), seenByRuntime)
 	}
 	return true
 }
@@ -123,7 +123,7 @@ func (p *program) paysToPad(r *rows) bool {
 	w := p.walksOver(r)
 	// Walks along the rows gain only where the parts in use would all lie in the same few sets.
 	isCrowded := r.length >= minLongRow && setsUsed(p.Target.Tuning, r.length, slices.Max(r.sizes())/r.length) <= 25
-	least = max(least, w.other) // those pay for a harder multiplication, and gain nothing
-	return w.down*countedTrips >= least || isCrowded && w.along >= least ||
+	least = max(least, w[scattered]) // those pay for a harder multiplication, and gain nothing
+	return w[down]*countedTrips >= least || isCrowded && w[along] >= least ||
 		p.Refuse(r.subject(), "the rows of its array are not walked together often enough")
 }

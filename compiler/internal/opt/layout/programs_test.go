@@ -15,6 +15,7 @@ const macros = `
 #define FOR(i, from, to, body) { int i = from; while (i < to) { body; i = i + 1; } }
 #define COLUMNS(a) FOR(r, 0, n, FOR(j, 0, n, FOR(i, 0, n, s = s * 3 + a[i][j] + 1; a[i][j] = s)))
 #define ROWS(a) FOR(r, 0, n, FOR(i, 0, n, FOR(j, 0, n, s = s * 3 + a[i][j] + 1; a[i][j] = s)))
+#define TABLE(a) FOR(i, 0, n, FOR(j, 0, n, FOR(k, 0, n, s = s * 3 + a[i][k] - a[k][j]) a[i][j] = s + 1))
 #define FLAGS(value) FOR(i, 0, 9 * n, s = s * 5 + a[i / 2] + 77; a[i + 1] = value)
 #define MAIN(body) int main() { n = getint(); body; putint(s); return 0; }
 int n, s;
@@ -41,6 +42,13 @@ var programs = []struct{ name, source, passes string }{
 		int f(int p[], int i) { if (i == 0) return 0; putint(p[i]); return f(p, i / 2) * 2 + p[i]; }
 		MAIN(COLUMNS(a) s = f(a[0], n * n))`, ""},
 
+	{"a table", "int a[32][400] = {{1}, {2, 3}}; MAIN(TABLE(a) FOR(j, 0, 99, a[2][j] = -1) TABLE(a) putarray(999, a))", "mirror"},
+	{"tables as parameters", `int a[32][400], b[32][400];
+		void f(int d, int p[][400], int q[][400]) { if (d) f(d - 1, q, p); TABLE(p) q[1][2] = s; }
+		MAIN(f(n / 9, a, b); f(n / 19, a, a))`, "mirror"},
+	{"a table that is read in", "int a[32][400]; MAIN(getarray(a); TABLE(a))", ""},
+
+	{"characters", "int a[9000]; MAIN(FLAGS(getch()))", "narrow"},
 	{"flags", "int a[9000]; MAIN(FLAGS(s > 0))", "narrow"},
 	{"unsigned bytes", "int a[9000] = {255}; MAIN(FLAGS((s % 256 + 256) % 256))", "narrow"},
 	{"signed halves", "int a[9000] = {-32768}; MAIN(FLAGS(s % 32768))", "narrow"},

@@ -78,6 +78,9 @@ func setBlockLength(block *ir.Value, bytes int64) {
 	block.SetArg(2, block.Block.Func.Const(ir.I64, bytes))
 }
 
+// maxFills bounds the loops that replace the fills of one family.
+const maxFills = 32
+
 // isConstantFill reports whether fillApart can replace a block operation.
 func isConstantFill(block ir.Use) bool {
 	return block.User.Op == ir.OpMemset && block.User.Args[1].IsConst()

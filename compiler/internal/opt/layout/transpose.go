@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
@@ -18,16 +19,15 @@ var Transpose = &pass.Pass{
 // minColumnLead is how many times the walks down the columns must outweigh the others.
 const minColumnLead = 4
 
-func transposeArrays(m *pass.Module) (changed bool) {
+func transposeArrays(m *pass.Module) bool {
 	p := &program{Module: m}
 	// Replacing a fill adds a loop, so all the weights are guessed first.
 	var chosen []*rows
-	for _, f := range p.largeFamilies() {
-		// Rows within a line are as good as fields of one record.
-		if length := f.nextScale(f.element.Size()); length > core.LineSize && f.nextScale(length) == 0 {
-			if r := f.asRows(length); p.paysToTranspose(r) && p.canTranspose(r) {
-				chosen = append(chosen, r)
-			}
+	for r := range p.matrices() {
+		if len(r.transfers) > 0 {
+			p.Refuse(r.subject(), seenByRuntime)
+		} else if p.paysToTranspose(r) && p.canTranspose(r) {
+			chosen = append(chosen, r)
 		}
 	}
 	for _, r := range chosen {
@@ -37,9 +37,20 @@ func transposeArrays(m *pass.Module) (changed bool) {
 	return len(chosen) > 0
 }
 
+// matrices yields the large families of two dimensions. Rows within a line are as good as the fields of a record, and do not count.
+func (p *program) matrices() iter.Seq[*rows] {
+	return func(yield func(*rows) bool) {
+		for _, f := range p.largeFamilies() {
+			if length := f.nextScale(f.element.Size()); length > core.LineSize && f.nextScale(length) == 0 && !yield(f.asRows(length)) {
+				return
+			}
+		}
+	}
+}
+
 func (p *program) paysToTranspose(r *rows) bool {
 	w := p.walksOver(r)
-	return w.down >= minColumnLead*w.along+w.other && w.down > countedTrips ||
+	return w[down] >= minColumnLead*w[along]+w[scattered] && w[down] > countedTrips ||
 		p.Refuse(r.subject(), "its array is not walked mostly by columns")
 }
 
@@ -49,11 +60,9 @@ func (p *program) canTranspose(r *rows) bool {
 		return !fillsAll(block, sizes[0]) && (!isConstantFill(block) || !r.hold(block))
 	}
 	switch {
-	case len(r.transfers) > 0:
-		return p.Refuse(r.subject(), "a runtime function sees the layout of its array")
 	case slices.Min(sizes) != slices.Max(sizes):
 		return p.Refuse(r.subject(), "its array is mixed with one of another size")
-	case slices.ContainsFunc(r.blocks, isAwkward):
+	case len(r.blocks) > maxFills || slices.ContainsFunc(r.blocks, isAwkward):
 		return p.Refuse(r.subject(), "its array is copied, or filled across its rows")
 	}
 	return p.keepsToRows(r)
