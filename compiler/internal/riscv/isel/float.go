@@ -69,12 +69,12 @@ func (s *selector) cast(v *ir.Value) mir.Reg {
 	x := v.Args[0]
 	switch v.Op {
 	case ir.OpTrunc:
-		if v.Type != ir.I1 && s.isWithin(x, v.Block, v.Type.Min(), v.Type.Max()) {
+		if v.Type != ir.I1 && (isOnlyStored(v) || s.isWithin(x, v.Block, v.Type.Min(), v.Type.Max())) {
 			return s.reg(x)
 		}
 		return s.truncate(v.Type, s.reg(x))
 	case ir.OpZExt:
-		if x.Type != ir.I1 && s.isWithin(x, v.Block, 0, x.Type.Max()) {
+		if isUnsignedLoad(x) || x.Type != ir.I1 && s.isWithin(x, v.Block, 0, x.Type.Max()) {
 			return s.reg(x)
 		}
 		return s.unsigned(x)

@@ -152,6 +152,8 @@ func (s *selector) compute(v *ir.Value) mir.Reg {
 	switch {
 	case v.Op == ir.OpCall:
 		return s.call(v)
+	case isUnsignedLoad(v):
+		return s.define(mir.Int, s.access(unsignedLoads[v.Type], s.pointer(v.Args[0]), accessFlags(v)))
 	case v.Op == ir.OpLoad:
 		return s.load(v.Type, s.pointer(v.Args[0]), accessFlags(v))
 	case v.Op == ir.OpIndex:

@@ -148,6 +148,18 @@ var accessOps = [...]struct{ load, store isa.Op }{
 	ir.I64: {isa.LD, isa.SD}, ir.Ptr: {isa.LD, isa.SD}, ir.F32: {isa.FLW, isa.FSW}, ir.F64: {isa.FLD, isa.FSD},
 }
 
+var unsignedLoads = [...]isa.Op{ir.I8: isa.LBU, ir.I16: isa.LHU}
+
+// isUnsignedLoad reports whether v is a narrow load that only a zero extension uses, so that the load can do both.
+func isUnsignedLoad(v *ir.Value) bool {
+	return v.Op == ir.OpLoad && (v.Type == ir.I8 || v.Type == ir.I16) && v.NumUses() == 1 && v.Uses()[0].User.Op == ir.OpZExt
+}
+
+// isOnlyStored reports whether no use of the integer v reads the bits of its register above its own.
+func isOnlyStored(v *ir.Value) bool {
+	return !slices.ContainsFunc(v.Uses(), func(use ir.Use) bool { return use.User.Op != ir.OpStore })
+}
+
 func accessFlags(v *ir.Value) mir.Flags {
 	if v.Flags&ir.Volatile != 0 {
 		return mir.Volatile
