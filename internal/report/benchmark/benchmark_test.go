@@ -79,7 +79,7 @@ func TestFormats(t *testing.T) {
 	}
 	// Its padding is no part of the format. A Chinese character fills two columns.
 	table, _, _ := strings.Cut(strings.Replace(tooltest.Read(t, "testdata/version1.md"), "性能/排序    ", "性能/排序", 1), "\n\n")
-	if got := format(t, sample, ".md"); !strings.HasPrefix(got, "**Failures**: 7 of 8 runs passed in //:sample.\n\n"+table) {
+	if got := format(t, sample, ".md"); !strings.HasPrefix(got, "**Failures**: 7 of 8 runs passed. This is //:sample.\n\n"+table) {
 		t.Errorf("the Markdown is:\n%s", got)
 	}
 	read, err := Load("testdata/version1.json")

@@ -49,14 +49,14 @@ func TestPageInABrowser(t *testing.T) {
     table.tHead.rows[0].cells[column].querySelector("button").click();
     seen.push([...table.tBodies[0].rows].map(row => row.cells[0].textContent.slice(0, 2)).join(" "));
   }
-  seen.push("bar " + box(one("#cases .better")).width / box(one("#cases .chart")).width);
+  seen.push("bar " + (box(one("#cases .better")).width / box(one("#cases .chart")).width).toFixed(2));
   one("#cases a").click();
   const [left, right] = all("details[open] section").map(box);
   seen.push("side by side " + (left.top === right.top && left.right <= right.left));
   seen.push(one("details[open] pre").textContent.trim().replace(/\s+/, " "), texts("#scoreboard .failed"));
   one("#scoreboard .failed a").click();
   seen.push(texts("details[open] :target pre"), one("#summary td.words").textContent);`,
-		"性能 a| wr 00", "a| 性能 wr 00", "a| 性能 wr 00", "bar 0.5", "side by side true",
+		"性能 a| wr 00", "a| 性能 wr 00", "a| 性能 wr 00", "bar 0.95", "side by side true",
 		".L1: </pre>"+markup, "wrong output", markup, "wrong output 1")
 }
 
@@ -73,7 +73,7 @@ func TestBarsScaleToTheFilteredCases(t *testing.T) {
   set("#kind", "failing", "change");
   one("#filter").value = "";
   set("#kind", "outlier", "change");`,
-		"Five 0.25, folded 0.50, ten 0.50, wrong 0.00; 4 of 4; 10", "Five 0.50, wrong 0.00; 2 of 4; 6", "wrong 0.00; 1 of 4; 4", "folded 0.50; 1 of 4; 4")
+		"Five 0.25, folded 0.50, ten 0.50, wrong 0.00; 4 of 4; 10", "Five 0.95, wrong 0.00; 2 of 4; 6", "wrong 0.00; 1 of 4; 4", "folded 0.95; 1 of 4; 4")
 }
 
 // simulated returns the run of one loop at an address. Each instruction issues in 100 cycles, and a division takes 400 more.

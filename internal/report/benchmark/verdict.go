@@ -26,7 +26,7 @@ func (r Report) verdict(comparison *Comparison) verdict {
 	for _, compiler := range r.Compilers {
 		passed += compiler.Passed
 	}
-	rest := fmt.Sprintf(": %d of %s passed in %s.", passed, counted(runs, "run", "runs"), subject)
+	rest := fmt.Sprintf(": %d of %s passed. This is %s.", passed, counted(runs, "run", "runs"), subject)
 	if passed < runs {
 		return verdict{"Failures", rest, true}
 	}

@@ -12,7 +12,8 @@ type Difference string
 // The differences. An instruction that another loop has too, word for word, has none.
 const (
 	OtherOperands Difference = "operands"
-	Alone         Difference = "alone" // No other loop has its operation there.
+	Elsewhere     Difference = "elsewhere" // Another loop runs its operation about as often, but not there.
+	Alone         Difference = "alone"     // No other loop does.
 )
 
 // Cell is one loop's part of a row. Its instruction is nil in a gap.
@@ -24,16 +25,15 @@ type Cell struct {
 // Align lines up the code of a group from Match. Each row has a cell for each loop, and each column all of its loop's code, in order.
 func Align(group []*Loop) [][]Cell {
 	var rows [][]Cell
-	listed := 0
+	work := map[int]map[string]uint64{} // By column.
 	for column, loop := range group {
 		if loop != nil && len(loop.Code) > 0 {
-			rows = addColumn(rows, loop.Code, column, len(group))
-			listed++
+			rows, work[column] = addColumn(rows, loop.Code, column, len(group)), loop.work()
 		}
 	}
-	if listed > 1 {
+	if len(work) > 1 {
 		for _, row := range rows {
-			mark(row)
+			mark(row, work)
 		}
 	}
 	return rows
@@ -78,7 +78,9 @@ func edits(a, b []string) []lcs.Diff {
 		unmatched += gap.End - gap.Start
 	}
 	if 2*(len(a)-unmatched) < min(len(a), len(b)) {
-		gaps = []lcs.Diff{{End: len(a), ReplEnd: len(b)}}
+		// A short loop stands beside the first copy of an unrolled one, and is not strewn over all of them.
+		window := min(len(a), len(b))*3/2 + 4
+		gaps = []lcs.Diff{{End: min(len(a), window), ReplEnd: min(len(b), window)}}
 	}
 	var found []lcs.Diff
 	for _, gap := range gaps {
@@ -100,14 +102,20 @@ func operations(texts []string) []string {
 	return names
 }
 
-func mark(row []Cell) {
+func mark(row []Cell, work map[int]map[string]uint64) {
 	for i, cell := range row {
 		if cell.Instruction == nil {
 			continue
 		}
+		name := operation(cell.Text)
 		row[i].Difference = Alone
+		for j := range work {
+			if j != i && work[j][name] > work[i][name]/10*9 {
+				row[i].Difference = Elsewhere
+			}
+		}
 		for j, other := range row {
-			if j == i || other.Instruction == nil || operation(other.Text) != operation(cell.Text) {
+			if j == i || other.Instruction == nil || operation(other.Text) != name {
 				continue
 			}
 			if row[i].Difference = OtherOperands; other.Text == cell.Text {

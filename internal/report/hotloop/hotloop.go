@@ -65,27 +65,27 @@ func Hottest(profile *cycles.Profile, scored func(cycles.Spent) cycles.Cost) []L
 // listing names the targets of branches by labels, so that code that has only moved reads the same.
 func listing(code []cycles.Instruction, scored func(cycles.Spent) cycles.Cost) []Instruction {
 	var listed []Instruction
-	indices := map[uint64]int{}
-	for i, instruction := range code {
+	for _, instruction := range code {
 		spent := scored(instruction.Spent)
 		listed = append(listed, Instruction{Text: strings.Join(strings.Fields(instruction.Text), " "), Executions: spent.Instructions, Cycles: spent.Cycles, Cause: mainStall(spent)})
-		indices[instruction.Address] = i
 	}
-	labels := 0
+	isTarget := map[uint64]bool{}
+	for _, instruction := range listed {
+		if _, address, isBranch := cutTarget(instruction.Text); isBranch {
+			isTarget[address] = true
+		}
+	}
+	labels := map[uint64]string{}
+	for i, instruction := range code {
+		if isTarget[instruction.Address] {
+			listed[i].Label = fmt.Sprint("L", len(labels)+1)
+			labels[instruction.Address] = listed[i].Label
+		}
+	}
 	for i := range listed {
-		start, address, isBranch := cutTarget(listed[i].Text)
-		if !isBranch {
-			continue
+		if start, address, isBranch := cutTarget(listed[i].Text); isBranch {
+			listed[i].Text = start + cmp.Or(labels[address], "out")
 		}
-		label := "out"
-		if target, inside := indices[address]; inside {
-			if listed[target].Label == "" {
-				labels++
-				listed[target].Label = fmt.Sprint("L", labels)
-			}
-			label = listed[target].Label
-		}
-		listed[i].Text = start + label
 	}
 	return listed
 }

@@ -72,6 +72,25 @@ func TestAlignFindsOneSpillInALongLoop(t *testing.T) {
 	}
 }
 
+func TestAlignSetsAShortLoopBesideTheFirstCopy(t *testing.T) {
+	unrolled := loopOf("f", 100, append(slices.Repeat([]string{"lw a0", "mulw a0", "sw a0"}, 8), "addi a1", "bne a1")...)
+	short := loopOf("f", 800, "lw t0", "mulw t0", "sw t0", "addi t1", "bne t1")
+	var alone []string
+	for i, row := range Align([]*Loop{&unrolled, &short}) {
+		if (row[1].Instruction != nil) != (i < 5) {
+			t.Errorf("row %d has %v", i, row[1].Instruction)
+		}
+		for _, cell := range row {
+			if cell.Difference == Alone {
+				alone = append(alone, cell.Text)
+			}
+		}
+	}
+	if !slices.Equal(alone, []string{"addi t1", "bne t1"}) {
+		t.Errorf("the extra work is %q", alone)
+	}
+}
+
 func TestAlignKeepsEachLoopWhole(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		group := make([]*Loop, 3)

@@ -21,17 +21,22 @@ for (const table of document.querySelectorAll(".sortable")) {
   });
 }
 
-// The longest bar that is shown, and is no outlier, fills its side. Each column of the summary has a scale of its own.
+// The longest bars that are shown fill the chart, on either side of its axis. An outlier is cut to the longest of the others.
+// Each column of the summary has a scale of its own.
 function scaleBars() {
   const groups = new Map();
-  for (const bar of document.querySelectorAll("tr:not([hidden]) .chart span:not(.outlier)")) {
-    const table = bar.closest("table").id, key = table === "summary" ? bar.closest("td").cellIndex : table;
+  for (const chart of document.querySelectorAll("tr:not([hidden]) .chart")) {
+    const table = chart.closest("table").id, key = table === "summary" ? chart.closest("td").cellIndex : table;
     if (!groups.has(key)) groups.set(key, []);
-    groups.get(key).push(bar);
+    groups.get(key).push(chart);
   }
-  for (const bars of groups.values()) {
-    const longest = Math.max(0.01, ...bars.map(bar => bar.style.getPropertyValue("--size")));
-    bars.forEach(bar => bar.style.setProperty("--scale", longest));
+  for (const charts of groups.values()) {
+    const bars = charts.flatMap(chart => [...chart.children]), size = bar => bar.style.getPropertyValue("--size");
+    const longest = Math.max(0.01, ...bars.filter(bar => !bar.matches(".outlier")).map(size));
+    for (const side of ["better", "worse"]) {
+      const span = Math.max(longest / 20, ...bars.filter(bar => bar.matches("." + side)).map(bar => Math.min(size(bar), longest)));
+      charts.forEach(chart => chart.style.setProperty("--" + side + "-span", span));
+    }
   }
 }
 
