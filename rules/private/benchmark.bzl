@@ -209,7 +209,7 @@ def sysy_benchmark(
       time_limit: Without `core`, seconds that a program may compute or sleep, with its counters. By default, 60.
       core: `boom` or `u74`, to rank by that core's cycles in the simulator. Without it, the figure is the cost.
       instruction_budget: With `core`, how many instructions a program may execute. By default, `50e9`, which takes some ten minutes.
-      previous: A stored JSON report to compare with. By default, the last of `history`. An empty file or `filegroup` is no report.
+      previous: A stored JSON report to compare with, or another `sysy_benchmark`. By default, the last of `history`. An empty file or `filegroup` is no report.
       history: A folder of this package, which need not exist, whose `.json` files are stored reports; or a list of such files. The page draws them in the order of their paths, with numbers by their value.
       **kwargs: `comparator`, `copts`, `defines`, `deps`, `includes` and `local_defines`, as in `sysy_test`, for every case; and attributes common to all rules. Only the built-in compiler takes libraries and macros.
     """
