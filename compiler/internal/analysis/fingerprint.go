@@ -11,7 +11,7 @@ import (
 // the key under which the result is cached.
 func (p *Program) AppendFingerprint(out []byte, f *ir.Func) []byte {
 	own := p.funcFacts(f.Name)
-	out = appendNumbers(appendFlags(out, own.isEntry), int64(len(own.pointers)))
+	out = appendNumbers(appendFlags(out, own.isEntry, own.recurses), int64(len(own.pointers)))
 	for _, param := range own.pointers {
 		out = appendNumbers(p.appendObjects(out, param.objects), int64(param.shares), param.dereferenceable, param.align)
 		out = appendFlags(out, param.writable)

@@ -25,6 +25,7 @@ type funcFacts struct {
 	Summary
 	pointers []paramFacts // by parameter; nil if none is a pointer
 	isEntry  bool
+	recurses bool
 }
 
 type globalFacts struct {
@@ -59,6 +60,7 @@ func Summarize(m *ir.Module) *Program {
 	}
 	for _, node := range s.graph.Nodes {
 		s.startParams(node)
+		s.funcs[node.Index].recurses = node.Recursive
 	}
 	for _, component := range slices.Backward(s.graph.Components) {
 		s.passArguments(component)
@@ -114,6 +116,9 @@ func (p *Program) Summary(name string) *Summary { return &p.funcFacts(name).Summ
 
 // IsEntry reports whether f runs once, and none of the module's code before or after it.
 func (p *Program) IsEntry(f *ir.Func) bool { return p.funcFacts(f.Name).isEntry }
+
+// Recurses reports whether f may call itself, directly or through other functions of the module.
+func (p *Program) Recurses(f *ir.Func) bool { return p.funcFacts(f.Name).recurses }
 
 // HasEffect is Value.HasEffect, but knows which calls may go when their result is unused.
 func (p *Program) HasEffect(v *ir.Value) bool {

@@ -53,11 +53,17 @@ type Build struct {
 	Optimize bool
 	Arch     isa.Arch
 	Tuning   core.Tuning
+	// Eager is that of pass.Target. The arrays of generated programs are too small for tiles to pay.
+	Eager bool
 	// VerifyPasses checks the IR after every pass, not only after the last.
 	VerifyPasses bool
 }
 
 func (b Build) String() string {
+	if b.Eager {
+		b.Eager = false
+		return b.String() + " with an eager loop planner"
+	}
 	if b.Optimize {
 		return "-O1 -march=" + b.Arch.String() + " -mtune=" + b.Tuning.String()
 	}
@@ -194,6 +200,7 @@ func (c *Checker) Check(ctx context.Context, programs []Program) ([]*Failure, er
 // builds returns the ways to compile a program. Verifying after every pass costs
 // more than the passes do, so the two architectures take turns at it. Each program
 // gets the default tuning on one architecture, and that for one core on the other.
+// The loop planner is eager in one build, mostly the first.
 func (c *Checker) builds(program Program) []Build {
 	first, second := isa.RV64GC, isa.RV64GC|isa.ExtZba|isa.ExtZbb
 	if len(program.Source)%2 == 1 {
@@ -202,6 +209,7 @@ func (c *Checker) builds(program Program) []Build {
 	builds := []Build{{Arch: first, Optimize: true, VerifyPasses: true}, {Arch: second, Optimize: true}, {Arch: first}}
 	turn, cores := len(program.Source)/2, core.All()
 	builds[turn%2].Tuning = cores[turn/2%len(cores)].Tuning()
+	builds[turn/4%4/3].Eager = true
 	if c.Scratch == "" {
 		return builds[:1]
 	}
@@ -245,7 +253,7 @@ func watch(work func() error) error {
 
 // checkOptimizer optimizes m, with the passes that allow lets through, and interprets it.
 func (c *Checker) checkOptimizer(ctx context.Context, s *subject, m *ir.Module, build Build, allow func(*pass.Pass, string) bool) error {
-	target := pass.Target{Zba: build.Arch.Zba(), Zbb: build.Arch.Zbb(), Tuning: build.Tuning}
+	target := pass.Target{Zba: build.Arch.Zba(), Zbb: build.Arch.Zbb(), Tuning: build.Tuning, Eager: build.Eager}
 	options := pass.Options{Target: target, Verify: build.VerifyPasses, Allow: allow, Observe: c.Observe}
 	if err := pass.Run(ctx, m, c.Pipeline, options); err != nil {
 		return err

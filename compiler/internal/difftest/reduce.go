@@ -15,7 +15,7 @@ func (c *Checker) Reduce(ctx context.Context, program Program, failure *Failure)
 		return program, failure
 	}
 	if !failure.isCrash() { // a wrong result shows without the verifier, and sooner
-		failure = &Failure{failure.Stage, Build{Arch: failure.Build.Arch, Tuning: failure.Build.Tuning, Optimize: failure.Build.Optimize}, failure.Cause}
+		failure = &Failure{failure.Stage, Build{Arch: failure.Build.Arch, Tuning: failure.Build.Tuning, Eager: failure.Build.Eager, Optimize: failure.Build.Optimize}, failure.Cause}
 	}
 	program.Source = reduce.Source(ctx, program.Source, func(source string) bool {
 		s, err := newSubject(ctx, Program{Source: source, Input: program.Input}, 2*original.steps+10_000)

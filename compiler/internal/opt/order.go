@@ -24,24 +24,21 @@ var ProfitableOrder = slices.Concat(
 	before(layout.Pad, "it decides the length of the rows", layout.Narrow, layout.Interleave, layout.Transpose, layout.Mirror),
 	before(lower.Reduce, "it needs the subscripts and their extents", layout.Narrow, layout.Interleave, layout.Transpose, layout.Mirror, layout.Pad),
 	before(call.InlineRecursion, "it needs each recursive call to be a call", call.Memoize),
-	before(nest.Jam, "the copies of the body would hide the nest", nest.Fuse, nest.Interchange, nest.Block),
-	[]pass.Constraint{{First: control.SimplifyCFG, Second: nest.Block, Until: nest.Jam, Reason: "it removes the facts about strips that unroll-and-jam needs"}},
-	before(loop.LateReuse, "the branch round an inner loop hides the nest", nest.Fuse, nest.Interchange),
-	before(loop.LateSplit, "the copy of the interior hides the nest", nestPasses...),
-	before(memory.LateRedundantLoads, "values carried between iterations hide the nest", nestPasses...),
+	before(nest.Plan, "tiles and buffers hide that a loop repeats itself", loop.LateReuse),
+	before(loop.GuardedIdiom, "a block operation hides the nest", nest.Plan),
+	before(loop.LateSplit, "the copy of the interior hides the nest", nest.Plan),
+	before(memory.LateRedundantLoads, "values carried between iterations hide the nest", nest.Plan),
 	before(memory.LateRedundantLoads, "it makes stores rare enough to reload after", loop.ConditionalUpdates),
 	before(lower.Common, "the partial sums are made of the loads that it carries", memory.LateRedundantLoads),
-	before(lower.Reduce, "it reasons about subscripts, not pointers", append(nestPasses, loop.Idiom, loop.GuardedIdiom)...),
+	before(lower.Reduce, "it reasons about subscripts, not pointers", nest.Plan, loop.Idiom, loop.GuardedIdiom),
 	before(scalar.LowerDivision, "it looks for divisions", loop.Collapse, loop.Induction),
 	before(lower.Unroll, "it would work on every copy of the body", scalar.LowerDivision, lower.Reduce),
 	before(scalar.SplitAddresses, "it makes the addresses that are to share a base", lower.Unroll),
-	before(control.Flatten, "masks hide minima, ranges and rare stores", append(nestPasses, scalar.LowerDivision, loop.ConditionalUpdates, loop.LateSkipDigits)...),
+	before(control.Flatten, "masks hide minima, ranges and rare stores", nest.Plan, scalar.LowerDivision, loop.ConditionalUpdates, loop.LateSkipDigits),
 	before(control.ExpandSelects, "it would turn the branches back into selects", control.IfConvert),
 	before(control.ThreadLatches, "a second latch hides the trip count", loop.FullUnroll, lower.Reduce, lower.Unroll),
 	before(control.LocalCompares, "it would share the comparisons again", scalar.GVN, scalar.GCM),
 )
-
-var nestPasses = []*pass.Pass{nest.Fuse, nest.Interchange, nest.Block, nest.Jam}
 
 // before says that each of firsts runs only before second. The reason says what goes wrong otherwise.
 func before(second *pass.Pass, reason string, firsts ...*pass.Pass) (constraints []pass.Constraint) {

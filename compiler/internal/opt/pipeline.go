@@ -35,10 +35,9 @@ var Pipeline = pass.Once("optimize",
 		// The layout of large arrays, before the loops are planned for it.
 		layout.Interleave, layout.Narrow, layout.Transpose, layout.Mirror, layout.Pad,
 
-		// Loop nests: take their conditions out, reorder them, then skip or share iterations.
+		// Loop nests: take their conditions out, skip the iterations that repeat, then reorder the rest.
 		loop.Unswitch, loop.Split, loop.IdleExit, loop.LateSkipDigits, cleanup, loopCleanup, memoryCleanup,
-		nest.Fuse, pass.Repeat("reorder", 2, nest.Interchange, loop.LICM, cleanup), memoryCleanup,
-		loop.LateReuse, loop.GuardedIdiom, nest.Block, nest.Jam, loop.LateSplit,
+		loop.LateReuse, nest.Plan, cleanup, loop.LICM, loop.GuardedIdiom, loop.LateSplit,
 		cleanup, memoryCleanup, deepScalar,
 
 		// Lower divisions and range checks before unrolling multiplies them.

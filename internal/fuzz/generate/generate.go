@@ -19,8 +19,11 @@ import (
 // Program is SysY source, with one statement on each line, and its standard input.
 type Program struct{ Source, Input string }
 
-// New returns the program of a seed.
+// New returns the program of a seed. One in eight is that of Nests.
 func New(seed uint64) Program {
+	if seed%8 == 0 {
+		return Nests(seed)
+	}
 	g := &generator{random: rand.New(rand.NewPCG(seed, 0)), repeats: 1, maxRepeats: 10000}
 	g.side = oneOf[int64](g, 4, 5, 7, 8, 10, 13, 16, 18, 19, 20, 21)
 	if g.chance(3) { // large enough for whole rows to be copied at once

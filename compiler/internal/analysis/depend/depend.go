@@ -50,7 +50,7 @@ func (t *Tester) MayOverlap(a, b *ir.Value, scope *analysis.Loop, gaps ...Gap) b
 	if x.Base != y.Base || scope.Defines(x.Base) || analysis.AccessType(a).Size() != analysis.AccessType(b).Size() {
 		return true
 	}
-	equations, ok := equate(x, y)
+	equations, ok := Equate(x, y)
 	if !ok {
 		return true
 	}
@@ -106,7 +106,7 @@ func (t *Tester) MayCoincide(a, b *ir.Value, l *analysis.Loop) bool {
 	if x.Base != y.Base || analysis.AccessType(a).Size() != analysis.AccessType(b).Size() {
 		return true
 	}
-	equations, _ := equate(x, y)
+	equations, _ := Equate(x, y)
 	zero := analysis.Constant(ir.I32, 0)
 	return !slices.ContainsFunc(equations, func(sides [2]analysis.Poly) bool {
 		p, q := sides[first], sides[second]
@@ -119,9 +119,9 @@ func (t *Tester) MayShareObject(a, b *ir.Value) bool {
 	return (a.Flags&b.Flags&ir.Typed == 0 || analysis.AccessType(a) == analysis.AccessType(b)) && t.memory.MayShareObject(a.Args[0], b.Args[0])
 }
 
-// equate returns pairs of polynomials that are equal whenever two addresses with one
+// Equate returns pairs of polynomials that are equal whenever two addresses with one
 // base are. There is a pair for each dimension whose extents keep it apart from the next.
-func equate(x, y analysis.Address) (equations [][2]analysis.Poly, ok bool) {
+func Equate(x, y analysis.Address) (equations [][2]analysis.Poly, ok bool) {
 	var scales []int64
 	for _, s := range slices.Concat(x.Subscripts, y.Subscripts) {
 		if s.Poly.Type != ir.I32 || s.Scale <= 0 {

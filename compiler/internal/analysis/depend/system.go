@@ -1,13 +1,11 @@
 package depend
 
-import (
-	"slices"
+import "github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
-)
-
-// maxConstraints bounds a system. Beyond it, the system counts as feasible.
+// maxConstraints bounds a system. Constraints beyond it are dropped, which only adds solutions.
 const maxConstraints = 160
+
+const allVariables = 1<<analysis.MaxVariables - 1
 
 // system is a conjunction of constraints.
 type system struct {
@@ -34,41 +32,49 @@ func (s *system) require(x analysis.Linear) {
 }
 
 // allows reports whether s and the extra constraints may have an integer solution.
-// It eliminates one variable after another, by the method of Fourier and Motzkin.
 func (s *system) allows(extra ...analysis.Linear) bool {
-	rest, lower, upper := system{constraints: append(s.rest[:0], s.constraints...), contradiction: s.contradiction}, s.lower, s.upper
-	defer func() { s.rest, s.lower, s.upper = rest.constraints, lower, upper }()
+	rest := system{constraints: append(s.rest[:0], s.constraints...), contradiction: s.contradiction, lower: s.lower, upper: s.upper}
 	for _, x := range extra {
 		rest.require(x)
 	}
-	for !rest.contradiction {
-		variable := rest.cheapestVariable()
+	rest.eliminate(allVariables)
+	s.rest, s.lower, s.upper = rest.constraints, rest.lower, rest.upper
+	return !rest.contradiction
+}
+
+// eliminate removes the variables, given as bits, one after another by the method of Fourier and Motzkin.
+// What is left holds of every solution.
+func (s *system) eliminate(variables uint) {
+	for !s.contradiction {
+		variable := s.cheapestVariable(variables)
 		if variable < 0 {
-			return true
+			return
 		}
-		lower, upper = lower[:0], upper[:0]
-		rest.constraints = slices.DeleteFunc(rest.constraints, func(x analysis.Linear) bool {
-			if x.Coefs[variable] > 0 {
-				lower = append(lower, x)
-			} else if x.Coefs[variable] < 0 {
-				upper = append(upper, x)
+		s.lower, s.upper = s.lower[:0], s.upper[:0]
+		kept := s.constraints[:0]
+		for i := range s.constraints {
+			switch x := &s.constraints[i]; {
+			case x.Coefs[variable] > 0:
+				s.lower = append(s.lower, *x)
+			case x.Coefs[variable] < 0:
+				s.upper = append(s.upper, *x)
+			default:
+				kept = append(kept, *x)
 			}
-			return x.Coefs[variable] != 0
-		})
-		if len(rest.constraints)+len(lower)*len(upper) > maxConstraints {
-			return true
 		}
-		for _, below := range lower {
-			for _, above := range upper {
-				rest.require(below.Scale(-above.Coefs[variable]).AddScaled(above, below.Coefs[variable]))
+		if s.constraints = kept; len(kept)+len(s.lower)*len(s.upper) > maxConstraints {
+			continue
+		}
+		for _, below := range s.lower {
+			for _, above := range s.upper {
+				s.require(below.Scale(-above.Coefs[variable]).AddScaled(above, below.Coefs[variable]))
 			}
 		}
 	}
-	return false
 }
 
 // cheapestVariable returns the variable whose elimination makes the fewest constraints, or -1 if none is left.
-func (s *system) cheapestVariable() int {
+func (s *system) cheapestVariable(among uint) int {
 	var lower, upper [analysis.MaxVariables]int
 	for i := range s.constraints {
 		for variable, coef := range &s.constraints[i].Coefs {
@@ -81,7 +87,7 @@ func (s *system) cheapestVariable() int {
 	}
 	best := -1
 	for variable := range analysis.MaxVariables {
-		if lower[variable]+upper[variable] > 0 && (best < 0 || lower[variable]*upper[variable] < lower[best]*upper[best]) {
+		if among>>variable&1 != 0 && lower[variable]+upper[variable] > 0 && (best < 0 || lower[variable]*upper[variable] < lower[best]*upper[best]) {
 			best = variable
 		}
 	}

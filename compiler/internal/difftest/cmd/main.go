@@ -37,6 +37,7 @@ type campaign struct {
 	out     string
 	reduce  time.Duration
 	stop    int
+	program func(seed uint64) generate.Program
 
 	sync.Mutex
 	checked, failed int
@@ -58,13 +59,17 @@ func run() error {
 	jobs := flag.Int("jobs", runtime.NumCPU(), "how many batches to check at once")
 	interpretOnly := flag.Bool("ir", false, "check the optimizer alone: run neither gcc nor the back end")
 	stats := flag.Bool("stats", false, "count how often each pass changes something")
+	nests := flag.Bool("nests", false, "generate only programs of affine loop nests")
 	show := flag.Bool("print", false, "print the program of the first seed, and exit")
 	flag.StringVar(&c.out, "out", filepath.Join(os.TempDir(), "sysy-difftest"), "the `folder` for failures")
 	flag.DurationVar(&c.reduce, "reduce", 20*time.Second, "how long to shrink each failure")
 	flag.IntVar(&c.stop, "stop", 3, "stop after this many failures")
 	flag.Parse()
+	if c.program = generate.New; *nests {
+		c.program = generate.Nests
+	}
 	if *show {
-		fmt.Print(generate.New(*first).Source)
+		fmt.Print(c.program(*first).Source)
 		return nil
 	}
 	if !*interpretOnly {
@@ -134,7 +139,7 @@ func (c *campaign) checkFile(ctx context.Context, path string) error {
 func (c *campaign) checkSeeds(ctx context.Context, first, count uint64) error {
 	names, programs := make([]string, count), make([]difftest.Program, count)
 	for i := range count {
-		names[i], programs[i] = fmt.Sprint("seed", first+i), generate.New(first+i)
+		names[i], programs[i] = fmt.Sprint("seed", first+i), c.program(first+i)
 	}
 	return c.check(ctx, names, programs)
 }

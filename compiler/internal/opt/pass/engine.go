@@ -71,6 +71,15 @@ func (e *engine) allows(p *Pass, function string) bool {
 	return !p.IsAmong(e.Skip) && (e.Allow == nil || e.Allow(p, function))
 }
 
+func (e *engine) report(event Event, function string) {
+	if e.Observe != nil {
+		e.Observe(event)
+	}
+	if event.Changed && e.Log != nil {
+		e.Log.Info("changed", "pass", event.Pass.Name, "function", function)
+	}
+}
+
 // apply runs the body of the event's pass, reports it and checks the result.
 func (e *engine) apply(event Event, body func() bool, verify func(changed bool) error) (bool, error) {
 	if err := e.ctx.Err(); err != nil {
@@ -88,11 +97,8 @@ func (e *engine) apply(event Event, body func() bool, verify func(changed bool) 
 			event.Changed = body()
 			event.Elapsed = time.Since(start) - (e.measured - before)
 			e.measured += event.Elapsed
-			e.Observe(event)
 		}
-		if event.Changed && e.Log != nil {
-			e.Log.Info("changed", "pass", event.Pass.Name, "function", function)
-		}
+		e.report(event, function)
 		if e.Verify {
 			if err := verify(event.Changed); err != nil {
 				return &fault.Error{Stage: "pass " + event.Pass.Name, Func: function, Cause: err}

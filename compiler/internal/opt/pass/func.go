@@ -30,7 +30,7 @@ type lastRun struct {
 func newFuncRun(e *engine, f *ir.Func, program *analysis.Program) *funcRun {
 	return &funcRun{
 		engine:   e,
-		unit:     Func{Func: f, Facts: analysis.NewCache(f, program), Target: e.Target},
+		unit:     Func{Func: f, Facts: analysis.NewCache(f, program), Target: e.Target, skipped: e.Skip},
 		lastRuns: map[*Pass]lastRun{},
 	}
 }
@@ -103,6 +103,12 @@ func (r *funcRun) transform(p *Pass) (changed bool) {
 		r.forms = slices.DeleteFunc(r.forms, func(form *Pass) bool { return !slices.Contains(p.Preserves, form) })
 		return true
 	}, func(changed bool) error { return r.verify(p, changed, before, shape) })
+	for _, part := range p.Parts {
+		if slices.Contains(r.unit.used, part.Name) {
+			r.report(Event{Pass: part, Func: f, Changed: true}, f.Name)
+		}
+	}
+	r.unit.used = nil
 	return changed && r.err == nil
 }
 

@@ -33,6 +33,8 @@ type Pass struct {
 	Preserves []*Pass
 	// PreservesCFG promises that no block or edge changes.
 	PreservesCFG bool
+	// Parts are the transformations among which a function pass chooses. Each can be skipped, and is reported, under its own name.
+	Parts []*Pass
 
 	OnFunc   func(*Func) bool
 	OnModule func(*Module) bool
@@ -68,6 +70,8 @@ func (p *Pass) With(nested Step) *Pass {
 type Target struct {
 	Zba, Zbb bool
 	Tuning   core.Tuning
+	// Eager makes the loop planner take transformations whatever they cost, with tiny tiles, so that small tests reach them.
+	Eager bool
 	// SignedNaNs says that arithmetic may give a NaN of either sign, as in LLVM text. RISC-V's is positive.
 	SignedNaNs bool
 }
@@ -79,7 +83,15 @@ type Func struct {
 	Facts  *analysis.Cache
 	Target Target
 	Late   bool // see Pass.Late
+
+	skipped, used []string // names of passes; names of parts of the running one
 }
+
+// Skips reports whether the user has switched off the part of the running pass with this name.
+func (f *Func) Skips(part string) bool { return slices.Contains(f.skipped, part) }
+
+// Used records that the running pass has applied its part with this name.
+func (f *Func) Used(part string) { f.used = append(f.used, part) }
 
 // Module is what a module pass works on.
 type Module struct {
@@ -171,7 +183,7 @@ func Passes(step Step) iter.Seq[*Pass] {
 				seen[step.Name] = true
 				all = append(all, step)
 			}
-			for _, other := range step.Requires {
+			for _, other := range slices.Concat(step.Requires, step.Parts) {
 				visit(other)
 			}
 			visit(step.nested)

@@ -1,249 +1,275 @@
 package nest
 
 import (
+	"math"
 	"slices"
 
-	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/depend"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/form"
-	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
 )
 
-// Jam is unroll-and-jam. Several iterations of an outer loop, its lanes, go through
-// one inner loop together, so that what they have in common is loaded once. Each lane
-// keeps its own order of operations, so floats round as before.
-var Jam = &pass.Pass{
-	Name:      "unroll-and-jam",
-	Doc:       "run several outer iterations through one inner loop",
-	NeedsLoop: true,
-	Requires:  []*pass.Pass{form.Simplify, form.LCSSA},
-	OnFunc: func(f *pass.Func) bool {
-		budget := form.GrowthBudget(f)
-		return form.Each(f, 1, func(l *form.Loop) bool {
-			j := planJam(l)
-			if j == nil || j.lanes*l.Size() > budget {
-				return false
-			}
-			budget -= j.lanes * l.Size()
-			j.build()
-			return true
-		})
-	},
+// lane is one point of a register tile.
+type lane struct {
+	offsets extents
+	values  [maxDepth]*ir.Value // nil in the dimensions without lanes
+	// gathered says that the lanes follow one another at distances that only the run shows.
+	gathered bool
 }
 
-const (
-	maxLanes       = 8
-	maxJammedNest  = 120 // instructions in the outer loop
-	maxJammedBody  = 96  // in the inner loop, for all lanes
-	jamRegisters   = 16  // for the values that the lanes keep to themselves
-	leastJamProfit = 12  // jamming must save one part in this many
-)
-
-// jam is a plan. An outer iteration is a straight lead, which only reads and may
-// branch off, then the inner loop, then a tail.
-type jam struct {
-	outer, inner counted
-	lead, tail   []*ir.Block
-	varies       map[*ir.Value]bool // what may differ between lanes
-	lanes        int
-	oracle       *oracle
-
-	shared []*ir.Value // the loads of the inner loop that the first lane does for all
-	// ragged says that the lanes have different inner bounds. Those with more to do finish on their own.
-	ragged bool
-	// skips is the block of the lead whose branch may skip all the work. The lanes are then the next iterations that do not.
-	skips *ir.Block
-}
-
-func planJam(l *form.Loop) *jam {
-	outer, inner, ok := asPair(l)
-	if !ok || !inner.IsInnermost() || inner.isShort(minInnerTrips) || l.IsFallback() || !l.CanCopy(maxJammedNest) {
-		return nil
-	}
-	j := &jam{outer: outer, inner: inner, varies: l.ForwardSlice(l.Phis()...), oracle: newOracle(l, true)}
-	j.ragged = j.varies[inner.Bound]
-	if j.varies[inner.First(inner.phi)] || j.ragged && !inner.Guarded || !j.findParts() {
-		return nil
-	}
-	before, plainLead := accesses(l, j.lead)
-	within, plainInner := accesses(l, inner.Blocks)
-	after, plainTail := accesses(l, j.tail)
-	if !plainLead || !plainInner || !plainTail || slices.ContainsFunc(before, isStore) {
-		return nil
-	}
-	if j.lanes = j.chooseLanes(within); j.lanes < 2 {
-		return nil
-	}
-	j.findShared(within)
-	if !j.pays(within) || !j.isLegal(before, within, after) {
-		return nil
-	}
-	return j
-}
-
-func isStore(v *ir.Value) bool { return v.Op == ir.OpStore }
-
-// findParts divides the outer loop, and checks that a lane can start before the one before it has ended.
-func (j *jam) findParts() bool {
-	outer, inner := j.outer, j.inner
-	for b := inner.Preheader(); ; b = b.Preds[0] {
-		if j.lead = append(j.lead, b); b == outer.Header {
-			break
-		}
-		if len(b.Preds) != 1 {
-			return false
-		}
-	}
-	slices.Reverse(j.lead)
-	j.tail = []*ir.Block{inner.Exit}
-	for i := 0; i < len(j.tail); i++ {
-		for _, succ := range j.tail[i].Succs {
-			if j.tail[i] != outer.Latch() && !slices.Contains(j.tail, succ) {
-				j.tail = append(j.tail, succ)
+// tileLanes emits the coordinates of the lanes of the register tile around a place, in the order in which they run.
+func (e *emitter) tileLanes(at place) []lane {
+	lanes := []lane{{}}
+	for _, dim := range e.laneDims() {
+		var longer []lane
+		for _, l := range lanes {
+			for offset := range e.lanes[dim] {
+				l.offsets[dim], l.values[dim] = offset, e.bind(dim, analysis.Unit(at.origins[dim]).Plus(offset))
+				longer = append(longer, l)
 			}
 		}
+		lanes = longer
 	}
-	late := outer.ForwardSlice(slices.DeleteFunc(outer.Phis(), func(phi *ir.Value) bool { return j.stepOf(phi) != 0 })...)
-	for v := range outer.Values() {
-		if late[v] && (v.Op != ir.OpPhi || v.Block != outer.Header) && (inner.Defines(v) || slices.Contains(j.lead, v.Block)) {
-			return false
+	return lanes
+}
+
+func (e *emitter) moveTo(l lane) {
+	for dim, v := range l.values {
+		if v != nil {
+			e.values[dim] = v
 		}
 	}
-	for _, b := range j.lead {
-		if len(b.Succs) == 2 && len(outer.Phis()) == 1 && !j.ragged && j.skipsAll(b) {
-			j.skips = b
+}
+
+// inAllLanes returns constraints that hold just if those given do in every lane.
+func (e *emitter) inAllLanes(constraints []linear, at place) []linear {
+	return mapped(constraints, func(constraint linear) linear {
+		for _, dim := range e.laneDims() {
+			worst := analysis.Unit(at.origins[dim])
+			if constraint.Coefs[dim] < 0 {
+				worst = worst.Plus(e.lanes[dim] - 1)
+			}
+			constraint = replace(constraint, dim, worst)
 		}
+		return constraint
+	})
+}
+
+// jam emits a register tile: unroll-and-jam. Each lane keeps its own order of operations.
+func (e *emitter) jam(group set, at place) {
+	partial := at.edge()
+	e.allocate(group, &at, e.innermost())
+	parts := e.distribute(group, at.position, true)
+	if len(parts) == 1 {
+		e.jamLoop(group, at)
+		return
+	}
+	// A whole tile has only constant subscripts for its scalars, and so keeps them in registers.
+	otherwise, done := e.Func.NewBlock(), e.Func.NewBlock()
+	e.requireAll(at.whole, &at, otherwise)
+	for _, part := range parts {
+		if part&e.deepest() != 0 {
+			e.jamLoop(part, at)
+		} else if !e.unroll(part, at) {
+			e.scan(part, at.edge())
+		}
+	}
+	e.code().Jump(done)
+	e.block = otherwise
+	e.scan(group, partial)
+	e.continueIn(done)
+}
+
+// maxUnrolled bounds the instructions of all lanes of a statement outside the innermost loop.
+const maxUnrolled = 128
+
+// unroll emits a small statement that runs once in each lane, and reports whether the group is one.
+func (e *emitter) unroll(group set, at place) bool {
+	s, dim := e.statements[group.first()], e.innermost()
+	only, ok := pinned(s.domain, dim)
+	if !ok || group.size() > 1 || s.opaque || int64(len(s.live))*e.lanes.product(e.allDims()) > maxUnrolled {
+		return false
+	}
+	constraints := mapped(slices.Concat(s.domain, at.tiles), func(x linear) linear { return replace(x, dim, only) })
+	if slices.ContainsFunc(e.inAllLanes(constraints, at), func(x linear) bool { return !e.solver.Implies(x, at.context) }) {
+		return false
+	}
+	for _, l := range e.tileLanes(at) {
+		e.moveTo(l)
+		e.bind(dim, only)
+		run, done := e.newRun(s, nil), e.Func.NewBlock()
+		run.test(done)
+		run.emit()
+		e.continueIn(done)
 	}
 	return true
 }
 
-// stepOf returns the constant step of a phi of the outer loop, or 0.
-func (j *jam) stepOf(phi *ir.Value) int64 {
-	if step, constant := j.outer.Scev.Of(phi, j.outer.Loop.Loop).Step(); constant && phi.Type == ir.I32 {
-		return step
+// jamLoop emits the innermost loop of a group with one kernel. All lanes run together over the stretch in which
+// each has work in the kernel and nothing else runs. Before and after that, they run one after another.
+func (e *emitter) jamLoop(group set, at place) {
+	kernel, dim := e.kernelsIn(group)[0], e.innermost()
+	conditions, bounds, ok := e.stretch(kernel, group&^kernel, at)
+	if !ok {
+		e.scan(group, at.edge())
+		return
 	}
-	return 0
-}
-
-// skipsAll reports whether b branches, on loaded data, to a latch that does nothing.
-func (j *jam) skipsAll(b *ir.Block) bool {
-	latch := j.outer.Latch()
-	if !slices.Contains(b.Succs, latch) {
+	rest, done, resume := e.Func.NewBlock(), e.Func.NewBlock(), e.newCell(ir.I32)
+	e.code().Store(resume, e.Func.Const(ir.I32, math.MinInt32), 0)
+	inside := at
+	e.requireAll(conditions, &inside, rest)
+	runsBeyond := func(side int64) bool {
+		for s := range e.members(group) {
+			for _, bound := range bounds {
+				if bound.Coefs[dim]*side < 0 && !e.solver.Implies(bound, s.domain, at.tiles, inside.context) {
+					return true
+				}
+			}
+		}
 		return false
 	}
-	for v := range latch.Values() {
-		if j.outer.HasEffect(v) {
-			return false
+	before, after := runsBeyond(-1), runsBeyond(1)
+	values, reach := e.interval(dim, bounds, interval{})
+	e.requireAny(values, false, rest)
+	if before {
+		edge := inside.edge()
+		edge.clips[dim].end = values.start
+		e.scan(group, edge)
+	}
+	hasRest := before || after || len(inside.context) > len(at.context)
+	inside.know(bounds...)
+	e.ranges.reach[dim] = reach
+	e.kernel(kernel, e.tileLanes(at), values, inside)
+	if at = at.edge(); after {
+		e.code().Store(resume, values.end, 0)
+		e.continueIn(rest)
+		at.clips[dim].start = e.code().Load(ir.I32, resume, 0)
+	} else {
+		e.code().Jump(done)
+		e.block = rest
+	}
+	if hasRest {
+		e.scan(group, at)
+	}
+	e.continueIn(done)
+}
+
+// commonDomain returns the points at which all statements of a kernel run. Their constraints differ only in the constants.
+func (n *nest) commonDomain(kernel set) []linear {
+	common := slices.Clone(n.statements[kernel.first()].domain)
+	for s := range n.members(kernel) {
+		for i := range common {
+			common[i].Const = min(common[i].Const, s.domain[i].Const)
 		}
 	}
-	for v := range j.outer.BackwardSlice(b.Last()) {
-		if v.Op == ir.OpLoad && j.varies[v] {
+	return common
+}
+
+// isStaggered reports whether a group is a kernel whose statements do not all run at the same points.
+func (n *nest) isStaggered(group set) bool {
+	return slices.Contains(n.kernels, group) && slices.ContainsFunc(n.statements, func(s *statement) bool {
+		return group.has(s.index) && !slices.Equal(s.domain, n.statements[group.first()].domain)
+	})
+}
+
+// stretch returns the conditions and the bounds within which a kernel runs in all lanes, and the others in none.
+func (e *emitter) stretch(kernel, others set, at place) (conditions, bounds []linear, ok bool) {
+	s, dim := e.statements[kernel.first()], e.innermost()
+	constraints := slices.Concat(e.commonDomain(kernel), at.tiles)
+	for other := range e.members(others) {
+		i := slices.IndexFunc(other.domain, func(x linear) bool { return e.solver.Implies(negation(x), s.domain, e.facts) })
+		if i < 0 {
+			return nil, nil, false
+		}
+		constraints = append(constraints, negation(other.domain[i]))
+	}
+	for _, constraint := range e.inAllLanes(constraints, at) {
+		switch {
+		case constraint.Coefs[dim] == 0:
+			conditions = append(conditions, constraint)
+		case !isBound(constraint, dim):
+			return nil, nil, false
+		default:
+			bounds = append(bounds, constraint)
+		}
+	}
+	if len(bounds) > 2 {
+		bounds = e.withoutRedundant(bounds, at.context)
+	}
+	return conditions, bounds, e.solver.Allows(conditions, bounds, at.context)
+}
+
+// guardDims returns the dimensions in which the outcome of a statement's guards may change.
+func (s *statement) guardDims() set {
+	if len(s.guards) == 0 {
+		return 0
+	}
+	return s.guards[len(s.guards)-1].loop.dims()
+}
+
+// gathers reports whether the guards of a kernel may differ between a plan's lanes.
+func (n *nest) gathers(p *plan) bool {
+	for s := range n.members(n.deepest()) {
+		if p.lanes.product(s.guardDims()) > 1 {
 			return true
 		}
 	}
 	return false
 }
 
-func (j *jam) chooseLanes(within []*ir.Value) int {
-	outer, inner := j.outer, j.inner
-	own := map[*ir.Value]bool{}
-	for v := range inner.Values() {
-		if v.Op == ir.OpPhi && v.Block == inner.Header && !j.isCommon(v) {
-			own[v] = true
-		} else if v.Op != ir.OpPhi && v.Op != ir.OpIndex && v.Op != ir.OpICmp {
-			for _, arg := range v.Args {
-				if j.varies[arg] && !inner.Defines(arg) {
-					own[arg] = true
-				}
-			}
-		}
+// canGather reports whether the lanes of a plan can be the next iterations that pass the guards.
+func (n *nest) canGather(p *plan) bool {
+	s, dim := n.statements[0], p.order[n.depth-2]
+	if len(n.statements) > 1 || len(p.laneDims()) > 1 || p.lanes[dim] == 1 {
+		return false
 	}
-	for _, access := range within {
-		if stride := strideBy(outer.Loop, access, outer.phi, j.varies); stride != 0 && (!isNear(stride) || j.skips != nil) {
-			own[access.Args[0]] = true
-		}
-	}
-	lanes := maxLanes
-	if j.ragged {
-		lanes /= 2
-	}
-	for lanes > 1 && (lanes*len(own) > jamRegisters || lanes*inner.Size() > maxJammedBody || outer.isShort(int64(lanes))) {
-		lanes /= 2
-	}
-	return lanes
-}
-
-// isCommon reports whether a phi of the inner loop is the same in all lanes.
-func (j *jam) isCommon(phi *ir.Value) bool {
-	return !j.varies[phi] && j.inner.Scev.Of(phi, j.inner.Loop.Loop) != nil
-}
-
-// apart is the gap between two lanes.
-func (j *jam) apart() depend.Gap {
-	if j.skips != nil {
-		return j.outer.later()
-	}
-	return j.outer.ahead(1, int64(j.lanes-1))
-}
-
-func (j *jam) findShared(within []*ir.Value) {
-	inner := j.inner
-	safety := inner.Safety()
-	for _, load := range within {
-		if load.Op != ir.OpLoad || j.varies[load] || !j.isCommonValue(load.Args[0]) || j.oracle.conflict(within, []*ir.Value{load}) {
-			continue
-		}
-		if inner.Dom.Dominates(load.Block, inner.Latch()) || safety.CanLoad(load) {
-			j.shared = append(j.shared, load)
-		}
-	}
-}
-
-// isCommonValue reports whether v can be computed for all lanes at the top of the inner loop.
-func (j *jam) isCommonValue(v *ir.Value) bool {
-	for part := range j.inner.BackwardSlice(v) {
-		if part.Op == ir.OpPhi && (part.Block != j.inner.Header || !j.isCommon(part)) || part.Op != ir.OpPhi && !part.CanSpeculate() {
+	for _, constraint := range s.domain {
+		if row, column := abs(constraint.Coefs[dim]), abs(constraint.Coefs[p.innermost()]); row+column > 1 {
 			return false
 		}
 	}
-	return true
+	// The guards of later lanes are tested before the work of earlier ones.
+	tested := n.BackwardSlice(mapped(s.guards, func(g guard) *ir.Value { return g.condition })...)
+	for v := range s.reads {
+		if tested[v] {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(s.accesses, func(a *access) bool { return tested[a.value] && n.isWritten(a) })
 }
 
-// pays weighs what each further lane saves against the cost of an inner iteration.
-func (j *jam) pays(within []*ir.Value) bool {
-	saved, total := 0, 0
-	for v := range j.inner.Values() {
-		if v.Op != ir.OpPhi && v.Op != ir.OpIndex && v.Op != ir.OpICmp {
-			total += j.inner.Cost(v)
-		}
+// gather emits the last two loops round a guarded statement, with the next iterations that pass the guards for lanes.
+func (e *emitter) gather(s *statement, at place, done *ir.Block) {
+	dim, inner := e.levels[at.level].dim, e.innermost()
+	boundsOf := func(dim int) []linear {
+		return slices.DeleteFunc(slices.Concat(s.domain, at.tiles), func(x linear) bool { return x.Coefs[dim] == 0 })
 	}
-	for _, access := range within {
-		inColumn := !isNear(strideBy(j.inner.Loop, access, j.inner.phi, j.inner.ForwardSlice(j.inner.phi)))
-		switch stride := strideBy(j.outer.Loop, access, j.outer.phi, j.varies); {
-		case slices.Contains(j.shared, access):
-			saved += j.inner.Cost(access)
-		case stride == 0 && isStore(access):
-			saved += 3 // and the load that it feeds
-		case stride != 0 && isNear(stride) && inColumn:
-			saved += 2 // a step of its pointer, and cache misses
-		}
-	}
-	return saved*leastJamProfit >= total
-}
+	var rows, columns interval
+	rows, e.ranges.reach[dim] = e.interval(dim, boundsOf(dim), interval{})
+	columns, e.ranges.reach[inner] = e.interval(inner, boundsOf(inner), interval{})
+	e.requireAny(columns, false, done)
 
-// isLegal checks each pair of accesses whose order changes.
-func (j *jam) isLegal(before, within, after []*ir.Value) bool {
-	o, apart, inner := j.oracle, j.apart(), j.inner
-	jammed := []depend.Gap{apart}
-	if j.ragged {
-		// Only the iterations that an earlier lane has too overtake its tail.
-		inside := depend.Gap{From: inner.Bound, To: inner.phi, Least: -depend.Unbounded, Most: inner.Slack() - 1}
-		if !inner.Rises() {
-			inside.Least, inside.Most = inner.Slack()+1, depend.Unbounded
-		}
-		jammed = append(jammed, inside)
+	start, cursor, head, rest := e.newCell(ir.I32), e.newCell(ir.I32), e.Func.NewBlock(), e.Func.NewBlock()
+	e.code().Store(cursor, rows.start, 0)
+	e.continueIn(head)
+	e.code().Store(start, e.code().Load(ir.I32, cursor, 0), 0)
+	lanes := make([]lane, e.lanes[dim])
+	for i := range lanes {
+		search := e.Func.NewBlock()
+		e.continueIn(search)
+		row := e.code().Load(ir.I32, cursor, 0)
+		e.require(e.code().ICmp(ir.SLT, row, rows.end), rest)
+		e.code().Store(cursor, e.code().BinaryConst(ir.OpAdd, row, 1), 0)
+		lanes[i].offsets[dim], lanes[i].values[dim], lanes[i].gathered = int64(i), row, true
+		e.moveTo(lanes[i])
+		e.newRun(s, nil).test(search)
 	}
-	return !o.conflict(slices.Concat(within, after), before, apart) &&
-		!o.conflict(within, within, apart, inner.earlier()) &&
-		!o.conflict(after, within, jammed...)
+	inside := at
+	inside.know(boundsOf(inner)...)
+	e.kernel(set(0).with(s.index), lanes, columns, inside)
+	e.code().Jump(head)
+
+	e.block, at = rest, at.edge()
+	at.clips[dim].start = e.code().Load(ir.I32, start, 0)
+	at.level++
+	e.scan(set(0).with(s.index), at)
 }
