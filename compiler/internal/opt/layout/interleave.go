@@ -77,6 +77,7 @@ func members(candidates []*family, g group) (fields []*family) {
 type place struct {
 	subscripts [3]*ir.Value
 	scales     int64
+	line       int64 // the constant part of the address, in cache lines
 	erratic    bool
 }
 
@@ -89,6 +90,8 @@ func (p *program) placeOf(access *ir.Value) (at place, weight int64) {
 		}
 		index := v.Args[1]
 		at.subscripts[count], at.scales, count = p.representative(index), at.scales+v.Aux, count+1
+		_, shift := withoutConstant(index)
+		at.line += shift * v.Aux / core.LineSize
 		if index.Block == nil {
 			at.erratic, weight = true, max(weight, p.weight(access.Block.Func.Entry()))
 			continue

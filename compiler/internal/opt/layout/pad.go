@@ -123,7 +123,7 @@ func (p *program) paysToPad(r *rows) bool {
 	w := p.walksOver(r)
 	// Walks along the rows gain only where the parts in use would all lie in the same few sets.
 	isCrowded := r.length >= minLongRow && setsUsed(p.Target.Tuning, r.length, slices.Max(r.sizes())/r.length) <= 25
-	least = max(least, w[scattered]) // those pay for a harder multiplication, and gain nothing
-	return w[down]*countedTrips >= least || isCrowded && w[along] >= least ||
+	// Scattered accesses pay for a harder multiplication, and gain nothing.
+	return w[down]*countedTrips >= max(least, w[scattered]) || isCrowded && w[along] >= max(least, w[scattered]*countedTrips) ||
 		p.Refuse(r.subject(), "the rows of its array are not walked together often enough")
 }
