@@ -37,6 +37,11 @@ func TestMemoizedWorkIsLinearInTheSubproblems(t *testing.T) {
 			"f(getint() * 65536)", "17000", "294356866", 17000},
 		{"float keys", "int f(float n) { if (n < 2) return n; return (f(n - 1) + f(n - 2)) % 1000000007; }",
 			"f(getint())", "17000", "294356866", 17000},
+		{"a long chain first", `int f(int n, int coin) { if (n == 0) return 1; if (n < 0 || coin == 0) return 0;
+			return (f(n, coin - 1) + f(n - coin, coin)) % 10007; }`,
+			"f(getint(), 4)", "30000", "1223", 4 * 30000},
+		{"a distant overlap", "int f(int n) { if (n < 20000) return 1; return (f(n - 1) + f(n - 20000)) % 10007; }",
+			"f(getint())", "60000", "53", 40000},
 		{"grid", "int f(int i, int j) { if (i == 0 || j == 0) return 1; return (f(i - 1, j) + f(i, j - 1)) % 1000000007; }",
 			"f(getint(), getint())", "200 200", "587893473", 200 * 200},
 		{"intervals", `int f(int i, int j) { if (j - i < 2) return 1; int s = 0, k = i + 1;

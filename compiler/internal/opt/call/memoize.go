@@ -134,7 +134,7 @@ func consult(t *memoTable, start *ir.Block, keys []*ir.Value, plain string) {
 	key := newMemoKey(build, keys)
 	build, found := t.lookUp(build, key, miss)
 	build.Return(found)
-	t.checkCredit(ir.AtEnd(miss).At(f.Pos), giveUp).Jump(body)
+	t.countMiss(t.checkCredit(ir.AtEnd(miss).At(f.Pos), giveUp)).Jump(body)
 	returnCall(ir.AtEnd(giveUp).At(f.Pos), plain)
 
 	result := done.NewPhi(f.Result, results...)

@@ -25,6 +25,7 @@ const (
 
 	startingCredit = 1 << 12 // each recorded result takes one
 	creditPerHit   = 32
+	creditPerLevel = 8 // of the recursion, when the table doubles
 
 	// highShift brings down the bits of a key that a small table's mask would drop.
 	highShift       = 12
@@ -44,11 +45,12 @@ const (
 
 // The layout of the state.
 const (
-	debtOffset       = 0  // an I64: the credit used so far
-	maskOffset       = 8  // the number of entries in use, less one
-	recordedOffset   = 12 // by this generation
-	generationOffset = 16
-	stateSize        = 20
+	creditOffset     = 0  // an I64, from which the results of this generation are still to be taken
+	recordedOffset   = 8  // an I64: the results of this generation
+	missedOffset     = 16 // the calls of this generation that have set out to compute one
+	maskOffset       = 20 // the number of entries in use, less one
+	generationOffset = 24
+	stateSize        = 28
 )
 
 // addMemoTable adds the globals of a function's table, which take at most so many bytes.
@@ -60,7 +62,9 @@ func addMemoTable(m *ir.Module, function string, keys int, bytes int64) *memoTab
 	count := min(int64(1)<<(bits.Len64(uint64((bytes-stateSize)/t.entrySize))-1), maxEntries)
 	t.maxMask = count - 1
 	m.AddGlobal(&ir.Global{Name: t.entries, Size: count * t.entrySize, Align: 8})
-	m.AddGlobal(&ir.Global{Name: t.state, Size: stateSize, Align: 8, Data: []ir.Datum{{Offset: maskOffset, Type: ir.I32, Bits: minEntries - 1}}})
+	m.AddGlobal(&ir.Global{Name: t.state, Size: stateSize, Align: 8, Data: []ir.Datum{
+		{Offset: creditOffset, Type: ir.I64, Bits: startingCredit}, {Offset: maskOffset, Type: ir.I32, Bits: minEntries - 1},
+	}})
 	return t
 }
 
@@ -72,26 +76,32 @@ type memoKey struct {
 
 func newMemoKey(build ir.Builder, params []*ir.Value) memoKey {
 	key := memoKey{words: slices.Clone(params)}
-	var high *ir.Value
+	var high, floats *ir.Value
+	join := func(op ir.Op, sum **ir.Value, part *ir.Value) {
+		if *sum != nil {
+			part = build.Binary(op, *sum, part)
+		}
+		*sum = part
+	}
 	for i, param := range slices.Backward(params) {
+		factor := keyFactors[len(params)-1-i]
 		if param.Type == ir.F32 {
+			// Round numbers differ only in their high bits.
 			key.words[i] = build.Emit(ir.OpBitcast, ir.I32, param)
-		} else if param.Type != ir.I32 {
-			key.words[i] = build.Emit(ir.OpZExt, ir.I32, param)
-		}
-		part := key.words[i]
-		if param.Type == ir.F32 { // round numbers differ only in their high bits
-			part = build.Binary(ir.OpXor, part, build.BinaryConst(ir.OpLShr, part, 16))
-			part = build.BinaryConst(ir.OpLShr, build.BinaryConst(ir.OpMul, part, floatMultiplier), highShift)
-		}
-		if key.hash == nil {
-			key.hash, high = part, part
+			folded := build.Binary(ir.OpXor, key.words[i], build.BinaryConst(ir.OpLShr, key.words[i], 16))
+			join(ir.OpAdd, &floats, build.BinaryConst(ir.OpMul, folded, factor*floatMultiplier))
 			continue
 		}
-		key.hash = build.Binary(ir.OpAdd, key.hash, build.BinaryConst(ir.OpMul, part, keyFactors[len(params)-1-i]))
-		high = build.Binary(ir.OpXor, high, part)
+		if param.Type != ir.I32 {
+			key.words[i] = build.Emit(ir.OpZExt, ir.I32, param)
+		}
+		join(ir.OpAdd, &key.hash, build.BinaryConst(ir.OpMul, key.words[i], factor))
+		join(ir.OpXor, &high, key.words[i])
 	}
-	key.hash = build.Binary(ir.OpAdd, key.hash, build.BinaryConst(ir.OpAShr, high, highShift))
+	if floats != nil {
+		join(ir.OpXor, &high, floats)
+	}
+	join(ir.OpAdd, &key.hash, build.BinaryConst(ir.OpAShr, high, highShift))
 	return key
 }
 
@@ -131,7 +141,7 @@ func (t *memoTable) entry(build ir.Builder, slot *ir.Value) *ir.Value {
 
 // checkCredit leaves for giveUp if the table does not pay. Like the methods below, it returns where the code goes on.
 func (t *memoTable) checkCredit(build ir.Builder, giveUp *ir.Block) ir.Builder {
-	return unless(build, build.ICmp(ir.SGT, t.get(build, ir.I64, debtOffset), build.Const(ir.I64, startingCredit)), giveUp, ir.HintNone)
+	return unless(build, build.ICmp(ir.SGT, t.get(build, ir.I64, recordedOffset), t.get(build, ir.I64, creditOffset)), giveUp, ir.HintNone)
 }
 
 // startGeneration outdates all entries. It leaves for giveUp once the tags are used up.
@@ -142,7 +152,9 @@ func (t *memoTable) startGeneration(build ir.Builder, giveUp *ir.Block) ir.Build
 	next, zero := build.BinaryConst(ir.OpAdd, t.tag(build), 1), build.Const(ir.I32, 0)
 	build = unless(build, build.ICmp(ir.EQ, next, zero), giveUp, ir.HintUnlikely)
 	t.set(build, generationOffset, next)
-	t.set(build, recordedOffset, zero)
+	t.set(build, creditOffset, build.Binary(ir.OpSub, t.get(build, ir.I64, creditOffset), t.get(build, ir.I64, recordedOffset)))
+	t.set(build, recordedOffset, build.Const(ir.I64, 0))
+	t.set(build, missedOffset, zero)
 	return build
 }
 
@@ -156,12 +168,17 @@ func (t *memoTable) lookUp(build ir.Builder, key memoKey, miss *ir.Block) (ir.Bu
 		expect(keysOffset+wordSize*int64(i), word)
 	}
 	expect(tagOffset, t.tag(build))
-	t.add(build, ir.I64, debtOffset, -creditPerHit)
+	t.add(build, ir.I64, creditOffset, creditPerHit)
 	return build, build.Load(build.Func().Result, build.Offset(entry, resultOffset), ir.Typed)
 }
 
-// record stores the result for key. Credit is taken here and not at the miss, because a
-// deep recursion misses all the way down before it has any result to find.
+// countMiss notes that a call sets out to compute its result.
+func (t *memoTable) countMiss(build ir.Builder) ir.Builder {
+	t.add(build, ir.I32, missedOffset, 1)
+	return build
+}
+
+// record stores the result for key, and doubles the table if that is due.
 func (t *memoTable) record(build ir.Builder, key memoKey, result *ir.Value) ir.Builder {
 	mask := t.get(build, ir.I32, maskOffset)
 	entry := t.entry(build, build.Binary(ir.OpAnd, key.hash, mask))
@@ -170,10 +187,14 @@ func (t *memoTable) record(build ir.Builder, key memoKey, result *ir.Value) ir.B
 	for i, word := range key.words {
 		build.Store(build.Offset(entry, keysOffset+wordSize*int64(i)), word, ir.Typed)
 	}
-	t.add(build, ir.I64, debtOffset, 1)
-	done := build.Func().NewBlock()
-	build = unless(build, build.ICmp(ir.ULE, t.add(build, ir.I32, recordedOffset, 1), mask), done, ir.HintLikely)
+	done, recorded := build.Func().NewBlock(), t.add(build, ir.I64, recordedOffset, 1)
+	build = unless(build, build.ICmp(ir.SLE, recorded, build.Emit(ir.OpSExt, ir.I64, mask)), done, ir.HintLikely)
 	build = unless(build, build.ICmp(ir.EQ, mask, build.Const(ir.I32, t.maxMask)), done, ir.HintNone)
+
+	// A long chain of calls records all its results before any is needed again.
+	depth := build.Binary(ir.OpSub, t.get(build, ir.I32, missedOffset), build.Emit(ir.OpTrunc, ir.I32, recorded))
+	earned := build.BinaryConst(ir.OpMul, build.Emit(ir.OpSExt, ir.I64, depth), creditPerLevel)
+	t.set(build, creditOffset, build.Binary(ir.OpAdd, t.get(build, ir.I64, creditOffset), earned))
 
 	// With a copy in the new half, each entry is found whatever the next bit of its hash is.
 	count := build.BinaryConst(ir.OpAdd, mask, 1)
