@@ -135,7 +135,7 @@ func (in *executed) text(all functions) string {
 		return text
 	}
 	text = text[:strings.LastIndexByte(text, ' ')+1]
-	if f := all.at(in.target()); f != nil && f.start == in.target() && (in.IsCall() || f != all.at(in.address)) {
+	if f := all.at(in.target()); f != nil && (in.IsCall() || f != all.at(in.address)) {
 		return text + f.name()
 	}
 	return text + fmt.Sprintf("%#x", in.target())

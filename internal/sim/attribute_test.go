@@ -100,3 +100,10 @@ func TestALoopWithTwoEntriesIsOneLoop(t *testing.T) {
 		t.Errorf("got %+v", p.Loops)
 	}
 }
+
+func TestASecondEntryBelongsToItsFunction(t *testing.T) {
+	p, _ := simulate(t, "u74", assemble(t, "call f\ncall 1f\nj end\n.type f, @function\nf: nop\n1: ret\n.size f, . - f\n.globl end\nend:"), nil)
+	if i := slices.IndexFunc(p.Functions, func(f cycles.Function) bool { return f.Name == "f" }); len(p.Functions) != 3 || p.Functions[i].Whole.Instructions != 3 {
+		t.Errorf("got %+v", p.Functions)
+	}
+}

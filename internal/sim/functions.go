@@ -33,6 +33,10 @@ func (f *function) name() string {
 // functions are in the order of their addresses.
 type functions []*function
 
+func inOrder(byStart map[uint64]*function) functions {
+	return slices.SortedFunc(maps.Values(byStart), func(a, b *function) int { return cmp.Compare(a.start, b.start) })
+}
+
 // at returns the function that holds an address, or nil.
 func (all functions) at(address uint64) *function {
 	if i := sort.Search(len(all), func(i int) bool { return all[i].start > address }); i > 0 {
@@ -50,8 +54,10 @@ func findFunctions(exe *executable, m *machine.Machine) functions {
 			byStart[s.address] = &function{start: s.address, end: s.address + s.size}
 		}
 	}
+	marked := inOrder(byStart)
 	for _, b := range m.Blocks {
-		if byStart[b.Start] == nil && (b.From == nil || b.From.Last().IsCall()) {
+		// A function whose size is known may have a second entry.
+		if f := marked.at(b.Start); (f == nil || b.Start >= f.end && b.Start != f.start) && (b.From == nil || b.From.Last().IsCall()) {
 			byStart[b.Start] = &function{start: b.Start, end: b.Start}
 		}
 	}
@@ -64,7 +70,7 @@ func findFunctions(exe *executable, m *machine.Machine) functions {
 			}
 		}
 	}
-	all := functions(slices.SortedFunc(maps.Values(byStart), func(a, b *function) int { return cmp.Compare(a.start, b.start) }))
+	all := inOrder(byStart)
 	all.findEnds(exe)
 	all.findOwn(m)
 	return all
