@@ -119,7 +119,8 @@ func TestU74IsNearItsBoard(t *testing.T) {
 	onLibc := step(t, "sylib.o", tooltest.GNU+"gcc", "-O2", "-c", "../../toolchains/host/sylib.c")
 	for _, row := range rows[1:] {
 		source := besideCorpus(t, "judge/board/"+row[0]+".sy")
-		profile, _ := simulate(t, u74, linkByGCC(t, source, "-O3", "-fwhole-program", "-funroll-loops", onLibc), inputOf(source), sim.DefaultBudget)
+		// The board's programs were compiled as plain C, in which a sum does not wrap.
+		profile, _ := simulate(t, u74, linkByGCC(t, source, "-O3", "-funroll-loops", "-fno-wrapv", onLibc), inputOf(source), sim.DefaultBudget)
 		onBoard, _ := strconv.ParseFloat(row[slices.Index(rows[0], "board_cycles")], 64)
 		ratio := float64(profile.Timed.Cycles) / onBoard
 		t.Logf("%-32s %.3f  %d instructions, %v", row[0], ratio, profile.Timed.Instructions, profile.Timed.Causes)
