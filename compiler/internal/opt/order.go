@@ -37,7 +37,6 @@ var ProfitableOrder = slices.Concat(
 	before(control.Flatten, "masks hide minima, ranges and rare stores", nest.Plan, scalar.LowerDivision, loop.ConditionalUpdates, loop.LateSkipDigits),
 	before(control.ExpandSelects, "it would turn the branches back into selects", control.IfConvert),
 	before(control.ThreadLatches, "a second latch hides the trip count", loop.FullUnroll, lower.Reduce, lower.Unroll),
-	before(control.LocalCompares, "it would share the comparisons again", scalar.GVN, scalar.GCM),
 )
 
 // before says that each of firsts runs only before second. The reason says what goes wrong otherwise.

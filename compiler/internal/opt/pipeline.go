@@ -29,7 +29,7 @@ var Pipeline = pass.Once("optimize",
 
 	pass.Once("finish",
 		// Recursion, once its bodies are as small as they get.
-		call.DeadGlobals, call.UnusedSymbols, call.Memoize, call.InlineRecursion, call.LinearRecursion,
+		call.UnusedSymbols, call.Memoize, call.InlineRecursion, call.LinearRecursion,
 		call.PassGlobals, call.EarlyExits, call.ProgramRanges,
 
 		// The layout of large arrays, before the loops are planned for it.
@@ -51,13 +51,13 @@ var Pipeline = pass.Once("optimize",
 		cleanup, scalar.Reassociate, scalar.SplitAddresses, tidy, scalar.GCM,
 		control.ExpandSelects, control.BypassExits, control.ThreadLatches, tidy, scalar.GCM,
 		control.DuplicateTails, tidy, memory.RedundantLoads, cleanup,
-		scalar.LowerFloatCompares, control.LocalCompares,
+		scalar.LowerFloatCompares,
 	),
 )
 
 var (
 	// tidy brings code to its canonical form.
-	tidy = pass.Repeat("tidy", 4, scalar.Simplify, scalar.FollowDecided, control.SimplifyCFG, scalar.GVN)
+	tidy = pass.Repeat("tidy", 4, scalar.Simplify, scalar.SCCP, control.SimplifyCFG, scalar.GVN)
 
 	// cleanup is cheap, and follows every larger change.
 	cleanup = pass.Once("cleanup", control.DCE, tidy)
@@ -70,10 +70,10 @@ var (
 
 	// deepScalar reasons about ranges, conditions and partial redundancy.
 	deepScalar = pass.Once("deep-scalar",
-		scalar.SCCP, scalar.HoistCommon, control.MergeReturns, control.MergeBitTests, tidy,
+		scalar.HoistCommon, control.MergeReturns, tidy,
 		control.IfConvert, tidy,
 		scalar.FoldRanges, control.ThreadJumps, scalar.Reassociate, tidy,
-		control.AggressiveDCE, scalar.PRE, tidy,
+		control.DCE, scalar.PRE, tidy,
 	)
 
 	// loopCleanup makes loops canonical, and removes those that are not needed.

@@ -15,13 +15,6 @@ var MergeRangeChecks = &pass.Pass{
 	OnFunc: mergeRangeChecks,
 }
 
-// MergeBitTests makes one test of two that look at the same bit of different values.
-var MergeBitTests = &pass.Pass{
-	Name:   "merge-bit-tests",
-	Doc:    "test the same bit of two values at once",
-	OnFunc: mergeBitTests,
-}
-
 const (
 	chainLength = 6 // tests of one && or || that are searched for a pair
 	testSize    = 4 // instructions before a test that may be run speculatively
@@ -75,11 +68,11 @@ func (t test) absorb(earlier test, pred ir.Pred, x, y *ir.Value) {
 }
 
 // mergePairs offers merge the first test of each chain with each later one, until it accepts.
-func mergePairs(f *pass.Func, length int, merge func(first, later test) bool) (changed bool) {
+func mergePairs(f *pass.Func, merge func(first, later test) bool) (changed bool) {
 	for _, b := range f.Facts.Order() {
 		for side := 0; side < len(b.Succs); side++ {
 			first, ok := readTest(b, b.Succs[side])
-			for later, left := first, length; ok && left > 1; left-- {
+			for later, left := first, chainLength; ok && left > 1; left-- {
 				if later, ok = later.following(); ok && merge(first, later) {
 					changed, ok = true, false
 				}
@@ -89,26 +82,9 @@ func mergePairs(f *pass.Func, length int, merge func(first, later test) bool) (c
 	return changed
 }
 
-func mergeBitTests(f *pass.Func) bool {
-	return mergePairs(f, 2, func(first, second test) bool {
-		a, aIsBit := testedBit(first.block.Last().Args[0])
-		b, bIsBit := testedBit(second.block.Last().Args[0])
-		if !aIsBit || !bIsBit || a.Args[1] != b.Args[1] || first.pred != second.pred || a.NumUses() > 1 || b.NumUses() > 1 {
-			return false
-		}
-		op := ir.OpOr
-		if first.pred == ir.NE {
-			op = ir.OpAnd
-		}
-		at := ir.Before(second.block.Last())
-		second.absorb(first, first.pred, at.Binary(ir.OpAnd, at.Binary(op, a.Args[0], b.Args[0]), a.Args[1]), first.y)
-		return true
-	})
-}
-
 func mergeRangeChecks(f *pass.Func) bool {
 	loops := f.Facts.Loops()
-	return mergePairs(f, chainLength, func(first, later test) bool {
+	return mergePairs(f, func(first, later test) bool {
 		lower, upper := first, later
 		if !lower.isSignTest() {
 			lower, upper = upper, lower

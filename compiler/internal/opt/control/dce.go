@@ -13,52 +13,30 @@ var DCE = &pass.Pass{
 	OnFunc:       removeDeadCode,
 }
 
-// liveSet grows a set of values that is closed under taking operands.
-type liveSet struct {
-	live []bool // by value id
-	work []*ir.Value
-}
-
-func (s *liveSet) mark(v *ir.Value) {
-	if v.Block != nil && !s.live[v.ID] {
-		s.live[v.ID] = true
-		s.work = append(s.work, v)
+func removeDeadCode(f *pass.Func) (changed bool) {
+	live, work := make([]bool, f.NumValues()), make([]*ir.Value, 0, 32)
+	mark := func(v *ir.Value) {
+		if v.Block != nil && !live[v.ID] {
+			live[v.ID], work = true, append(work, v)
+		}
 	}
-}
-
-// next marks the operands of one marked value and returns it, or nil when none is left.
-func (s *liveSet) next() *ir.Value {
-	last := len(s.work) - 1
-	if last < 0 {
-		return nil
-	}
-	v := s.work[last]
-	s.work = s.work[:last]
-	for _, arg := range v.Args {
-		s.mark(arg)
-	}
-	return v
-}
-
-// sweep removes all that is not marked, but for terminators.
-func (s *liveSet) sweep(f *ir.Func) (changed bool) {
 	for v := range f.Values() {
-		if !s.live[v.ID] && !v.Op.IsTerminator() {
+		if f.Facts.Program.HasEffect(v) {
+			mark(v)
+		}
+		for len(work) > 0 {
+			user := work[len(work)-1]
+			work = work[:len(work)-1]
+			for _, arg := range user.Args {
+				mark(arg)
+			}
+		}
+	}
+	for v := range f.Values() {
+		if !live[v.ID] {
 			v.Remove()
 			changed = true
 		}
 	}
 	return changed
-}
-
-func removeDeadCode(f *pass.Func) bool {
-	s := liveSet{live: make([]bool, f.NumValues()), work: make([]*ir.Value, 0, 32)}
-	for v := range f.Values() {
-		if f.Facts.Program.HasEffect(v) {
-			s.mark(v)
-			for s.next() != nil {
-			}
-		}
-	}
-	return s.sweep(f.Func)
 }

@@ -1,6 +1,8 @@
 package control
 
 import (
+	"slices"
+
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
 )
@@ -43,7 +45,7 @@ func (d *duplicator) duplicate(b, pred *ir.Block) *ir.Block {
 	// Give each later branch its own comparison first, since a phi of the copies would need a register.
 	for v := range b.Values() {
 		if v.Op == ir.OpICmp {
-			copyToBranches(v, func(*ir.Block) bool { return true })
+			copyToBranches(v)
 		}
 	}
 	copier := ir.NewCopier(f, f)
@@ -74,6 +76,16 @@ func (d *duplicator) duplicate(b, pred *ir.Block) *ir.Block {
 		}
 	}
 	return copied
+}
+
+// copyToBranches gives its own copy of a comparison to each branch on it in another block.
+func copyToBranches(test *ir.Value) {
+	// Backward, as replacing a use moves the last one into its place.
+	for _, use := range slices.Backward(test.Uses()) {
+		if branch := use.User; branch.Op == ir.OpBranch && branch.Block != test.Block {
+			branch.SetArg(0, ir.Before(branch).ICmp(test.Pred(), test.Args[0], test.Args[1]))
+		}
+	}
 }
 
 func duplicateTails(f *pass.Func) (changed bool) {

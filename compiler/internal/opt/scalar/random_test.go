@@ -188,9 +188,9 @@ func TestRangesHoldWhenRun(t *testing.T) {
 func TestPassesInAnyOrder(t *testing.T) {
 	passes := []pass.Step{
 		scalar.Simplify, scalar.SCCP, scalar.GVN, scalar.FoldRanges, scalar.Reassociate, scalar.GCM, scalar.PRE,
-		scalar.HoistCommon, scalar.LowerDivision, control.SimplifyCFG, control.DCE, control.AggressiveDCE,
+		scalar.HoistCommon, scalar.LowerDivision, control.SimplifyCFG, control.DCE, control.Flatten,
 		control.MergeReturns, control.ThreadJumps, control.DuplicateTails, control.IfConvert, control.ExpandSelects,
-		control.MergeRangeChecks, control.MergeBitTests, control.BypassExits, control.LocalCompares, scalar.FollowDecided,
+		control.MergeRangeChecks, control.BypassExits,
 		control.ThreadLatches,
 	}
 	ignore := func(_, _ *ir.Block, _ func(*ir.Value) int64) {}

@@ -7,18 +7,11 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
 )
 
-// SCCP is sparse conditional constant propagation.
+// SCCP is sparse conditional constant propagation, for a function with a branch on a constant. It settles
+// in one run a chain of branches that decide each other. Elsewhere Simplify and FoldRanges find all that it would.
 var SCCP = &pass.Pass{
-	Name:   "sccp",
-	Doc:    "propagate constants along the edges that can be taken",
-	OnFunc: propagateConstants,
-}
-
-// FollowDecided is SCCP for a function with a branch on a constant. It settles
-// in one run a chain of branches that decide each other, and costs other functions nothing.
-var FollowDecided = &pass.Pass{
-	Name: "follow-decided",
-	Doc:  "run sccp if a branch has a constant condition",
+	Name: "sccp",
+	Doc:  "propagate constants along the edges that can be taken, once a branch is decided",
 	OnFunc: func(f *pass.Func) bool {
 		isDecided := func(b *ir.Block) bool { return len(b.Succs) == 2 && b.Last().Args[0].IsConst() }
 		return slices.ContainsFunc(f.Blocks, isDecided) && propagateConstants(f)
