@@ -152,9 +152,11 @@ func (s *storage) stored(source string) string {
 	return fmt.Sprintf("(%s %% %[2]d + %[2]d) %% %[2]d", value, modulus)
 }
 
-func (s *storage) count(limit any, body func(counter string)) {
+func (s *storage) count(limit any, body func(counter string)) { s.countFrom("0", limit, body) }
+
+func (s *storage) countFrom(first string, limit any, body func(counter string)) {
 	counter := s.name("i")
-	s.line("int %s = 0;", counter)
+	s.line("int %s = %s;", counter, first)
 	s.block(fmt.Sprintf("while (%s < %v)", counter, limit), func() {
 		body(counter)
 		s.line("%[1]s = %[1]s + 1;", counter)
@@ -193,7 +195,7 @@ func (s *storage) table() bool {
 	s.count("m", func(string) {
 		s.count("n", func(row string) {
 			s.count("m", func(column string) {
-				s.count(oneOf(s.generator, "n", row, column), func(k string) {
+				s.countFrom(row, oneOf(s.generator, "n", column), func(k string) {
 					s.read(s.element(a, row, k))
 					s.read(s.element(a, k, column))
 				})

@@ -145,8 +145,9 @@ func motionOf(index *ir.Value, l *analysis.Loop) motion {
 type direction uint8
 
 const (
-	along direction = iota // a row
-	down                   // a column
+	along       direction = iota // a row
+	down                         // a column
+	downOutside                  // a column, in a loop that spends its time in others
 	scattered
 	numDirections
 )
@@ -162,6 +163,8 @@ func (p *program) directionOf(access *ir.Value, r *rows) direction {
 		}
 	}
 	switch {
+	case row == steady && column == still && len(l.Children) > 0:
+		return downOutside
 	case row == steady && column == still:
 		return down
 	case row == still && column != still:

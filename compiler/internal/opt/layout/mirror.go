@@ -55,8 +55,9 @@ func (p *program) loadsToMirror(r *rows) (loads []*ir.Value) {
 		if v.Op != ir.OpLoad || p.directionOf(v, r) != down {
 			continue
 		}
-		// Other walks are the loop planner's to turn round.
-		if loads = append(loads, v); p.loopAround(v.Block).Parent != nil && writing[p.loopAround(v.Block).Parent] {
+		// The loop planner can turn the other walks round, which needs no copy.
+		l := p.loopAround(v.Block)
+		if loads = append(loads, v); l.Parent != nil && writing[l.Parent] && !startsInFixedRow(v, l) {
 			gain += p.weight(v.Block)
 		}
 	}
@@ -64,6 +65,16 @@ func (p *program) loadsToMirror(r *rows) (loads []*ir.Value) {
 		return nil
 	}
 	return loads
+}
+
+// startsInFixedRow reports whether each run of l starts its walk down a column in the same row.
+func startsInFixedRow(load *ir.Value, l *analysis.Loop) bool {
+	for v := load.Args[0]; v.Op == ir.OpIndex; v = v.Args[0] {
+		if row, _ := withoutConstant(v.Args[1]); row.Op == ir.OpPhi && row.Block == l.Header {
+			return slices.ContainsFunc(row.Args, (*ir.Value).IsConst)
+		}
+	}
+	return false
 }
 
 // duplicate gives each array, pointer and write of a family a twin, and has some loads read the twins.

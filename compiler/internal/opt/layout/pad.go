@@ -124,6 +124,6 @@ func (p *program) paysToPad(r *rows) bool {
 	// Walks along the rows gain only where the parts in use would all lie in the same few sets.
 	isCrowded := r.length >= minLongRow && setsUsed(p.Target.Tuning, r.length, slices.Max(r.sizes())/r.length) <= 25
 	// Scattered accesses pay for a harder multiplication, and gain nothing.
-	return w[down]*countedTrips >= max(least, w[scattered]) || isCrowded && w[along] >= max(least, w[scattered]*countedTrips) ||
+	return (w[down]+w[downOutside])*countedTrips >= max(least, w[scattered]) || isCrowded && w[along] >= max(least, w[scattered]*countedTrips) ||
 		p.Refuse(r.subject(), "the rows of its array are not walked together often enough")
 }

@@ -15,7 +15,7 @@ const macros = `
 #define FOR(i, from, to, body) { int i = from; while (i < to) { body; i = i + 1; } }
 #define COLUMNS(a) FOR(r, 0, n, FOR(j, 0, n, FOR(i, 0, n, s = s * 3 + a[i][j] + 1; a[i][j] = s)))
 #define ROWS(a) FOR(r, 0, n, FOR(i, 0, n, FOR(j, 0, n, s = s * 3 + a[i][j] + 1; a[i][j] = s)))
-#define TABLE(a) FOR(i, 0, n, FOR(j, 0, n, FOR(k, 0, n, s = s * 3 + a[i][k] - a[k][j]) a[i][j] = s + 1))
+#define TABLE(a) FOR(i, 0, n, FOR(j, 0, n, FOR(k, i, j, s = s * 3 + a[i][k] - a[k][j]) a[i][j] = s + 1))
 #define FLAGS(value) FOR(i, 0, 9 * n, s = s * 5 + a[i / 2] + 77; a[i + 1] = value)
 #define MAIN(body) int main() { n = getint(); body; putint(s); return 0; }
 int n, s;
@@ -46,6 +46,10 @@ var programs = []struct{ name, source, passes string }{
 	{"tables as parameters", `int a[32][400], b[32][400];
 		void f(int d, int p[][400], int q[][400]) { if (d) f(d - 1, q, p); TABLE(p) q[1][2] = s; }
 		MAIN(f(n / 9, a, b); f(n / 19, a, a))`, "mirror"},
+	{"whole columns of a table", `int a[32][400];
+		MAIN(FOR(i, 0, n, FOR(j, 0, n, FOR(k, 0, i, s = s * 3 + a[i][k] - a[k][j]) a[i][j] = s + 1)))`, ""},
+	{"a column outside the innermost loop", `int a[32][400];
+		MAIN(a[n][n] = n; FOR(j, 0, n, FOR(i, 0, n, int x = a[i][j]; FOR(k, 0, n, s = s * x + k))))`, ""},
 	{"a table that is read in", "int a[32][400]; MAIN(getarray(a); TABLE(a))", ""},
 
 	{"characters", "int a[9000]; MAIN(FLAGS(getch()))", "narrow"},
