@@ -105,22 +105,30 @@ func (r *reader) embedShallow(s *statement) {
 const maxSkew = 4
 
 // skew moves the points so that no dependence leads backward in any dimension. It shifts statements against
-// each other, and adds multiples of the first coordinate to the others. It reports whether it moved any.
-func (n *nest) skew() bool {
-	if slices.ContainsFunc(n.scalars, func(s *scalar) bool { return s.scope != nil }) {
-		return false
-	}
+// each other, and adds multiples of the first coordinate to the others.
+func (n *nest) skew() {
 	for dim := range n.depth {
 		for factor := int64(0); n.dependences.backward[dim] != 0; factor++ {
-			if factor > maxSkew || dim == 0 && factor > 0 {
-				return n.skewed
+			if factor > maxSkew || dim == 0 && factor > 0 || !n.canMove(dim) {
+				return
 			}
 			if shifts, ok := n.shiftsFor(dim, factor); ok {
-				n.move(dim, factor, shifts)
+				n.move(dim, 0, factor, shifts)
 			}
 		}
 	}
-	return n.skewed
+}
+
+// stagger makes each row lag a step behind the one before it: a wavefront. The lanes of one iteration then need nothing of each other.
+func (n *nest) stagger() {
+	if n.canMove(n.depth - 1) {
+		n.move(n.depth-1, n.depth-2, 1, [maxStatements]int64{})
+	}
+}
+
+// canMove reports whether no scalar has an element for each coordinate of a dimension.
+func (n *nest) canMove(dim int) bool {
+	return !slices.ContainsFunc(n.scalars, func(s *scalar) bool { return s.scope.dims().has(dim) })
 }
 
 // shiftsFor returns the least shifts of the statements that, with the factor, make all distances in a dimension at least zero.
@@ -139,16 +147,20 @@ func (n *nest) shiftsFor(dim int, factor int64) (shifts [maxStatements]int64, ok
 	return shifts, true
 }
 
-func (n *nest) move(dim int, factor int64, shifts [maxStatements]int64) {
+// move adds to one coordinate of each point a multiple of another, and the shift of its statement.
+func (n *nest) move(dim, by int, factor int64, shifts [maxStatements]int64) {
 	for _, s := range n.statements {
-		old := analysis.Unit(dim).AddScaled(analysis.Unit(0), -factor).Plus(-shifts[s.index])
+		old := analysis.Unit(dim).AddScaled(analysis.Unit(by), -factor).Plus(-shifts[s.index])
 		s.substitute(func(x linear) linear { return replace(x, dim, old) })
 	}
-	n.reach[dim] = n.magnitudeOf(analysis.Unit(dim).AddScaled(analysis.Unit(0), factor).Plus(maxSkew))
+	n.reach[dim] = n.magnitudeOf(analysis.Unit(dim).AddScaled(analysis.Unit(by), factor).Plus(maxSkew))
 	for i := range n.dependences.list {
 		d := &n.dependences.list[i]
-		d.distance[dim].Lo += factor*d.distance[0].Lo + shifts[d.to] - shifts[d.from]
-		d.distance[dim].Hi = far
+		least := d.distance[dim].Lo + factor*d.distance[by].Lo + shifts[d.to] - shifts[d.from]
+		if d.distance[dim].Lo == -far || factor > 0 && d.distance[by].Lo == -far {
+			least = -far
+		}
+		d.distance[dim] = analysis.Range{Lo: max(least, -far), Hi: far}
 	}
 	n.dependences.index(n.depth)
 	n.relations, n.skewed = nil, true

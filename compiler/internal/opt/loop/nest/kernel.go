@@ -76,8 +76,9 @@ func (e *emitter) kernel(group set, lanes []lane, values interval, at place) {
 				}
 			}
 			e.newRun(e.statements[group.first()+run%group.size()], cells).emit()
-			moveAll(true, func(m *element) bool { return !m.invariant && m.uses[len(m.uses)-1].run == run })
 		}
+		// With the stores last, the scheduler can interleave the runs without knowing what they may overlap.
+		moveAll(true, func(m *element) bool { return !m.invariant })
 	})
 	moveAll(true, func(m *element) bool { return m.invariant })
 	e.continueIn(done)
@@ -120,17 +121,19 @@ func (e *emitter) keptElements(group set, lanes []lane, at place) (kept []*eleme
 		}
 	}
 	for _, m := range elements {
-		if e.isWorthKeeping(m) && !slices.ContainsFunc(elements, func(other *element) bool { return other != m && e.clash(m, other, lanes, at) }) {
+		if e.isWorthKeeping(m, len(lanes)*group.size()) && !slices.ContainsFunc(elements, func(other *element) bool { return other != m && e.clash(m, other, lanes, at) }) {
 			m.cell, kept = e.newCell(m.uses[0].typ), append(kept, m)
 		}
 	}
 	return kept
 }
 
-// isWorthKeeping reports whether an element is used in several runs, and may be loaded before them and stored after them.
-func (e *emitter) isWorthKeeping(m *element) bool {
+// isWorthKeeping reports whether an element is used in several runs or written before the last,
+// and may be loaded before them and stored after them.
+func (e *emitter) isWorthKeeping(m *element, runs int) bool {
 	first := m.uses[0]
-	if !first.affine || !m.invariant && first.run == m.uses[len(m.uses)-1].run {
+	isShared := m.invariant || first.run != m.uses[len(m.uses)-1].run
+	if !first.affine || !isShared && (!m.isWritten() || first.run == runs-1 || len(first.statement.blocks) > 1) {
 		return false
 	}
 	exists := slices.ContainsFunc(m.uses, func(u use) bool { return !u.conditional || u.safe })

@@ -32,6 +32,7 @@ type body struct {
 	operations []*operation
 	chains     []chain
 	guarded    bool
+	branches   bool
 }
 
 // operation is a value of a kernel.
@@ -221,6 +222,7 @@ func (n *nest) newBody(kernel set) body {
 		w := walk{nest: n, body: &b, statement: s, operations: map[*ir.Value]*operation{}}
 		w.all()
 		b.guarded = len(s.guards) > 0
+		b.branches = b.branches || slices.ContainsFunc(s.blocks, func(block *ir.Block) bool { return block != s.tail && len(block.Succs) > 1 })
 	}
 	return b
 }

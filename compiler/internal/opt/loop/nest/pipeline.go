@@ -26,6 +26,7 @@ type demand struct {
 	classes           [isa.NumClasses]int64
 	total, outside    int64 // instructions in the loop, and before and after it
 	pointers, latency int64
+	branches          bool
 	registers         [2]int64 // integer and float
 }
 
@@ -40,6 +41,7 @@ func (d *demand) fits() bool {
 
 func (m *model) demand(b *body, p *plan) (d demand) {
 	inner, first := p.innermost(), -1
+	d.branches = b.branches
 	var laneDims set
 	for _, dim := range p.order {
 		if p.lanes[dim] > 1 {
@@ -75,6 +77,8 @@ func (m *model) demand(b *body, p *plan) (d demand) {
 	for _, c := range b.chains {
 		if c.along.has(inner) {
 			d.latency = max(d.latency, c.cycles*p.lanes.product(m.allDims()&^c.held))
+		} else if c.held == m.allDims() { // each lane waits for the one before
+			d.latency = max(d.latency, c.cycles*(p.lanes.product(c.along)-1))
 		}
 	}
 	return d
@@ -127,6 +131,9 @@ func (d *demand) iteration(c *core.Core) int64 {
 	}
 	for port, width := range c.Ports {
 		busiest = max(busiest, ports[port]/int64(max(width, 1)))
+	}
+	if d.branches { // nothing moves past a branch, so that little overlaps
+		busiest = max(busiest, (d.total+d.classes[isa.ClassLoad])*tick*3/4+steps)
 	}
 	// No schedule is perfect, and one branch in eight is taken to be guessed wrong.
 	return busiest + d.total*tick/8 + d.classes[isa.ClassBranch]*int64(c.Branches.WrongGuess)*tick/8

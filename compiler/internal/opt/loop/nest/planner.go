@@ -279,19 +279,28 @@ func (p *planner) search(n *nest, skews bool) (c choice, maySkew bool) {
 		}
 	}
 	m, source := n.sourceCost()
-	s := search{model: m, planner: p, bestCost: source - source/leastGain}
-	repeats := m.repeats() && n.depth > 1
+	s, gain := search{model: m, planner: p, floor: m.coldCost()}, int64(leastGain)
+	repeats, waits := m.repeats() && n.depth > 1, m.waitsForLastRow() || p.eager && n.depth > 1 && n.Header.ID%3 == 0
 	if len(n.roots) > 1 {
-		s.bestCost = source - source/leastFusionGain
+		gain = leastFusionGain
 	} else if n.bottom() < p.maxLoopDepth || n.depth == 2 && n.IsEnteredOnce() {
-		s.bestCost = source - source/leastMinorGain
+		gain = leastMinorGain
 	}
+	s.bestCost = source - max(source-s.floor, source/4)/gain
 	if repeats && n.depth == maxDepth && !p.eager {
 		return c, false
 	}
 	if n.deepest().size() > 1 || skews {
-		if !s.analyse() || skews && !n.skew() {
+		if !s.analyse() {
 			return c, false
+		}
+		if skews {
+			if n.skew(); waits {
+				n.stagger()
+			}
+			if !n.skewed {
+				return c, false
+			}
 		}
 		n.findKernels(p.allowed.has(fusion))
 		s.model = n.newModel(n.kernels)
@@ -312,5 +321,5 @@ func (p *planner) search(n *nest, skews bool) (c choice, maySkew bool) {
 		n.Refuse("no other order is enough faster")
 	}
 	isBackward := func(dependences set) bool { return dependences != 0 }
-	return c, p.allowed.has(skewing) && (repeats || len(n.roots) > 1 || p.eager) && slices.ContainsFunc(n.dependences.backward[:], isBackward)
+	return c, p.allowed.has(skewing) && (waits || (repeats || len(n.roots) > 1 || p.eager) && slices.ContainsFunc(n.dependences.backward[:], isBackward))
 }

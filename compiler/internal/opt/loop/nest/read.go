@@ -207,21 +207,44 @@ func (r *reader) affineLoopIn(blocks []*ir.Block, at *statement) *analysis.Loop 
 
 // guarded returns the place that is reached when the branch of b goes one way.
 func (r *reader) guarded(at statement, b *ir.Block, holds bool) statement {
-	test := b.Last().Args[0]
-	if test.Op == ir.OpICmp && test.Pred().IsSigned() && test.Args[0].Type == ir.I32 {
-		x, knowsX := r.exact(r.Scev.PolyAt(test.Args[0], b), &at, true)
-		y, knowsY := r.exact(r.Scev.PolyAt(test.Args[1], b), &at, true)
-		if constraint := analysis.Constraint(test.Pred(), x, y); knowsX && knowsY {
-			if !holds {
-				constraint = negation(constraint)
-			}
-			constraint, _ = constraint.Normalize()
-			at.domain = append(slices.Clip(at.domain), constraint)
-			return at
-		}
+	if constraints, ok := r.constraintsOf(b, holds, &at); ok {
+		at.domain = slices.Concat(at.domain, constraints)
+	} else {
+		at.guards = append(slices.Clip(at.guards), guard{b.Last().Args[0], holds, at.loop})
 	}
-	at.guards = append(slices.Clip(at.guards), guard{test, holds, at.loop})
 	return at
+}
+
+// constraintsOf returns what one outcome of the branch of b means at a place, if that is affine.
+func (r *reader) constraintsOf(b *ir.Block, holds bool, at *statement) ([]linear, bool) {
+	test := b.Last().Args[0]
+	if test.Op != ir.OpICmp || test.Args[0].Type != ir.I32 {
+		return nil, false
+	}
+	pred := test.Pred()
+	if !holds {
+		pred = pred.Not()
+	}
+	x, knowsX := r.exact(r.Scev.PolyAt(test.Args[0], b), at, true)
+	y, knowsY := r.exact(r.Scev.PolyAt(test.Args[1], b), at, true)
+	implied := func(constraint linear) bool { return r.solver.Implies(constraint, at.domain, r.facts) }
+	switch {
+	case !knowsX || !knowsY:
+		return nil, false
+	case pred == ir.EQ:
+		return []linear{x.Sub(y), y.Sub(x)}, true
+	case pred == ir.NE && implied(x.Sub(y)):
+		pred = ir.SGT
+	case pred == ir.NE && implied(y.Sub(x)):
+		pred = ir.SLT
+	case pred.IsUnsigned() && implied(x) && implied(y):
+		pred = pred.Signed()
+	}
+	if !pred.IsSigned() {
+		return nil, false
+	}
+	constraint, _ := analysis.Constraint(pred, x, y).Normalize()
+	return []linear{constraint}, true
 }
 
 // readFacts adds what the guards and loops around the nest say about its parameters.

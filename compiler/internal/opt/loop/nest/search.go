@@ -28,6 +28,7 @@ type search struct {
 	*planner
 	best     *plan
 	bestCost int64
+	floor    int64           // of what misses cost
 	uses     transformations // of the best
 
 	analysed, analysable bool
@@ -62,6 +63,14 @@ func (n *nest) sourceCost() (*model, int64) {
 // repeats reports whether the outermost loop only goes over the same memory again, as one over time does.
 func (m *model) repeats() bool {
 	return !slices.ContainsFunc(m.streams, func(s stream) bool { return s.dims.has(0) && s.scalar == nil && !s.isSkewed(0) })
+}
+
+// waitsForLastRow reports whether each point needs the result of its neighbour in the row before, and of that in its own.
+func (m *model) waitsForLastRow() bool {
+	waits := func(dim int) bool {
+		return slices.ContainsFunc(m.bodies[0].chains, func(c chain) bool { return c.along.has(dim) && c.held.has(m.depth-2) })
+	}
+	return m.depth > 1 && waits(m.depth-1) && waits(m.depth-2)
 }
 
 func (s *search) analyse() bool {
@@ -215,13 +224,12 @@ func (s *search) take(p *schedule, cost int64) {
 }
 
 func (s *search) candidates() (all []candidate) {
-	floor := s.coldCost()
 	for _, order := range s.orders() {
 		for _, lanes := range laneChoices {
 			if p, ok := s.withLanes(order, lanes); ok {
 				w := s.workload(&p)
 				if w.fits && w.size <= int64(s.budget) || lanes == [2]int64{1, 1} {
-					all = append(all, candidate{p, w, s.pipelineCost(&p, w) + floor})
+					all = append(all, candidate{p, w, s.pipelineCost(&p, w) + s.floor})
 				}
 			}
 		}
