@@ -165,7 +165,7 @@ func insertSaves(f *mir.Func, active []mir.RegSet) {
 func transition(f *mir.Func, from, to mir.RegSet) (code []mir.Inst) {
 	frame := &f.Frame
 	access := func(in mir.Inst, r mir.Reg, flags mir.Flags) {
-		in.Src[0], in.Imm, in.Flags = mir.SP, frame.SaveOffset(r), flags
+		in.Src[0], in.Imm, in.Flags, in.Access = mir.SP, frame.SaveOffset(r), flags, mir.SpillAccess
 		code = append(code, in)
 	}
 	if (to &^ from).Has(mir.SP) {

@@ -57,6 +57,8 @@ type Block struct {
 	// DomFirst and DomEnd bound the preorder numbers of the block's subtree of the dominator tree, until scheduling.
 	DomFirst, DomEnd int32
 
+	// Scheduled is how many instructions it had when they were ordered before allocation, or 0.
+	Scheduled int
 	// Saved holds the registers whose caller's value is in the frame on entry, and sp if there is a frame.
 	Saved RegSet
 }

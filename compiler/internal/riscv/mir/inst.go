@@ -41,7 +41,7 @@ type Inst struct {
 	Pos     *ir.Pos // only for debugging information
 }
 
-// SpillAccess is the Access of a spill slot once it is an offset from sp.
+// SpillAccess is the Access of a saved register, and of a spill slot once it is an offset from sp.
 const SpillAccess = -1
 
 // Flags qualify an instruction.

@@ -12,6 +12,9 @@ import (
 //	head; while (another iteration) { tail; head }; tail
 //
 // The exit test belongs to the head. So a head runs only where its iteration would, and reads nothing else.
+// Where the test comes too late for that, the head takes only pure instructions and runs once too often:
+//
+//	head; do { tail; head } while (another iteration)
 
 const (
 	// maxPipelinedSize bounds a body, which gets a second copy.
@@ -89,7 +92,9 @@ type stages struct {
 	*scheduler
 	body, latch *mir.Block
 	edge        int        // the index of latch in body.Preds
-	head, tail  []mir.Inst // the head ends in the branch
+	head, tail  []mir.Inst // without the branch
+	branch      mir.Inst
+	speculates  bool // the exit test belongs to the tail
 	// names has the values that the loop defines, and order lists them.
 	names map[mir.Reg]*names
 	order []mir.Reg
@@ -98,7 +103,7 @@ type stages struct {
 	held   []mir.Reg // the values that the kernel's phis stand for
 }
 
-// names holds the registers of one value in the copies of the body. The last tail keeps the original.
+// names holds the registers of one value in the copies of the body. The tail that runs last keeps the original.
 type names struct {
 	phi    *mir.Phi
 	inHead bool
@@ -107,11 +112,12 @@ type names struct {
 	last                  bool // the last tail, or the code after the loop, reads it
 }
 
-// divide makes the first cut instructions the head, along with the exit test. It returns nil if the test cannot go there.
+// divide makes a head of the first cut instructions. It returns nil if that leaves a part empty.
 func (s *scheduler) divide(body, latch *mir.Block, cut int) *stages {
-	p := &stages{scheduler: s, body: body, latch: latch, edge: slices.Index(body.Preds, latch),
+	p := &stages{scheduler: s, body: body, latch: latch, edge: slices.Index(body.Preds, latch), branch: *body.Terminator(),
 		names: make(map[mir.Reg]*names, len(body.Phis)+len(body.Insts))}
-	all := make([]names, 0, len(body.Phis)+len(body.Insts))
+	insts := body.Insts[:len(body.Insts)-1]
+	all := make([]names, 0, len(body.Phis)+len(insts))
 	define := func(r mir.Reg, n names) {
 		all = append(all, n)
 		p.names[r], p.order = &all[len(all)-1], append(p.order, r)
@@ -119,33 +125,58 @@ func (s *scheduler) divide(body, latch *mir.Block, cut int) *stages {
 	for i := range body.Phis {
 		define(body.Phis[i].Dst, names{phi: &body.Phis[i]})
 	}
-	for i := range body.Insts {
-		if dst := body.Insts[i].Dst; dst != mir.Zero {
+	for i := range insts {
+		if dst := insts[i].Dst; dst != mir.Zero {
 			define(dst, names{inHead: i < cut})
 		}
 	}
-	for i, in := range slices.Backward(body.Insts) {
-		if i >= cut && !in.IsBranch() && (in.Dst == mir.Zero || !p.names[in.Dst].inHead) {
+	if p.speculates = !p.takeTest(insts[cut:]); p.speculates {
+		p.keepPure(insts, cut)
+	}
+	for i, in := range insts {
+		if in.Dst != mir.Zero && p.names[in.Dst].inHead || in.Dst == mir.Zero && i < cut && !p.speculates {
+			p.head = append(p.head, in)
+		} else {
 			p.tail = append(p.tail, in)
-			continue
 		}
-		if i >= cut && !in.IsBranch() && in.Class() != isa.ClassPlain {
-			return nil
-		}
-		p.head = append(p.head, in)
-		for _, r := range in.Src {
+	}
+	if len(p.head) == 0 || len(p.tail) == 0 {
+		return nil
+	}
+	p.rebaseTail()
+	return p
+}
+
+// takeTest adds to the head what the branch needs of the rest, and reports whether that is all quick.
+func (p *stages) takeTest(rest []mir.Inst) bool {
+	take := func(user *mir.Inst) {
+		for _, r := range user.Src {
 			if n := p.names[r]; n != nil && n.phi == nil {
 				n.inHead = true
 			}
 		}
 	}
-	if len(p.tail) == 0 {
-		return nil
+	take(&p.branch)
+	for i := len(rest) - 1; i >= 0; i-- {
+		if in := &rest[i]; in.Dst != mir.Zero && p.names[in.Dst].inHead {
+			if in.Class() != isa.ClassPlain {
+				return false
+			}
+			take(in)
+		}
 	}
-	slices.Reverse(p.head)
-	slices.Reverse(p.tail)
-	p.rebaseTail()
-	return p
+	return true
+}
+
+// keepPure leaves in the head those of the first cut instructions that can run for an iteration that never comes.
+func (p *stages) keepPure(insts []mir.Inst, cut int) {
+	inTail := func(r mir.Reg) bool { return p.names[r] != nil && !p.isHeld(r) }
+	for i := range insts {
+		if in := &insts[i]; in.Dst != mir.Zero {
+			counts := in.Class() == isa.ClassPlain && p.ssa.values[in.Dst].updates != mir.Zero // which is not worth a copy
+			p.names[in.Dst].inHead = i < cut && in.IsPure() && !counts && !slices.ContainsFunc(in.Src[:], inTail)
+		}
+	}
 }
 
 // rebaseTail makes the tail use the variables that the head has stepped, so that the old ones need no register.

@@ -72,7 +72,7 @@ type register struct {
 // isBarrier reports whether nothing may pass in. Before allocation physical registers must stay short-lived.
 func (s *scheduler) isBarrier(in *mir.Inst) bool {
 	switch {
-	case in.Flags != 0 || in.Op == mir.Probe || in.Effects != nil && !in.IsLoad() && !in.IsStore():
+	case in.Flags&(mir.Volatile|mir.MovesStack) != 0 || in.Op == mir.Probe || in.Effects != nil && !in.IsLoad() && !in.IsStore():
 		return true
 	case s.ssa == nil:
 		return false
@@ -83,6 +83,11 @@ func (s *scheduler) isBarrier(in *mir.Inst) bool {
 // readNodes makes the nodes of the region's blocks.
 func (s *scheduler) readNodes() {
 	s.nodes, s.paths, s.operands, s.accesses, s.carried = s.nodes[:0], s.paths[:0], s.operands[:0], s.accesses[:0], s.carried[:0]
+	size := 0
+	for _, b := range s.blocks {
+		size += len(b.Insts)
+	}
+	s.nodes = slices.Grow(s.nodes, size)
 	for k, b := range s.blocks {
 		for i := range b.Insts {
 			s.nodes = append(s.nodes, s.newNode(&b.Insts[i]))

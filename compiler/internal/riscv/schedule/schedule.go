@@ -28,8 +28,11 @@ type scheduler struct {
 	copied    int // the instructions that pipelining has added
 }
 
+// spareNames is room for the registers that pipelining adds.
+const spareNames = 128
+
 func newScheduler(f *mir.Func, regs int) *scheduler {
-	return &scheduler{f: f, regs: make([]register, regs), clock: clock{core: f.Tuning.MostOrdered()}}
+	return &scheduler{f: f, regs: make([]register, regs, regs+spareNames), clock: clock{core: f.Tuning.MostOrdered()}}
 }
 
 // BeforeAllocation schedules a function in SSA form.
@@ -48,12 +51,22 @@ func BeforeAllocation(f *mir.Func) {
 		for _, member := range s.blocks {
 			done[member.Index] = true
 		}
-		if cost := s.improve(); s.canPipeline() {
+		cost := s.improve()
+		if s.markScheduled(); s.canPipeline() {
 			s.pipeline(cost)
 		}
 	}
 	if s != nil && len(s.followers) > 0 {
 		s.renumber()
+	}
+}
+
+// markScheduled spares the region's blocks a second scheduling, unless allocation changes them or there was a barrier.
+func (s *scheduler) markScheduled() {
+	for _, b := range s.blocks {
+		if !slices.ContainsFunc(b.Insts, func(in mir.Inst) bool { return s.isBarrier(&in) }) {
+			b.Scheduled = len(b.Insts)
+		}
 	}
 }
 
@@ -81,9 +94,12 @@ func (s *scheduler) renumber() {
 
 // AfterAllocation schedules a function on physical registers.
 func AfterAllocation(f *mir.Func) {
-	s := newScheduler(f, isa.NumRegs)
+	var s *scheduler
 	for _, b := range f.Blocks {
-		if b.Freq > 1 || mayRunOften(f) {
+		if (b.Freq > 1 || mayRunOften(f)) && len(b.Insts) != b.Scheduled && len(b.Insts) > 2 {
+			if s == nil {
+				s = newScheduler(f, isa.NumRegs)
+			}
 			s.blocks, s.loops = append(s.blocks[:0], b), slices.Contains(b.Succs, b)
 			s.improve()
 		}
@@ -128,7 +144,7 @@ func (s *scheduler) search() (cost int, changed bool) {
 }
 
 func (s *scheduler) resetOrder() {
-	s.best = s.best[:0]
+	s.best, s.trial = slices.Grow(s.best[:0], len(s.nodes)), slices.Grow(s.trial[:0], len(s.nodes))
 	for i := range s.nodes {
 		s.best = append(s.best, int32(i))
 	}
@@ -136,7 +152,7 @@ func (s *scheduler) resetOrder() {
 
 // commit writes the best order back to the blocks.
 func (s *scheduler) commit() {
-	s.moved = s.moved[:0]
+	s.moved = slices.Grow(s.moved[:0], len(s.nodes))
 	for place, i := range s.best {
 		s.nodes[i].place = int32(place)
 	}

@@ -19,7 +19,7 @@ type value struct {
 
 func findSSAFacts(f *mir.Func) *ssaFacts {
 	levels := make([]level, 2*len(f.Blocks)+1)
-	facts := &ssaFacts{values: make([]value, f.NumRegs()), entering: levels[len(f.Blocks):], idle: levels[:len(f.Blocks)]}
+	facts := &ssaFacts{values: make([]value, f.NumRegs(), f.NumRegs()+spareNames), entering: levels[len(f.Blocks):], idle: levels[:len(f.Blocks)]}
 	for _, b := range f.Blocks {
 		for _, phi := range b.Phis {
 			facts.values[phi.Dst].first = int32(b.Index)

@@ -7,7 +7,6 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis/cost"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/form"
-	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // hazard says that a load through one pointer of a loop reads what a recent iteration stored
@@ -20,6 +19,8 @@ type hazard struct {
 const (
 	// Each hazard costs up to two branches whenever its loop is entered.
 	maxHazards = 2
+	// minHiddenWait is the time to compute a stored value from which overlapping pays for the test.
+	minHiddenWait = 4
 	// maxCompared bounds the accesses that are compared in pairs.
 	maxCompared = 24
 )
@@ -27,11 +28,7 @@ const (
 // findHazards returns what keeps the scheduler from overlapping copies of l's body, if
 // that would hide waits and a test before the loop can rule it out.
 func findHazards(l *form.Loop, copies int64) (hazards []hazard) {
-	tuning := l.Func.Target.Tuning
-	isSlow := func(v *ir.Value) bool {
-		return slices.Contains([]isa.Class{isa.ClassMultiply, isa.ClassFloat}, cost.Class(v.Op))
-	}
-	if !tuning.MostOrdered().InOrder() || !l.Has(isSlow) {
+	if !l.Func.Target.Tuning.MostOrdered().InOrder() {
 		return nil
 	}
 	var accesses []*ir.Value
@@ -46,7 +43,7 @@ func findHazards(l *form.Loop, copies int64) (hazards []hazard) {
 	overlaps := analysis.NewOverlaps(l.Func.Func, l.Func.Facts.Program)
 	for _, store := range accesses {
 		for _, load := range accesses {
-			if store.Op != ir.OpStore || load.Op != ir.OpLoad {
+			if store.Op != ir.OpStore || load.Op != ir.OpLoad || !isSlow(l, store.Args[1], minHiddenWait) {
 				continue
 			}
 			found, ok := hazardBetween(l, overlaps, store, load, copies)
@@ -61,6 +58,15 @@ func findHazards(l *form.Loop, copies int64) (hazards []hazard) {
 		}
 	}
 	return hazards
+}
+
+// isSlow reports whether some chain that computes v in l takes at least so many cycles.
+func isSlow(l *form.Loop, v *ir.Value, cycles int) bool {
+	if !l.Defines(v) || v.Op == ir.OpPhi && v.Block == l.Header {
+		return false
+	}
+	cycles -= cost.Of(l.Func.Target.Tuning.MostOrdered().Tuning(), v)
+	return cycles <= 0 || v.Op != ir.OpLoad && slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return isSlow(l, arg, cycles) })
 }
 
 func hazardBetween(l *form.Loop, overlaps *analysis.Overlaps, store, load *ir.Value, copies int64) (hazard, bool) {

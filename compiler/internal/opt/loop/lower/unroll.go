@@ -8,6 +8,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/loop/form"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+	"github.com/rules-sysy/rules_sysy/internal/core"
 )
 
 // Unroll repeats the body of an innermost loop, so that several iterations share one
@@ -28,74 +29,30 @@ var Unroll = &pass.Pass{
 }
 
 const (
-	// maxUnrolledSize keeps a loop within a few hundred bytes of the instruction cache.
-	maxUnrolledSize = 144
 	// maxFactor is the most copies for an unknown count, where more would leave too long a remainder.
 	maxFactor      = 8
 	maxExactFactor = 20
 	// minSingleRunTrips is the count from which a loop that is entered only once is worth more code.
 	minSingleRunTrips = 512
-	// Unrolling stops once the overhead is this many times cheaper than the work.
-	negligibleShare = 72
 )
+
+// maxUnrolledSize lets the instruction cache hold two dozen unrolled loops.
+func maxUnrolledSize(t core.Tuning) int { return t.CodeCapacity() / 24 }
 
 // whyNotUnroll returns what rules out unrolling l, or "".
 func whyNotUnroll(l *form.Loop) string {
-	switch {
+	switch limit := maxUnrolledSize(l.Func.Target.Tuning); {
 	case !l.IsInnermost():
 		return "it holds another loop"
-	case len(l.Blocks) > maxUnrolledSize || l.Size() > maxUnrolledSize:
+	case len(l.Blocks) > limit || l.Size() > limit:
 		return "its body is too large"
 	case l.Has(form.IsOpaque):
 		return "it has a call or inline assembly"
-	case l.IsFallback():
+	// The faster version of a loop that only computes is a closed form, and so no second loop.
+	case l.IsFallback() && l.Has(form.IsPlainAccess):
 		return "it is only the fallback of a faster version"
 	}
 	return ""
-}
-
-// bodyCost is the size and cost of one iteration of a loop.
-type bodyCost struct {
-	size, cost int // of the work, in instructions and in cycles
-	overhead   int // the instructions that unrolled copies share
-	copies     int // of those, the moves that pass a value on to the next iteration
-}
-
-func measure(l *form.Loop) bodyCost {
-	s := bodyCost{overhead: 1}
-	for v := range l.Values() {
-		switch {
-		case v.Op == ir.OpPhi && v.Block == l.Header:
-			if step, constant := l.Scev.Of(v, l.Loop).Step(); constant && analysis.Magnitude(step) < maxReach/2 {
-				s.overhead++
-			} else if next := l.Next(v); next.Op == ir.OpPhi && next.Block == l.Header || outlives(v, next) {
-				s.overhead, s.copies = s.overhead+1, s.copies+1
-			}
-		case v.Op == ir.OpPhi, v.Op == ir.OpJump, v.Op == ir.OpICmp, v.Op == ir.OpIndex && v.Args[1].IsConst():
-		default:
-			s.size, s.cost = s.size+1, s.cost+l.Cost(v)
-		}
-	}
-	return s
-}
-
-// outlives reports whether the phi is still needed in the block of its next value once that is made.
-func outlives(phi, next *ir.Value) bool {
-	for v := next.Next(); v != nil && next.Op != ir.OpPhi; v = v.Next() {
-		if slices.Contains(v.Args, phi) {
-			return true
-		}
-	}
-	return false
-}
-
-// factor returns how many copies pay, up to limit.
-func (s bodyCost) factor(limit int) int {
-	factor := 1
-	for 2*factor <= limit && 2*factor*s.size <= maxUnrolledSize && factor*s.cost < negligibleShare*s.overhead {
-		factor *= 2
-	}
-	return factor
 }
 
 // unroll spends less code on a loop that is shallow beside the others of its function.
@@ -103,14 +60,14 @@ func unroll(l *form.Loop, shallow bool, budget *int) bool {
 	if reason := whyNotUnroll(l); reason != "" {
 		return l.Refuse(reason)
 	}
-	s, c := measure(l), l.Scev.LatchCounter(l.Loop)
+	s, c, tuning := measure(l), l.Scev.LatchCounter(l.Loop), l.Func.Target.Tuning
 	limit := maxExactFactor
 	if shallow {
 		limit = maxFactor / 2
 	}
 	afford := func(copies int) bool {
 		if copies < 2 {
-			return l.Refuse("it is too short, or its body too costly, for copies to pay")
+			return l.Refuse("it is too short, or copies would not make it faster")
 		}
 		if copies*s.size > *budget {
 			return l.Refuse("%d copies would pass the function's budget for growth", copies)
@@ -124,18 +81,18 @@ func unroll(l *form.Loop, shallow bool, budget *int) bool {
 			if l.IsEnteredOnce() && trips < minSingleRunTrips {
 				return l.Refuse("it runs only %d times in all", int(trips))
 			}
-			factor := exactFactor(trips, s.factor(limit))
+			factor := exactFactor(trips, s.factor(tuning, limit))
 			return afford(factor) && unrollExactly(l, factor, int(trips%int64(factor)))
 		}
 	}
 	if phi := steppedBy(l, c); phi != nil {
-		factor := s.factor(min(limit, factorLimit(l, c)))
+		factor := s.factor(tuning, min(limit, factorLimit(l, c)))
 		return afford(factor) && unrollWithRemainder(l, c, phi, factor)
 	}
 	if s.copies == 0 {
 		return l.Refuse("it has no counter that tells how many iterations are left")
 	}
-	return afford(s.factor(2)) && unrollWithTests(l, 2)
+	return afford(s.factor(tuning, 2)) && unrollWithTests(l, 2)
 }
 
 // exactFactor returns a factor near the wanted one that leaves few iterations over.
