@@ -23,6 +23,11 @@ var shapes = []struct {
 	size int // of the smaller of two programs
 	text func(n int) string
 }{
+	{"large arrays", 40, func(n int) string {
+		return "int x, all[64][128];" + numbered(n, `int flags@[64][128];
+			void f@(int n) { int i = 0; while (i < n) { x = x + all[i][@ % 128] + flags@[i][x]; flags@[i][n] = all[n][i]; i = i + 1; } all[n][x] = @; }
+			`) + "int main() {" + numbered(n, "f@(getint()); f@(getint());") + "return x; }"
+	}},
 	{"call chain", 500, func(n int) string {
 		return "int f0(int x) { return getint(); }\n" + numbered(n, "int f@(int x) { putint(x); return f~(x + 1) * @; }\n") + inMain(fmt.Sprintf("x = f%d(x);", n))
 	}},

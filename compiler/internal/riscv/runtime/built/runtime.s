@@ -164,7 +164,7 @@ put_formatted:
 	sb	a2, 91(sp)
 	addi	a2, a4, -65
 	li	a1, 56
-	bgeu	a2, a1, .Lput_formatted.51
+	bgeu	a2, a1, .Lput_formatted.40
 	slli	a2, a2, 3
 	lla	a1, .Lput_formatted.table6
 	add	a2, a1, a2
@@ -183,10 +183,9 @@ put_formatted:
 	fmv.d.x	fs2, a4
 	fmv.d.x	fs1, a5
 .Lput_formatted.9:
-	lb	a5, 0(t5)
-	addi	a4, t5, 1
-	fmv.d.x	fs0, a4
-	andi	a0, a5, 255
+	lbu	a0, 0(t5)
+	addi	a5, t5, 1
+	fmv.d.x	fs0, a5
 	call	put_byte
 	fmv.x.d	t5, fs0
 	fmv.x.d	a5, fs1
@@ -224,7 +223,7 @@ put_formatted:
 	li	a2, 117
 	beq	a4, a2, .Lput_formatted.20
 	li	a2, 111
-	beq	a4, a2, .Lput_formatted.22
+	beq	a4, a2, .Lput_formatted.21
 	li	a2, 16
 	sd	a5, 8(sp)
 	sd	a3, 16(sp)
@@ -252,42 +251,18 @@ put_formatted:
 	addi	a0, sp, 72
 	li	a3, 0
 	call	format_integer
-	ld	a5, 8(sp)
-	addi	a5, a5, 1
-	ld	a4, 16(sp)
-	sd	a5, 56(sp)
-	addi	a4, a4, 8
-	sd	a4, 64(sp)
-	fmv.d.x	fs2, a5
-	fmv.x.d	t5, fs2
-	lb	a5, 0(t5)
-	bnez	a5, .Lput_formatted.2
-	ld	ra, 0(sp)
-	addi	sp, sp, 112
-	ret
-.Lput_formatted.22:
+	j	.Lput_formatted.18
+.Lput_formatted.21:
 	li	a2, 8
 	sd	a5, 8(sp)
 	sd	a3, 16(sp)
 	addi	a0, sp, 72
 	li	a3, 0
 	call	format_integer
-	ld	a5, 8(sp)
-	addi	a5, a5, 1
-	ld	a4, 16(sp)
-	sd	a5, 56(sp)
-	addi	a4, a4, 8
-	sd	a4, 64(sp)
-	fmv.d.x	fs2, a5
-	fmv.x.d	t5, fs2
-	lb	a5, 0(t5)
-	bnez	a5, .Lput_formatted.2
-	ld	ra, 0(sp)
-	addi	sp, sp, 112
-	ret
-.Lput_formatted.24:
+	j	.Lput_formatted.18
+.Lput_formatted.22:
 	ld	a1, 0(a3)
-	beqz	a1, .Lput_formatted.27
+	beqz	a1, .Lput_formatted.24
 	sd	a5, 8(sp)
 	li	a5, 64
 	sd	a3, 16(sp)
@@ -298,20 +273,8 @@ put_formatted:
 	li	a2, 16
 	li	a3, 0
 	call	format_integer
-	ld	a5, 8(sp)
-	addi	a5, a5, 1
-	ld	a4, 16(sp)
-	sd	a5, 56(sp)
-	addi	a4, a4, 8
-	sd	a4, 64(sp)
-	fmv.d.x	fs2, a5
-	fmv.x.d	t5, fs2
-	lb	a5, 0(t5)
-	bnez	a5, .Lput_formatted.2
-	ld	ra, 0(sp)
-	addi	sp, sp, 112
-	ret
-.Lput_formatted.27:
+	j	.Lput_formatted.18
+.Lput_formatted.24:
 	sd	a5, 8(sp)
 	lla	a1, .str.7
 	sd	a3, 16(sp)
@@ -319,246 +282,142 @@ put_formatted:
 	addi	a0, sp, 72
 	li	a2, 5
 	call	format_text
-	ld	a5, 8(sp)
-	addi	a5, a5, 1
-	ld	a4, 16(sp)
-	sd	a5, 56(sp)
-	addi	a4, a4, 8
-	sd	a4, 64(sp)
-	fmv.d.x	fs2, a5
-	fmv.x.d	t5, fs2
-	lb	a5, 0(t5)
-	bnez	a5, .Lput_formatted.2
-	ld	ra, 0(sp)
-	addi	sp, sp, 112
-	ret
-.Lput_formatted.29:
+	j	.Lput_formatted.18
+.Lput_formatted.25:
 	sd	a5, 8(sp)
-	addi	a0, sp, 72
 	sb	zero, 89(sp)
-	mv	a1, a3
+	addi	a0, sp, 72
 	sd	a3, 16(sp)
+	mv	a1, a3
 	li	a2, 1
 	call	format_text
-	ld	a5, 8(sp)
-	addi	a5, a5, 1
-	ld	a4, 16(sp)
-	sd	a5, 56(sp)
-	addi	a4, a4, 8
-	sd	a4, 64(sp)
-	fmv.d.x	fs2, a5
-	fmv.x.d	t5, fs2
-	lb	a5, 0(t5)
-	bnez	a5, .Lput_formatted.2
-	ld	ra, 0(sp)
-	addi	sp, sp, 112
-	ret
-.Lput_formatted.31:
+	j	.Lput_formatted.18
+.Lput_formatted.26:
 	ld	a1, 0(a3)
-	ld	a4, 80(sp)
-	bnez	a1, .Lput_formatted.33
+	bnez	a1, .Lput_formatted.28
 	lla	a1, .str.8
-.Lput_formatted.33:
-	beqz	a4, .Lput_formatted.40
+.Lput_formatted.28:
+	ld	a4, 80(sp)
+	beqz	a4, .Lput_formatted.34
 	li	a2, 0
-.Lput_formatted.35:
+.Lput_formatted.30:
 	add	a0, a1, a2
 	lb	a0, 0(a0)
-	beqz	a0, .Lput_formatted.38
+	beqz	a0, .Lput_formatted.33
 	addi	a2, a2, 1
-	bne	a2, a4, .Lput_formatted.35
+	bne	a2, a4, .Lput_formatted.30
 	mv	a2, a4
-.Lput_formatted.38:
+.Lput_formatted.33:
 	sd	a5, 8(sp)
 	addi	a0, sp, 72
 	sd	a3, 16(sp)
 	sb	zero, 89(sp)
 	call	format_text
-	ld	a5, 8(sp)
-	addi	a5, a5, 1
-	ld	a4, 16(sp)
-	sd	a5, 56(sp)
-	addi	a4, a4, 8
-	sd	a4, 64(sp)
-	fmv.d.x	fs2, a5
-	fmv.x.d	t5, fs2
-	lb	a5, 0(t5)
-	bnez	a5, .Lput_formatted.2
-	ld	ra, 0(sp)
-	addi	sp, sp, 112
-	ret
-.Lput_formatted.40:
+	j	.Lput_formatted.18
+.Lput_formatted.34:
 	li	a2, 0
 	sd	a5, 8(sp)
 	sd	a3, 16(sp)
 	addi	a0, sp, 72
 	sb	zero, 89(sp)
 	call	format_text
-	ld	a5, 8(sp)
-	addi	a5, a5, 1
-	ld	a4, 16(sp)
-	sd	a5, 56(sp)
-	addi	a4, a4, 8
-	sd	a4, 64(sp)
-	fmv.d.x	fs2, a5
-	fmv.x.d	t5, fs2
-	lb	a5, 0(t5)
-	bnez	a5, .Lput_formatted.2
-	ld	ra, 0(sp)
-	addi	sp, sp, 112
-	ret
-.Lput_formatted.42:
+	j	.Lput_formatted.18
+.Lput_formatted.35:
 	sd	a5, 8(sp)
 	addi	a0, sp, 72
 	sd	a3, 16(sp)
 	ld	a1, 0(a3)
 	call	format_exactly
-	ld	a5, 8(sp)
-	addi	a5, a5, 1
-	ld	a4, 16(sp)
-	sd	a5, 56(sp)
-	addi	a4, a4, 8
-	sd	a4, 64(sp)
-	fmv.d.x	fs2, a5
-	fmv.x.d	t5, fs2
-	lb	a5, 0(t5)
-	bnez	a5, .Lput_formatted.2
-	ld	ra, 0(sp)
-	addi	sp, sp, 112
-	ret
-.Lput_formatted.44:
+	j	.Lput_formatted.18
+.Lput_formatted.36:
 	sd	a5, 8(sp)
 	fmv.d.x	fs10, a4
 	sd	a3, 16(sp)
-	addi	a0, sp, 72
 	ld	a1, 0(a3)
+	addi	a0, sp, 72
 	call	format_special
 	andi	a5, a0, 1
 	bnez	a5, .Lput_formatted.18
 	ld	a5, 16(sp)
-	lb	a4, 92(sp)
 	ld	a2, 0(a5)
+	lbu	a1, 92(sp)
+	bltz	a2, .Lput_formatted.39
+.Lput_formatted.38:
 	fmv.x.d	a5, fs10
+	addi	a0, sp, 72
 	ori	a5, a5, 32
-	bltz	a2, .Lput_formatted.49
-	andi	a1, a4, 255
 	andi	a3, a5, 255
-	addi	a0, sp, 72
 	call	format_decimal
-	ld	a5, 8(sp)
-	addi	a5, a5, 1
-	ld	a4, 16(sp)
-	sd	a5, 56(sp)
-	addi	a4, a4, 8
-	sd	a4, 64(sp)
-	fmv.d.x	fs2, a5
-	fmv.x.d	t5, fs2
-	lb	a5, 0(t5)
-	bnez	a5, .Lput_formatted.2
-	ld	ra, 0(sp)
-	addi	sp, sp, 112
-	ret
-.Lput_formatted.49:
+	j	.Lput_formatted.18
+.Lput_formatted.39:
 	li	a1, 45
-	andi	a3, a5, 255
-	addi	a0, sp, 72
-	call	format_decimal
-	ld	a5, 8(sp)
-	addi	a5, a5, 1
-	ld	a4, 16(sp)
-	sd	a5, 56(sp)
-	addi	a4, a4, 8
-	sd	a4, 64(sp)
-	fmv.d.x	fs2, a5
-	fmv.x.d	t5, fs2
-	lb	a5, 0(t5)
-	bnez	a5, .Lput_formatted.2
-	ld	ra, 0(sp)
-	addi	sp, sp, 112
-	ret
-.Lput_formatted.51:
-	bgeu	t5, a5, .Lput_formatted.53
+	j	.Lput_formatted.38
+.Lput_formatted.40:
+	bgeu	t5, a5, .Lput_formatted.42
 	mv	a4, a5
-	sub	a5, a5, t5
-	add	a5, t5, a5
-	fmv.d.x	fs2, a4
-	addi	a4, t5, 1
-	fmv.d.x	fs1, a5
-	fmv.d.x	fs0, a4
-	lb	a5, 0(t5)
-	andi	a0, a5, 255
-	call	put_byte
-	fmv.x.d	a5, fs1
-	fmv.x.d	t5, fs0
-	bne	t5, a5, .Lput_formatted.9
-	j	.Lput_formatted.10
-.Lput_formatted.53:
+	j	.Lput_formatted.8
+.Lput_formatted.42:
 	fmv.d.x	fs2, a5
-	fmv.x.d	t5, fs2
-	lb	a5, 0(t5)
-	bnez	a5, .Lput_formatted.2
-	ld	ra, 0(sp)
-	addi	sp, sp, 112
-	ret
+	j	.Lput_formatted.10
 	.size	put_formatted, .-put_formatted
 	.section	.data.rel.ro._sysy_starttime,"aw",@progbits
 	.balign	8
 .Lput_formatted.table6:
-	.quad	.Lput_formatted.42
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.44
-	.quad	.Lput_formatted.44
-	.quad	.Lput_formatted.44
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.35
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.36
+	.quad	.Lput_formatted.36
+	.quad	.Lput_formatted.36
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
 	.quad	.Lput_formatted.14
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.42
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.29
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.35
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.25
 	.quad	.Lput_formatted.12
-	.quad	.Lput_formatted.44
-	.quad	.Lput_formatted.44
-	.quad	.Lput_formatted.44
-	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.36
+	.quad	.Lput_formatted.36
+	.quad	.Lput_formatted.36
+	.quad	.Lput_formatted.40
 	.quad	.Lput_formatted.12
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
 	.quad	.Lput_formatted.14
-	.quad	.Lput_formatted.24
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.31
-	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.22
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.26
+	.quad	.Lput_formatted.40
 	.quad	.Lput_formatted.14
-	.quad	.Lput_formatted.51
-	.quad	.Lput_formatted.51
+	.quad	.Lput_formatted.40
+	.quad	.Lput_formatted.40
 	.quad	.Lput_formatted.14
 	.section	.text._sysy_starttime,"ax",@progbits
 	.balign	2
@@ -985,109 +844,95 @@ transfer:
 	.type	memset, @function
 memset:
 	add	a5, a0, a2
-	slli	a4, a1, 56
-	srai	a4, a4, 56
-	andi	a3, a1, 255
-	lui	a1, 4112
-	addiw	a1, a1, 257
-	slli	a1, a1, 16
-	addi	a1, a1, 257
-	slli	a1, a1, 16
-	addi	a1, a1, 257
-	mul	a3, a3, a1
-	bgtz	a2, .Lmemset.7
-	mv	a2, a0
-	sub	a1, a5, a0
-	andi	a1, a1, -64
-	add	a6, a0, a1
-	bnez	a1, .Lmemset.20
-.Lmemset.3:
-	mv	a6, a2
-	sub	a2, a5, a2
-	li	a1, 7
-	blt	a1, a2, .Lmemset.22
-	li	a1, 3
-	blt	a1, a2, .Lmemset.24
-	bltu	a6, a5, .Lmemset.26
-.Lmemset.6:
-	ret
-.Lmemset.7:
-	andi	a2, a0, 7
-	beqz	a2, .Lmemset.15
-	mv	a2, a0
-.Lmemset.9:
-	sb	a4, 0(a2)
-	addi	a2, a2, 1
-	bgeu	a2, a5, .Lmemset.19
-	andi	a1, a2, 7
-	bnez	a1, .Lmemset.9
-	sub	a1, a5, a2
-	andi	a1, a1, -64
-	add	a6, a2, a1
-	bnez	a1, .Lmemset.20
-	mv	a6, a2
-	sub	a2, a5, a2
-	li	a1, 7
-	blt	a1, a2, .Lmemset.22
-	li	a1, 3
-	blt	a1, a2, .Lmemset.24
-	bltu	a6, a5, .Lmemset.26
-	j	.Lmemset.6
-.Lmemset.15:
-	mv	a2, a0
-	sub	a1, a5, a0
-	andi	a1, a1, -64
-	add	a6, a0, a1
-	bnez	a1, .Lmemset.20
-	mv	a6, a0
+	andi	a4, a1, 255
+	lui	a3, 4112
+	addiw	a3, a3, 257
+	slli	a3, a3, 16
+	addi	a3, a3, 257
+	slli	a3, a3, 16
+	addi	a3, a3, 257
+	mul	a4, a4, a3
+	bgtz	a2, .Lmemset.4
+	mv	a3, a0
 	sub	a2, a5, a0
-	li	a1, 7
-	blt	a1, a2, .Lmemset.22
-	li	a1, 3
-	blt	a1, a2, .Lmemset.24
-	bltu	a0, a5, .Lmemset.26
-	j	.Lmemset.6
-.Lmemset.19:
-	sub	a1, a5, a2
-	andi	a1, a1, -64
-	add	a6, a2, a1
-	beqz	a1, .Lmemset.3
-.Lmemset.20:
-	sd	a3, 0(a2)
-	addi	a2, a2, 64
-	sd	a3, -56(a2)
-	sd	a3, -48(a2)
-	sd	a3, -40(a2)
-	sd	a3, -32(a2)
-	sd	a3, -24(a2)
-	sd	a3, -16(a2)
-	sd	a3, -8(a2)
-	bne	a2, a6, .Lmemset.20
-	sub	a2, a5, a6
-	li	a1, 7
-	bge	a1, a2, .Lmemset.23
-.Lmemset.22:
-	sd	a3, 0(a6)
+	andi	a2, a2, -64
+	add	a6, a0, a2
+	bnez	a2, .Lmemset.13
+.Lmemset.3:
+	mv	a6, a3
+	sub	a3, a5, a3
+	li	a2, 7
+	blt	a2, a3, .Lmemset.15
+	j	.Lmemset.16
+.Lmemset.4:
+	andi	a3, a0, 7
+	beqz	a3, .Lmemset.10
+	mv	a3, a0
+.Lmemset.6:
+	sb	a1, 0(a3)
+	addi	a3, a3, 1
+	bgeu	a3, a5, .Lmemset.12
+	andi	a2, a3, 7
+	bnez	a2, .Lmemset.6
+	sub	a2, a5, a3
+	andi	a2, a2, -64
+	add	a6, a3, a2
+	bnez	a2, .Lmemset.13
+	mv	a6, a3
+	sub	a3, a5, a3
+	li	a2, 7
+	blt	a2, a3, .Lmemset.15
+	j	.Lmemset.16
+.Lmemset.10:
+	mv	a3, a0
+	sub	a2, a5, a0
+	andi	a2, a2, -64
+	add	a6, a0, a2
+	bnez	a2, .Lmemset.13
+	mv	a6, a0
+	sub	a3, a5, a0
+	li	a2, 7
+	blt	a2, a3, .Lmemset.15
+	j	.Lmemset.16
+.Lmemset.12:
+	sub	a2, a5, a3
+	andi	a2, a2, -64
+	add	a6, a3, a2
+	beqz	a2, .Lmemset.3
+.Lmemset.13:
+	sd	a4, 0(a3)
+	addi	a3, a3, 64
+	sd	a4, -56(a3)
+	sd	a4, -48(a3)
+	sd	a4, -40(a3)
+	sd	a4, -32(a3)
+	sd	a4, -24(a3)
+	sd	a4, -16(a3)
+	sd	a4, -8(a3)
+	bne	a3, a6, .Lmemset.13
+	sub	a3, a5, a6
+	li	a2, 7
+	bge	a2, a3, .Lmemset.16
+.Lmemset.15:
+	sd	a4, 0(a6)
 	addi	a6, a6, 8
-	sub	a2, a5, a6
-	blt	a1, a2, .Lmemset.22
-.Lmemset.23:
-	li	a1, 3
-	bge	a1, a2, .Lmemset.25
-.Lmemset.24:
-	sw	a3, 0(a6)
+	sub	a3, a5, a6
+	blt	a2, a3, .Lmemset.15
+.Lmemset.16:
+	li	a2, 3
+	bge	a2, a3, .Lmemset.18
+	sw	a4, 0(a6)
 	addi	a6, a6, 4
-.Lmemset.25:
-	bgeu	a6, a5, .Lmemset.29
-.Lmemset.26:
+.Lmemset.18:
+	bgeu	a6, a5, .Lmemset.22
 	sub	a5, a5, a6
 	add	a5, a6, a5
-.Lmemset.27:
-	sb	a4, 0(a6)
+.Lmemset.20:
+	sb	a1, 0(a6)
 	addi	a6, a6, 1
-	bne	a6, a5, .Lmemset.27
+	bne	a6, a5, .Lmemset.20
 	ret
-.Lmemset.29:
+.Lmemset.22:
 	ret
 	.size	memset, .-memset
 	.section	.text.memcpy,"ax",@progbits
@@ -1112,10 +957,11 @@ copy_upwards:
 	beqz	a3, .Lcopy_upwards.10
 	mv	a6, a0
 	mv	a3, a0
-	or	a4, a4, a0
+.Lcopy_upwards.2:
+	or	a4, a4, a6
 	andi	a4, a4, 3
 	bnez	a4, .Lcopy_upwards.6
-	sub	a4, a5, a0
+	sub	a4, a5, a6
 	li	a2, 3
 	bge	a2, a4, .Lcopy_upwards.6
 .Lcopy_upwards.4:
@@ -1127,8 +973,7 @@ copy_upwards:
 	blt	a2, a6, .Lcopy_upwards.4
 	mv	a6, a3
 .Lcopy_upwards.6:
-	bgeu	a3, a5, .Lcopy_upwards.36
-.Lcopy_upwards.7:
+	bgeu	a3, a5, .Lcopy_upwards.31
 	sub	a5, a5, a6
 	add	a5, a3, a5
 .Lcopy_upwards.8:
@@ -1139,69 +984,59 @@ copy_upwards:
 	bne	a3, a5, .Lcopy_upwards.8
 	ret
 .Lcopy_upwards.10:
-	bgtz	a2, .Lcopy_upwards.16
+	bgtz	a2, .Lcopy_upwards.15
 	mv	a3, a0
 	sub	a2, a5, a0
 	andi	a2, a2, -64
 	add	a6, a0, a2
-	bnez	a2, .Lcopy_upwards.26
+	bnez	a2, .Lcopy_upwards.25
 .Lcopy_upwards.13:
 	mv	a6, a3
 	sub	a3, a5, a3
 	li	a2, 7
-	blt	a2, a3, .Lcopy_upwards.32
+	blt	a2, a3, .Lcopy_upwards.28
 .Lcopy_upwards.14:
 	mv	a3, a6
-	or	a4, a4, a6
-	andi	a4, a4, 3
-	bnez	a4, .Lcopy_upwards.6
+	j	.Lcopy_upwards.2
 .Lcopy_upwards.15:
-	sub	a4, a5, a6
-	li	a2, 3
-	blt	a2, a4, .Lcopy_upwards.4
-	j	.Lcopy_upwards.6
-.Lcopy_upwards.16:
 	andi	a3, a0, 7
-	beqz	a3, .Lcopy_upwards.23
+	beqz	a3, .Lcopy_upwards.22
 	mv	a3, a0
-.Lcopy_upwards.18:
+.Lcopy_upwards.17:
 	lb	a2, 0(a1)
 	addi	a1, a1, 1
 	sb	a2, 0(a3)
 	addi	a3, a3, 1
-	bgeu	a3, a5, .Lcopy_upwards.25
+	bgeu	a3, a5, .Lcopy_upwards.24
 	andi	a2, a3, 7
-	bnez	a2, .Lcopy_upwards.18
+	bnez	a2, .Lcopy_upwards.17
 	sub	a2, a5, a3
 	andi	a2, a2, -64
 	add	a6, a3, a2
-	bnez	a2, .Lcopy_upwards.26
+	bnez	a2, .Lcopy_upwards.25
 	mv	a6, a3
 	sub	a3, a5, a3
 	li	a2, 7
-	blt	a2, a3, .Lcopy_upwards.32
+	blt	a2, a3, .Lcopy_upwards.28
 	mv	a3, a6
-	or	a4, a4, a3
-	andi	a4, a4, 3
-	bnez	a4, .Lcopy_upwards.6
-	j	.Lcopy_upwards.15
-.Lcopy_upwards.23:
+	j	.Lcopy_upwards.2
+.Lcopy_upwards.22:
 	mv	a3, a0
 	sub	a2, a5, a0
 	andi	a2, a2, -64
 	add	a6, a0, a2
-	bnez	a2, .Lcopy_upwards.26
+	bnez	a2, .Lcopy_upwards.25
 	sub	a3, a5, a0
 	li	a2, 7
 	mv	a6, a0
-	blt	a2, a3, .Lcopy_upwards.32
+	blt	a2, a3, .Lcopy_upwards.28
 	j	.Lcopy_upwards.14
-.Lcopy_upwards.25:
+.Lcopy_upwards.24:
 	sub	a2, a5, a3
 	andi	a2, a2, -64
 	add	a6, a3, a2
 	beqz	a2, .Lcopy_upwards.13
-.Lcopy_upwards.26:
+.Lcopy_upwards.25:
 	ld	a2, 0(a1)
 	addi	a3, a3, 64
 	sd	a2, -64(a3)
@@ -1220,26 +1055,19 @@ copy_upwards:
 	sd	a2, -16(a3)
 	ld	a2, -8(a1)
 	sd	a2, -8(a3)
-	bne	a3, a6, .Lcopy_upwards.26
+	bne	a3, a6, .Lcopy_upwards.25
 	sub	a3, a5, a6
 	li	a2, 7
-	blt	a2, a3, .Lcopy_upwards.32
+	blt	a2, a3, .Lcopy_upwards.28
 	mv	a3, a6
-	or	a4, a4, a6
-	andi	a4, a4, 3
-	bnez	a4, .Lcopy_upwards.6
-	sub	a4, a5, a6
-	li	a2, 3
-	blt	a2, a4, .Lcopy_upwards.4
-	bltu	a6, a5, .Lcopy_upwards.7
-	ret
-.Lcopy_upwards.32:
+	j	.Lcopy_upwards.2
+.Lcopy_upwards.28:
 	ld	a3, 0(a1)
 	addi	a6, a6, 8
 	sub	a7, a5, a6
 	sd	a3, -8(a6)
 	addi	a1, a1, 8
-	blt	a2, a7, .Lcopy_upwards.32
+	blt	a2, a7, .Lcopy_upwards.28
 	mv	a3, a6
 	or	a4, a4, a6
 	andi	a4, a4, 3
@@ -1247,8 +1075,8 @@ copy_upwards:
 	sub	a4, a5, a6
 	li	a2, 3
 	blt	a2, a4, .Lcopy_upwards.4
-	bltu	a6, a5, .Lcopy_upwards.7
-.Lcopy_upwards.36:
+	j	.Lcopy_upwards.6
+.Lcopy_upwards.31:
 	ret
 	.size	copy_upwards, .-copy_upwards
 	.section	.text.memmove,"ax",@progbits
@@ -1388,122 +1216,113 @@ remainder_of:
 	bgeu	a3, a2, .Lremainder_of.6
 	ret
 .Lremainder_of.6:
+	slli	a4, a2, 12
+	addiw	a1, zero, 1
+	slli	a1, a1, 52
+	slli	a6, a3, 12
+	srli	a4, a4, 12
+	bgeu	a2, a1, .Lremainder_of.17
+	li	a0, 0
+	srli	a6, a6, 12
+	bgeu	a3, a1, .Lremainder_of.18
+.Lremainder_of.9:
+	or	a0, a0, a4
+	or	a4, zero, a6
+	remu	a6, a4, a0
 	srli	a4, a2, 52
-	slli	a1, a2, 12
-	bltu	zero, a4, .Lremainder_of.8
+	srli	a7, a3, 52
+	bltu	zero, a4, .Lremainder_of.12
 	li	a4, 1
-.Lremainder_of.8:
-	srli	a0, a1, 12
-	addiw	a6, zero, 1
-	slli	a6, a6, 52
-	addi	a1, a4, -1023
-	bgeu	a2, a6, .Lremainder_of.17
-	slli	t0, a3, 12
-	srli	t1, a3, 52
-	or	a0, zero, a0
-	srli	a7, t0, 12
-	bgeu	a3, a6, .Lremainder_of.18
-.Lremainder_of.11:
-	li	t2, 1
-	or	a3, zero, a7
-	remu	a3, a3, a0
-	bltu	zero, t1, .Lremainder_of.14
-	li	t1, 1
+.Lremainder_of.12:
+	bltu	zero, a7, .Lremainder_of.14
+	li	a7, 1
 .Lremainder_of.14:
-	sub	a4, t1, a4
+	addi	a3, a4, -1023
+	sub	a4, a7, a4
+	li	t1, 1
 	bgtz	a4, .Lremainder_of.22
-	bltu	a3, a6, .Lremainder_of.26
-	slli	a4, a1, 52
-	addiw	a2, zero, 511
-	slli	a2, a2, 53
-	add	a4, a4, a2
+	bltu	a6, a1, .Lremainder_of.26
+	slli	a4, a3, 52
+	addiw	a3, zero, 511
+	slli	a3, a3, 53
 	add	a4, a4, a3
+	add	a4, a4, a6
 	or	a5, a4, a5
 	fmv.d.x	fa0, a5
 	ret
 .Lremainder_of.17:
-	slli	t0, a3, 12
-	srli	t1, a3, 52
-	or	a0, a6, a0
-	srli	a7, t0, 12
-	bltu	a3, a6, .Lremainder_of.11
+	mv	a0, a1
+	srli	a6, a6, 12
+	bltu	a3, a1, .Lremainder_of.9
 .Lremainder_of.18:
-	li	t2, 1
-	or	a3, a6, a7
-	remu	a3, a3, a0
-	bltu	zero, t1, .Lremainder_of.14
-	li	t1, 1
-	sub	a4, t1, a4
-	bgtz	a4, .Lremainder_of.22
-	bltu	a3, a6, .Lremainder_of.26
-	j	.Lremainder_of.37
+	or	a0, a0, a4
+	or	a4, a1, a6
+	remu	a6, a4, a0
+	srli	a4, a2, 52
+	srli	a7, a3, 52
+	bltu	zero, a4, .Lremainder_of.12
+	li	a4, 1
+	bltu	zero, a7, .Lremainder_of.14
+	li	a7, 1
+	j	.Lremainder_of.14
 .Lremainder_of.21:
 	mv	a4, t0
 .Lremainder_of.22:
-	slli	a3, a3, 1
-	bgeu	a3, a0, .Lremainder_of.29
+	slli	a6, a6, 1
 	addi	t0, a4, -1
-	sub	a3, a3, zero
-	bltu	t2, a4, .Lremainder_of.21
-	bgeu	a3, a6, .Lremainder_of.37
+	bgeu	a6, a0, .Lremainder_of.28
+	sub	a6, a6, zero
+	bltu	t1, a4, .Lremainder_of.21
+	bgeu	a6, a1, .Lremainder_of.36
 .Lremainder_of.26:
 	addi	a4, zero, -2048
 	srli	a4, a4, 11
-	bgeu	a4, a2, .Lremainder_of.37
-	addiw	a0, zero, 1
-	slli	a0, a0, 51
-	li	a6, -1021
-	slli	a4, a3, 1
-	addi	a2, a1, -1
-	bltu	a3, a0, .Lremainder_of.34
-	mv	a3, a4
-	slli	a4, a2, 52
-	addiw	a2, zero, 511
-	slli	a2, a2, 53
-	add	a4, a4, a2
+	bgeu	a4, a2, .Lremainder_of.36
+	addiw	a1, zero, 1
+	slli	a1, a1, 51
+	li	a0, -1021
+	slli	a4, a6, 1
+	addi	a2, a3, -1
+	bltu	a6, a1, .Lremainder_of.33
+	j	.Lremainder_of.35
+.Lremainder_of.28:
+	sub	a6, a6, a0
+	bltu	t1, a4, .Lremainder_of.21
+	bltu	a6, a1, .Lremainder_of.26
+	slli	a4, a3, 52
+	addiw	a3, zero, 511
+	slli	a3, a3, 53
 	add	a4, a4, a3
+	add	a4, a4, a6
 	or	a5, a4, a5
 	fmv.d.x	fa0, a5
 	ret
-.Lremainder_of.29:
-	addi	t0, a4, -1
-	sub	a3, a3, a0
-	bltu	t2, a4, .Lremainder_of.21
-	bltu	a3, a6, .Lremainder_of.26
-	slli	a4, a1, 52
-	addiw	a2, zero, 511
-	slli	a2, a2, 53
-	add	a4, a4, a2
-	add	a4, a4, a3
-	or	a5, a4, a5
-	fmv.d.x	fa0, a5
-	ret
-.Lremainder_of.32:
-	mv	a3, a4
-	mv	a1, a2
+.Lremainder_of.31:
+	mv	a6, a4
+	mv	a3, a2
 	slli	a4, a4, 1
 	addi	a2, a2, -1
-	bgeu	a3, a0, .Lremainder_of.36
-.Lremainder_of.34:
-	blt	a6, a1, .Lremainder_of.32
-	mv	a3, a4
+	bgeu	a6, a1, .Lremainder_of.35
+.Lremainder_of.33:
+	blt	a0, a3, .Lremainder_of.31
+	mv	a6, a4
 	slli	a4, a2, 52
-	addiw	a2, zero, 511
-	slli	a2, a2, 53
-	add	a4, a4, a2
+	addiw	a3, zero, 511
+	slli	a3, a3, 53
 	add	a4, a4, a3
+	add	a4, a4, a6
 	or	a5, a4, a5
 	fmv.d.x	fa0, a5
 	ret
+.Lremainder_of.35:
+	mv	a3, a2
+	mv	a6, a4
 .Lremainder_of.36:
-	mv	a1, a2
-	mv	a3, a4
-.Lremainder_of.37:
-	slli	a4, a1, 52
-	addiw	a2, zero, 511
-	slli	a2, a2, 53
-	add	a4, a4, a2
+	slli	a4, a3, 52
+	addiw	a3, zero, 511
+	slli	a3, a3, 53
 	add	a4, a4, a3
+	add	a4, a4, a6
 	or	a5, a4, a5
 	fmv.d.x	fa0, a5
 	ret
@@ -1732,22 +1551,20 @@ putchar:
 	.type	put_byte, @function
 put_byte:
 	ld	a5, output_end
-	slli	a4, a0, 56
-	lla	a3, output
-	srai	a4, a4, 56
-	add	a3, a3, a5
-	addi	a5, a5, 1
-	sb	a4, 0(a3)
-	li	a4, 10
-	sd	a5, output_end, t0
-	bne	a0, a4, .Lput_byte.3
-	lb	a4, output_is_file
-	andi	a4, a4, 1
-	bnez	a4, .Lput_byte.3
+	lla	a4, output
+	addi	a3, a5, 1
+	add	a5, a4, a5
+	sd	a3, output_end, t0
+	sb	a0, 0(a5)
+	li	a5, 10
+	bne	a0, a5, .Lput_byte.3
+	lb	a5, output_is_file
+	andi	a5, a5, 1
+	bnez	a5, .Lput_byte.3
 	tail	end_line
 .Lput_byte.3:
-	li	a4, 65536
-	beq	a5, a4, .Lput_byte.5
+	li	a5, 65536
+	beq	a3, a5, .Lput_byte.5
 	ret
 .Lput_byte.5:
 	tail	flush
@@ -1971,10 +1788,9 @@ write_bytes:
 	addi	a5, a5, -1
 	fmv.d.x	fs1, a5
 	fmv.x.d	a5, fs2
-	lb	a4, 0(a5)
+	lbu	a0, 0(a5)
 	addi	a5, a5, 1
 	fmv.d.x	fs2, a5
-	andi	a0, a4, 255
 	call	put_byte
 	fmv.x.d	a5, fs1
 	bnez	a5, .Lwrite_bytes.1
@@ -2095,10 +1911,10 @@ write_formatted:
 	fmv.d.x	fs2, a2
 	call	redirect
 	ld	a5, output_flushed
-	fmv.x.d	a0, fs1
 	sd	a5, 24(sp)
-	fmv.x.d	a1, fs2
+	fmv.x.d	a0, fs1
 	ld	a5, output_end
+	fmv.x.d	a1, fs2
 	sd	a5, 32(sp)
 	call	put_formatted
 	li	a0, 1
@@ -2310,8 +2126,7 @@ getchar:
 	bge	a5, a4, .Lgetchar.3
 	lla	a4, input
 	add	a4, a4, a5
-	lb	a4, 0(a4)
-	andi	a0, a4, 255
+	lbu	a0, 0(a4)
 	addi	a5, a5, 1
 	sd	a5, input_next, t0
 	ret
@@ -2379,8 +2194,7 @@ getchar_unlocked:
 	bge	a5, a4, .Lgetchar_unlocked.3
 	lla	a4, input
 	add	a4, a4, a5
-	lb	a4, 0(a4)
-	andi	a0, a4, 255
+	lbu	a0, 0(a4)
 	addi	a5, a5, 1
 	sd	a5, input_next, t0
 	ret
@@ -2448,8 +2262,7 @@ getc:
 	bge	a5, a4, .Lgetc.3
 	lla	a4, input
 	add	a4, a4, a5
-	lb	a4, 0(a4)
-	andi	a0, a4, 255
+	lbu	a0, 0(a4)
 	addi	a5, a5, 1
 	sd	a5, input_next, t0
 	ret
@@ -2517,8 +2330,7 @@ fgetc:
 	bge	a5, a4, .Lfgetc.3
 	lla	a4, input
 	add	a4, a4, a5
-	lb	a4, 0(a4)
-	andi	a0, a4, 255
+	lbu	a0, 0(a4)
 	addi	a5, a5, 1
 	sd	a5, input_next, t0
 	ret
@@ -2585,13 +2397,11 @@ ungetc:
 	li	a4, -1
 	beq	a0, a4, .Lungetc.4
 	beqz	a5, .Lungetc.3
-	slli	a4, a0, 56
-	srai	a4, a4, 56
 	addi	a5, a5, -1
 	sd	a5, input_next, t0
-	lla	a3, input
-	add	a5, a3, a5
-	sb	a4, 0(a5)
+	lla	a4, input
+	add	a5, a4, a5
+	sb	a0, 0(a5)
 	andi	a0, a0, 255
 	ret
 .Lungetc.3:
@@ -2702,7 +2512,7 @@ __sysy_scanf:
 	sd	a0, 264(sp)
 	sd	a1, 272(sp)
 	lb	a4, 0(a0)
-	beqz	a4, .L__sysy_scanf.6
+	beqz	a4, .L__sysy_scanf.5
 	sd	ra, 0(sp)
 	sd	s0, 8(sp)
 	sd	s1, 16(sp)
@@ -2727,37 +2537,32 @@ __sysy_scanf:
 	sd	zero, 152(sp)
 .L__sysy_scanf.2:
 	andi	s0, a4, 255
-	bgeu	a4, t5, .L__sysy_scanf.17
+	bgeu	a4, t5, .L__sysy_scanf.16
 	ld	a5, input_next
 	ld	a4, input_end
 	fmv.d.x	fs0, a0
-	blt	a5, a4, .L__sysy_scanf.9
+	blt	a5, a4, .L__sysy_scanf.8
 	call	refill
 	ld	a4, input_end
 	li	t5, 33
 	lla	t6, input
-	bltu	a0, t5, .L__sysy_scanf.7
-	fmv.x.d	a5, fs0
-	addi	a0, a5, 1
-	sd	a0, 264(sp)
-	lb	a4, 1(a5)
-	bnez	a4, .L__sysy_scanf.2
-	j	.L__sysy_scanf.16
-.L__sysy_scanf.6:
+	bltu	a0, t5, .L__sysy_scanf.6
+	j	.L__sysy_scanf.14
+.L__sysy_scanf.5:
 	li	a0, 0
 	addi	sp, sp, 320
 	ret
-.L__sysy_scanf.7:
+.L__sysy_scanf.6:
 	ld	a5, input_next
 	addi	a5, a5, 1
 	sd	a5, input_next, t0
-	bge	a5, a4, .L__sysy_scanf.14
-.L__sysy_scanf.9:
+	bge	a5, a4, .L__sysy_scanf.13
+.L__sysy_scanf.8:
 	add	a5, t6, a5
-	lb	a5, 0(a5)
-	andi	a0, a5, 255
-	bltu	a0, t5, .L__sysy_scanf.7
+	lbu	a0, 0(a5)
+	bltu	a0, t5, .L__sysy_scanf.6
 	fmv.x.d	a5, fs0
+.L__sysy_scanf.11:
 	addi	a0, a5, 1
 	sd	a0, 264(sp)
 	lb	a4, 1(a5)
@@ -2784,18 +2589,18 @@ __sysy_scanf:
 	fld	fs5, 144(sp)
 	addi	sp, sp, 320
 	ret
-.L__sysy_scanf.14:
+.L__sysy_scanf.13:
 	call	refill
 	ld	a4, input_end
 	li	t5, 33
 	lla	t6, input
-	bltu	a0, t5, .L__sysy_scanf.7
+	bltu	a0, t5, .L__sysy_scanf.6
+.L__sysy_scanf.14:
 	fmv.x.d	a5, fs0
 	addi	a0, a5, 1
 	sd	a0, 264(sp)
 	lb	a4, 1(a5)
 	bnez	a4, .L__sysy_scanf.2
-.L__sysy_scanf.16:
 	ld	a0, 152(sp)
 	ld	ra, 0(sp)
 	ld	s0, 8(sp)
@@ -2818,87 +2623,78 @@ __sysy_scanf:
 	fld	fs5, 144(sp)
 	addi	sp, sp, 320
 	ret
-.L__sysy_scanf.17:
+.L__sysy_scanf.16:
 	li	a3, 37
-	beq	a4, a3, .L__sysy_scanf.37
+	beq	a4, a3, .L__sysy_scanf.36
 	ld	a3, input_end
 	mv	a5, a0
 	li	a4, 0
 	li	s2, 0
 	sd	zero, 168(sp)
+.L__sysy_scanf.18:
 	ld	a2, input_next
-	blt	a2, a3, .L__sysy_scanf.22
+	blt	a2, a3, .L__sysy_scanf.21
 	sd	s0, 176(sp)
-	sd	a0, 184(sp)
-	sd	zero, 192(sp)
+	sd	a5, 184(sp)
+	sd	a4, 192(sp)
 	call	refill
 	li	a5, -1
-	beq	a0, a5, .L__sysy_scanf.130
-.L__sysy_scanf.21:
+	beq	a0, a5, .L__sysy_scanf.126
+.L__sysy_scanf.20:
 	ld	s0, 176(sp)
 	li	t5, 33
 	lla	t6, input
 	ld	a5, 184(sp)
 	ld	a4, 192(sp)
 	ld	s2, 168(sp)
-.L__sysy_scanf.22:
-	beqz	a4, .L__sysy_scanf.123
+.L__sysy_scanf.21:
+	beqz	a4, .L__sysy_scanf.120
 	lb	a4, 0(a5)
 	sd	a4, 200(sp)
-	beqz	s2, .L__sysy_scanf.53
+	beqz	s2, .L__sysy_scanf.51
 	li	a3, 0
 	sd	zero, 208(sp)
 	sb	zero, scan_failed, t0
 	li	a2, 115
-	beq	a4, a2, .L__sysy_scanf.54
-.L__sysy_scanf.26:
+	beq	a4, a2, .L__sysy_scanf.52
+.L__sysy_scanf.25:
 	li	a1, 99
-	beq	a4, a1, .L__sysy_scanf.54
+	beq	a4, a1, .L__sysy_scanf.52
 	li	a3, 117
-	beq	a4, a3, .L__sysy_scanf.77
+	beq	a4, a3, .L__sysy_scanf.75
 	li	a3, 100
-	beq	a4, a3, .L__sysy_scanf.77
+	beq	a4, a3, .L__sysy_scanf.75
 	ld	a3, 280(sp)
-.L__sysy_scanf.30:
+.L__sysy_scanf.29:
 	ori	a4, a4, 32
 	lw	a2, 304(sp)
 	li	a1, 97
-	beq	a4, a1, .L__sysy_scanf.32
+	beq	a4, a1, .L__sysy_scanf.31
 	andi	a4, a4, 255
 	addiw	a4, a4, -101
 	li	a1, 3
-	bgeu	a4, a1, .L__sysy_scanf.140
-.L__sysy_scanf.32:
-	bnez	a3, .L__sysy_scanf.140
+	bgeu	a4, a1, .L__sysy_scanf.136
+.L__sysy_scanf.31:
+	bnez	a3, .L__sysy_scanf.136
 	li	a4, 32
-	bne	a2, a4, .L__sysy_scanf.140
+	bne	a2, a4, .L__sysy_scanf.136
 	sd	a5, 184(sp)
 	call	scan_float
 	lbu	a5, scan_failed
 	ld	a4, 208(sp)
-	beqz	a4, .L__sysy_scanf.118
-	bnez	a5, .L__sysy_scanf.118
+	beqz	a4, .L__sysy_scanf.116
+	bnez	a5, .L__sysy_scanf.116
 	fsw	fa0, 0(a4)
 	li	t5, 33
 	lla	t6, input
-	ld	a5, 168(sp)
-	xori	a5, a5, 1
-	ld	a4, 152(sp)
-	addw	a5, a4, a5
-	sd	a5, 152(sp)
-	ld	a5, 184(sp)
-	addi	a0, a5, 1
-	sd	a0, 264(sp)
-	lb	a4, 1(a5)
-	bnez	a4, .L__sysy_scanf.2
-	j	.L__sysy_scanf.122
-.L__sysy_scanf.37:
+	j	.L__sysy_scanf.119
+.L__sysy_scanf.36:
 	addi	a5, a0, 1
 	sd	a5, 264(sp)
 	lb	a4, 1(a0)
 	xori	a2, a4, 37
 	snez	s1, a2
-	beq	a4, a3, .L__sysy_scanf.41
+	beq	a4, a3, .L__sysy_scanf.39
 	xori	a4, a4, 42
 	seqz	s2, a4
 	sd	s2, 168(sp)
@@ -2911,75 +2707,66 @@ __sysy_scanf:
 	lb	a4, 0(a5)
 	ld	a3, input_end
 	li	a2, 99
-	bne	a4, a2, .L__sysy_scanf.42
+	bne	a4, a2, .L__sysy_scanf.40
 	li	a4, 1
-	ld	a2, input_next
-	blt	a2, a3, .L__sysy_scanf.22
-	sd	s0, 176(sp)
-	sd	a5, 184(sp)
-	sd	a4, 192(sp)
-	call	refill
-	li	a5, -1
-	bne	a0, a5, .L__sysy_scanf.21
-	j	.L__sysy_scanf.130
-.L__sysy_scanf.41:
+	j	.L__sysy_scanf.18
+.L__sysy_scanf.39:
 	ld	a3, input_end
 	sd	zero, 168(sp)
-.L__sysy_scanf.42:
+.L__sysy_scanf.40:
 	ld	a4, input_next
 	sd	s0, 176(sp)
 	sd	a5, 184(sp)
 	sd	s1, 192(sp)
-	blt	a4, a3, .L__sysy_scanf.46
+	blt	a4, a3, .L__sysy_scanf.44
 	call	refill
 	ld	a3, input_end
 	li	t5, 33
 	lla	t6, input
-	bgeu	a0, t5, .L__sysy_scanf.51
-.L__sysy_scanf.44:
+	bgeu	a0, t5, .L__sysy_scanf.49
+.L__sysy_scanf.42:
 	ld	a5, input_next
 	addi	a4, a5, 1
 	sd	a4, input_next, t0
-	bge	a4, a3, .L__sysy_scanf.50
-.L__sysy_scanf.46:
+	bge	a4, a3, .L__sysy_scanf.48
+.L__sysy_scanf.44:
 	add	a5, t6, a4
-	lb	a5, 0(a5)
-	andi	a0, a5, 255
-	bltu	a0, t5, .L__sysy_scanf.44
+	lbu	a0, 0(a5)
+	bltu	a0, t5, .L__sysy_scanf.42
 	ld	s0, 176(sp)
 	ld	a5, 184(sp)
 	ld	a4, 192(sp)
 	ld	s2, 168(sp)
 	ld	a2, input_next
-	blt	a2, a3, .L__sysy_scanf.22
+	blt	a2, a3, .L__sysy_scanf.21
 	sd	s0, 176(sp)
 	sd	a5, 184(sp)
 	sd	a4, 192(sp)
 	call	refill
 	li	a5, -1
-	bne	a0, a5, .L__sysy_scanf.21
-	j	.L__sysy_scanf.130
-.L__sysy_scanf.50:
+	bne	a0, a5, .L__sysy_scanf.20
+	j	.L__sysy_scanf.126
+.L__sysy_scanf.48:
 	call	refill
 	ld	a3, input_end
 	li	t5, 33
 	lla	t6, input
-	bltu	a0, t5, .L__sysy_scanf.44
-.L__sysy_scanf.51:
+	bltu	a0, t5, .L__sysy_scanf.42
+.L__sysy_scanf.49:
 	ld	s0, 176(sp)
 	ld	a5, 184(sp)
 	ld	a4, 192(sp)
 	ld	s2, 168(sp)
 	ld	a2, input_next
-	blt	a2, a3, .L__sysy_scanf.22
+	blt	a2, a3, .L__sysy_scanf.21
 	sd	s0, 176(sp)
 	sd	a5, 184(sp)
 	sd	a4, 192(sp)
 	call	refill
 	li	a5, -1
-	bne	a0, a5, .L__sysy_scanf.21
-	j	.L__sysy_scanf.130
-.L__sysy_scanf.53:
+	bne	a0, a5, .L__sysy_scanf.20
+	j	.L__sysy_scanf.126
+.L__sysy_scanf.51:
 	ld	a3, 272(sp)
 	addi	a2, a3, 8
 	sd	a2, 272(sp)
@@ -2987,74 +2774,55 @@ __sysy_scanf:
 	sd	a3, 208(sp)
 	sb	zero, scan_failed, t0
 	li	a2, 115
-	bne	a4, a2, .L__sysy_scanf.26
-.L__sysy_scanf.54:
+	bne	a4, a2, .L__sysy_scanf.25
+.L__sysy_scanf.52:
 	ld	a1, 280(sp)
 	sd	a1, 216(sp)
-	bnez	a1, .L__sysy_scanf.57
+	bnez	a1, .L__sysy_scanf.55
 	li	a1, 99
-	beq	a4, a1, .L__sysy_scanf.72
+	beq	a4, a1, .L__sysy_scanf.70
 	addi	a1, zero, -2
 	srli	a1, a1, 1
 	sd	a1, 216(sp)
-.L__sysy_scanf.57:
-	blez	a1, .L__sysy_scanf.133
+.L__sysy_scanf.55:
+	blez	a1, .L__sysy_scanf.129
 	ld	a0, input_next
 	ld	a6, input_end
 	li	a7, 0
 	sd	a5, 184(sp)
 	li	a5, -1
-.L__sysy_scanf.59:
-	bge	a0, a6, .L__sysy_scanf.73
-.L__sysy_scanf.60:
+.L__sysy_scanf.57:
+	bge	a0, a6, .L__sysy_scanf.71
 	add	a0, t6, a0
-	lb	a0, 0(a0)
-	andi	a0, a0, 255
-	beq	a0, a5, .L__sysy_scanf.68
+	lbu	a0, 0(a0)
+	beq	a0, a5, .L__sysy_scanf.66
+.L__sysy_scanf.60:
+	bne	a4, a2, .L__sysy_scanf.62
+	blt	a0, t5, .L__sysy_scanf.66
 .L__sysy_scanf.62:
-	bne	a4, a2, .L__sysy_scanf.64
-	blt	a0, t5, .L__sysy_scanf.68
-.L__sysy_scanf.64:
-	beqz	a3, .L__sysy_scanf.66
-	slli	a0, a0, 56
-	srai	a0, a0, 56
+	beqz	a3, .L__sysy_scanf.64
 	add	t0, a3, a7
 	sb	a0, 0(t0)
-.L__sysy_scanf.66:
-	ld	a0, input_next
+.L__sysy_scanf.64:
 	addi	a7, a7, 1
+	ld	a0, input_next
 	addi	a0, a0, 1
 	sd	a0, input_next, t0
-	bne	a7, a1, .L__sysy_scanf.59
+	bne	a7, a1, .L__sysy_scanf.57
 	mv	a7, a1
-.L__sysy_scanf.68:
-	bne	a4, a2, .L__sysy_scanf.75
-.L__sysy_scanf.69:
-	beqz	a3, .L__sysy_scanf.75
-	beqz	a7, .L__sysy_scanf.75
+.L__sysy_scanf.66:
+	bne	a4, a2, .L__sysy_scanf.73
+.L__sysy_scanf.67:
+	beqz	a3, .L__sysy_scanf.73
+	beqz	a7, .L__sysy_scanf.73
 	add	a5, a3, a7
 	sb	zero, 0(a5)
-	ld	a5, 168(sp)
-	xori	a5, a5, 1
-	ld	a4, 152(sp)
-	addw	a5, a4, a5
-	sd	a5, 152(sp)
-	ld	a5, 184(sp)
-	addi	a0, a5, 1
-	sd	a0, 264(sp)
-	lb	a4, 1(a5)
-	bnez	a4, .L__sysy_scanf.2
-	j	.L__sysy_scanf.122
-.L__sysy_scanf.72:
+	j	.L__sysy_scanf.119
+.L__sysy_scanf.70:
 	li	a1, 1
 	sd	a1, 216(sp)
-	ld	a0, input_next
-	ld	a6, input_end
-	li	a7, 0
-	sd	a5, 184(sp)
-	li	a5, -1
-	blt	a0, a6, .L__sysy_scanf.60
-.L__sysy_scanf.73:
+	j	.L__sysy_scanf.55
+.L__sysy_scanf.71:
 	sd	a7, 224(sp)
 	call	refill
 	ld	a6, input_end
@@ -3066,10 +2834,10 @@ __sysy_scanf:
 	ld	a1, 216(sp)
 	ld	a7, 224(sp)
 	li	a2, 115
-	bne	a0, a5, .L__sysy_scanf.62
-	beq	a4, a2, .L__sysy_scanf.69
-.L__sysy_scanf.75:
-	bnez	a7, .L__sysy_scanf.121
+	bne	a0, a5, .L__sysy_scanf.60
+	beq	a4, a2, .L__sysy_scanf.67
+.L__sysy_scanf.73:
+	bnez	a7, .L__sysy_scanf.119
 	ld	a0, 152(sp)
 	ld	ra, 0(sp)
 	ld	s0, 8(sp)
@@ -3092,64 +2860,62 @@ __sysy_scanf:
 	fld	fs5, 144(sp)
 	addi	sp, sp, 320
 	ret
-.L__sysy_scanf.77:
+.L__sysy_scanf.75:
 	ld	a3, 280(sp)
-	bnez	a3, .L__sysy_scanf.30
+	bnez	a3, .L__sysy_scanf.29
 	ld	a4, input_next
 	ld	a3, input_end
 	sd	a5, 184(sp)
-	blt	a4, a3, .L__sysy_scanf.82
+	blt	a4, a3, .L__sysy_scanf.80
 	call	refill
 	ld	a3, input_end
 	li	t5, 33
 	lla	t6, input
-	bgeu	a0, t5, .L__sysy_scanf.89
-.L__sysy_scanf.80:
+	bgeu	a0, t5, .L__sysy_scanf.87
+.L__sysy_scanf.78:
 	ld	a5, input_next
 	addi	a4, a5, 1
 	sd	a4, input_next, t0
-	bge	a4, a3, .L__sysy_scanf.88
-.L__sysy_scanf.82:
+	bge	a4, a3, .L__sysy_scanf.86
+.L__sysy_scanf.80:
 	add	a5, t6, a4
-	lb	a5, 0(a5)
-	andi	a0, a5, 255
-	bltu	a0, t5, .L__sysy_scanf.80
+	lbu	a0, 0(a5)
+	bltu	a0, t5, .L__sysy_scanf.78
 	li	a5, 45
-	beq	a0, a5, .L__sysy_scanf.90
-.L__sysy_scanf.85:
+	beq	a0, a5, .L__sysy_scanf.88
+.L__sysy_scanf.83:
 	li	a5, 43
-	beq	a0, a5, .L__sysy_scanf.90
+	beq	a0, a5, .L__sysy_scanf.88
 	ld	a5, input_next
-	blt	a5, a3, .L__sysy_scanf.92
+	blt	a5, a3, .L__sysy_scanf.90
 	sd	a0, 232(sp)
 	call	refill
 	addiw	a5, a0, -48
 	li	a4, 10
-	bltu	a5, a4, .L__sysy_scanf.94
-	j	.L__sysy_scanf.137
-.L__sysy_scanf.88:
+	bltu	a5, a4, .L__sysy_scanf.92
+	j	.L__sysy_scanf.133
+.L__sysy_scanf.86:
 	call	refill
 	ld	a3, input_end
 	li	t5, 33
 	lla	t6, input
-	bltu	a0, t5, .L__sysy_scanf.80
-.L__sysy_scanf.89:
+	bltu	a0, t5, .L__sysy_scanf.78
+.L__sysy_scanf.87:
 	li	a5, 45
-	bne	a0, a5, .L__sysy_scanf.85
-.L__sysy_scanf.90:
+	bne	a0, a5, .L__sysy_scanf.83
+.L__sysy_scanf.88:
 	ld	a5, input_next
 	addi	a5, a5, 1
 	sd	a5, input_next, t0
-	bge	a5, a3, .L__sysy_scanf.110
-.L__sysy_scanf.92:
+	bge	a5, a3, .L__sysy_scanf.108
+.L__sysy_scanf.90:
 	add	a5, t6, a5
-	lb	a5, 0(a5)
-	andi	a5, a5, 255
+	lbu	a5, 0(a5)
 	sd	a0, 232(sp)
 	addiw	a5, a5, -48
 	li	a4, 10
-	bgeu	a5, a4, .L__sysy_scanf.137
-.L__sysy_scanf.94:
+	bgeu	a5, a4, .L__sysy_scanf.133
+.L__sysy_scanf.92:
 	lui	a5, 3277
 	addiw	a5, a5, -819
 	slli	a5, a5, 12
@@ -3160,129 +2926,124 @@ __sysy_scanf:
 	addi	a5, a5, -819
 	sd	zero, 240(sp)
 	sd	a5, 248(sp)
-.L__sysy_scanf.95:
+.L__sysy_scanf.93:
 	ld	a5, input_next
 	lla	t6, input
 	add	a5, t6, a5
-	lb	a4, 0(a5)
-	andi	a4, a4, 255
+	lbu	a4, 0(a5)
 	addi	a4, a4, -48
 	li	a3, 10
-	bgeu	a4, a3, .L__sysy_scanf.111
+	bgeu	a4, a3, .L__sysy_scanf.109
 	ld	a2, 240(sp)
 	ld	a1, 248(sp)
-.L__sysy_scanf.97:
-	bgeu	a1, a2, .L__sysy_scanf.99
+.L__sysy_scanf.95:
+	bgeu	a1, a2, .L__sysy_scanf.97
 	mv	a2, a1
-.L__sysy_scanf.99:
-	slli	a6, a2, 2
-	lb	a0, 1(a5)
-	add	a2, a6, a2
-	andi	a0, a0, 255
+.L__sysy_scanf.97:
+	slli	a0, a2, 2
+	add	a2, a0, a2
+	lbu	a0, 1(a5)
 	slli	a2, a2, 1
 	addi	a5, a5, 1
 	add	a2, a2, a4
 	addi	a4, a0, -48
-	bltu	a4, a3, .L__sysy_scanf.97
+	bltu	a4, a3, .L__sysy_scanf.95
 	sub	a5, a5, t6
 	ld	a4, input_end
 	sd	a5, input_next, t0
-	bne	a5, a4, .L__sysy_scanf.103
-.L__sysy_scanf.101:
+	bne	a5, a4, .L__sysy_scanf.101
+.L__sysy_scanf.99:
 	sd	a2, 240(sp)
 	call	refill
 	li	a5, -1
-	bne	a0, a5, .L__sysy_scanf.95
+	bne	a0, a5, .L__sysy_scanf.93
 	lla	t6, input
 	ld	a2, 240(sp)
-.L__sysy_scanf.103:
-	bltz	a2, .L__sysy_scanf.112
+.L__sysy_scanf.101:
+	bltz	a2, .L__sysy_scanf.110
 	ld	a5, 232(sp)
 	li	a4, 45
-	bne	a5, a4, .L__sysy_scanf.106
+	bne	a5, a4, .L__sysy_scanf.104
 	neg	a2, a2
-.L__sysy_scanf.106:
+.L__sysy_scanf.104:
 	lbu	a5, scan_failed
 	sd	a2, 256(sp)
 	ld	a0, 208(sp)
-	beqz	a0, .L__sysy_scanf.115
-	bnez	a5, .L__sysy_scanf.115
+	beqz	a0, .L__sysy_scanf.113
+	bnez	a5, .L__sysy_scanf.113
 	lw	a5, 304(sp)
 	li	a4, 8
 	divw	a2, a5, a4
 	addi	a1, sp, 256
 	call	copy_upwards
 	lbu	a5, scan_failed
-	bnez	a5, .L__sysy_scanf.136
+	bnez	a5, .L__sysy_scanf.132
 	li	t5, 33
-	ld	a5, 168(sp)
-	xori	a5, a5, 1
-	ld	a4, 152(sp)
-	addw	a5, a4, a5
-	sd	a5, 152(sp)
-	ld	a5, 184(sp)
-	addi	a0, a5, 1
-	sd	a0, 264(sp)
-	lb	a4, 1(a5)
-	bnez	a4, .L__sysy_scanf.2
-	j	.L__sysy_scanf.122
-.L__sysy_scanf.110:
+	j	.L__sysy_scanf.119
+.L__sysy_scanf.108:
 	sd	a0, 232(sp)
 	call	refill
 	addiw	a5, a0, -48
 	li	a4, 10
-	bltu	a5, a4, .L__sysy_scanf.94
-	j	.L__sysy_scanf.137
-.L__sysy_scanf.111:
+	bltu	a5, a4, .L__sysy_scanf.92
+	j	.L__sysy_scanf.133
+.L__sysy_scanf.109:
 	ld	a2, 240(sp)
 	sub	a5, a5, t6
 	ld	a4, input_end
 	sd	a5, input_next, t0
-	beq	a5, a4, .L__sysy_scanf.101
-	j	.L__sysy_scanf.103
-.L__sysy_scanf.112:
+	beq	a5, a4, .L__sysy_scanf.99
+	j	.L__sysy_scanf.101
+.L__sysy_scanf.110:
 	ld	a5, 232(sp)
 	li	a4, 45
-	beq	a5, a4, .L__sysy_scanf.114
+	beq	a5, a4, .L__sysy_scanf.112
 	addi	a2, zero, -2
 	srli	a2, a2, 1
-	j	.L__sysy_scanf.106
-.L__sysy_scanf.114:
+	j	.L__sysy_scanf.104
+.L__sysy_scanf.112:
 	addiw	a2, zero, -1
 	slli	a2, a2, 63
-	j	.L__sysy_scanf.106
-.L__sysy_scanf.115:
-	bnez	a0, .L__sysy_scanf.135
+	j	.L__sysy_scanf.104
+.L__sysy_scanf.113:
+	bnez	a0, .L__sysy_scanf.131
+	bnez	a5, .L__sysy_scanf.130
+	li	t5, 33
+	j	.L__sysy_scanf.119
+.L__sysy_scanf.116:
+	bnez	a4, .L__sysy_scanf.135
 	bnez	a5, .L__sysy_scanf.134
 	li	t5, 33
+	lla	t6, input
+.L__sysy_scanf.119:
 	ld	a5, 168(sp)
 	xori	a5, a5, 1
 	ld	a4, 152(sp)
 	addw	a5, a4, a5
 	sd	a5, 152(sp)
 	ld	a5, 184(sp)
-	addi	a0, a5, 1
-	sd	a0, 264(sp)
-	lb	a4, 1(a5)
-	bnez	a4, .L__sysy_scanf.2
-	j	.L__sysy_scanf.122
-.L__sysy_scanf.118:
-	bnez	a4, .L__sysy_scanf.139
-	bnez	a5, .L__sysy_scanf.138
+	j	.L__sysy_scanf.11
+.L__sysy_scanf.120:
+	ld	a4, input_next
+	ld	a3, input_end
+	bge	a4, a3, .L__sysy_scanf.124
+	add	a4, t6, a4
+	lbu	a0, 0(a4)
+	bne	a0, s0, .L__sysy_scanf.137
+.L__sysy_scanf.123:
+	ld	a4, input_next
+	addi	a4, a4, 1
+	sd	a4, input_next, t0
+	j	.L__sysy_scanf.11
+.L__sysy_scanf.124:
+	sd	s0, 176(sp)
+	sd	a5, 184(sp)
+	call	refill
+	ld	s0, 176(sp)
 	li	t5, 33
 	lla	t6, input
-.L__sysy_scanf.121:
-	ld	a5, 168(sp)
-	xori	a5, a5, 1
-	ld	a4, 152(sp)
-	addw	a5, a4, a5
-	sd	a5, 152(sp)
 	ld	a5, 184(sp)
-	addi	a0, a5, 1
-	sd	a0, 264(sp)
-	lb	a4, 1(a5)
-	bnez	a4, .L__sysy_scanf.2
-.L__sysy_scanf.122:
+	beq	a0, s0, .L__sysy_scanf.123
 	ld	a0, 152(sp)
 	ld	ra, 0(sp)
 	ld	s0, 8(sp)
@@ -3305,23 +3066,9 @@ __sysy_scanf:
 	fld	fs5, 144(sp)
 	addi	sp, sp, 320
 	ret
-.L__sysy_scanf.123:
-	ld	a4, input_next
-	ld	a3, input_end
-	bge	a4, a3, .L__sysy_scanf.128
-	add	a4, t6, a4
-	lb	a4, 0(a4)
-	andi	a0, a4, 255
-	bne	a0, s0, .L__sysy_scanf.141
 .L__sysy_scanf.126:
-	ld	a4, input_next
-	addi	a4, a4, 1
-	sd	a4, input_next, t0
-	addi	a0, a5, 1
-	sd	a0, 264(sp)
-	lb	a4, 1(a5)
-	bnez	a4, .L__sysy_scanf.2
 	ld	a0, 152(sp)
+	beqz	a0, .L__sysy_scanf.128
 	ld	ra, 0(sp)
 	ld	s0, 8(sp)
 	ld	s1, 16(sp)
@@ -3344,14 +3091,29 @@ __sysy_scanf:
 	addi	sp, sp, 320
 	ret
 .L__sysy_scanf.128:
-	sd	s0, 176(sp)
-	sd	a5, 184(sp)
-	call	refill
-	ld	s0, 176(sp)
-	li	t5, 33
-	lla	t6, input
-	ld	a5, 184(sp)
-	beq	a0, s0, .L__sysy_scanf.126
+	li	a0, -1
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	addi	sp, sp, 320
+	ret
+.L__sysy_scanf.129:
 	ld	a0, 152(sp)
 	ld	ra, 0(sp)
 	ld	s0, 8(sp)
@@ -3376,7 +3138,29 @@ __sysy_scanf:
 	ret
 .L__sysy_scanf.130:
 	ld	a0, 152(sp)
-	beqz	a0, .L__sysy_scanf.132
+	ld	ra, 0(sp)
+	ld	s0, 8(sp)
+	ld	s1, 16(sp)
+	ld	s2, 24(sp)
+	ld	s3, 32(sp)
+	ld	s4, 40(sp)
+	ld	s5, 48(sp)
+	ld	s6, 56(sp)
+	ld	s7, 64(sp)
+	ld	s8, 72(sp)
+	ld	s9, 80(sp)
+	ld	s10, 88(sp)
+	ld	s11, 96(sp)
+	fld	fs0, 104(sp)
+	fld	fs1, 112(sp)
+	fld	fs2, 120(sp)
+	fld	fs3, 128(sp)
+	fld	fs4, 136(sp)
+	fld	fs5, 144(sp)
+	addi	sp, sp, 320
+	ret
+.L__sysy_scanf.131:
+	ld	a0, 152(sp)
 	ld	ra, 0(sp)
 	ld	s0, 8(sp)
 	ld	s1, 16(sp)
@@ -3399,7 +3183,7 @@ __sysy_scanf:
 	addi	sp, sp, 320
 	ret
 .L__sysy_scanf.132:
-	li	a0, -1
+	ld	a0, 152(sp)
 	ld	ra, 0(sp)
 	ld	s0, 8(sp)
 	ld	s1, 16(sp)
@@ -3422,6 +3206,8 @@ __sysy_scanf:
 	addi	sp, sp, 320
 	ret
 .L__sysy_scanf.133:
+	li	a5, 1
+	sb	a5, scan_failed, t0
 	ld	a0, 152(sp)
 	ld	ra, 0(sp)
 	ld	s0, 8(sp)
@@ -3491,104 +3277,10 @@ __sysy_scanf:
 	addi	sp, sp, 320
 	ret
 .L__sysy_scanf.136:
-	ld	a0, 152(sp)
-	ld	ra, 0(sp)
-	ld	s0, 8(sp)
-	ld	s1, 16(sp)
-	ld	s2, 24(sp)
-	ld	s3, 32(sp)
-	ld	s4, 40(sp)
-	ld	s5, 48(sp)
-	ld	s6, 56(sp)
-	ld	s7, 64(sp)
-	ld	s8, 72(sp)
-	ld	s9, 80(sp)
-	ld	s10, 88(sp)
-	ld	s11, 96(sp)
-	fld	fs0, 104(sp)
-	fld	fs1, 112(sp)
-	fld	fs2, 120(sp)
-	fld	fs3, 128(sp)
-	fld	fs4, 136(sp)
-	fld	fs5, 144(sp)
-	addi	sp, sp, 320
-	ret
-.L__sysy_scanf.137:
-	li	a5, 1
-	sb	a5, scan_failed, t0
-	ld	a0, 152(sp)
-	ld	ra, 0(sp)
-	ld	s0, 8(sp)
-	ld	s1, 16(sp)
-	ld	s2, 24(sp)
-	ld	s3, 32(sp)
-	ld	s4, 40(sp)
-	ld	s5, 48(sp)
-	ld	s6, 56(sp)
-	ld	s7, 64(sp)
-	ld	s8, 72(sp)
-	ld	s9, 80(sp)
-	ld	s10, 88(sp)
-	ld	s11, 96(sp)
-	fld	fs0, 104(sp)
-	fld	fs1, 112(sp)
-	fld	fs2, 120(sp)
-	fld	fs3, 128(sp)
-	fld	fs4, 136(sp)
-	fld	fs5, 144(sp)
-	addi	sp, sp, 320
-	ret
-.L__sysy_scanf.138:
-	ld	a0, 152(sp)
-	ld	ra, 0(sp)
-	ld	s0, 8(sp)
-	ld	s1, 16(sp)
-	ld	s2, 24(sp)
-	ld	s3, 32(sp)
-	ld	s4, 40(sp)
-	ld	s5, 48(sp)
-	ld	s6, 56(sp)
-	ld	s7, 64(sp)
-	ld	s8, 72(sp)
-	ld	s9, 80(sp)
-	ld	s10, 88(sp)
-	ld	s11, 96(sp)
-	fld	fs0, 104(sp)
-	fld	fs1, 112(sp)
-	fld	fs2, 120(sp)
-	fld	fs3, 128(sp)
-	fld	fs4, 136(sp)
-	fld	fs5, 144(sp)
-	addi	sp, sp, 320
-	ret
-.L__sysy_scanf.139:
-	ld	a0, 152(sp)
-	ld	ra, 0(sp)
-	ld	s0, 8(sp)
-	ld	s1, 16(sp)
-	ld	s2, 24(sp)
-	ld	s3, 32(sp)
-	ld	s4, 40(sp)
-	ld	s5, 48(sp)
-	ld	s6, 56(sp)
-	ld	s7, 64(sp)
-	ld	s8, 72(sp)
-	ld	s9, 80(sp)
-	ld	s10, 88(sp)
-	ld	s11, 96(sp)
-	fld	fs0, 104(sp)
-	fld	fs1, 112(sp)
-	fld	fs2, 120(sp)
-	fld	fs3, 128(sp)
-	fld	fs4, 136(sp)
-	fld	fs5, 144(sp)
-	addi	sp, sp, 320
-	ret
-.L__sysy_scanf.140:
 	lla	a0, .str.15
 	call	die
 	unimp
-.L__sysy_scanf.141:
+.L__sysy_scanf.137:
 	ld	a0, 152(sp)
 	ld	ra, 0(sp)
 	ld	s0, 8(sp)
@@ -3649,7 +3341,7 @@ parse_field:
 	lb	a2, 0(a4)
 	sd	a4, 0(a7)
 	bne	a2, a1, .Lparse_field.8
-	j	.Lparse_field.17
+	j	.Lparse_field.18
 .Lparse_field.3:
 	bgeu	a3, a2, .Lparse_field.5
 	mv	a3, a2
@@ -3658,10 +3350,10 @@ parse_field:
 	addi	a4, a4, 1
 	sd	a4, 0(a7)
 	lb	a2, 0(a4)
-	beq	a2, a1, .Lparse_field.17
+	beq	a2, a1, .Lparse_field.18
 .Lparse_field.8:
-	beq	a2, a0, .Lparse_field.18
-	beq	a2, t1, .Lparse_field.21
+	beq	a2, a0, .Lparse_field.19
+	beq	a2, t1, .Lparse_field.22
 	beq	a2, t2, .Lparse_field.3
 	beq	a2, a5, .Lparse_field.3
 	mv	a0, a7
@@ -3677,11 +3369,11 @@ parse_field:
 	lb	a4, 0(a5)
 	bne	a4, a3, .Lparse_field.16
 	addi	a5, a5, 1
-	mv	a0, a7
 	sd	a5, 0(a7)
+	mv	a0, a7
 	call	parse_count
-	ld	a5, 0(a7)
 	sd	a0, 8(a6)
+	ld	a5, 0(a7)
 .Lparse_field.16:
 	li	a3, 7
 	li	a4, 2
@@ -3690,16 +3382,36 @@ parse_field:
 	xori	a0, a1, 7
 	li	a3, 9
 	andi	t3, a0, 255
+	lb	a0, 0(a5)
+	addiw	a0, a0, -104
 	li	t4, 6
-	j	.Lparse_field.26
-.Lparse_field.17:
+	slli	a0, a0, 56
+	srai	a0, a0, 56
+	sllw	t1, a0, a1
+	andi	t2, a0, 255
+	slli	a0, t1, 56
+	srliw	t1, t2, 1
+	slli	t1, t1, 56
+	srai	a0, a0, 56
+	srai	t1, t1, 56
+	andi	t1, t1, 255
+	srlw	t1, t1, t3
+	slli	t1, t1, 56
+	srai	t1, t1, 56
+	or	a0, a0, t1
+	bnez	a0, .Lparse_field.28
+	lw	a0, 24(a6)
+	divw	a0, a0, a4
+	bge	a0, a2, .Lparse_field.26
+	j	.Lparse_field.34
+.Lparse_field.18:
 	addi	a4, a4, 1
 	sb	t0, 16(a6)
 	lb	a2, 0(a4)
 	sd	a4, 0(a7)
 	bne	a2, a1, .Lparse_field.8
-	j	.Lparse_field.17
-.Lparse_field.18:
+	j	.Lparse_field.18
+.Lparse_field.19:
 	addi	a4, a4, 1
 	sb	t0, 17(a6)
 	lb	a2, 0(a4)
@@ -3715,8 +3427,8 @@ parse_field:
 	lb	a2, 0(a4)
 	sd	a4, 0(a7)
 	bne	a2, a1, .Lparse_field.8
-	j	.Lparse_field.17
-.Lparse_field.21:
+	j	.Lparse_field.18
+.Lparse_field.22:
 	addi	a4, a4, 1
 	sb	t0, 18(a6)
 	lb	a2, 0(a4)
@@ -3732,14 +3444,13 @@ parse_field:
 	lb	a2, 0(a4)
 	sd	a4, 0(a7)
 	bne	a2, a1, .Lparse_field.8
-	j	.Lparse_field.17
-.Lparse_field.24:
-	li	a0, 64
+	j	.Lparse_field.18
 .Lparse_field.25:
+	li	a0, 64
+.Lparse_field.26:
 	sw	a0, 24(a6)
 	addi	a5, a5, 1
 	sd	a5, 0(a7)
-.Lparse_field.26:
 	lb	a0, 0(a5)
 	addiw	a0, a0, -104
 	slli	a0, a0, 56
@@ -3756,45 +3467,20 @@ parse_field:
 	slli	t1, t1, 56
 	srai	t1, t1, 56
 	or	a0, a0, t1
-	beqz	a0, .Lparse_field.32
-.Lparse_field.27:
-	beq	a0, a3, .Lparse_field.36
-	beq	a0, t4, .Lparse_field.39
-	beq	a0, a4, .Lparse_field.42
-	beq	a0, t0, .Lparse_field.24
+	beqz	a0, .Lparse_field.33
+.Lparse_field.28:
+	beq	a0, a3, .Lparse_field.37
+	beq	a0, t4, .Lparse_field.40
+	beq	a0, a4, .Lparse_field.43
+	beq	a0, t0, .Lparse_field.25
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
 	ret
-.Lparse_field.32:
-	lw	a0, 24(a6)
-	divw	a0, a0, a4
-	bge	a0, a2, .Lparse_field.25
 .Lparse_field.33:
-	li	a0, 8
-	sw	a0, 24(a6)
-	addi	a5, a5, 1
-	sd	a5, 0(a7)
-	lb	a0, 0(a5)
-	addiw	a0, a0, -104
-	slli	a0, a0, 56
-	srai	a0, a0, 56
-	sllw	t1, a0, a1
-	andi	t2, a0, 255
-	slli	a0, t1, 56
-	srliw	t1, t2, 1
-	srai	a0, a0, 56
-	slli	t1, t1, 56
-	srai	t1, t1, 56
-	andi	t1, t1, 255
-	srlw	t1, t1, t3
-	slli	t1, t1, 56
-	srai	t1, t1, 56
-	or	a0, a0, t1
-	bnez	a0, .Lparse_field.27
+	lw	a0, 24(a6)
+	divw	a0, a0, a4
+	bge	a0, a2, .Lparse_field.26
 .Lparse_field.34:
-	lw	a0, 24(a6)
-	divw	a0, a0, a4
-	bge	a0, a2, .Lparse_field.25
 	li	a0, 8
 	sw	a0, 24(a6)
 	addi	a5, a5, 1
@@ -3815,36 +3501,34 @@ parse_field:
 	slli	t1, t1, 56
 	srai	t1, t1, 56
 	or	a0, a0, t1
-	bnez	a0, .Lparse_field.27
-	j	.Lparse_field.34
-.Lparse_field.36:
-	li	a0, 64
-	sw	a0, 24(a6)
-	addi	a5, a5, 1
-	sd	a5, 0(a7)
-	lb	a0, 0(a5)
-	addiw	a0, a0, -104
-	slli	a0, a0, 56
-	srai	a0, a0, 56
-	sllw	t1, a0, a1
-	andi	t2, a0, 255
-	slli	a0, t1, 56
-	srliw	t1, t2, 1
-	srai	a0, a0, 56
-	slli	t1, t1, 56
-	srai	t1, t1, 56
-	andi	t1, t1, 255
-	srlw	t1, t1, t3
-	slli	t1, t1, 56
-	srai	t1, t1, 56
-	or	a0, a0, t1
-	bnez	a0, .Lparse_field.27
+	bnez	a0, .Lparse_field.28
+.Lparse_field.35:
 	lw	a0, 24(a6)
 	divw	a0, a0, a4
-	bge	a0, a2, .Lparse_field.25
+	bge	a0, a2, .Lparse_field.26
 	li	a0, 8
-	j	.Lparse_field.25
-.Lparse_field.39:
+	sw	a0, 24(a6)
+	addi	a5, a5, 1
+	sd	a5, 0(a7)
+	lb	a0, 0(a5)
+	addiw	a0, a0, -104
+	slli	a0, a0, 56
+	srai	a0, a0, 56
+	sllw	t1, a0, a1
+	andi	t2, a0, 255
+	slli	a0, t1, 56
+	srliw	t1, t2, 1
+	srai	a0, a0, 56
+	slli	t1, t1, 56
+	srai	t1, t1, 56
+	andi	t1, t1, 255
+	srlw	t1, t1, t3
+	slli	t1, t1, 56
+	srai	t1, t1, 56
+	or	a0, a0, t1
+	bnez	a0, .Lparse_field.28
+	j	.Lparse_field.35
+.Lparse_field.37:
 	li	a0, 64
 	sw	a0, 24(a6)
 	addi	a5, a5, 1
@@ -3865,13 +3549,13 @@ parse_field:
 	slli	t1, t1, 56
 	srai	t1, t1, 56
 	or	a0, a0, t1
-	bnez	a0, .Lparse_field.27
+	bnez	a0, .Lparse_field.28
 	lw	a0, 24(a6)
 	divw	a0, a0, a4
-	bge	a0, a2, .Lparse_field.25
+	bge	a0, a2, .Lparse_field.26
 	li	a0, 8
-	j	.Lparse_field.25
-.Lparse_field.42:
+	j	.Lparse_field.26
+.Lparse_field.40:
 	li	a0, 64
 	sw	a0, 24(a6)
 	addi	a5, a5, 1
@@ -3892,11 +3576,15 @@ parse_field:
 	slli	t1, t1, 56
 	srai	t1, t1, 56
 	or	a0, a0, t1
-	bnez	a0, .Lparse_field.27
+	bnez	a0, .Lparse_field.28
 	lw	a0, 24(a6)
 	divw	a0, a0, a4
-	bge	a0, a2, .Lparse_field.25
-	j	.Lparse_field.33
+	bge	a0, a2, .Lparse_field.26
+	li	a0, 8
+	j	.Lparse_field.26
+.Lparse_field.43:
+	li	a0, 64
+	j	.Lparse_field.26
 	.size	parse_field, .-parse_field
 	.section	.text.malloc,"ax",@progbits
 	.balign	2
@@ -3924,7 +3612,7 @@ allocate:
 	andi	a5, a1, 1
 	addiw	a4, zero, 1
 	slli	a4, a4, 48
-	bgeu	a0, a4, .Lallocate.43
+	bgeu	a0, a4, .Lallocate.37
 	addi	a4, a0, 16
 	li	a3, 1
 	li	s1, 5
@@ -3937,44 +3625,36 @@ allocate:
 	slli	a3, a3, 3
 	add	a4, a4, a3
 	ld	a3, 0(a4)
-	beqz	a3, .Lallocate.13
+	beqz	a3, .Lallocate.10
 	ld	a2, 0(a3)
-	addi	a1, a3, 16
 	sd	a2, 0(a4)
+	addi	a4, a3, 16
 	bnez	a5, .Lallocate.6
 	li	a0, 0
 .Lallocate.6:
 	add	a5, a3, a0
 	addi	a5, a5, 16
-	bgtz	a0, .Lallocate.21
-	mv	a4, a1
-	sub	a2, a5, a1
-	andi	a2, a2, -64
-	add	a6, a1, a2
-	bnez	a2, .Lallocate.33
+	bgtz	a0, .Lallocate.18
+	mv	a2, a4
+	sub	a1, a5, a4
+	andi	a1, a1, -64
+	add	a6, a4, a1
+	bnez	a1, .Lallocate.27
 .Lallocate.9:
-	mv	a6, a4
-	sub	a4, a5, a4
-	li	a2, 7
-	blt	a2, a4, .Lallocate.35
-	li	a2, 3
-	add	a3, a0, a3
-	blt	a2, a4, .Lallocate.37
-.Lallocate.11:
-	addi	a4, a3, 16
-	bltu	a6, a5, .Lallocate.39
-.Lallocate.12:
-	mv	a0, a1
-	ret
-.Lallocate.13:
+	mv	a6, a2
+	sub	a2, a5, a2
+	li	a1, 7
+	blt	a1, a2, .Lallocate.29
+	j	.Lallocate.30
+.Lallocate.10:
 	ld	a5, heap_end
 	ld	a0, heap_next
 	sub	a5, a5, a0
-	bge	a5, s0, .Lallocate.18
+	bge	a5, s0, .Lallocate.15
 	addi	sp, sp, -16
 	sd	ra, 0(sp)
 	li	a5, 1048576
-	blt	s0, a5, .Lallocate.19
+	blt	s0, a5, .Lallocate.16
 	mv	s2, s0
 	li	a3, 16418
 	li	a0, 0
@@ -3982,20 +3662,20 @@ allocate:
 	li	a2, 3
 	li	a4, 222
 	call	__sysy_system_call
-	bltz	a0, .Lallocate.20
-.Lallocate.17:
+	bltz	a0, .Lallocate.17
+.Lallocate.14:
 	add	a5, a0, s2
 	sd	a5, heap_end, t0
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
-.Lallocate.18:
+.Lallocate.15:
 	add	a5, a0, s0
 	addi	a0, a0, 16
 	sd	a5, heap_next, t0
 	addi	a5, s1, -1
 	sd	a5, -8(a0)
 	ret
-.Lallocate.19:
+.Lallocate.16:
 	li	s2, 1048576
 	li	a3, 16418
 	li	a0, 0
@@ -4003,97 +3683,87 @@ allocate:
 	li	a2, 3
 	li	a4, 222
 	call	__sysy_system_call
-	bgez	a0, .Lallocate.17
-.Lallocate.20:
+	bgez	a0, .Lallocate.14
+.Lallocate.17:
 	li	a0, 0
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
 	ret
-.Lallocate.21:
-	andi	a4, a1, 7
-	beqz	a4, .Lallocate.29
-	mv	a4, a1
-.Lallocate.23:
-	sb	zero, 0(a4)
-	addi	a4, a4, 1
-	bgeu	a4, a5, .Lallocate.32
+.Lallocate.18:
 	andi	a2, a4, 7
-	bnez	a2, .Lallocate.23
+	beqz	a2, .Lallocate.24
+	mv	a2, a4
+.Lallocate.20:
+	sb	zero, 0(a2)
+	addi	a2, a2, 1
+	bgeu	a2, a5, .Lallocate.26
+	andi	a1, a2, 7
+	bnez	a1, .Lallocate.20
+	sub	a1, a5, a2
+	andi	a1, a1, -64
+	add	a6, a2, a1
+	bnez	a1, .Lallocate.27
+	mv	a6, a2
+	sub	a2, a5, a2
+	li	a1, 7
+	blt	a1, a2, .Lallocate.29
+	j	.Lallocate.30
+.Lallocate.24:
+	mv	a2, a4
+	sub	a1, a5, a4
+	andi	a1, a1, -64
+	add	a6, a4, a1
+	bnez	a1, .Lallocate.27
 	sub	a2, a5, a4
-	andi	a2, a2, -64
-	add	a6, a4, a2
-	bnez	a2, .Lallocate.33
+	li	a1, 7
 	mv	a6, a4
-	sub	a4, a5, a4
-	li	a2, 7
-	blt	a2, a4, .Lallocate.35
-	li	a2, 3
-	add	a3, a0, a3
-	blt	a2, a4, .Lallocate.37
-	addi	a4, a3, 16
-	bltu	a6, a5, .Lallocate.39
-	j	.Lallocate.12
+	blt	a1, a2, .Lallocate.29
+	j	.Lallocate.30
+.Lallocate.26:
+	sub	a1, a5, a2
+	andi	a1, a1, -64
+	add	a6, a2, a1
+	beqz	a1, .Lallocate.9
+.Lallocate.27:
+	sd	zero, 0(a2)
+	addi	a2, a2, 64
+	sd	zero, -56(a2)
+	sd	zero, -48(a2)
+	sd	zero, -40(a2)
+	sd	zero, -32(a2)
+	sd	zero, -24(a2)
+	sd	zero, -16(a2)
+	sd	zero, -8(a2)
+	bne	a2, a6, .Lallocate.27
+	sub	a2, a5, a6
+	li	a1, 7
+	bge	a1, a2, .Lallocate.30
 .Lallocate.29:
-	mv	a4, a1
-	sub	a2, a5, a1
-	andi	a2, a2, -64
-	add	a6, a1, a2
-	bnez	a2, .Lallocate.33
-	sub	a4, a5, a1
-	li	a2, 7
-	mv	a6, a1
-	blt	a2, a4, .Lallocate.35
-	li	a2, 3
-	add	a3, a0, a3
-	blt	a2, a4, .Lallocate.37
-	j	.Lallocate.11
-.Lallocate.32:
-	sub	a2, a5, a4
-	andi	a2, a2, -64
-	add	a6, a4, a2
-	beqz	a2, .Lallocate.9
-.Lallocate.33:
-	sd	zero, 0(a4)
-	addi	a4, a4, 64
-	sd	zero, -56(a4)
-	sd	zero, -48(a4)
-	sd	zero, -40(a4)
-	sd	zero, -32(a4)
-	sd	zero, -24(a4)
-	sd	zero, -16(a4)
-	sd	zero, -8(a4)
-	bne	a4, a6, .Lallocate.33
-	sub	a4, a5, a6
-	li	a2, 7
-	bge	a2, a4, .Lallocate.36
-.Lallocate.35:
 	sd	zero, 0(a6)
 	addi	a6, a6, 8
-	sub	a4, a5, a6
-	blt	a2, a4, .Lallocate.35
-.Lallocate.36:
-	li	a2, 3
+	sub	a2, a5, a6
+	blt	a1, a2, .Lallocate.29
+.Lallocate.30:
+	li	a1, 3
 	add	a3, a0, a3
-	bge	a2, a4, .Lallocate.38
-.Lallocate.37:
+	bge	a1, a2, .Lallocate.32
 	sw	zero, 0(a6)
 	addi	a6, a6, 4
-.Lallocate.38:
-	addi	a4, a3, 16
-	bgeu	a6, a5, .Lallocate.42
-.Lallocate.39:
-	sub	a5, a4, a6
+.Lallocate.32:
+	addi	a3, a3, 16
+	bgeu	a6, a5, .Lallocate.36
+	sub	a5, a3, a6
 	add	a5, a6, a5
-.Lallocate.40:
+.Lallocate.34:
 	sb	zero, 0(a6)
 	addi	a6, a6, 1
-	bne	a6, a5, .Lallocate.40
-	mv	a0, a1
+	bne	a6, a5, .Lallocate.34
+	mv	a0, a4
 	ret
-.Lallocate.42:
-	mv	a0, a1
+.Lallocate.36:
+	mv	a0, a4
 	ret
-.Lallocate.43:
+.Lallocate.37:
 	li	a0, 0
 	ret
 	.size	allocate, .-allocate
@@ -4246,16 +3916,13 @@ bzero:
 	sub	a4, a5, a0
 	andi	a4, a4, -64
 	add	a3, a0, a4
-	bnez	a4, .Lbzero.9
+	bnez	a4, .Lbzero.6
 	mv	a3, a0
 	sub	a4, a5, a0
 	li	a2, 7
-	blt	a2, a4, .Lbzero.11
-	li	a2, 3
-	blt	a2, a4, .Lbzero.13
-	bltu	a0, a5, .Lbzero.15
-	ret
-.Lbzero.9:
+	blt	a2, a4, .Lbzero.8
+	j	.Lbzero.9
+.Lbzero.6:
 	sd	zero, 0(a0)
 	addi	a0, a0, 64
 	sd	zero, -56(a0)
@@ -4265,32 +3932,30 @@ bzero:
 	sd	zero, -24(a0)
 	sd	zero, -16(a0)
 	sd	zero, -8(a0)
-	bne	a0, a3, .Lbzero.9
+	bne	a0, a3, .Lbzero.6
 	sub	a4, a5, a3
 	li	a2, 7
-	bge	a2, a4, .Lbzero.12
-.Lbzero.11:
+	bge	a2, a4, .Lbzero.9
+.Lbzero.8:
 	sd	zero, 0(a3)
 	addi	a3, a3, 8
 	sub	a4, a5, a3
-	blt	a2, a4, .Lbzero.11
-.Lbzero.12:
+	blt	a2, a4, .Lbzero.8
+.Lbzero.9:
 	li	a2, 3
-	bge	a2, a4, .Lbzero.14
-.Lbzero.13:
+	bge	a2, a4, .Lbzero.11
 	sw	zero, 0(a3)
 	addi	a3, a3, 4
-.Lbzero.14:
-	bgeu	a3, a5, .Lbzero.18
-.Lbzero.15:
+.Lbzero.11:
+	bgeu	a3, a5, .Lbzero.15
 	sub	a5, a5, a3
 	add	a5, a3, a5
-.Lbzero.16:
+.Lbzero.13:
 	sb	zero, 0(a3)
 	addi	a3, a3, 1
-	bne	a3, a5, .Lbzero.16
+	bne	a3, a5, .Lbzero.13
 	ret
-.Lbzero.18:
+.Lbzero.15:
 	ret
 	.size	bzero, .-bzero
 	.section	.text.memcmp,"ax",@progbits
@@ -4492,8 +4157,7 @@ getch:
 	bge	a5, a4, .Lgetch.3
 	lla	a4, input
 	add	a4, a4, a5
-	lb	a4, 0(a4)
-	andi	a0, a4, 255
+	lbu	a0, 0(a4)
 	addi	a5, a5, 1
 	sd	a5, input_next, t0
 	ret
@@ -4606,8 +4270,8 @@ scan_int:
 	blt	a5, a4, .Lscan_int.4
 	call	refill
 	ld	a4, input_end
-	lla	a3, input
 	li	a2, 33
+	lla	a3, input
 	bgeu	a0, a2, .Lscan_int.12
 .Lscan_int.2:
 	ld	a5, input_next
@@ -4616,8 +4280,7 @@ scan_int:
 	bge	a5, a4, .Lscan_int.11
 .Lscan_int.4:
 	add	a5, a3, a5
-	lb	a5, 0(a5)
-	andi	a0, a5, 255
+	lbu	a0, 0(a5)
 	bltu	a0, a2, .Lscan_int.2
 	li	a5, 45
 	beq	a0, a5, .Lscan_int.13
@@ -4640,8 +4303,8 @@ scan_int:
 .Lscan_int.11:
 	call	refill
 	ld	a4, input_end
-	lla	a3, input
 	li	a2, 33
+	lla	a3, input
 	bltu	a0, a2, .Lscan_int.2
 .Lscan_int.12:
 	li	a5, 45
@@ -4654,8 +4317,7 @@ scan_int:
 .Lscan_int.15:
 	add	a5, a3, a5
 	fmv.d.x	fs2, a0
-	lb	a5, 0(a5)
-	andi	a5, a5, 255
+	lbu	a5, 0(a5)
 	addiw	a5, a5, -48
 	li	a4, 10
 	bgeu	a5, a4, .Lscan_int.37
@@ -4674,8 +4336,7 @@ scan_int:
 	ld	a5, input_next
 	lla	a4, input
 	add	a5, a4, a5
-	lb	a3, 0(a5)
-	andi	a3, a3, 255
+	lbu	a3, 0(a5)
 	addi	a3, a3, -48
 	li	a2, 10
 	bgeu	a3, a2, .Lscan_int.32
@@ -4685,10 +4346,9 @@ scan_int:
 	bgeu	a0, a1, .Lscan_int.22
 	mv	a1, a0
 .Lscan_int.22:
-	slli	a7, a1, 2
-	lb	a6, 1(a5)
-	add	a1, a7, a1
-	andi	a6, a6, 255
+	slli	a6, a1, 2
+	add	a1, a6, a1
+	lbu	a6, 1(a5)
 	slli	a1, a1, 1
 	addi	a5, a5, 1
 	add	a1, a3, a1
@@ -4741,10 +4401,7 @@ scan_int:
 	beq	a5, a4, .Lscan_int.36
 	addi	a1, zero, -1
 	srli	a1, a1, 32
-	sext.w	a0, a1
-	ld	ra, 0(sp)
-	addi	sp, sp, 32
-	ret
+	j	.Lscan_int.29
 .Lscan_int.36:
 	li	a1, 0
 	j	.Lscan_int.29
@@ -4817,302 +4474,267 @@ scan_float:
 	blt	a5, a4, .Lscan_float.4
 	call	refill
 	ld	a4, input_end
-	lla	a3, input
 	li	a2, 33
-	bgeu	a0, a2, .Lscan_float.13
+	lla	a3, input
+	bgeu	a0, a2, .Lscan_float.11
 .Lscan_float.2:
 	ld	a5, input_next
 	addi	a5, a5, 1
 	sd	a5, input_next, t0
-	bge	a5, a4, .Lscan_float.12
+	bge	a5, a4, .Lscan_float.10
 .Lscan_float.4:
 	add	a5, a3, a5
-	lb	a5, 0(a5)
-	andi	a0, a5, 255
+	lbu	a0, 0(a5)
 	bltu	a0, a2, .Lscan_float.2
 	li	a5, 45
-	beq	a0, a5, .Lscan_float.14
+	beq	a0, a5, .Lscan_float.12
 .Lscan_float.7:
 	li	a5, 43
-	beq	a0, a5, .Lscan_float.14
+	beq	a0, a5, .Lscan_float.12
 	ld	a5, input_next
-	blt	a5, a4, .Lscan_float.16
+	blt	a5, a4, .Lscan_float.14
 	fmv.d.x	fs5, a0
 	call	refill
 	mv	a5, a0
 	fmv.x.d	a0, fs5
 	li	a4, 105
-	bne	a5, a4, .Lscan_float.18
-	fmv.d.x	fs5, a0
-	lla	a0, .str.10
-	call	take_word
-	andi	a5, a0, 1
-	bnez	a5, .Lscan_float.26
-	li	a5, 1
-	sb	a5, scan_failed, t0
-	fmv.w.x	fa0, zero
-	ld	ra, 0(sp)
-	addi	sp, sp, 48
-	ret
-.Lscan_float.12:
+	bne	a5, a4, .Lscan_float.16
+	j	.Lscan_float.23
+.Lscan_float.10:
 	call	refill
 	ld	a4, input_end
-	lla	a3, input
 	li	a2, 33
+	lla	a3, input
 	bltu	a0, a2, .Lscan_float.2
-.Lscan_float.13:
+.Lscan_float.11:
 	li	a5, 45
 	bne	a0, a5, .Lscan_float.7
-.Lscan_float.14:
+.Lscan_float.12:
 	ld	a5, input_next
 	addi	a5, a5, 1
 	sd	a5, input_next, t0
-	bge	a5, a4, .Lscan_float.24
-.Lscan_float.16:
+	bge	a5, a4, .Lscan_float.22
+.Lscan_float.14:
 	add	a5, a3, a5
-	lb	a5, 0(a5)
-	andi	a5, a5, 255
+	lbu	a5, 0(a5)
 	li	a4, 105
-	beq	a5, a4, .Lscan_float.25
-.Lscan_float.18:
+	beq	a5, a4, .Lscan_float.23
+.Lscan_float.16:
 	li	a4, 73
-	beq	a5, a4, .Lscan_float.25
+	beq	a5, a4, .Lscan_float.23
 	li	a4, 110
-	beq	a5, a4, .Lscan_float.31
+	beq	a5, a4, .Lscan_float.29
 	li	a4, 78
-	beq	a5, a4, .Lscan_float.31
+	beq	a5, a4, .Lscan_float.29
 	li	a4, 48
-	beq	a5, a4, .Lscan_float.35
+	beq	a5, a4, .Lscan_float.33
 	fmv.d.x	fs5, a0
 	li	a0, 0
 	call	scan_decimal
 	fmv.x.d	a5, fs5
 	li	a4, 45
-	bne	a5, a4, .Lscan_float.28
+	bne	a5, a4, .Lscan_float.26
 	li	a5, -2147483648
 	or	a5, a0, a5
 	fmv.w.x	fa0, a5
 	ld	ra, 0(sp)
 	addi	sp, sp, 48
 	ret
-.Lscan_float.24:
+.Lscan_float.22:
 	fmv.d.x	fs5, a0
 	call	refill
 	mv	a5, a0
 	fmv.x.d	a0, fs5
 	li	a4, 105
-	bne	a5, a4, .Lscan_float.18
-.Lscan_float.25:
+	bne	a5, a4, .Lscan_float.16
+.Lscan_float.23:
 	fmv.d.x	fs5, a0
 	lla	a0, .str.10
 	call	take_word
 	andi	a5, a0, 1
-	beqz	a5, .Lscan_float.30
-.Lscan_float.26:
+	beqz	a5, .Lscan_float.28
 	lla	a0, .str.16
 	call	take_word
 	li	a0, 2139095040
+.Lscan_float.25:
 	fmv.x.d	a5, fs5
 	li	a4, 45
-	beq	a5, a4, .Lscan_float.62
-.Lscan_float.28:
+	beq	a5, a4, .Lscan_float.59
+.Lscan_float.26:
 	or	a5, a0, zero
 	fmv.w.x	fa0, a5
 	ld	ra, 0(sp)
 	addi	sp, sp, 48
 	ret
-.Lscan_float.30:
+.Lscan_float.28:
 	li	a5, 1
 	sb	a5, scan_failed, t0
 	fmv.w.x	fa0, zero
 	ld	ra, 0(sp)
 	addi	sp, sp, 48
 	ret
-.Lscan_float.31:
+.Lscan_float.29:
 	fmv.d.x	fs5, a0
 	lla	a0, .str.9
 	call	take_word
 	andi	a5, a0, 1
-	beqz	a5, .Lscan_float.34
+	beqz	a5, .Lscan_float.32
 	fmv.x.d	a5, fs5
 	li	a4, 45
 	li	a0, 2143289344
-	bne	a5, a4, .Lscan_float.28
+	bne	a5, a4, .Lscan_float.26
 	li	a5, -2147483648
 	or	a5, a0, a5
 	fmv.w.x	fa0, a5
 	ld	ra, 0(sp)
 	addi	sp, sp, 48
 	ret
-.Lscan_float.34:
+.Lscan_float.32:
 	li	a5, 1
 	sb	a5, scan_failed, t0
 	fmv.w.x	fa0, zero
 	ld	ra, 0(sp)
 	addi	sp, sp, 48
 	ret
-.Lscan_float.35:
+.Lscan_float.33:
 	fmv.d.x	fs5, a0
 	ld	a5, input_next
 	lla	a0, .str.17
 	addi	a5, a5, 1
 	sd	a5, input_next, t0
 	call	take_word
-	li	a5, 10
-	andi	a4, a0, 1
-	li	a3, 6
-	beqz	a4, .Lscan_float.61
-	ld	a4, input_next
-	ld	a2, input_end
+	andi	a5, a0, 1
+	li	a4, 10
+	beqz	a5, .Lscan_float.58
+	ld	a5, input_next
+	li	a2, 6
+	ld	a3, input_end
 	li	a1, 46
 	li	a6, 0
-	li	a0, 0
-	li	a7, 0
 	lla	t1, input
+	fmv.d.x	fs3, zero
+	fmv.d	fs2, fs3
+	blt	a5, a3, .Lscan_float.47
+	call	refill
+	ld	a3, input_end
+	lla	t1, input
+	fmv.x.d	a6, fs2
+	li	a4, 10
+	li	a2, 6
+	li	a1, 46
+	addiw	a5, a0, -48
+	ori	a7, a0, 32
+	bgeu	a5, a4, .Lscan_float.49
+	j	.Lscan_float.44
+.Lscan_float.36:
+	addiw	a5, a7, -87
 .Lscan_float.37:
+	ld	t0, input_next
+	fmv.x.d	a0, fs2
+	addiw	a7, zero, 1
+	slli	a7, a7, 56
+	bgeu	a0, a7, .Lscan_float.55
+.Lscan_float.38:
+	slli	a0, a0, 4
+	or	a7, a0, a5
+	fmv.x.d	a0, fs3
+	addi	a5, t0, 1
+	beqz	a6, .Lscan_float.41
+.Lscan_float.40:
+	addi	a0, a0, -4
+.Lscan_float.41:
+	sd	a5, input_next, t0
 	fmv.d.x	fs3, a0
 	fmv.d.x	fs2, a7
-	blt	a4, a2, .Lscan_float.42
+	blt	a5, a3, .Lscan_float.47
 	fmv.d.x	fs0, a6
 	call	refill
-	ld	a2, input_end
+	ld	a3, input_end
 	lla	t1, input
 	fmv.x.d	a6, fs0
-	li	a5, 10
-	li	a3, 6
+	li	a4, 10
+	li	a2, 6
 	li	a1, 46
-	addiw	a7, a0, -48
-	ori	a4, a0, 32
-	bgeu	a7, a5, .Lscan_float.44
-.Lscan_float.39:
-	ld	a4, input_next
-	fmv.x.d	a0, fs2
-	addi	a4, a4, 1
-	sd	a4, input_next, t0
-	addiw	t0, zero, 1
-	slli	t0, t0, 56
-	bltu	a0, t0, .Lscan_float.54
-	j	.Lscan_float.51
-.Lscan_float.40:
-	ld	a4, input_next
-	li	a6, 1
-	addi	a4, a4, 1
-	sd	a4, input_next, t0
-	bge	a4, a2, .Lscan_float.49
-.Lscan_float.42:
-	add	a4, t1, a4
-	lb	a4, 0(a4)
-	andi	a0, a4, 255
-	addiw	a7, a0, -48
-	ori	a4, a0, 32
-	bltu	a7, a5, .Lscan_float.53
+	addiw	a5, a0, -48
+	ori	a7, a0, 32
+	bgeu	a5, a4, .Lscan_float.49
 .Lscan_float.44:
-	addiw	a7, a4, -97
-	bltu	a7, a3, .Lscan_float.52
-	bne	a0, a1, .Lscan_float.47
-	beqz	a6, .Lscan_float.40
+	ld	t0, input_next
+	fmv.x.d	a0, fs2
+	addiw	a7, zero, 1
+	slli	a7, a7, 56
+	bltu	a0, a7, .Lscan_float.38
+	j	.Lscan_float.55
+.Lscan_float.45:
+	ld	a5, input_next
+	li	a6, 1
+	addi	a5, a5, 1
+	sd	a5, input_next, t0
+	bge	a5, a3, .Lscan_float.53
 .Lscan_float.47:
+	add	a5, t1, a5
+	lbu	a0, 0(a5)
+	addiw	a5, a0, -48
+	ori	a7, a0, 32
+	bltu	a5, a4, .Lscan_float.37
+.Lscan_float.49:
+	addiw	a5, a7, -97
+	bltu	a5, a2, .Lscan_float.36
+	bne	a0, a1, .Lscan_float.52
+	beqz	a6, .Lscan_float.45
+.Lscan_float.52:
 	lla	a0, .str.18
 	call	scan_exponent
 	fmv.x.d	a5, fs3
 	add	a1, a0, a5
 	fmv.x.d	a0, fs2
 	call	nearest_float
-	fmv.x.d	a5, fs5
-	li	a4, 45
-	bne	a5, a4, .Lscan_float.28
-	li	a5, -2147483648
-	or	a5, a0, a5
-	fmv.w.x	fa0, a5
-	ld	ra, 0(sp)
-	addi	sp, sp, 48
-	ret
-.Lscan_float.49:
-	fmv.d.x	fs0, a6
-	call	refill
-	ld	a2, input_end
-	lla	t1, input
-	fmv.x.d	a6, fs0
-	li	a5, 10
-	li	a3, 6
-	li	a1, 46
-	addiw	a7, a0, -48
-	ori	a4, a0, 32
-	bgeu	a7, a5, .Lscan_float.44
-	ld	a4, input_next
-	fmv.x.d	a0, fs2
-	addi	a4, a4, 1
-	sd	a4, input_next, t0
-	addiw	t0, zero, 1
-	slli	t0, t0, 56
-	bltu	a0, t0, .Lscan_float.54
-.Lscan_float.51:
-	snez	a7, a7
-	or	a7, a0, a7
-	fmv.x.d	a0, fs3
-	addi	a0, a0, 4
-	bnez	a6, .Lscan_float.56
-	j	.Lscan_float.37
-.Lscan_float.52:
-	addiw	a7, a4, -87
+	j	.Lscan_float.25
 .Lscan_float.53:
-	ld	a4, input_next
+	fmv.d.x	fs0, a6
+	call	refill
+	ld	a3, input_end
+	lla	t1, input
+	fmv.x.d	a6, fs0
+	li	a4, 10
+	li	a2, 6
+	li	a1, 46
+	addiw	a5, a0, -48
+	ori	a7, a0, 32
+	bgeu	a5, a4, .Lscan_float.49
+	ld	t0, input_next
 	fmv.x.d	a0, fs2
-	addi	a4, a4, 1
-	sd	a4, input_next, t0
-	addiw	t0, zero, 1
-	slli	t0, t0, 56
-	bgeu	a0, t0, .Lscan_float.58
-.Lscan_float.54:
-	slli	a0, a0, 4
-	or	a7, a0, a7
-	fmv.x.d	a0, fs3
-	beqz	a6, .Lscan_float.37
-.Lscan_float.56:
-	addi	a0, a0, -4
-	fmv.d.x	fs2, a7
+	addiw	a7, zero, 1
+	slli	a7, a7, 56
+	bltu	a0, a7, .Lscan_float.38
+.Lscan_float.55:
+	snez	a5, a5
+	or	a7, a0, a5
+	fmv.x.d	a5, fs3
+	addi	a0, a5, 4
+	addi	a5, t0, 1
+	bnez	a6, .Lscan_float.40
+	sd	a5, input_next, t0
 	fmv.d.x	fs3, a0
-	blt	a4, a2, .Lscan_float.42
+	fmv.d.x	fs2, a7
+	blt	a5, a3, .Lscan_float.47
 	fmv.d.x	fs0, a6
 	call	refill
-	ld	a2, input_end
+	ld	a3, input_end
 	lla	t1, input
 	fmv.x.d	a6, fs0
-	li	a5, 10
-	li	a3, 6
+	li	a4, 10
+	li	a2, 6
 	li	a1, 46
-	addiw	a7, a0, -48
-	ori	a4, a0, 32
-	bgeu	a7, a5, .Lscan_float.44
-	j	.Lscan_float.39
+	addiw	a5, a0, -48
+	ori	a7, a0, 32
+	bgeu	a5, a4, .Lscan_float.49
+	j	.Lscan_float.44
 .Lscan_float.58:
-	snez	a7, a7
-	or	a7, a0, a7
-	fmv.x.d	a0, fs3
-	addi	a0, a0, 4
-	bnez	a6, .Lscan_float.56
-	fmv.d.x	fs3, a0
-	fmv.d.x	fs2, a7
-	blt	a4, a2, .Lscan_float.42
-	fmv.d.x	fs0, a6
-	call	refill
-	ld	a2, input_end
-	lla	t1, input
-	fmv.x.d	a6, fs0
-	li	a5, 10
-	li	a3, 6
-	li	a1, 46
-	addiw	a7, a0, -48
-	ori	a4, a0, 32
-	bgeu	a7, a5, .Lscan_float.44
-	j	.Lscan_float.39
-.Lscan_float.61:
 	li	a0, 1
 	call	scan_decimal
-	fmv.x.d	a5, fs5
-	li	a4, 45
-	bne	a5, a4, .Lscan_float.28
-.Lscan_float.62:
+	j	.Lscan_float.25
+.Lscan_float.59:
 	li	a5, -2147483648
 	or	a5, a0, a5
 	fmv.w.x	fa0, a5
@@ -5450,23 +5072,24 @@ put_int:
 	addi	sp, sp, 16
 .Lput_int.2:
 	lla	a4, output
+	li	a3, 10
 	add	a5, a4, a5
 	bgez	a0, .Lput_int.4
-	addi	a3, a5, 1
-	li	a2, 45
-	sb	a2, 0(a5)
+	addi	a2, a5, 1
+	li	a1, 45
+	sb	a1, 0(a5)
 	neg	a0, a0
-	mv	a5, a3
+	mv	a5, a2
 .Lput_int.4:
+	bltu	a0, a3, .Lput_int.7
 	li	a3, 10
-	bltu	a0, a3, .Lput_int.6
-.Lput_int.5:
+.Lput_int.6:
 	addi	a5, a5, 1
 	slli	a2, a3, 2
 	add	a3, a2, a3
 	slli	a3, a3, 1
-	bgeu	a0, a3, .Lput_int.5
-.Lput_int.6:
+	bgeu	a0, a3, .Lput_int.6
+.Lput_int.7:
 	addi	a3, a5, 1
 	lui	a2, 205
 	addiw	a2, a2, -819
@@ -5477,17 +5100,24 @@ put_int:
 	li	a4, 246
 	addiw	a3, zero, 1
 	slli	a3, a3, 35
-.Lput_int.7:
 	mul	a1, a0, a2
-	addi	a6, a0, 48
-	srli	a0, a1, 35
+	addi	a0, a0, 48
+	srli	a6, a1, 35
 	addi	a5, a5, -1
-	mul	a7, a0, a4
-	add	a6, a6, a7
-	slli	a6, a6, 56
-	srai	a6, a6, 56
-	sb	a6, 1(a5)
-	bgeu	a1, a3, .Lput_int.7
+	bltu	a1, a3, .Lput_int.9
+.Lput_int.8:
+	mul	a1, a6, a4
+	add	a1, a0, a1
+	sb	a1, 1(a5)
+	mul	a1, a6, a2
+	addi	a0, a6, 48
+	srli	a6, a1, 35
+	addi	a5, a5, -1
+	bgeu	a1, a3, .Lput_int.8
+.Lput_int.9:
+	mul	a4, a6, a4
+	add	a4, a0, a4
+	sb	a4, 1(a5)
 	ret
 	.size	put_int, .-put_int
 	.section	.text.putfloat,"ax",@progbits
@@ -5683,10 +5313,10 @@ putfarray:
 	li	a0, 32
 	call	put_byte
 	ld	a5, 216(sp)
-	addi	a0, sp, 224
 	slli	a5, a5, 2
 	ld	a4, 200(sp)
 	add	a5, a4, a5
+	addi	a0, sp, 224
 	flw	fa5, 0(a5)
 	li	a5, -1
 	sd	zero, 224(sp)
@@ -5750,173 +5380,95 @@ format_integer:
 	slli	a5, a5, 32
 	ld	a7, 8(a0)
 	srli	a5, a5, 32
+	bltz	a7, .Lformat_integer.6
+	sb	zero, 17(a0)
 	sll	a3, a1, a5
-	beqz	a4, .Lformat_integer.9
-	bltz	a3, .Lformat_integer.6
-	lb	a4, 20(a0)
+	beqz	a4, .Lformat_integer.11
+.Lformat_integer.3:
+	bltz	a3, .Lformat_integer.9
+	lb	a4, 20(a6)
 	li	a1, 45
 	andi	t0, a4, 255
-	bne	a4, a1, .Lformat_integer.10
+	bne	a4, a1, .Lformat_integer.12
 	neg	a3, a3
-	bgez	a7, .Lformat_integer.11
-	li	a4, 1
+	j	.Lformat_integer.12
+.Lformat_integer.6:
+	li	a3, 1
+	sd	a3, 8(a0)
 	li	a7, 1
-	sd	a4, 8(a0)
+	sll	a3, a1, a5
+	bnez	a4, .Lformat_integer.3
+	li	t0, 0
 	srl	t1, a3, a5
 	mv	a0, t1
 	mv	a1, a2
 	call	count_digits
 	xori	a5, a2, 8
-	lb	a4, 18(a6)
+	xori	a4, a2, 16
 	seqz	a5, a5
-	andi	a4, a4, 1
-	xori	a3, a2, 16
-	and	a5, a5, a4
-	seqz	a1, a3
+	seqz	a4, a4
+	lb	a3, 18(a6)
+	snez	a1, t1
+	andi	a3, a3, 1
+	and	a4, a4, a1
+	and	a5, a5, a3
+	and	a4, a4, a3
 	add	a3, a0, a5
-	snez	a5, t1
-	and	a5, a1, a5
 	bge	a3, a7, .Lformat_integer.14
 	mv	a3, a7
-	fmv.d.x	fs9, a2
-	fmv.d.x	fs8, t1
-	and	a2, a5, a4
-	fmv.d.x	fs7, a6
-	mv	a0, a6
-	mv	a1, t0
-	fmv.d.x	fs10, a7
-	call	open_field
-	fmv.d.x	fs5, a0
-	fmv.x.d	a5, fs7
-	fmv.x.d	a0, fs8
-	fmv.x.d	a1, fs9
-	lb	a5, 19(a5)
-	fmv.x.d	a2, fs10
-	andi	a3, a5, 1
-	call	put_digits
-	li	a0, 32
-	fmv.x.d	a1, fs5
-	ld	ra, 0(sp)
-	addi	sp, sp, 48
-	tail	put_repeated
-.Lformat_integer.6:
+	j	.Lformat_integer.14
+.Lformat_integer.9:
 	neg	a3, a3
 	li	t0, 45
-	bgez	a7, .Lformat_integer.11
-	li	a4, 1
-	li	a7, 1
-	sd	a4, 8(a0)
 	srl	t1, a3, a5
 	mv	a0, t1
 	mv	a1, a2
 	call	count_digits
 	xori	a5, a2, 8
-	lb	a4, 18(a6)
+	xori	a4, a2, 16
 	seqz	a5, a5
-	andi	a4, a4, 1
-	xori	a3, a2, 16
-	and	a5, a5, a4
-	seqz	a1, a3
+	seqz	a4, a4
+	lb	a3, 18(a6)
+	snez	a1, t1
+	andi	a3, a3, 1
+	and	a4, a4, a1
+	and	a5, a5, a3
+	and	a4, a4, a3
 	add	a3, a0, a5
-	snez	a5, t1
-	and	a5, a1, a5
 	bge	a3, a7, .Lformat_integer.14
 	mv	a3, a7
-	fmv.d.x	fs9, a2
-	fmv.d.x	fs8, t1
-	and	a2, a5, a4
-	fmv.d.x	fs7, a6
-	mv	a0, a6
-	mv	a1, t0
-	fmv.d.x	fs10, a7
-	call	open_field
-	fmv.d.x	fs5, a0
-	fmv.x.d	a5, fs7
-	fmv.x.d	a0, fs8
-	fmv.x.d	a1, fs9
-	lb	a5, 19(a5)
-	fmv.x.d	a2, fs10
-	andi	a3, a5, 1
-	call	put_digits
-	li	a0, 32
-	fmv.x.d	a1, fs5
-	ld	ra, 0(sp)
-	addi	sp, sp, 48
-	tail	put_repeated
-.Lformat_integer.9:
-	li	t0, 0
-.Lformat_integer.10:
-	bltz	a7, .Lformat_integer.15
+	j	.Lformat_integer.14
 .Lformat_integer.11:
-	sb	zero, 17(a6)
+	li	t0, 0
+.Lformat_integer.12:
 	srl	t1, a3, a5
-	mv	a1, a2
 	mv	a0, t1
+	mv	a1, a2
 	call	count_digits
 	xori	a5, a2, 8
-	lb	a4, 18(a6)
+	xori	a4, a2, 16
 	seqz	a5, a5
-	andi	a4, a4, 1
-	xori	a3, a2, 16
-	and	a5, a5, a4
-	seqz	a1, a3
+	seqz	a4, a4
+	lb	a3, 18(a6)
+	snez	a1, t1
+	andi	a3, a3, 1
+	and	a4, a4, a1
+	and	a5, a5, a3
+	and	a4, a4, a3
 	add	a3, a0, a5
-	snez	a5, t1
-	and	a5, a1, a5
 	bge	a3, a7, .Lformat_integer.14
 	mv	a3, a7
 .Lformat_integer.14:
-	fmv.d.x	fs9, a2
-	and	a2, a5, a4
-	fmv.d.x	fs8, t1
-	mv	a0, a6
 	fmv.d.x	fs7, a6
+	mv	a0, a6
+	fmv.d.x	fs9, a2
 	mv	a1, t0
+	fmv.d.x	fs8, t1
+	mv	a2, a4
 	fmv.d.x	fs10, a3
 	call	open_field
-	fmv.d.x	fs5, a0
 	fmv.x.d	a5, fs7
-	fmv.x.d	a0, fs8
-	fmv.x.d	a1, fs9
-	lb	a5, 19(a5)
-	fmv.x.d	a2, fs10
-	andi	a3, a5, 1
-	call	put_digits
-	li	a0, 32
-	fmv.x.d	a1, fs5
-	ld	ra, 0(sp)
-	addi	sp, sp, 48
-	tail	put_repeated
-.Lformat_integer.15:
-	li	a4, 1
-	li	a7, 1
-	sd	a4, 8(a6)
-	srl	t1, a3, a5
-	mv	a0, t1
-	mv	a1, a2
-	call	count_digits
-	xori	a5, a2, 8
-	lb	a4, 18(a6)
-	seqz	a5, a5
-	andi	a4, a4, 1
-	xori	a3, a2, 16
-	and	a5, a5, a4
-	seqz	a1, a3
-	add	a3, a0, a5
-	snez	a5, t1
-	and	a5, a1, a5
-	bge	a3, a7, .Lformat_integer.14
-	mv	a3, a7
-	fmv.d.x	fs9, a2
-	fmv.d.x	fs8, t1
-	and	a2, a5, a4
-	fmv.d.x	fs7, a6
-	mv	a0, a6
-	mv	a1, t0
-	fmv.d.x	fs10, a7
-	call	open_field
 	fmv.d.x	fs5, a0
-	fmv.x.d	a5, fs7
 	fmv.x.d	a0, fs8
 	fmv.x.d	a1, fs9
 	lb	a5, 19(a5)
@@ -5949,8 +5501,7 @@ format_text:
 	fmv.x.d	a4, fs8
 	fmv.d.x	fs0, a5
 	add	a5, a4, a5
-	lb	a5, 0(a5)
-	andi	a0, a5, 255
+	lbu	a0, 0(a5)
 	call	put_byte
 	fmv.x.d	a5, fs0
 	addi	a5, a5, 1
@@ -5985,57 +5536,56 @@ format_exactly:
 	ret
 .Lformat_exactly.2:
 	fmv.x.d	a4, fs11
-	addiw	a5, zero, 2047
-	slli	a5, a5, 52
-	slli	a3, a4, 12
-	and	a5, a4, a5
 	bltz	a4, .Lformat_exactly.28
-	fmv.x.d	a2, fs10
-	lb	a1, 20(a2)
-	andi	a6, a1, 255
-	srli	a3, a3, 12
-	beqz	a5, .Lformat_exactly.29
+	fmv.x.d	a6, fs10
+	lbu	a2, 20(a6)
+	slli	a5, a4, 12
+	addiw	a3, zero, 2047
+	slli	a3, a3, 52
+	srli	a1, a5, 12
+	and	a3, a4, a3
+	ld	a5, 8(a6)
+	beqz	a3, .Lformat_exactly.29
 .Lformat_exactly.5:
-	addiw	a5, zero, 1
-	slli	a5, a5, 52
-	ld	a1, 8(a2)
-	or	a7, a5, a3
+	addiw	a3, zero, 1
+	slli	a3, a3, 52
 	li	a0, 13
+	or	a7, a3, a1
 	beqz	a7, .Lformat_exactly.30
 .Lformat_exactly.7:
-	srli	a5, a4, 52
-	andi	a5, a5, 2047
-	bltu	zero, a5, .Lformat_exactly.9
-	li	a5, 1
+	srli	a3, a4, 52
+	andi	a3, a3, 2047
+	bltu	zero, a3, .Lformat_exactly.9
+	li	a3, 1
 .Lformat_exactly.9:
-	addi	a3, a5, -1023
-	bltz	a1, .Lformat_exactly.31
+	addi	a3, a3, -1023
+	bltz	a5, .Lformat_exactly.31
 .Lformat_exactly.11:
-	bgeu	a1, a0, .Lformat_exactly.55
-	slli	a5, a1, 2
-	li	a4, 52
-	sub	a4, a4, a5
+	bgeu	a5, a0, .Lformat_exactly.54
+	slli	a4, a5, 2
+	li	a1, 52
+	sub	a1, a1, a4
 	li	a0, 51
-	sub	a5, a0, a5
+	sub	a4, a0, a4
 	li	a0, 1
-	sll	a5, a0, a5
-	srl	a0, a7, a4
+	sll	a4, a0, a4
+	srl	a0, a7, a1
 	andi	a0, a0, 1
 	addi	a7, a7, -1
-	add	a5, a7, a5
-	add	a5, a5, a0
-	srl	a7, a5, a4
-	beqz	a1, .Lformat_exactly.45
+	add	a4, a7, a4
+	add	a4, a4, a0
+	srl	a7, a4, a1
+	beqz	a5, .Lformat_exactly.44
 .Lformat_exactly.14:
 	li	t0, 1
-	mv	t1, a1
-	li	a5, 2
+	mv	t1, a5
+	li	a4, 2
 .Lformat_exactly.15:
-	add	t2, a5, a1
-	ld	a5, 0(a2)
-	beqz	a5, .Lformat_exactly.56
+	add	t2, a4, a5
+	ld	a5, 0(a6)
+	beqz	a5, .Lformat_exactly.55
 .Lformat_exactly.16:
-	bltz	a3, .Lformat_exactly.60
+	bltz	a3, .Lformat_exactly.58
 	mv	a0, a3
 	li	a1, 10
 	call	count_digits
@@ -6043,10 +5593,11 @@ format_exactly:
 	li	a0, 1
 .Lformat_exactly.20:
 	addi	a5, a0, 2
+.Lformat_exactly.21:
 	fmv.d.x	fs8, t1
-	mv	a0, a2
+	mv	a0, a6
 	fmv.d.x	fs7, a7
-	mv	a1, a6
+	mv	a1, a2
 	fmv.d.x	fs11, a3
 	add	a3, t2, a5
 	fmv.d.x	fs9, t0
@@ -6058,7 +5609,7 @@ format_exactly:
 	srl	a5, a4, a5
 	li	a4, 10
 	sext.w	a5, a5
-	bge	a5, a4, .Lformat_exactly.62
+	bge	a5, a4, .Lformat_exactly.60
 .Lformat_exactly.22:
 	li	a4, 48
 	fmv.d.x	fs5, a0
@@ -6071,7 +5622,7 @@ format_exactly:
 	call	put_byte
 .Lformat_exactly.25:
 	fmv.x.d	a5, fs8
-	bgtz	a5, .Lformat_exactly.67
+	bgtz	a5, .Lformat_exactly.63
 	fmv.x.d	a5, fs10
 	li	a0, 48
 	fmv.x.d	a4, fs8
@@ -6081,7 +5632,7 @@ format_exactly:
 	fmv.x.d	a5, fs10
 	lb	a5, 19(a5)
 	andi	a5, a5, 1
-	bnez	a5, .Lformat_exactly.71
+	bnez	a5, .Lformat_exactly.67
 	li	a0, 112
 	fmv.x.d	a1, fs11
 	li	a2, 1
@@ -6092,149 +5643,144 @@ format_exactly:
 	addi	sp, sp, 80
 	tail	put_repeated
 .Lformat_exactly.28:
-	li	a6, 45
-	fmv.x.d	a2, fs10
-	srli	a3, a3, 12
-	bnez	a5, .Lformat_exactly.5
+	li	a2, 45
+	fmv.x.d	a6, fs10
+	slli	a5, a4, 12
+	addiw	a3, zero, 2047
+	slli	a3, a3, 52
+	srli	a1, a5, 12
+	and	a3, a4, a3
+	ld	a5, 8(a6)
+	bnez	a3, .Lformat_exactly.5
 .Lformat_exactly.29:
-	ld	a1, 8(a2)
-	or	a7, zero, a3
 	li	a0, 13
+	or	a7, zero, a1
 	bnez	a7, .Lformat_exactly.7
 .Lformat_exactly.30:
 	li	a3, 0
-	bgez	a1, .Lformat_exactly.11
+	bgez	a5, .Lformat_exactly.11
 .Lformat_exactly.31:
 	andi	a5, a4, 15
-	bnez	a5, .Lformat_exactly.44
-	li	a1, 13
-	srli	a5, a7, 4
-	addi	a1, a1, -1
-	bnez	a1, .Lformat_exactly.36
-	mv	a7, a5
-	sd	a1, 8(a2)
-	bnez	a1, .Lformat_exactly.14
-	j	.Lformat_exactly.42
-.Lformat_exactly.34:
-	mv	a7, a5
-	srli	a5, a5, 4
-	addi	a1, a1, -1
-	beqz	a1, .Lformat_exactly.40
-.Lformat_exactly.36:
-	andi	a4, a7, 240
-	beqz	a4, .Lformat_exactly.34
-	mv	a7, a5
-	sd	a1, 8(a2)
-	bnez	a1, .Lformat_exactly.14
-	lb	a5, 18(a2)
+	bnez	a5, .Lformat_exactly.43
+	li	a5, 13
+	srli	a4, a7, 4
+	addi	a5, a5, -1
+	bnez	a5, .Lformat_exactly.35
+	j	.Lformat_exactly.39
+.Lformat_exactly.33:
+	mv	a7, a4
+	srli	a4, a4, 4
+	addi	a5, a5, -1
+	beqz	a5, .Lformat_exactly.39
+.Lformat_exactly.35:
+	andi	a1, a7, 240
+	beqz	a1, .Lformat_exactly.33
+	mv	a7, a4
+	sd	a5, 8(a6)
+	bnez	a5, .Lformat_exactly.14
+	lb	a5, 18(a6)
 	andi	t0, a5, 1
-	bnez	t0, .Lformat_exactly.46
-	li	a5, 1
-	li	t1, 0
-	add	t2, a5, zero
-	ld	a5, 0(a2)
-	bnez	a5, .Lformat_exactly.16
-	j	.Lformat_exactly.56
-.Lformat_exactly.40:
-	mv	a7, a5
-	sd	a1, 8(a2)
-	bnez	a1, .Lformat_exactly.14
-.Lformat_exactly.42:
-	lb	a5, 18(a2)
-	andi	t0, a5, 1
-	bnez	t0, .Lformat_exactly.46
-	li	a5, 1
-	li	a1, 0
+	bnez	t0, .Lformat_exactly.45
+	li	a4, 1
+	li	a5, 0
 	li	t1, 0
 	j	.Lformat_exactly.15
-.Lformat_exactly.44:
-	li	a1, 13
-	li	a5, 2
-	add	t2, a5, a1
-	ld	a5, 0(a2)
-	sd	a1, 8(a2)
-	li	t0, 1
-	mv	t1, a1
-	bnez	a5, .Lformat_exactly.16
-	j	.Lformat_exactly.56
-.Lformat_exactly.45:
-	lb	a5, 18(a2)
+.Lformat_exactly.39:
+	mv	a7, a4
+	sd	a5, 8(a6)
+	bnez	a5, .Lformat_exactly.14
+	lb	a5, 18(a6)
 	andi	t0, a5, 1
-	beqz	t0, .Lformat_exactly.51
-.Lformat_exactly.46:
-	li	a5, 2
-	add	t2, a5, zero
-	ld	a5, 0(a2)
+	bnez	t0, .Lformat_exactly.45
+	li	a4, 1
+	li	a5, 0
 	li	t1, 0
-	bnez	a5, .Lformat_exactly.16
-	fmv.d.x	fs8, zero
-	mv	a0, a2
-	fmv.d.x	fs7, a7
-	mv	a1, a6
-	fmv.d.x	fs11, a3
-	add	a3, t2, zero
-	fmv.d.x	fs9, t0
-	li	a2, 1
-	call	open_field
-	fmv.x.d	a5, fs8
-	slli	a5, a5, 2
-	fmv.x.d	a4, fs7
-	srl	a5, a4, a5
-	li	a4, 10
-	sext.w	a5, a5
-	blt	a5, a4, .Lformat_exactly.22
-	li	a4, 87
-	fmv.d.x	fs5, a0
-	addw	a0, a4, a5
-	call	put_byte
-	fmv.x.d	a5, fs9
-	bnez	a5, .Lformat_exactly.24
-	fmv.x.d	a5, fs8
-	bgtz	a5, .Lformat_exactly.67
-	j	.Lformat_exactly.59
-.Lformat_exactly.51:
-	li	a5, 1
-	li	t1, 0
-	add	t2, a5, zero
-	ld	a5, 0(a2)
-	bnez	a5, .Lformat_exactly.16
-	fmv.d.x	fs8, zero
-	mv	a0, a2
-	fmv.d.x	fs7, a7
-	mv	a1, a6
-	fmv.d.x	fs11, a3
-	add	a3, t2, zero
-	fmv.d.x	fs9, t0
-	li	a2, 1
-	call	open_field
-	fmv.x.d	a5, fs8
-	slli	a5, a5, 2
-	fmv.x.d	a4, fs7
-	srl	a5, a4, a5
-	li	a4, 10
-	sext.w	a5, a5
-	blt	a5, a4, .Lformat_exactly.22
-	li	a4, 87
-	fmv.d.x	fs5, a0
-	addw	a0, a4, a5
-	call	put_byte
-	fmv.x.d	a5, fs9
-	bnez	a5, .Lformat_exactly.24
-	fmv.x.d	a5, fs8
-	bgtz	a5, .Lformat_exactly.67
-	j	.Lformat_exactly.59
-.Lformat_exactly.55:
-	li	a5, 2
+	j	.Lformat_exactly.15
+.Lformat_exactly.43:
+	li	a5, 13
 	li	t0, 1
-	add	t2, a5, a1
-	ld	a5, 0(a2)
+	sd	a5, 8(a6)
+	mv	t1, a5
+	li	a4, 2
+	j	.Lformat_exactly.15
+.Lformat_exactly.44:
+	lb	a5, 18(a6)
+	andi	t0, a5, 1
+	beqz	t0, .Lformat_exactly.50
+.Lformat_exactly.45:
+	li	a4, 2
+	ld	a5, 0(a6)
+	li	t1, 0
+	add	t2, a4, zero
+	bnez	a5, .Lformat_exactly.16
+	fmv.d.x	fs8, zero
+	mv	a0, a6
+	fmv.d.x	fs7, a7
+	mv	a1, a2
+	fmv.d.x	fs11, a3
+	add	a3, t2, zero
+	fmv.d.x	fs9, t0
+	li	a2, 1
+	call	open_field
+	fmv.x.d	a5, fs8
+	slli	a5, a5, 2
+	fmv.x.d	a4, fs7
+	srl	a5, a4, a5
+	li	a4, 10
+	sext.w	a5, a5
+	blt	a5, a4, .Lformat_exactly.22
+	li	a4, 87
+	fmv.d.x	fs5, a0
+	addw	a0, a4, a5
+	call	put_byte
+	fmv.x.d	a5, fs9
+	bnez	a5, .Lformat_exactly.24
+	fmv.x.d	a5, fs8
+	bgtz	a5, .Lformat_exactly.63
+	j	.Lformat_exactly.66
+.Lformat_exactly.50:
+	li	a4, 1
+	li	t1, 0
+	add	t2, a4, zero
+	ld	a5, 0(a6)
+	bnez	a5, .Lformat_exactly.16
+	fmv.d.x	fs8, zero
+	mv	a0, a6
+	fmv.d.x	fs7, a7
+	mv	a1, a2
+	fmv.d.x	fs11, a3
+	add	a3, t2, zero
+	fmv.d.x	fs9, t0
+	li	a2, 1
+	call	open_field
+	fmv.x.d	a5, fs8
+	slli	a5, a5, 2
+	fmv.x.d	a4, fs7
+	srl	a5, a4, a5
+	li	a4, 10
+	sext.w	a5, a5
+	blt	a5, a4, .Lformat_exactly.22
+	li	a4, 87
+	fmv.d.x	fs5, a0
+	addw	a0, a4, a5
+	call	put_byte
+	fmv.x.d	a5, fs9
+	bnez	a5, .Lformat_exactly.24
+	fmv.x.d	a5, fs8
+	bgtz	a5, .Lformat_exactly.63
+	j	.Lformat_exactly.66
+.Lformat_exactly.54:
+	li	a4, 2
+	li	t0, 1
+	add	t2, a4, a5
+	ld	a5, 0(a6)
 	li	t1, 13
 	bnez	a5, .Lformat_exactly.16
-.Lformat_exactly.56:
+.Lformat_exactly.55:
 	fmv.d.x	fs8, t1
-	mv	a0, a2
+	mv	a0, a6
 	fmv.d.x	fs7, a7
-	mv	a1, a6
+	mv	a1, a2
 	fmv.d.x	fs11, a3
 	add	a3, t2, zero
 	fmv.d.x	fs9, t0
@@ -6254,43 +5800,17 @@ format_exactly:
 	fmv.x.d	a5, fs9
 	bnez	a5, .Lformat_exactly.24
 	fmv.x.d	a5, fs8
-	bgtz	a5, .Lformat_exactly.67
-.Lformat_exactly.59:
-	fmv.x.d	a5, fs10
-	li	a0, 48
-	fmv.x.d	a4, fs8
-	ld	a5, 8(a5)
-	sub	a1, a5, a4
-	call	put_repeated
-	fmv.x.d	a5, fs10
-	lb	a5, 19(a5)
-	andi	a5, a5, 1
-	bnez	a5, .Lformat_exactly.71
-	j	.Lformat_exactly.65
-.Lformat_exactly.60:
+	bgtz	a5, .Lformat_exactly.63
+	j	.Lformat_exactly.66
+.Lformat_exactly.58:
 	neg	a0, a3
 	li	a1, 10
 	call	count_digits
 	bgtz	a0, .Lformat_exactly.20
 	li	a0, 1
-	fmv.d.x	fs7, a7
 	addi	a5, a0, 2
-	fmv.d.x	fs11, a3
-	fmv.d.x	fs9, t0
-	add	a3, t2, a5
-	fmv.d.x	fs8, t1
-	mv	a0, a2
-	mv	a1, a6
-	li	a2, 1
-	call	open_field
-	fmv.x.d	a5, fs8
-	slli	a5, a5, 2
-	fmv.x.d	a4, fs7
-	srl	a5, a4, a5
-	li	a4, 10
-	sext.w	a5, a5
-	blt	a5, a4, .Lformat_exactly.22
-.Lformat_exactly.62:
+	j	.Lformat_exactly.21
+.Lformat_exactly.60:
 	li	a4, 87
 	fmv.d.x	fs5, a0
 	addw	a0, a4, a5
@@ -6298,23 +5818,11 @@ format_exactly:
 	fmv.x.d	a5, fs9
 	bnez	a5, .Lformat_exactly.24
 	fmv.x.d	a5, fs8
-	bgtz	a5, .Lformat_exactly.67
-	fmv.x.d	a5, fs10
-	li	a0, 48
-	fmv.x.d	a4, fs8
-	ld	a5, 8(a5)
-	sub	a1, a5, a4
-	call	put_repeated
-	fmv.x.d	a5, fs10
-	lb	a5, 19(a5)
-	andi	a5, a5, 1
-	bnez	a5, .Lformat_exactly.71
-.Lformat_exactly.65:
-	li	a0, 112
-	j	.Lformat_exactly.72
-.Lformat_exactly.66:
+	bgtz	a5, .Lformat_exactly.63
+	j	.Lformat_exactly.66
+.Lformat_exactly.62:
 	fmv.x.d	a5, fs1
-.Lformat_exactly.67:
+.Lformat_exactly.63:
 	addi	a4, a5, -1
 	fmv.x.d	a2, fs7
 	slli	a3, a4, 2
@@ -6323,15 +5831,17 @@ format_exactly:
 	fmv.x.d	a2, fs10
 	andi	a3, a3, 15
 	lb	a2, 19(a2)
-	bgeu	a3, a1, .Lformat_exactly.73
+	bgeu	a3, a1, .Lformat_exactly.69
 	li	a2, 48
+.Lformat_exactly.65:
 	fmv.d.x	fs0, a5
 	fmv.d.x	fs1, a4
 	addw	a0, a2, a3
 	call	put_byte
 	li	a5, 1
 	fmv.x.d	a4, fs0
-	bltu	a5, a4, .Lformat_exactly.66
+	bltu	a5, a4, .Lformat_exactly.62
+.Lformat_exactly.66:
 	fmv.x.d	a5, fs10
 	li	a0, 48
 	fmv.x.d	a4, fs8
@@ -6341,10 +5851,9 @@ format_exactly:
 	fmv.x.d	a5, fs10
 	lb	a5, 19(a5)
 	andi	a5, a5, 1
-	beqz	a5, .Lformat_exactly.79
-.Lformat_exactly.71:
+	beqz	a5, .Lformat_exactly.72
+.Lformat_exactly.67:
 	li	a0, 80
-.Lformat_exactly.72:
 	fmv.x.d	a1, fs11
 	li	a2, 1
 	call	put_exponent
@@ -6353,56 +5862,15 @@ format_exactly:
 	ld	ra, 0(sp)
 	addi	sp, sp, 80
 	tail	put_repeated
-.Lformat_exactly.73:
+.Lformat_exactly.69:
 	andi	a2, a2, 1
-	beqz	a2, .Lformat_exactly.77
+	beqz	a2, .Lformat_exactly.71
 	li	a2, 55
-	fmv.d.x	fs0, a5
-	fmv.d.x	fs1, a4
-	addw	a0, a2, a3
-	call	put_byte
-	li	a5, 1
-	fmv.x.d	a4, fs0
-	bltu	a5, a4, .Lformat_exactly.66
-	fmv.x.d	a5, fs10
-	li	a0, 48
-	fmv.x.d	a4, fs8
-	ld	a5, 8(a5)
-	sub	a1, a5, a4
-	call	put_repeated
-	fmv.x.d	a5, fs10
-	lb	a5, 19(a5)
-	andi	a5, a5, 1
-	bnez	a5, .Lformat_exactly.71
-	li	a0, 112
-	fmv.x.d	a1, fs11
-	li	a2, 1
-	call	put_exponent
-	li	a0, 32
-	fmv.x.d	a1, fs5
-	ld	ra, 0(sp)
-	addi	sp, sp, 80
-	tail	put_repeated
-.Lformat_exactly.77:
+	j	.Lformat_exactly.65
+.Lformat_exactly.71:
 	li	a2, 87
-	fmv.d.x	fs0, a5
-	fmv.d.x	fs1, a4
-	addw	a0, a2, a3
-	call	put_byte
-	li	a5, 1
-	fmv.x.d	a4, fs0
-	bltu	a5, a4, .Lformat_exactly.66
-	fmv.x.d	a5, fs10
-	li	a0, 48
-	fmv.x.d	a4, fs8
-	ld	a5, 8(a5)
-	sub	a1, a5, a4
-	call	put_repeated
-	fmv.x.d	a5, fs10
-	lb	a5, 19(a5)
-	andi	a5, a5, 1
-	bnez	a5, .Lformat_exactly.71
-.Lformat_exactly.79:
+	j	.Lformat_exactly.65
+.Lformat_exactly.72:
 	li	a0, 112
 	fmv.x.d	a1, fs11
 	li	a2, 1
@@ -6430,8 +5898,7 @@ format_special:
 	sd	ra, 0(sp)
 	sb	zero, 17(a0)
 	bltz	a1, .Lformat_special.10
-	lb	a5, 20(a0)
-	andi	a5, a5, 255
+	lbu	a5, 20(a0)
 	fmv.d.x	fs7, a0
 	li	a2, 0
 	fmv.d.x	fs8, a1
@@ -6504,22 +5971,22 @@ format_special:
 format_decimal:
 	addi	sp, sp, -912
 	sd	ra, 0(sp)
+	addiw	a4, zero, 2047
+	slli	a4, a4, 52
+	slli	a5, a2, 12
+	and	a4, a2, a4
 	mv	s2, a0
 	mv	s1, a1
 	mv	t3, a2
-	mv	s3, a3
-	addiw	a5, zero, 2047
-	slli	a5, a5, 52
-	slli	a4, a2, 12
-	and	a5, a2, a5
 	sd	zero, 104(sp)
+	mv	s3, a3
 	sd	zero, 96(sp)
-	srli	a4, a4, 12
-	beqz	a5, .Lformat_decimal.29
-	addiw	a5, zero, 1
-	slli	a5, a5, 52
+	srli	a5, a5, 12
 	addi	s4, sp, 96
-	or	a2, a5, a4
+	beqz	a4, .Lformat_decimal.27
+	addiw	a4, zero, 1
+	slli	a4, a4, 52
+	or	a2, a4, a5
 	addi	a0, sp, 96
 	li	a1, 1
 	call	decimal_multiply_add
@@ -6532,54 +5999,57 @@ format_decimal:
 	addi	a0, sp, 96
 	call	decimal_scale
 	ld	a5, 8(s2)
-	xori	a4, s3, 103
 	bgez	a5, .Lformat_decimal.6
 	li	a5, 6
 .Lformat_decimal.6:
+	xori	a4, s3, 103
+	snez	a3, a5
 	seqz	a4, a4
-	snez	a2, a5
-	and	a4, a4, a2
-	li	a3, 102
+	li	a2, 102
+	and	a4, a4, a3
+	beq	s3, a2, .Lformat_decimal.30
+	ld	a3, 96(sp)
+	beqz	a3, .Lformat_decimal.32
+	ld	a2, 104(sp)
+	addi	a3, a3, -1
+	add	a3, a3, a2
 	neg	a4, a4
-	add	t3, a5, a4
-	beq	s3, a3, .Lformat_decimal.32
-	ld	a5, 96(sp)
-	beqz	a5, .Lformat_decimal.35
-	ld	a4, 104(sp)
-	addi	a5, a5, -1
-	add	a5, a5, a4
-	sub	a1, a5, t3
 	addi	a0, sp, 96
+	add	t3, a5, a4
+	sub	a1, a3, t3
 	call	decimal_round
 	ld	a2, 96(sp)
 	li	a5, 103
 	ld	a3, 104(sp)
-	beqz	a2, .Lformat_decimal.36
+	beqz	a2, .Lformat_decimal.33
 .Lformat_decimal.10:
 	addi	a4, a2, -1
 	add	a6, a4, a3
-	beq	s3, a5, .Lformat_decimal.37
+.Lformat_decimal.11:
+	beq	s3, a5, .Lformat_decimal.34
 .Lformat_decimal.12:
 	xori	a5, s3, 101
 	li	a4, 101
 	seqz	a5, a5
-	beq	s3, a4, .Lformat_decimal.60
+	beq	s3, a4, .Lformat_decimal.53
 	li	a7, 0
-	bltz	a6, .Lformat_decimal.61
+	bltz	a6, .Lformat_decimal.54
 .Lformat_decimal.15:
 	mv	a0, a6
 	fmv.d.x	fs7, a6
 .Lformat_decimal.16:
-	beqz	t3, .Lformat_decimal.62
+	beqz	t3, .Lformat_decimal.55
 .Lformat_decimal.17:
 	addi	a4, a0, 2
 	sub	a4, a4, a7
 	add	t1, a4, t3
-	beqz	a5, .Lformat_decimal.71
+	beqz	a5, .Lformat_decimal.63
 	li	t0, 1
-	bltz	a6, .Lformat_decimal.69
+.Lformat_decimal.19:
+	bltz	a6, .Lformat_decimal.61
 .Lformat_decimal.20:
 	mv	a0, a6
+.Lformat_decimal.21:
 	li	a1, 10
 	call	count_digits
 	li	a5, 2
@@ -6588,6 +6058,7 @@ format_decimal:
 .Lformat_decimal.23:
 	addi	a4, a0, 2
 	li	a5, 1
+.Lformat_decimal.24:
 	sd	t3, 16(sp)
 	fmv.d.x	fs10, a2
 	fmv.d.x	fs9, a3
@@ -6606,26 +6077,20 @@ format_decimal:
 	sub	a5, a4, a5
 	fmv.x.d	a4, fs7
 	fmv.d.x	fs0, a5
-	blt	a4, a5, .Lformat_decimal.72
+	blt	a4, a5, .Lformat_decimal.64
 .Lformat_decimal.25:
 	fmv.d.x	fs5, a0
 	fmv.x.d	a5, fs9
 	sub	a5, a4, a5
-	bgez	a5, .Lformat_decimal.76
+	bgez	a5, .Lformat_decimal.68
 	addiw	a0, zero, 48
 	call	put_byte
 	fmv.x.d	a5, fs8
 	fmv.x.d	a3, fs7
-	bne	a3, a5, .Lformat_decimal.81
-	fmv.x.d	a5, fs11
-	bnez	a5, .Lformat_decimal.80
-	addi	a4, a3, -1
-	fmv.x.d	a5, fs0
-	blt	a5, a3, .Lformat_decimal.74
-	j	.Lformat_decimal.94
-.Lformat_decimal.29:
-	addi	s4, sp, 96
-	or	a2, zero, a4
+	bne	a3, a5, .Lformat_decimal.73
+	j	.Lformat_decimal.83
+.Lformat_decimal.27:
+	or	a2, zero, a5
 	addi	a0, sp, 96
 	li	a1, 1
 	call	decimal_multiply_add
@@ -6633,97 +6098,114 @@ format_decimal:
 	andi	a5, a5, 2047
 	bltu	zero, a5, .Lformat_decimal.4
 	li	a5, 1
-	addi	a0, sp, 96
 	addi	a1, a5, -1075
+	addi	a0, sp, 96
 	call	decimal_scale
 	ld	a5, 8(s2)
-	xori	a4, s3, 103
 	bgez	a5, .Lformat_decimal.6
 	li	a5, 6
 	j	.Lformat_decimal.6
+.Lformat_decimal.30:
+	neg	a4, a4
+	addi	a0, sp, 96
+	add	t3, a5, a4
+	neg	a1, t3
+	call	decimal_round
+	ld	a2, 96(sp)
+	li	a5, 103
+	ld	a3, 104(sp)
+	bnez	a2, .Lformat_decimal.10
+	li	a6, 0
+	j	.Lformat_decimal.11
 .Lformat_decimal.32:
-	neg	a1, t3
+	neg	a4, a4
 	addi	a0, sp, 96
+	add	t3, a5, a4
+	neg	a1, t3
 	call	decimal_round
 	ld	a2, 96(sp)
 	li	a5, 103
 	ld	a3, 104(sp)
 	bnez	a2, .Lformat_decimal.10
+.Lformat_decimal.33:
 	li	a6, 0
 	bne	s3, a5, .Lformat_decimal.12
-	slti	a5, zero, -4
-	slt	a4, t3, zero
-	or	a5, a5, a4
-	lb	a4, 18(s2)
-	bnez	a5, .Lformat_decimal.38
-	j	.Lformat_decimal.48
-.Lformat_decimal.35:
-	neg	a1, t3
-	addi	a0, sp, 96
-	call	decimal_round
-	ld	a2, 96(sp)
-	li	a5, 103
-	ld	a3, 104(sp)
-	bnez	a2, .Lformat_decimal.10
-.Lformat_decimal.36:
-	li	a6, 0
-	bne	s3, a5, .Lformat_decimal.12
-.Lformat_decimal.37:
+.Lformat_decimal.34:
 	slti	a5, a6, -4
 	slt	a4, t3, a6
 	or	a5, a5, a4
 	lb	a4, 18(s2)
-	beqz	a5, .Lformat_decimal.48
-.Lformat_decimal.38:
+	beqz	a5, .Lformat_decimal.45
 	mv	a7, a6
 	sub	a1, t3, a6
 	andi	a4, a4, 1
-	blt	a6, a6, .Lformat_decimal.49
-.Lformat_decimal.40:
+	blt	a6, a6, .Lformat_decimal.46
+.Lformat_decimal.37:
 	mv	a0, a6
 	fmv.d.x	fs7, a6
 	add	t3, a1, a7
 	bnez	a4, .Lformat_decimal.16
 	beqz	t3, .Lformat_decimal.16
-.Lformat_decimal.43:
+.Lformat_decimal.40:
 	add	a4, t3, a3
 	sub	a4, a7, a4
-	bltz	a4, .Lformat_decimal.53
-	bge	a4, a2, .Lformat_decimal.53
+	bltz	a4, .Lformat_decimal.48
+	bge	a4, a2, .Lformat_decimal.48
 	add	a4, s4, a4
 	lb	a4, 16(a4)
-	beqz	a4, .Lformat_decimal.53
+	beqz	a4, .Lformat_decimal.48
 	sub	a4, a0, a7
 	addi	a4, a4, 2
 	add	t1, a4, t3
-	beqz	a5, .Lformat_decimal.57
+	beqz	a5, .Lformat_decimal.51
 	li	t0, 1
 	mv	a7, a6
-	bgez	a6, .Lformat_decimal.20
-	j	.Lformat_decimal.69
-.Lformat_decimal.48:
+	j	.Lformat_decimal.19
+.Lformat_decimal.45:
 	li	a7, 0
 	sub	a1, t3, a6
 	andi	a4, a4, 1
-	bgez	a6, .Lformat_decimal.40
-.Lformat_decimal.49:
+	bgez	a6, .Lformat_decimal.37
+.Lformat_decimal.46:
 	mv	a0, a7
 	fmv.d.x	fs7, a7
 	add	t3, a1, a7
 	bnez	a4, .Lformat_decimal.16
-	bnez	t3, .Lformat_decimal.43
-	bnez	t3, .Lformat_decimal.17
+	bnez	t3, .Lformat_decimal.40
+	j	.Lformat_decimal.16
+.Lformat_decimal.48:
+	addi	t3, t3, -1
+	bnez	t3, .Lformat_decimal.40
 	lb	a4, 18(s2)
-	addi	a1, a7, 1
+	addi	a1, a0, 1
 	andi	t0, a4, 1
 	andi	a4, a4, 255
 	sub	a1, a1, a7
 	add	t1, a1, a4
-	bnez	a5, .Lformat_decimal.63
-	j	.Lformat_decimal.66
+	beqz	a5, .Lformat_decimal.52
+	mv	a7, a6
+	li	t3, 0
+	j	.Lformat_decimal.19
+.Lformat_decimal.51:
+	li	t0, 1
+	li	a7, 0
+	li	a5, 0
+	li	a4, 0
+	j	.Lformat_decimal.24
+.Lformat_decimal.52:
+	li	a7, 0
+	li	a5, 0
+	li	t3, 0
+	li	a4, 0
+	j	.Lformat_decimal.24
 .Lformat_decimal.53:
-	addi	t3, t3, -1
-	bnez	t3, .Lformat_decimal.43
+	mv	a7, a6
+	bge	a6, a6, .Lformat_decimal.15
+.Lformat_decimal.54:
+	mv	a0, a7
+	fmv.d.x	fs7, a7
+	bnez	t3, .Lformat_decimal.17
+.Lformat_decimal.55:
 	lb	a4, 18(s2)
 	addi	a1, a0, 1
 	andi	t0, a4, 1
@@ -6731,91 +6213,15 @@ format_decimal:
 	sub	a1, a1, a7
 	add	t1, a1, a4
 	beqz	a5, .Lformat_decimal.58
-	mv	a7, a6
 	li	t3, 0
 	bgez	a6, .Lformat_decimal.20
 	neg	a0, a6
-	li	a1, 10
-	call	count_digits
-	li	a5, 2
-	bge	a0, a5, .Lformat_decimal.23
-	j	.Lformat_decimal.70
-.Lformat_decimal.57:
-	li	t0, 1
-	sd	t3, 16(sp)
-	fmv.d.x	fs10, a2
-	sd	a6, 40(sp)
-	fmv.d.x	fs9, a3
-	sd	zero, 64(sp)
-	fmv.d.x	fs8, zero
-	add	a3, zero, t1
-	fmv.d.x	fs11, t0
-	sd	s2, 72(sp)
-	mv	a0, s2
-	mv	a1, s1
-	li	a2, 0
-	call	open_field
-	ld	a5, 16(sp)
-	fmv.x.d	a4, fs8
-	sub	a5, a4, a5
-	fmv.x.d	a4, fs7
-	fmv.d.x	fs0, a5
-	bge	a4, a5, .Lformat_decimal.25
-	j	.Lformat_decimal.72
+	j	.Lformat_decimal.21
 .Lformat_decimal.58:
 	sd	zero, 16(sp)
 	fmv.d.x	fs10, a2
 	fmv.d.x	fs9, a3
 	sd	a6, 40(sp)
-	fmv.d.x	fs8, zero
-	sd	zero, 64(sp)
-	fmv.d.x	fs11, t0
-	add	a3, zero, t1
-	sd	s2, 72(sp)
-	mv	a0, s2
-	mv	a1, s1
-	li	a2, 0
-	call	open_field
-	ld	a5, 16(sp)
-	fmv.x.d	a4, fs8
-	sub	a5, a4, a5
-	fmv.x.d	a4, fs7
-	fmv.d.x	fs0, a5
-	bge	a4, a5, .Lformat_decimal.25
-	fmv.d.x	fs5, a0
-	ld	a5, 64(sp)
-	bnez	a5, .Lformat_decimal.83
-	j	.Lformat_decimal.73
-.Lformat_decimal.60:
-	mv	a7, a6
-	bge	a6, a6, .Lformat_decimal.15
-.Lformat_decimal.61:
-	mv	a0, a7
-	fmv.d.x	fs7, a7
-	bnez	t3, .Lformat_decimal.17
-.Lformat_decimal.62:
-	lb	a4, 18(s2)
-	addi	a1, a0, 1
-	andi	t0, a4, 1
-	andi	a4, a4, 255
-	sub	a1, a1, a7
-	add	t1, a1, a4
-	beqz	a5, .Lformat_decimal.66
-.Lformat_decimal.63:
-	li	t3, 0
-	bgez	a6, .Lformat_decimal.20
-	neg	a0, a6
-	li	a1, 10
-	call	count_digits
-	li	a5, 2
-	bge	a0, a5, .Lformat_decimal.23
-	li	a0, 2
-	j	.Lformat_decimal.23
-.Lformat_decimal.66:
-	sd	zero, 16(sp)
-	fmv.d.x	fs10, a2
-	fmv.d.x	fs9, a3
-	sd	a6, 40(sp)
 	fmv.d.x	fs8, a7
 	sd	zero, 64(sp)
 	fmv.d.x	fs11, t0
@@ -6833,44 +6239,24 @@ format_decimal:
 	bge	a4, a5, .Lformat_decimal.25
 	fmv.d.x	fs5, a0
 	ld	a5, 64(sp)
-	bnez	a5, .Lformat_decimal.83
+	bnez	a5, .Lformat_decimal.75
 	li	a0, 32
 	fmv.x.d	a1, fs5
 	call	put_repeated
 	ld	ra, 0(sp)
 	addi	sp, sp, 912
 	ret
-.Lformat_decimal.69:
+.Lformat_decimal.61:
 	neg	a0, a6
 	li	a1, 10
 	call	count_digits
 	li	a5, 2
 	bge	a0, a5, .Lformat_decimal.23
-.Lformat_decimal.70:
 	li	a0, 2
 	li	a5, 1
 	addi	a4, a0, 2
-	sd	t3, 16(sp)
-	fmv.d.x	fs10, a2
-	sd	a6, 40(sp)
-	fmv.d.x	fs9, a3
-	sd	a5, 64(sp)
-	fmv.d.x	fs8, a7
-	add	a3, a4, t1
-	fmv.d.x	fs11, t0
-	sd	s2, 72(sp)
-	mv	a0, s2
-	mv	a1, s1
-	li	a2, 0
-	call	open_field
-	ld	a5, 16(sp)
-	fmv.x.d	a4, fs8
-	sub	a5, a4, a5
-	fmv.x.d	a4, fs7
-	fmv.d.x	fs0, a5
-	bge	a4, a5, .Lformat_decimal.25
-	j	.Lformat_decimal.72
-.Lformat_decimal.71:
+	j	.Lformat_decimal.24
+.Lformat_decimal.63:
 	li	t0, 1
 	sd	t3, 16(sp)
 	fmv.d.x	fs10, a2
@@ -6891,92 +6277,87 @@ format_decimal:
 	fmv.x.d	a4, fs7
 	fmv.d.x	fs0, a5
 	bge	a4, a5, .Lformat_decimal.25
-.Lformat_decimal.72:
+.Lformat_decimal.64:
 	fmv.d.x	fs5, a0
 	ld	a5, 64(sp)
-	bnez	a5, .Lformat_decimal.83
-.Lformat_decimal.73:
+	bnez	a5, .Lformat_decimal.75
 	li	a0, 32
 	fmv.x.d	a1, fs5
 	call	put_repeated
 	ld	ra, 0(sp)
 	addi	sp, sp, 912
 	ret
-.Lformat_decimal.74:
+.Lformat_decimal.66:
 	fmv.d.x	fs7, a4
 	fmv.x.d	a5, fs9
 	sub	a5, a4, a5
-	bltz	a5, .Lformat_decimal.91
-.Lformat_decimal.76:
+	bltz	a5, .Lformat_decimal.82
+.Lformat_decimal.68:
 	fmv.x.d	a4, fs10
-	bge	a5, a4, .Lformat_decimal.87
+	bge	a5, a4, .Lformat_decimal.79
 	addi	a4, sp, 96
 	add	a5, a4, a5
-	lb	a5, 16(a5)
-	andi	a5, a5, 255
+	lbu	a5, 16(a5)
 	addiw	a0, a5, 48
 	call	put_byte
 	fmv.x.d	a5, fs8
 	fmv.x.d	a3, fs7
-	bne	a3, a5, .Lformat_decimal.81
+	bne	a3, a5, .Lformat_decimal.73
 	fmv.x.d	a5, fs11
-	beqz	a5, .Lformat_decimal.81
-.Lformat_decimal.80:
+	beqz	a5, .Lformat_decimal.73
+.Lformat_decimal.72:
 	li	a0, 46
 	call	put_byte
 	fmv.x.d	a3, fs7
-.Lformat_decimal.81:
+.Lformat_decimal.73:
 	addi	a4, a3, -1
 	fmv.x.d	a5, fs0
-	blt	a5, a3, .Lformat_decimal.74
+	blt	a5, a3, .Lformat_decimal.66
+.Lformat_decimal.74:
 	ld	a5, 64(sp)
-	beqz	a5, .Lformat_decimal.86
-.Lformat_decimal.83:
+	beqz	a5, .Lformat_decimal.78
+.Lformat_decimal.75:
 	ld	a5, 72(sp)
 	lb	a5, 19(a5)
 	andi	a5, a5, 1
-	beqz	a5, .Lformat_decimal.95
+	beqz	a5, .Lformat_decimal.85
 	li	a0, 69
 	ld	a1, 40(sp)
 	li	a2, 2
 	call	put_exponent
-.Lformat_decimal.86:
+.Lformat_decimal.78:
 	li	a0, 32
 	fmv.x.d	a1, fs5
 	call	put_repeated
 	ld	ra, 0(sp)
 	addi	sp, sp, 912
 	ret
-.Lformat_decimal.87:
+.Lformat_decimal.79:
 	addiw	a0, zero, 48
 	call	put_byte
 	fmv.x.d	a5, fs8
 	fmv.x.d	a3, fs7
-	bne	a3, a5, .Lformat_decimal.81
+	bne	a3, a5, .Lformat_decimal.73
 	fmv.x.d	a5, fs11
-	bnez	a5, .Lformat_decimal.80
+	bnez	a5, .Lformat_decimal.72
 	addi	a4, a3, -1
 	fmv.x.d	a5, fs0
-	blt	a5, a3, .Lformat_decimal.74
-	ld	a5, 64(sp)
-	bnez	a5, .Lformat_decimal.83
-	j	.Lformat_decimal.86
-.Lformat_decimal.91:
+	blt	a5, a3, .Lformat_decimal.66
+	j	.Lformat_decimal.74
+.Lformat_decimal.82:
 	addiw	a0, zero, 48
 	call	put_byte
 	fmv.x.d	a5, fs8
 	fmv.x.d	a3, fs7
-	bne	a3, a5, .Lformat_decimal.81
+	bne	a3, a5, .Lformat_decimal.73
+.Lformat_decimal.83:
 	fmv.x.d	a5, fs11
-	bnez	a5, .Lformat_decimal.80
+	bnez	a5, .Lformat_decimal.72
 	addi	a4, a3, -1
 	fmv.x.d	a5, fs0
-	blt	a5, a3, .Lformat_decimal.74
-.Lformat_decimal.94:
-	ld	a5, 64(sp)
-	bnez	a5, .Lformat_decimal.83
-	j	.Lformat_decimal.86
-.Lformat_decimal.95:
+	blt	a5, a3, .Lformat_decimal.66
+	j	.Lformat_decimal.74
+.Lformat_decimal.85:
 	li	a0, 101
 	ld	a1, 40(sp)
 	li	a2, 2
@@ -7020,16 +6401,16 @@ open_field:
 	fmv.d.x	fs4, a5
 	ld	a4, 0(a0)
 	snez	a2, a1
-	lb	a6, 16(a0)
-	neg	a2, a2
 	beqz	a5, .Lopen_field.13
 	li	a5, -2
+	neg	a2, a2
 	sub	a3, a2, a3
-	andi	a2, a6, 1
+	lb	a2, 16(a0)
 	add	a5, a3, a5
+	andi	a3, a2, 1
 	add	a5, a5, a4
 	fmv.d.x	fs5, a5
-	bnez	a2, .Lopen_field.5
+	bnez	a3, .Lopen_field.5
 	lb	a4, 17(a0)
 	andi	a4, a4, 1
 	bnez	a4, .Lopen_field.5
@@ -7065,12 +6446,14 @@ open_field:
 	addi	sp, sp, 48
 	ret
 .Lopen_field.13:
+	neg	a2, a2
 	sub	a3, a2, a3
-	andi	a2, a6, 1
+	lb	a2, 16(a0)
 	add	a5, a3, zero
+	andi	a3, a2, 1
 	add	a5, a5, a4
 	fmv.d.x	fs5, a5
-	bnez	a2, .Lopen_field.5
+	bnez	a3, .Lopen_field.5
 	lb	a4, 17(a0)
 	andi	a4, a4, 1
 	bnez	a4, .Lopen_field.5
@@ -7121,76 +6504,62 @@ put_digits:
 	addi	sp, sp, -64
 	sd	ra, 0(sp)
 	andi	a5, a3, 1
-	beqz	a0, .Lput_digits.4
+	beqz	a0, .Lput_digits.2
 	addi	a4, sp, 32
 	divu	a6, a0, a1
 	add	a7, a4, zero
 	addi	a3, zero, 1
 	mul	t0, a6, a1
 	sub	t0, a0, t0
-	slli	t0, t0, 56
-	srai	t0, t0, 56
 	sb	t0, 0(a7)
-	bgeu	a0, a1, .Lput_digits.5
-	fmv.d.x	fs4, a5
-	fmv.d.x	fs3, a3
-	sub	a1, a2, a3
-	li	a0, 48
-	call	put_repeated
-	fmv.x.d	a5, fs4
-	bnez	a5, .Lput_digits.8
-	li	a5, 87
-	fmv.d.x	fs0, a5
-	fmv.x.d	a5, fs3
-	j	.Lput_digits.10
-.Lput_digits.4:
+	bgeu	a0, a1, .Lput_digits.3
+	j	.Lput_digits.5
+.Lput_digits.2:
 	li	a0, 48
 	mv	a1, a2
 	call	put_repeated
 	ld	ra, 0(sp)
 	addi	sp, sp, 64
 	ret
-.Lput_digits.5:
+.Lput_digits.3:
 	mv	a0, a6
 	divu	a6, a6, a1
 	add	a7, a4, a3
 	addi	a3, a3, 1
 	mul	t0, a6, a1
 	sub	t0, a0, t0
-	slli	t0, t0, 56
-	srai	t0, t0, 56
 	sb	t0, 0(a7)
-	bgeu	a0, a1, .Lput_digits.5
+	bgeu	a0, a1, .Lput_digits.3
+.Lput_digits.5:
 	fmv.d.x	fs4, a5
 	fmv.d.x	fs3, a3
 	sub	a1, a2, a3
 	li	a0, 48
 	call	put_repeated
 	fmv.x.d	a5, fs4
-	beqz	a5, .Lput_digits.14
-.Lput_digits.8:
+	beqz	a5, .Lput_digits.12
 	li	a5, 55
 	fmv.d.x	fs0, a5
 	fmv.x.d	a5, fs3
-.Lput_digits.10:
+.Lput_digits.8:
 	addi	a5, a5, -1
 	addi	a4, sp, 32
 	add	a4, a4, a5
 	li	a2, 10
 	lb	a4, 0(a4)
 	andi	a3, a4, 255
-	bgeu	a4, a2, .Lput_digits.15
-.Lput_digits.11:
+	bgeu	a4, a2, .Lput_digits.13
+.Lput_digits.9:
 	li	a4, 48
 	fmv.d.x	fs3, a5
 	addw	a0, a4, a3
 	call	put_byte
 	fmv.x.d	a5, fs3
-	bnez	a5, .Lput_digits.10
+	bnez	a5, .Lput_digits.8
 	ld	ra, 0(sp)
 	addi	sp, sp, 64
 	ret
-.Lput_digits.14:
+.Lput_digits.12:
 	li	a5, 87
 	addi	a4, sp, 32
 	fmv.d.x	fs0, a5
@@ -7200,14 +6569,14 @@ put_digits:
 	add	a4, a4, a5
 	lb	a4, 0(a4)
 	andi	a3, a4, 255
-	bltu	a4, a2, .Lput_digits.11
-.Lput_digits.15:
+	bltu	a4, a2, .Lput_digits.9
+.Lput_digits.13:
 	fmv.d.x	fs3, a5
 	fmv.x.d	a4, fs0
 	addw	a0, a4, a3
 	call	put_byte
 	fmv.x.d	a5, fs3
-	bnez	a5, .Lput_digits.10
+	bnez	a5, .Lput_digits.8
 	ld	ra, 0(sp)
 	addi	sp, sp, 64
 	ret
@@ -7274,12 +6643,7 @@ put_exponent:
 	fmv.x.d	a0, fs0
 	bgez	a0, .Lput_exponent.4
 	neg	a0, a0
-	li	a1, 10
-	fmv.x.d	a2, fs1
-	li	a3, 0
-	ld	ra, 0(sp)
-	addi	sp, sp, 32
-	tail	put_digits
+	j	.Lput_exponent.4
 	.size	put_exponent, .-put_exponent
 	.section	.text.decimal_multiply_add,"ax",@progbits
 	.balign	2
@@ -7297,8 +6661,7 @@ decimal_multiply_add:
 .Ldecimal_multiply_add.4:
 	beqz	a4, .Ldecimal_multiply_add.9
 	add	a4, a0, a3
-	lb	a4, 16(a4)
-	andi	a4, a4, 255
+	lbu	a4, 16(a4)
 	mul	a4, a4, a1
 	add	a6, a4, a2
 	divu	a2, a6, a7
@@ -7309,8 +6672,6 @@ decimal_multiply_add:
 	add	t0, t0, a2
 	slli	t0, t0, 1
 	sub	t0, a6, t0
-	slli	t0, t0, 56
-	srai	t0, t0, 56
 	sb	t0, 16(t1)
 	blt	a3, a5, .Ldecimal_multiply_add.4
 	bltu	t2, a6, .Ldecimal_multiply_add.4
@@ -7327,8 +6688,6 @@ decimal_multiply_add:
 	add	t0, t0, a2
 	slli	t0, t0, 1
 	sub	t0, a6, t0
-	slli	t0, t0, 56
-	srai	t0, t0, 56
 	sb	t0, 16(t1)
 	blt	a3, a5, .Ldecimal_multiply_add.4
 	bltu	t2, a6, .Ldecimal_multiply_add.4
@@ -7412,91 +6771,77 @@ decimal_round:
 	addi	a1, a1, -1
 	sub	a5, a1, a5
 	ld	t1, 0(a0)
-	bltz	a5, .Ldecimal_round.25
-	bge	a5, t1, .Ldecimal_round.18
+	bltz	a5, .Ldecimal_round.22
+	bge	a5, t1, .Ldecimal_round.15
 	add	a5, a0, a5
 	lb	a5, 16(a5)
 	li	a4, 5
 	bgeu	a4, a5, .Ldecimal_round.7
 	li	a2, 1
-	blt	t0, t1, .Ldecimal_round.20
-	sd	a7, 8(a0)
-	li	a1, 1
+	blt	t0, t1, .Ldecimal_round.17
 	sd	zero, 0(a0)
+	li	a1, 1
+	sd	a7, 8(a0)
 	tail	decimal_multiply_add
 .Ldecimal_round.7:
 	beq	a5, a4, .Ldecimal_round.10
 	li	a2, 0
-	blt	t0, t1, .Ldecimal_round.20
-	sd	a7, 8(a0)
-	li	a1, 1
+	blt	t0, t1, .Ldecimal_round.17
 	sd	zero, 0(a0)
+	li	a1, 1
+	sd	a7, 8(a0)
 	tail	decimal_multiply_add
 .Ldecimal_round.10:
 	addi	sp, sp, -16
 	sd	ra, 0(sp)
 	call	decimal_any_below
 	andi	a5, a0, 1
-	beqz	a5, .Ldecimal_round.13
+	beqz	a5, .Ldecimal_round.12
 	li	a2, 1
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
-	blt	t0, t1, .Ldecimal_round.20
-	sd	a7, 8(a6)
-	sd	zero, 0(a6)
-	mv	a0, a6
-	li	a1, 1
-	tail	decimal_multiply_add
-.Ldecimal_round.13:
-	bgeu	t0, t1, .Ldecimal_round.16
+	j	.Ldecimal_round.16
+.Ldecimal_round.12:
+	bgeu	t0, t1, .Ldecimal_round.14
 	add	a5, a6, t0
 	lb	a5, 16(a5)
 	andi	a2, a5, 1
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
-	blt	t0, t1, .Ldecimal_round.20
-	sd	a7, 8(a6)
-	sd	zero, 0(a6)
-	mv	a0, a6
-	li	a1, 1
-	tail	decimal_multiply_add
-.Ldecimal_round.16:
+	j	.Ldecimal_round.16
+.Ldecimal_round.14:
 	li	a2, 0
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
-	blt	t0, t1, .Ldecimal_round.20
-	sd	a7, 8(a6)
-	sd	zero, 0(a6)
-	mv	a0, a6
-	li	a1, 1
-	tail	decimal_multiply_add
-.Ldecimal_round.18:
+	j	.Ldecimal_round.16
+.Ldecimal_round.15:
 	li	a2, 0
-	bge	t0, t1, .Ldecimal_round.26
-.Ldecimal_round.20:
+.Ldecimal_round.16:
+	bge	t0, t1, .Ldecimal_round.23
+.Ldecimal_round.17:
 	sub	a5, t1, t0
-	sd	a7, 8(a6)
 	sd	a5, 0(a6)
-	blez	a5, .Ldecimal_round.24
+	sd	a7, 8(a6)
+	blez	a5, .Ldecimal_round.21
 	li	a4, 0
-.Ldecimal_round.23:
+.Ldecimal_round.20:
 	add	a3, a4, t0
 	add	a1, a6, a4
 	add	a3, a6, a3
 	addi	a4, a4, 1
 	lb	a3, 16(a3)
 	sb	a3, 16(a1)
-	blt	a4, a5, .Ldecimal_round.23
-.Ldecimal_round.24:
+	blt	a4, a5, .Ldecimal_round.20
+.Ldecimal_round.21:
 	mv	a0, a6
 	li	a1, 1
 	tail	decimal_multiply_add
-.Ldecimal_round.25:
+.Ldecimal_round.22:
 	li	a2, 0
-	blt	t0, t1, .Ldecimal_round.20
-.Ldecimal_round.26:
-	sd	a7, 8(a6)
+	blt	t0, t1, .Ldecimal_round.17
+.Ldecimal_round.23:
 	sd	zero, 0(a6)
+	sd	a7, 8(a6)
 	mv	a0, a6
 	li	a1, 1
 	tail	decimal_multiply_add
@@ -7560,8 +6905,8 @@ end_line:
 	li	a4, 29
 	call	__sysy_system_call
 	snez	a5, a0
-	ld	a4, output_end
 	sb	a5, output_is_file, t0
+	ld	a4, output_end
 	bnez	a5, .Lend_line.3
 .Lend_line.6:
 	call	flush
@@ -7606,16 +6951,14 @@ parse_count:
 	slli	a2, a4, 2
 	addi	a5, a5, 1
 	add	a4, a2, a4
-	lb	a1, 0(a5)
-	slli	a4, a4, 1
-	lb	a2, -1(a5)
-	andi	a1, a1, 255
-	andi	a2, a2, 255
-	addi	a4, a4, -48
-	addiw	a1, a1, -48
 	sd	a5, 0(a0)
+	slli	a4, a4, 1
+	lbu	a2, -1(a5)
+	addi	a4, a4, -48
+	lbu	a1, 0(a5)
 	add	a4, a4, a2
-	bltu	a1, a3, .Lparse_count.3
+	addiw	a2, a1, -48
+	bltu	a2, a3, .Lparse_count.3
 	mv	a0, a4
 	ret
 .Lparse_count.5:
@@ -7658,13 +7001,11 @@ refill:
 	addi	sp, sp, 16
 	ret
 .Lrefill.4:
-	add	a5, s10, a0
 	sd	zero, input_next, t0
-	sb	zero, 0(a5)
-	lb	a5, 0(s10)
-	andi	a5, a5, 255
 	sd	a0, input_end, t0
-	mv	a0, a5
+	add	a5, s10, a0
+	sb	zero, 0(a5)
+	lbu	a0, 0(s10)
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
 	ret
@@ -7684,8 +7025,7 @@ take_word:
 .Ltake_word.2:
 	bge	a2, a1, .Ltake_word.8
 	add	a2, a4, a2
-	lb	a2, 0(a2)
-	andi	a0, a2, 255
+	lbu	a0, 0(a2)
 	ori	a2, a0, 32
 	andi	a3, a3, 255
 	xor	a0, a2, a3
@@ -7760,7 +7100,7 @@ scan_decimal:
 	fmv.x.d	a0, fs4
 	addi	a0, a0, 1
 	fmv.d.x	fs4, a5
-	j	.Lscan_decimal.29
+	j	.Lscan_decimal.28
 .Lscan_decimal.5:
 	ld	a5, input_next
 	li	a7, 1
@@ -7769,8 +7109,7 @@ scan_decimal:
 	bge	a4, a2, .Lscan_decimal.19
 .Lscan_decimal.7:
 	add	a5, a3, a4
-	lb	a5, 0(a5)
-	andi	a0, a5, 255
+	lbu	a0, 0(a5)
 	addiw	a5, a0, -48
 	bltu	a5, a1, .Lscan_decimal.20
 .Lscan_decimal.9:
@@ -7779,11 +7118,11 @@ scan_decimal:
 	beqz	a5, .Lscan_decimal.5
 .Lscan_decimal.11:
 	fmv.x.d	a5, fs1
-	beqz	a5, .Lscan_decimal.55
+	beqz	a5, .Lscan_decimal.54
 	ld	a5, 48(sp)
 	li	a3, 1
 	addi	a4, sp, 48
-	bge	a3, a5, .Lscan_decimal.33
+	bge	a3, a5, .Lscan_decimal.32
 	addi	a5, a5, -1
 	li	a3, 0
 .Lscan_decimal.14:
@@ -7806,12 +7145,12 @@ scan_decimal:
 	add	a5, a5, a0
 	fmv.x.d	a4, fs3
 	sd	a5, 56(sp)
-	beqz	a4, .Lscan_decimal.34
+	beqz	a4, .Lscan_decimal.33
 .Lscan_decimal.17:
 	addi	a5, a5, -1
 	add	a5, a5, a4
 	li	a4, -50
-	bge	a5, a4, .Lscan_decimal.35
+	bge	a5, a4, .Lscan_decimal.34
 	li	a0, 0
 	ld	ra, 0(sp)
 	addi	sp, sp, 864
@@ -7820,11 +7159,11 @@ scan_decimal:
 	fmv.d.x	fs0, a7
 	call	refill
 	ld	a2, input_end
+	li	a1, 10
+	addiw	a5, a0, -48
 	fmv.x.d	a7, fs0
 	lla	a3, input
-	li	a1, 10
 	li	a6, 46
-	addiw	a5, a0, -48
 	bgeu	a5, a1, .Lscan_decimal.9
 .Lscan_decimal.20:
 	ld	a4, input_next
@@ -7832,28 +7171,13 @@ scan_decimal:
 	ld	a0, 48(sp)
 	sd	a4, input_next, t0
 	li	t0, 120
-	beq	a0, t0, .Lscan_decimal.25
+	beq	a0, t0, .Lscan_decimal.24
 .Lscan_decimal.21:
-	bnez	a5, .Lscan_decimal.28
-	bnez	a0, .Lscan_decimal.28
+	bnez	a5, .Lscan_decimal.27
+	bnez	a0, .Lscan_decimal.27
 	fmv.x.d	a0, fs2
-	sub	a0, a0, a7
-	sd	a0, 56(sp)
-	li	a5, 1
-	fmv.d.x	fs1, a5
-	fmv.d.x	fs2, a0
-	blt	a4, a2, .Lscan_decimal.7
-	fmv.d.x	fs0, a7
-	call	refill
-	ld	a2, input_end
-	fmv.x.d	a7, fs0
-	lla	a3, input
-	li	a1, 10
-	li	a6, 46
-	addiw	a5, a0, -48
-	bgeu	a5, a1, .Lscan_decimal.9
-	j	.Lscan_decimal.31
-.Lscan_decimal.25:
+	j	.Lscan_decimal.28
+.Lscan_decimal.24:
 	snez	a5, a5
 	fmv.x.d	a0, fs4
 	or	a5, a0, a5
@@ -7869,11 +7193,11 @@ scan_decimal:
 	fmv.d.x	fs0, a7
 	call	refill
 	ld	a2, input_end
+	li	a1, 10
+	addiw	a5, a0, -48
 	fmv.x.d	a7, fs0
 	lla	a3, input
-	li	a1, 10
 	li	a6, 46
-	addiw	a5, a0, -48
 	bgeu	a5, a1, .Lscan_decimal.9
 	ld	a4, input_next
 	addi	a4, a4, 1
@@ -7881,15 +7205,15 @@ scan_decimal:
 	sd	a4, input_next, t0
 	li	t0, 120
 	bne	a0, t0, .Lscan_decimal.21
-	j	.Lscan_decimal.32
-.Lscan_decimal.28:
+	j	.Lscan_decimal.31
+.Lscan_decimal.27:
 	addi	t0, a0, 1
 	addi	t1, sp, 48
 	sd	t0, 48(sp)
 	add	a0, t1, a0
 	sb	a5, 16(a0)
 	ld	a0, 56(sp)
-.Lscan_decimal.29:
+.Lscan_decimal.28:
 	sub	a0, a0, a7
 	li	a5, 1
 	sd	a0, 56(sp)
@@ -7899,28 +7223,27 @@ scan_decimal:
 	fmv.d.x	fs0, a7
 	call	refill
 	ld	a2, input_end
+	li	a1, 10
+	addiw	a5, a0, -48
 	fmv.x.d	a7, fs0
 	lla	a3, input
-	li	a1, 10
 	li	a6, 46
-	addiw	a5, a0, -48
 	bgeu	a5, a1, .Lscan_decimal.9
-.Lscan_decimal.31:
 	ld	a4, input_next
 	addi	a4, a4, 1
 	ld	a0, 48(sp)
 	sd	a4, input_next, t0
 	li	t0, 120
 	bne	a0, t0, .Lscan_decimal.21
-.Lscan_decimal.32:
+.Lscan_decimal.31:
 	snez	a5, a5
 	fmv.x.d	a0, fs4
 	or	a5, a0, a5
 	fmv.x.d	a0, fs2
 	addi	a0, a0, 1
 	fmv.d.x	fs4, a5
-	j	.Lscan_decimal.29
-.Lscan_decimal.33:
+	j	.Lscan_decimal.28
+.Lscan_decimal.32:
 	fmv.x.d	a4, fs2
 	lla	a0, .str.19
 	fmv.d.x	fs3, a5
@@ -7931,135 +7254,136 @@ scan_decimal:
 	add	a5, a5, a0
 	sd	a5, 56(sp)
 	bnez	a4, .Lscan_decimal.17
-.Lscan_decimal.34:
+.Lscan_decimal.33:
 	li	a0, 0
 	ld	ra, 0(sp)
 	addi	sp, sp, 864
 	ret
-.Lscan_decimal.35:
+.Lscan_decimal.34:
 	li	a4, 40
-	bge	a4, a5, .Lscan_decimal.37
+	bge	a4, a5, .Lscan_decimal.36
 	li	a0, 2139095040
 	ld	ra, 0(sp)
 	addi	sp, sp, 864
 	ret
-.Lscan_decimal.37:
+.Lscan_decimal.36:
 	slliw	a4, a5, 2
-	li	a3, -3
-	addw	a5, a4, a5
 	addi	s1, sp, 48
+	addw	a5, a4, a5
+	li	a4, -3
 	slliw	a5, a5, 1
 	addi	a0, sp, 48
 	slli	a5, a5, 48
 	srai	a5, a5, 48
-	divw	a5, a5, a3
+	divw	a5, a5, a4
 	slli	a5, a5, 48
 	srai	s2, a5, 48
 	addi	a1, s2, 40
 	call	decimal_scale
 	ld	a5, 48(sp)
 	ld	a4, 56(sp)
-	beqz	a5, .Lscan_decimal.42
+	beqz	a5, .Lscan_decimal.41
 	addi	a3, a5, -1
 	add	a3, a3, a4
-	bltz	a3, .Lscan_decimal.54
+	bltz	a3, .Lscan_decimal.53
 	slli	a2, zero, 2
 	sub	a1, a3, a4
 	add	a2, a2, zero
+	bgez	a1, .Lscan_decimal.45
 	slli	a2, a2, 1
-	bgez	a1, .Lscan_decimal.46
-	addi	a0, a3, -1
 	add	a6, zero, a2
-	bgtz	a3, .Lscan_decimal.44
-	j	.Lscan_decimal.53
-.Lscan_decimal.42:
+	addi	a2, a3, -1
+	bgtz	a3, .Lscan_decimal.43
+	j	.Lscan_decimal.52
+.Lscan_decimal.41:
 	li	a3, 0
 	slli	a2, zero, 2
 	neg	a1, a4
 	add	a2, a2, zero
+	bgez	a1, .Lscan_decimal.45
 	slli	a2, a2, 1
-	bgez	a1, .Lscan_decimal.46
-	addi	a0, zero, -1
 	add	a6, zero, a2
-	bgez	zero, .Lscan_decimal.53
-.Lscan_decimal.44:
-	mv	a3, a0
+	addi	a2, zero, -1
+	bgez	zero, .Lscan_decimal.52
+.Lscan_decimal.43:
+	mv	a3, a2
 	slli	a2, a6, 2
-	sub	a1, a0, a4
+	sub	a1, a3, a4
 	add	a2, a2, a6
-	slli	a2, a2, 1
-	bltz	a1, .Lscan_decimal.52
-.Lscan_decimal.46:
-	bge	a1, a5, .Lscan_decimal.50
+	bltz	a1, .Lscan_decimal.51
+.Lscan_decimal.45:
+	bge	a1, a5, .Lscan_decimal.49
 	add	a1, s1, a1
-	lb	a1, 16(a1)
-	andi	a1, a1, 255
-	addi	a0, a3, -1
+	lbu	a1, 16(a1)
+	slli	a2, a2, 1
 	add	a6, a1, a2
-	bgtz	a3, .Lscan_decimal.44
+	addi	a2, a3, -1
+	bgtz	a3, .Lscan_decimal.43
 	addi	a0, sp, 48
 	li	a1, 0
 	call	decimal_any_below
 	andi	a5, a0, 1
-	fmv.x.d	a4, fs4
-	or	a5, a4, a5
+	li	a4, -40
+	fmv.x.d	a3, fs4
+	or	a5, a3, a5
+	sub	a1, a4, s2
 	or	a0, a6, a5
-	li	a5, -40
-	sub	a1, a5, s2
 	call	nearest_float
 	ld	ra, 0(sp)
 	addi	sp, sp, 864
 	ret
-.Lscan_decimal.50:
+.Lscan_decimal.49:
 	li	a1, 0
-	addi	a0, a3, -1
+	slli	a2, a2, 1
 	add	a6, zero, a2
-	bgtz	a3, .Lscan_decimal.44
+	addi	a2, a3, -1
+	bgtz	a3, .Lscan_decimal.43
 	addi	a0, sp, 48
 	call	decimal_any_below
 	andi	a5, a0, 1
-	fmv.x.d	a4, fs4
-	or	a5, a4, a5
+	fmv.x.d	a3, fs4
+	li	a4, -40
+	or	a5, a3, a5
+	sub	a1, a4, s2
 	or	a0, a6, a5
-	li	a5, -40
-	sub	a1, a5, s2
 	call	nearest_float
 	ld	ra, 0(sp)
 	addi	sp, sp, 864
 	ret
+.Lscan_decimal.51:
+	slli	a2, a2, 1
+	add	a6, zero, a2
+	addi	a2, a3, -1
+	bgtz	a3, .Lscan_decimal.43
 .Lscan_decimal.52:
-	addi	a0, a0, -1
-	add	a6, zero, a2
-	bgtz	a3, .Lscan_decimal.44
+	addi	a0, sp, 48
+	li	a1, 0
+	call	decimal_any_below
+	andi	a5, a0, 1
+	li	a4, -40
+	fmv.x.d	a3, fs4
+	or	a5, a3, a5
+	sub	a1, a4, s2
+	or	a0, a6, a5
+	call	nearest_float
+	ld	ra, 0(sp)
+	addi	sp, sp, 864
+	ret
 .Lscan_decimal.53:
 	addi	a0, sp, 48
 	li	a1, 0
 	call	decimal_any_below
 	andi	a5, a0, 1
-	fmv.x.d	a4, fs4
-	or	a5, a4, a5
-	or	a0, a6, a5
-	li	a5, -40
-	sub	a1, a5, s2
+	li	a4, -40
+	fmv.x.d	a3, fs4
+	or	a5, a3, a5
+	sub	a1, a4, s2
+	or	a0, zero, a5
 	call	nearest_float
 	ld	ra, 0(sp)
 	addi	sp, sp, 864
 	ret
 .Lscan_decimal.54:
-	addi	a0, sp, 48
-	li	a1, 0
-	call	decimal_any_below
-	andi	a5, a0, 1
-	fmv.x.d	a4, fs4
-	or	a5, a4, a5
-	or	a0, zero, a5
-	li	a5, -40
-	sub	a1, a5, s2
-	call	nearest_float
-	ld	ra, 0(sp)
-	addi	sp, sp, 864
-	ret
-.Lscan_decimal.55:
 	li	a5, 1
 	sb	a5, scan_failed, t0
 	li	a0, 0
@@ -8071,86 +7395,88 @@ scan_decimal:
 	.balign	2
 	.type	nearest_float, @function
 nearest_float:
-	beqz	a0, .Lnearest_float.5
+	beqz	a0, .Lnearest_float.4
 	addiw	a5, zero, 1
 	slli	a5, a5, 53
 	addiw	a4, zero, 1
 	slli	a4, a4, 45
-	bltu	a0, a5, .Lnearest_float.7
+	bltu	a0, a5, .Lnearest_float.6
 	mv	a5, a0
 	addiw	a4, zero, 1
 	slli	a4, a4, 60
 	addiw	a3, zero, 1
 	slli	a3, a3, 59
-	bltu	a0, a4, .Lnearest_float.13
+	bltu	a0, a4, .Lnearest_float.12
 	mv	a4, a0
-	li	a5, 67
-	blt	a5, a1, .Lnearest_float.15
-	li	a5, -186
-	blt	a1, a5, .Lnearest_float.17
-	j	.Lnearest_float.20
-.Lnearest_float.5:
+	j	.Lnearest_float.13
+.Lnearest_float.4:
 	li	a0, 0
 	ret
-.Lnearest_float.6:
+.Lnearest_float.5:
 	mv	a0, a5
-.Lnearest_float.7:
+.Lnearest_float.6:
 	slli	a5, a0, 8
 	addi	a1, a1, -8
-	bltu	a0, a4, .Lnearest_float.6
+	bltu	a0, a4, .Lnearest_float.5
 	addiw	a4, zero, 1
 	slli	a4, a4, 60
 	addiw	a3, zero, 1
 	slli	a3, a3, 59
-	bltu	a5, a4, .Lnearest_float.13
+	bltu	a5, a4, .Lnearest_float.12
 	mv	a4, a5
 	li	a5, 67
-	blt	a5, a1, .Lnearest_float.15
+	blt	a5, a1, .Lnearest_float.14
 	li	a5, -186
-	blt	a1, a5, .Lnearest_float.17
+	blt	a1, a5, .Lnearest_float.16
 	li	a3, 37
-	j	.Lnearest_float.21
-.Lnearest_float.12:
+	j	.Lnearest_float.20
+.Lnearest_float.11:
 	mv	a5, a4
-.Lnearest_float.13:
+.Lnearest_float.12:
 	slli	a4, a5, 1
 	addi	a1, a1, -1
-	bltu	a5, a3, .Lnearest_float.12
+	bltu	a5, a3, .Lnearest_float.11
+.Lnearest_float.13:
 	li	a5, 67
-	bge	a5, a1, .Lnearest_float.16
-.Lnearest_float.15:
+	bge	a5, a1, .Lnearest_float.15
+.Lnearest_float.14:
 	li	a0, 2139095040
 	ret
-.Lnearest_float.16:
+.Lnearest_float.15:
 	li	a5, -186
-	bge	a1, a5, .Lnearest_float.20
-.Lnearest_float.17:
+	bge	a1, a5, .Lnearest_float.19
+.Lnearest_float.16:
 	li	a3, -149
 	sub	a3, a3, a1
 	li	a2, 63
-	bge	a2, a3, .Lnearest_float.21
+	bge	a2, a3, .Lnearest_float.20
 	li	a0, 0
 	ret
-.Lnearest_float.20:
+.Lnearest_float.19:
 	li	a3, 37
-.Lnearest_float.21:
-	addi	a2, a3, -1
-	li	a0, 1
-	sll	a2, a0, a2
-	srl	a0, a4, a3
-	addi	a4, a4, -1
-	andi	a0, a0, 1
-	add	a2, a4, a2
-	bge	a1, a5, .Lnearest_float.24
-	add	a4, a2, a0
+.Lnearest_float.20:
+	addi	a0, a3, -1
+	li	a6, 1
+	bge	a1, a5, .Lnearest_float.23
+	sll	a2, a6, a0
+	srl	a1, a4, a3
+	addi	a0, a4, -1
+	andi	a4, a1, 1
+	add	a2, a0, a2
+	add	a4, a2, a4
 	srl	a4, a4, a3
 	addw	a0, a4, zero
 	ret
-.Lnearest_float.24:
+.Lnearest_float.23:
 	slli	a5, a1, 23
-	li	a4, 1560281088
-	add	a5, a5, a4
-	add	a4, a2, a0
+	li	a2, 1560281088
+	add	a5, a5, a2
+	sll	a2, a6, a0
+	srl	a1, a4, a3
+	addi	a0, a4, -1
+	andi	a4, a1, 1
+	add	a2, a0, a2
+	add	a4, a2, a4
 	srl	a4, a4, a3
 	addw	a0, a4, a5
 	ret
@@ -8163,19 +7489,18 @@ scan_exponent:
 	sd	ra, 0(sp)
 	call	take_word
 	andi	a5, a0, 1
-	beqz	a5, .Lscan_exponent.24
+	beqz	a5, .Lscan_exponent.22
 	ld	a5, input_next
 	ld	a4, input_end
-	bge	a5, a4, .Lscan_exponent.9
+	bge	a5, a4, .Lscan_exponent.7
 	lla	a4, input
 	add	a5, a4, a5
-	lb	a5, 0(a5)
-	andi	a0, a5, 255
+	lbu	a0, 0(a5)
 	li	a4, 45
-	beq	a0, a4, .Lscan_exponent.10
+	beq	a0, a4, .Lscan_exponent.8
 .Lscan_exponent.4:
 	li	a4, 43
-	beq	a0, a4, .Lscan_exponent.10
+	beq	a0, a4, .Lscan_exponent.8
 	ld	a4, input_next
 	lla	a2, input
 	ld	a3, input_end
@@ -8184,29 +7509,23 @@ scan_exponent:
 	slli	a6, a6, 40
 	li	a7, 0
 	fmv.d.x	fs1, a0
-	blt	a4, a3, .Lscan_exponent.17
+	blt	a4, a3, .Lscan_exponent.15
 	fmv.d.x	fs0, zero
 	call	refill
 	ld	a3, input_end
-	lla	a2, input
-	fmv.x.d	a7, fs0
 	li	a1, 10
+	addiw	a5, a0, -48
+	fmv.x.d	a7, fs0
+	lla	a2, input
 	addiw	a6, zero, 1
 	slli	a6, a6, 40
-	addiw	a5, a0, -48
-	bltu	a5, a1, .Lscan_exponent.13
-	fmv.x.d	a5, fs1
-	li	a4, 45
-	bne	a5, a4, .Lscan_exponent.20
-	neg	a0, a7
-	ld	ra, 0(sp)
-	addi	sp, sp, 32
-	ret
-.Lscan_exponent.9:
+	bltu	a5, a1, .Lscan_exponent.11
+	j	.Lscan_exponent.20
+.Lscan_exponent.7:
 	call	refill
 	li	a4, 45
 	bne	a0, a4, .Lscan_exponent.4
-.Lscan_exponent.10:
+.Lscan_exponent.8:
 	ld	a4, input_next
 	addi	a4, a4, 1
 	sd	a4, input_next, t0
@@ -8217,63 +7536,62 @@ scan_exponent:
 	slli	a6, a6, 40
 	li	a7, 0
 	fmv.d.x	fs1, a0
-	blt	a4, a3, .Lscan_exponent.17
+	blt	a4, a3, .Lscan_exponent.15
 	fmv.d.x	fs0, zero
 	call	refill
 	ld	a3, input_end
-	lla	a2, input
-	fmv.x.d	a7, fs0
 	li	a1, 10
+	addiw	a5, a0, -48
+	fmv.x.d	a7, fs0
+	lla	a2, input
 	addiw	a6, zero, 1
 	slli	a6, a6, 40
-	addiw	a5, a0, -48
-	bgeu	a5, a1, .Lscan_exponent.22
-.Lscan_exponent.13:
+	bgeu	a5, a1, .Lscan_exponent.20
+.Lscan_exponent.11:
 	ld	a4, input_next
-	bge	a7, a6, .Lscan_exponent.15
+	bge	a7, a6, .Lscan_exponent.13
 	slli	a0, a7, 2
 	add	a0, a0, a7
 	slli	a0, a0, 1
 	add	a7, a0, a5
-.Lscan_exponent.15:
+.Lscan_exponent.13:
 	addi	a4, a4, 1
 	sd	a4, input_next, t0
-	bge	a4, a3, .Lscan_exponent.21
-.Lscan_exponent.17:
+	bge	a4, a3, .Lscan_exponent.19
+.Lscan_exponent.15:
 	add	a5, a2, a4
-	lb	a5, 0(a5)
-	andi	a0, a5, 255
+	lbu	a0, 0(a5)
 	addiw	a5, a0, -48
-	bltu	a5, a1, .Lscan_exponent.13
+	bltu	a5, a1, .Lscan_exponent.11
 	fmv.x.d	a5, fs1
 	li	a4, 45
-	beq	a5, a4, .Lscan_exponent.23
-.Lscan_exponent.20:
+	beq	a5, a4, .Lscan_exponent.21
+.Lscan_exponent.18:
 	mv	a0, a7
 	ld	ra, 0(sp)
 	addi	sp, sp, 32
 	ret
-.Lscan_exponent.21:
+.Lscan_exponent.19:
 	fmv.d.x	fs0, a7
 	call	refill
 	ld	a3, input_end
-	lla	a2, input
-	fmv.x.d	a7, fs0
 	li	a1, 10
+	addiw	a5, a0, -48
+	fmv.x.d	a7, fs0
+	lla	a2, input
 	addiw	a6, zero, 1
 	slli	a6, a6, 40
-	addiw	a5, a0, -48
-	bltu	a5, a1, .Lscan_exponent.13
-.Lscan_exponent.22:
+	bltu	a5, a1, .Lscan_exponent.11
+.Lscan_exponent.20:
 	fmv.x.d	a5, fs1
 	li	a4, 45
-	bne	a5, a4, .Lscan_exponent.20
-.Lscan_exponent.23:
+	bne	a5, a4, .Lscan_exponent.18
+.Lscan_exponent.21:
 	neg	a0, a7
 	ld	ra, 0(sp)
 	addi	sp, sp, 32
 	ret
-.Lscan_exponent.24:
+.Lscan_exponent.22:
 	li	a0, 0
 	ld	ra, 0(sp)
 	addi	sp, sp, 32
@@ -8565,12 +7883,14 @@ timers:
 	.zero	16384
 	.size	timers, .-timers
 	.section	.bss.output,"aw",@nobits
+	.zero	192
 	.balign	8
 	.type	output, @object
 output:
 	.zero	65536
 	.size	output, .-output
 	.section	.bss.input,"aw",@nobits
+	.zero	192
 	.balign	8
 	.type	input, @object
 input:
