@@ -40,6 +40,7 @@ func run(args []string) int {
 
 func compileOnce(args []string) int {
 	deferCollection()
+	growStack()
 	if isColourTerminal(os.Stderr) {
 		// After a subcommand, and before the user's own choice.
 		first := slices.IndexFunc(args, func(arg string) bool { return strings.IndexAny(arg, "-@") == 0 })

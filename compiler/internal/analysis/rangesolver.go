@@ -17,6 +17,7 @@ type rangeSolver struct {
 	order    []*ir.Block
 	position []int32 // by block id, in order
 	cyclic   []cyclicPhi
+	settled  int32 // the blocks at the start of order that no cycle leads to, once they are solved
 }
 
 // cyclicPhi is a phi with an operand that comes along a retreating edge.
@@ -38,6 +39,7 @@ func newRanges(c *Cache) *Ranges {
 	if s.sweep(); len(s.cyclic) == 0 {
 		return r
 	}
+	s.settled = s.position[s.cyclic[0].phi.Block.ID]
 	for i := range s.cyclic {
 		p := &s.cyclic[i]
 		p.widenLimit, p.carried = s.incoming(p.phi, true), emptyRange
@@ -86,7 +88,7 @@ func (s *rangeSolver) incoming(phi *ir.Value, retreating bool) Range {
 
 func (s *rangeSolver) sweep() {
 	cyclic := s.cyclic
-	for _, b := range s.order {
+	for _, b := range s.order[s.settled:] {
 		for v := b.First(); v != nil; v = v.Next() {
 			switch {
 			case !v.Type.IsInt() || v.Op == ir.OpICmp:

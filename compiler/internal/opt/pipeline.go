@@ -36,21 +36,22 @@ var Pipeline = pass.Once("optimize",
 		layout.Interleave, layout.Narrow, layout.Transpose, layout.Mirror, layout.Pad,
 
 		// Loop nests: take their conditions out, skip the iterations that repeat, then reorder the rest.
-		loop.Unswitch, loop.Split, loop.IdleExit, loop.LateSkipDigits, cleanup, loopCleanup, memoryCleanup,
+		loop.Unswitch, loop.Split, loop.IdleExit, loop.LateSkipDigits, tidy, loopCleanup, memory.SROA, memory.DeadStores,
 		loop.LateReuse, nest.Plan, cleanup, loop.LICM, loop.GuardedIdiom, loop.LateSplit,
-		cleanup, memoryCleanup, deepScalar,
+		memory.RedundantLoads, memory.DeadStores, scalar.HoistCommon, control.IfConvert,
+		scalar.FoldRanges, control.ThreadJumps, scalar.Reassociate, tidy, scalar.PRE,
 
 		// Lower divisions and range checks before unrolling multiplies them.
 		scalar.GCM, scalar.LowerDivision, control.MergeRangeChecks, tidy, scalar.GCM,
 
 		// Loops for the machine: fewer loads, pointers for subscripts, fewer tests.
 		loop.LICM, loop.ConditionalUpdates, memory.LateRedundantLoads, lower.Common, control.Flatten,
-		lower.Reduce, cleanup, lower.Unroll, loop.LICM,
+		lower.Reduce, control.DCE, lower.Unroll, loop.LICM,
 
 		// Addresses and branches for the machine.
-		cleanup, scalar.Reassociate, scalar.SplitAddresses, tidy, scalar.GCM,
+		tidy, scalar.Reassociate, scalar.SplitAddresses, scalar.GCM,
 		control.ExpandSelects, control.BypassExits, control.ThreadLatches, tidy, scalar.GCM,
-		control.DuplicateTails, tidy, memory.RedundantLoads, cleanup,
+		control.DuplicateTails, tidy, memory.RedundantLoads,
 		scalar.LowerFloatCompares,
 	),
 )
@@ -73,7 +74,7 @@ var (
 		scalar.HoistCommon, control.MergeReturns, tidy,
 		control.IfConvert, tidy,
 		scalar.FoldRanges, control.ThreadJumps, scalar.Reassociate, tidy,
-		control.DCE, scalar.PRE, tidy,
+		scalar.PRE, tidy,
 	)
 
 	// loopCleanup makes loops canonical, and removes those that are not needed.

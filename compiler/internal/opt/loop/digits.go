@@ -38,7 +38,8 @@ type digitLoop struct {
 	counted *ir.Block
 	trips   int64
 
-	iterations []iteration // one for each state of the sources
+	values     map[*ir.Value]symbol // of the latest iteration
+	iterations []iteration          // one for each state of the sources
 	end        digitEnd
 	weights    []weight
 	sums       []digitSum
@@ -120,7 +121,7 @@ func (d *digitLoop) lookAhead() bool {
 
 // iterateAll runs an iteration in each state that the sources can be in.
 func (d *digitLoop) iterateAll(all digitSet) {
-	d.iterations = nil
+	d.iterations, d.values = nil, map[*ir.Value]symbol{}
 	for negative := range all + 1 {
 		for digits := range all + 1 {
 			for higher := range all + 1 {

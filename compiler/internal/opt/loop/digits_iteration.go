@@ -72,16 +72,16 @@ func (s digitState) source(i int) symbol {
 	return symbol{bounds: bounds, hasParity: true, parity: digit, half: &half}
 }
 
-// symbolicRun holds the values of one iteration.
+// symbolicRun is one iteration under way.
 type symbolicRun struct {
 	*digitLoop
-	values map[*ir.Value]symbol
 	second symbol // see looksAhead
 }
 
 // iterate follows one iteration from the header, as far as the state decides its branches.
 func (d *digitLoop) iterate(state digitState) iteration {
-	r := symbolicRun{digitLoop: d, values: map[*ir.Value]symbol{}}
+	clear(d.values)
+	r := symbolicRun{digitLoop: d}
 	for phi := range d.Header.Phis() {
 		s := unknownSymbol(phi.Type)
 		if i := slices.Index(d.sources, phi); i >= 0 {
@@ -102,15 +102,15 @@ func (d *digitLoop) iterate(state digitState) iteration {
 		if to == nil || !d.Contains(to) {
 			return iteration{digitState: state}
 		}
-		arriving := map[*ir.Value]symbol{}
+		arriving := r.values
+		if to == d.Header {
+			arriving = map[*ir.Value]symbol{}
+		}
 		for phi := range to.Phis() {
 			arriving[phi] = r.of(phi.PhiArg(b))
 		}
 		if to == d.Header {
 			return iteration{state, arriving}
-		}
-		for phi := range to.Phis() {
-			r.values[phi] = arriving[phi]
 		}
 		b = to
 	}

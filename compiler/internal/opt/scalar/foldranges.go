@@ -1,6 +1,8 @@
 package scalar
 
 import (
+	"slices"
+
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
@@ -86,7 +88,7 @@ func (r *rangeFolder) fold() *ir.Value {
 
 func (r *rangeFolder) comparison() *ir.Value {
 	pred := r.v.Pred()
-	if holds, known := r.ranges.Decide(pred, r.x, r.y, r.v.Block); known {
+	if holds, known := r.decide(pred); known {
 		return r.Func().Bool(holds)
 	}
 	bound, isConstant := r.y.Int()
@@ -107,6 +109,15 @@ func (r *rangeFolder) comparison() *ir.Value {
 }
 
 // extreme folds a minimum or maximum, which is x if x pred y.
+// decide seeks no proof about the test of a loop's counter, since that would be long and nearly always fail.
+func (r *rangeFolder) decide(pred ir.Pred) (holds, known bool) {
+	if b := r.v.Block; r.x.Op == ir.OpAdd && r.x.Args[0].Op == ir.OpPhi && b.Last().Op == ir.OpBranch && b.Last().Args[0] == r.v &&
+		slices.Contains(b.Succs, r.x.Args[0].Block) {
+		return r.of(r.x).Decide(pred, r.of(r.y))
+	}
+	return r.ranges.Decide(pred, r.x, r.y, r.v.Block)
+}
+
 func (r *rangeFolder) extreme(pred ir.Pred) *ir.Value {
 	switch {
 	case r.ranges.Holds(pred, r.x, r.y, r.v.Block):
