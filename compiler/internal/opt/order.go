@@ -24,7 +24,6 @@ var ProfitableOrder = slices.Concat(
 	before(layout.Pad, "it decides the length of the rows", layout.Narrow, layout.Interleave, layout.Transpose, layout.Mirror),
 	before(lower.Reduce, "it needs the subscripts and their extents", layout.Narrow, layout.Interleave, layout.Transpose, layout.Mirror, layout.Pad),
 	before(call.InlineRecursion, "it needs each recursive call to be a call", call.Memoize),
-	before(nest.Plan, "tiles and buffers hide that a loop repeats itself", loop.LateReuse),
 	before(loop.GuardedIdiom, "a block operation hides the nest", nest.Plan),
 	before(loop.LateSplit, "the copy of the interior hides the nest", nest.Plan),
 	before(memory.LateRedundantLoads, "values carried between iterations hide the nest", nest.Plan),

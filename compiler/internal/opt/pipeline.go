@@ -38,7 +38,8 @@ var Pipeline = pass.Once("optimize",
 		// Loop nests: take their conditions out, skip the iterations that repeat, then reorder the rest.
 		loop.Unswitch, loop.Split, loop.IdleExit, loop.LateSkipDigits, tidy, loopCleanup, memory.SROA, memory.DeadStores,
 		loop.LateReuse, nest.Plan, cleanup, loop.LICM, loop.GuardedIdiom, loop.LateSplit,
-		memory.RedundantLoads, memory.DeadStores, scalar.HoistCommon, control.IfConvert,
+		// Fused loops may have lost their stores, and then can be skipped too.
+		memory.RedundantLoads, memory.DeadStores, loop.LateReuse, scalar.HoistCommon, control.IfConvert,
 		scalar.FoldRanges, control.ThreadJumps, scalar.Reassociate, tidy, scalar.PRE,
 
 		// Lower divisions and range checks before unrolling multiplies them.
