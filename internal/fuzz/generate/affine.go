@@ -108,6 +108,8 @@ func (g *nestWriter) nests() {
 		case kind < 4:
 			g.sources, g.shiftShare = slices.Concat(g.targets, g.targets, g.sources[:1]), 50
 			g.timeSteps(min(depth-1, 2))
+		case kind == 4:
+			g.sweep([]span{g.span(), g.span(), g.span()}, g.product)
 		default:
 			g.nest(depth)
 		}
@@ -273,6 +275,16 @@ func (g *nestWriter) reduce() {
 		}
 	})
 	g.line("%s = %s;", oneOf(g.generator, target, target, target, "total"), oneOf(g.generator, sum, sum, sum+" / 3", "total + "+sum))
+}
+
+// product writes a step of a product of matrices, as a candidate for packing.
+func (g *nestWriter) product() {
+	counters := slices.Clone(g.counters)
+	g.random.Shuffle(len(counters), func(i, j int) { counters[i], counters[j] = counters[j], counters[i] })
+	element := func(array string, row, column int) string {
+		return fmt.Sprintf("%s[%s][%s]", array, g.subscript(counters[row]), g.subscript(counters[column]))
+	}
+	g.line("%[1]s = %[1]s + %[2]s * %[3]s;", element(oneOf(g.generator, "c", "c", "x"), 0, 1), element("a", 0, 2), element(oneOf(g.generator, "b", "y"), 2, 1))
 }
 
 // neighbours writes nests over one range, as candidates for fusion.

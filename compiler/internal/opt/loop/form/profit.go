@@ -28,12 +28,17 @@ func (l *Loop) IsEnteredOnce() bool {
 	return l.Parent == nil && l.Func.Facts.Program.IsEntry(l.Func.Func)
 }
 
-// IsFallback reports whether l runs only where a faster version of it does not apply.
+// IsFallback reports whether l runs only where a faster version of it, or of a loop around it, does not apply.
+// The branch that enters that loop says so, or the one that repeats it.
 func (l *Loop) IsFallback() bool {
-	b := l.Header
-	from := l.Preheader()
-	if len(from.Preds) == 1 {
-		b, from = from, from.Preds[0]
+	for around := l.Loop; around != nil; around = around.Parent {
+		b, from, latch := around.Header, around.Preheader(), around.Latch()
+		if from != nil && len(from.Preds) == 1 {
+			b, from = from, from.Preds[0]
+		}
+		if from != nil && from.Fallback() == b || latch != nil && latch.Fallback() == around.Header {
+			return true
+		}
 	}
-	return from.Fallback() == b
+	return false
 }

@@ -7,30 +7,25 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
 
-// workDepths returns the depth of each loop without the loops over strips, which only divide the work inside them.
+// workDepths returns the depth of each loop without the loops over tiles, which only divide the work inside them.
 func workDepths(forest *analysis.LoopForest) map[*analysis.Loop]int {
 	depths := make(map[*analysis.Loop]int, len(forest.All))
 	for _, l := range forest.All {
-		if depths[l] = depths[l.Parent]; !isOverStrips(l) {
+		if depths[l] = depths[l.Parent]; !isOverTiles(l) {
 			depths[l]++
 		}
 	}
 	return depths
 }
 
-// isOverStrips reports whether l steps from strip to strip: it ends once a choice between the next start and a limit takes the limit.
-func isOverStrips(l *analysis.Loop) bool {
+// isOverTiles reports whether l holds other loops, and counts in steps too long for a register tile.
+func isOverTiles(l *analysis.Loop) bool {
+	const maxLanes = 8
 	latch := l.Latch()
 	if latch == nil || len(latch.Succs) != 2 || len(l.Children) == 0 {
 		return false
 	}
-	test := latch.Last().Args[0]
-	if test.Op != ir.OpICmp || test.Pred() != ir.NE && test.Pred() != ir.EQ {
-		return false
-	}
-	end, limit := test.Args[0], test.Args[1]
-	if l.Defines(limit) {
-		end, limit = limit, end
-	}
-	return (end.Op == ir.OpSelect || end.Op == ir.OpPhi) && l.Defines(end) && slices.Contains(end.Args, limit)
+	return slices.ContainsFunc(latch.Last().Args[0].Args, func(next *ir.Value) bool {
+		return next.Op == ir.OpAdd && next.Args[0].Block == l.Header && next.Args[1].IsConst() && next.Args[1].Aux > maxLanes
+	})
 }

@@ -206,9 +206,11 @@ func (n *nest) addDependences(a, b *access) {
 	}
 	for dim := range sharedDims(s, t).all() {
 		step := analysis.Unit(n.depth + dim)
-		n.addDependence(s, t, 1, append(slices.Clip(distances), step.Plus(-1)))
-		if a != b {
-			n.addDependence(t, s, -1, append(slices.Clip(distances), negation(step)))
+		if !slices.Contains(distances, step.Scale(-1)) {
+			n.addDependence(s, t, 1, append(distances, step.Plus(-1)))
+		}
+		if a != b && !slices.Contains(distances, step) {
+			n.addDependence(t, s, -1, append(distances, negation(step)))
 		}
 		distances = append(distances, step, step.Scale(-1))
 	}
@@ -222,14 +224,18 @@ func (n *nest) addDependences(a, b *access) {
 // addDependence adds the box round the solutions of the constraints, times sign.
 func (n *nest) addDependence(from, to *statement, sign int64, constraints []linear) {
 	d := dependence{from: from.index, to: to.index}
+	isBox := !slices.ContainsFunc(constraints, func(x linear) bool { return variablesOf(x).size() > 1 })
 	for dim := range n.depth {
-		bounds, ok := n.solver.Project(^uint(1<<(n.depth+dim)), constraints)
+		bounds, ok := constraints, true
+		if !isBox {
+			bounds, ok = n.solver.Project(^uint(1<<(n.depth+dim)), constraints)
+		}
 		d.distance[dim] = analysis.Range{Lo: -far, Hi: far}
-		for _, bound := range bounds {
-			if bound.Coefs[n.depth+dim]*sign > 0 {
-				d.distance[dim].Lo = max(-bound.Const, -far)
-			} else {
-				d.distance[dim].Hi = min(bound.Const, far)
+		for i := range bounds {
+			if coef := bounds[i].Coefs[n.depth+dim] * sign; coef > 0 {
+				d.distance[dim].Lo = max(d.distance[dim].Lo, -bounds[i].Const)
+			} else if coef < 0 {
+				d.distance[dim].Hi = min(d.distance[dim].Hi, bounds[i].Const)
 			}
 		}
 		if !ok || d.distance[dim].IsEmpty() {

@@ -81,12 +81,14 @@ func (e *emitter) continueIn(b *ir.Block) {
 	e.block = b
 }
 
-// require goes on if the condition holds, and otherwise to the block given. It returns the branch.
-func (e *emitter) require(condition *ir.Value, otherwise *ir.Block) *ir.Value {
+// require goes on if the condition holds, and otherwise to the block given.
+func (e *emitter) require(condition *ir.Value, otherwise *ir.Block) {
+	if condition.IsInt(1) {
+		return
+	}
 	next := e.Func.NewBlock()
-	branch := e.code().Branch(condition, next, otherwise)
+	e.code().Branch(condition, next, otherwise)
 	e.block = next
-	return branch
 }
 
 // requireAll tests those of the constraints that the context does not imply, and adds them to it.
@@ -161,15 +163,13 @@ func (e *emitter) interval(dim int, bounds []linear, clip interval) (interval, m
 	return clip, reach
 }
 
-// requireAny goes on if an interval is not empty. Cold says that the loop which follows deserves no more code.
-func (e *emitter) requireAny(values interval, cold bool, otherwise *ir.Block) {
-	if branch := e.require(e.code().Compare(ir.SLT, values.start, values.end), otherwise); cold {
-		branch.Flags = ir.FallbackIfTrue
-	}
+// requireAny goes on if an interval is not empty.
+func (e *emitter) requireAny(values interval, otherwise *ir.Block) {
+	e.require(e.code().Compare(ir.SLT, values.start, values.end), otherwise)
 }
 
-// repeat emits a loop over an interval that is not empty.
-func (e *emitter) repeat(values interval, step int64, body func(counter *ir.Value)) {
+// repeat emits a loop over an interval that is not empty. Cold says that later passes are to spend no code on it.
+func (e *emitter) repeat(values interval, step int64, cold bool, body func(counter *ir.Value)) {
 	header := e.Func.NewBlock()
 	e.continueIn(header)
 	counter := header.NewPhi(ir.I32, values.start)
@@ -177,7 +177,9 @@ func (e *emitter) repeat(values interval, step int64, body func(counter *ir.Valu
 	latch, next := e.block, e.code().BinaryConst(ir.OpAdd, counter, step)
 	e.block = e.Func.NewBlock()
 	code := ir.AtEnd(latch).At(e.pos)
-	code.Branch(code.ICmp(ir.SLT, next, values.end), header, e.block)
+	if again := code.Branch(code.ICmp(ir.SLT, next, values.end), header, e.block); cold {
+		again.Flags = ir.FallbackIfTrue
+	}
 	counter.SetArg(header.PredIndex(latch), next)
 }
 

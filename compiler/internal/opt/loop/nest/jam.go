@@ -129,7 +129,7 @@ func (e *emitter) jamLoop(group set, at place) {
 	}
 	before, after := runsBeyond(-1), runsBeyond(1)
 	values, reach := e.interval(dim, bounds, interval{})
-	e.requireAny(values, false, rest)
+	e.requireAny(values, rest)
 	if before {
 		edge := inside.edge()
 		edge.clips[dim].end = values.start
@@ -246,7 +246,7 @@ func (e *emitter) gather(s *statement, at place, done *ir.Block) {
 	var rows, columns interval
 	rows, e.ranges.reach[dim] = e.interval(dim, boundsOf(dim), interval{})
 	columns, e.ranges.reach[inner] = e.interval(inner, boundsOf(inner), interval{})
-	e.requireAny(columns, false, done)
+	e.requireAny(columns, done)
 
 	start, cursor, head, rest := e.newCell(ir.I32), e.newCell(ir.I32), e.Func.NewBlock(), e.Func.NewBlock()
 	e.code().Store(cursor, rows.start, 0)

@@ -59,10 +59,7 @@ func (e *emitter) kernel(group set, lanes []lane, values interval, at place) {
 		}
 	}
 	moveAll(false, func(m *element) bool { return m.invariant })
-	if at.cold { // the branch that says so must lead straight to the loop
-		e.requireAny(values, true, done)
-	}
-	e.repeat(values, 1, func(counter *ir.Value) {
+	e.repeat(values, 1, at.cold, func(counter *ir.Value) {
 		e.values[e.innermost()] = counter
 		for run := range len(lanes) * group.size() {
 			moveAll(false, func(m *element) bool { return !m.invariant && m.uses[0].run == run })

@@ -1,7 +1,6 @@
 package nest
 
 import (
-	"math/rand/v2"
 	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
@@ -143,13 +142,16 @@ func (n *nest) bottom() int { return n.Depth + n.depth - 1 }
 
 // beats reports whether c saves more than the others do together. Shallower ones do too little work to count.
 func (c *choice) beats(others []choice) bool {
+	if c.plan == nil {
+		return false
+	}
 	saving := c.saving
 	for _, other := range others {
 		if other.bottom() >= c.bottom() {
 			saving -= other.saving
 		}
 	}
-	return c.plan != nil && saving > 0
+	return saving > 0
 }
 
 // planSiblings returns the best choices for some loops of one body, alone or fused, and for the loops inside them.
@@ -243,83 +245,18 @@ func (p *planner) shareArray(run []*analysis.Loop, next *analysis.Loop) bool {
 
 // plan returns the best choice for some neighbouring loops as one nest. It has no plan if they are best left as they are.
 func (p *planner) plan(roots []*analysis.Loop, between []*ir.Value) choice {
-	var best choice
-	var overlapping [][2]*ir.Value
-	for _, checks := range []bool{false, true} {
-		for _, skews := range []bool{false, true} {
-			n := read(p.loops, &p.shared, roots, between)
-			if n == nil || n.depth == 1 && len(roots) == 1 {
-				return choice{nest: &nest{Loop: p.loops.With(roots[0])}}
-			}
-			if overlapping = n.overlapping(); checks {
-				n.apart = overlapping
-			}
-			c, maySkew := p.search(n, skews)
-			// A plan that rests on a check must be clearly better, since the check may fail.
-			if best.nest == nil || c.saving > best.saving && (!checks || len(best.apart) > 0 || c.saving-c.saving/4 > best.saving) {
-				best = c
-			}
-			if !maySkew {
-				break
-			}
-		}
-		if len(overlapping) == 0 {
-			break
+	n := read(p.loops, &p.shared, roots, between)
+	if n == nil || n.depth == 1 && len(roots) == 1 {
+		return choice{}
+	}
+	best := p.choose(n)
+	if overlapping := n.overlapping(); len(overlapping) > 0 {
+		n = read(p.loops, &p.shared, roots, between)
+		n.apart = overlapping
+		// A plan that rests on a check must be clearly better, since the check may fail.
+		if checked := p.choose(n); checked.saving-checked.saving/4 > best.saving {
+			return checked
 		}
 	}
 	return best
-}
-
-// search returns the best choice for a nest as it is, or skewed. It also reports whether skewing might give a better one.
-func (p *planner) search(n *nest, skews bool) (c choice, maySkew bool) {
-	c.nest = n
-	for s := range n.members(n.deepest()) {
-		if s.opaque && !p.eager {
-			return c, n.Refuse("its innermost work is a call, or a loop without affine bounds")
-		}
-	}
-	m, source := n.sourceCost()
-	s, gain := search{model: m, planner: p, floor: m.coldCost()}, int64(leastGain)
-	repeats, waits := m.repeats() && n.depth > 1, m.waitsForLastRow() || p.eager && n.depth > 1 && n.Header.ID%3 == 0
-	if len(n.roots) > 1 {
-		gain = leastFusionGain
-	} else if n.bottom() < p.maxLoopDepth || n.depth == 2 && n.IsEnteredOnce() {
-		gain = leastMinorGain
-	}
-	s.bestCost = source - max(source-s.floor, source/4)/gain
-	if repeats && n.depth == maxDepth && !p.eager {
-		return c, false
-	}
-	if n.deepest().size() > 1 || skews {
-		if !s.analyse() {
-			return c, false
-		}
-		if skews {
-			if n.skew(); waits {
-				n.stagger()
-			}
-			if !n.skewed {
-				return c, false
-			}
-		}
-		n.findKernels(p.allowed.has(fusion))
-		s.model = n.newModel(n.kernels)
-	}
-	if p.eager {
-		random := rand.New(rand.NewPCG(uint64(n.Func.NumValues()), uint64(2*int(n.Header.ID)+len(n.apart)+n.depth*int(n.limit))))
-		s.runEagerly(random)
-		s.bestCost = source - 1 - random.Int64N(int64(n.depth*n.depth*len(n.roots))*tick)
-	} else {
-		s.run()
-	}
-	switch {
-	case s.best != nil:
-		c.plan, c.uses, c.saving = s.best, s.uses, source-s.bestCost
-	case s.refusedLegal:
-		n.Refuse("each faster order would break a dependence")
-	default:
-		n.Refuse("no other order is enough faster")
-	}
-	isBackward := func(dependences set) bool { return dependences != 0 }
-	return c, p.allowed.has(skewing) && (waits || (repeats || len(n.roots) > 1 || p.eager) && slices.ContainsFunc(n.dependences.backward[:], isBackward))
 }

@@ -99,7 +99,7 @@ func (e *emitter) scanLevel(group set, at place) {
 	values, reach := e.interval(l.dim, bounds, at.clips[l.dim])
 	if at.know(bounds...); isLast && e.isKernel(group, at) {
 		e.ranges.reach[l.dim] = reach
-		e.requireAny(values, at.cold, done)
+		e.requireAny(values, done)
 		e.kernel(group, []lane{{}}, values, at)
 		return
 	}
@@ -108,9 +108,9 @@ func (e *emitter) scanLevel(group set, at place) {
 		variable = e.startTile(l, bounds, &at)
 	}
 	e.ranges.reach[variable] = reach
-	e.requireAny(values, at.cold || !isDeep && at.level >= e.afterTiles && len(e.scalars) > 0, done)
+	e.requireAny(values, done)
 	at.position = e.enter(e.schedule, group, at.position)
-	e.repeat(values, l.size, func(counter *ir.Value) {
+	e.repeat(values, l.size, at.cold || !isDeep && len(e.scalars) > 0, func(counter *ir.Value) {
 		e.values[variable] = counter
 		e.scan(group, at)
 	})
@@ -255,13 +255,13 @@ func (e *emitter) packAccess(a *access, sizes extents, at place) {
 		bounds := slices.DeleteFunc(slices.Concat(a.statement.domain, at.tiles), func(x linear) bool { return x.Coefs[dim] == 0 })
 		within, reach := e.interval(dim, bounds, interval{})
 		e.ranges.reach[dim] = reach
-		if e.requireAny(within, false, done); slices.Contains(dims, dim) {
+		if e.requireAny(within, done); slices.Contains(dims, dim) {
 			values[slices.Index(dims, dim)] = within
 		}
 	}
 	e.requireAll(e.settled(set(0).with(a.statement.index), at), &at, done)
-	e.repeat(values[0], 1, func(row *ir.Value) {
-		e.repeat(values[1], 1, func(column *ir.Value) {
+	e.repeat(values[0], 1, false, func(row *ir.Value) {
+		e.repeat(values[1], 1, false, func(column *ir.Value) {
 			e.values[dims[0]], e.values[dims[1]] = row, column
 			from, to := e.source(a), e.element(copied)
 			e.code().Store(to, e.code().Load(a.typ, from, a.value.Flags), ir.Typed)

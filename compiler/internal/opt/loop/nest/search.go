@@ -7,12 +7,10 @@ import (
 )
 
 const (
-	// A plan must save one part in so many, since the model is rough and new loops cost code.
-	leastGain       = 14
-	leastFusionGain = 32
-	leastMinorGain  = 4 // in a nest that is a small part of the program's work
-	maxTilings      = 6 // the orders for which all tiles are tried
-	maxBufferBytes  = 40 << 10
+	// Plans whose costs differ by less than one part in so many are as good as each other.
+	margin         = 24
+	maxTilings     = 6 // the orders for which all tiles are tried
+	maxBufferBytes = 40 << 10
 )
 
 // The sizes tried, for the innermost dimension and the one around it.
@@ -26,10 +24,10 @@ var (
 type search struct {
 	*model
 	*planner
-	best     *plan
+	best     choice
+	source   int64 // the cost of the nest as it is written
 	bestCost int64
-	floor    int64           // of what misses cost
-	uses     transformations // of the best
+	floor    int64 // of what misses cost
 
 	analysed, analysable bool
 	refusedLegal         bool // a cheaper plan than the best is not legal
@@ -40,6 +38,71 @@ type candidate struct {
 	plan
 	workload
 	least int64 // that it can cost
+}
+
+// choose returns the best choice for a nest, as it is or skewed.
+func (p *planner) choose(n *nest) choice {
+	for s := range n.members(n.deepest()) {
+		if s.opaque && !p.eager {
+			n.Refuse("its innermost work is a call, or a loop without affine bounds")
+			return choice{}
+		}
+	}
+	m, source := n.sourceCost()
+	repeats, waits := n.depth > 1 && m.repeats(), m.waitsForLastRow()
+	if p.eager {
+		repeats, waits = true, n.depth > 1 && n.Header.ID%3 == 0
+	} else if repeats && n.depth == maxDepth {
+		return choice{}
+	}
+	s := search{model: m, planner: p, floor: m.coldCost(), source: source}
+	s.bestCost = source - max(source-s.floor, source/4)/p.leastGain(n)
+	if p.eager {
+		s.bestCost = source
+	}
+	if n.deepest().size() > 1 {
+		if !s.analyse() {
+			return choice{}
+		}
+		s.regroup(n)
+	}
+	s.run()
+	isBackward := slices.ContainsFunc(n.dependences.backward[:], func(backward set) bool { return backward != 0 })
+	if p.allowed.has(skewing) && (waits || isBackward && (repeats || len(n.roots) > 1)) && s.analyse() {
+		skewed := read(p.loops, &p.shared, n.roots, n.between)
+		skewed.space, skewed.apart, skewed.dependences = n.space, n.apart, n.dependences
+		skewed.dependences.list = slices.Clone(n.dependences.list)
+		if skewed.skew(); waits {
+			skewed.stagger()
+		}
+		if skewed.skewed {
+			s.regroup(skewed)
+			s.run()
+		}
+	}
+	if s.best.plan == nil && s.refusedLegal {
+		n.Refuse("each faster order would break a dependence")
+	} else if s.best.plan == nil {
+		n.Refuse("no other order is enough faster")
+	}
+	return s.best
+}
+
+// leastGain says that a plan must save one part in so many, since the model is rough and new loops cost code.
+func (p *planner) leastGain(n *nest) int64 {
+	switch {
+	case len(n.roots) > 1:
+		return 32
+	case n.bottom() < p.maxLoopDepth || n.depth == 2 && n.IsEnteredOnce(): // it is a small part of the program's work
+		return 4
+	}
+	return 14
+}
+
+// regroup turns the search to a nest whose dependences are known, with its kernels fused where they can be.
+func (s *search) regroup(n *nest) {
+	n.findKernels(s.allowed.has(fusion))
+	s.model = n.newModel(n.kernels)
 }
 
 func identity(depth int) plan {
@@ -219,7 +282,7 @@ func (s *search) take(p *schedule, cost int64) {
 	}
 	if s.refusedLegal = !legal; legal && uses&^s.allowed == 0 {
 		best := *p.plan
-		s.best, s.bestCost, s.uses = &best, cost, uses
+		s.best, s.bestCost = choice{s.nest, &best, uses, s.source - cost}, cost
 	}
 }
 
@@ -246,9 +309,13 @@ type tiling struct {
 
 // run tries the candidates, those with the best pipelines first. The first of each order tries all tilings, and the rest its best.
 func (s *search) run() {
+	if s.eager {
+		s.runEagerly()
+		return
+	}
 	tilings := map[[maxDepth]int]tiling{}
 	for _, c := range s.candidates() {
-		if c.least >= s.bestCost {
+		if c.least >= s.bestCost || s.best.nest == s.nest && c.least >= s.bestCost-s.bestCost/margin {
 			break
 		}
 		untiled, _ := s.withTiles(c.plan, [2]int64{}, false)
@@ -265,7 +332,7 @@ func (s *search) run() {
 		cost := s.try(&c, tiling{})
 		if best, known := tilings[key]; known && best != (tiling{}) {
 			s.try(&c, best)
-		} else if cost-c.least > cost/leastGain && s.depth > 1 && !known && len(tilings) < maxTilings {
+		} else if cost-c.least > cost/margin && s.depth > 1 && !known && len(tilings) < maxTilings {
 			tilings[key] = s.tryTilings(&c, cost)
 		}
 	}
@@ -304,14 +371,16 @@ func (s *search) try(c *candidate, t tiling) int64 {
 }
 
 // runEagerly takes the first legal one of some random plans with tiny tiles.
-func (s *search) runEagerly(random *rand.Rand) {
-	const attempts = 24
-	orders := s.orders()
+func (s *search) runEagerly() {
+	const attempts = 40
+	random := rand.New(rand.NewPCG(uint64(s.Func.NumValues()), uint64(s.source)+uint64(s.Header.ID)+uint64(s.reach[1].fixed)))
+	cost := s.source - 1 - random.Int64N(int64(s.depth*s.depth*len(s.roots))*tick)
+	orders, seeksPacks := s.orders(), random.IntN(attempts/2) // few plans can pack, so those come first
 	small := func(none int64) [2]int64 {
 		choices := []int64{none, none, 2, 3, 4}
 		return [2]int64{choices[random.IntN(len(choices))], choices[random.IntN(len(choices))]}
 	}
-	for range attempts {
+	for i := 0; i < attempts && cost < s.bestCost && len(orders) > 0; i++ {
 		p, ok := s.withLanes(orders[random.IntN(len(orders))], small(1))
 		sizes := small(0)
 		if s.depth == 1 {
@@ -319,8 +388,8 @@ func (s *search) runEagerly(random *rand.Rand) {
 		}
 		p, _ = s.withTiles(p, sizes, true)
 		schedule := p.schedule()
-		if _, p.packs = s.bufferBytes(&schedule); ok && s.isFeasible(&schedule) {
-			if s.take(&schedule, 0); s.best != nil {
+		if _, p.packs = s.bufferBytes(&schedule); ok && (p.packs || i >= seeksPacks) && s.isFeasible(&schedule) {
+			if s.take(&schedule, cost); s.best.nest == s.nest {
 				return
 			}
 		}
