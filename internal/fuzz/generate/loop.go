@@ -3,6 +3,7 @@ package generate
 import (
 	"fmt"
 	"math"
+	"slices"
 )
 
 // header describes a counted loop.
@@ -55,7 +56,8 @@ func (g *generator) headerOver(dim int64) (header, bool) {
 	case 3:
 		h.step = g.known(step)
 	case 4:
-		if step == 1 && first.high <= end.low {
+		// The counter could step over a bound that the body changes.
+		if step == 1 && first.high <= end.low && (end.isExact() || slices.Contains(g.bounded, end)) {
 			h.relation = "!="
 		}
 	}
