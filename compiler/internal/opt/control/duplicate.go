@@ -5,6 +5,7 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+	"github.com/rules-sysy/rules_sysy/internal/core"
 )
 
 // DuplicateTails copies a short block into each predecessor that would otherwise jump to it.
@@ -88,10 +89,16 @@ func copyToBranches(test *ir.Value) {
 	}
 }
 
+// isSkipped reports whether b is at most one instruction that a branch goes round, which a core may predicate.
+func isSkipped(b *ir.Block) bool {
+	return len(b.Preds) == 1 && slices.Contains(b.Preds[0].Succs, b.Succs[0]) && copySize(b, 2) <= 2
+}
+
 func duplicateTails(f *pass.Func) (changed bool) {
 	order := f.Facts.Order()
 	edges := newEdgeKinds(f.Func, order)
 	d := duplicator{budget: repairBudget}
+	someCoreGuesses := slices.ContainsFunc(f.Target.Tuning.Cores(), func(c *core.Core) bool { return !c.Branches.Predicates })
 	var jumping []*ir.Block
 	for _, b := range order {
 		if edges.isHeader[b.ID] || len(b.Succs) == 1 || len(b.Preds) > tailPreds || copySize(b, tailSize) > tailSize {
@@ -100,7 +107,7 @@ func duplicateTails(f *pass.Func) (changed bool) {
 		// One predecessor can fall through, so it needs no copy.
 		jumping = jumping[:0]
 		for _, pred := range b.Preds {
-			if len(pred.Succs) == 1 {
+			if len(pred.Succs) == 1 && (someCoreGuesses || !isSkipped(pred)) {
 				jumping = append(jumping, pred)
 			}
 		}

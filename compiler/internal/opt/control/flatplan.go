@@ -47,8 +47,9 @@ func (fl *flattener) plan(k fork) (*flatPlan, bool) {
 	for _, outcome := range p.outcomes {
 		result := choose(outcome.Options)
 		p.results = append(p.results, result)
-		if result.size > waiting && fl.isCarried(outcome.Result) {
-			waiting = result.size
+		// A branch would have waited for each side half of the time.
+		if delay := result.size + fl.sizeInSides(k, slices.Clone(result.operands), p.resolve)/2; delay > waiting && fl.isCarried(outcome.Result) {
+			waiting = delay
 		}
 	}
 	for _, store := range p.stores {
@@ -125,6 +126,8 @@ func (fl *flattener) sizeOf(v *ir.Value) int {
 		return extremumSize(v)
 	case v.Op == ir.OpLoad, v.Op == ir.OpMul && v.Args[1].IsConst() && v.Args[1].Aux&(v.Args[1].Aux-1) == 0:
 		return 1
+	case v.Op == ir.OpZExt && v.Args[0].Type == ir.I1:
+		return 2
 	case v.Op == ir.OpICmp, v.Op == ir.OpZExt, v.Op == ir.OpSExt, v.Op == ir.OpTrunc:
 		return 0
 	case v.Op == ir.OpSelect, v.Op == ir.OpIndex && !v.Args[1].IsConst():
