@@ -117,12 +117,28 @@ func TestLoadNamesWhatIsWrong(t *testing.T) {
 
 func TestOneOutlierDoesNotSwampTheMean(t *testing.T) {
 	report := figures("", map[string][]uint64{"folded": {36, 7_290_000}, "plain": {1000, 500}})
-	want := Compiler{Name: "b", Passed: 2, Points: 2, Compared: 2, GeometricMean: 318.2, BoundedMean: 1.4142, Outliers: 1, Score: 50}
-	if difference := cmp.Diff(want, report.Compilers[1]); difference != "" || report.Compilers[0].Score != 75 {
+	want := Compiler{Name: "b", Passed: 2, Points: 2, Compared: 2, GeometricMean: 318.2, BoundedMean: 1.4142, Outliers: 1, Score: 0.22222}
+	if difference := cmp.Diff(want, report.Compilers[1]); difference != "" || report.Compilers[0].Score != 70.711 {
 		t.Error(difference, report.Compilers[0])
 	}
-	if got := format(t, Presentation{Report: report}, ".md"); !strings.Contains(got, "202500.000 † |") || !strings.Contains(got, "1.414 † |  50.0 |") {
+	if got := format(t, Presentation{Report: report}, ".md"); !strings.Contains(got, "202500.000 † |") || !strings.Contains(got, "1.414 † |   0.2 |") {
 		t.Errorf("the Markdown is:\n%s", got)
+	}
+}
+
+func TestTheScoreIsAGeometricMean(t *testing.T) {
+	report := figures("", map[string][]uint64{"x": {100, 400, 0}, "y": {100, 100, 100}})
+	for i, want := range []float64{100, 50, 0} {
+		if got := report.Compilers[i]; got.Score != want {
+			t.Errorf("%s scores %v, want %v", got.Name, got.Score, want)
+		}
+	}
+}
+
+func TestHistoryRefusesAReportCutToNothing(t *testing.T) {
+	_, err := LoadHistory([]string{"testdata/version1.json", tooltest.Write(t, t.TempDir(), "2.json", "")})
+	if err == nil || !strings.Contains(err.Error(), "2.json: ") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 const bound = 4.0
 
 const meansNote = "Means are geometric. A ratio beyond ¼ or 4 is marked † and counts as that bound; a failure counts as 4. " +
-	"The score is the contest's: the best figure over a compiler's own, averaged, out of 100."
+	"The score is the contest's: the geometric mean of the best figure over a compiler's own, out of 100, with no bound; a failure makes it 0."
 
 func isOutlier(ratio float64) bool { return ratio > bound || ratio < 1/bound }
 
@@ -45,11 +45,15 @@ func (m geometricMean) value() float64 {
 	return math.Round(math.Exp(m.logarithms/float64(m.count))*1e12) / 1e12
 }
 
-// score leaves out the runs that passed and have no figure.
+// score is the geometric mean of the best figure over a compiler's own, out of 100.
+// It leaves out the runs that passed and have no figure.
 func score(cases []Case, compiler int) float64 {
-	sum, count := 0.0, 0
+	var mean geometricMean
 	for _, c := range cases {
 		own := c.Runs[compiler]
+		if own.Failed() { // The case scores 0, and so does the product.
+			return 0
+		}
 		if own.Figure > 0 {
 			best := own.Figure
 			for _, run := range c.Runs {
@@ -57,13 +61,10 @@ func score(cases []Case, compiler int) float64 {
 					best = min(best, run.Figure)
 				}
 			}
-			sum += float64(best) / float64(own.Figure)
-		}
-		if own.Figure > 0 || own.Failed() {
-			count++
+			mean.add(float64(best) / float64(own.Figure))
 		}
 	}
-	return rounded(100 * sum / float64(max(count, 1)))
+	return rounded(100 * mean.value())
 }
 
 // rounded keeps five digits, which hides the last bits, where processors differ.

@@ -57,7 +57,7 @@ type Compiler struct {
 	// BoundedMean is the same with its Outliers at the bound, and its failures too.
 	BoundedMean float64 `json:"bounded_mean,omitempty"`
 	Outliers    int     `json:"outliers,omitempty"`
-	// Score is the contest's, out of 100: the mean of the best figure over its own, with 0 for a failure.
+	// Score is the contest's, out of 100: the geometric mean of the best figure over its own, or 0 if a run failed.
 	Score float64 `json:"score"`
 }
 

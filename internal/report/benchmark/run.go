@@ -166,7 +166,7 @@ func Simulated(result trial.Result) Run {
 	}
 	run.Figure, run.Causes, run.CodeSize = scored(report.Spent).Cycles, scored(report.Spent).Causes, report.CodeSize
 	if len(report.Lacks) > 0 {
-		run.Detail = fmt.Sprintf("the program uses %s, which %s lacks: the real core would stop it", strings.Join(report.Lacks, " and "), report.Core)
+		run.Detail = fmt.Sprintf("the program uses %s, which %s lacks: the real core would kill it", strings.Join(report.Lacks, " and "), report.Core)
 	}
 	run.Seconds = rounded(float64(run.Figure) / float64(report.Hertz))
 	run.Whole = Total{Instructions: report.Whole.Instructions, Cycles: report.Whole.Cycles}

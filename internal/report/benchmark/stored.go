@@ -140,12 +140,13 @@ func LoadHistory(paths []string) ([]Report, error) {
 		if err != nil {
 			return nil, err
 		}
-		if report != nil {
-			for _, run := range report.runs() {
-				*run = Run{Verdict: run.Verdict, Figure: run.Figure}
-			}
-			history = append(history, *report)
+		if report == nil { // As the last one, it would leave a gate nothing to check.
+			return nil, fmt.Errorf("%s: this report is empty; remove it from the history", path)
 		}
+		for _, run := range report.runs() {
+			*run = Run{Verdict: run.Verdict, Figure: run.Figure}
+		}
+		history = append(history, *report)
 	}
 	return history, nil
 }
