@@ -15,7 +15,7 @@ import (
 
 // A loop is hot, and so is listed by instruction, if it is among the costliest of the whole run or of the timed part.
 const (
-	mostHotLoops  = 10
+	mostHotLoops  = 32
 	leastHotShare = 200  // One part in so many.
 	longestListed = 4000 // instructions
 )
@@ -26,8 +26,7 @@ type executed struct {
 	address uint64
 	place   cycles.Place
 	spent   cycles.Spent
-	// jumpedFrom is the address of an indirect jump that came here, or 0.
-	jumpedFrom uint64
+	targets []uint64 // of an indirect jump, in order
 }
 
 // gather sums what each instruction took in the blocks that hold it. The result is in the order of addresses.
@@ -47,10 +46,11 @@ func gather(m *machine.Machine, model *timing.Model, exe *executable) []executed
 			in := &code[at]
 			in.Inst, in.address, in.place = &b.Code[i], addresses[at], exe.placeOf(addresses[at])
 			in.spent.Add(spent)
-			if i == 0 && b.From != nil && b.From.Last().Op == isa.JALR && !b.From.Last().IsCall() && !b.From.Last().IsReturn() {
-				in.jumpedFrom = b.From.Address(b.From.Last())
-			}
 		}
+	}
+	for _, jump := range slices.SortedFunc(model.Jumps(), func(a, b timing.Jump) int { return cmp.Compare(a.To, b.To) }) {
+		at, _ := slices.BinarySearch(addresses, jump.From)
+		code[at].targets = append(code[at].targets, jump.To)
 	}
 	return code
 }

@@ -107,3 +107,41 @@ func TestASecondEntryBelongsToItsFunction(t *testing.T) {
 		t.Errorf("got %+v", p.Functions)
 	}
 }
+
+func TestAFunctionThatATailCallReachesFirstIsAFunction(t *testing.T) {
+	p, _ := simulate(t, "u74", assemble(t, "call f\ncall g\nj end\nf: tail g\ng: nop\nret\n.globl end\nend:"), nil)
+	if i := slices.IndexFunc(p.Functions, func(f cycles.Function) bool { return f.Name == "g" }); i < 0 || p.Functions[i].Whole.Instructions != 4 {
+		t.Errorf("got %+v", p.Functions)
+	}
+}
+
+func TestIndirectJumpsCloseALoop(t *testing.T) {
+	p, _ := simulate(t, "u74", assemble(t, "lla a1, 1f\nlla a2, 2f\nli a0, 100\njr a1\n1: addi a0, a0, -1\nbeqz a0, 3f\njr a2\n2: nop\njr a1\n3:"), nil)
+	if !slices.ContainsFunc(p.Loops, func(loop cycles.Loop) bool { return loop.Depth == 1 && loop.Iterations == 100 && len(loop.Code) == 5 }) {
+		t.Errorf("got %+v", p.Loops)
+	}
+}
+
+func TestOnlyAStartWithItsStopIsTimed(t *testing.T) {
+	const start, stop, work = "call starttime\n", "call stoptime\n", "call work\n"
+	// The work is 12 instructions with its call, and the call of stoptime 2.
+	for calls, want := range map[string]uint64{
+		start + work:                                     0,
+		work + stop:                                      0,
+		start + work + start + work + stop:               14,
+		start + work + stop + start + work:               14,
+		start + work + stop + work + start + work + stop: 28,
+	} {
+		p, _ := simulate(t, "boom", assemble(t, calls+"j end\nstarttime: ret\nstoptime: ret\nwork:"+repeated(9, "nop")+"ret\nend:"), nil)
+		if checkSums(t, p); p.Timed.Instructions != want {
+			t.Errorf("%q times %d instructions, want %d", calls, p.Timed.Instructions, want)
+		}
+	}
+}
+
+func TestEachOfManyEqualLoopsHasItsCode(t *testing.T) {
+	p, _ := simulate(t, "u74", assemble(t, repeated(25, "li a0, 1000\n1: addi a0, a0, -1\nbnez a0, 1b")), nil)
+	if slices.ContainsFunc(p.Loops, func(loop cycles.Loop) bool { return loop.Depth == 1 && loop.Code == nil }) {
+		t.Errorf("got %+v", p.Loops)
+	}
+}

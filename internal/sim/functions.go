@@ -55,10 +55,19 @@ func findFunctions(exe *executable, m *machine.Machine) functions {
 		}
 	}
 	marked := inOrder(byStart)
-	for _, b := range m.Blocks {
+	enter := func(address uint64) {
 		// A function whose size is known may have a second entry.
-		if f := marked.at(b.Start); (f == nil || b.Start >= f.end && b.Start != f.start) && (b.From == nil || b.From.Last().IsCall()) {
-			byStart[b.Start] = &function{start: b.Start, end: b.Start}
+		if f := marked.at(address); f == nil || address >= f.end && address != f.start {
+			byStart[address] = &function{start: address, end: address}
+		}
+	}
+	for _, b := range m.Blocks {
+		if b.From == nil || b.From.Last().IsCall() {
+			enter(b.Start)
+		}
+		// A tail call may have come there first.
+		if target, ok := jumpTarget(b.Code[max(len(b.Code)-2, 0)], *b.Last(), b.Address(b.Last())); ok && b.Last().IsCall() {
+			enter(target)
 		}
 	}
 	for _, s := range exe.symbols {
@@ -129,15 +138,20 @@ func (all functions) callees(m *machine.Machine, f *function) (found []*function
 	var previous machine.Inst
 	for address := f.start; address < f.end; address += previous.Size() {
 		in, _ := m.Fetch(address)
-		target := address + uint64(in.Imm)
-		isFar := in.Op == isa.JALR && previous.Op == isa.AUIPC && in.Rs1 == previous.Rd
-		if isFar {
-			target += uint64(previous.Imm) - previous.Size()
-		}
-		if callee := all.at(target); (in.Op == isa.JAL || isFar) && callee != nil && callee.start == target {
+		target, ok := jumpTarget(previous, in, address)
+		if callee := all.at(target); ok && callee != nil && callee.start == target {
 			found = append(found, callee)
 		}
 		previous = in
 	}
 	return found
+}
+
+// jumpTarget returns where the instruction at address goes, if it is a jal, or a jalr after its auipc.
+func jumpTarget(previous, in machine.Inst, address uint64) (target uint64, ok bool) {
+	target = address + uint64(in.Imm)
+	if in.Op == isa.JALR && previous.Op == isa.AUIPC && in.Rs1 == previous.Rd {
+		return target + uint64(previous.Imm) - previous.Size(), true
+	}
+	return target, in.Op == isa.JAL
 }

@@ -39,7 +39,9 @@ func findLoops(code []executed) []listedLoop {
 		if in.hasTarget() && !in.IsCall() {
 			f.connect(in.address, in.target())
 		}
-		f.connect(in.jumpedFrom, in.address)
+		for _, target := range in.targets {
+			f.connect(in.address, target)
+		}
 	}
 	f.split(all, 0, 0)
 	return f.loops
@@ -93,23 +95,31 @@ func (f *loopFinder) split(members []int32, header int32, depth int) {
 	}
 }
 
-// visit is Tarjan's algorithm. It gives each loop that it finds a new region, and takes other instructions out of theirs.
-func (f *loopFinder) visit(i, region int32) {
-	f.visited++
-	f.order[i], f.lowest[i] = f.visited, f.visited
-	bottom := len(f.stack)
-	f.stack = append(f.stack, i)
-	for _, j := range f.successors[i] {
-		if f.region[j] == region && f.order[j] == 0 {
-			f.visit(j, region)
+// visit is Tarjan's algorithm. It keeps its own path, since that may be as long as the function.
+func (f *loopFinder) visit(root, region int32) {
+	type step struct{ at, successor, bottom int32 }
+	for path := []step{{at: root}}; len(path) > 0; {
+		top := &path[len(path)-1]
+		i := top.at
+		if f.order[i] == 0 {
+			f.visited++
+			f.order[i], f.lowest[i] = f.visited, f.visited
+			top.bottom, f.stack = int32(len(f.stack)), append(f.stack, i)
 		}
-		if f.region[j] == region {
+		if int(top.successor) == len(f.successors[i]) {
+			if path = path[:len(path)-1]; f.lowest[i] == f.order[i] {
+				f.takeComponent(i, top.bottom)
+			}
+		} else if j := f.successors[i][top.successor]; f.region[j] == region && f.order[j] == 0 {
+			path = append(path, step{at: j})
+		} else if top.successor++; f.region[j] == region {
 			f.lowest[i] = min(f.lowest[i], f.lowest[j])
 		}
 	}
-	if f.lowest[i] < f.order[i] {
-		return
-	}
+}
+
+// takeComponent pops the component whose root is i. A loop gets a new region, and a lone instruction leaves its own.
+func (f *loopFinder) takeComponent(i, bottom int32) {
 	component := f.stack[bottom:]
 	if f.stack, f.region[i] = f.stack[:bottom], 0; len(component) > 1 {
 		f.regions++

@@ -68,6 +68,7 @@ func Run(ctx context.Context, content []byte, options Options) (*cycles.Profile,
 		profile.Detail = end.Cause + ", " + exe.describe(end.PC, functions)
 		return profile, nil
 	}
+	model.Finish()
 	attribute(profile, gather(m, model, exe), functions)
 	profile.Lacks = lacking(options.Core, m)
 	return profile, nil
@@ -107,12 +108,12 @@ func newTimers(exe *executable, m *machine.Machine) *timers {
 func (t *timers) follow(m *machine.Machine, model *timing.Model) {
 	switch starts, isTimer := t.starts[m.PC()]; {
 	case isTimer && !starts:
-		model.SetTimed(false)
+		model.StopTimer()
 	case isTimer && t.returnTo == 0:
 		t.returnTo = m.Register(isa.RA)
 		m.Watch(t.returnTo)
 	case m.PC() == t.returnTo:
 		t.returnTo = 0
-		model.SetTimed(true)
+		model.StartTimer()
 	}
 }

@@ -72,6 +72,35 @@ func TestEachCauseHasTheCoresPrice(t *testing.T) {
 	}
 }
 
+// longStart is 90 million instructions, after which the gaps between windows are long.
+var longStart = loopOf("", repeated(98, "nop"), 899_000)
+
+// The system call ends a trace, so the first trace of the burst has only a cold iteration.
+func TestAShortBurstIsNotPricedByItsFirstIteration(t *testing.T) {
+	t.Parallel()
+	burst := "\ncall burst\nj end\nburst: li a7, 172\nli a3, 50\n1: " + repeated(100, "nop") + "ecall\naddi a3, a3, -1\nbnez a3, 1b\nret\n.globl end\nend:"
+	var taken []uint64
+	for _, start := range []string{"", longStart} {
+		p, _ := simulate(t, "boom", assemble(t, start+burst), nil)
+		taken = append(taken, p.Functions[slices.IndexFunc(p.Functions, func(f cycles.Function) bool { return f.Name == "burst" })].Whole.Cycles)
+	}
+	if ratio := float64(taken[1]) / float64(taken[0]); math.Abs(ratio-1) > 0.03 { // It may span one more line of code.
+		t.Errorf("the burst takes %d cycles alone, and %d late in a run", taken[0], taken[1])
+	}
+}
+
+func TestTheTimedPartIsExactAfterALongStart(t *testing.T) {
+	t.Parallel()
+	// The first half divides slowly, and the second quickly.
+	const timed = "\ncall starttime\nli a3, 20000\nli a2, 3\n1: li a1, 10000\nsltu a1, a1, a3\nslli a1, a1, 60\nori a1, a1, 4\ndiv a0, a1, a2\naddi a3, a3, -1\nbnez a3, 1b\n" +
+		"call stoptime\nj end\nstarttime: ret\nstoptime: ret\nend:"
+	alone, _ := simulate(t, "u74", assemble(t, timed), nil)
+	late, _ := simulate(t, "u74", assemble(t, longStart+timed), nil)
+	if ratio := float64(late.Timed.Cycles) / float64(alone.Timed.Cycles); math.Abs(ratio-1) > 0.001 {
+		t.Errorf("the timed part takes %d cycles alone, and %d late in a run", alone.Timed.Cycles, late.Timed.Cycles)
+	}
+}
+
 // The first call is timed instruction by instruction, and the last one mostly from windows.
 func TestWindowsGiveWhatTheWholeTraceDoes(t *testing.T) {
 	const work = "li a0, 1\nli a3, 1 << 20\n1: mul a0, a0, a1\naddi a0, a0, 1\nsrli a4, a0, 48\nadd a4, a4, s1\nlb a4, (a4)\nbltz a0, 2f\ndivw a2, a0, a3\nnop\n2: addi a3, a3, -1\nbnez a3, 1b\nret\n"

@@ -14,7 +14,7 @@ import (
 
 // A run keeps its hottest loops, down to this fraction of its cycles. A loop that grows by a percent of the run is well above it.
 const (
-	mostLoops  = 16
+	mostLoops  = 32
 	leastShare = 500
 )
 

@@ -8,8 +8,8 @@ import (
 
 const (
 	longestBlock = 256
-	// mostDecoded bounds the instructions in all blocks, and with them the memory that a profile takes.
-	mostDecoded = 1_500_000
+	// mostDecoded bounds the instructions in all blocks, so that a profile takes under 1 GiB.
+	mostDecoded = 750_000
 )
 
 // Inst is a decoded instruction. Its Op is no alias, and its Rd is Discard where it writes no register.

@@ -28,8 +28,9 @@ const (
 
 // A block is a block of the machine, with what it took.
 type block struct {
-	accounts         [2]account // by part
-	accessors        []uint8    // the indexes of the ops that access memory
+	executions       uint64 // in all parts
+	accounts         [numParts]account
+	accessors        []uint8 // the indexes of the ops that access memory
 	ops              []op
 	start, last, end uint64 // last is the address of the last instruction
 	exit             exit

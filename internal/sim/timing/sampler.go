@@ -2,31 +2,37 @@ package timing
 
 // The lengths, in instructions, that decide which traces go through the pipeline.
 const (
-	// exactLength is the start of a run, all of which does.
+	// exactLength is the start of a part, all of which does.
 	exactLength = 50_000_000
 	// A window is warmed up first, so that its predictor and its instruction cache fit the code.
 	warmUpLength, windowLength = 24_000, 48_000
-	// A gap between windows is about this fraction of the run so far, beyond exactLength.
+	// pricingLength is the least that goes through for a block that needs a price, since a trace may be short.
+	pricingLength = 4_000
+	// A gap between windows is about this fraction of the part so far, beyond exactLength.
 	gapDivisor = 400
 	// ownWeight is the weight of instructions that stand only for themselves.
 	ownWeight = 16
 )
 
-// A sampler picks the traces that go through the pipeline.
+// A sampler picks the traces of one part of a run that go through the pipeline.
 type sampler struct {
 	instructions                   uint64
 	warmUpStart, windowStart, done uint64
+	pricedUntil                    uint64
 	weight                         uint64
 	random                         uint64
 }
 
 // weigh reports whether the next trace goes through the pipeline, and how many like it it stands for, times ownWeight.
-// Code that has not run before always does, so that every block has a price.
-func (s *sampler) weigh(instructions uint64, hasNewCode bool) (weight uint64, inWindow bool) {
+// One with a block that needs a price always does.
+func (s *sampler) weigh(instructions uint64, needsPrice bool) (weight uint64, inWindow bool) {
 	now := s.instructions
 	s.instructions += instructions
 	if now < exactLength {
 		return ownWeight, true
+	}
+	if needsPrice {
+		s.pricedUntil = now + pricingLength
 	}
 	if now >= s.done {
 		// Gaps vary, so as not to fall in step with a loop.
@@ -40,7 +46,7 @@ func (s *sampler) weigh(instructions uint64, hasNewCode bool) (weight uint64, in
 	switch {
 	case now >= s.windowStart:
 		return s.weight, true
-	case hasNewCode:
+	case now < s.pricedUntil:
 		return ownWeight, true
 	}
 	return 0, now >= s.warmUpStart

@@ -7,7 +7,7 @@ package timing
 
 import (
 	"iter"
-	"math/bits"
+	"maps"
 
 	"github.com/rules-sysy/rules_sysy/internal/core"
 	"github.com/rules-sysy/rules_sysy/internal/format/cycles"
@@ -37,8 +37,10 @@ type Model struct {
 	machine  *machine.Machine
 	pipeline pipeline
 	memory   memory
-	sampler  sampler
-	blocks   []*block // by ID
+	samplers [numParts]sampler // so that a long input leaves the timed part exact
+	blocks   []*block          // by ID
+	pending  []*block          // those whose pending account is not empty
+	jumps    map[Jump]bool
 	part     part
 	misses   []uint16
 
@@ -48,7 +50,7 @@ type Model struct {
 
 // New returns the model of a core that runs m.
 func New(c *core.Core, m *machine.Machine) *Model {
-	model := &Model{core: c, machine: m, memory: newMemory(&c.Memory)}
+	model := &Model{core: c, machine: m, memory: newMemory(&c.Memory), jumps: map[Jump]bool{}}
 	if c.InOrder() {
 		model.pipeline = newInOrder(c)
 	} else {
@@ -57,12 +59,14 @@ func New(c *core.Core, m *machine.Machine) *Model {
 	return model
 }
 
-// SetTimed says whether the traces that follow lie between starttime and stoptime.
-func (m *Model) SetTimed(isTimed bool) {
-	if m.part = untimed; isTimed {
-		m.part = timed
-	}
-}
+// A Jump is a way that an indirect jump went.
+type Jump struct{ From, To uint64 }
+
+// mostJumps bounds the memory that they take.
+const mostJumps = 1 << 20
+
+// Jumps yields those that went through the pipeline, in no order. Calls and returns are not among them.
+func (m *Model) Jumps() iter.Seq[Jump] { return maps.Keys(m.jumps) }
 
 // Clock returns about how many cycles have passed. It never goes back.
 func (m *Model) Clock() uint64 { return m.clock }
@@ -72,14 +76,13 @@ func (m *Model) Add(trace *machine.Trace) {
 	if len(trace.Blocks) == 0 {
 		return
 	}
-	hasNewCode := len(m.blocks) < len(m.machine.Blocks)
 	for _, code := range m.machine.Blocks[len(m.blocks):] {
 		m.blocks = append(m.blocks, newBlock(m.core, m.machine, code))
 	}
 	stalls := m.memory.access(trace.Addresses)
-	m.count(trace, stalls)
+	needsPrice := m.count(trace, stalls)
 
-	weight, inWindow := m.sampler.weigh(trace.Instructions, hasNewCode)
+	weight, inWindow := m.samplers[m.part].weigh(trace.Instructions, needsPrice)
 	if !inWindow {
 		m.clock += trace.Instructions * m.windowCycles / m.windowInstructions
 		return
@@ -101,6 +104,9 @@ func (m *Model) Add(trace *machine.Trace) {
 		b := m.blocks[id]
 		b.accounts[m.part].sample(len(b.ops), weight)
 		m.pipeline.run(b, next, &w)
+		if b.exit == jumpsIndirectly && !m.machine.Blocks[id].Last().IsCall() && len(m.jumps) < mostJumps {
+			m.jumps[Jump{b.last, next}] = true
+		}
 	}
 	spent := m.pipeline.elapsed() - start
 	m.clock, m.windowCycles, m.windowInstructions = m.clock+spent, m.windowCycles/2+spent, m.windowInstructions/2+trace.Instructions
@@ -109,15 +115,22 @@ func (m *Model) Add(trace *machine.Trace) {
 func (m *Model) overlapsMisses() bool { return m.core.Memory.Misses > 0 }
 
 // count counts the blocks of a trace. Where a miss stalls the whole core, its time does not depend on the pipeline, and is charged here.
-func (m *Model) count(trace *machine.Trace, stalls []stall) {
+// A block needs a price at its 1st, 4th, 16th execution and so on, or a burst between two windows would have that of its cold start.
+func (m *Model) count(trace *machine.Trace, stalls []stall) (needsPrice bool) {
+	const powersOfFour = 0x5555555555555555
 	if m.overlapsMisses() {
 		stalls = nil
 	}
-	accesses, part := 0, m.part&1
+	accesses, part := 0, m.part
 	for _, id := range trace.Blocks {
 		b := m.blocks[id]
 		account, end := &b.accounts[part], accesses+len(b.accessors)
-		account.executions++
+		if account.executions++; account.executions == 1 && part == pending {
+			m.pending = append(m.pending, b)
+		}
+		if b.executions++; b.executions&(b.executions-1) == 0 && b.executions&powersOfFour != 0 {
+			needsPrice = true
+		}
 		for ; len(stalls) > 0 && int(stalls[0].access) < end; stalls = stalls[1:] {
 			if account.stalls == nil {
 				account.stalls = make([]cycles.Causes, len(b.ops))
@@ -130,61 +143,5 @@ func (m *Model) count(trace *machine.Trace, stalls []stall) {
 		}
 		accesses = end
 	}
-}
-
-// Spent yields what each instruction of a block took, by its index.
-func (m *Model) Spent(code *machine.Block) iter.Seq2[int, cycles.Spent] {
-	return func(yield func(int, cycles.Spent) bool) {
-		accounts := &m.blocks[code.ID].accounts
-		for i := range code.Code {
-			spent := cycles.Spent{Whole: accounts[untimed].cost(i, &accounts[timed]), Timed: accounts[timed].cost(i, &accounts[untimed])}
-			if spent.Whole.Add(spent.Timed); !yield(i, spent) {
-				return
-			}
-		}
-	}
-}
-
-// A part of a run has its own accounts.
-type part uint8
-
-const (
-	untimed part = iota
-	timed
-)
-
-// An account is what a block took in one part of a run.
-type account struct {
-	executions uint64
-	stalls     []cycles.Causes // by instruction, or nil
-	// The executions in windows and their cycles by instruction, each times the weight of its window.
-	samples uint64
-	sampled []cycles.Causes
-}
-
-func (a *account) sample(instructions int, weight uint64) {
-	if a.samples += weight; a.sampled == nil {
-		a.sampled = make([]cycles.Causes, instructions)
-	}
-}
-
-// cost scales the samples of an instruction to its executions. A block that no window saw in this part has its price from the other.
-func (a *account) cost(instruction int, other *account) cycles.Cost {
-	cost, prices := cycles.Cost{Instructions: a.executions}, a
-	if a.executions == 0 {
-		return cost
-	}
-	if a.samples == 0 {
-		prices = other
-	}
-	if a.stalls != nil {
-		cost.Causes = a.stalls[instruction]
-	}
-	for cause, sampled := range prices.sampled[instruction] {
-		high, low := bits.Mul64(sampled, a.executions)
-		scaled, rest := bits.Div64(high, low, prices.samples)
-		cost.Causes[cause] += scaled + rest*2/prices.samples
-		cost.Cycles += cost.Causes[cause]
-	}
-	return cost
+	return needsPrice
 }
