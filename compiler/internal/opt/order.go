@@ -32,6 +32,7 @@ var ProfitableOrder = slices.Concat(
 	before(lower.Reduce, "it reasons about subscripts, not pointers", nest.Plan, loop.Idiom, loop.GuardedIdiom),
 	before(scalar.LowerDivision, "it looks for divisions", loop.Collapse, loop.Induction),
 	before(lower.Unroll, "it would work on every copy of the body", scalar.LowerDivision, lower.Reduce),
+	before(lower.SplitChains, "it makes the chains, or would join them again", lower.Unroll, scalar.Reassociate),
 	before(scalar.SplitAddresses, "it makes the addresses that are to share a base", lower.Unroll),
 	before(control.Flatten, "masks hide minima, ranges and rare stores", nest.Plan, scalar.LowerDivision, loop.ConditionalUpdates, loop.LateSkipDigits),
 	before(control.ExpandSelects, "it would turn the branches back into selects", control.IfConvert),

@@ -50,7 +50,7 @@ var Pipeline = pass.Once("optimize",
 		lower.Reduce, control.DCE, lower.Unroll, loop.LICM,
 
 		// Addresses and branches for the machine.
-		tidy, scalar.Reassociate, scalar.SplitAddresses, scalar.GCM,
+		tidy, scalar.Reassociate, lower.SplitChains, scalar.SplitAddresses, scalar.GCM,
 		control.ExpandSelects, control.BypassExits, control.ThreadLatches, tidy, scalar.GCM,
 		control.DuplicateTails, tidy, memory.RedundantLoads,
 		scalar.LowerFloatCompares,
