@@ -32,7 +32,7 @@ func TestNestsAtTheEdgesOfInt(t *testing.T) {
 			t.Fatalf("seed %d: %v\n%s", seed, err, source)
 		}
 		after := before.Clone()
-		if err := pass.Run(t.Context(), after, opt.Pipeline, pass.Options{}); err != nil {
+		if err := pass.Run(t.Context(), after, opt.Pipeline, pass.Options{Target: pass.Target{Eager: seed%4 < 2}}); err != nil {
 			t.Fatalf("seed %d: %v\n%s", seed, err, source)
 		}
 		for range inputs {

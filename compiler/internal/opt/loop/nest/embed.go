@@ -119,10 +119,14 @@ func (n *nest) skew() {
 	}
 }
 
-// stagger makes each row lag a step behind the one before it: a wavefront. The lanes of one iteration then need nothing of each other.
+// stagger makes each row lag behind the one before it, so far that the lanes of one iteration need nothing of each other: a wavefront.
 func (n *nest) stagger() {
-	if n.canMove(n.depth - 1) {
-		n.move(n.depth-1, n.depth-2, 1, [maxStatements]int64{})
+	row, column, lag := n.depth-2, n.depth-1, int64(1)
+	for i := range n.dependences.carried[row].all() {
+		lag = max(lag, 1-n.dependences.list[i].distance[column].Lo)
+	}
+	if lag <= maxSkew && n.canMove(column) {
+		n.move(column, row, lag, [maxStatements]int64{})
 	}
 }
 

@@ -129,9 +129,14 @@ func (e *emitter) value(x linear) *ir.Value {
 // interval is the values from start up to, but without, end. In a clip, either may be nil.
 type interval struct{ start, end *ir.Value }
 
-// isBound reports whether a constraint bounds a variable, by a quotient that a shift can compute.
-func isBound(constraint linear, variable int) bool {
-	return bits.OnesCount64(uint64(abs(constraint.Coefs[variable]))) == 1
+// quotient emits a form divided by a positive number, rounded down.
+func (e *emitter) quotient(x linear, divisor int64) *ir.Value {
+	v, code := e.value(x), e.code()
+	if divisor&(divisor-1) == 0 {
+		return code.OpConst(ir.OpAShr, v, int64(bits.TrailingZeros64(uint64(divisor))))
+	}
+	ifNegative := code.OpConst(ir.OpAnd, code.OpConst(ir.OpAShr, v, int64(ir.I32.Bits()-1)), divisor-1)
+	return code.OpConst(ir.OpSDiv, code.Op(ir.OpSub, v, ifNegative), divisor)
 }
 
 // interval emits the values of a dimension within its bounds and a clip. It also returns a bound on their magnitude.
@@ -146,14 +151,10 @@ func (e *emitter) interval(dim int, bounds []linear, clip interval) (interval, m
 	}
 	for _, bound := range bounds {
 		coef, rest := bound.Coefs[dim], replace(bound, dim, linear{})
-		divided := func(x linear) *ir.Value {
-			v := e.value(x)
-			return e.code().OpConst(ir.OpAShr, v, int64(bits.TrailingZeros64(uint64(coef))))
-		}
 		if reach = reach.max(e.ranges.magnitudeOf(rest)); coef > 0 {
-			clip.start, sides[0] = narrow(ir.OpSMax, clip.start, divided(rest.Scale(-1).Plus(coef-1))), true
+			clip.start, sides[0] = narrow(ir.OpSMax, clip.start, e.quotient(rest.Scale(-1).Plus(coef-1), coef)), true
 		} else {
-			clip.end, sides[1] = narrow(ir.OpSMin, clip.end, divided(rest.Plus(-coef))), true
+			clip.end, sides[1] = narrow(ir.OpSMin, clip.end, e.quotient(rest.Plus(-coef), -coef)), true
 		}
 	}
 	if !sides[0] || !sides[1] {

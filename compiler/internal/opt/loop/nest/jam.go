@@ -183,12 +183,9 @@ func (e *emitter) stretch(kernel, others set, at place) (conditions, bounds []li
 		constraints = append(constraints, negation(other.domain[i]))
 	}
 	for _, constraint := range e.inAllLanes(constraints, at) {
-		switch {
-		case constraint.Coefs[dim] == 0:
+		if constraint.Coefs[dim] == 0 {
 			conditions = append(conditions, constraint)
-		case !isBound(constraint, dim):
-			return nil, nil, false
-		default:
+		} else {
 			bounds = append(bounds, constraint)
 		}
 	}

@@ -5,6 +5,9 @@ import (
 )
 
 const (
+	// Shapes beyond these are larger than any cache, and their products would overflow.
+	maxShapeRows, maxShapeLength = 1 << 22, 1 << 24
+
 	maxStreams = 16 // that the model looks at
 	// way is the part of a cache's way in which pressure is counted.
 	way = 1 << 8
@@ -15,10 +18,11 @@ type shape struct{ rows, length, stride int64 }
 
 // track is a stream as a plan lays it out.
 type track struct {
-	element         int64
-	strides, spread extents
-	most            extents // 0, or the iterations after which it uses the same memory again
-	order           [maxDepth]int
+	element           int64
+	strides, spread   extents
+	most              extents       // 0, or the iterations after which it uses the same memory again
+	order             [maxDepth]int // by rising stride
+	lanes, laneStride int64         // the lines that the lanes walk side by side, and how far apart those are
 }
 
 func (m *model) packedSizes(s *stream, p *plan) (extents, bool) {
@@ -29,7 +33,7 @@ func (m *model) packedSizes(s *stream, p *plan) (extents, bool) {
 }
 
 func (m *model) track(s *stream, plan *schedule) track {
-	t := track{element: s.typ.Size(), strides: s.strides}
+	t := track{element: s.typ.Size(), strides: s.strides, lanes: 1}
 	if sizes, packed := m.packedSizes(s, plan.plan); packed {
 		t.strides, _ = plan.pitches(t.element, sizes)
 	} else if s.scalar != nil {
@@ -37,7 +41,10 @@ func (m *model) track(s *stream, plan *schedule) track {
 		t.strides, _ = plan.pitches(t.element, t.most)
 	}
 	for dim := range maxDepth {
-		t.strides[dim], t.spread[dim] = abs(t.strides[dim]), s.high[dim]-s.low[dim]
+		t.strides[dim], t.spread[dim] = min(abs(t.strides[dim]), 1<<30), s.high[dim]-s.low[dim]
+		if plan.lanes[dim] > 1 && t.strides[dim] > core.LineSize {
+			t.lanes, t.laneStride = t.lanes*plan.lanes[dim], t.strides[dim]
+		}
 		i := dim
 		for ; i > 0 && t.strides[t.order[i-1]] > t.strides[dim]; i-- {
 			t.order[i] = t.order[i-1]
@@ -70,15 +77,15 @@ func (t *track) shape(box *extents) shape {
 		case s.rows == 1 && step <= max(s.length, core.LineSize):
 			s.length += (count - 1) * step
 		case s.rows > 1 && step <= lastStep*lastCount: // it walks the rows that it has already
-			longer := lastCount + (count-1)*step/lastStep
-			s.rows, lastCount = s.rows/lastCount*longer, longer
+			longer := min(lastCount+(count-1)*step/lastStep, maxShapeRows)
+			s.rows, lastCount = max(s.rows/lastCount, 1)*longer, longer
 		default:
 			if s.rows == 1 {
 				s.stride = step
 			}
 			s.rows, lastStep, lastCount = s.rows*count, step, count
 		}
-		s.rows, s.length = min(s.rows, 1<<22), min(s.length, 1<<26)
+		s.rows, s.length = min(s.rows, maxShapeRows), min(s.length, maxShapeLength)
 	}
 	return s
 }
@@ -199,6 +206,16 @@ func (w *sweep) stalls(cache core.Cache, unit int64, price func(stream int) int6
 // memoryPrice returns what a miss of the last cache costs a stream. A prefetcher takes two misses to find each row.
 func (w *sweep) memoryPrice(memory *core.Memory, i int) int64 {
 	slow, fetcher := int64(memory.L2.Miss), memory.Prefetcher
+	// It follows only so many rows, and takes near ones for one without a stride.
+	rows := int64(0)
+	for j := range w.tracks {
+		if t := &w.tracks[j]; t.strides[w.inner] != 0 && t.most == (extents{}) {
+			rows += t.lanes
+		}
+	}
+	if t := &w.tracks[i]; rows > int64(fetcher.Streams) || t.lanes > 1 && t.laneStride <= int64(fetcher.LongestStride)*core.LineSize {
+		return slow
+	}
 	for _, shapes := range w.shapes {
 		s := shapes[i]
 		lines := s.length / core.LineSize
@@ -243,8 +260,8 @@ func (m *model) memoryCost(s *schedule, apart int) (ticks int64) {
 	for _, c := range m.Func.Target.Tuning.Cores() {
 		memory := &c.Memory
 		add(memory.L1, core.LineSize, func(*sweep, int) int64 { return exposedMiss(c) })
-		// The system scatters pages over the second level, so that strides do not matter there.
-		add(core.Cache{Sets: 1, Ways: memory.L2.Entries()}, core.LineSize, func(w *sweep, i int) int64 { return w.memoryPrice(memory, i) })
+		// The system scatters pages over the second level, so that strides do not matter there, but some sets overflow early.
+		add(core.Cache{Sets: 1, Ways: memory.L2.Entries() / 2}, core.LineSize, func(w *sweep, i int) int64 { return w.memoryPrice(memory, i) })
 		add(memory.TLB, core.PageSize, func(*sweep, int) int64 { return int64(memory.TLB.Miss) })
 		add(core.Cache{Sets: 1, Ways: memory.TLB2.Entries()}, core.PageSize, func(*sweep, int) int64 { return int64(memory.TLB2.Miss) })
 	}

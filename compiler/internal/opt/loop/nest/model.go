@@ -33,6 +33,8 @@ type body struct {
 	chains     []chain
 	guarded    bool
 	branches   bool
+	// inPlace is the longest way in cycles from a load to a store to the same array, which the next iteration's loads must follow.
+	inPlace int64
 }
 
 // operation is a value of a kernel.
@@ -338,7 +340,7 @@ func (w *walk) findChains(written *access, result *ir.Value) {
 		}
 		c := chain{along: w.allDims() &^ w.dimsOf(a), held: w.dimsOf(a), cycles: w.longestPath(a, result, map[*ir.Value]int64{})}
 		if behind := w.locate(written).Const - w.locate(a).Const; behind != 0 {
-			c.along, c.held = 0, w.allDims()
+			c.along, c.held, w.inPlace = 0, w.allDims(), max(w.inPlace, c.cycles)
 			for dim, stride := range w.strides(a) {
 				if stride == behind {
 					c.along = c.along.with(dim)

@@ -23,11 +23,12 @@ const (
 
 // demand is what one iteration of a kernel asks of a core.
 type demand struct {
-	classes           [isa.NumClasses]int64
-	total, outside    int64 // instructions in the loop, and before and after it
-	pointers, latency int64
-	branches          bool
-	registers         [2]int64 // integer and float
+	classes          [isa.NumClasses]int64
+	total, outside   int64 // instructions in the loop, and before and after it
+	pointers         int64
+	latency, inPlace int64 // cycles
+	branches         bool
+	registers        [2]int64 // integer and float
 }
 
 func (d *demand) add(class isa.Class, count int64) {
@@ -41,7 +42,7 @@ func (d *demand) fits() bool {
 
 func (m *model) demand(b *body, p *plan) (d demand) {
 	inner, first := p.innermost(), -1
-	d.branches = b.branches
+	d.branches, d.inPlace = b.branches, b.inPlace
 	var laneDims set
 	for _, dim := range p.order {
 		if p.lanes[dim] > 1 {
@@ -131,6 +132,9 @@ func (d *demand) iteration(c *core.Core) int64 {
 	}
 	for port, width := range c.Ports {
 		busiest = max(busiest, ports[port]/int64(max(width, 1)))
+	}
+	if c.InOrder() {
+		busiest = max(busiest, d.inPlace*tick)
 	}
 	if d.branches { // nothing moves past a branch, so that little overlaps
 		busiest = max(busiest, (d.total+d.classes[isa.ClassLoad])*tick*3/4+steps)

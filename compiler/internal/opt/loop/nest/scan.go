@@ -180,7 +180,7 @@ func (e *emitter) hull(group set, dim int, at place) (bounds []linear, ok bool) 
 			covers := func(slack int64) bool {
 				return !slices.ContainsFunc(shadows, func(other []linear) bool { return !e.solver.Implies(bound.Plus(slack), other, at.context) })
 			}
-			if !isBound(bound, dim) || e.solver.Implies(bound, bounds) {
+			if bound.Coefs[dim] == 0 || e.solver.Implies(bound, bounds) {
 				continue
 			}
 			slack := int64(0)

@@ -72,10 +72,10 @@ func (p *planner) choose(n *nest) choice {
 		skewed := read(p.loops, &p.shared, n.roots, n.between)
 		skewed.space, skewed.apart, skewed.dependences = n.space, n.apart, n.dependences
 		skewed.dependences.list = slices.Clone(n.dependences.list)
-		if skewed.skew(); waits {
+		if waits {
 			skewed.stagger()
 		}
-		if skewed.skewed {
+		if skewed.skew(); skewed.skewed {
 			s.regroup(skewed)
 			s.run()
 		}
