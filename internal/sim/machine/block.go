@@ -8,8 +8,8 @@ import (
 
 const (
 	longestBlock = 256
-	// mostDecoded bounds the instructions in all blocks, so that a profile takes under 1 GiB.
-	mostDecoded = 750_000
+	// mostDecoded bounds the blocks and their instructions together, so that a profile takes under 1 GiB.
+	mostDecoded = 1_100_000
 )
 
 // Inst is a decoded instruction. Its Op is no alias, and its Rd is Discard where it writes no register.
@@ -126,8 +126,8 @@ func (m *Machine) blockAtPC() *Block {
 		class := in.Op.Class()
 		ended = class == isa.ClassBranch || class == isa.ClassJump || in.Op == isa.ECALL || in.Op == isa.FENCEI
 	}
-	if m.decoded += len(b.Code); m.decoded > mostDecoded {
-		m.refuse("it runs more than %d different instructions", mostDecoded)
+	if m.decoded += 1 + len(b.Code); m.decoded > mostDecoded {
+		m.refuse("it runs more than %d different instructions and blocks", mostDecoded)
 		return nil
 	}
 	_, protections := m.memory.mappedIn(b.Start, b.End)
