@@ -112,6 +112,19 @@ func (op Op) Extension() Arch { return table[op].extension }
 // Class returns the cost class of op.
 func (op Op) Class() Class { return table[op].class }
 
+// AccessSize returns how many bytes a load or a store moves.
+func (op Op) AccessSize() int {
+	switch op {
+	case LB, LBU, SB:
+		return 1
+	case LH, LHU, SH:
+		return 2
+	case LW, LWU, SW, FLW, FSW:
+		return 4
+	}
+	return 8
+}
+
 // IsMacro reports whether the instruction has no encoding of its own, so that the assembler expands it.
 func (in Inst) IsMacro() bool { return in.Op >= firstMacro || in.accessesSymbol() }
 

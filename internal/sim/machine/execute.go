@@ -14,7 +14,7 @@ func (m *Machine) execute(in *Inst, trace *Trace) {
 	case isa.ClassLoad:
 		m.load(in)
 	case isa.ClassStore:
-		if address := x[in.Rs1] + uint64(in.Imm); !m.memory.store(address, accessSize(in.Op), x[in.Rs2]) {
+		if address := x[in.Rs1] + uint64(in.Imm); !m.memory.store(address, in.Op.AccessSize(), x[in.Rs2]) {
 			m.badAccess("write to", address)
 		}
 	case isa.ClassAtomic:
@@ -30,20 +30,8 @@ func (m *Machine) execute(in *Inst, trace *Trace) {
 	}
 }
 
-func accessSize(op isa.Op) int {
-	switch op {
-	case isa.LB, isa.LBU, isa.SB:
-		return 1
-	case isa.LH, isa.LHU, isa.SH:
-		return 2
-	case isa.LW, isa.LWU, isa.SW, isa.FLW, isa.FSW:
-		return 4
-	}
-	return 8
-}
-
 func (m *Machine) load(in *Inst) {
-	address, size := m.registers[in.Rs1]+uint64(in.Imm), accessSize(in.Op)
+	address, size := m.registers[in.Rs1]+uint64(in.Imm), in.Op.AccessSize()
 	value, ok := m.memory.load(address, size, mayRead)
 	if !ok {
 		m.badAccess("read", address)

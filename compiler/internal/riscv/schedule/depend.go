@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
-	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
 // window is how far an instruction can move up; a set of the nodes within it is a bit mask.
@@ -117,7 +116,7 @@ func (s *scheduler) mayOverlap(a, b *access) bool {
 	x, y := a.inst, b.inst
 	switch {
 	case x.Src[0] == y.Src[0] && a.version == b.version && x.Slot == y.Slot && x.Sym == y.Sym:
-		return x.Imm < y.Imm+accessSize(y.Op) && y.Imm < x.Imm+accessSize(x.Op)
+		return x.Imm < y.Imm+int64(y.Op.AccessSize()) && y.Imm < x.Imm+int64(x.Op.AccessSize())
 	case (x.Access == mir.SpillAccess) != (y.Access == mir.SpillAccess):
 		return x.Access == 0 || y.Access == 0
 	case !a.known || !b.known:
@@ -128,16 +127,4 @@ func (s *scheduler) mayOverlap(a, b *access) bool {
 		return s.f.Overlaps.MayOverlapLater(&a.footprint, &b.footprint, s.f.Accesses[x.Access-1].Block, 1)
 	}
 	return s.f.Overlaps.MayOverlap(&a.footprint, &b.footprint)
-}
-
-func accessSize(op isa.Op) int64 {
-	switch op {
-	case isa.LB, isa.LBU, isa.SB:
-		return 1
-	case isa.LH, isa.LHU, isa.SH:
-		return 2
-	case isa.LW, isa.LWU, isa.SW, isa.FLW, isa.FSW:
-		return 4
-	}
-	return 8
 }
