@@ -205,6 +205,8 @@ func (g *nestWriter) update() {
 	switch kind := g.random.IntN(20); {
 	case kind < 2:
 		g.line("total = total + %s;", g.term())
+	case kind == 10:
+		g.line("total = %s; %s = total;", g.term(), target)
 	case kind < 4:
 		g.line("if (%[2]s < %[1]s) %[1]s = %[2]s;", target, g.term())
 	case kind == 4:
@@ -258,12 +260,14 @@ func (g *nestWriter) nest(depth int) {
 	}
 }
 
-// reduce writes a loop that carries scalars: a dot product, a minimum or a filter.
+// reduce writes a loop that carries scalars: a dot product, a minimum, a filter or just the last value.
 func (g *nestWriter) reduce() {
 	target, sum, last := g.elementOf(g.targets, g.counters), g.name("s"), g.name("s")
 	g.line("%s %s = %s, %s = 1;", g.element, sum, oneOf(g.generator, "0", target), last)
 	g.loop(g.span(), func() {
-		switch g.random.IntN(8) {
+		switch g.random.IntN(9) {
+		case 2:
+			g.line("%s = %s;", sum, g.term())
 		case 0:
 			g.line("if (%[2]s < %[1]s) %[1]s = %[2]s;", sum, g.term())
 		case 1:

@@ -185,11 +185,13 @@ func (r *reader) readResults() bool {
 				if r.defines(use.User) {
 					continue
 				}
-				c := r.finished(v, use.User.Block)
-				if c == nil {
-					return r.Refuse("a value of its last iteration is used after it")
+				var result *scalar
+				if c := r.finished(v, use.User.Block); c != nil {
+					result = c.scalar
+				} else if result = r.export(v, nil); result == nil {
+					return false
 				}
-				r.results = append(r.results, transfer{c.scalar, v})
+				r.results = append(r.results, transfer{result, v})
 				break
 			}
 		}
@@ -248,22 +250,21 @@ func (r *reader) need(s *statement, v *ir.Value) bool {
 		return true
 	}
 	s.live[v] = true
-	source, operand := r.holder(v, s), r.need
+	source, ended, operand := r.holder(v, s), r.endedLoop(v, s.blocks[0]), r.need
 	switch {
 	case source != nil:
 	case r.isOwn(s, v):
 		operand = r.needOperand
-	case r.endedLoop(v, s.blocks[0]) != nil || v.Op == ir.OpPhi && !r.isOwn(r.owner[v.Block], v):
-		return r.Refuse("a value leaves an inner loop other than as its running result")
+	case ended != nil:
+		if source = r.export(v, ended.parent); source == nil {
+			return false
+		}
+	case v.Op == ir.OpPhi && !r.isOwn(r.owner[v.Block], v):
+		return r.Refuse("a value depends on whether an inner loop has run")
 	case v.Op.IsPure() && !isStorable(v.Type), r.isStable(v, s, maxRecomputed):
-	case !isStorable(v.Type):
-		return r.Refuse("a pointer or a truth value passes between its statements")
 	default:
-		if source = r.exports[v]; source == nil {
-			source = r.newScalar(v.Type, r.owner[v.Block].loop)
-			if r.exports[v] = source; !r.assign(r.owner[v.Block], source, v) {
-				return false
-			}
+		if source = r.export(v, r.owner[v.Block].loop); source == nil {
+			return false
 		}
 	}
 	if source != nil {
@@ -276,6 +277,22 @@ func (r *reader) need(s *statement, v *ir.Value) bool {
 	}
 	s.opaque = s.opaque || v.Op == ir.OpCall
 	return !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return !operand(s, arg) })
+}
+
+// export returns a scalar that holds the latest value of v in each iteration of a scope, or nil after saying why not.
+func (r *reader) export(v *ir.Value, scope *loop) *scalar {
+	if known := r.exports[v]; known != nil && known.scope == scope {
+		return known
+	}
+	if !isStorable(v.Type) {
+		r.Refuse("a pointer or a truth value passes between its statements")
+		return nil
+	}
+	target := r.newScalar(v.Type, scope)
+	if r.exports[v], target.initial = target, r.Func.Const(v.Type, 0); !r.assign(r.owner[v.Block], target, v) {
+		return nil
+	}
+	return target
 }
 
 // maxRecomputed bounds the height of an expression that a statement computes again.
