@@ -3,13 +3,13 @@ package timing
 // The lengths, in instructions, that decide which traces go through the pipeline.
 const (
 	// exactLength is the start of a part, all of which does.
-	exactLength = 50_000_000
+	exactLength = 24_000_000
 	// A window is warmed up first, so that its predictor and its instruction cache fit the code.
-	warmUpLength, windowLength = 24_000, 48_000
+	warmUpLength, windowLength = 16_000, 32_000
 	// pricingLength is the least that goes through for a block that needs a price, since a trace may be short.
 	pricingLength = 4_000
 	// A gap between windows is about this fraction of the part so far, beyond exactLength.
-	gapDivisor = 400
+	gapDivisor = 250
 	// ownWeight is the weight of instructions that stand only for themselves.
 	ownWeight = 16
 )
