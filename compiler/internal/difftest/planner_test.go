@@ -96,6 +96,9 @@ func TestTextbookNestsGetTheirTransformations(t *testing.T) {
 		{"a filter down the columns", "float", 500,
 			loop("j", "0", "n", "float last = 0;", loop("i", "0", "n", "last = last * 0.5 + a[i][j]; c[i][j] = last;")), "interchange loop-distribute", ""},
 		{"element-wise steps", "int", 500, square("c[i][j] = a[i][j] + b[i][j];") + square("a[i][j] = c[i][j] * 3;"), "loop-fuse", ""},
+		{"element-wise steps on rectangles, each under its own test of the width", "int", 500, "int m = n / 2;" +
+			loop("i", "0", "n", loop("j", "0", "m", "c[i][j] = a[i][j] + b[i][j];")) +
+			loop("i", "0", "n", loop("j", "0", "m", "a[i][j] = c[i][j] * 3;")), "loop-fuse", ""},
 		{"Jacobi steps", "float", 500, loop("t", "0", "n / 4", relax("b", "a"), relax("a", "b")), "loop-skew loop-block", ""},
 		{"a Gauss-Seidel sweep", "float", 500, relax("a", "a"), "loop-skew unroll-and-jam", ""},
 		{"a float sum down the columns", "float", 500, "float sum = 0;" + square("sum = sum + a[j][i];") + "v[0] = sum;", "", "interchange loop-block unroll-and-jam"},

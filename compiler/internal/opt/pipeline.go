@@ -37,7 +37,8 @@ var Pipeline = pass.Once("optimize",
 
 		// Loop nests: take their conditions out, skip the iterations that repeat, then reorder the rest.
 		loop.Unswitch, loop.Split, loop.IdleExit, loop.LateSkipDigits, tidy, loopCleanup, memory.SROA, memory.DeadStores,
-		loop.LateReuse, nest.Plan, cleanup, loop.LICM, loop.GuardedIdiom, loop.LateSplit,
+		// Unswitching leaves each nest under a test of its own, which would keep neighbours from being fused.
+		loop.LateReuse, control.ThreadJumps, nest.Plan, cleanup, loop.LICM, loop.GuardedIdiom, loop.LateSplit,
 		// Fused loops may have lost their stores, and then can be skipped too.
 		memory.RedundantLoads, memory.DeadStores, loop.LateReuse, scalar.HoistCommon, control.IfConvert,
 		scalar.FoldRanges, control.ThreadJumps, scalar.Reassociate, tidy, scalar.PRE,

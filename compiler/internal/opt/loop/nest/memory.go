@@ -114,10 +114,10 @@ func (s shape) pressure(cache core.Cache, unit int64) (ways, share int64) {
 
 // sweep is how the memory of some streams grows, from one iteration of the innermost loop to the whole nest.
 type sweep struct {
-	tracks []track
-	inner  int
-	points []int64
-	shapes [][maxStreams]shape
+	tracks       []track
+	inner, outer int // the dimensions of the two innermost loops
+	points       []int64
+	shapes       [][maxStreams]shape
 }
 
 func (m *model) sweep(into *sweep, streams []stream, s *schedule) {
@@ -125,6 +125,7 @@ func (m *model) sweep(into *sweep, streams []stream, s *schedule) {
 	for i := range streams[:min(len(streams), maxStreams)] {
 		into.tracks = append(into.tracks, m.track(&streams[i], s))
 	}
+	into.outer = s.order[max(m.depth-2, 0)]
 	box := s.lanes
 	grow := func(dim int, size int64) {
 		box[dim] = max(box[dim], size)
@@ -216,13 +217,15 @@ func (w *sweep) memoryPrice(memory *core.Memory, i int) int64 {
 	if t := &w.tracks[i]; rows > int64(fetcher.Streams) || t.lanes > 1 && t.laneStride <= int64(fetcher.LongestStride)*core.LineSize {
 		return slow
 	}
-	for _, shapes := range w.shapes {
+	for step, shapes := range w.shapes {
 		s := shapes[i]
 		lines := s.length / core.LineSize
 		if stride := w.tracks[i].strides[w.inner]; stride > core.LineSize && stride <= int64(fetcher.LongestStride)*core.LineSize {
 			lines = s.rows
 		} else if s.rows > int64(fetcher.Streams) {
 			break
+		} else if next := w.tracks[i].strides[w.outer]; step == 1 && next != 0 && 2*next <= 3*s.length {
+			lines = next * w.points[min(2, len(w.points)-1)] / w.points[1] / core.LineSize // one row runs into the next
 		}
 		if lines > 2 {
 			return int64(fetcher.Miss) + (slow-int64(fetcher.Miss))*2/lines

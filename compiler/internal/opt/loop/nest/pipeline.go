@@ -18,6 +18,7 @@ const (
 	maxKernel    = 112  // instructions of all lanes
 	pointerReach = 1024 // bytes within which accesses share a pointer
 	unrolledSize = 96   // the instructions among which later unrolling spreads a loop's steps and test
+	longLoop     = 64   // iterations
 	loopStart    = 24   // instructions that enter and leave an unrolled loop, its pointers aside
 )
 
@@ -146,6 +147,7 @@ func (d *demand) iteration(c *core.Core) int64 {
 // workload is the demands of a plan's bodies, which do not depend on its tiles.
 type workload struct {
 	iteration, start int64 // ticks for all lanes: in each iteration of the innermost loop, and each time that it runs
+	entry            int64 // ticks that any loop takes each time that it runs
 	size             int64
 	fits             bool
 }
@@ -157,7 +159,8 @@ func (m *model) workload(p *plan) (w workload) {
 		w.fits, w.size = w.fits && d.fits(), w.size+d.total
 		for _, c := range m.Func.Target.Tuning.Cores() {
 			w.iteration += d.iteration(c)
-			w.start += (loopStart + 3*d.pointers + d.outside + int64(c.Branches.WrongGuess)) * tick
+			w.entry += (loopStart + int64(c.Branches.WrongGuess)) * tick
+			w.start += (3*d.pointers + d.outside) * tick
 			if m.bodies[i].guarded {
 				w.start += p.lanes.product(m.allDims()) * int64(4+c.Branches.WrongGuess/2) * tick
 			}
@@ -184,6 +187,10 @@ const (
 // pipelineCost returns the cost of a plan if no access misses.
 func (m *model) pipelineCost(p *plan, w workload) int64 {
 	cores := int64(len(m.Func.Target.Tuning.Cores()))
+	// No plan may win just by entering a long loop less often.
+	if inner := p.innermost(); p.tiles[inner] > 0 || m.trips[inner] < longLoop {
+		w.start += w.entry
+	}
 	cost := (w.iteration + w.start/m.length(p, p.innermost())) / p.lanes.product(m.allDims())
 	edges := int64(0)
 	for dim := range m.depth {
@@ -195,7 +202,7 @@ func (m *model) pipelineCost(p *plan, w workload) int64 {
 		default: // the guess may be far too high
 			edges += cost * (lanes - 1) / min(m.trips[dim], 200) / 2
 		}
-		if p.tiles[dim] > 0 { // of equal plans, the one with less code wins
+		if p.tiles[dim] > 0 { // of nearly equal plans, the one with less code wins
 			cost += cost / 128
 		}
 	}

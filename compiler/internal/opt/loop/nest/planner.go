@@ -55,6 +55,9 @@ const (
 	recursiveFrameAllowance = 128
 )
 
+// maxNests is how many nests of one function are looked at. Its budget for new code would not reach much further.
+const maxNests = 256
+
 // planner chooses among the nests of one function.
 type planner struct {
 	loops        *form.Loop
@@ -63,6 +66,7 @@ type planner struct {
 	maxLoopDepth int
 	budget       int   // of new instructions
 	frame        int64 // bytes that buffers may still take
+	nests        int   // that it has looked at
 	shared       depend.Solver
 }
 
@@ -245,6 +249,10 @@ func (p *planner) shareArray(run []*analysis.Loop, next *analysis.Loop) bool {
 
 // plan returns the best choice for some neighbouring loops as one nest. It has no plan if they are best left as they are.
 func (p *planner) plan(roots []*analysis.Loop, between []*ir.Value) choice {
+	if p.nests++; p.nests > maxNests {
+		p.loops.With(roots[0]).Refuse("its function has over %d nests", maxNests)
+		return choice{}
+	}
 	n := read(p.loops, &p.shared, roots, between)
 	if n == nil || n.depth == 1 && len(roots) == 1 {
 		return choice{}

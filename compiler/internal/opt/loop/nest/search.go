@@ -118,7 +118,7 @@ func (n *nest) sourceCost() (*model, int64) {
 	}
 	schedule, w := p.schedule(), m.workload(&p)
 	if !m.exact.has(n.depth - 1) { // no plan may win just by starting its loops less often than a guess says
-		w.start = 0
+		w.start, w.entry = 0, 0
 	}
 	return m, m.pipelineCost(&p, w) + m.memoryCost(&schedule, n.depth-shared.size())
 }
