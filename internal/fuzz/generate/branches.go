@@ -76,7 +76,8 @@ func (g *generator) erraticStatement(x, y expr, kept []expr) {
 
 // quotientTest compares a number with a quotient, as a search for divisors does.
 func (g *generator) quotientTest() bool {
-	quotient := binary(g.leaf(false), "/", g.divisor())
+	divisor := oneOf(g, g.divisor(), g.reduced(g.anyElement(false), 1, 50), g.reduced(g.integer(1), 1, 9), g.reduced(g.integer(1), -9, -2))
+	quotient := binary(g.leaf(false), "/", divisor)
 	x := oneOf(g, g.leaf(false), g.counter(), g.anyElement(false), literal(g.between(-2, 2)))
 	if g.chance(50) {
 		x, quotient = quotient, x
