@@ -40,6 +40,7 @@ func run(args []string) int {
 
 func compileOnce(args []string) int {
 	deferCollection()
+	preferHugePages()
 	growStack()
 	if isColourTerminal(os.Stderr) {
 		// After a subcommand, and before the user's own choice.
