@@ -44,8 +44,8 @@ flush:
 	ld	a5, output_end
 	blez	a5, .Lflush.6
 	addi	sp, sp, -16
-	sd	ra, 0(sp)
 	lla	s10, output
+	sd	ra, 0(sp)
 	li	s11, 0
 .Lflush.2:
 	lb	a4, output_is_stderr
@@ -719,7 +719,6 @@ append_number:
 	.type	append_duration, @function
 append_duration:
 	addi	sp, sp, -16
-	sd	ra, 0(sp)
 	lui	a4, 107288
 	addiw	a4, a4, 1477
 	slli	a4, a4, 13
@@ -727,6 +726,7 @@ append_duration:
 	li	a5, 1000
 	divu	a2, a2, a4
 	li	a4, 1000000000
+	sd	ra, 0(sp)
 	li	a3, 10000
 	divu	t0, a7, a5
 	divu	t1, a7, a4
@@ -753,11 +753,11 @@ append_duration:
 	li	a4, 1
 	remu	a2, t0, a5
 	call	append_number
+	ld	ra, 0(sp)
 	lla	a1, .str.14
 	li	a2, 0
 	li	a3, 0
 	li	a4, 0
-	ld	ra, 0(sp)
 	addi	sp, sp, 16
 	tail	append_number
 	.size	append_duration, .-append_duration
@@ -766,8 +766,8 @@ append_duration:
 	.type	transfer, @function
 transfer:
 	addi	sp, sp, -16
-	sd	ra, 0(sp)
 	mv	s0, a0
+	sd	ra, 0(sp)
 	mv	s1, a1
 	mv	s2, a2
 	mv	s3, a3
@@ -1393,17 +1393,17 @@ putstr:
 	.type	write_text, @function
 write_text:
 	addi	sp, sp, -16
+	mv	a6, a0
 	sd	ra, 0(sp)
-	mv	a3, a0
 	mv	a0, a1
 	call	length_of
 	mv	a2, a0
-	mv	a0, a3
+	mv	a0, a6
 	fmv.d.x	fs3, a2
 	call	write_bytes
+	ld	ra, 0(sp)
 	fmv.x.d	a5, fs3
 	sext.w	a0, a5
-	ld	ra, 0(sp)
 	addi	sp, sp, 16
 	ret
 	.size	write_text, .-write_text
@@ -1662,17 +1662,17 @@ putc:
 	.type	write_byte, @function
 write_byte:
 	addi	sp, sp, -32
-	sd	ra, 0(sp)
 	slli	a5, a1, 56
+	sd	ra, 0(sp)
 	srai	a5, a5, 56
 	fmv.d.x	fs3, a5
 	sb	a5, 16(sp)
 	addi	a1, sp, 16
 	li	a2, 1
 	call	write_bytes
+	ld	ra, 0(sp)
 	fmv.x.d	a5, fs3
 	andi	a0, a5, 255
-	ld	ra, 0(sp)
 	addi	sp, sp, 32
 	ret
 	.size	write_byte, .-write_byte
@@ -1778,9 +1778,9 @@ fwrite:
 	.type	write_bytes, @function
 write_bytes:
 	addi	sp, sp, -32
-	sd	ra, 0(sp)
 	fmv.d.x	fs1, a2
 	fmv.d.x	fs2, a1
+	sd	ra, 0(sp)
 	call	redirect
 	fmv.x.d	a5, fs1
 	beqz	a5, .Lwrite_bytes.2
@@ -1906,8 +1906,8 @@ vprintf:
 	.type	write_formatted, @function
 write_formatted:
 	addi	sp, sp, -48
-	sd	ra, 0(sp)
 	fmv.d.x	fs1, a1
+	sd	ra, 0(sp)
 	fmv.d.x	fs2, a2
 	call	redirect
 	ld	a5, output_flushed
@@ -1925,8 +1925,8 @@ write_formatted:
 	add	a4, a3, a4
 	ld	a3, output_end
 	sub	a5, a5, a4
-	addw	a0, a5, a3
 	ld	ra, 0(sp)
+	addw	a0, a5, a3
 	addi	sp, sp, 48
 	ret
 	.size	write_formatted, .-write_formatted
@@ -3309,27 +3309,27 @@ __sysy_scanf:
 	.type	parse_field, @function
 parse_field:
 	addi	sp, sp, -16
+	sd	zero, 0(a1)
 	sd	ra, 0(sp)
 	mv	a7, a0
 	ld	a4, 0(a7)
 	li	a5, -1
 	sd	a5, 8(a1)
 	li	a5, 32
-	sd	zero, 0(a1)
+	sw	a5, 24(a1)
 	mv	a6, a1
 	lb	a2, 0(a4)
-	li	t0, 1
-	sw	a5, 24(a1)
 	li	a1, 45
 	sb	zero, 19(a6)
-	li	a0, 48
+	li	t0, 1
 	sb	zero, 18(a6)
-	li	t1, 35
+	li	a0, 48
 	sb	zero, 17(a6)
-	li	t2, 43
+	li	t1, 35
 	sb	zero, 16(a6)
-	li	a3, 0
+	li	t2, 43
 	sb	zero, 20(a6)
+	li	a3, 0
 	bne	a2, a1, .Lparse_field.8
 	addi	a4, a4, 1
 	sb	t0, 16(a6)
@@ -3652,8 +3652,8 @@ allocate:
 	sub	a5, a5, a0
 	bge	a5, s0, .Lallocate.15
 	addi	sp, sp, -16
-	sd	ra, 0(sp)
 	li	a5, 1048576
+	sd	ra, 0(sp)
 	blt	s0, a5, .Lallocate.16
 	mv	s2, s0
 	li	a3, 16418
@@ -3665,8 +3665,8 @@ allocate:
 	bltz	a0, .Lallocate.17
 .Lallocate.14:
 	add	a5, a0, s2
-	sd	a5, heap_end, t0
 	ld	ra, 0(sp)
+	sd	a5, heap_end, t0
 	addi	sp, sp, 16
 .Lallocate.15:
 	add	a5, a0, s0
@@ -3976,9 +3976,9 @@ compare:
 	lb	a5, 0(a0)
 	lb	a4, 0(a1)
 	bne	a5, a4, .Lcompare.5
-	addi	a2, a2, -1
 	addi	a0, a0, 1
 	addi	a1, a1, 1
+	addi	a2, a2, -1
 	bnez	a2, .Lcompare.2
 	li	a0, 0
 	ret
@@ -4006,12 +4006,13 @@ strlen:
 	.balign	2
 	.type	length_of, @function
 length_of:
+	add	a4, a0, zero
 	li	a5, 0
 .Llength_of.1:
-	add	a4, a0, a5
-	lb	a4, 0(a4)
+	lb	a3, 0(a4)
 	addi	a5, a5, 1
-	bnez	a4, .Llength_of.1
+	add	a4, a0, a5
+	bnez	a3, .Llength_of.1
 	addi	a0, a5, -1
 	ret
 	.size	length_of, .-length_of
@@ -4022,10 +4023,10 @@ length_of:
 strcmp:
 	addi	sp, sp, -16
 	sd	ra, 0(sp)
-	mv	a3, a0
+	mv	a6, a0
 	call	length_of
 	addi	a2, a0, 1
-	mv	a0, a3
+	mv	a0, a6
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
 	tail	compare
@@ -4262,9 +4263,9 @@ getint:
 	.type	scan_int, @function
 scan_int:
 	addi	sp, sp, -32
+	ld	a5, input_next
 	sd	ra, 0(sp)
 	lla	a3, input
-	ld	a5, input_next
 	ld	a4, input_end
 	li	a2, 33
 	blt	a5, a4, .Lscan_int.4
@@ -4294,10 +4295,10 @@ scan_int:
 	addiw	a5, a0, -48
 	li	a4, 10
 	bltu	a5, a4, .Lscan_int.17
+	ld	ra, 0(sp)
 	li	a5, 1
 	sb	a5, scan_failed, t0
 	li	a0, 0
-	ld	ra, 0(sp)
 	addi	sp, sp, 32
 	ret
 .Lscan_int.11:
@@ -4382,10 +4383,10 @@ scan_int:
 	addiw	a5, a0, -48
 	li	a4, 10
 	bltu	a5, a4, .Lscan_int.17
+	ld	ra, 0(sp)
 	li	a5, 1
 	sb	a5, scan_failed, t0
 	li	a0, 0
-	ld	ra, 0(sp)
 	addi	sp, sp, 32
 	ret
 .Lscan_int.32:
@@ -4406,10 +4407,10 @@ scan_int:
 	li	a1, 0
 	j	.Lscan_int.29
 .Lscan_int.37:
+	ld	ra, 0(sp)
 	li	a5, 1
 	sb	a5, scan_failed, t0
 	li	a0, 0
-	ld	ra, 0(sp)
 	addi	sp, sp, 32
 	ret
 	.size	scan_int, .-scan_int
@@ -4466,9 +4467,9 @@ getfloat:
 	.type	scan_float, @function
 scan_float:
 	addi	sp, sp, -48
+	ld	a5, input_next
 	sd	ra, 0(sp)
 	lla	a3, input
-	ld	a5, input_next
 	ld	a4, input_end
 	li	a2, 33
 	blt	a5, a4, .Lscan_float.4
@@ -5063,8 +5064,8 @@ put_int:
 	li	a4, 65524
 	bge	a4, a5, .Lput_int.2
 	addi	sp, sp, -16
-	sd	ra, 0(sp)
 	fmv.d.x	fs0, a0
+	sd	ra, 0(sp)
 	call	flush
 	ld	a5, output_end
 	fmv.x.d	a0, fs0
@@ -5387,8 +5388,8 @@ format_integer:
 .Lformat_integer.3:
 	bltz	a3, .Lformat_integer.9
 	lb	a4, 20(a6)
-	li	a1, 45
 	andi	t0, a4, 255
+	li	a1, 45
 	bne	a4, a1, .Lformat_integer.12
 	neg	a3, a3
 	j	.Lformat_integer.12
@@ -5475,9 +5476,9 @@ format_integer:
 	fmv.x.d	a2, fs10
 	andi	a3, a5, 1
 	call	put_digits
-	li	a0, 32
-	fmv.x.d	a1, fs5
 	ld	ra, 0(sp)
+	fmv.x.d	a1, fs5
+	li	a0, 32
 	addi	sp, sp, 48
 	tail	put_repeated
 	.size	format_integer, .-format_integer
@@ -5486,12 +5487,12 @@ format_integer:
 	.type	format_text, @function
 format_text:
 	addi	sp, sp, -48
-	sd	ra, 0(sp)
 	mv	a3, a2
 	fmv.d.x	fs7, a3
-	li	a2, 0
+	sd	ra, 0(sp)
 	fmv.d.x	fs8, a1
 	li	a1, 0
+	li	a2, 0
 	call	open_field
 	fmv.x.d	a5, fs7
 	blez	a5, .Lformat_text.4
@@ -5525,8 +5526,8 @@ format_text:
 	.type	format_exactly, @function
 format_exactly:
 	addi	sp, sp, -80
-	sd	ra, 0(sp)
 	fmv.d.x	fs10, a0
+	sd	ra, 0(sp)
 	fmv.d.x	fs11, a1
 	call	format_special
 	andi	a5, a0, 1
@@ -5895,8 +5896,8 @@ format_special:
 	ret
 .Lformat_special.2:
 	addi	sp, sp, -48
-	sd	ra, 0(sp)
 	sb	zero, 17(a0)
+	sd	ra, 0(sp)
 	bltz	a1, .Lformat_special.10
 	lbu	a5, 20(a0)
 	fmv.d.x	fs7, a0
@@ -5970,11 +5971,11 @@ format_special:
 	.type	format_decimal, @function
 format_decimal:
 	addi	sp, sp, -912
-	sd	ra, 0(sp)
 	addiw	a4, zero, 2047
 	slli	a4, a4, 52
 	slli	a5, a2, 12
 	and	a4, a2, a4
+	sd	ra, 0(sp)
 	mv	s2, a0
 	mv	s1, a1
 	mv	t3, a2
@@ -6177,9 +6178,9 @@ format_decimal:
 	addi	t3, t3, -1
 	bnez	t3, .Lformat_decimal.40
 	lb	a4, 18(s2)
-	addi	a1, a0, 1
 	andi	t0, a4, 1
 	andi	a4, a4, 255
+	addi	a1, a0, 1
 	sub	a1, a1, a7
 	add	t1, a1, a4
 	beqz	a5, .Lformat_decimal.52
@@ -6395,8 +6396,8 @@ count_digits:
 	.type	open_field, @function
 open_field:
 	addi	sp, sp, -48
-	sd	ra, 0(sp)
 	fmv.d.x	fs3, a0
+	sd	ra, 0(sp)
 	andi	a5, a2, 1
 	fmv.d.x	fs4, a5
 	ld	a4, 0(a0)
@@ -6502,8 +6503,8 @@ open_field:
 	.type	put_digits, @function
 put_digits:
 	addi	sp, sp, -64
-	sd	ra, 0(sp)
 	andi	a5, a3, 1
+	sd	ra, 0(sp)
 	beqz	a0, .Lput_digits.2
 	addi	a4, sp, 32
 	divu	a6, a0, a1
@@ -6587,15 +6588,15 @@ put_digits:
 put_repeated:
 	blez	a1, .Lput_repeated.5
 	addi	sp, sp, -32
-	sd	ra, 0(sp)
 	fmv.d.x	fs0, a0
 	fmv.d.x	fs1, a1
 	addi	a5, a1, -1
 	fmv.d.x	fs2, a5
+	sd	ra, 0(sp)
 	fmv.x.d	a0, fs0
 	call	put_byte
-	fmv.x.d	a5, fs1
 	li	a4, 1
+	fmv.x.d	a5, fs1
 	bgeu	a4, a5, .Lput_repeated.4
 .Lput_repeated.2:
 	fmv.x.d	a1, fs2
@@ -6619,8 +6620,8 @@ put_repeated:
 	.type	put_exponent, @function
 put_exponent:
 	addi	sp, sp, -32
-	sd	ra, 0(sp)
 	fmv.d.x	fs0, a1
+	sd	ra, 0(sp)
 	fmv.d.x	fs1, a2
 	call	put_byte
 	fmv.x.d	a5, fs0
@@ -6664,10 +6665,10 @@ decimal_multiply_add:
 	lbu	a4, 16(a4)
 	mul	a4, a4, a1
 	add	a6, a4, a2
-	divu	a2, a6, a7
 	add	t1, a0, a3
 	addi	a3, a3, 1
 	slt	a4, a3, a5
+	divu	a2, a6, a7
 	slli	t0, a2, 2
 	add	t0, t0, a2
 	slli	t0, t0, 1
@@ -6701,8 +6702,8 @@ decimal_scale:
 	bltz	a1, .Ldecimal_scale.6
 	beqz	a1, .Ldecimal_scale.9
 	addi	sp, sp, -16
-	sd	ra, 0(sp)
 	li	t4, 2
+	sd	ra, 0(sp)
 	li	s0, 1
 	addiw	t6, zero, 1
 	slli	t6, t6, 56
@@ -6718,19 +6719,19 @@ decimal_scale:
 	ret
 .Ldecimal_scale.6:
 	addi	sp, sp, -16
+	ld	a5, 8(a0)
 	sd	ra, 0(sp)
 	neg	a4, a1
-	ld	a5, 8(a0)
-	li	t4, 5
 	add	a5, a5, a1
-	li	a1, 1
-	mul	a1, a1, t4
-	addi	t5, a4, -1
+	li	t4, 5
 	sd	a5, 8(a0)
 	mv	t3, a4
 	li	s0, 1
 	addiw	t6, zero, 1
 	slli	t6, t6, 56
+	li	a1, 1
+	mul	a1, a1, t4
+	addi	t5, a4, -1
 	bnez	t5, .Ldecimal_scale.13
 	li	a2, 0
 	call	decimal_multiply_add
@@ -6882,8 +6883,8 @@ decimal_any_below:
 	.type	end_line, @function
 end_line:
 	addi	sp, sp, -80
-	sd	ra, 0(sp)
 	lbu	a5, output_checked
+	sd	ra, 0(sp)
 	beqz	a5, .Lend_line.5
 	lb	a5, output_is_file
 	andi	a5, a5, 1
@@ -6923,12 +6924,12 @@ redirect:
 	lb	a4, output_is_stderr
 	beq	a4, a5, .Lredirect.2
 	addi	sp, sp, -16
-	sd	ra, 0(sp)
 	fmv.d.x	fs0, a5
+	sd	ra, 0(sp)
 	call	flush
+	ld	ra, 0(sp)
 	fmv.x.d	a5, fs0
 	sb	a5, output_is_stderr, t0
-	ld	ra, 0(sp)
 	addi	sp, sp, 16
 	ret
 .Lredirect.2:
@@ -6994,10 +6995,10 @@ refill:
 	li	a3, 65536
 	call	transfer
 	bgtz	a0, .Lrefill.4
+	ld	ra, 0(sp)
 	li	a5, 1
 	sb	a5, input_ended, t0
 	li	a0, -1
-	ld	ra, 0(sp)
 	addi	sp, sp, 16
 	ret
 .Lrefill.4:
@@ -7019,8 +7020,8 @@ take_word:
 	lb	a3, 0(a0)
 	beqz	a3, .Ltake_word.7
 	addi	sp, sp, -16
-	sd	ra, 0(sp)
 	ld	a2, input_next
+	sd	ra, 0(sp)
 	ld	a1, input_end
 .Ltake_word.2:
 	bge	a2, a1, .Ltake_word.8
@@ -7066,17 +7067,17 @@ take_word:
 	.type	scan_decimal, @function
 scan_decimal:
 	addi	sp, sp, -864
+	ld	a4, input_next
+	ld	a2, input_end
+	fmv.d.x	fs4, zero
 	sd	ra, 0(sp)
 	andi	a5, a0, 1
 	sd	zero, 56(sp)
 	lla	a3, input
 	sd	zero, 48(sp)
-	ld	a4, input_next
 	li	a1, 10
-	ld	a2, input_end
 	li	a6, 46
 	li	a7, 0
-	fmv.d.x	fs4, zero
 	fmv.d.x	fs1, a5
 	fmv.d	fs2, fs4
 	blt	a4, a2, .Lscan_decimal.7
@@ -7384,10 +7385,10 @@ scan_decimal:
 	addi	sp, sp, 864
 	ret
 .Lscan_decimal.54:
+	ld	ra, 0(sp)
 	li	a5, 1
 	sb	a5, scan_failed, t0
 	li	a0, 0
-	ld	ra, 0(sp)
 	addi	sp, sp, 864
 	ret
 	.size	scan_decimal, .-scan_decimal
