@@ -55,13 +55,15 @@ func (g *generator) streamBody(starts []string, carried []expr) {
 		if e = binary(e, oneOf(g, "+", "-"), oneOf(g, element(), oneOf(g, carried...))); !float && g.chance(40) {
 			e = binary(e, oneOf(g, "%", "/"), g.divisor())
 		}
-		switch v := oneOf(g, carried...); g.random.IntN(8) {
+		switch v := oneOf(g, carried...); g.random.IntN(10) {
 		case 0:
 			g.line("%v = %v; %[2]v = %[3]v;", carried[0], carried[1], e)
 		case 1:
 			g.line("%v = %[1]v + %v;", v, e)
 		case 2:
 			g.line("if (%v < %v) %v = %v;", element(), v, oneOf(g, v, element()), e)
+		case 3, 4:
+			g.line("%v = %v;", v, oneOf(g, binary(v, "*", element()), binary(binary(v, "*", g.constant(float)), "+", element())))
 		default:
 			g.line("%v = %v;", element(), e)
 		}

@@ -19,6 +19,9 @@ var palettes = [mir.NumClasses][]isa.Reg{
 		isa.FS0, isa.FS1, isa.FS2, isa.FS3, isa.FS4, isa.FS5, isa.FS6, isa.FS7, isa.FS8, isa.FS9, isa.FS10, isa.FS11},
 }
 
+// compressible is how many registers at the start of each palette compressed instructions can name.
+const compressible = 6
+
 // colour is Briggs's optimistic colouring, biased to remove copies. It returns the nodes
 // that got no colour. Registers from firstTemporary on come from spilling and are tried first.
 func (g *graph) colour(firstTemporary mir.Reg) (failed []mir.Reg) {
@@ -118,13 +121,15 @@ func (g *graph) choose(r mir.Reg) bool {
 	if !g.nodes[r].frameless {
 		costly &^= g.used
 	}
-	best := mir.Zero
-	for _, candidate := range palettes[g.f.ClassOf(r)] {
+	best, follows := mir.Zero, g.nodes[r].follows
+	chained := g.nodes[follows[0]].colour.Set() | g.nodes[follows[1]].colour.Set()
+	for rank, candidate := range palettes[g.f.ClassOf(r)] {
 		if colour := mir.Reg(candidate); free.Has(colour) {
 			if costly.Has(colour) {
 				gain[colour] -= storeCost + reloadCost
 			}
-			if best == mir.Zero || gain[colour] > gain[best] {
+			unchains := rank < compressible && gain[colour] == gain[best] && chained.Has(best) && !chained.Has(colour)
+			if best == mir.Zero || gain[colour] > gain[best] || unchains {
 				best = colour
 			}
 		}

@@ -1,6 +1,8 @@
 package regalloc
 
 import (
+	"slices"
+
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
 	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
@@ -14,6 +16,8 @@ type node struct {
 	favourite mir.Reg
 	colour    mir.Reg
 	degree    int32
+	// follows holds values that die just before it is defined. With another colour than theirs, it can be scheduled earlier.
+	follows   [2]mir.Reg
 	frameless bool // it is mentioned where the function might do without a frame
 }
 
@@ -107,6 +111,9 @@ func (g *graphBuilder) scan(b *mir.Block, frameless bool) {
 		g.overwrite(in, source)
 		for _, r := range in.Uses() {
 			if r.IsVirtual() {
+				if b.Freq > 1 && !g.alive.has(r) {
+					g.noteDeath(r, b.Insts[i+1:])
+				}
 				g.alive.insert(r)
 				g.mention(r, float64(g.constants.costOfReload(r)*b.Freq), frameless && in.Op != isa.MV)
 			}
@@ -114,6 +121,19 @@ func (g *graphBuilder) scan(b *mir.Block, frameless bool) {
 		physical = in.LiveBefore(physical)
 	}
 	b.Sweep()
+}
+
+// noteDeath tells the values that the next few instructions define that r has just died.
+func (g *graphBuilder) noteDeath(r mir.Reg, next []mir.Inst) {
+	const reach = 4
+	for i := range next[:min(len(next), reach)] {
+		if dst := next[i].Dst; dst.IsVirtual() && g.f.ClassOf(dst) == g.f.ClassOf(r) {
+			follows := &g.nodes[dst].follows
+			if at := slices.Index(follows[:], mir.Zero); at >= 0 {
+				follows[at] = r
+			}
+		}
+	}
 }
 
 func (g *graphBuilder) mention(r mir.Reg, cost float64, frameless bool) {

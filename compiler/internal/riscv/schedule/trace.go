@@ -61,11 +61,11 @@ func (s *scheduler) joinOf(b *mir.Block) *mir.Block {
 		if arm == b {
 			continue
 		}
-		if size += len(arm.Insts); size > maxArmSize || slices.ContainsFunc(arm.Insts, func(in mir.Inst) bool { return s.isBarrier(&in) }) {
+		if size += len(arm.Phis) + len(arm.Insts); size > maxArmSize || slices.ContainsFunc(arm.Insts, func(in mir.Inst) bool { return s.isBarrier(&in) }) {
 			return nil
 		}
 	}
-	if join := s.f.Blocks[end]; join.Loop == b.Loop && !join.IsHeader() && b.Dominates(join) {
+	if join := s.f.Blocks[end]; join.Loop == b.Loop && !join.IsHeader() && b.Dominates(join) && len(join.Phis) <= maxArmSize {
 		return join
 	}
 	return nil
