@@ -17,7 +17,7 @@ func (g *generator) chooseStatementKinds() []choice {
 		{6, g.anyCall}, {2, g.output},
 		{14, g.plainLoop}, {12, g.nest}, {5, g.siblingLoops}, {4, g.fillOrCopy}, {7, g.reductionLoop},
 		{3, g.searchLoop}, {2, g.shrinkingLoop}, {5, g.digitLoop}, {7, g.erraticLoop}, {2, g.quotientTest},
-		{6, g.repetition}, {5, g.recurrence}, {1, g.powerTable}, {2, g.windowSum}, {6, g.streams},
+		{6, g.repetition}, {5, g.recurrence}, {1, g.powerTable}, {2, g.windowSum}, {6, g.streams}, {3, g.lateTest},
 	}
 	narrow := g.chance(50)
 	for i := range kinds {

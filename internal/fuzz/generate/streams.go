@@ -69,3 +69,25 @@ func (g *generator) streamBody(starts []string, carried []expr) {
 		}
 	}
 }
+
+// lateTest writes a loop whose exit waits for slow arithmetic, as one that converges does.
+func (g *generator) lateTest() bool {
+	const trips = 7
+	if !g.affords(trips) {
+		return false
+	}
+	float := g.chance(50)
+	x := unknown(g.name("x"), float)
+	g.line("%s %v = %v;", typeName(float), x, g.known(g.between(1, 5)))
+	carried := []expr{g.declare(g.leaf(float)), g.declare(g.leaf(float))}
+	condition := fmt.Sprintf("%[1]v * %[1]v * %[1]v < %v", x, g.known(oneOf[int64](g, 0, 9, 200, 30000, 2000000)))
+	g.repeated(condition, trips, fmt.Sprintf("%[1]v = %[1]v * %v + 1;", x, g.known(g.between(2, 3))), func() {
+		for range g.between(0, 3) {
+			v := oneOf(g, carried...)
+			g.line("%v = %v;", v, oneOf(g, x, oneOf(g, carried...), binary(binary(x, "*", x), "+", v), binary(binary(v, "*", x), "-", g.anyElement(float))))
+		}
+	})
+	g.sink(x)
+	g.sink(oneOf(g, carried...))
+	return true
+}

@@ -181,6 +181,16 @@ func (in *Inst) IsRemovable() bool { return in.Dst != Zero && in.Flags == 0 }
 // IsConstant reports whether in gives the same value wherever it stands in its function.
 func (in *Inst) IsConstant() bool { return in.Src == [2]Reg{} && in.IsPure() }
 
+// Rebase makes in, whose first operand step adds a constant to, use step's result instead. It reports whether an immediate can make up for that.
+func (in *Inst) Rebase(step *Inst) bool {
+	addsImmediate := in.Op == isa.ADDIW || step.Op == isa.ADDI && (in.Op == isa.ADDI || in.IsLoad() || in.IsStore())
+	if !addsImmediate || !FitsImmediate(in.Imm-step.Imm) {
+		return false
+	}
+	in.Src[0], in.Imm = step.Dst, in.Imm-step.Imm
+	return true
+}
+
 // Computation is the part of an instruction that determines a pure result.
 type Computation struct {
 	op   isa.Op

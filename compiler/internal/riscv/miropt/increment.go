@@ -135,10 +135,8 @@ func (r *rebaser) rebaseUses(b *mir.Block, i int) int {
 		if step == nil {
 			continue
 		}
-		addsImmediate := in.Op == isa.ADDIW || step.inst.Op == isa.ADDI && (in.Op == isa.ADDI || in.IsLoad() || in.IsStore())
 		switch {
-		case j == 0 && addsImmediate && mir.FitsImmediate(in.Imm-step.inst.Imm):
-			in.Src[0], in.Imm = step.inst.Dst, in.Imm-step.inst.Imm
+		case j == 0 && in.Rebase(&step.inst):
 		case !step.loop.Contains(b) && b.Freq < step.block.Freq && (b.Loop == nil || b.Loop.Contains(step.block)):
 			undone = append(undone, r.undo(step))
 			in.Uses()[j] = undone[len(undone)-1].Dst

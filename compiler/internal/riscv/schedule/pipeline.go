@@ -186,10 +186,8 @@ func (p *stages) rebaseTail() {
 			continue
 		}
 		for i := range p.tail {
-			in := &p.tail[i]
-			addsImmediate := in.Op == isa.ADDIW || step.Op == isa.ADDI && (in.Op == isa.ADDI || in.IsLoad() || in.IsStore())
-			if in.Src[0] == step.Src[0] && addsImmediate && mir.FitsImmediate(in.Imm-step.Imm) {
-				in.Src[0], in.Imm = step.Dst, in.Imm-step.Imm
+			if in := &p.tail[i]; in.Src[0] == step.Src[0] {
+				in.Rebase(&step)
 			}
 		}
 	}

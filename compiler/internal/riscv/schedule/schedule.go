@@ -160,8 +160,7 @@ func (s *scheduler) commit() {
 		n := &s.nodes[i]
 		in := *n.inst
 		if n.increment != 0 && s.nodes[n.increment].place < n.place {
-			step := s.nodes[n.increment].inst
-			in.Src[0], in.Imm = step.Dst, in.Imm-step.Imm
+			in.Rebase(s.nodes[n.increment].inst)
 		}
 		s.moved = append(s.moved, in)
 	}
