@@ -52,10 +52,10 @@ flush:
 	add	a2, s10, s11
 	addiw	a4, a4, 1
 	sub	a3, a5, s11
-	slli	a5, a4, 56
+	slli	a1, a4, 56
 	li	a0, 64
-	srai	a5, a5, 56
-	andi	a1, a5, 255
+	srai	a1, a1, 56
+	andi	a1, a1, 255
 	call	transfer
 	ld	a5, output_end
 	blez	a0, .Lflush.5
@@ -161,15 +161,15 @@ put_formatted:
 	beq	a4, t6, .Lput_formatted.7
 	ld	a3, 64(sp)
 	sltiu	a2, a4, 97
+	addi	a1, a4, -65
+	li	a0, 56
 	sb	a2, 91(sp)
-	addi	a2, a4, -65
-	li	a1, 56
-	bgeu	a2, a1, .Lput_formatted.40
-	slli	a2, a2, 3
-	lla	a1, .Lput_formatted.table6
-	add	a2, a1, a2
-	ld	a2, 0(a2)
-	jr	a2
+	bgeu	a1, a0, .Lput_formatted.40
+	slli	a2, a1, 3
+	lla	a0, .Lput_formatted.table6
+	add	a2, a0, a2
+	ld	a1, 0(a2)
+	jr	a1
 .Lput_formatted.6:
 	addi	sp, sp, 112
 	ret
@@ -188,8 +188,8 @@ put_formatted:
 	fmv.d.x	fs0, a5
 	call	put_byte
 	fmv.x.d	t5, fs0
-	fmv.x.d	a5, fs1
-	bne	t5, a5, .Lput_formatted.9
+	fmv.x.d	a4, fs1
+	bne	t5, a4, .Lput_formatted.9
 .Lput_formatted.10:
 	fmv.x.d	t5, fs2
 	lb	a5, 0(t5)
@@ -695,8 +695,8 @@ append_number:
 	li	a4, 10
 	divu	a5, a2, a3
 	remu	a5, a5, a4
-	ori	a5, a5, 48
-	sb	a5, 0(a0)
+	ori	a1, a5, 48
+	sb	a1, 0(a0)
 	addi	a0, a0, 1
 	divu	a5, a3, a4
 	bgeu	a3, a4, .Lappend_number.9
@@ -707,8 +707,8 @@ append_number:
 	mv	a3, a5
 	divu	a5, a2, a5
 	remu	a5, a5, a4
-	ori	a5, a5, 48
-	sb	a5, 0(a0)
+	ori	a1, a5, 48
+	sb	a1, 0(a0)
 	addi	a0, a0, 1
 	divu	a5, a3, a4
 	bgeu	a3, a4, .Lappend_number.9
@@ -1786,11 +1786,11 @@ write_bytes:
 	beqz	a5, .Lwrite_bytes.2
 .Lwrite_bytes.1:
 	addi	a5, a5, -1
+	fmv.x.d	a4, fs2
+	addi	a4, a4, 1
 	fmv.d.x	fs1, a5
-	fmv.x.d	a5, fs2
-	lbu	a0, 0(a5)
-	addi	a5, a5, 1
-	fmv.d.x	fs2, a5
+	lbu	a0, -1(a4)
+	fmv.d.x	fs2, a4
 	call	put_byte
 	fmv.x.d	a5, fs1
 	bnez	a5, .Lwrite_bytes.1
@@ -4356,9 +4356,9 @@ scan_int:
 	addi	a3, a6, -48
 	bltu	a3, a2, .Lscan_int.20
 	sub	a5, a5, a4
-	ld	a4, input_end
+	ld	a3, input_end
 	sd	a5, input_next, t0
-	bne	a5, a4, .Lscan_int.26
+	bne	a5, a3, .Lscan_int.26
 .Lscan_int.24:
 	fmv.d.x	fs0, a1
 	call	refill
@@ -4392,9 +4392,9 @@ scan_int:
 .Lscan_int.32:
 	fmv.x.d	a1, fs0
 	sub	a5, a5, a4
-	ld	a4, input_end
+	ld	a3, input_end
 	sd	a5, input_next, t0
-	beq	a5, a4, .Lscan_int.24
+	beq	a5, a3, .Lscan_int.24
 	bgez	a1, .Lscan_int.27
 .Lscan_int.34:
 	fmv.x.d	a5, fs2
@@ -4777,8 +4777,8 @@ getarray:
 	fmv.d.x	fs3, a5
 	sb	zero, scan_failed, t0
 	call	scan_int
-	lbu	a5, scan_failed
-	beqz	a5, .Lgetarray.6
+	lbu	a4, scan_failed
+	beqz	a4, .Lgetarray.6
 	fmv.x.d	a5, fs3
 	addi	a5, a5, 1
 	fmv.x.d	a0, fs4
@@ -4893,8 +4893,8 @@ getfarray:
 	fmv.d.x	fs6, a5
 	sb	zero, scan_failed, t0
 	call	scan_float
-	lbu	a5, scan_failed
-	beqz	a5, .Lgetfarray.6
+	lbu	a4, scan_failed
+	beqz	a4, .Lgetfarray.6
 	fmv.x.d	a5, fs6
 	addi	a5, a5, 1
 	fmv.x.d	a0, fs7
@@ -5233,16 +5233,16 @@ putarray:
 	fmv.d.x	fs1, a5
 	li	a0, 32
 	call	put_byte
-	fmv.x.d	a5, fs1
-	slli	a5, a5, 2
-	fmv.x.d	a4, fs3
-	add	a5, a4, a5
+	fmv.x.d	a4, fs1
+	slli	a4, a4, 2
+	fmv.x.d	a5, fs3
+	add	a5, a5, a4
 	lw	a0, 0(a5)
 	call	put_int
-	fmv.x.d	a5, fs1
-	addi	a5, a5, 1
-	fmv.x.d	a4, fs2
-	bne	a5, a4, .Lputarray.2
+	fmv.x.d	a4, fs1
+	addi	a5, a4, 1
+	fmv.x.d	a3, fs2
+	bne	a5, a3, .Lputarray.2
 	fld	fs1, 112(sp)
 .Lputarray.4:
 	li	a0, 10
@@ -5313,19 +5313,19 @@ putfarray:
 	sd	a5, 216(sp)
 	li	a0, 32
 	call	put_byte
-	ld	a5, 216(sp)
-	slli	a5, a5, 2
-	ld	a4, 200(sp)
-	add	a5, a4, a5
+	ld	a4, 216(sp)
+	slli	a4, a4, 2
+	ld	a5, 200(sp)
+	add	a5, a5, a4
+	li	a4, -1
 	addi	a0, sp, 224
 	flw	fa5, 0(a5)
-	li	a5, -1
-	sd	zero, 224(sp)
-	sd	a5, 232(sp)
-	fcvt.d.s	fa5, fa5
 	li	a5, 32
-	sb	zero, 243(sp)
+	sd	zero, 224(sp)
+	sd	a4, 232(sp)
+	fcvt.d.s	fa5, fa5
 	sw	a5, 248(sp)
+	sb	zero, 243(sp)
 	sb	zero, 242(sp)
 	sb	zero, 241(sp)
 	sb	zero, 240(sp)
@@ -5504,10 +5504,10 @@ format_text:
 	add	a5, a4, a5
 	lbu	a0, 0(a5)
 	call	put_byte
-	fmv.x.d	a5, fs0
-	addi	a5, a5, 1
-	fmv.x.d	a4, fs7
-	bne	a5, a4, .Lformat_text.2
+	fmv.x.d	a4, fs0
+	addi	a5, a4, 1
+	fmv.x.d	a3, fs7
+	bne	a5, a3, .Lformat_text.2
 	li	a0, 32
 	fmv.x.d	a1, fs1
 	ld	ra, 0(sp)
@@ -5827,17 +5827,17 @@ format_exactly:
 	addi	a4, a5, -1
 	fmv.x.d	a2, fs7
 	slli	a3, a4, 2
-	li	a1, 10
+	fmv.x.d	a0, fs10
 	srl	a3, a2, a3
-	fmv.x.d	a2, fs10
-	andi	a3, a3, 15
-	lb	a2, 19(a2)
-	bgeu	a3, a1, .Lformat_exactly.69
-	li	a2, 48
+	li	a2, 10
+	andi	a1, a3, 15
+	lb	a0, 19(a0)
+	bgeu	a1, a2, .Lformat_exactly.69
+	li	a3, 48
 .Lformat_exactly.65:
 	fmv.d.x	fs0, a5
 	fmv.d.x	fs1, a4
-	addw	a0, a2, a3
+	addw	a0, a3, a1
 	call	put_byte
 	li	a5, 1
 	fmv.x.d	a4, fs0
@@ -5864,12 +5864,12 @@ format_exactly:
 	addi	sp, sp, 80
 	tail	put_repeated
 .Lformat_exactly.69:
-	andi	a2, a2, 1
-	beqz	a2, .Lformat_exactly.71
-	li	a2, 55
+	andi	a3, a0, 1
+	beqz	a3, .Lformat_exactly.71
+	li	a3, 55
 	j	.Lformat_exactly.65
 .Lformat_exactly.71:
-	li	a2, 87
+	li	a3, 87
 	j	.Lformat_exactly.65
 .Lformat_exactly.72:
 	li	a0, 112
@@ -5919,14 +5919,14 @@ format_special:
 	fmv.d.x	fs1, a0
 .Lformat_special.8:
 	fmv.d.x	fs0, a5
-	andi	a5, a4, 255
-	fmv.x.d	a4, fs7
-	lb	a4, 19(a4)
-	slliw	a4, a4, 5
-	slli	a4, a4, 56
-	srai	a4, a4, 56
 	andi	a4, a4, 255
-	subw	a0, a5, a4
+	fmv.x.d	a3, fs7
+	lb	a3, 19(a3)
+	slliw	a5, a3, 5
+	slli	a5, a5, 56
+	srai	a2, a5, 56
+	andi	a3, a2, 255
+	subw	a0, a4, a3
 	call	put_byte
 	fmv.x.d	a5, fs0
 	lb	a4, 1(a5)
@@ -6087,8 +6087,8 @@ format_decimal:
 	addiw	a0, zero, 48
 	call	put_byte
 	fmv.x.d	a5, fs8
-	fmv.x.d	a3, fs7
-	bne	a3, a5, .Lformat_decimal.73
+	fmv.x.d	a2, fs7
+	bne	a2, a5, .Lformat_decimal.73
 	j	.Lformat_decimal.83
 .Lformat_decimal.27:
 	or	a2, zero, a5
@@ -6298,22 +6298,22 @@ format_decimal:
 	bge	a5, a4, .Lformat_decimal.79
 	addi	a4, sp, 96
 	add	a5, a4, a5
-	lbu	a5, 16(a5)
-	addiw	a0, a5, 48
+	lbu	a3, 16(a5)
+	addiw	a0, a3, 48
 	call	put_byte
 	fmv.x.d	a5, fs8
-	fmv.x.d	a3, fs7
-	bne	a3, a5, .Lformat_decimal.73
+	fmv.x.d	a2, fs7
+	bne	a2, a5, .Lformat_decimal.73
 	fmv.x.d	a5, fs11
 	beqz	a5, .Lformat_decimal.73
 .Lformat_decimal.72:
 	li	a0, 46
 	call	put_byte
-	fmv.x.d	a3, fs7
+	fmv.x.d	a2, fs7
 .Lformat_decimal.73:
-	addi	a4, a3, -1
+	addi	a4, a2, -1
 	fmv.x.d	a5, fs0
-	blt	a5, a3, .Lformat_decimal.66
+	blt	a5, a2, .Lformat_decimal.66
 .Lformat_decimal.74:
 	ld	a5, 64(sp)
 	beqz	a5, .Lformat_decimal.78
@@ -6337,26 +6337,26 @@ format_decimal:
 	addiw	a0, zero, 48
 	call	put_byte
 	fmv.x.d	a5, fs8
-	fmv.x.d	a3, fs7
-	bne	a3, a5, .Lformat_decimal.73
+	fmv.x.d	a2, fs7
+	bne	a2, a5, .Lformat_decimal.73
 	fmv.x.d	a5, fs11
 	bnez	a5, .Lformat_decimal.72
-	addi	a4, a3, -1
+	addi	a4, a2, -1
 	fmv.x.d	a5, fs0
-	blt	a5, a3, .Lformat_decimal.66
+	blt	a5, a2, .Lformat_decimal.66
 	j	.Lformat_decimal.74
 .Lformat_decimal.82:
 	addiw	a0, zero, 48
 	call	put_byte
 	fmv.x.d	a5, fs8
-	fmv.x.d	a3, fs7
-	bne	a3, a5, .Lformat_decimal.73
+	fmv.x.d	a2, fs7
+	bne	a2, a5, .Lformat_decimal.73
 .Lformat_decimal.83:
 	fmv.x.d	a5, fs11
 	bnez	a5, .Lformat_decimal.72
-	addi	a4, a3, -1
+	addi	a4, a2, -1
 	fmv.x.d	a5, fs0
-	blt	a5, a3, .Lformat_decimal.66
+	blt	a5, a2, .Lformat_decimal.66
 	j	.Lformat_decimal.74
 .Lformat_decimal.85:
 	li	a0, 101
@@ -6546,14 +6546,14 @@ put_digits:
 	addi	a5, a5, -1
 	addi	a4, sp, 32
 	add	a4, a4, a5
-	li	a2, 10
-	lb	a4, 0(a4)
-	andi	a3, a4, 255
-	bgeu	a4, a2, .Lput_digits.13
+	li	a1, 10
+	lb	a3, 0(a4)
+	andi	a2, a3, 255
+	bgeu	a3, a1, .Lput_digits.13
 .Lput_digits.9:
 	li	a4, 48
 	fmv.d.x	fs3, a5
-	addw	a0, a4, a3
+	addw	a0, a4, a2
 	call	put_byte
 	fmv.x.d	a5, fs3
 	bnez	a5, .Lput_digits.8
@@ -6564,17 +6564,17 @@ put_digits:
 	li	a5, 87
 	addi	a4, sp, 32
 	fmv.d.x	fs0, a5
-	li	a2, 10
+	li	a1, 10
 	fmv.x.d	a5, fs3
 	addi	a5, a5, -1
 	add	a4, a4, a5
-	lb	a4, 0(a4)
-	andi	a3, a4, 255
-	bltu	a4, a2, .Lput_digits.9
+	lb	a3, 0(a4)
+	andi	a2, a3, 255
+	bltu	a3, a1, .Lput_digits.9
 .Lput_digits.13:
 	fmv.d.x	fs3, a5
 	fmv.x.d	a4, fs0
-	addw	a0, a4, a3
+	addw	a0, a4, a2
 	call	put_byte
 	fmv.x.d	a5, fs3
 	bnez	a5, .Lput_digits.8
@@ -6595,9 +6595,9 @@ put_repeated:
 	sd	ra, 0(sp)
 	fmv.x.d	a0, fs0
 	call	put_byte
-	li	a4, 1
-	fmv.x.d	a5, fs1
-	bgeu	a4, a5, .Lput_repeated.4
+	li	a3, 1
+	fmv.x.d	a4, fs1
+	bgeu	a3, a4, .Lput_repeated.4
 .Lput_repeated.2:
 	fmv.x.d	a1, fs2
 	fmv.d.x	fs1, a1
@@ -6605,9 +6605,9 @@ put_repeated:
 	fmv.d.x	fs2, a5
 	fmv.x.d	a0, fs0
 	call	put_byte
-	fmv.x.d	a5, fs1
-	li	a4, 1
-	bltu	a4, a5, .Lput_repeated.2
+	fmv.x.d	a4, fs1
+	li	a3, 1
+	bltu	a3, a4, .Lput_repeated.2
 .Lput_repeated.4:
 	ld	ra, 0(sp)
 	addi	sp, sp, 32
@@ -6827,11 +6827,11 @@ decimal_round:
 	li	a4, 0
 .Ldecimal_round.20:
 	add	a3, a4, t0
-	add	a1, a6, a4
+	add	a0, a6, a4
 	add	a3, a6, a3
 	addi	a4, a4, 1
-	lb	a3, 16(a3)
-	sb	a3, 16(a1)
+	lb	a1, 16(a3)
+	sb	a1, 16(a0)
 	blt	a4, a5, .Ldecimal_round.20
 .Ldecimal_round.21:
 	mv	a0, a6
@@ -6953,12 +6953,12 @@ parse_count:
 	addi	a5, a5, 1
 	add	a4, a2, a4
 	sd	a5, 0(a0)
-	slli	a4, a4, 1
-	lbu	a2, -1(a5)
-	addi	a4, a4, -48
-	lbu	a1, 0(a5)
-	add	a4, a4, a2
-	addiw	a2, a1, -48
+	slli	a1, a4, 1
+	lbu	a4, -1(a5)
+	addi	a1, a1, -48
+	lbu	a2, 0(a5)
+	add	a4, a1, a4
+	addiw	a2, a2, -48
 	bltu	a2, a3, .Lparse_count.3
 	mv	a0, a4
 	ret
@@ -7292,8 +7292,8 @@ scan_decimal:
 	add	a2, a2, zero
 	bgez	a1, .Lscan_decimal.45
 	slli	a2, a2, 1
+	addi	a0, a3, -1
 	add	a6, zero, a2
-	addi	a2, a3, -1
 	bgtz	a3, .Lscan_decimal.43
 	j	.Lscan_decimal.52
 .Lscan_decimal.41:
@@ -7303,13 +7303,13 @@ scan_decimal:
 	add	a2, a2, zero
 	bgez	a1, .Lscan_decimal.45
 	slli	a2, a2, 1
+	addi	a0, zero, -1
 	add	a6, zero, a2
-	addi	a2, zero, -1
 	bgez	zero, .Lscan_decimal.52
 .Lscan_decimal.43:
-	mv	a3, a2
+	mv	a3, a0
 	slli	a2, a6, 2
-	sub	a1, a3, a4
+	sub	a1, a0, a4
 	add	a2, a2, a6
 	bltz	a1, .Lscan_decimal.51
 .Lscan_decimal.45:
@@ -7318,7 +7318,7 @@ scan_decimal:
 	lbu	a1, 16(a1)
 	slli	a2, a2, 1
 	add	a6, a1, a2
-	addi	a2, a3, -1
+	addi	a0, a3, -1
 	bgtz	a3, .Lscan_decimal.43
 	addi	a0, sp, 48
 	li	a1, 0
@@ -7337,7 +7337,7 @@ scan_decimal:
 	li	a1, 0
 	slli	a2, a2, 1
 	add	a6, zero, a2
-	addi	a2, a3, -1
+	addi	a0, a3, -1
 	bgtz	a3, .Lscan_decimal.43
 	addi	a0, sp, 48
 	call	decimal_any_below
@@ -7353,8 +7353,8 @@ scan_decimal:
 	ret
 .Lscan_decimal.51:
 	slli	a2, a2, 1
+	addi	a0, a0, -1
 	add	a6, zero, a2
-	addi	a2, a3, -1
 	bgtz	a3, .Lscan_decimal.43
 .Lscan_decimal.52:
 	addi	a0, sp, 48
