@@ -13,6 +13,7 @@ var Unswitch = &pass.Pass{
 	Doc:       "move invariant branches out of loops",
 	NeedsLoop: true,
 	Requires:  form.Simplified,
+	Parts:     []*pass.Pass{form.LCSSA}, // for the loops that it copies
 	OnFunc: func(f *pass.Func) bool {
 		budget := form.GrowthBudget(f) / 2
 		return form.Each(f, unswitchRounds, func(l *form.Loop) bool { return unswitch(l, &budget) })

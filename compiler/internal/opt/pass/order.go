@@ -5,9 +5,7 @@ import "fmt"
 // Constraint says that First must never run once Second has. Either may be absent from a pipeline.
 type Constraint struct {
 	First, Second *Pass
-	// Until, if set, lifts the constraint once that pass has run too.
-	Until  *Pass
-	Reason string
+	Reason        string
 }
 
 // CheckOrder returns an error for the first constraint that some run of the pipeline can break.
@@ -19,7 +17,7 @@ func CheckOrder(pipeline Step, constraints []Constraint) error {
 			if forbidden && name == c.First.Name {
 				return fmt.Errorf("pass %s must not follow %s: %s", c.First.Name, c.Second.Name, c.Reason)
 			}
-			forbidden = name == c.Second.Name || forbidden && (c.Until == nil || name != c.Until.Name)
+			forbidden = forbidden || name == c.Second.Name
 		}
 	}
 	return nil

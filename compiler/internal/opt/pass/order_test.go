@@ -27,14 +27,3 @@ func TestAWrongOrderIsCaught(t *testing.T) {
 		}
 	}
 }
-
-func TestAConstraintMayEnd(t *testing.T) {
-	a, b, end := &pass.Pass{Name: "a"}, &pass.Pass{Name: "b"}, &pass.Pass{Name: "end"}
-	constraints := []pass.Constraint{{First: a, Second: b, Until: end}}
-	if err := pass.CheckOrder(pass.Once("g", a, b, end, a), constraints); err != nil {
-		t.Error(err)
-	}
-	if pass.CheckOrder(pass.Once("g", b, end, b, a, end), constraints) == nil {
-		t.Error("a between b and end is not caught")
-	}
-}

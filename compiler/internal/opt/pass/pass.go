@@ -33,7 +33,7 @@ type Pass struct {
 	Preserves []*Pass
 	// PreservesCFG promises that no block or edge changes.
 	PreservesCFG bool
-	// Parts are the transformations among which a function pass chooses. Each can be skipped, and is reported, under its own name.
+	// Parts are the transformations that a function pass applies where it sees fit. Each has a name of its own: see Func.Skips and Func.Used.
 	Parts []*Pass
 
 	OnFunc   func(*Func) bool
