@@ -17,6 +17,7 @@ type program struct {
 	leaves   map[string][]*ir.Value
 	pointers map[*ir.Value]*pointer
 	facts    map[*ir.Func]*analysis.Cache
+	movers   map[string]string // the names of the row movers added so far, by kind
 	heat     heat
 	room     int64 // for globals to grow by
 	// joinsCopies puts the two sides of a block copy in one family.
@@ -59,7 +60,7 @@ func (p *program) largeFamilies() (families []*family) {
 func (p *program) prepare() {
 	if p.graph == nil {
 		p.graph, p.leaves, p.room = p.CallGraph(), analysis.GlobalLeaves(p.Module.Module), p.Room()
-		p.pointers, p.facts = map[*ir.Value]*pointer{}, map[*ir.Func]*analysis.Cache{}
+		p.pointers, p.facts, p.movers = map[*ir.Value]*pointer{}, map[*ir.Func]*analysis.Cache{}, map[string]string{}
 	}
 }
 

@@ -88,7 +88,7 @@ func (p *program) pad(r *rows, pitch int64) bool {
 		}
 	}
 	for _, transfer := range r.transfers {
-		closeGapsAround(p.Module.Module, transfer, m)
+		p.closeGapsAround(transfer, m)
 	}
 	r.remap(m)
 	r.resize(size)

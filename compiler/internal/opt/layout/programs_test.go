@@ -7,7 +7,11 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/frontend"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir/interp"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/layout"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/memory"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/scalar"
+	"github.com/rules-sysy/rules_sysy/internal/core"
 )
 
 // The programs follow these macros, and read n = 20 first.
@@ -98,6 +102,30 @@ func TestRowsStayWhereASubscriptPlainlyLeavesOne(t *testing.T) {
 		if fired != "" {
 			t.Errorf("%s: %s fired", overrun, fired)
 		}
+	}
+}
+
+// LLVM text can bring a padded program back, and the pipeline then gives its row movers their constant arguments.
+func TestASecondPaddingHasItsOwnRowMovers(t *testing.T) {
+	input := []byte("20" + strings.Repeat(" 300"+strings.Repeat(" 5 -7 9", 100), 2))
+	unit := compile(t, "int a[64][256], b[40][128]; MAIN(getarray(a); getarray(b); ROWS(a) COLUMNS(a) ROWS(b) COLUMNS(b))")
+	want, err := interp.Run(unit.Module, input, interp.Limits{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Only a is larger than this core's cache.
+	options := pass.Options{Target: pass.Target{Tuning: core.Tunings()["u74"]}}
+	if err := pass.Run(t.Context(), unit.Module, pass.Once("first", memory.Mem2Reg, scalar.Simplify, layout.Pad), options); err != nil {
+		t.Fatal(err)
+	}
+	if !unit.Module.Has("__layout.spread") {
+		t.Fatal("the first run moves no rows")
+	}
+	if fired := optimize(t, unit); fired != "pad" {
+		t.Errorf("the passes that fired are %q, want pad", fired)
+	}
+	if got, err := interp.Run(unit.Module, input, interp.Limits{}); err != nil || string(got.Stdout) != string(want.Stdout) {
+		t.Errorf("got %q and %v, want %q", got.Stdout, err, want.Stdout)
 	}
 }
 

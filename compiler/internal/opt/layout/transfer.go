@@ -12,15 +12,12 @@ const (
 
 // closeGapsAround lets a runtime function see padded rows as they were. What it or the
 // gathering overwrites is padding, or elements among those transferred, which spreading puts back.
-func closeGapsAround(module *ir.Module, transfer ir.Use, m mapping) {
+func (p *program) closeGapsAround(transfer ir.Use, m mapping) {
 	call := transfer.User
 	count := call
-	move := func(before *ir.Value, name string) {
-		if !module.Has(name) {
-			module.AddFunc(newRowMover(name))
-		}
+	move := func(before *ir.Value, kind string) {
 		build := ir.Before(before).At(call.Pos)
-		build.Call(name, ir.Void, call.Args[transfer.Index], count, build.Const(ir.I32, m.oldRow/m.element), build.Const(ir.I32, m.row/m.element))
+		build.Call(p.rowMover(kind), ir.Void, call.Args[transfer.Index], count, build.Const(ir.I32, m.oldRow/m.element), build.Const(ir.I32, m.row/m.element))
 	}
 	if !isInput(transfer) {
 		count = call.Args[0]
@@ -29,8 +26,19 @@ func closeGapsAround(module *ir.Module, transfer ir.Use, m mapping) {
 	move(call.Next(), spreadName)
 }
 
-// newRowMover returns the function of a name. Gathering starts with the second row and spreading with the last, so that no row is lost.
-func newRowMover(name string) *ir.Func {
+// rowMover returns the name of the function of a kind. One that the module had before will not do,
+// since other passes may have fitted it to its callers.
+func (p *program) rowMover(kind string) string {
+	if p.movers[kind] == "" {
+		p.movers[kind] = p.FreshName(kind)
+		p.AddFunc(newRowMover(p.movers[kind], kind == spreadName))
+	}
+	return p.movers[kind]
+}
+
+// newRowMover returns a function that spreads or gathers.
+// Gathering starts with the second row and spreading with the last, so that no row is lost.
+func newRowMover(name string, spreads bool) *ir.Func {
 	const word = 4
 	f := ir.NewFunc(name, ir.Internal, ir.Void, ir.Ptr, ir.I32, ir.I32, ir.I32)
 	start, count, length, pitch := f.Params[0], f.Params[1], f.Params[2], f.Params[3]
@@ -43,7 +51,7 @@ func newRowMover(name string) *ir.Func {
 	build = ir.AtEnd(several)
 	first, last := f.Const(ir.I32, 1), build.Binary(ir.OpSDiv, build.BinaryConst(ir.OpAdd, count, -1), length)
 	from, to, step := pitch, length, int64(1)
-	if name == spreadName {
+	if spreads {
 		first, last, from, to, step = last, first, to, from, -1
 	}
 	build.Jump(loop)
