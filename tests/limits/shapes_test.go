@@ -2,6 +2,7 @@ package limits
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
@@ -27,6 +28,10 @@ var shapes = []struct {
 		return "int x, all[64][128];" + numbered(n, `int flags@[64][128];
 			void f@(int n) { int i = 0; while (i < n) { x = x + all[i][@ % 128] + flags@[i][x]; flags@[i][n] = all[n][i]; i = i + 1; } all[n][x] = @; }
 			`) + "int main() {" + numbered(n, "f@(getint()); f@(getint());") + "return x; }"
+	}},
+	{"copies of one table", 100, func(n int) string {
+		return fmt.Sprintf("int table[%d] = {1%s};", 200*n+1, strings.Repeat(", 2, 3", 100*n)) +
+			numbered(n, "int copy@[9000]; void f@(int i) { copy@[i] = table[i]; putint(copy@[i / 2]); }\n") + inMain(numbered(n, "f@(x);"))
 	}},
 	{"call chain", 500, func(n int) string {
 		return "int f0(int x) { return getint(); }\n" + numbered(n, "int f@(int x) { putint(x); return f~(x + 1) * @; }\n") + inMain(fmt.Sprintf("x = f%d(x);", n))

@@ -10,14 +10,57 @@ import (
 // maxSources bounds the values that are followed back from the stores of one family, besides constants.
 const maxSources = 200
 
+// sources is where some ints come from: a range, and operands that are yet to be traced.
+type sources struct {
+	found analysis.Range
+	work  []ir.Use
+}
+
+func (s *sources) follow(user *ir.Value, operand int) {
+	if v := user.Args[operand]; v.IsConst() {
+		s.found = s.found.Union(analysis.Exactly(v.Aux))
+	} else if v.Op != ir.OpUndef {
+		s.work = append(s.work, ir.Use{User: user, Index: operand})
+	}
+}
+
+// written returns what the arrays start with and are given, or nil if that is unknown or too much to trace.
+func (f *family) written() *sources {
+	if f.opening != "" || slices.ContainsFunc(f.transfers, isInput) {
+		return nil
+	}
+	s := &sources{}
+	for _, g := range f.globals {
+		for _, datum := range g.Data {
+			s.found = s.found.Union(analysis.Exactly(datum.Bits))
+		}
+	}
+	for _, block := range f.blocks {
+		if fill := block.User; fill.Op == ir.OpMemset {
+			if !fill.Args[1].IsInt(0) && !fill.Args[1].IsInt(-1) {
+				return nil
+			}
+			s.follow(fill, 1)
+		}
+	}
+	for _, v := range f.accesses {
+		if v.Op == ir.OpStore {
+			s.follow(v, 1)
+		}
+	}
+	if len(s.work) > maxSources {
+		return nil
+	}
+	return s
+}
+
 // contentSearch collects all that may flow into some arrays. What is only copied adds nothing,
 // so cycles through phis, calls and other arrays need no fixed point.
 type contentSearch struct {
 	*program
-	found    analysis.Range
+	sources
 	families map[*family]bool
 	values   map[*ir.Value]bool
-	work     []ir.Use
 }
 
 // smallContents returns the range of the ints in a family's arrays, if some width holds it.
@@ -35,36 +78,16 @@ func (s *contentSearch) addFamily(f *family) bool {
 		return true
 	}
 	s.families[f] = true
-	if f.opening != "" || slices.ContainsFunc(f.transfers, isInput) {
+	written, known := s.written[f]
+	if !known {
+		written = f.written()
+		s.written[f] = written
+	}
+	if written == nil {
 		return false
 	}
-	for _, g := range f.globals {
-		for _, datum := range g.Data {
-			s.found = s.found.Union(analysis.Exactly(datum.Bits))
-		}
-	}
-	for _, block := range f.blocks {
-		if fill := block.User; fill.Op == ir.OpMemset {
-			if !fill.Args[1].IsInt(0) && !fill.Args[1].IsInt(-1) {
-				return false
-			}
-			s.follow(fill, 1)
-		}
-	}
-	for _, v := range f.accesses {
-		if v.Op == ir.OpStore {
-			s.follow(v, 1)
-		}
-	}
+	s.found, s.work = s.found.Union(written.found), append(s.work, written.work...)
 	return widthFor(s.found) != nil
-}
-
-func (s *contentSearch) follow(user *ir.Value, operand int) {
-	if v := user.Args[operand]; v.IsConst() {
-		s.found = s.found.Union(analysis.Exactly(v.Aux))
-	} else if v.Op != ir.OpUndef {
-		s.work = append(s.work, ir.Use{User: user, Index: operand})
-	}
 }
 
 // trace adds the range of an operand where that is small, and otherwise what the operand is a copy of.

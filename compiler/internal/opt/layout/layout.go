@@ -17,7 +17,8 @@ type program struct {
 	leaves   map[string][]*ir.Value
 	pointers map[*ir.Value]*pointer
 	facts    map[*ir.Func]*analysis.Cache
-	movers   map[string]string // the names of the row movers added so far, by kind
+	movers   map[string]string    // the names of the row movers added so far, by kind
+	written  map[*family]*sources // each is found once, since many arrays may copy from one table
 	heat     heat
 	room     int64 // for globals to grow by
 	// joinsCopies puts the two sides of a block copy in one family.
@@ -60,7 +61,8 @@ func (p *program) largeFamilies() (families []*family) {
 func (p *program) prepare() {
 	if p.graph == nil {
 		p.graph, p.leaves, p.room = p.CallGraph(), analysis.GlobalLeaves(p.Module.Module), p.Room()
-		p.pointers, p.facts, p.movers = map[*ir.Value]*pointer{}, map[*ir.Func]*analysis.Cache{}, map[string]string{}
+		p.pointers, p.facts = map[*ir.Value]*pointer{}, map[*ir.Func]*analysis.Cache{}
+		p.movers, p.written = map[string]string{}, map[*family]*sources{}
 	}
 }
 

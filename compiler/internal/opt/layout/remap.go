@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
 
@@ -88,7 +89,6 @@ func isConstantFill(block ir.Use) bool {
 
 // fillApart replaces a fill by a loop, for elements that have moved so many bytes apart.
 func fillApart(fill *ir.Value, element ir.Type, spacing int64) {
-	const everyByte = 0x0101010101010101
 	f, count := fill.Block.Func, blockLength(fill)/element.Size()
 	head := fill.Block
 	keepAllocasFirst(fill)
@@ -96,7 +96,7 @@ func fillApart(fill *ir.Value, element ir.Type, spacing int64) {
 	head.ReplaceSucc(tail, loop)
 	build := ir.AtEnd(loop).At(fill.Pos)
 	counter := loop.NewPhi(ir.I32, f.Const(ir.I32, 0))
-	build.Store(build.Index(fill.Args[0], counter, spacing), f.Const(element, int64(ir.I8.Unsigned(fill.Args[1].Aux)*everyByte)), 0)
+	build.Store(build.Index(fill.Args[0], counter, spacing), f.Const(element, analysis.FilledBits(element, fill.Args[1].Aux)), 0)
 	next := build.BinaryConst(ir.OpAdd, counter, 1)
 	build.Branch(build.ICmp(ir.SLT, next, f.Const(ir.I32, count)), loop, tail)
 	loop.SetPhiArgs(loop, func(*ir.Value) *ir.Value { return next })
