@@ -18,11 +18,6 @@ type Tester struct {
 	forest *analysis.LoopForest
 	memory *analysis.Memory
 	system system // each question reuses its memory
-
-	// MayAssume lets answers assume that the rows of a flat array are at most MaxRowLength long.
-	// The row lengths assumed are added to RowLengths, for the caller to check at run time.
-	MayAssume  bool
-	RowLengths []*ir.Value
 }
 
 // NewTester returns a tester that uses these analyses.
@@ -30,19 +25,9 @@ func NewTester(evolution *scev.Analysis, forest *analysis.LoopForest, memory *an
 	return &Tester{scev: evolution, forest: forest, memory: memory}
 }
 
-// Unbounded is the value of Least or Most for a Gap that is open on that side.
-const Unbounded = 1 << 33
-
-// Gap restricts a question to the runs in which the I32 value To, as the second
-// access sees it, exceeds From, as the first sees it, by Least to Most.
-type Gap struct {
-	From, To    *ir.Value
-	Least, Most int64
-}
-
 // MayOverlap reports whether a run of the load or store a and a run of b may touch the
 // same memory. The values of scope may differ between the two; no others do.
-func (t *Tester) MayOverlap(a, b *ir.Value, scope *analysis.Loop, gaps ...Gap) bool {
+func (t *Tester) MayOverlap(a, b *ir.Value, scope *analysis.Loop) bool {
 	if !t.MayShareObject(a, b) {
 		return false
 	}
@@ -59,17 +44,6 @@ func (t *Tester) MayOverlap(a, b *ir.Value, scope *analysis.Loop, gaps ...Gap) b
 		system: &t.system, Variables: analysis.Variables{Varies: scope.Defines},
 		scev: t.scev, loops: [2]*analysis.Loop{t.forest.Of(a.Block), t.forest.Of(b.Block)},
 	}
-	for _, gap := range gaps {
-		from, knowsFrom := q.exact(t.scev.Poly(gap.From), first)
-		to, knowsTo := q.exact(t.scev.Poly(gap.To), second)
-		if knowsFrom && knowsTo {
-			q.bound(to.Sub(from), analysis.Range{Lo: gap.Least, Hi: gap.Most})
-		}
-	}
-	flat, isFlat := rows{}, false
-	if t.MayAssume {
-		flat, isFlat = q.asRows(equations[0])
-	}
 	differences := make([]analysis.Linear, 0, 4)
 	for _, sides := range equations {
 		left, knowsLeft := q.congruent(sides[first], first)
@@ -85,16 +59,7 @@ func (t *Tester) MayOverlap(a, b *ir.Value, scope *analysis.Loop, gaps ...Gap) b
 	for i, v := range q.List {
 		q.bound(analysis.Unit(i), v.Range)
 	}
-	if !q.allowsZeros(differences) {
-		return false
-	}
-	if !isFlat || !q.separatesRows(flat) {
-		return true
-	}
-	if !slices.Contains(t.RowLengths, flat.length) {
-		t.RowLengths = append(t.RowLengths, flat.length)
-	}
-	return false
+	return q.allowsZeros(differences)
 }
 
 // MayCoincide reports whether the loads or stores a and b, of one block of l, may touch the same memory in one iteration.

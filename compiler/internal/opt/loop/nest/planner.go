@@ -121,7 +121,8 @@ func (p *planner) withinBudgets(choices []choice) []choice {
 			size += len(s.live) * int(2+c.plan.lanes.product(c.allDims())/2)
 		}
 		if bytes > p.frame || size > p.budget {
-			refused[c.nest] = !c.Refuse("its function has used up its budget for new code or buffers")
+			c.Refuse("its function has used up its budget for new code or buffers")
+			refused[c.nest] = true
 			continue
 		}
 		p.frame, p.budget = p.frame-bytes, p.budget-size

@@ -162,7 +162,11 @@ func (r *reader) readChain(b, end *ir.Block, at statement) bool {
 		default:
 			s.tail = b
 			for i, arm := range b.Succs {
-				if arm != next && (len(arm.Preds) > 1 && !r.Refuse(tangled) || !r.readChain(arm, next, r.guarded(at, b, i == 0))) {
+				switch {
+				case arm == next:
+				case len(arm.Preds) > 1:
+					return r.Refuse(tangled)
+				case !r.readChain(arm, next, r.guarded(at, b, i == 0)):
 					return false
 				}
 			}

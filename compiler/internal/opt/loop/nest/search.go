@@ -53,6 +53,7 @@ func (p *planner) choose(n *nest) choice {
 	if p.eager {
 		repeats, waits = true, n.depth > 1 && n.Header.ID%3 == 0
 	} else if repeats && n.depth == maxDepth {
+		n.Refuse("it only repeats a nest of %d loops", maxDepth-1)
 		return choice{}
 	}
 	s := search{model: m, planner: p, floor: m.coldCost(), source: source}
