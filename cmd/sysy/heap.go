@@ -22,11 +22,3 @@ func deferCollection() {
 		debug.SetMemoryLimit(softLimit)
 	}, growthPercent)
 }
-
-// growStack takes the stack that a typical compile needs at once. Growing it later means walking every frame.
-//
-//go:noinline
-func growStack() {
-	var frame [48 << 10]byte
-	runtime.KeepAlive(&frame)
-}

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/term"
 
+	_ "github.com/rules-sysy/rules_sysy/cmd/sysy/internal/startup" // for its initializer
 	"github.com/rules-sysy/rules_sysy/compiler"
 )
 
@@ -41,7 +42,6 @@ func run(args []string) int {
 func compileOnce(args []string) int {
 	deferCollection()
 	preferHugePages()
-	growStack()
 	if isColourTerminal(os.Stderr) {
 		// After a subcommand, and before the user's own choice.
 		first := slices.IndexFunc(args, func(arg string) bool { return strings.IndexAny(arg, "-@") == 0 })
