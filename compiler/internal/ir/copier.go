@@ -1,6 +1,9 @@
 package ir
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // CopyValue returns an instruction of f, in no block yet, that is v with each
 // operand passed through mapArg. v may belong to another function.
@@ -59,22 +62,33 @@ func (c *Copier) Block(b *Block) *Block {
 // of the copied values.
 func (c *Copier) Copy(blocks []*Block) {
 	blocks = slices.Clone(blocks)
-	var copied []*Value
+	size := 0
+	for _, b := range blocks {
+		size += b.Len()
+	}
+	if len(c.values) < size {
+		roomy := make(map[*Value]*Value, len(c.values)+size)
+		maps.Copy(roomy, c.values)
+		c.values = roomy
+	}
+	type pair struct{ original, copied *Value }
+	pairs := make([]pair, 0, size)
 	for _, b := range blocks {
 		block := c.to.NewBlock()
 		c.blocks[b] = block
 		for v := range b.Values() {
 			if _, bound := c.values[v]; !bound {
-				c.values[v] = c.to.copyWithoutArgs(v)
-				block.Append(c.values[v])
-				copied = append(copied, v)
+				copied := c.to.copyWithoutArgs(v)
+				block.Append(copied)
+				c.values[v], pairs = copied, append(pairs, pair{v, copied})
 			}
 		}
 	}
-	for _, v := range copied {
+	for _, p := range pairs {
+		v := p.original
 		for i, arg := range v.Args {
 			if v.Op != OpPhi || c.blocks[v.Block.Preds[i]] != nil {
-				c.values[v].AddArg(c.Value(arg))
+				p.copied.AddArg(c.Value(arg))
 			}
 		}
 	}

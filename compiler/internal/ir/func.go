@@ -1,6 +1,9 @@
 package ir
 
-import "iter"
+import (
+	"iter"
+	"math/bits"
+)
 
 // Func is a function. One without blocks is a declaration.
 type Func struct {
@@ -33,7 +36,7 @@ type leafKey struct {
 
 // NewFunc returns a function without a body.
 func NewFunc(name string, linkage Linkage, result Type, params ...Type) *Func {
-	f := &Func{Name: name, Linkage: linkage, Result: result}
+	f := &Func{Name: name, Linkage: linkage, Result: result, spare: newValues(len(params))} // a declaration needs no more
 	for _, t := range params {
 		f.AddParam(t)
 	}
@@ -127,7 +130,8 @@ func (f *Func) blankValue() (v *Value) {
 	}
 	if len(f.spare) == 0 {
 		// The largest batches are whole pages, and so start on a cache line.
-		f.spare = newValues(min(max(f.NumValues()/8, 16), 512))
+		// Powers of two keep to few of the allocator's size classes, each of which costs fresh pages.
+		f.spare = newValues(min(max(1<<bits.Len(uint(f.numValues/16)), 16), 512))
 	}
 	v, f.spare = &f.spare[0], f.spare[1:]
 	return v

@@ -249,6 +249,8 @@ func (v *Value) attach(i int) {
 	arg := v.Args[i]
 	if arg.uses == nil {
 		arg.uses = arg.useSpace[:0]
+	} else if len(arg.uses) == 1 && cap(arg.uses) == 1 {
+		arg.uses = append(make([]Use, 0, 4), arg.uses[0]) // append alone would stop at two on the way
 	}
 	*v.useSlot(i) = int32(len(arg.uses))
 	arg.uses = append(arg.uses, Use{v, i})
