@@ -119,12 +119,13 @@ func (s *simplifier) applyRows(v *ir.Value) *ir.Value {
 
 // applyRow builds the result of the row that has just matched v.
 func (s *simplifier) applyRow(r *compiledRow, v *ir.Value) *ir.Value {
-	if r.to.kind != termOperation {
-		return s.build(&r.to, v.Type, v)
+	to := r.to.term()
+	if to.kind != termOperation {
+		return s.build(to, v.Type, v)
 	}
 	var space [3]*ir.Value
-	v.Reset(r.to.op, s.buildOperands(space[:0], &r.to, v.Type, v)...)
-	v.Aux = s.match.auxOf(&r.to)
+	v.Reset(to.op, s.buildOperands(space[:0], to, v.Type, v)...)
+	v.Aux = s.match.auxOf(to)
 	return v
 }
 

@@ -54,15 +54,28 @@ type term struct {
 	onlyUse bool
 	slot    uint8
 	swapBit uint8 // the bit of match.swaps that exchanges the operands, or 0
-	literal int64
+	literal int8
 	args    []term
 }
 
 type compiledRow struct {
-	from, to term
-	orders   uint8  // the ways to order the operands of from
-	needs    traits // that every match has; most rows fail on these alone
-	when     func(*match) bool
+	from   term
+	orders uint8  // the ways to order the operands of from
+	needs  traits // that every match has; most rows fail on these alone
+	when   func(*match) bool
+	to     *result
+}
+
+// result is the right side of a row. Few rows match in one run, so it is parsed when first needed.
+type result struct {
+	once   sync.Once
+	parser termParser
+	parsed term
+}
+
+func (r *result) term() *term {
+	r.once.Do(func() { r.parsed = r.parser.parse() })
+	return &r.parsed
 }
 
 // rowIndex lists the rows by the operation that they start with. Each list is compiled when first needed.
@@ -108,8 +121,8 @@ func operationTerms() map[string]term {
 }
 
 func (r row) compile(names map[string]term) compiledRow {
-	from, to := termParser{r.from, names, 1}, termParser{r.to, names, 1}
-	compiled := compiledRow{from: from.parse(), to: to.parse(), when: r.when}
+	from := termParser{r.from, names, 1}
+	compiled := compiledRow{from: from.parse(), when: r.when, to: &result{parser: termParser{r.to, names, 1}}}
 	compiled.orders, compiled.needs = from.nextSwapBit, compiled.from.traits()
 	return compiled
 }
@@ -130,7 +143,7 @@ func (p *termParser) accept(prefix string) (found bool) {
 
 func (p *termParser) parse() term {
 	end := 0
-	for end < len(p.text) && strings.IndexByte("!(,)", p.text[end]) < 0 {
+	for end < len(p.text) && !endsName(p.text[end]) {
 		end++
 	}
 	name := p.text[:end]
@@ -157,6 +170,8 @@ func (p *termParser) parse() term {
 	return t
 }
 
+func endsName(c byte) bool { return c == '!' || c == '(' || c == ',' || c == ')' }
+
 func leafTerm(name string) term {
 	switch name {
 	case "x", "y", "z":
@@ -170,11 +185,11 @@ func leafTerm(name string) term {
 	case "max":
 		return term{kind: termMax}
 	}
-	literal, err := strconv.ParseInt(name, 10, 64)
+	literal, err := strconv.ParseInt(name, 10, 8)
 	if err != nil {
 		panic("rewrite row: unknown name " + name)
 	}
-	return term{kind: termLiteral, literal: literal}
+	return term{kind: termLiteral, literal: int8(literal)}
 }
 
 // bits returns the constant of type typ that a literal, min or max stands for.
@@ -187,5 +202,5 @@ func (t *term) bits(typ ir.Type) int64 {
 	case typ.IsFloat():
 		return ir.FloatBits(typ, float64(t.literal))
 	}
-	return typ.Wrap(t.literal)
+	return typ.Wrap(int64(t.literal))
 }
