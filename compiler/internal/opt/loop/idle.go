@@ -23,6 +23,9 @@ func exitWhenIdle(l *form.Loop) bool {
 	if header == latch || len(header.Succs) != 2 || !slices.Contains(header.Succs, latch) {
 		return false
 	}
+	if l.Has(func(v *ir.Value) bool { return (v.Block == header || v.Block == latch) && l.HasEffect(v) }) {
+		return false
+	}
 	c := l.SoleCounter()
 	if c == nil || !c.Finite {
 		return false
@@ -35,7 +38,7 @@ func exitWhenIdle(l *form.Loop) bool {
 	}
 	changing := l.ForwardSlice(slices.DeleteFunc(l.Phis(), func(phi *ir.Value) bool { return whenIdle(l.Next(phi)) == phi })...)
 	if changing[header.Last()] || l.Has(func(v *ir.Value) bool {
-		return (v.Block == header || v.Block == latch) && l.HasEffect(v) || l.IsLiveOut(v) && (changing[v] || whenIdle(v).Block == latch)
+		return l.IsLiveOut(v) && (changing[v] || whenIdle(v).Block == latch)
 	}) {
 		return false
 	}

@@ -2,6 +2,7 @@ package pass
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"time"
 
@@ -89,7 +90,7 @@ func (e *engine) apply(event Event, body func() bool, verify func(changed bool) 
 	if event.Func != nil {
 		function = event.Func.Name
 	}
-	err := fault.Guard("pass "+event.Pass.Name, function, func() error {
+	err := fault.Guard("", function, func() error {
 		if e.Observe == nil {
 			event.Changed = body()
 		} else {
@@ -101,10 +102,14 @@ func (e *engine) apply(event Event, body func() bool, verify func(changed bool) 
 		e.report(event, function)
 		if e.Verify {
 			if err := verify(event.Changed); err != nil {
-				return &fault.Error{Stage: "pass " + event.Pass.Name, Func: function, Cause: err}
+				return &fault.Error{Func: function, Cause: err}
 			}
 		}
 		return nil
 	})
+	// The stage is named only here, which spares each run of a pass a new string.
+	if bug, ok := errors.AsType[*fault.Error](err); ok {
+		bug.Stage = "pass " + event.Pass.Name
+	}
 	return event.Changed, err
 }

@@ -95,13 +95,23 @@ func (r *moduleRun) pass(p *Pass) bool {
 	return changed
 }
 
+// digest tells a batch from all others. The options matter only to a cache, which outlives the run.
+func (r *moduleRun) digest(steps []Step) cache.Key {
+	var space [4096]byte
+	text := appendStep(space[:0], Once("", steps...))
+	if r.Cache != nil {
+		text = fmt.Append(text, r.Target, r.Skip, r.Positions)
+	}
+	return sha256.Sum256(text)
+}
+
 func (r *moduleRun) optimizeFuncs(steps []Step, funcs []*ir.Func) (anyChanged bool) {
 	if r.err != nil {
 		return false
 	}
 	r.graph = nil // instructions may move even if no function changes
 	funcs = slices.DeleteFunc(slices.Clone(funcs), func(f *ir.Func) bool { return !f.HasBody() })
-	b := batch{r, steps, r.summaries(), sha256.Sum256(fmt.Append(appendStep(make([]byte, 0, 2048), Once("", steps...)), r.Target, r.Skip, r.Positions))}
+	b := batch{r, steps, r.summaries(), r.digest(steps)}
 	fingerprints := make(map[*ir.Func][]byte, len(funcs))
 	r.withinBudget(steps, funcs, func(chunk []*ir.Func) {
 		if r.err != nil {
