@@ -68,6 +68,9 @@ var shapes = []struct {
 	{"statements", 2000, func(n int) string { return inMain(numbered(n, "x = x * y + @;\n")) }},
 	{"stores", 1000, func(n int) string { return inMain(numbered(n, "g[x + @] = g[y + @] + g[@ % 1000];\n")) }},
 	{"blocks", 1000, func(n int) string { return inMain(numbered(n, "if (x > g[@ % 1000]) x = x - y; else putint(x);\n")) }},
+	{"unpredictable branches", 400, func(n int) string {
+		return inMain("while (x) {" + numbered(n, "if (g[@ % 1000] > y) x = x + y; y = y * 33 + x;\n") + "getarray(g); }")
+	}},
 	{"exits", 1000, func(n int) string {
 		return inMain("while (x) {" + numbered(n, "x = x + y; if (x == @) break;\n") + "}")
 	}},

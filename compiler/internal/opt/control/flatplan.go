@@ -170,10 +170,6 @@ func (p *flatPlan) apply() {
 			r.instruction.SetArg(0, r.address)
 		}
 	}
-	// An enclosing fork then has one block for this side.
-	if len(p.join.Preds) == 1 {
-		p.head.MergeSucc()
-	}
 }
 
 // bypassSides makes the head jump to the join, and leaves the sides unreachable.

@@ -17,9 +17,10 @@ var Flatten = &pass.Pass{
 }
 
 const (
-	maxFlatSide   = 16 // instructions
-	maxRecurrence = 48 // instructions that are searched for a cycle
-	maxFlatPhis   = 16 // of the join
+	maxFlatSide   = 16  // instructions
+	maxRecurrence = 48  // instructions that are searched for a cycle
+	maxFlatPhis   = 16  // of the join
+	maxMergedJoin = 128 // instructions
 )
 
 type flattener struct {
@@ -28,6 +29,7 @@ type flattener struct {
 	memory    *analysis.Memory
 	predictor *cost.Predictor
 	copier    duplicator
+	longJoins []*ir.Block // that wait to be merged, the last in the function first
 }
 
 // fork is a branch whose sides meet at once. A side that is only an edge is nil. Other branches may lead to a side too.
@@ -38,13 +40,16 @@ type fork struct {
 
 func flatten(f *pass.Func) (changed bool) {
 	loops := f.Facts.Loops()
-	fl := flattener{f, loops, f.Facts.Memory(), cost.NewPredictor(loops), duplicator{budget: repairBudget}}
+	fl := flattener{Func: f, loops: loops, memory: f.Facts.Memory(), predictor: cost.NewPredictor(loops), copier: duplicator{budget: repairBudget}}
 	runsOnce := f.Facts.Program.IsEntry(f.Func)
 	repeated := slices.DeleteFunc(slices.Clone(f.Facts.Order()), func(b *ir.Block) bool { return runsOnce && loops.Of(b) == nil })
 	for _, b := range slices.Backward(repeated) {
 		if k, ok := fl.findFork(b); ok && fl.flattenFork(k) {
 			changed = true
 		}
+	}
+	for _, join := range slices.Backward(fl.longJoins) {
+		join.Preds[0].MergeSucc()
 	}
 	if changed {
 		f.SweepBlocks()
@@ -193,5 +198,21 @@ func (fl *flattener) flattenFork(k fork) bool {
 	}
 	fl.Accept(k.head.Last(), "run both of its sides")
 	p.apply()
+	fl.mergeJoin(k)
 	return true
+}
+
+// mergeJoin makes one block of a flattened fork, which can then be a side of an enclosing one. Forks
+// are visited backward, so a long join waits: it would move again for each fork before it.
+func (fl *flattener) mergeJoin(k fork) {
+	switch {
+	case len(k.join.Preds) > 1:
+	case k.join.Len() <= maxMergedJoin:
+		k.head.MergeSucc()
+	default:
+		for phi := range k.join.Phis() {
+			phi.ReplaceWith(phi.Args[0])
+		}
+		fl.longJoins = append(fl.longJoins, k.join)
+	}
 }
