@@ -108,7 +108,6 @@ func (r *rangeFolder) comparison() *ir.Value {
 	return nil
 }
 
-// extreme folds a minimum or maximum, which is x if x pred y.
 // decide seeks no proof about the test of a loop's counter, since that would be long and nearly always fail.
 func (r *rangeFolder) decide(pred ir.Pred) (holds, known bool) {
 	if b := r.v.Block; r.x.Op == ir.OpAdd && r.x.Args[0].Op == ir.OpPhi && b.Last().Op == ir.OpBranch && b.Last().Args[0] == r.v &&
@@ -118,6 +117,7 @@ func (r *rangeFolder) decide(pred ir.Pred) (holds, known bool) {
 	return r.ranges.Decide(pred, r.x, r.y, r.v.Block)
 }
 
+// extreme folds a minimum or maximum, which is x if x pred y.
 func (r *rangeFolder) extreme(pred ir.Pred) *ir.Value {
 	switch {
 	case r.ranges.Holds(pred, r.x, r.y, r.v.Block):

@@ -12,6 +12,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/asm"
 	"github.com/rules-sysy/rules_sysy/internal/cache"
+	"github.com/rules-sysy/rules_sysy/internal/core"
 	"github.com/rules-sysy/rules_sysy/internal/fault"
 	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
@@ -43,6 +44,36 @@ int main() { int kept = getint(); small[1] = kept; return kept + leaf(kept) + ot
 		}
 		if misses := options.Cache.Counts()[cacheKind].Misses; misses != c.misses {
 			t.Errorf("%s: %d functions were compiled, want %d", c.why, misses, c.misses)
+		}
+	}
+}
+
+func TestCacheKnowsTheTuningAndWhatParametersPointTo(t *testing.T) {
+	const program = `
+		@x = internal global [8 x i32] zeroinitializer
+		@y = internal global [8 x i32] zeroinitializer
+		define internal void @f(ptr %%to, ptr %%from) {
+			%%a = load i32, ptr %%from
+			%%b = mul i32 %%a, %%a
+			store i32 %%b, ptr %%to
+			%%from1 = getelementptr i32, ptr %%from, i32 1
+			%%c = load i32, ptr %%from1
+			%%d = mul i32 %%c, %%c
+			%%to1 = getelementptr i32, ptr %%to, i32 1
+			store i32 %%d, ptr %%to1
+			ret void
+		}
+		define i32 @main() {
+			%%to = getelementptr i32, ptr @x, i32 1
+			call void @f(ptr %%to, ptr @%s)
+			ret i32 0
+		}`
+	store := cache.NewStore(1 << 24)
+	for _, c := range []struct{ from, tuning string }{{"y", "generic"}, {"x", "generic"}, {"x", "boom"}} {
+		options := Options{Arch: isa.RV64GC, Tuning: core.Tunings()[c.tuning], Optimize: true, Cache: store.View()}
+		generate(t, parse(t, fmt.Sprintf(program, c.from)), options)
+		if misses := options.Cache.Counts()[cacheKind].Misses; misses != 2 {
+			t.Errorf("%v: %d functions were compiled, want 2", c, misses)
 		}
 	}
 }
@@ -173,4 +204,33 @@ define i32 @main() {
   call void @putint(i32 %shown)
   ret i32 0
 }`))
+}
+
+// Passes turn a choice between flags into logic, which reads the flag that was not chosen too.
+func TestAnUndefinedFlagIsZeroOrOne(t *testing.T) {
+	matchInterpreter(t, parse(t, `
+		declare void @putint(i32)
+		define i32 @f(i32 %n, i32 %m) {
+		entry:
+			%sets = icmp slt i32 %n, %m
+			br i1 %sets, label %set, label %join
+		set:
+			%negative = icmp slt i32 %n, 0
+			br label %join
+		join:
+			%flag = phi i1 [ %negative, %set ], [ undef, %entry ]
+			%other = icmp sgt i32 %n, 0
+			%either = or i1 %flag, %other
+			%word = zext i1 %either to i32
+			ret i32 %word
+		}
+		define i32 @dirty(i32 %a, i32 %b, i32 %c, i32 %d, i32 %e, i32 %f) {
+			ret i32 %a
+		}
+		define i32 @main() {
+			%six = call i32 @dirty(i32 6, i32 6, i32 6, i32 6, i32 6, i32 6)
+			%one = call i32 @f(i32 %six, i32 2)
+			call void @putint(i32 %one)
+			ret i32 0
+		}`))
 }

@@ -177,6 +177,9 @@ func (s *selector) reg(v *ir.Value) mir.Reg {
 		}
 		return s.constant(v.Aux)
 	case ir.OpUndef:
+		if v.Type == ir.I1 { // true | x must be true, whatever x is
+			return mir.Zero
+		}
 		return s.define(classOf(v.Type), mir.Inst{Op: mir.Undefined, Imm: int64(classOf(v.Type))})
 	case ir.OpGlobal, ir.OpAlloca:
 		return s.materialize(s.pointer(v))

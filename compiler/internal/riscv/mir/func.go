@@ -38,7 +38,7 @@ type Func struct {
 
 	Classes []Class // of the virtual registers
 
-	// Accesses holds the loads and stores of the source, and Overlaps compares them. Unoptimized code has neither.
+	// Accesses holds the loads and stores of the source, and Overlaps compares them. Unoptimized code lists none.
 	Accesses []*ir.Value
 	Overlaps *analysis.Overlaps
 }
