@@ -6,12 +6,15 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
-// Tuning names the cores that code is to be fast on. The zero value is all of them.
+// Tuning names the cores that code is to be fast on.
 type Tuning uint8
+
+// Generic is the tuning for all the cores.
+const Generic Tuning = 0
 
 // Tunings returns every tuning by the name that -mtune gives it.
 func Tunings() map[string]Tuning {
-	tunings := map[string]Tuning{Tuning(0).String(): 0}
+	tunings := map[string]Tuning{Generic.String(): Generic}
 	for _, c := range all {
 		tunings[c.Name] = c.Tuning()
 	}
@@ -22,7 +25,7 @@ func Tunings() map[string]Tuning {
 func (c *Core) Tuning() Tuning { return Tuning(1 + slices.Index(all[:], c)) }
 
 func (t Tuning) String() string {
-	if t == 0 {
+	if t == Generic {
 		return "generic"
 	}
 	return all[t-1].Name
@@ -30,7 +33,7 @@ func (t Tuning) String() string {
 
 // Cores returns the cores of t. Callers must not change the list.
 func (t Tuning) Cores() []*Core {
-	if t == 0 {
+	if t == Generic {
 		return all[:]
 	}
 	return all[t-1 : t]

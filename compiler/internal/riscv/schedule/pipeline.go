@@ -27,7 +27,7 @@ const (
 
 // canPipeline reports whether the region is a loop of one block, on a core that cannot overlap iterations by itself.
 func (s *scheduler) canPipeline() bool {
-	if !s.core.InOrder() || !s.loops || len(s.blocks) != 2 {
+	if !s.f.Tuning.MostOrdered().InOrder() || !s.loops || len(s.blocks) != 2 {
 		return false
 	}
 	body, latch := s.blocks[0], s.blocks[1]

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+	"github.com/rules-sysy/rules_sysy/internal/core"
 	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
@@ -31,8 +32,10 @@ type scheduler struct {
 // spareNames is room for the registers that pipelining adds.
 const spareNames = 128
 
+// newScheduler times by the core that runs in order, whatever the tuning. A core that
+// reorders starts the oldest instructions first, and so gains from that order too.
 func newScheduler(f *mir.Func, regs int) *scheduler {
-	return &scheduler{f: f, regs: make([]register, regs, regs+spareNames), clock: clock{core: f.Tuning.MostOrdered()}}
+	return &scheduler{f: f, regs: make([]register, regs, regs+spareNames), clock: clock{core: core.Generic.MostOrdered()}}
 }
 
 // BeforeAllocation schedules a function in SSA form.
