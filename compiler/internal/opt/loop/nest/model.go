@@ -397,7 +397,7 @@ func (m *model) guessTrips() {
 		if bound, bounded := m.Scev.MaxTrips(l.Loop); bounded {
 			most = min(most, bound)
 		}
-		m.trips[l.dim] = max(most-most/4, 1)
+		m.trips[l.dim] = max(most-most/8, 1)
 	}
 }
 
