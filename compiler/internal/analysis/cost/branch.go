@@ -10,7 +10,7 @@ type Branch struct {
 	Sides [2]int // the instructions of each
 	// SkipsOne says that one side is empty, and the other a single plain instruction.
 	SkipsOne bool
-	Misses   int // see Predictor.Misses
+	Guess
 }
 
 // IsSlowerThan reports whether the branch takes longer, over the cores of t, than so many instructions in a row.
@@ -30,10 +30,14 @@ func (b Branch) slots(c *core.Core) int {
 	if min(b.Sides[0], b.Sides[1]) == 0 {
 		redirects /= 2
 	}
-	// A wrong guess shows only once the data has arrived.
-	lost := c.Branches.WrongGuess + c.Units[isa.ClassLoad].Latency
+	lost := c.Branches.WrongGuess
+	if b.Loaded { // A wrong guess shows only once the data has arrived.
+		lost += c.Units[isa.ClassLoad].Latency
+	}
 	return percent + (b.Sides[0]+b.Sides[1])*percent/2 + (redirects+b.Misses*lost)*c.Width
 }
 
 // Skip describes a branch over one plain instruction that tests erratic numbers for their order.
-func Skip() Branch { return Branch{Sides: [2]int{1}, SkipsOne: true, Misses: missesOfOrder} }
+func Skip() Branch {
+	return Branch{Sides: [2]int{1}, SkipsOne: true, Guess: Guess{missesOfOrder, true}}
+}

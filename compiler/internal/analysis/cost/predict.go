@@ -47,10 +47,21 @@ type step struct {
 // NewPredictor returns a predictor for the function of the loops.
 func NewPredictor(loops *analysis.LoopForest) *Predictor { return &Predictor{loops: loops} }
 
-// Misses estimates the percentage of wrong guesses for a branch in b. The test is its
-// condition, or else a minimum, maximum or absolute value. The outcomes are what it chooses.
-func (p *Predictor) Misses(test *ir.Value, b *ir.Block, outcomes ...Outcome) int {
+// Guess says how well a core guesses a test.
+type Guess struct {
+	Misses int  // in percent
+	Loaded bool // the test waits for memory
+}
+
+// Estimate judges a branch in b. The test is its condition, or else a minimum,
+// maximum or absolute value. The outcomes are what it chooses.
+func (p *Predictor) Estimate(test *ir.Value, b *ir.Block, outcomes ...Outcome) Guess {
 	p.loop = p.loops.Of(b)
+	misses := p.misses(test, outcomes)
+	return Guess{misses, slices.ContainsFunc(p.steps, func(s step) bool { return s.value.Op == ir.OpLoad && !p.isFixed(s.value) })}
+}
+
+func (p *Predictor) misses(test *ir.Value, outcomes []Outcome) int {
 	isComparison := test.Op == ir.OpICmp || test.Op == ir.OpFCmp
 	isEquality := test.Op == ir.OpICmp && test.Pred().IsEquality()
 	switch {

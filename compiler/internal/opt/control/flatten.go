@@ -80,7 +80,7 @@ func (fl *flattener) isMaskable(v *ir.Value) bool {
 
 func (fl *flattener) flattenExtremum(v *ir.Value) bool {
 	branch := cost.Skip()
-	branch.Misses = fl.predictor.Misses(v, v.Block, cost.Outcome{Result: v, Options: [2]*ir.Value{v.Args[0], v.Args[len(v.Args)-1]}})
+	branch.Guess = fl.predictor.Estimate(v, v.Block, cost.Outcome{Result: v, Options: [2]*ir.Value{v.Args[0], v.Args[len(v.Args)-1]}})
 	size := extremumSize(v)
 	if branch.Misses > 0 && fl.isCarried(v) {
 		size = 2 * longestExtremum
@@ -175,7 +175,7 @@ func (fl *flattener) flattenFork(k fork) bool {
 		return false
 	}
 	condition := k.head.Last().Args[0]
-	if p.branch.Misses = fl.predictor.Misses(condition, k.head, p.outcomes...); p.branch.Misses == 0 {
+	if p.branch.Guess = fl.predictor.Estimate(condition, k.head, p.outcomes...); p.branch.Misses == 0 {
 		return fl.Refuse(k.head.Last(), "it is predictable")
 	}
 	if !p.branch.IsSlowerThan(fl.Target.Tuning, p.size) {
