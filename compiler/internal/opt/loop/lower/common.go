@@ -30,12 +30,18 @@ func commonSums(l *form.Loop) (changed bool) {
 	if !l.IsInnermost() || len(l.Phis()) <= minCarried {
 		return false
 	}
+	changed = widenCarried(l)
 	for _, v := range slices.Collect(l.Header.Values()) {
 		if v.Op == ir.OpAdd && v.Type == ir.I32 && (v.NumUses() != 1 || !isPartialSum(v, v.Uses()[0].User)) {
 			changed = commonSum(l, v) || changed
 		}
 	}
 	return changed
+}
+
+// isElement reports whether v is a load, or the int that a narrow one is extended to.
+func isElement(v *ir.Value) bool {
+	return v.Op == ir.OpLoad || (v.Op == ir.OpSExt || v.Op == ir.OpZExt) && v.Args[0].Op == ir.OpLoad
 }
 
 func isPartialSum(v, user *ir.Value) bool {
@@ -71,7 +77,7 @@ func commonSum(l *form.Loop, sum *ir.Value) bool {
 	var full, gapped [][3]*ir.Value
 	for _, v := range slices.Clone(addends) {
 		row := [3]*ir.Value{v}
-		if v.Op != ir.OpLoad || !slices.Contains(addends, v) {
+		if !isElement(v) || !slices.Contains(addends, v) {
 			continue
 		}
 		if row[1] = delayed(v); row[1] != nil {
