@@ -105,7 +105,7 @@ func (g *graphBuilder) scan(b *mir.Block, frameless bool) {
 		for def := range in.Defs() {
 			if r := *def; r.IsVirtual() {
 				g.define(r, source, physical)
-				g.mention(r, storeCost*b.Freq, frameless && in.Op != isa.MV)
+				g.mention(r, storeCost(g.f.Tuning)*b.Freq, frameless && in.Op != isa.MV)
 			}
 		}
 		g.overwrite(in, source)

@@ -124,7 +124,7 @@ func (s *spiller) isFrameless(b *mir.Block) bool {
 
 func (s *spiller) price(p *plan) {
 	for _, e := range p.edits {
-		cost := float64(storeCost)
+		cost := storeCost(s.f.Tuning)
 		if e.kind != storeBefore {
 			cost = s.constants.costOfReload(e.reg)
 		}
@@ -132,7 +132,7 @@ func (s *spiller) price(p *plan) {
 	}
 	for _, saves := range p.saves {
 		for _, freq := range saves {
-			p.cost += float64((storeCost + reloadCost) * freq)
+			p.cost += float64(spillCost(s.f.Tuning) * freq)
 		}
 	}
 }

@@ -5,13 +5,13 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
 	"github.com/rules-sysy/rules_sysy/internal/core"
+	"github.com/rules-sysy/rules_sysy/internal/isa"
 )
 
-// reloadCost is the cost of a load, and storeCost that of the store that it needs first.
-const (
-	reloadCost = 2
-	storeCost  = 1
-)
+// reloadCost returns the cost of a load, and storeCost that of the store that it needs first.
+func reloadCost(t core.Tuning) float64 { return float64(t.Delay(isa.ClassLoad)) }
+func storeCost(t core.Tuning) float64  { return float64(t.Latency(isa.ClassStore)) }
+func spillCost(t core.Tuning) float64  { return storeCost(t) + reloadCost(t) }
 
 // constants knows the registers that always hold one constant that is cheap to build again.
 type constants struct {
@@ -35,7 +35,7 @@ func findConstants(f *mir.Func) *constants {
 
 func (c *constants) define(r mir.Reg, in *mir.Inst) {
 	switch known := c.index[r]; {
-	case known == 0 && r.IsVirtual() && in.IsConstant() && in.Cost(c.tuning) <= reloadCost+storeCost:
+	case known == 0 && r.IsVirtual() && in.IsConstant() && float64(in.Cost(c.tuning)) <= spillCost(c.tuning):
 		c.insts = append(c.insts, *in)
 		c.index[r] = int32(len(c.insts))
 	case known <= 0 || in.Computation() != c.insts[known-1].Computation():
@@ -87,7 +87,7 @@ func (c *constants) costOfReload(r mir.Reg) float64 {
 	if constant := c.of(r); constant != nil {
 		return float64(constant.Cost(c.tuning))
 	}
-	return reloadCost
+	return reloadCost(c.tuning)
 }
 
 // spillEverywhere keeps regs in their homes, and gives each mention of one a register of its own.

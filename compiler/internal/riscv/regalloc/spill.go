@@ -255,7 +255,7 @@ func (s *spiller) shrink(class mir.Class, room, i int) {
 func (s *spiller) worth(r mir.Reg, dirty bool, away distance) float64 {
 	cost := s.constants.costOfReload(r)
 	if dirty {
-		cost += storeCost / 2.0
+		cost += storeCost(s.f.Tuning) / 2
 	}
 	return cost / (float64(away) + 1)
 }
