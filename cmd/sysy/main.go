@@ -41,7 +41,6 @@ func run(args []string) int {
 
 func compileOnce(args []string) int {
 	deferCollection()
-	preferHugePages()
 	if isColourTerminal(os.Stderr) {
 		// After a subcommand, and before the user's own choice.
 		first := slices.IndexFunc(args, func(arg string) bool { return strings.IndexAny(arg, "-@") == 0 })
