@@ -22,6 +22,8 @@ const (
 	maxTrips     = 64
 	maxFrequency = 1e30
 	minFrequency = 1e-9
+	// maxHeldLevels keeps the work linear. A loop that holds more levels of others gets the usual trip count.
+	maxHeldLevels = 32
 )
 
 // branchChance estimates how likely b's branch is to go to its first target.
@@ -106,9 +108,16 @@ func comparisonChance(comparison *ir.Value, equal float64) float64 {
 // estimateFrequencies is the method of Wu and Larus: from the inside out, the chance
 // of getting back to a loop's header gives its trip count. loops has outer ones first.
 func estimateFrequencies(f *mir.Func, loops []*mir.Loop) {
-	trips := make([]float64, len(f.Blocks)) // by the header's index
+	trips, levels := make([]float64, len(f.Blocks)), make([]int, len(f.Blocks)) // by the header's index
 	for _, loop := range slices.Backward(loops) {
-		again := propagate(f.Blocks[loop.Header.Index:loop.Last.Index+1], trips)
+		held := levels[loop.Header.Index]
+		if loop.Parent != nil {
+			levels[loop.Parent.Header.Index] = max(levels[loop.Parent.Header.Index], held+1)
+		}
+		again := 1 - chanceOfExit
+		if held <= maxHeldLevels {
+			again = propagate(f.Blocks[loop.Header.Index:loop.Last.Index+1], trips)
+		}
 		trips[loop.Header.Index] = 1 / max(1-again, 1.0/maxTrips)
 	}
 	propagate(f.Blocks, trips)
