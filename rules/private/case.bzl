@@ -54,7 +54,7 @@ def runnable_case(ctx, group, program, path, stdin = None, expected = None, comp
     compare = comparator[DefaultInfo].files_to_run.executable if comparator else None
 
     # Neither the compiler nor the sources are here: only a changed executable runs again.
-    files = [runner, program.executable, program.compile_status, program.link_status, program.coverage_map, stdin, expected, compare]
+    files = [runner, program.executable, program.coverage_map, stdin, expected, compare] + program.statuses
     runfiles = ctx.runfiles([file for file in files if file]).merge(machine.runfiles)
     if comparator:
         runfiles = runfiles.merge(comparator[DefaultInfo].default_runfiles)
@@ -64,10 +64,9 @@ def runnable_case(ctx, group, program, path, stdin = None, expected = None, comp
         runner = runner,
         spec = machine.spec | {
             "comparator": path(compare),
-            "compile_status": path(program.compile_status),
             "expected": path(expected),
-            "link_status": path(program.link_status),
             "program": path(program.executable),
+            "statuses": [path(file) for file in program.statuses],
             "stdin": path(stdin),
             "time_limit": time_limit,
         },

@@ -51,6 +51,8 @@ def _sysy_compiler_impl(ctx):
     names_output = any(["{out}" in word for word in ctx.attr.args + ctx.attr.env.values()])
     if names_output and ctx.attr.output:
         fail("output is for a compiler that cannot be told where to write, and this one is given {out}")
+    if ctx.attr.input.startswith("/") or ".." in ctx.attr.input.split("/"):
+        fail("input must name a file within the compiler's private folder, not %r" % ctx.attr.input)
     tool = _tool_file(ctx)
     interpreter = _interpreter(ctx)
     programs = [target[DefaultInfo].files_to_run for target in [ctx.attr.tool] + ctx.attr.data]
@@ -80,6 +82,7 @@ def _sysy_compiler_impl(ctx):
             local = local,
             memory_limit = ctx.attr.memory_limit,
             problem = "" if tool else "the compiler is missing: %s has no file" % display_label(ctx.attr.tool.label),
+            reads = ctx.attr.input,
             time_limit = ctx.attr.time_limit,
             tool = path,
             tools = [program for program in programs if program.executable],
@@ -111,6 +114,9 @@ sysy_compiler = rule(
         "folder_files": attr.label_list(
             doc = "The files around a script. By default, if `tool` is a file of this package, [those in its folder](#what-reruns-a-compiler).",
             allow_files = True,
+        ),
+        "input": attr.string(
+            doc = "The name of the source's copy in its folder, for a compiler that reads a fixed file such as `testfile.txt`. By default, the source's own name.",
         ),
         "interpreter": attr.string_list(
             doc = "Words before the tool's path, such as `[\"java\", \"-jar\"]`. Unless the first is a `$(location X)`, it is a program of this machine and implies `local`.",

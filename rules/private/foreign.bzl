@@ -1,15 +1,16 @@
 """Actions that build a program with a sysy_compiler."""
 
 load(":builtin.bzl", "run_sysy")
+load(":steps.bzl", "builtin_flags", "foreign_steps")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
-load(":unit.bzl", "march")
 
 visibility("//...")
 
 # An action that starts this machine's own tools can run on no other, and shares no result.
 HOST_REQUIREMENTS = {"no-remote": "1"}
 
-_LINK_TIME_LIMIT = 300
+# The output group of each kind of product.
+OUTPUT_GROUPS = {".ll": "ir", ".o": "object", ".s": "asm"}
 
 def run_runner(ctx, mnemonic, command, spec, inputs, outputs, tools = [], requirements = {}):
     """Declares a run of `runner COMMAND SPEC`.
@@ -37,54 +38,11 @@ def run_runner(ctx, mnemonic, command, spec, inputs, outputs, tools = [], requir
         toolchain = TOOLCHAIN_TYPE,
     )
 
-def _compile(ctx, foreign, srcs, output, status, scoreboard):
-    run_runner(
-        ctx,
-        "SysyForeignCompile",
-        "foreign",
-        {
-            "command": [word.replace("{march}", march(ctx)) for word in foreign.command],
-            "env": foreign.env,
-            "memory_limit": foreign.memory_limit,
-            "output": output.path,
-            "problem": foreign.problem,
-            "scoreboard": scoreboard,
-            "sources": [file.path for file in srcs],
-            "status": status.path,
-            "time_limit": foreign.time_limit,
-            "tool": foreign.tool,
-            "writes": foreign.writes,
-        },
-        inputs = depset(srcs, transitive = [foreign.data]),
-        outputs = [output, status],
-        tools = foreign.tools,
-        requirements = HOST_REQUIREMENTS if foreign.local else {},
-    )
+def run_tool_step(ctx, step, command, spec, inputs, outputs):
+    """Declares the action of a step that has a `job`. The other arguments are as for run_runner."""
+    run_runner(ctx, step.mnemonic, command, spec, depset(inputs, transitive = [step.inputs]), outputs, step.tools, HOST_REQUIREMENTS if step.local else {})
 
-def _link_with_gcc(ctx, foreign, assembly, executable, status, scoreboard):
-    extras = foreign.link_srcs + [foreign.gcc.runtime]
-
-    # -save-temps keeps a random temporary name out of the symbol table.
-    command = ["{root}/" + foreign.gcc.tool.path, "-march=" + march(ctx), "-static", "-pthread", "-save-temps", "-o", "{out}", "{src}"]
-    run_runner(
-        ctx,
-        "SysyHostLink",
-        "foreign",
-        {
-            "command": command + ["{root}/" + file.path for file in extras] + foreign.linkopts + ["-lm"],
-            "output": executable.path,
-            "scoreboard": scoreboard,
-            "sources": [assembly.path],
-            "status": status.path,
-            "time_limit": _LINK_TIME_LIMIT,
-            "writes": "{out}",
-        },
-        inputs = [assembly, foreign.gcc.tool] + extras,
-        outputs = [executable, status],
-        requirements = HOST_REQUIREMENTS,
-    )
-
-def compile_foreign(ctx, name, foreign, srcs, executable, compile_status, link_status, side_outputs, scoreboard):
+def compile_foreign(ctx, name, foreign, srcs, executable, side_outputs, scoreboard):
     """Compiles sources with another compiler, and links the result. Only a fault of the machine fails the build.
 
     Args:
@@ -93,31 +51,30 @@ def compile_foreign(ctx, name, foreign, srcs, executable, compile_status, link_s
       foreign: CompilerInfo.foreign.
       srcs: The SysY sources.
       executable: The file to write.
-      compile_status: The status file of compiling.
-      link_status: The status file of linking.
       side_outputs: As for run_sysy, for the built-in linker.
       scoreboard: As for build_program.
 
     Returns:
-      Output groups.
+      The status file of each step, and the output groups.
     """
-    assembly, object = [ctx.actions.declare_file(name + extension) for extension in (".s", ".o")]
-    groups = {"asm": depset([assembly]), "object": depset([object])}
-    product = assembly
-    flags = [] if foreign.gcc else foreign.linkopts
-    if foreign.emits == "llvm":
-        # What is measured is that compiler's optimizer, not ours.
-        product, flags = ctx.actions.declare_file(name + ".ll"), ["-O0"] + flags
-        groups["ir"] = depset([product])
+    inputs, statuses, products = srcs, [], {}
+    for step in foreign_steps(ctx, foreign):
+        is_link = step.extension == ".elf"
+        product = executable if is_link else ctx.actions.declare_file(name + step.extension)
+        status = ctx.actions.declare_file(name + step.extension + ".status")
+        if step.job:
+            spec = step.job | {"output": product.path, "scoreboard": scoreboard, "sources": [file.path for file in inputs], "status": status.path}
+            run_tool_step(ctx, step, "foreign", spec, inputs, [product, status])
+        else:
+            run_sysy(ctx, step.mnemonic, product, step.flags, inputs + step.operands, side_outputs = (side_outputs if is_link else {}) | {"-status": status})
+        inputs = [product]
+        statuses.append(status)
+        if not is_link:
+            products[step.extension] = product
 
-        # With a status, bad IR is an empty file here and a failure of the link.
-        lowering_status = ctx.actions.declare_file(name + ".s.status") if foreign.gcc else None
-        run_sysy(ctx, "SysyEmit", assembly, ["-S"] + flags, [product], side_outputs = {"-status": lowering_status})
-
-    _compile(ctx, foreign, srcs, product, compile_status, scoreboard)
-    run_sysy(ctx, "SysyEmit", object, ["-c"] + flags, [product])
-    if foreign.gcc:
-        _link_with_gcc(ctx, foreign, assembly, executable, link_status, scoreboard)
-    else:
-        run_sysy(ctx, "SysyLink", executable, flags, [product] + foreign.link_srcs, side_outputs = side_outputs | {"-status": link_status})
-    return groups
+    first = products.values()[0]
+    for extension, mode in [(".s", "-S"), (".o", "-c")]:
+        if extension not in products:
+            products[extension] = ctx.actions.declare_file(name + extension)
+            run_sysy(ctx, "SysyEmit", products[extension], [mode] + builtin_flags(foreign), [first])
+    return statuses, {OUTPUT_GROUPS[extension]: depset([product]) for extension, product in products.items()}

@@ -59,28 +59,28 @@ def build_program(ctx, name, unit, compiler, tolerant, side_outputs = {}, scoreb
 
     # Beside the sources, these could collide with a generated NAME.s or NAME.ll among them.
     stem = "%s.build/%s" % (name, name.rpartition("/")[2])
-    compile_status = ctx.actions.declare_file(stem + ".status") if tolerant or compiler.foreign else None
-    link_status, coverage_map = None, None
+    coverage_map = None
     if compiler.foreign:
-        link_status = ctx.actions.declare_file(stem + ".link.status")
         attempt = executable if tolerant else ctx.actions.declare_file(stem + ".elf")
-        groups = compile_foreign(ctx, stem, compiler.foreign, unit.srcs, attempt, compile_status, link_status, side_outputs, scoreboard)
+        statuses, groups = compile_foreign(ctx, stem, compiler.foreign, unit.srcs, attempt, side_outputs, scoreboard)
         if not tolerant:
-            spec = {"compile_status": compile_status.path, "link_status": link_status.path, "output": executable.path, "program": attempt.path}
-            run_runner(ctx, "SysyCheck", "require", spec, [attempt, compile_status, link_status], [executable])
+            spec = {"output": executable.path, "program": attempt.path, "statuses": [file.path for file in statuses]}
+            run_runner(ctx, "SysyCheck", "require", spec, [attempt] + statuses, [executable])
     else:
+        status = ctx.actions.declare_file(stem + ".status") if tolerant else None
+        statuses = [status]
+
         # The link gathers the maps of the libraries, so it needs one even if this target is filtered out.
         coverage_map = ctx.actions.declare_file(stem + ".coverage.json") if ctx.configuration.coverage_enabled else None
-        groups = compile_whole_program(ctx, stem, unit, executable, side_outputs | {"-coverage": coverage_map, "-status": compile_status}, intermediates)
+        groups = compile_whole_program(ctx, stem, unit, executable, side_outputs | {"-coverage": coverage_map, "-status": status}, intermediates)
     return ProgramInfo(
-        compile_status = compile_status if tolerant else None,
         compiler = compiler.name if compiler.foreign else "",
         coverage_map = coverage_map,
         executable = executable,
-        link_status = link_status if tolerant else None,
         march = march(ctx, compiler.foreign.linkopts if compiler.foreign else ctx.toolchains[TOOLCHAIN_TYPE].copts + unit.copts),
         output_groups = groups,
         reference = reference,
+        statuses = statuses if tolerant else [],
     )
 
 def program_from_attributes(ctx, tolerant):

@@ -25,14 +25,13 @@ CompilerInfo = provider(
 ProgramInfo = provider(
     doc = "An executable, or the attempt to build one.",
     fields = {
-        "compile_status": "The status file of compiling, or None if a failure fails the build.",
         "compiler": "The name of the compiler, or \"\" for the built-in one.",
         "coverage_map": "What its coverage counters stand for, or None.",
         "executable": "The ELF file. It is empty if a status is not `ok`.",
-        "link_status": "The status file of a separate link, or None.",
         "march": "The instruction set that it runs on.",
         "output_groups": "Intermediate files, by output group.",
         "reference": "The ProgramInfo of the same sources under a reference compiler, or None if this is one.",
+        "statuses": "The status file of compiling, then those of any later steps. There are none if a failure fails the build.",
     },
 )
 

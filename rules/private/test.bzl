@@ -141,14 +141,13 @@ sysy_test = rule(
 
 # What a case has whose source is misnamed.
 _NO_PROGRAM = ProgramInfo(
-    compile_status = None,
     compiler = "",
     coverage_map = None,
     executable = None,
-    link_status = None,
     march = "",
     output_groups = {},
     reference = None,
+    statuses = [],
 )
 
 def _sysy_case_test_impl(ctx):

@@ -14,9 +14,11 @@ type Outcome string
 
 // The outcomes of compiling or linking.
 const (
-	OK    Outcome = "ok"
-	Error Outcome = "error" // The input was rejected.
-	Crash Outcome = "crash" // The tool crashed, hung or could not be run.
+	OK      Outcome = "ok"
+	Error   Outcome = "error"   // The input was rejected.
+	Crash   Outcome = "crash"   // The tool crashed, or could not be run.
+	Timeout Outcome = "timeout" // It was stopped at its time limit.
+	Missing Outcome = "missing" // There is no such tool.
 )
 
 // Status is the content of a status file.
@@ -33,7 +35,7 @@ func Read(path string) (Status, error) {
 	}
 	first, diagnostics, _ := strings.Cut(string(text), "\n")
 	switch outcome := Outcome(first); outcome {
-	case OK, Error, Crash:
+	case OK, Error, Crash, Timeout, Missing:
 		return Status{outcome, diagnostics}, nil
 	}
 	return Status{}, fmt.Errorf("%s is not a status file: it starts with %.40q", path, first)

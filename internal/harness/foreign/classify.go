@@ -67,14 +67,14 @@ var errMachine = errors.New("that says nothing about the case, so the action fai
 	"--keep_going lets the other cases run")
 
 // classifyStart judges a tool that could not be started.
-func (j Job) classifyStart(cause error, message string) (status.Status, error) {
+func (t Tool) classifyStart(cause error, message string) (status.Status, error) {
 	switch {
 	case errors.Is(cause, exec.ErrNotFound):
-		return j.incomplete("", message+"\nInstall it, or if it is on your own PATH, pass --action_env=PATH")
+		return t.incomplete("", message+"\nInstall it, or if it is on your own PATH, pass --action_env=PATH")
 	case errors.Is(cause, fs.ErrPermission):
-		return j.incomplete("", message+"\nMake it executable with chmod +x")
+		return t.incomplete("", message+"\nMake it executable with chmod +x")
 	case errors.Is(cause, fs.ErrNotExist):
-		return j.incomplete("", message+"\nThe loader or the #! interpreter that it names is missing, or it is a script with CRLF line ends")
+		return t.incomplete("", message+"\nThe loader or the #! interpreter that it names is missing, or it is a script with CRLF line ends")
 	case errors.Is(cause, syscall.ENOEXEC):
 		return crash("", message+"\nIt must be built for this machine, start with #!, or have an interpreter"), nil
 	}
@@ -82,16 +82,16 @@ func (j Job) classifyStart(cause error, message string) (status.Status, error) {
 }
 
 // classify tells a success from a rejection from a crash.
-func (j Job) classify(run process.Result, said string) (status.Status, error) {
+func (t Tool) classify(run process.Result, said string) (status.Status, error) {
 	if run.ExitCode > shellSignalBase && run.ExitCode <= shellSignalBase+lastSignal {
 		run.Signal = syscall.Signal(run.ExitCode - shellSignalBase)
 	}
 	exited := fmt.Sprintf("the compiler exited with code %d", run.ExitCode)
 	switch {
 	case errors.Is(run.Stopped, process.ErrTimeLimit):
-		return crash(said, fmt.Sprintf("the compiler was stopped at its time limit of %d s", j.TimeLimitSeconds)), nil
+		return status.Status{Outcome: status.Timeout, Diagnostics: fmt.Sprintf("%sthe compiler was stopped at its time limit of %d s\n", said, t.TimeLimitSeconds)}, nil
 	case errors.Is(run.Stopped, process.ErrMemoryLimit):
-		return crash(said, fmt.Sprintf("the compiler was stopped at its memory limit of %d MiB", j.MemoryLimitMiB)), nil
+		return crash(said, fmt.Sprintf("the compiler was stopped at its memory limit of %d MiB", t.MemoryLimitMiB)), nil
 	case errors.Is(run.Stopped, process.ErrOutputLimit):
 		return crash(said, fmt.Sprintf("the compiler was stopped after printing %d MiB", outputLimit>>20)), nil
 	case run.Stopped != nil:
@@ -105,7 +105,7 @@ func (j Job) classify(run process.Result, said string) (status.Status, error) {
 	case reports(run, starvedReports):
 		return status.Status{}, fmt.Errorf("%sthe machine had no memory for the compiler: %w", said, errMachine)
 	case run.CouldNotRun() || reports(run, missingReports):
-		return j.incomplete(said, exited+"\nIt lacks a program or a library: install that, or if it is your own file, list it in data")
+		return t.incomplete(said, exited+"\nIt lacks a program or a library: install that, or if it is your own file, list it in data")
 	case reports(run, crashReports):
 		return crash(said, exited), nil
 	}
@@ -113,8 +113,8 @@ func (j Job) classify(run process.Result, said string) (status.Status, error) {
 }
 
 // incomplete judges a compiler that lacks something to run at all.
-func (j Job) incomplete(said, reason string) (status.Status, error) {
-	if j.Scoreboard {
+func (t Tool) incomplete(said, reason string) (status.Status, error) {
+	if t.Scoreboard {
 		return crash(said, reason), nil
 	}
 	return status.Status{}, fmt.Errorf("%s%s\n%w", said, reason, errMachine)

@@ -22,11 +22,11 @@ func TestReports(t *testing.T) {
 	for _, file := range archive.Files {
 		want := filepath.Dir(file.Name)
 		for _, run := range []process.Result{{ExitCode: 1, Stderr: file.Data}, {ExitCode: 1, Stdout: file.Data}} {
-			outcome, err := Job{}.classify(run, "")
+			outcome, err := Tool{}.classify(run, "")
 			got := string(outcome.Outcome)
 			if errors.Is(err, errMachine) {
 				got = "missing"
-				if outcome, err = (Job{Scoreboard: true}).classify(run, ""); err != nil || outcome.Outcome != status.Crash {
+				if outcome, err = (Tool{Scoreboard: true}).classify(run, ""); err != nil || outcome.Outcome != status.Crash {
 					t.Errorf("%s stops a scoreboard: %v", file.Name, err)
 				}
 			}
@@ -61,7 +61,7 @@ func main() { debug.SetMaxStack(1 << 20); switch os.Args[1] { case "deadlock": s
 	} {
 		for _, shell := range []string{"sh", "bash"} {
 			folder := t.TempDir()
-			job := Job{Command: append([]string{shell, "-c", `"$@" || exit 1`, "run.sh"}, command...), Output: folder + "/x.s", Status: folder + "/status"}
+			job := Job{Tool: Tool{Command: append([]string{shell, "-c", `"$@" || exit 1`, "run.sh"}, command...)}, Output: folder + "/x.s", Status: folder + "/status"}
 			if err := job.Run(t.Context()); err != nil {
 				t.Fatal(name, err)
 			}
@@ -89,7 +89,7 @@ func TestBrokenScriptsRejectNothing(t *testing.T) {
 	} {
 		for _, shell := range []string{"sh", "bash"} {
 			folder := t.TempDir()
-			job := Job{Command: []string{shell, tooltest.Temp(t, "run.sh", []byte(body+"\n"))}, Output: folder + "/x.s", Status: folder + "/status"}
+			job := Job{Tool: Tool{Command: []string{shell, tooltest.Temp(t, "run.sh", []byte(body+"\n"))}}, Output: folder + "/x.s", Status: folder + "/status"}
 			err := job.Run(t.Context())
 			if got, _ := os.ReadFile(job.Status); !errors.Is(err, errMachine) && !strings.HasPrefix(string(got), "crash\n") {
 				t.Errorf("%s under %s: %v %s", body, shell, err, got)

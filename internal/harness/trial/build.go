@@ -10,41 +10,37 @@ import (
 const libcHint = "If the code calls libc or pthreads, set link = \"gcc\" on its sysy_compiler.\n" +
 	"If it has helpers of its own, list them in link_srcs.\n"
 
-// Build names the status files of the actions that made a program. A step that
-// has none cannot have failed.
+// Build names the status files of the steps that made a program: that of compiling, then those
+// of any later steps. A program that has none cannot have failed to build.
 type Build struct {
-	CompileStatus string `json:"compile_status"`
-	LinkStatus    string `json:"link_status"`
+	Statuses []string `json:"statuses"`
+}
+
+// compileVerdicts are the verdicts of a first step that fails. A later one gives a LinkError.
+var compileVerdicts = map[status.Outcome]Verdict{
+	status.Error:   CompileError,
+	status.Crash:   CompilerCrash,
+	status.Timeout: CompileTimeout,
+	status.Missing: MissingCompiler,
 }
 
 // Check returns the first failure of the build, or a result that has Passed.
 func (b Build) Check() Result {
-	if result := checkStep(b.CompileStatus, CompileError, CompilerCrash); result.Verdict != Passed {
-		// Diagnostics quote the line that they are about.
-		if strings.Contains(result.Detail, lfs.Header) {
+	for i, path := range b.Statuses {
+		step, err := status.Read(path)
+		switch {
+		case err != nil:
+			return broken("%v", err)
+		case step.Outcome == status.OK:
+		case i == 0 && strings.Contains(step.Diagnostics, lfs.Header): // Diagnostics quote the line that they are about.
 			return broken("the source %s", lfs.Advice)
+		case i == 0:
+			return Result{Verdict: compileVerdicts[step.Outcome], Detail: step.Diagnostics}
+		case strings.Contains(step.Diagnostics, "undefined symbol"):
+			return Result{Verdict: LinkError, Detail: step.Diagnostics + libcHint}
+		default:
+			return Result{Verdict: LinkError, Detail: step.Diagnostics}
 		}
-		return result
-	}
-	result := checkStep(b.LinkStatus, LinkError, LinkError)
-	if strings.Contains(result.Detail, "undefined symbol") {
-		result.Detail += libcHint
-	}
-	return result
-}
-
-func checkStep(path string, rejected, crashed Verdict) Result {
-	if path == "" {
-		return Result{Verdict: Passed}
-	}
-	step, err := status.Read(path)
-	switch {
-	case err != nil:
-		return broken("%v", err)
-	case step.Outcome == status.Error:
-		return Result{Verdict: rejected, Detail: step.Diagnostics}
-	case step.Outcome == status.Crash:
-		return Result{Verdict: crashed, Detail: step.Diagnostics}
 	}
 	return Result{Verdict: Passed}
 }

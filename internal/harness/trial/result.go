@@ -11,16 +11,18 @@ type Verdict string
 
 // The verdicts, in the order of the steps that give them.
 const (
-	BrokenCase    Verdict = "broken case" // Its files or tools are at fault, not its program.
-	CompileError  Verdict = "compile error"
-	CompilerCrash Verdict = "compiler crash"
-	LinkError     Verdict = "link error"
-	Timeout       Verdict = "timeout"
-	OverBudget    Verdict = "over budget" // of instructions, in the simulator
-	Unsupported   Verdict = "unsupported" // by the simulator, so that nothing is known of its output
-	Signal        Verdict = "signal"
-	WrongOutput   Verdict = "wrong output"
-	Passed        Verdict = "passed"
+	BrokenCase      Verdict = "broken case" // Its files or tools are at fault, not its program.
+	MissingCompiler Verdict = "missing compiler"
+	CompileTimeout  Verdict = "compile timeout"
+	CompileError    Verdict = "compile error"
+	CompilerCrash   Verdict = "compiler crash"
+	LinkError       Verdict = "link error"
+	Timeout         Verdict = "timeout"
+	OverBudget      Verdict = "over budget" // of instructions, in the simulator
+	Unsupported     Verdict = "unsupported" // by the simulator, so that nothing is known of its output
+	Signal          Verdict = "signal"
+	WrongOutput     Verdict = "wrong output"
+	Passed          Verdict = "passed"
 )
 
 // Outcomes that say nothing about the case.

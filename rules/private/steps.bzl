@@ -1,0 +1,64 @@
+"""The steps from a source to an executable under a sysy_compiler. They name no case, so one program and a batch share them."""
+
+load(":unit.bzl", "march")
+
+visibility("//...")
+
+_LINK_TIME_LIMIT = 300
+
+def _tool_step(mnemonic, extension, job, inputs, tools = [], local = False):
+    """Returns a step that the runner takes. The job is the JSON form of foreign.Tool."""
+    return struct(extension = extension, inputs = inputs, job = job, local = local, mnemonic = mnemonic, tools = tools)
+
+def _builtin_step(mnemonic, extension, flags, operands = []):
+    """Returns a step that the built-in compiler takes. The operands follow the product of the step before."""
+    return struct(extension = extension, flags = flags, job = None, mnemonic = mnemonic, operands = operands)
+
+def _compile(ctx, foreign):
+    job = {
+        "command": [word.replace("{march}", march(ctx)) for word in foreign.command],
+        "env": foreign.env,
+        "memory_limit": foreign.memory_limit,
+        "problem": foreign.problem,
+        "reads": foreign.reads,
+        "time_limit": foreign.time_limit,
+        "tool": foreign.tool,
+        "writes": foreign.writes,
+    }
+    return _tool_step("SysyForeignCompile", ".ll" if foreign.emits == "llvm" else ".s", job, foreign.data, foreign.tools, foreign.local)
+
+def _link_with_gcc(ctx, foreign):
+    extras = foreign.link_srcs + [foreign.gcc.runtime]
+
+    # -save-temps keeps a random temporary name out of the symbol table.
+    command = ["{root}/" + foreign.gcc.tool.path, "-march=" + march(ctx), "-static", "-pthread", "-save-temps", "-o", "{out}", "{src}"]
+    job = {
+        "command": command + ["{root}/" + file.path for file in extras] + foreign.linkopts + ["-lm"],
+        "time_limit": _LINK_TIME_LIMIT,
+        "writes": "{out}",
+    }
+    return _tool_step("SysyHostLink", ".elf", job, depset([foreign.gcc.tool] + extras), local = True)
+
+def builtin_flags(foreign):
+    """Returns the flags with which the built-in compiler reads another compiler's product."""
+
+    # What is measured is that compiler's optimizer, not ours.
+    return (["-O0"] if foreign.emits == "llvm" else []) + ([] if foreign.gcc else foreign.linkopts)
+
+def foreign_steps(ctx, foreign):
+    """Lists the steps of a compiler.
+
+    Args:
+      ctx: The context of a rule with FLAG_ATTRS.
+      foreign: CompilerInfo.foreign.
+
+    Returns:
+      Structs. Each step reads the product of the one before, and writes a status and a file with its
+      `extension`. The first compiles the source, and the last links. One with a `job` is the runner's.
+    """
+    steps = [_compile(ctx, foreign)]
+    if not foreign.gcc:
+        return steps + [_builtin_step("SysyLink", ".elf", builtin_flags(foreign), foreign.link_srcs)]
+    if foreign.emits == "llvm":
+        steps.append(_builtin_step("SysyEmit", ".s", ["-S"] + builtin_flags(foreign)))
+    return steps + [_link_with_gcc(ctx, foreign)]
