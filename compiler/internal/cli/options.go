@@ -54,6 +54,9 @@ const Stdout = "-"
 
 // Options is a valid command line.
 type Options struct {
+	// Batch, if set, takes the place of all the rest.
+	Batch *Batch
+
 	Command string // the subcommand, or empty
 	Mode    Mode
 	Inputs  []Input

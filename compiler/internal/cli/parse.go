@@ -19,6 +19,9 @@ func Parse(args []string, readFile func(path string) ([]byte, error)) (*Options,
 	if err != nil {
 		return nil, err
 	}
+	if batch := parseBatch(args); batch != nil {
+		return &Options{Batch: batch}, nil
+	}
 	o := &Options{Optimize: true, Arch: isa.RV64GC, PassLimit: -1}
 	if len(args) > 0 {
 		if c, ok := findCommand(args[0]); ok {

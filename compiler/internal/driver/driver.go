@@ -72,6 +72,9 @@ func Run(ctx context.Context, args []string, files Files, c *cache.Cache) Outcom
 	if err != nil {
 		return usageError(err)
 	}
+	if options.Batch != nil {
+		return batch{options.Batch, ctx, files, c}.run()
+	}
 	j := &job{Options: options, ctx: ctx, files: inputs, cache: c}
 	exitCode := j.report(fault.Guard("the compiler", "", j.build))
 	if ctx.Err() != nil {

@@ -33,12 +33,21 @@ func Read(path string) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
+	s, err := Parse(text)
+	if err != nil {
+		return s, fmt.Errorf("%s: %w", path, err)
+	}
+	return s, nil
+}
+
+// Parse reads the content of a status file.
+func Parse(text []byte) (Status, error) {
 	first, diagnostics, _ := strings.Cut(string(text), "\n")
 	switch outcome := Outcome(first); outcome {
 	case OK, Error, Crash, Timeout, Missing:
 		return Status{outcome, diagnostics}, nil
 	}
-	return Status{}, fmt.Errorf("%s is not a status file: it starts with %.40q", path, first)
+	return Status{}, fmt.Errorf("not a status file: it starts with %.40q", first)
 }
 
 // Bytes returns the content of the file. That of a success is always the same, so that a
