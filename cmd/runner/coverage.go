@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -9,12 +10,12 @@ import (
 )
 
 // writeCoverage turns the counters that the program left in folder into LCOV, for Bazel's merger.
-func (t test) writeCoverage(result trial.Result, folder string) error {
+func (d declaration) writeCoverage(result trial.Result, folder string) error {
 	destination := os.Getenv("COVERAGE_DIR")
-	if destination == "" || t.CoverageMap == "" || t.MustFail || result.Verdict != trial.Passed {
+	if destination == "" || d.CoverageMap == "" || d.MustFail || result.Verdict != trial.Passed {
 		return nil
 	}
-	text, err := os.ReadFile(t.CoverageMap)
+	text, err := os.ReadFile(d.CoverageMap)
 	if err != nil {
 		return err
 	}
@@ -30,5 +31,5 @@ func (t test) writeCoverage(result trial.Result, folder string) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(destination, "sysy.dat"), lcov, 0o666)
+	return os.WriteFile(filepath.Join(destination, fmt.Sprintf("sysy%d.dat", d.place)), lcov, 0o666)
 }

@@ -2,11 +2,12 @@
 // do not use the built-in compiler. It does not import that compiler, so a
 // change to it reruns only the tests whose executable changed.
 //
-//	runner test SPEC [-update ARG...]        judge one case, or write its .out file
+//	runner test SPEC [-update ARG...]        judge a case or a batch, or write a case's .out file
 //	runner update SPEC [-replace] [TEXT...]  write the .out files of a corpus
 //	runner run SPEC                          run one program on this terminal
 //	runner stage SPEC                        copy another compiler's files
 //	runner foreign SPEC                      run another compiler or linker
+//	runner batch SPEC                        run it on each program of a batch
 //	runner require SPEC                      copy a program, or fail with the errors of its build
 //	runner measure SPEC                      run one case of a benchmark, for its cost or its cycles
 //	runner report SPEC [FOLDER]              write a benchmark's reports, timing its cases if they run on a board
@@ -56,13 +57,15 @@ func dispatch(ctx context.Context, args []string) error {
 	case "test":
 		return withSpec(spec, func(t test) error { return t.main(ctx, rest) })
 	case "update":
-		return withSpec(spec, func(r []recording) error { return update(ctx, r, rest) })
+		return withSpec(spec, func(r []recording) error { return updateCorpus(ctx, r, rest) })
 	case "stage":
 		return withSpec(spec, foreign.Staging.Run)
 	case "run":
 		return withSpec(spec, func(c trial.Case) error { return run(ctx, c) })
 	case "foreign":
 		return withSpec(spec, func(job foreign.Job) error { return job.Run(ctx) })
+	case "batch":
+		return withSpec(spec, func(batch foreign.Batch) error { return batch.Run(ctx) })
 	case "require":
 		return withSpec(spec, require)
 	case "measure":

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,18 +18,28 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/text"
 )
 
-// A recording is a case built by a reference compiler, from which its .out file is written.
-// rules/private/test.bzl writes it.
+// A recording is a case or a batch built by a reference compiler, from which .out files are written.
 type recording struct {
-	trial.Case
-	Label    string `json:"label"`
-	Compiler string `json:"compiler"`
-	// Destination is where the .out file belongs in the workspace, or "" if it cannot be written.
-	Destination string `json:"destination"`
-	// Excluded, if set, says why no output is to be written for the case.
-	Excluded string `json:"excluded"`
-	// Problem, if set, says why the case's files are not in order.
-	Problem string `json:"problem"`
+	declaration
+	// IsTested says that the reference is also the compiler under test, so that known failures are its own.
+	IsTested bool `json:"is_tested"`
+}
+
+// updateCorpus updates the cases that have an output.
+func updateCorpus(ctx context.Context, declared []recording, args []string) error {
+	var recordings []recording
+	for _, r := range declared {
+		cases, err := r.cases()
+		if err != nil {
+			return err
+		}
+		for _, c := range cases {
+			if !c.MustFail {
+				recordings = append(recordings, recording{c, r.IsTested})
+			}
+		}
+	}
+	return update(ctx, recordings, args)
 }
 
 // update writes the .out files that are missing or empty, and with -replace those that differ too.
@@ -43,7 +54,8 @@ func update(ctx context.Context, recordings []recording, args []string) error {
 	}
 	var failure error
 	kept := 0
-	for _, r := range recordings {
+	for i, r := range recordings {
+		recordings[i] = recording{} // This lets the bundle of a finished batch go.
 		if len(filters) > 0 && !slices.ContainsFunc(filters, func(filter string) bool { return strings.Contains(r.Label, filter) }) {
 			continue
 		}
@@ -74,24 +86,25 @@ func (r recording) update(ctx context.Context, replace bool) (isKept bool, err e
 		return false, err
 	case !isMissing && !replace:
 		return true, nil
-	case r.Excluded != "":
-		fmt.Fprintf(os.Stderr, "left out %s: %s\n", r.Label, r.Excluded)
+	case r.exclusion() != "":
+		fmt.Fprintf(os.Stderr, "left out %s: %s\n", r.Label, r.exclusion())
 		return false, nil
-	case r.Problem != "":
+	case r.Problem != "" && r.MissingOutput == "": // An update mends a missing .out file, and no other problem.
 		return false, errors.New(r.Problem)
 	case pathErr != nil:
 		return false, pathErr
 	}
-	return false, inEmptyFolder(func(folder string) error {
-		result, accepted := r.Record(ctx, folder)
+	return false, r.withFiles(func(d declaration, folder string) error {
+		compiler := cmp.Or(r.Compiler, "sysy")
+		result, accepted := d.Record(ctx, folder)
 		if result.Verdict != trial.Passed {
-			return fmt.Errorf("%s under %s\n%s", result.Verdict, r.Compiler, result.Detail)
+			return fmt.Errorf("%s under %s\n%s", result.Verdict, compiler, result.Detail)
 		}
 		if !isMissing && (accepted || output.Difference(old, result.Actual) == "") {
 			return nil
 		}
 		if !isMissing {
-			difference := udiff.Unified(r.Destination, "the output under "+r.Compiler, string(text.Decode(old)), string(result.Actual))
+			difference := udiff.Unified(r.Destination, "the output under "+compiler, string(text.Decode(old)), string(result.Actual))
 			fmt.Print(output.Excerpt([]byte(difference)))
 		}
 		if err := atomicfile.Write(path, result.Actual, 0o666); err != nil {
@@ -100,6 +113,17 @@ func (r recording) update(ctx context.Context, replace bool) (isKept bool, err e
 		fmt.Println("updated", r.Destination)
 		return nil
 	})
+}
+
+// exclusion says why no output is to be written for the case, or returns "".
+func (r recording) exclusion() string {
+	switch {
+	case r.MustFail:
+		return "a program that must be rejected has no output"
+	case r.KnownFailure != "" && r.IsTested:
+		return "it is a known failure of the compiler that would write its output"
+	}
+	return ""
 }
 
 // inWorkspace returns the path of the source file that an update writes.

@@ -1,5 +1,6 @@
 """sysy_corpus: a test for each case in a folder."""
 
+load(":batch.bzl", "deal_into_batches", "sysy_batch_test")
 load(":cases.bzl", "corpus_cases")
 load(":file_kinds.bzl", "BUILTIN_ONLY_EXTENSIONS", "has_extension")
 load(":test.bzl", "sysy_case_test")
@@ -8,52 +9,75 @@ load(":update.bzl", "sysy_update")
 
 visibility("//...")
 
-# Bazel's timeouts in seconds. Its shortest is too short for the contest's benchmarks on a busy machine.
-_TIMEOUTS = {"moderate": 300, "long": 900}  # buildifier: disable=unsorted-dict-items
+# Bazel's timeouts in seconds, and the one that each size implies.
+_SECONDS = {"short": 60, "moderate": 300, "long": 900, "eternal": 3600}  # buildifier: disable=unsorted-dict-items
+_TIMEOUTS = {"small": "short", "medium": "moderate", "large": "long", "enormous": "eternal"}  # buildifier: disable=unsorted-dict-items
 
-def _size_attributes(attributes):
-    """Returns defaults under which a case reaches its own time limit before Bazel's, on a busy machine too."""
-    if "size" in attributes:
-        return {}
-    enough = [name for name, seconds in _TIMEOUTS.items() if seconds >= 3 * attributes.get("time_limit", 0)]
-    return {"size": "small", "timeout": (enough + ["eternal"])[0]}
+def _timeout_for(seconds):
+    """Returns a timeout within which programs reach their own limits, on a busy machine too."""
 
-def _may_be_skipped(source, attributes):
-    """Returns whether a case is skipped when the flag names another compiler."""
-    needs_builtin = has_extension(source, BUILTIN_ONLY_EXTENSIONS) or any([attributes.get(name) for name in ["defines", "deps", "local_defines"]])
-    return needs_builtin and not attributes.get("compiler")
+    # The shortest is too short for the contest's benchmarks.
+    return ([name for name, allowed in _SECONDS.items() if name != "short" and allowed >= 3 * seconds] + ["eternal"])[0]
 
-def sysy_corpus(name, srcs, overrides = {}, **kwargs):
+def _with_size(attributes):
+    """Returns the attributes of one case, with defaults under which it reaches its own time limit before Bazel's."""
+    return attributes if "size" in attributes else {"size": "small", "timeout": _timeout_for(attributes.get("time_limit", 0))} | attributes
+
+def _with_batch_limits(attributes, count):
+    """Returns the attributes of a batch. A case with no time limit gets the timeout that it would have alone."""
+    attributes = _with_size(attributes)
+    alone = attributes.get("timeout") or _TIMEOUTS.get(attributes["size"])
+    if alone not in _SECONDS:
+        fail("%r is no size or timeout of a test" % attributes.get("timeout", attributes["size"]))
+    limit = attributes.get("time_limit") or _SECONDS[alone]
+    return attributes | {"time_limit": limit, "timeout": _timeout_for(limit * count) if type(limit) == "int" else "eternal"}
+
+def _may_be_skipped(attributes):
+    """Returns whether a test is skipped when the flag names another compiler."""
+    if attributes.get("compiler"):
+        return False
+    return any([attributes.get(name) for name in ["defines", "deps", "local_defines"]]) or has_extension(attributes["srcs"][0], BUILTIN_ONLY_EXTENSIONS)
+
+def sysy_corpus(name, srcs, overrides = {}, batches = 0, **kwargs):
     """Declares a test `NAME/PATH` for each source, the suite `NAME`, and `NAME.update`, which writes the missing `.out` files.
 
     Args:
       name: The suite's name.
       srcs: The cases, one source each, from this package.
       overrides: Attributes for some of the cases, by a source's path or a `glob` pattern. A later entry wins, and `tags` add up.
+      batches: If not 0, the cases run in this many [batches](batches.md), with a test `NAME/batch_N` for each batch and none for a case.
       **kwargs: Attributes of `sysy_test` for every case, such as `compiler`, `comparator`, `must_fail` and `time_limit`.
     """
-    update_label = display_label(native.package_relative_label(":%s.update" % name))
+    if type(batches) != "int" or batches < 0:
+        fail("batches must be a whole number, not %r" % batches)
+    cases = corpus_cases(srcs, overrides, kwargs, display_label(native.package_relative_label(":%s.update" % name)))
+    with_source = [case for case in cases if case.source]
+    if batches:
+        declared = {title: _with_batch_limits(*batch) for title, batch in deal_into_batches(name, with_source, batches, kwargs).items()}
+    else:
+        declared = {case.name: _with_size(case.attributes) | {"srcs": [":" + case.source]} for case in with_source}
+    declare = sysy_batch_test if batches else sysy_case_test
 
     tests, automatic, recorded = [], [], []
-    for case in corpus_cases(srcs, overrides, kwargs, update_label):
-        test = "%s/%s" % (name, case.name)
-        attributes = _size_attributes(case.attributes) | case.attributes
-        if not case.source:
-            sysy_case_test(name = test, **attributes)
-            if automatic:
-                automatic.append(":" + test)
-            continue
-        sysy_case_test(name = test, srcs = [":" + case.source], **attributes)
+    for title, attributes in declared.items():
+        test = "%s/%s" % (name, title)
+        declare(name = test, **attributes)
         tests.append(":" + test)
         if "manual" not in attributes.get("tags", []):
             automatic.append(":" + test)
 
-        # A skipped case would make Bazel skip the whole update, so a copy on the built-in compiler stands in.
-        if _may_be_skipped(case.source, attributes):
-            label = display_label(native.package_relative_label(":" + test))
-            test = "%s.update.cases/%s" % (name, case.name)
-            sysy_case_test(name = test, srcs = [":" + case.source], records_for = label, **(attributes | {"compiler": Label("//toolchains:sysy"), "tags": ["manual"]}))
+        # A skipped test would make Bazel skip the whole update, so a copy on the built-in compiler stands in.
+        if _may_be_skipped(attributes):
+            original = {} if batches else {"records_for": display_label(native.package_relative_label(":" + test))}
+            test = "%s.update.cases/%s" % (name, title)
+            declare(name = test, **(attributes | original | {"compiler": Label("//toolchains:sysy"), "tags": ["manual"]}))
         recorded.append(":" + test)
+
+    for case in cases:
+        if not case.source:
+            sysy_case_test(name = "%s/%s" % (name, case.name), **_with_size(case.attributes))
+            if automatic:
+                automatic.append(":%s/%s" % (name, case.name))
 
     # A suite runs the manual tests that it lists, and with an empty list every test of the package.
     native.test_suite(name = name, tests = automatic or tests, tags = [] if automatic else ["manual"], visibility = kwargs.get("visibility"))

@@ -1,6 +1,7 @@
 """Builds a program with whichever compiler applies."""
 
 load(":builtin.bzl", "compile_whole_program")
+load(":bundles.bzl", "build_bundle")
 load(":file_kinds.bzl", "BUILTIN_ONLY_EXTENSIONS", "SOURCE_EXTENSIONS", "has_extension", "in_any_case")
 load(":foreign.bzl", "compile_foreign", "run_runner")
 load(":providers.bzl", "CompilerInfo", "ProgramInfo")
@@ -38,7 +39,7 @@ PROGRAM_ATTRS = UNIT_ATTRS | {
     "_skip_for_srcs": attr.label(default = lambda compiler, srcs: _skip_unless_builtin(_has_other_sources(srcs), compiler)),
 }
 
-def build_program(ctx, name, unit, compiler, tolerant, side_outputs = {}, scoreboard = False, intermediates = True, reference = None):
+def build_program(ctx, name, unit, compiler, tolerant, side_outputs = {}, scoreboard = False, intermediates = True, reference = None, batch = None):
     """Declares the actions that turn a translation unit into NAME.elf.
 
     Args:
@@ -51,16 +52,20 @@ def build_program(ctx, name, unit, compiler, tolerant, side_outputs = {}, scoreb
       scoreboard: Whether a compiler that lacks its interpreter or a library has crashed. Otherwise that fails the action.
       intermediates: Whether the built-in compiler offers output groups.
       reference: For ProgramInfo.reference.
+      batch: If set, the programs to build apart, as for build_bundle. The executable is then their bundle.
 
     Returns:
       A ProgramInfo.
     """
-    executable = ctx.actions.declare_file(name + ".elf")
+    executable = None if batch else ctx.actions.declare_file(name + ".elf")
 
     # Beside the sources, these could collide with a generated NAME.s or NAME.ll among them.
     stem = "%s.build/%s" % (name, name.rpartition("/")[2])
     coverage_map = None
-    if compiler.foreign:
+    if batch:
+        statuses = []
+        executable, groups = build_bundle(ctx, stem, unit, compiler, batch, intermediates)
+    elif compiler.foreign:
         attempt = executable if tolerant else ctx.actions.declare_file(stem + ".elf")
         statuses, groups = compile_foreign(ctx, stem, compiler.foreign, unit.srcs, attempt, side_outputs, scoreboard)
         if not tolerant:
@@ -83,12 +88,13 @@ def build_program(ctx, name, unit, compiler, tolerant, side_outputs = {}, scoreb
         statuses = statuses if tolerant else [],
     )
 
-def program_from_attributes(ctx, tolerant):
+def program_from_attributes(ctx, tolerant, batch = None):
     """Builds the program of a rule with PROGRAM_ATTRS.
 
     Args:
       ctx: The rule's context.
       tolerant: As for build_program.
+      batch: As for build_program.
 
     Returns:
       A ProgramInfo.
@@ -103,5 +109,5 @@ def program_from_attributes(ctx, tolerant):
     reference = None
     if not compiler.is_reference:
         trusted = flagged if flagged.is_reference else BUILTIN_COMPILER
-        reference = build_program(ctx, ctx.label.name + ".build/reference/program", unit, trusted, tolerant = True, intermediates = False)
-    return build_program(ctx, ctx.label.name, unit, compiler, tolerant, reference = reference)
+        reference = build_program(ctx, ctx.label.name + ".build/reference/program", unit, trusted, tolerant = True, intermediates = False, batch = batch)
+    return build_program(ctx, ctx.label.name, unit, compiler, tolerant, reference = reference, batch = batch)

@@ -27,7 +27,7 @@ ProgramInfo = provider(
     fields = {
         "compiler": "The name of the compiler, or \"\" for the built-in one.",
         "coverage_map": "What its coverage counters stand for, or None.",
-        "executable": "The ELF file. It is empty if a status is not `ok`.",
+        "executable": "The ELF file. It is empty if a status is not `ok`. For a batch, the bundle of them, with their statuses.",
         "march": "The instruction set that it runs on.",
         "output_groups": "Intermediate files, by output group.",
         "reference": "The ProgramInfo of the same sources under a reference compiler, or None if this is one.",
@@ -38,7 +38,6 @@ ProgramInfo = provider(
 RecordingInfo = provider(
     doc = "What writing a case's .out file takes.",
     fields = {
-        "must_fail": "Whether the case has no output.",
         "runfiles": "Every file needed. None comes from a compiler that is no reference.",
         "runner": "The runner.",
         "spec": "A dict: the JSON form of the runner's recording.",

@@ -9,7 +9,7 @@ load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 
 visibility("//...")
 
-_TEST_ATTRS = PROGRAM_ATTRS | {
+TEST_ATTRS = PROGRAM_ATTRS | {
     "binary": attr.label(
         doc = "The `sysy_binary` to run, in place of `srcs`.",
         providers = [ProgramInfo],
@@ -48,9 +48,12 @@ _TEST_ATTRS = PROGRAM_ATTRS | {
     "_start_test": attr.label(default = ":start_test.sh", allow_single_file = True),
 }
 
-def _check_attributes(ctx):
-    if ctx.attr.expected_error and not ctx.attr.must_fail:
-        fail("expected_error needs must_fail = True")
+def check_attributes(ctx):
+    """Fails if the attributes of a test do not go together.
+
+    Args:
+      ctx: The context of a rule with TEST_ATTRS.
+    """
     if ctx.attr.time_limit < 0:
         fail("time_limit must not be negative")
     if ctx.attr.binary:
@@ -59,10 +62,10 @@ def _check_attributes(ctx):
             if is_set and not name.startswith("_"):
                 fail("%s cannot be set together with binary, which is already built" % name)
 
-def _destination(ctx, missing_output):
-    """Returns where in the workspace the .out file belongs, or ""."""
-    if ctx.file.expected:
-        return workspace_path(ctx.file.expected)
+def output_destination(ctx, expected, missing_output):
+    """Returns where in the workspace a case's .out file belongs, or "". It is given the file, or else the path that it lacks."""
+    if expected:
+        return workspace_path(expected)
     return join_path(ctx.label.package, missing_output) if missing_output and not ctx.label.repo_name else ""
 
 def _spaced_package_runfiles(ctx):
@@ -70,26 +73,21 @@ def _spaced_package_runfiles(ctx):
     start, space, _ = join_path(ctx.label.repo_name or ctx.workspace_name, ctx.label.package).partition(" ")
     return ctx.runfiles(root_symlinks = {start: ctx.file._start_test} if space else {})
 
-def _runnable(ctx, program):
-    return runnable_case(ctx, "test", program, runfiles_path, ctx.file.stdin, ctx.file.expected, ctx.attr.comparator, ctx.attr.time_limit)
+def _runnable(ctx, program, spec):
+    """Returns the runnable case, and what the runner is told of it, whether to test or to record it."""
+    case = runnable_case(ctx, "test", program, runfiles_path, ctx.file.stdin, ctx.file.expected, ctx.attr.comparator, ctx.attr.time_limit)
+    return case, case.spec | {
+        "compiler": program.compiler,
+        "expected_error": ctx.attr.expected_error,
+        "known_failure": ctx.attr.known_failure,
+        "label": display_label(ctx.label),
+        "must_fail": ctx.attr.must_fail,
+    } | spec
 
-def _recording(ctx, program, problem = "", missing_output = ""):
-    """Returns the RecordingInfo of a test."""
-    reference = program.reference or program
-    case = _runnable(ctx, reference)
-    excluded = ""
-    if ctx.attr.must_fail:
-        excluded = "a program that must be rejected has no output"
-    elif ctx.attr.known_failure and not program.reference:
-        excluded = "it is a known failure of the compiler that would write its output"
-    return RecordingInfo(must_fail = ctx.attr.must_fail, runfiles = case.runfiles, runner = case.runner, spec = case.spec | {
-        "compiler": reference.compiler or "sysy",
-        "destination": _destination(ctx, missing_output),
-        "excluded": excluded,
-        "label": getattr(ctx.attr, "records_for", "") or display_label(ctx.label),
-        # An update mends a missing .out file, and no other problem.
-        "problem": "" if missing_output else problem,
-    })
+def recording_info(ctx, program, spec, runfiles):
+    """Returns the RecordingInfo of a test. The arguments are as for test_providers."""
+    case, spec = _runnable(ctx, program.reference or program, spec)
+    return RecordingInfo(runfiles = case.runfiles.merge(runfiles), runner = case.runner, spec = spec | {"is_tested": not program.reference})
 
 def _board_stamp(ctx):
     """Declares a file that is new each time it is made. The test removes it, and so is never cached."""
@@ -97,21 +95,22 @@ def _board_stamp(ctx):
     run_runner(ctx, "SysyBoardStamp", "stamp", stamp.path, [], [stamp], requirements = {"no-cache": "1", "no-remote": "1"})
     return stamp
 
-def _test(ctx, program, problem = "", recording = None):
-    case = _runnable(ctx, program)
+def test_providers(ctx, program, spec, runfiles):
+    """Makes a rule a test.
+
+    Args:
+      ctx: The context of a rule with TEST_ATTRS.
+      program: The ProgramInfo to test.
+      spec: What to tell the runner beyond those attributes.
+      runfiles: The files that the spec names.
+
+    Returns:
+      The test's providers.
+    """
+    case, spec = _runnable(ctx, program, spec)
     stamp = _board_stamp(ctx) if case.board else None
-    spec = case.spec | {
-        "board_stamp": runfiles_path(stamp),
-        "compiler": program.compiler,
-        "coverage_map": runfiles_path(program.coverage_map),
-        "expected_error": ctx.attr.expected_error,
-        "known_failure": ctx.attr.known_failure,
-        "label": display_label(ctx.label),
-        "must_fail": ctx.attr.must_fail,
-        "problem": problem,
-        "recording": recording.spec if recording else None,
-    }
-    runfiles = [case.runfiles, _spaced_package_runfiles(ctx)] + ([recording.runfiles] if recording else [])
+    spec |= {"board_stamp": runfiles_path(stamp), "coverage_map": runfiles_path(program.coverage_map)}
+    runfiles = [case.runfiles, runfiles, _spaced_package_runfiles(ctx)]
     return [
         DefaultInfo(
             executable = write_launcher(ctx, ctx.label.name + ".sh", case.runner, "test", spec),
@@ -123,17 +122,20 @@ def _test(ctx, program, problem = "", recording = None):
     ]
 
 def _program(ctx, tolerant):
-    _check_attributes(ctx)
+    check_attributes(ctx)
+    if ctx.attr.expected_error and not ctx.attr.must_fail:
+        fail("expected_error needs must_fail = True")
     return ctx.attr.binary[ProgramInfo] if ctx.attr.binary else program_from_attributes(ctx, tolerant)
 
 def _sysy_test_impl(ctx):
     program = _program(ctx, tolerant = ctx.attr.must_fail or ctx.attr.known_failure != "")
-    return _test(ctx, program, recording = _recording(ctx, program))
+    recording = recording_info(ctx, program, {"destination": output_destination(ctx, ctx.file.expected, "")}, ctx.runfiles())
+    return test_providers(ctx, program, {"recording": recording.spec}, recording.runfiles)
 
 sysy_test = rule(
     _sysy_test_impl,
     doc = "Runs a program under the emulator, in an empty folder, and compares its output and exit code. `bazel run :NAME -- -update` fills an empty `expected`, as [a corpus's update](#writing-expected-output) does.",
-    attrs = _TEST_ATTRS,
+    attrs = TEST_ATTRS,
     exec_groups = {"test": RUN_GROUP},
     test = True,
     toolchains = [TOOLCHAIN_TYPE],
@@ -152,14 +154,17 @@ _NO_PROGRAM = ProgramInfo(
 
 def _sysy_case_test_impl(ctx):
     program = _program(ctx, tolerant = True) if ctx.attr.srcs else _NO_PROGRAM
+    spec = {"destination": output_destination(ctx, ctx.file.expected, ctx.attr.missing_output), "missing_output": ctx.attr.missing_output, "problem": ctx.attr.problem}
+    if ctx.attr.records_for:
+        spec["label"] = ctx.attr.records_for
 
     # The corpus's update target takes the recording, so that testing builds no reference.
-    return _test(ctx, program, ctx.attr.problem) + [_recording(ctx, program, ctx.attr.problem, ctx.attr.missing_output)]
+    return test_providers(ctx, program, spec, ctx.runfiles()) + [recording_info(ctx, program, spec, ctx.runfiles())]
 
 sysy_case_test = rule(
     _sysy_case_test_impl,
     doc = "A case of a corpus: whatever is wrong with it fails its test, and never the build.",
-    attrs = _TEST_ATTRS | {
+    attrs = TEST_ATTRS | {
         "missing_output": attr.string(doc = "Where in the package the .out file belongs, if there is none."),
         "problem": attr.string(doc = "Why the case's files are not in order, if they are not."),
         "records_for": attr.string(doc = "The label of the case that this one stands in for during an update, if any."),

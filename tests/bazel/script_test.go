@@ -41,7 +41,7 @@ func runScripts(t *testing.T, w *workspace) {
 	testscript.Run(t, testscript.Params{
 		Dir:       "testdata",
 		Condition: func(name string) (bool, error) { return name == "full" && tooltest.IsFull(), nil },
-		Cmds:      map[string]func(*testscript.TestScript, bool, []string){"example": appendExample, "replace": replace, "kill-worker": killWorker},
+		Cmds:      map[string]func(*testscript.TestScript, bool, []string){"example": appendExample, "replace": replace, "kill-worker": killWorker, "verdicts": verdicts},
 		Setup: func(env *testscript.Env) error {
 			turn.Lock()
 			env.Defer(turn.Unlock)

@@ -51,7 +51,7 @@ func (b batch) run() Outcome {
 func (b batch) fromSources() ([]bundle.Program, error) {
 	programs := make([]bundle.Program, len(b.Programs))
 	for i, p := range b.Programs {
-		programs[i].Name = p.Source + b.Extension
+		programs[i] = bundle.Program{Source: p.Source, Extension: b.Extension}
 		if err := b.build(&programs[i], slices.Concat(b.Common, p.Args), map[string][]byte{}); err != nil {
 			return nil, err
 		}
@@ -67,7 +67,7 @@ func (b batch) fromBundle() ([]bundle.Program, error) {
 	programs, err := bundle.Decode(data)
 	for i, before := range programs {
 		if programs[i] = before.Next(b.Extension); err == nil && !before.Failed() {
-			input := "./" + before.Name // which is then no flag
+			input := "./" + before.Name() // which is then no flag
 			err = b.build(&programs[i], slices.Concat([]string{input}, b.Common), map[string][]byte{input: before.Product})
 		}
 	}
@@ -88,7 +88,7 @@ func (b batch) build(program *bundle.Program, args []string, inMemory map[string
 		ended, err = status.Parse(inMemory[statusPath])
 	}
 	if err != nil {
-		return fmt.Errorf("%s: %w", program.Source(), err)
+		return fmt.Errorf("%s: %w", program.Source, err)
 	}
 	program.Product, program.CoverageMap = inMemory[productPath], inMemory[coveragePath]
 	program.Statuses = append(program.Statuses, ended)

@@ -18,9 +18,9 @@ import (
 
 // Program is one program after a step.
 type Program struct {
-	// Name is the path of its source, followed by the extension of its product.
-	Name    string
-	Product []byte
+	Source    string // The path of its source.
+	Extension string // That of its product.
+	Product   []byte
 	// Statuses are those of the steps so far. None follows a failure.
 	Statuses    []status.Status
 	CoverageMap []byte
@@ -31,16 +31,16 @@ func (p Program) Failed() bool {
 	return slices.ContainsFunc(p.Statuses, func(s status.Status) bool { return s.Outcome != status.OK })
 }
 
-// Source returns the path of the program's source.
-func (p Program) Source() string { return strings.TrimSuffix(p.Name, path.Ext(p.Name)) }
+// Name returns the file name of the product.
+func (p Program) Name() string { return p.Source + p.Extension }
 
 // Next returns the program as the next step starts it: with its statuses, and no product yet.
 func (p Program) Next(extension string) Program {
-	return Program{Name: p.Source() + extension, Statuses: slices.Clip(p.Statuses)}
+	return Program{Source: p.Source, Extension: extension, Statuses: slices.Clip(p.Statuses)}
 }
 
-func (p Program) statusEntry(step int) string { return fmt.Sprintf("%s.%d.status", p.Name, step+1) }
-func (p Program) coverageEntry() string       { return p.Name + ".coverage.json" }
+func (p Program) statusEntry(step int) string { return fmt.Sprintf("%s.%d.status", p.Name(), step+1) }
+func (p Program) coverageEntry() string       { return p.Name() + ".coverage.json" }
 
 // Encode returns the bundle of some programs. Each one's product comes first among its entries.
 func Encode(programs []Program) ([]byte, error) {
@@ -55,7 +55,7 @@ func Encode(programs []Program) ([]byte, error) {
 		failure = errors.Join(failure, err)
 	}
 	for _, p := range programs {
-		add(p.Name, p.Product)
+		add(p.Name(), p.Product)
 		for step, s := range p.Statuses {
 			add(p.statusEntry(step), s.Bytes())
 		}
@@ -90,7 +90,8 @@ func Decode(data []byte) ([]Program, error) {
 		case last.coverageEntry():
 			last.CoverageMap = content
 		default:
-			programs = append(programs, Program{Name: entry.Name, Product: content})
+			extension := path.Ext(entry.Name)
+			programs = append(programs, Program{Source: strings.TrimSuffix(entry.Name, extension), Extension: extension, Product: content})
 			last = &programs[len(programs)-1]
 		}
 	}

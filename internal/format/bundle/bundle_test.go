@@ -12,8 +12,8 @@ import (
 func TestProgramsComeBackAsTheyWent(t *testing.T) {
 	ok := status.Status{Outcome: status.OK}
 	programs := []Program{
-		{Name: "功能/a b.sy.elf", Product: []byte("\x7fELF\x00"), Statuses: []status.Status{ok, ok}, CoverageMap: []byte("{}")},
-		{Name: "bad.sy.elf", Statuses: []status.Status{ok, {Outcome: status.Error, Diagnostics: "not text: \xff\n"}}},
+		{Source: "功能/a b.sy", Extension: ".elf", Product: []byte("\x7fELF\x00"), Statuses: []status.Status{ok, ok}, CoverageMap: []byte("{}")},
+		{Source: "bad.sy", Extension: ".elf", Statuses: []status.Status{ok, {Outcome: status.Error, Diagnostics: "not text: \xff\n"}}},
 	}
 	data, err := Encode(programs)
 	if err != nil {

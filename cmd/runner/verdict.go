@@ -1,0 +1,131 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/rules-sysy/rules_sysy/internal/harness/junit"
+	"github.com/rules-sysy/rules_sysy/internal/harness/output"
+	"github.com/rules-sysy/rules_sysy/internal/harness/process"
+	"github.com/rules-sysy/rules_sysy/internal/harness/trial"
+)
+
+// Verdicts that only a test gives.
+const (
+	accepted       trial.Verdict = "not rejected"
+	wrongError     trial.Verdict = "wrong error"
+	unexpectedPass trial.Verdict = "unexpected pass"
+)
+
+func anyResult(trial.Result) bool { return true }
+
+// test judges one case and fills in its report, unless isFinal refuses the result.
+func (d declaration) test(ctx context.Context, report *junit.Case, isFinal func(trial.Result) bool) (judged bool, err error) {
+	start := time.Now()
+	err = d.withFiles(func(d declaration, folder string) error {
+		result := d.judge(ctx, folder)
+		if judged = isFinal(result); !judged {
+			return nil
+		}
+		d.describe(result, report)
+		report.Duration = time.Since(start)
+		return errors.Join(d.keep(result), d.writeCoverage(result, folder))
+	})
+	return judged, err
+}
+
+func (d declaration) judge(ctx context.Context, folder string) trial.Result {
+	switch {
+	case d.Problem != "":
+		return trial.Result{Verdict: trial.BrokenCase, Detail: d.Problem + "\n"}
+	case d.MustFail:
+		return d.judgeRejection()
+	}
+	return d.Run(ctx, folder)
+}
+
+func (d declaration) judgeRejection() trial.Result {
+	result := d.Check()
+	// Linking comes after the compiler has accepted the program.
+	if result.Verdict == trial.Passed || result.Verdict == trial.LinkError {
+		return trial.Result{Verdict: accepted, Detail: "the program compiled, and must not\n"}
+	}
+	if result.Verdict != trial.CompileError {
+		return result
+	}
+	expected, err := d.ExpectedText()
+	if err != nil {
+		return trial.Result{Verdict: trial.BrokenCase, Detail: err.Error() + "\n"}
+	}
+	wanted := []string{d.ExpectedError}
+	for line := range strings.Lines(expected) {
+		wanted = append(wanted, strings.TrimSpace(line))
+	}
+	for _, text := range wanted {
+		if !strings.Contains(result.Detail, text) {
+			return trial.Result{Verdict: wrongError, Detail: fmt.Sprintf("%sthese diagnostics lack %q\n", result.Detail, text)}
+		}
+	}
+	result.Verdict = trial.Passed
+	return result
+}
+
+// describe fills in the report. A known failure excuses the compiler and the program, never
+// a broken case, nor a fault of the machine: that pass would be cached.
+func (d declaration) describe(result trial.Result, report *junit.Case) {
+	if d.KnownFailure != "" && result.Verdict == trial.Passed {
+		result.Verdict, result.Detail = unexpectedPass, "the case passes now: remove its known_failure\n"
+	}
+	heading := "PASS " + d.Label
+	switch {
+	case result.Verdict == trial.Passed:
+	case d.KnownFailure != "" && result.Verdict != unexpectedPass && result.Verdict != trial.BrokenCase && result.Verdict.IsCacheable():
+		report.Skipped = "known failure: " + d.KnownFailure
+		heading = fmt.Sprintf("KNOWN FAILURE %s: %s (%s)", d.Label, result.Verdict, d.KnownFailure)
+	default:
+		report.Failure = string(result.Verdict)
+		heading = fmt.Sprintf("FAIL %s: %s", d.Label, result.Verdict)
+	}
+	report.Log = heading + "\n"
+	if d.Compiler != "" {
+		report.Log += "compiler: " + d.Compiler + "\n"
+	}
+	report.Log += output.Excerpt([]byte(result.Detail))
+	if len(result.Stderr) > 0 {
+		report.Log += "stderr:\n" + output.Excerpt(result.Stderr)
+	}
+	if d.batchLabel != "" && report.Failure != "" {
+		report.Log += rerunLine(d.batchLabel, d.Label)
+	}
+}
+
+// keep leaves what the program printed beside the test's log. A batch has a folder for each case that
+// does not pass, which also holds the executable.
+func (d declaration) keep(result trial.Result) error {
+	folder := os.Getenv("TEST_UNDECLARED_OUTPUTS_DIR")
+	kept := map[string][]byte{"actual.out": result.Actual}
+	if folder == "" || d.Batch != "" && result.Verdict == trial.Passed {
+		return nil
+	}
+	// Bazel 7 zips that folder, and without zip would fail the test. Its wrapper hides the variable that says so.
+	if _, err := exec.LookPath("zip"); err != nil && process.AncestorHas("TEST_UNDECLARED_OUTPUTS_ZIP") {
+		return nil
+	}
+	var err error
+	if d.Batch != "" {
+		folder = filepath.Join(folder, d.name())
+		kept["program.elf"], err = os.ReadFile(d.Program)
+	}
+	for name, content := range kept {
+		if len(content) > 0 {
+			err = errors.Join(err, os.MkdirAll(folder, 0o777), os.WriteFile(filepath.Join(folder, name), content, 0o777))
+		}
+	}
+	return err
+}
