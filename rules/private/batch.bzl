@@ -69,6 +69,10 @@ def _split(attributes):
         elif value:
             own[name] = value
 
+    # Any override gives a case tags, which may be none.
+    if not shared.get("tags"):
+        shared.pop("tags", None)
+
     # The emulator is set up for a whole batch.
     instruction_sets = [flag for flag in own.get("copts", []) if flag.startswith("-march=")]
     if instruction_sets:
