@@ -105,12 +105,11 @@ func (d declaration) describe(result trial.Result, report *junit.Case) {
 	}
 }
 
-// keep leaves what the program printed beside the test's log. A batch has a folder for each case that
-// does not pass, which also holds the executable.
+// keep leaves what the program printed beside the test's log, unless that is known: Bazel's wrapper takes
+// time over each such file. A batch has a folder for each case that does not pass, which also holds the executable.
 func (d declaration) keep(result trial.Result) error {
 	folder := os.Getenv("TEST_UNDECLARED_OUTPUTS_DIR")
-	kept := map[string][]byte{"actual.out": result.Actual}
-	if folder == "" || d.Batch != "" && result.Verdict == trial.Passed {
+	if folder == "" || result.Verdict == trial.Passed && (d.Batch != "" || d.Expected != "" && d.Comparator == "") {
 		return nil
 	}
 	// Bazel 7 zips that folder, and without zip would fail the test. Its wrapper hides the variable that says so.
@@ -118,6 +117,7 @@ func (d declaration) keep(result trial.Result) error {
 		return nil
 	}
 	var err error
+	kept := map[string][]byte{"actual.out": result.Actual}
 	if d.Batch != "" {
 		folder = filepath.Join(folder, d.name())
 		kept["program.elf"], err = os.ReadFile(d.Program)

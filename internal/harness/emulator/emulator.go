@@ -54,8 +54,9 @@ func (e Emulator) Command(program string) (args, env []string, err error) {
 	if e.Tool, err = filepath.Abs(e.Tool); err != nil {
 		return nil, nil, err
 	}
-	// A program linked with libc runs on qemu's stack, whose default is too small for the contest's cases.
-	env = []string{"QEMU_CPU=" + e.cpu(), "QEMU_STACK_SIZE=1024M"}
+	if env = []string{"QEMU_CPU=" + e.cpu()}; !mapsItsOwnStack(program) {
+		env = append(env, largeStack)
+	}
 	return slices.Concat([]string{e.Tool}, e.Args, []string{program}), env, nil
 }
 
