@@ -80,6 +80,7 @@ func update(ctx context.Context, recordings []recording, args []string) error {
 func (r recording) update(ctx context.Context, replace bool) (isKept bool, err error) {
 	path, pathErr := inWorkspace(r.Destination)
 	old, err := os.ReadFile(path)
+	exists := err == nil
 	isMissing := len(text.Decode(old)) == 0 && (pathErr == nil || r.Expected == "")
 	switch {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
@@ -101,6 +102,9 @@ func (r recording) update(ctx context.Context, replace bool) (isKept bool, err e
 			return fmt.Errorf("%s under %s\n%s", result.Verdict, compiler, result.Detail)
 		}
 		if !isMissing && (accepted || output.Difference(old, result.Actual) == "") {
+			return nil
+		}
+		if exists && isMissing && len(result.Actual) == 0 { // Without an exit code, an empty file can be right.
 			return nil
 		}
 		if !isMissing {

@@ -1,8 +1,8 @@
 """sysy_benchmark: every case under every compiler, with exact costs or cycles, and a scoreboard."""
 
 load(":case.bzl", "RUN_GROUP", "SIMULATE_GROUP", "runnable_case", "script_word", "write_launcher", "write_script")
+load(":cases.bzl", "corpus_cases")
 load(":emulator.bzl", "EMULATOR_TYPE")
-load(":layout.bzl", "RUN_FILES", "case_files", "find_cases")
 load(":program.bzl", "build_program")
 load(":providers.bzl", "CompilerInfo", "SysyInfo")
 load(":settings.bzl", "CORES", "FlagInfo")
@@ -54,7 +54,7 @@ def _prepare(ctx, name, files, compiler, unit_name):
     program = build_program(ctx, stem, unit, info, tolerant = True, side_outputs = {"-count": count_map}, scoreboard = True)
     path = runfiles_path if unit_name == "microseconds" else exec_path
     simulation = {"budget": int(ctx.attr.instruction_budget), "core": ctx.attr.core} if ctx.attr.core else None
-    case = runnable_case(ctx, "run", program, path, files.get("stdin"), files["expected"], ctx.attr.comparator, ctx.attr.time_limit, simulation)
+    case = runnable_case(ctx, "run", program, path, files.get("stdin"), files["expected"], ctx.attr.comparator, ctx.attr.time_limit, simulation, ctx.attr.exit_code)
     return struct(case = case, count_map = count_map, stem = stem)
 
 def _measure(ctx, run):
@@ -147,6 +147,7 @@ _ATTRS = UNIT_ATTRS | STORED_ATTRS | {
     "comparator": attr.label(allow_files = True, executable = True, cfg = config.exec("run")),
     "compilers": attr.label_list(providers = [CompilerInfo], allow_empty = False),
     "core": attr.string(),
+    "exit_code": attr.bool(default = True),
     "files": attr.label_list(allow_files = True),
     "instruction_budget": attr.string(doc = "In decimal, since an int attribute has 32 bits."),
     "instruction_weights": attr.string(doc = "JSON."),
@@ -196,6 +197,8 @@ def sysy_benchmark(
         instruction_budget = None,
         previous = None,
         history = None,
+        inputs = {},
+        outputs = {},
         **kwargs):
     """Runs each case under each compiler, one cached action apiece, and writes `NAME.html`, `NAME.json`, `NAME.md` and the scoreboard `NAME.csv`. `bazel run` prints the Markdown.
 
@@ -211,19 +214,19 @@ def sysy_benchmark(
       instruction_budget: With `core`, how many instructions a program may execute. By default, `50e9`, which takes some ten minutes.
       previous: A stored JSON report to compare with, or another `sysy_benchmark`. By default, the last of `history`. An empty file or `filegroup` is no report.
       history: A folder of this package, which need not exist, whose `.json` files are stored reports; or a list of such files. The page draws them in the order of their paths, with numbers by their value.
-      **kwargs: `comparator`, `copts`, `defines`, `deps`, `includes` and `local_defines`, as in `sysy_test`, for every case; and attributes common to all rules. Only the built-in compiler takes libraries and macros.
+      inputs: As in `sysy_corpus`.
+      outputs: As in `sysy_corpus`.
+      **kwargs: `comparator`, `copts`, `defines`, `deps`, `exit_code`, `includes` and `local_defines`, as in `sysy_test`, for every case; and attributes common to all rules. Only the built-in compiler takes libraries and macros.
     """
-    found = find_cases(srcs)
-    case_names, index = found.names, found.index
+    found = [case for case in corpus_cases(srcs, {}, {}, None, inputs, outputs) if case.source]
     for folder, weight in folder_weights.items():
-        if type(weight) != "int" or weight < 0 or not any([source.startswith(folder + "/") for source in case_names]):
+        if type(weight) != "int" or weight < 0 or not any([case.source.startswith(folder + "/") for case in found]):
             fail("folder_weights takes whole numbers for folders that hold cases, not %r: %r" % (folder, weight))
     cases = []
-    for source, case_name in case_names.items():
-        files = case_files(index, source, RUN_FILES)
-        if "expected" not in files:
-            fail(files.get("problem", "%s has no .out file, so its results cannot be checked" % source))
-        cases.append({"files": files | {"source": ":" + source}, "name": case_name, "points": _points(source, folder_weights)})
+    for case in found:
+        if "problem" in case.attributes:
+            fail(case.attributes["problem"])
+        cases.append({"files": case.attributes | {"source": ":" + case.source}, "name": case.name, "points": _points(case.source, folder_weights)})
     (_sysy_simulated_report if core else _sysy_report)(
         name = name,
         baseline = baseline or (compilers[0] if compilers else None),

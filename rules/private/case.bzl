@@ -30,7 +30,7 @@ def _simulator(ctx, tool, simulation, path):
         fail("this release has no simulator for the machine that runs actions: build cmd/simulator, and name it in your sysy_toolchain")
     return struct(board = False, runfiles = ctx.runfiles([tool]), spec = {"simulator": simulation | {"tool": path(tool)}})
 
-def runnable_case(ctx, group, program, path, stdin = None, expected = None, comparator = None, time_limit = 0, simulation = None):
+def runnable_case(ctx, group, program, path, stdin = None, expected = None, comparator = None, time_limit = 0, simulation = None, exit_code = True):
     """Gathers what running a program on one input takes.
 
     Args:
@@ -43,6 +43,7 @@ def runnable_case(ctx, group, program, path, stdin = None, expected = None, comp
       comparator: An executable target that compares outputs, or None.
       time_limit: Seconds, or 0 for none.
       simulation: A dict of `core` and `budget`, to run it in the simulator and not the emulator.
+      exit_code: Whether the expected output ends in the exit code.
 
     Returns:
       A struct of `spec` (a dict: the JSON form of trial.Case), `runner`, `runfiles`
@@ -68,6 +69,7 @@ def runnable_case(ctx, group, program, path, stdin = None, expected = None, comp
             "program": path(program.executable),
             "statuses": [path(file) for file in program.statuses],
             "stdin": path(stdin),
+            "stdout_only": not exit_code,
             "time_limit": time_limit,
         },
     )

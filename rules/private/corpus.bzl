@@ -38,7 +38,7 @@ def _may_be_skipped(attributes):
         return False
     return any([attributes.get(name) for name in ["defines", "deps", "local_defines"]]) or has_extension(attributes["srcs"][0], BUILTIN_ONLY_EXTENSIONS)
 
-def sysy_corpus(name, srcs, overrides = {}, batches = 0, **kwargs):
+def sysy_corpus(name, srcs, overrides = {}, batches = 0, inputs = {}, outputs = {}, **kwargs):
     """Declares a test `NAME/PATH` for each source, the suite `NAME`, and `NAME.update`, which writes the missing `.out` files.
 
     Args:
@@ -46,11 +46,13 @@ def sysy_corpus(name, srcs, overrides = {}, batches = 0, **kwargs):
       srcs: The cases, one source each, from this package.
       overrides: Attributes for some of the cases, by a source's path or a `glob` pattern. A later entry wins, and `tags` add up.
       batches: If not 0, the cases run in this many [batches](batches.md), with a test `NAME/batch_N` for each batch and none for a case.
-      **kwargs: Attributes of `sysy_test` for every case, such as `compiler`, `comparator`, `must_fail` and `time_limit`.
+      inputs: Where the inputs are, if not in `x.in`: [patterns](corpora.md#other-layouts) such as `{"testfile{n}.txt": "input{n}.txt"}`.
+      outputs: The same for the expected outputs.
+      **kwargs: Attributes of `sysy_test` for every case, such as `compiler`, `comparator`, `exit_code`, `must_fail` and `time_limit`.
     """
     if type(batches) != "int" or batches < 0:
         fail("batches must be a whole number, not %r" % batches)
-    cases = corpus_cases(srcs, overrides, kwargs, display_label(native.package_relative_label(":%s.update" % name)))
+    cases = corpus_cases(srcs, overrides, kwargs, display_label(native.package_relative_label(":%s.update" % name)), inputs, outputs)
     with_source = [case for case in cases if case.source]
     if batches:
         declared = {title: _with_batch_limits(*batch) for title, batch in deal_into_batches(name, with_source, batches, kwargs).items()}

@@ -2,6 +2,7 @@
 
 load(":file_kinds.bzl", "SOURCE_EXTENSIONS", "in_any_case")
 load(":repository.bzl", "apparent_name", "keyword_arguments", "list_folder", "outside_path")
+load(":stated_layout.bzl", "parse_layout", "source_globs")
 
 visibility("//...")
 
@@ -15,6 +16,8 @@ sysy_corpus(
     {attributes},
 )
 """
+
+_DEFAULT_SRCS = ["**/*" + extension for extension in in_any_case(SOURCE_EXTENSIONS) if extension != ".C"]
 
 _BAZEL_FILES = ["BUILD", "BUILD.bazel", "MODULE.bazel", "REPO.bazel", "WORKSPACE", "WORKSPACE.bazel"]
 
@@ -43,12 +46,16 @@ def _sysy_corpus_repository_impl(repository_ctx):
     repository_ctx.file("BUILD.bazel", _BUILD.format(
         rules = repr(str(Label("//rules:defs.bzl"))),
         name = repr(apparent_name(repository_ctx)),
-        srcs = repr(attr.srcs),
+        srcs = repr(attr.srcs + (source_globs(parse_layout(attr.inputs, attr.outputs)) if attr.srcs == _DEFAULT_SRCS else [])),
         exclude = repr(attr.exclude),
         attributes = keyword_arguments({
+            "batches": attr.batches,
             "comparator": str(attr.comparator) if attr.comparator else None,
             "compiler": str(attr.compiler) if attr.compiler else None,
             "copts": attr.copts,
+            "exit_code": attr.exit_code,
+            "inputs": attr.inputs,
+            "outputs": attr.outputs,
             "overrides": overrides,
             "time_limit": attr.time_limit,
         }),
@@ -58,6 +65,7 @@ sysy_corpus_repository = repository_rule(
     _sysy_corpus_repository_impl,
     doc = "Makes a folder or archive that has no BUILD files the corpus `@NAME`.",
     attrs = {
+        "batches": attr.int(doc = "As in `sysy_corpus`."),
         "comparator": attr.label(doc = "As in `sysy_test`. It must have public visibility."),
         "compiler": attr.label(doc = "As in `sysy_test`. It must have public visibility."),
         "copts": attr.string_list(doc = "As in `sysy_test`."),
@@ -65,13 +73,16 @@ sysy_corpus_repository = repository_rule(
             doc = "`glob` patterns for sources that are no cases. By default, copies of `sylib.c`.",
             default = ["**/sylib.c"],
         ),
+        "exit_code": attr.bool(doc = "As in `sysy_test`.", default = True),
+        "inputs": attr.string_dict(doc = "As in `sysy_corpus`."),
         "known_failures": attr.string_dict(doc = "Why cases fail today, by path or `glob` pattern."),
         "must_fail": attr.string_list(doc = "Paths or `glob` patterns of cases that must be rejected. The built-in compiler reads them with `-std=sysy2022`."),
+        "outputs": attr.string_dict(doc = "As in `sysy_corpus`."),
         "path": attr.string(doc = "The folder: absolute, or relative to the workspace. Changes to it are seen at the next build."),
         "sha256": attr.string(doc = "The archive's checksum."),
         "srcs": attr.string_list(
-            doc = "`glob` patterns for the cases. By default, every `.sy`, `.sysy` and `.c` file, the first two in any case.",
-            default = ["**/*" + extension for extension in in_any_case(SOURCE_EXTENSIONS) if extension != ".C"],
+            doc = "`glob` patterns for the cases. By default, every `.sy`, `.sysy` and `.c` file, the first two in any case, and the sources that `inputs` and `outputs` name.",
+            default = _DEFAULT_SRCS,
         ),
         "strip_prefix": attr.string(doc = "The folder within the archive that holds the cases."),
         "time_limit": attr.int(doc = "As in `sysy_test`."),

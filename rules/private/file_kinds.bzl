@@ -4,11 +4,20 @@ visibility("//...")
 
 SOURCE_EXTENSIONS = [".sy", ".sysy", ".c"]
 
+# A program's source may have this too, as in testfile.txt. So may any other file, so no default takes it for a source.
+TEXT_EXTENSION = ".txt"
+
 # What srcs may hold that only the built-in compiler reads.
 BUILTIN_ONLY_EXTENSIONS = [".h", ".ll", ".s", ".o"]
 
 # Those of the files that go with a case.
 COMPANION_EXTENSIONS = [".in", ".out", ".err"]
+
+# An input may have this after its name.
+COMPRESSED_EXTENSION = ".gz"
+
+# What editors and archivers append to a name.
+APPENDED_EXTENSIONS = [TEXT_EXTENSION, COMPRESSED_EXTENSION, ".xz", ".zip"]
 
 def has_extension(path, extensions):
     """Returns whether a path ends in one of the extensions."""

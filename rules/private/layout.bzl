@@ -1,20 +1,27 @@
-"""Finds the .in, .out and .err files of cases, however a corpus is laid out."""
+"""Finds the sources of a corpus, and the .in, .out and .err files that have their names."""
 
-load(":file_kinds.bzl", "COMPANION_EXTENSIONS", "SOURCE_EXTENSIONS")
+load(":file_kinds.bzl", "APPENDED_EXTENSIONS", "COMPANION_EXTENSIONS", "COMPRESSED_EXTENSION", "SOURCE_EXTENSIONS", "TEXT_EXTENSION")
+load(":name_patterns.bzl", "glob_of")
+load(":stated_layout.bzl", "file_globs")
 load(":text.bzl", "join_path")
 
 visibility("//...")
 
-# What editors and archivers append to a name, and what other judges call a case's files.
-_APPENDED = [".txt", ".gz", ".xz", ".zip"]
+# What other judges call a case's files.
 _SYNONYMS = {".ans": ".out", ".expected": ".out", ".input": ".in", ".stdin": ".in"}
+
+# x.sysu.c is x.sy written as C, and has the same files.
+_TWIN = ".sysu"
 
 # Up to this many folders of cases, each gets glob patterns of its own. Beyond it,
 # listing every folder of the same depth is faster.
 _FEW_FOLDERS = 16
 
-# The files that go with a case that runs, by the attribute of sysy_test that names each.
-RUN_FILES = {"expected": ".out", "stdin": ".in"}
+# How many of the files that could go with a source a message names.
+_MOST_NAMED = 4
+
+# Stands for any one part of a folder's path. No label can hold it.
+_ANY = ":"
 
 def split_path(path):
     """Returns the folder, the stem and the extension of a path."""
@@ -25,28 +32,52 @@ def split_path(path):
 def _meant_name(name):
     """Returns the name, in lower case, that a file may have been meant to have: x.in for X.in.txt or x.sy.in."""
     _, stem, extension = split_path(name.lower().strip())
-    if extension in _APPENDED:
+    if extension in APPENDED_EXTENSIONS:
         _, stem, extension = split_path(stem)
-    for doubled in SOURCE_EXTENSIONS + [extension]:
+    extension = _SYNONYMS.get(extension, extension)
+    if extension not in COMPANION_EXTENSIONS:
+        return None
+    for doubled in SOURCE_EXTENSIONS + [extension, _TWIN]:
         stem = stem.removesuffix(doubled)
-    return stem + _SYNONYMS.get(extension, extension)
+    return stem + extension
 
-def index_files(paths):
+def index_files(paths, sources = {}):
     """Indexes files by name.
 
     Args:
       paths: The files.
+      sources: A dict of those that are sources whatever their extension.
 
     Returns:
-      A struct of two dicts, each from a name to the paths in each folder. `exact` has names with
-      the extension in lower case, and `near` the names that the files may have been meant to have.
+      A struct of dicts. `sources` has the folders of each stem's sources. `exact` has the paths in each folder for a name
+      such as x.in, and `near` those of the files that may have been meant to have it, each with its own stem. `owned`
+      has the sources, and the files that lie beside a source of their name. `strays` is filled on first use.
     """
-    index = struct(exact = {}, near = {})
+    index = struct(exact = {}, near = {}, owned = {}, sources = {}, strays = {})
+    others = []
     for path in paths:
         folder, stem, extension = split_path(path)
-        if extension.lower() in SOURCE_EXTENSIONS + COMPANION_EXTENSIONS:
-            index.exact.setdefault(stem + extension.lower(), {}).setdefault(folder, []).append(path)
-        index.near.setdefault(_meant_name(stem + extension), {}).setdefault(folder, []).append(path)
+        extension = extension.lower()
+        if extension in SOURCE_EXTENSIONS or path in sources:
+            index.sources.setdefault(stem.removesuffix(_TWIN), {})[folder] = None
+            index.owned[path] = None
+            continue
+        if extension == COMPRESSED_EXTENSION and stem.lower().endswith(".in"):
+            stem, extension = stem[:-len(".in")], ".in"
+        others.append((path, folder, stem.removesuffix(_TWIN), extension))
+    meant_names = {}
+    for path, folder, stem, extension in others:
+        if extension in COMPANION_EXTENSIONS:
+            index.exact.setdefault(stem + extension, {}).setdefault(folder, []).append(path)
+            if stem in index.sources:
+                if folder in index.sources[stem]:
+                    index.owned[path] = None
+                continue
+        name = stem + extension
+        if name not in meant_names:
+            meant_names[name] = _meant_name(name)
+        if meant_names[name]:
+            index.near.setdefault(meant_names[name], []).append((path, folder, stem))
     return index
 
 def nearby_folders(folder):
@@ -58,62 +89,58 @@ def nearby_folders(folder):
     Returns:
       Glob patterns for the folder, and for those whose path differs from it in one part.
     """
-
-    # A pattern cannot spell these characters.
-    parts = ["*" if any([c in part for c in "*?()".elems()]) else part for part in folder.split("/") if part]
+    parts = [part for part in glob_of(folder).split("/") if part]
     patterns = [parts, parts + ["*"]]
     for i in range(len(parts)):
         patterns += [parts[:i] + middle + parts[i + 1:] for middle in ([], ["*"], ["*", parts[i]])]
     return ["/".join(pattern) for pattern in patterns]
 
-def _files_near(sources):
-    """Lists those of the current package's files that can go with some sources.
-
-    Args:
-      sources: The paths of the cases.
-
-    Returns:
-      Their paths.
-    """
+def _files_near(sources, layout):
+    """Lists those of the current package's files that can go with some sources."""
 
     # No pattern has **, which would walk through a team's build folder and, in the root,
     # through Bazel's outputs, so that every build would make Bazel load the package again.
-    folders = {split_path(source)[0]: None for source in sources}
+    folders = {source.rpartition("/")[0]: None for source in sources}
     if len(folders) > _FEW_FOLDERS:
-        folders = {"*/" * len(folder.split("/")): None for folder in folders}
-    patterns = {join_path(nearby, "*"): None for folder in folders for nearby in nearby_folders(folder)}
+        folders = {"*/" * source.count("/"): None for source in sources}
+    patterns = [join_path(nearby, "*") for folder in folders for nearby in nearby_folders(folder)]
+    patterns += file_globs(layout, [glob_of(folder) for folder in folders])
     links = [] if native.package_name() else ["bazel-*/**"]
-    return [path.removeprefix(":") for path in native.glob(patterns.keys(), exclude = links, allow_empty = True)]
+    return [path.removeprefix(":") for path in native.glob(depset(patterns).to_list(), exclude = links, allow_empty = True)]
 
-def _shared_length(a, b):
-    limit = min(len(a), len(b))
-    for i in range(limit):
-        if a[i] != b[i]:
-            return i
-    return limit
+def _file_strays(candidates, claimed):
+    """Files the paths of each folder that no source claims: under that folder, and under it with any one part left open."""
+    strays = {}
+    for folder, paths in candidates.items():
+        if folder in claimed:
+            continue
+        strays[folder] = paths
+        parts = folder.split("/") if folder else []
+        for i in range(len(parts)):
+            strays.setdefault("/".join(parts[:i] + [_ANY] + parts[i + 1:]), []).extend(paths)
+    return strays
 
-def _closeness(folder, other):
-    """Returns how many leading parts two folders share, or None if more than one part differs."""
-    a, b = [path.split("/") if path else [] for path in (folder, other)]
-    leading = _shared_length(a, b)
-    trailing = _shared_length(reversed(a[leading:]), reversed(b[leading:]))
-    return leading if max(len(a), len(b)) - leading - trailing <= 1 else None
+def _closest(strays, folder):
+    """Returns those strays whose folder differs from a folder in one part, as late in the path as any does."""
+    parts = folder.split("/") if folder else []
+    for i in range(len(parts), -1, -1) if strays else []:
+        before, found = parts[:i], []
+        keys = [before + [_ANY] + parts[i:]]
+        if i < len(parts):
+            keys += [before + [_ANY] + parts[i + 1:], before + parts[i + 1:]]
+        for key in keys:
+            found += strays.get("/".join(key), [])[:_MOST_NAMED]
+        if found:
+            return found
+    return []
 
-def _source_folders(index, stem):
-    return {folder: None for kind in SOURCE_EXTENSIONS for folder in index.exact.get(stem + kind, {})}
-
-def _closest(index, source, candidates):
-    """Returns those of the candidates, which are paths by folder, that lie where a source's files can."""
-    folder, stem, _ = split_path(source)
-    if candidates.get(folder):
+def _find(index, key, candidates, folder, stem):
+    """Returns those of the candidates, which are paths by folder, that lie where the files of a source in a folder can."""
+    if folder in candidates:
         return candidates[folder]
-    claimed = _source_folders(index, stem)
-    by_closeness = {}
-    for other, paths in candidates.items():
-        closeness = None if other in claimed or not paths else _closeness(folder, other)
-        if closeness != None:
-            by_closeness.setdefault(closeness, []).extend(paths)
-    return by_closeness[max(by_closeness.keys())] if by_closeness else []
+    if key not in index.strays:
+        index.strays[key] = _file_strays(candidates, index.sources.get(stem, {}))
+    return _closest(index.strays[key], folder)
 
 def find_companions(index, source, extension):
     """Looks for the file that goes with a source.
@@ -129,72 +156,81 @@ def find_companions(index, source, extension):
     Returns:
       The best paths. More than one means that the layout is ambiguous.
     """
-    paths = _closest(index, source, index.exact.get(split_path(source)[1] + extension, {}))
-    return [path for path in paths if path.endswith(extension)] or paths
+    folder, own_stem, _ = split_path(source)
+    stem = own_stem.removesuffix(_TWIN)
+    name = stem + extension
+    paths = _find(index, name, index.exact[name], folder, stem) if name in index.exact else []
+    if len(paths) > 1:
+        for ending in [own_stem + extension, name]:
+            preferred = [path for path in paths if path.endswith(ending)]
+            if preferred:
+                return preferred
+    return paths
 
 def _near_misses(index, source, extension):
     """Returns the files that may have been meant to go with a source, and go with no other."""
-    candidates = index.near.get(split_path(source)[1].lower() + extension, {})
-    own = split_path(source)[1]
-    return _closest(index, source, {
-        folder: [path for path in paths if split_path(path)[1] == own or not _source_folders(index, split_path(path)[1])]
-        for folder, paths in candidates.items()
-    })
-
-def output_folders(index, sources):
-    """Finds where a new .out file would go.
-
-    Args:
-      index: From index_files.
-      sources: The paths of the cases.
-
-    Returns:
-      For each folder of sources, a folder that holds some of their .out files.
-    """
-    folders = {}
-    for source in sources:
-        for found in find_companions(index, source, ".out"):
-            folders.setdefault(split_path(source)[0], split_path(found)[0])
-    return folders
-
-def new_output_path(index, folders, source):
-    """Says where a source's missing .out file belongs.
-
-    Args:
-      index: From index_files.
-      folders: From output_folders.
-      source: The source's path.
-
-    Returns:
-      A path among its folder's other .out files; or beside it, if a source of the same name could own that path.
-    """
     folder, stem, _ = split_path(source)
-    usual = folders.get(folder, folder)
-    is_contested = any([usual in (other, folders.get(other)) for other in _source_folders(index, stem) if other != folder])
-    return join_path(folder if is_contested else usual, stem + ".out")
+    stem = stem.removesuffix(_TWIN)
+    meant = stem.lower() + extension
+    if meant not in index.near:
+        return []
+    key = (stem, extension)
+    if key not in index.near:
+        index.near[key] = {}
+        for path, other_folder, other_stem in index.near[meant]:
+            if other_stem == stem or other_stem not in index.sources:
+                index.near[key].setdefault(other_folder, []).append(path)
+    return _find(index, key, index.near[key], folder, stem)
 
-def case_files(index, source, wanted):
-    """Finds the files of a case.
+def case_file(index, source, attribute, extension):
+    """Finds one file of a case.
 
     Args:
       index: From index_files.
       source: The source's path.
-      wanted: Extensions, by attribute.
+      attribute: The attribute of sysy_test that names the file.
+      extension: The file's extension.
 
     Returns:
-      The label of each file that is there, by attribute; or just a `problem`.
+      A dict of that attribute, if the file is there; or of a `problem`.
     """
-    found = {}
-    for attribute, extension in wanted.items():
-        paths = find_companions(index, source, extension)
-        if len(paths) > 1:
-            return {"problem": "%s could go with %s, so its `%s` is not known" % (source, " or ".join(paths), attribute)}
-        if paths:
-            found[attribute] = ":" + paths[0]
-            continue
-        for path in _near_misses(index, source, extension):
-            return {"problem": "there is no %s%s, but there is %s: rename it, or remove it" % (split_path(source)[1], extension, path)}
-    return found
+    paths = find_companions(index, source, extension)
+    if len(paths) > 1:
+        return {"problem": "%s could go with %s, so its `%s` is not known" % (source, " or ".join(paths[:_MOST_NAMED]), attribute)}
+    if paths:
+        return {attribute: ":" + paths[0]}
+    for path in _near_misses(index, source, extension):
+        return {"problem": "there is no %s%s, but there is %s: rename it, or remove it" % (split_path(source)[1].removesuffix(_TWIN), extension, path)}
+    return {}
+
+def new_output_paths(index, sources, lacking):
+    """Says where missing .out files belong.
+
+    Args:
+      index: From index_files.
+      sources: The paths of all the cases.
+      lacking: Those of them that have no .out file.
+
+    Returns:
+      For each of those, a path among its folder's other .out files; or beside it, if a source of the same name could own that path.
+    """
+    usual = {}
+    for source in sources:
+        folder = source.rpartition("/")[0]
+        for found in [] if folder in usual else find_companions(index, source, ".out"):
+            usual.setdefault(folder, found.rpartition("/")[0])
+    paths, claims = {}, {}
+    for source in lacking:
+        folder, stem, _ = split_path(source)
+        stem = stem.removesuffix(_TWIN)
+        if stem not in claims:
+            claims[stem] = {}
+            for other in index.sources.get(stem, []):
+                for claimed in [other] if usual.get(other, other) == other else [other, usual[other]]:
+                    claims[stem][claimed] = claims[stem].get(claimed, 0) + 1
+        place = usual.get(folder, folder)
+        paths[source] = join_path(folder if claims[stem].get(place, 0) > 1 else place, stem + ".out")
+    return paths
 
 def overlooked_sources(sources, paths):
     """Finds what a glob such as `*.sy` misses, in the folders whose `.sy` files it has all.
@@ -210,32 +246,32 @@ def overlooked_sources(sources, paths):
     """
     is_source = {source: None for source in sources}
     is_present = {path: None for path in paths}
-    spellings = {split_path(source)[2]: None for source in sources}
+    others = {path: split_path(path) for path in paths if path not in is_source}
     whole = {split_path(source)[::2]: None for source in sources}
-    left_out = {split_path(path)[::2]: None for path in paths if path not in is_source}
+    spellings = {extension: None for _, extension in whole}
+    left_out = {parts[::2]: None for parts in others.values()}
     if len({folder: None for folder, _ in whole}) > 1 and ".sy" in spellings and ".sy" not in [extension for _, extension in left_out]:
         whole |= {(folder, ".sy"): None for folder, _ in left_out}
     whole = {kind: None for kind in whole if kind not in left_out}
     other_case, misnamed = [], []
-    for path in paths:
-        folder, stem, extension = split_path(path)
-
+    for path, (folder, stem, extension) in others.items():
         # To a C compiler, .C is C++.
         if extension not in spellings and extension != ".C" and (folder, extension.lower()) in whole:
             other_case.append(path)
-        elif extension.lower() == ".txt" and (folder, split_path(stem)[2].lower()) in whole and join_path(folder, stem) not in is_present:
+        elif extension.lower() == TEXT_EXTENSION and (folder, split_path(stem)[2].lower()) in whole and join_path(folder, stem) not in is_present:
             misnamed.append(path)
     return other_case, misnamed
 
-def find_cases(srcs):
-    """Finds the cases of a macro, and the files around them.
+def find_sources(srcs, layout):
+    """Finds the sources of a macro, and the files around them.
 
     Args:
       srcs: The sources, as a macro is given them.
+      layout: From parse_layout.
 
     Returns:
-      A struct. `names` has each case's name by its source's path; a name keeps the extension only where
-      that tells two apart. `index` is from index_files, and `misnamed` from overlooked_sources.
+      A struct. `names` has each source's name by its path; a name keeps the extension only where that tells two
+      apart. `paths` has the files, `index` is from index_files, and `misnamed` from overlooked_sources.
     """
     if not srcs:
         fail("srcs has no cases")
@@ -243,11 +279,12 @@ def find_cases(srcs):
         if source.startswith(("//", "@")):
             fail("cases must be files of this package, and %s is not: use sysy_test or sysy_corpus_repository" % source)
     sources = [source.removeprefix(":") for source in srcs]
-    paths = _files_near(sources)
+    paths = _files_near(sources, layout)
     other_case, misnamed = overlooked_sources(sources, paths)
     stems, uses = {}, {}
     for path in sources + other_case:
-        stems[path] = join_path(*split_path(path)[:2])
-        uses[stems[path]] = uses.get(stems[path], 0) + 1
+        stem = path[:len(path) - len(split_path(path)[2])]
+        stems[path] = stem
+        uses[stem] = uses.get(stem, 0) + 1
     names = {path: stem if uses[stem] == 1 else path for path, stem in stems.items()}
-    return struct(index = index_files(paths), misnamed = misnamed, names = names)
+    return struct(index = index_files(paths, names), misnamed = misnamed, names = names, paths = paths)

@@ -2,7 +2,7 @@
 
 load(":builtin.bzl", "compile_whole_program")
 load(":bundles.bzl", "build_bundle")
-load(":file_kinds.bzl", "BUILTIN_ONLY_EXTENSIONS", "SOURCE_EXTENSIONS", "has_extension", "in_any_case")
+load(":file_kinds.bzl", "BUILTIN_ONLY_EXTENSIONS", "SOURCE_EXTENSIONS", "TEXT_EXTENSION", "has_extension", "in_any_case")
 load(":foreign.bzl", "compile_foreign", "run_runner")
 load(":providers.bzl", "CompilerInfo", "ProgramInfo")
 load(":settings.bzl", "BUILTIN_COMPILER")
@@ -27,8 +27,8 @@ PROGRAM_ATTRS = UNIT_ATTRS | {
         providers = [CompilerInfo],
     ),
     "srcs": attr.label_list(
-        doc = "SysY sources (`.sy`, `.sysy`, `.c`), read in order as one unit; private headers (`.h`); and `.ll`, `.s` and `.o` files to link.",
-        allow_files = in_any_case(SOURCE_EXTENSIONS + [".h", ".ll"]) + [".s", ".o"],
+        doc = "SysY sources (`.sy`, `.sysy`, `.c`, `.txt`), read in order as one unit; private headers (`.h`); and `.ll`, `.s` and `.o` files to link.",
+        allow_files = in_any_case(SOURCE_EXTENSIONS + [TEXT_EXTENSION, ".h", ".ll"]) + [".s", ".o"],
     ),
     "_compiler": attr.label(default = _COMPILER_FLAG, providers = [CompilerInfo]),
     # A rule cannot skip itself, so it depends on a target that is skipped. Bazel computes a default
@@ -103,7 +103,7 @@ def program_from_attributes(ctx, tolerant, batch = None):
     if not unit.srcs:
         fail("%s has no source in srcs" % display_label(ctx.label))
     compiler, flagged = ctx.attr.compiler[CompilerInfo], ctx.attr._compiler[CompilerInfo]
-    if compiler.foreign and not (unit.standalone and all([has_extension(file.basename, SOURCE_EXTENSIONS) for file in unit.srcs])):
+    if compiler.foreign and not (unit.standalone and all([has_extension(file.basename, SOURCE_EXTENSIONS + [TEXT_EXTENSION]) for file in unit.srcs])):
         fail(("%s cannot be built with %s: only the built-in compiler takes deps, headers, defines, and srcs that are not SysY. " +
               'Set compiler = "@rules_sysy//toolchains:sysy" on it') % (display_label(ctx.label), compiler.name))
     reference = None

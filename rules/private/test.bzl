@@ -20,6 +20,10 @@ TEST_ATTRS = PROGRAM_ATTRS | {
         executable = True,
         cfg = config.exec("test"),
     ),
+    "exit_code": attr.bool(
+        doc = "Whether `expected` ends in the exit code. If not, it is stdout alone, and any exit code will do; a crash still fails.",
+        default = True,
+    ),
     "expected": attr.label(
         doc = "The `.out` file: stdout, then the exit code on a line of its own. Without it, the program must exit with 0. With `must_fail`, lines that the diagnostics must contain.",
         allow_single_file = True,
@@ -34,7 +38,7 @@ TEST_ATTRS = PROGRAM_ATTRS | {
         doc = "Whether the compiler must reject the program. A crash is not a rejection.",
     ),
     "stdin": attr.label(
-        doc = "The program's input. Without it, the input is empty.",
+        doc = "The program's input, which is unpacked if its name ends in `.gz`. Without it, the input is empty.",
         allow_single_file = True,
     ),
     "time_limit": attr.int(
@@ -75,7 +79,7 @@ def _spaced_package_runfiles(ctx):
 
 def _runnable(ctx, program, spec):
     """Returns the runnable case, and what the runner is told of it, whether to test or to record it."""
-    case = runnable_case(ctx, "test", program, runfiles_path, ctx.file.stdin, ctx.file.expected, ctx.attr.comparator, ctx.attr.time_limit)
+    case = runnable_case(ctx, "test", program, runfiles_path, ctx.file.stdin, ctx.file.expected, ctx.attr.comparator, ctx.attr.time_limit, exit_code = ctx.attr.exit_code)
     return case, case.spec | {
         "compiler": program.compiler,
         "expected_error": ctx.attr.expected_error,

@@ -140,7 +140,11 @@ func (t Tool) copyName(path string) string {
 	}
 	name := filepath.Base(path)
 	// A compiler may choose the language by an extension in lower case.
-	name = strings.TrimSuffix(name, filepath.Ext(name)) + strings.ToLower(filepath.Ext(name))
+	extension := strings.ToLower(filepath.Ext(name))
+	if extension == ".txt" {
+		extension = ".sy"
+	}
+	name = strings.TrimSuffix(name, filepath.Ext(name)) + extension
 	if name[0] == '-' || name[0] == '@' {
 		name = "./" + name
 	}

@@ -44,6 +44,15 @@ func lines(text []byte) []string {
 // Difference shows the first line at which two transcripts differ, after the
 // lines before it. It returns "" if they are equal.
 func Difference(expected, actual []byte) string {
+	return difference(expected, actual, true)
+}
+
+// StdoutDifference is Difference for texts that hold no exit code.
+func StdoutDifference(expected, actual []byte) string {
+	return difference(expected, actual, false)
+}
+
+func difference(expected, actual []byte, hasExitCode bool) string {
 	want, got := lines(expected), lines(actual)
 	at := commonPrefix(want, got)
 	if at == len(want) && at == len(got) {
@@ -54,10 +63,10 @@ func Difference(expected, actual []byte) string {
 	if at < len(want) && at < len(got) {
 		column = commonPrefix([]byte(want[at]), []byte(got[at]))
 	}
-	if at == len(want)-1 && at == len(got)-1 {
+	if hasExitCode && at == len(want)-1 && at == len(got)-1 {
 		report.WriteString("only the last line differs, which holds the exit code:\n")
-	} else if at == len(want) && at == len(got)-1 {
-		report.WriteString("the expected output ends before the last line, which holds the exit code:\n")
+	} else if hasExitCode && at == len(want) && at == len(got)-1 {
+		report.WriteString("the expected output ends before the last line, which holds the exit code (if it is stdout alone, set exit_code = False):\n")
 	} else {
 		fmt.Fprintf(&report, "first difference at line %d, column %d:\n", at+1, column+1)
 	}

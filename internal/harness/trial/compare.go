@@ -30,20 +30,34 @@ func (c Case) readExpected() ([]byte, error) {
 	return os.ReadFile(c.Expected)
 }
 
+// transcript returns a run in the form of the Expected file.
+func (c Case) transcript(stdout []byte, exitCode int) []byte {
+	if c.StdoutOnly {
+		return stdout
+	}
+	return output.Transcript(stdout, exitCode)
+}
+
 // compare returns lines that say what is wrong with a transcript, or "" if nothing is.
 func (c Case) compare(ctx context.Context, expected, actual []byte, exitCode int) (string, error) {
+	difference := output.Difference
+	if c.StdoutOnly {
+		difference = output.StdoutDifference
+	}
 	switch {
 	case c.Expected == "" && exitCode == 0:
 		return "", nil
 	case c.Expected == "":
-		printed := actual[:bytes.LastIndexByte(actual[:len(actual)-1], '\n')+1]
-		return output.Excerpt(printed) + "with no expected output, the exit code must be 0\n", nil
+		if !c.StdoutOnly {
+			actual = actual[:bytes.LastIndexByte(actual[:len(actual)-1], '\n')+1]
+		}
+		return output.Excerpt(actual) + "with no expected output, the exit code must be 0\n", nil
 	case c.Comparator != "":
 		return c.askComparator(ctx, expected, actual)
-	case output.Difference(expected, actual) == "": // A program may print the bytes of a mark.
+	case difference(expected, actual) == "": // A program may print the bytes of a mark.
 		return "", nil
 	}
-	return output.Difference(text.Decode(expected), actual), nil
+	return difference(text.Decode(expected), actual), nil
 }
 
 func (c Case) askComparator(ctx context.Context, expected, actual []byte) (string, error) {
@@ -90,6 +104,9 @@ func explicit(path string) string {
 func lineEndNotes(stdin, expected string) string {
 	var notes string
 	for _, path := range []string{stdin, expected} {
+		if isCompressed(path) {
+			continue
+		}
 		content, _ := os.ReadFile(path) // No file needs no note.
 		switch content = text.Decode(content); {
 		case bytes.Contains(content, []byte("\r")) && !bytes.Contains(content, []byte("\n")):

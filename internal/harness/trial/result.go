@@ -39,7 +39,7 @@ type Result struct {
 	Verdict Verdict
 	Detail  string // Lines that explain a failure.
 
-	// Actual is what the program printed. If it exited, its exit code follows, as in a .out file.
+	// Actual is what the program printed. If it exited, this is in the form of its .out file.
 	Actual []byte
 	Stderr []byte
 	// Profile is that of a program that exited in the simulator.

@@ -43,7 +43,7 @@ func (c Case) simulate(ctx context.Context, command process.Command) (result Res
 	}
 	switch profile.Outcome {
 	case cycles.Exited:
-		result.Actual, result.Profile = output.Transcript(run.Stdout, profile.ExitCode), profile
+		result.Actual, result.Profile = c.transcript(run.Stdout, profile.ExitCode), profile
 	case cycles.Killed:
 		result.Verdict, result.Detail = Signal, profile.Detail+"\n"
 	case cycles.OverBudget:

@@ -6,13 +6,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"syscall"
 	"time"
 
 	"github.com/rules-sysy/rules_sysy/internal/harness/emulator"
-	"github.com/rules-sysy/rules_sysy/internal/harness/lfs"
-	"github.com/rules-sysy/rules_sysy/internal/harness/output"
 	"github.com/rules-sysy/rules_sysy/internal/harness/process"
 )
 
@@ -36,7 +33,9 @@ type Case struct {
 	Simulator *Simulator `json:"simulator"`
 	Stdin     string     `json:"stdin"`
 	// Expected is the .out file. Without one, any output will do, with exit code 0.
-	Expected         string `json:"expected"`
+	Expected string `json:"expected"`
+	// StdoutOnly says that the .out file has no exit code, so that any will do.
+	StdoutOnly       bool   `json:"stdout_only"`
 	Comparator       string `json:"comparator"`
 	TimeLimitSeconds int    `json:"time_limit"`
 }
@@ -122,7 +121,7 @@ func (c Case) emulate(ctx context.Context, command process.Command) (result Resu
 			result.Detail += c.Emulator.ExplainIllegalInstruction(c.Program, MarchFlag)
 		}
 	default:
-		result.Actual = output.Transcript(run.Stdout, run.ExitCode)
+		result.Actual = c.transcript(run.Stdout, run.ExitCode)
 	}
 	return result, run.ExitCode
 }
@@ -143,22 +142,4 @@ func launch(ctx context.Context, tool string, command process.Command) (process.
 		result.Verdict, result.Detail = Interrupted, fmt.Sprintf("the program was stopped, by Bazel's timeout or by the user: %v\n", context.Cause(ctx))
 	}
 	return run, result
-}
-
-func (c Case) openInput() (*os.File, error) {
-	if c.Stdin == "" {
-		return os.Open(os.DevNull)
-	}
-	if err := lfs.Check(c.Stdin); err != nil {
-		return nil, err
-	}
-	file, err := os.Open(c.Stdin)
-	if err != nil {
-		return nil, err
-	}
-	input, err := emulator.Input(file)
-	if input != file {
-		file.Close()
-	}
-	return input, err
 }
