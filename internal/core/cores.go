@@ -8,7 +8,7 @@ func All() []*Core { return all[:] }
 var all = [...]*Core{&boom, &u74}
 
 // boom has the sizes of BOOM v3's medium configuration, since the contest publishes none. It runs
-// no operating system, and so has no pages. The time of memory is fitted to the FPGA.
+// no operating system, and so has no pages. The times of memory and of division are fitted to the FPGA.
 var boom = Core{
 	Name: "boom", Board: "the contest's FPGA", Hertz: 50e6, Arch: isa.RV64GC,
 	Width: 2, Window: 64,
@@ -37,7 +37,7 @@ var boom = Core{
 	},
 }
 
-// u74 has the sizes and latencies of SiFive's manual. The times of memory are fitted to the board.
+// u74 has the sizes and latencies of SiFive's manual. The times of memory and of division are fitted to the board.
 var u74 = Core{
 	Name: "u74", Board: "the VisionFive 2", Hertz: 1500e6, Arch: isa.RV64GC | isa.ExtZba | isa.ExtZbb,
 	Width: 2,

@@ -32,16 +32,15 @@ type clock struct {
 func (s *scheduler) timingOf(in *mir.Inst) timing {
 	class := in.Class()
 	unit := s.core.Units[class]
+	if in.Op < mir.Undefined { // package isa knows it
+		unit = s.core.UnitOf(in.Op)
+	}
 	t := timing{class: class, port: unit.Port, blocking: unit.Blocking, slots: 1}
 	switch class {
 	case isa.ClassPlain, isa.ClassBranch:
 		t.takesLate = [2]bool{true, true}
 	case isa.ClassStore:
 		t.takesLate[1] = true
-	case isa.ClassLoad:
-		if s.f.ClassOf(in.Dst) == mir.Float {
-			unit.Latency = s.core.FloatLoadLatency
-		}
 	}
 	switch in.Op {
 	case mir.Undefined:

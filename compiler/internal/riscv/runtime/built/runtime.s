@@ -5327,9 +5327,9 @@ putfarray:
 	sw	a5, 248(sp)
 	sb	zero, 243(sp)
 	sb	zero, 242(sp)
+	fmv.x.d	a1, fa5
 	sb	zero, 241(sp)
 	sb	zero, 240(sp)
-	fmv.x.d	a1, fa5
 	sb	zero, 244(sp)
 	call	format_exactly
 	ld	a5, 216(sp)
