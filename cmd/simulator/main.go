@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/rules-sysy/rules_sysy/internal/atomicfile"
 	"github.com/rules-sysy/rules_sysy/internal/core"
 	"github.com/rules-sysy/rules_sysy/internal/sim"
 )
@@ -46,9 +45,5 @@ func run() (exitCode int, err error) {
 	if err != nil {
 		return 0, fmt.Errorf("%s: %w", flag.Arg(0), err)
 	}
-	text, err := profile.Bytes()
-	if err != nil {
-		return 0, err
-	}
-	return profile.ExitCode, atomicfile.Write(*output, text, 0o666)
+	return profile.ExitCode, profile.Write(*output)
 }

@@ -6,6 +6,7 @@ import (
 	"debug/elf"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -103,9 +104,15 @@ func isExecutable(path string) bool {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() { // A pipe can be read only once.
 		return false
 	}
-	content, _ := os.ReadFile(path) // The compiler reports what is wrong.
+	file, err := os.Open(path)
+	if err != nil {
+		return false // The compiler reports what is wrong.
+	}
+	defer func() { _ = file.Close() }() // it was only read
 	const typeField = 16
-	return len(content) > typeField && string(content[:4]) == elf.ELFMAG && elf.Type(content[typeField]) != elf.ET_REL
+	var header [typeField + 1]byte
+	_, err = io.ReadFull(file, header[:])
+	return err == nil && string(header[:4]) == elf.ELFMAG && elf.Type(header[typeField]) != elf.ET_REL
 }
 
 // lastMarch returns the -march of a command line that has compiled, or "".

@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/rules-sysy/rules_sysy/internal/atomicfile"
 	"github.com/rules-sysy/rules_sysy/internal/format/cycles"
 	"github.com/rules-sysy/rules_sysy/internal/harness/emulator"
 	"github.com/rules-sysy/rules_sysy/internal/report/profile"
@@ -49,11 +48,7 @@ func simulate(o runOptions) int {
 		fmt.Fprint(os.Stderr, profile.CyclesText(run))
 	}
 	if o.profileJSON != "" {
-		text, err := run.Bytes()
-		if err == nil {
-			err = atomicfile.Write(o.profileJSON, text, 0o666)
-		}
-		if err != nil {
+		if err := run.Write(o.profileJSON); err != nil {
 			return fail(cmp.Or(run.ExitCode, exitUsage), err)
 		}
 	}

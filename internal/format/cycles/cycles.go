@@ -5,6 +5,8 @@ package cycles
 import (
 	"encoding/json"
 	"fmt"
+
+	"github.com/rules-sysy/rules_sysy/internal/atomicfile"
 )
 
 // Version is the version of the format.
@@ -114,10 +116,13 @@ func (s *Spent) Add(other Spent) {
 	s.Timed.Add(other.Timed)
 }
 
-// Bytes returns the content of the file.
-func (p *Profile) Bytes() ([]byte, error) {
+// Write replaces the file at path with the profile.
+func (p *Profile) Write(path string) error {
 	text, err := json.MarshalIndent(p, "", " ")
-	return append(text, '\n'), err
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(path, append(text, '\n'), 0o666)
 }
 
 // Read decodes the content of a file.
