@@ -15,16 +15,57 @@ import (
 // Facts about the control-flow graph (Order, Dominators, Loops) are computed
 // again when asked for after the graph has changed, so a pass that asks after
 // each edit is quadratic. Facts about values are dropped then too, and by Forget.
+// A pass may go on using a fact that was dropped, until Recycle.
 type Cache struct {
 	Func    *ir.Func
 	Program *Program
 
 	shapeVersion uint64
-	order        []*ir.Block
-	dominators   *DomTree
-	loops        *LoopForest
-	valueFacts   map[reflect.Type]any
-	domFinder    domFinder
+	shape        generations[*shapeFacts]
+	valueFacts   []*valueFact
+	finder       domFinder // has walked the graph, if its order is known
+	spares       map[reflect.Type]any
+}
+
+// generations holds one fact, and the outdated ones whose memory a later one may take.
+type generations[T any] struct {
+	current T
+	dropped T // a pass may still use it
+	unused  T
+
+	isKnown, hasDropped bool
+}
+
+func (g *generations[T]) drop() {
+	if g.isKnown {
+		g.dropped, g.isKnown, g.hasDropped = g.current, false, true
+	}
+}
+
+func (g *generations[T]) recycle() {
+	if g.hasDropped {
+		g.unused, g.hasDropped = g.dropped, false
+	}
+}
+
+// takeUnused returns the unused fact, or the zero value.
+func (g *generations[T]) takeUnused() (old T) {
+	old, g.unused = g.unused, old
+	return old
+}
+
+// shapeFacts are the facts about one state of the control-flow graph.
+type shapeFacts struct {
+	order      []*ir.Block
+	dominators DomTree
+	loops      LoopForest
+
+	knowsDominators, knowsLoops bool
+}
+
+type valueFact struct {
+	kind reflect.Type
+	generations[any]
 }
 
 // NewCache returns an empty cache for f, a function of program.
@@ -32,51 +73,107 @@ func NewCache(f *ir.Func, program *Program) *Cache {
 	return &Cache{Func: f, Program: program}
 }
 
+// Reset makes c an empty cache for f, with the memory that it has. It invalidates all its facts.
+func (c *Cache) Reset(f *ir.Func, program *Program) {
+	c.Func, c.Program = f, program
+	c.shape.drop()
+	c.Forget()
+	c.Recycle()
+}
+
 // Forget drops the facts about values. The engine calls it after a pass that changed something.
-func (c *Cache) Forget() { clear(c.valueFacts) }
+func (c *Cache) Forget() {
+	for _, fact := range c.valueFacts {
+		fact.drop()
+	}
+}
+
+// Recycle lets new facts take the memory of those dropped so far, and so invalidates those.
+func (c *Cache) Recycle() {
+	c.dropStale()
+	c.shape.recycle()
+	for _, fact := range c.valueFacts {
+		fact.recycle()
+	}
+}
 
 func (c *Cache) dropStale() {
 	if version := c.Func.ShapeVersion(); version != c.shapeVersion {
-		c.shapeVersion, c.order, c.dominators, c.loops = version, nil, nil, nil
+		c.shapeVersion = version
+		c.shape.drop()
 		c.Forget()
 	}
 }
 
-// Order returns the reachable blocks in reverse postorder. The slice is shared.
-func (c *Cache) Order() []*ir.Block {
-	if c.dropStale(); c.order == nil {
-		c.order = ReversePostorder(c.Func)
+func (c *Cache) shapeFacts() *shapeFacts {
+	if c.dropStale(); !c.shape.isKnown {
+		s := c.shape.takeUnused()
+		if s == nil {
+			s = new(shapeFacts)
+		}
+		s.order, s.knowsDominators, s.knowsLoops = c.finder.walk(c.Func, s.order), false, false
+		c.shape.current, c.shape.isKnown = s, true
 	}
-	return c.order
+	return c.shape.current
 }
+
+// Order returns the reachable blocks in reverse postorder. The slice is shared.
+func (c *Cache) Order() []*ir.Block { return c.shapeFacts().order }
 
 // Dominators returns the dominator tree.
 func (c *Cache) Dominators() *DomTree {
-	if c.dropStale(); c.dominators == nil {
-		c.dominators = newDomTree(c.Func, c.Order(), &c.domFinder)
+	s := c.shapeFacts()
+	if !s.knowsDominators {
+		s.dominators.build(c.Func, s.order, &c.finder)
+		s.knowsDominators = true
 	}
-	return c.dominators
+	return &s.dominators
 }
 
 // Loops returns the natural loops.
 func (c *Cache) Loops() *LoopForest {
-	if c.dropStale(); c.loops == nil {
-		c.loops = newLoopForest(c.Func, c.Order(), c.Dominators())
+	s := c.shapeFacts()
+	if !s.knowsLoops {
+		s.loops.build(c.Func, s.order, c.Dominators())
+		s.knowsLoops = true
 	}
-	return c.loops
+	return &s.loops
 }
 
 // Fact returns the cache's one fact about values of type T, computing it if need be.
-func Fact[T any](c *Cache, compute func(*Cache) T) T {
+// compute may take the memory of old, which is an outdated fact or the zero value.
+func Fact[T any](c *Cache, compute func(c *Cache, old T) T) T {
 	c.dropStale()
-	key := reflect.TypeFor[T]()
-	if known, ok := c.valueFacts[key]; ok {
-		return known.(T)
+	fact := c.valueFact(reflect.TypeFor[T]())
+	if !fact.isKnown {
+		old, _ := fact.takeUnused().(T)
+		fact.current, fact.isKnown = compute(c, old), true
 	}
-	computed := compute(c)
-	if c.valueFacts == nil {
-		c.valueFacts = map[reflect.Type]any{}
+	return fact.current.(T)
+}
+
+func (c *Cache) valueFact(kind reflect.Type) *valueFact {
+	for _, fact := range c.valueFacts {
+		if fact.kind == kind {
+			return fact
+		}
 	}
-	c.valueFacts[key] = computed
-	return computed
+	fact := &valueFact{kind: kind}
+	c.valueFacts = append(c.valueFacts, fact)
+	return fact
+}
+
+// Spare returns the cache's one T, in which a pass keeps its working memory from run to run.
+// What an earlier run left there must not affect the next, which may be on another function.
+func Spare[T any](c *Cache) *T {
+	kind := reflect.TypeFor[T]()
+	spare, ok := c.spares[kind].(*T)
+	if !ok {
+		if c.spares == nil {
+			c.spares = map[reflect.Type]any{}
+		}
+		spare = new(T)
+		c.spares[kind] = spare
+	}
+	return spare
 }

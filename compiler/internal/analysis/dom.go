@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/internal/scratch"
 )
 
 // DomTree is the dominator tree of the blocks that were reachable when it was built.
@@ -21,12 +22,13 @@ type domNode struct {
 	size  int32 // 0 for an unreachable block
 }
 
-func newDomTree(f *ir.Func, order []*ir.Block, finder *domFinder) *DomTree {
-	t := &DomTree{nodes: make([]domNode, f.NumBlocks()), preorder: make([]*ir.Block, len(order))}
+// build makes t the tree of f, which finder has walked.
+func (t *DomTree) build(f *ir.Func, order []*ir.Block, finder *domFinder) {
+	t.nodes, t.preorder = scratch.Zeroed(t.nodes, f.NumBlocks()), scratch.Zeroed(t.preorder, len(order))
 	entry := f.Entry()
 	t.nodes[entry.ID] = domNode{idom: entry.ID, skip: entry.ID}
 	t.preorder[0] = entry
-	finder.findImmediateDominators(f, t.nodes)
+	finder.findImmediateDominators(t.nodes)
 	// Until attach runs, first holds the total size of the subtrees of the block's later siblings.
 	for _, b := range slices.Backward(order[1:]) {
 		node := &t.nodes[b.ID]
@@ -39,7 +41,6 @@ func newDomTree(f *ir.Func, order []*ir.Block, finder *domFinder) *DomTree {
 	for _, b := range order[1:] {
 		t.attach(b)
 	}
-	return t
 }
 
 // attach places b under its immediate dominator, which has its place already.
@@ -58,32 +59,47 @@ func (t *DomTree) block(id int32) *ir.Block { return t.preorder[t.nodes[id].firs
 
 // domFinder holds working memory, which serves all the trees of one function.
 type domFinder struct {
-	numbers  []int32 // by block id
-	vertices []vertex
+	numbers  []int32  // by block id: its place in a depth-first walk, from 1
+	vertices []vertex // by number
 }
 
 type vertex struct {
 	block                               *ir.Block
 	parent, semi, ancestor, label, idom int32
 	bucket, nextInBucket                int32
+	succsLeft                           int32
 }
 
-// findImmediateDominators is the Lengauer-Tarjan algorithm, with path
-// compression. Blocks go by their depth-first number, from 1.
-func (d *domFinder) findImmediateDominators(f *ir.Func, nodes []domNode) {
-	d.numbers = append(d.numbers[:0], make([]int32, f.NumBlocks())...)
-	d.vertices = slices.Grow(d.vertices[:0], len(f.Blocks)+1)
-	numbers, vs := d.numbers, append(d.vertices, vertex{})
-	depthFirst(f, func(b, parent *ir.Block) {
+// walk numbers the blocks depth first, last successors first. It returns their reverse postorder, in the memory of old.
+func (d *domFinder) walk(f *ir.Func, old []*ir.Block) []*ir.Block {
+	numbers, vs := scratch.Zeroed(d.numbers, f.NumBlocks()), scratch.Zeroed(d.vertices, len(f.Blocks)+1)[:1]
+	order := scratch.Zeroed(old, len(f.Blocks))[:0]
+	enter := func(b *ir.Block, parent int32) int32 {
 		n := int32(len(vs))
 		numbers[b.ID] = n
-		vs = append(vs, vertex{block: b, semi: n, label: n})
-		if parent != nil {
-			vs[n].parent = numbers[parent.ID]
+		vs = append(vs, vertex{block: b, parent: parent, semi: n, label: n, succsLeft: int32(len(b.Succs))})
+		return n
+	}
+	for n := enter(f.Entry(), 0); n != 0; {
+		at := &vs[n]
+		if at.succsLeft == 0 {
+			order, n = append(order, at.block), at.parent
+			continue
 		}
-	}, func(*ir.Block) {})
+		at.succsLeft--
+		if succ := at.block.Succs[at.succsLeft]; numbers[succ.ID] == 0 {
+			n = enter(succ, n)
+		}
+	}
+	d.numbers, d.vertices = numbers, vs
+	slices.Reverse(order)
+	return order
+}
 
-	var path []int32
+// findImmediateDominators is the Lengauer-Tarjan algorithm, with path compression. It may run once after each walk.
+func (d *domFinder) findImmediateDominators(nodes []domNode) {
+	numbers, vs := d.numbers, d.vertices
+	path := make([]int32, 0, 64)
 	leastSemi := func(v int32) int32 {
 		path = path[:0]
 		for u := v; vs[vs[u].ancestor].ancestor != 0; u = vs[u].ancestor {

@@ -1,6 +1,9 @@
 package analysis
 
-import "github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+import (
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/internal/scratch"
+)
 
 // How many levels of operands an Expander looks through.
 const (
@@ -16,9 +19,9 @@ type Expander struct {
 	polys  map[*ir.Value]Poly
 }
 
-// NewExpander returns an exact expander that looks much deeper, through products and phis too,
-// and remembers its results. Replace it after removing or changing an instruction.
-func NewExpander(forest *LoopForest) Expander { return Expander{forest, map[*ir.Value]Poly{}} }
+// Reset makes e an exact expander that looks much deeper, through products and phis too,
+// and remembers its results. Call it again after removing or changing an instruction.
+func (e *Expander) Reset(forest *LoopForest) { e.forest, e.polys = forest, scratch.Emptied(e.polys) }
 
 func (e *Expander) isShallow() bool { return e.forest == nil }
 

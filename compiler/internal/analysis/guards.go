@@ -5,6 +5,7 @@ import (
 	"sort"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/internal/scratch"
 )
 
 const (
@@ -81,9 +82,11 @@ type guardIndex struct {
 	lists    [][]indexEntry
 }
 
-func newGuardIndex(f *ir.Func, dom *DomTree) guardIndex {
-	g := guardIndex{position: make([]int32, f.NumBlocks()), listOf: make([]int32, f.NumValues()), lists: make([][]indexEntry, 1)}
-	var guards []Guard
+// build makes g the index of f.
+func (g *guardIndex) build(f *ir.Func, dom *DomTree) {
+	g.position, g.listOf = scratch.Zeroed(g.position, f.NumBlocks()), scratch.Zeroed(g.listOf, f.NumValues())
+	g.lists = append(g.lists[:0], nil)
+	guards := make([]Guard, 0, 8)
 	for i, b := range dom.Preorder() {
 		first := int32(i + 1)
 		g.position[b.ID] = first
@@ -92,14 +95,14 @@ func newGuardIndex(f *ir.Func, dom *DomTree) guardIndex {
 			g.add(indexEntry{Guard: c, first: first, end: first + int32(len(dom.Subtree(b)))})
 		}
 	}
-	return g
 }
 
 func (g *guardIndex) add(next indexEntry) {
 	index := &g.listOf[next.X.ID]
 	if *index == 0 {
 		*index = int32(len(g.lists))
-		g.lists = append(g.lists, nil)
+		g.lists = slices.Grow(g.lists, 1)[:*index+1]
+		g.lists[*index] = g.lists[*index][:0] // an earlier build may have left its memory
 	}
 	list := &g.lists[*index]
 	next.outer = int32(len(*list)) - 1

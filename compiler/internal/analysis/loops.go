@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/internal/scratch"
 )
 
 // Loop is a natural loop: the blocks that reach a back edge to Header without passing it.
@@ -30,12 +31,20 @@ type LoopForest struct {
 	Irreducible bool
 
 	innermost []*Loop // by block id
+
+	// These are kept only for their memory.
+	made   []*Loop
+	blocks []*ir.Block // of all loops
+	later  []bool
 }
 
-func newLoopForest(f *ir.Func, order []*ir.Block, dom *DomTree) *LoopForest {
-	forest := &LoopForest{innermost: make([]*Loop, f.NumBlocks())}
-	var work []*ir.Block
-	later := make([]bool, f.NumBlocks())
+// build makes forest that of f.
+func (forest *LoopForest) build(f *ir.Func, order []*ir.Block, dom *DomTree) {
+	*forest = LoopForest{
+		Roots: forest.Roots[:0], All: forest.All[:0], innermost: scratch.Zeroed(forest.innermost, f.NumBlocks()),
+		made: forest.made, blocks: forest.blocks, later: scratch.Zeroed(forest.later, f.NumBlocks()),
+	}
+	work, later := make([]*ir.Block, 0, 32), forest.later
 	for _, header := range slices.Backward(order) {
 		later[header.ID] = true
 		for _, pred := range header.Preds {
@@ -49,6 +58,10 @@ func newLoopForest(f *ir.Func, order []*ir.Block, dom *DomTree) *LoopForest {
 			work = forest.discover(header, work, dom)
 		}
 	}
+	if len(forest.All) == 0 {
+		return
+	}
+	forest.blocks = scratch.Zeroed(forest.blocks, len(order))[:0]
 	for _, b := range order {
 		if loop := forest.innermost[b.ID]; loop != nil {
 			if loop.Header == b {
@@ -57,13 +70,16 @@ func newLoopForest(f *ir.Func, order []*ir.Block, dom *DomTree) *LoopForest {
 			loop.Blocks = append(loop.Blocks, b)
 		}
 	}
-	return forest
 }
 
 // discover walks back from the latches in work, adopting the inner loops that it meets.
 // It returns work, emptied.
 func (forest *LoopForest) discover(header *ir.Block, work []*ir.Block, dom *DomTree) []*ir.Block {
-	loop := &Loop{Header: header, forest: forest, size: 1, blockCount: 1}
+	if len(forest.made) == len(forest.All) {
+		forest.made = append(forest.made, new(Loop))
+	}
+	loop := forest.made[len(forest.All)]
+	*loop = Loop{Header: header, Children: loop.Children[:0], forest: forest, size: 1, blockCount: 1}
 	forest.innermost[header.ID] = loop
 	forest.All = append(forest.All, nil)
 	for len(work) > 0 {
@@ -94,15 +110,13 @@ func (forest *LoopForest) discover(header *ir.Block, work []*ir.Block, dom *DomT
 // place puts a loop after its earlier siblings. Its parent must be placed already.
 // Its Blocks is a part of its parent's, so that a deep nest takes linear space.
 func (forest *LoopForest) place(loop *Loop) {
-	siblings := &forest.Roots
+	siblings, blocks := &forest.Roots, &forest.blocks
 	loop.Depth = 1
 	if parent := loop.Parent; parent != nil {
-		siblings, loop.Depth, loop.first = &parent.Children, parent.Depth+1, parent.first+1
-		start, end := len(parent.Blocks), len(parent.Blocks)+loop.blockCount
-		loop.Blocks, parent.Blocks = parent.Blocks[start:start:end], parent.Blocks[:end]
-	} else {
-		loop.Blocks = make([]*ir.Block, 0, loop.blockCount)
+		siblings, blocks, loop.Depth, loop.first = &parent.Children, &parent.Blocks, parent.Depth+1, parent.first+1
 	}
+	start, end := len(*blocks), len(*blocks)+loop.blockCount
+	loop.Blocks, *blocks = (*blocks)[start:start:end], (*blocks)[:end]
 	if count := len(*siblings); count > 0 {
 		before := (*siblings)[count-1]
 		loop.first = before.first + before.size

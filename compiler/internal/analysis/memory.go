@@ -20,7 +20,7 @@ func newMemory(f *ir.Func, program *Program) *Memory {
 
 // Memory returns the alias analysis.
 func (c *Cache) Memory() *Memory {
-	return Fact(c, func(c *Cache) *Memory { return newMemory(c.Func, c.Program) })
+	return Fact(c, func(c *Cache, _ *Memory) *Memory { return newMemory(c.Func, c.Program) })
 }
 
 // Reads reports whether v may read any memory.

@@ -29,7 +29,7 @@ type Ranges struct {
 }
 
 // Ranges returns the ranges of the function's integers.
-func (c *Cache) Ranges() *Ranges { return Fact(c, newRanges) }
+func (c *Cache) Ranges() *Ranges { return Fact(c, solveRanges) }
 
 // Of returns the range of an integer wherever it is used.
 func (r *Ranges) Of(v *ir.Value) Range { return orFull(r.defined(v, freshDepth), v.Type) }

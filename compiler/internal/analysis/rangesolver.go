@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/internal/scratch"
 )
 
 // rangeRounds bounds the sweeps over a function before all its cyclic phis are widened to their limits.
@@ -27,14 +28,21 @@ type cyclicPhi struct {
 	carried    Range // the range assumed for the operands on the retreating edges
 }
 
-func newRanges(c *Cache) *Ranges {
-	f, dom := c.Func, c.Dominators()
-	r := &Ranges{dom: dom, guards: newGuardIndex(f, dom), known: make([]Range, f.NumValues()), solved: make([]bool, f.NumValues())}
-	r.entrances = make([]entrances, f.NumBlocks())
+// solveRanges fills in r, which is outdated, or else new ranges.
+func solveRanges(c *Cache, r *Ranges) *Ranges {
+	if r == nil {
+		r = new(Ranges)
+	}
+	f := c.Func
+	r.dom = c.Dominators()
+	r.guards.build(f, r.dom)
+	r.known, r.solved = scratch.Zeroed(r.known, f.NumValues()), scratch.Zeroed(r.solved, f.NumValues())
+	r.entrances = scratch.Zeroed(r.entrances, f.NumBlocks())
 	for _, b := range f.Blocks {
 		r.entrances[b.ID] = entrancesOf(b)
 	}
-	s := rangeSolver{Ranges: r, order: c.Order(), position: make([]int32, f.NumBlocks())}
+	s := Spare[rangeSolver](c)
+	*s = rangeSolver{Ranges: r, order: c.Order(), position: scratch.Zeroed(s.position, f.NumBlocks()), cyclic: s.cyclic[:0]}
 	s.findCyclicPhis()
 	if s.sweep(); len(s.cyclic) == 0 {
 		return r

@@ -32,7 +32,7 @@ func verifyDominance(f *ir.Func) error {
 	if !f.HasBody() {
 		return nil
 	}
-	dom := newDomTree(f, ReversePostorder(f), new(domFinder))
+	dom := NewCache(f, nil).Dominators()
 	passed := make([]bool, f.NumValues())
 	for _, b := range dom.Preorder() {
 		for v := range b.Values() {

@@ -1,7 +1,5 @@
 package ir
 
-import "maps"
-
 // Clone returns a copy of f in canonical form: its ids and use lists depend
 // only on what Fingerprint covers, not on the edits that led to f.
 func (f *Func) Clone() *Func {
@@ -76,9 +74,9 @@ func (f *Func) Renumber() {
 			}
 		}
 	}
-	// Iterating over the map misses the processor's cache, so it is done only when needed.
-	if usedLeaves < len(f.leaves) {
-		maps.DeleteFunc(f.leaves, func(_ leafKey, leaf *Value) bool { return leaf.ID != unnumbered })
+	// Iterating over the table misses the processor's cache, so it is done only when needed.
+	if usedLeaves < f.leaves.count {
+		f.leaves.keep(func(leaf *Value) bool { return leaf.ID == unnumbered })
 	}
 	for v := range f.Values() {
 		for i, arg := range v.Args {
@@ -101,7 +99,7 @@ func (f *Func) Compact() {
 		return
 	}
 	old := *f
-	f.Blocks, f.leaves, f.spare = nil, make(map[leafKey]*Value, len(old.leaves)), newValues(old.NumValues()-len(f.Params))
+	f.Blocks, f.leaves, f.spare = nil, leafTable{}, newValues(old.NumValues()-len(f.Params))
 	f.numValues, f.numBlocks, f.holes = int32(len(f.Params)), 0, 0
 	f.removed, f.recycled = nil, 0
 	for _, param := range f.Params {

@@ -86,7 +86,7 @@ func (f *Func) MemorySize() int64 {
 	const lists = 48 // operand, use and edge lists that outgrow their inline space
 	return int64(f.numValues)*(valueBytes+lists) +
 		int64(f.numBlocks)*int64(unsafe.Sizeof(Block{})+lists) +
-		int64(len(f.leaves))*2*int64(unsafe.Sizeof(leafKey{})) + int64(len(f.spare))*valueBytes
+		int64(len(f.leaves.slots))*int64(unsafe.Sizeof(f)) + int64(len(f.spare))*valueBytes
 }
 
 type fingerprint struct{ out []byte }

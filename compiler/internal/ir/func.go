@@ -17,21 +17,14 @@ type Func struct {
 	// Blocks[0] is the entry, which has no predecessors. The order of the rest means nothing.
 	Blocks []*Block
 
-	leaves               map[leafKey]*Value
+	leaves               leafTable
 	spare                []Value  // values are allocated in batches
-	removed              []*Value // instructions, oldest first
-	recycled             int      // how many of those NewValue may take
+	removed              []*Value // instructions
+	recycled             int      // how many of those, from the first on, NewValue may take
 	numValues, numBlocks int32
 	holes                int32 // dead values among the live ones in memory
 	extraArgs            int   // see Weight
 	shapeVersion         uint64
-}
-
-type leafKey struct {
-	op   Op
-	typ  Type
-	bits int64
-	sym  string
 }
 
 // NewFunc returns a function without a body.
@@ -124,7 +117,10 @@ func (f *Func) NewValue(op Op, t Type, args ...*Value) *Value {
 
 func (f *Func) blankValue() (v *Value) {
 	if f.recycled > 0 {
-		v, f.removed, f.recycled = f.removed[0], f.removed[1:], f.recycled-1
+		f.recycled--
+		last := len(f.removed) - 1
+		v, f.removed[f.recycled] = f.removed[f.recycled], f.removed[last]
+		f.removed = f.removed[:last]
 		v.Flags, v.Aux, v.uses, *v.details = 0, 0, v.uses[:0], details{}
 		return v
 	}
@@ -158,20 +154,15 @@ func (f *Func) Undef(t Type) *Value { return f.leaf(leafKey{op: OpUndef, typ: t}
 func (f *Func) Global(sym string) *Value { return f.leaf(leafKey{op: OpGlobal, typ: Ptr, sym: sym}) }
 
 // Import returns f's own copy of a constant, undefined value or global's address from any function.
-func (f *Func) Import(leaf *Value) *Value {
-	return f.leaf(leafKey{leaf.Op, leaf.Type, leaf.Aux, leaf.Sym})
-}
+func (f *Func) Import(leaf *Value) *Value { return f.leaf(keyOf(leaf)) }
 
 func (f *Func) leaf(key leafKey) *Value {
-	if v := f.leaves[key]; v != nil {
+	if v := f.leaves.find(key); v != nil {
 		return v
-	}
-	if f.leaves == nil {
-		f.leaves = map[leafKey]*Value{}
 	}
 	v := f.NewValue(key.op, key.typ)
 	v.Aux, v.Sym = key.bits, key.sym
-	f.leaves[key] = v
+	f.leaves.add(v)
 	return v
 }
 

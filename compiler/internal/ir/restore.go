@@ -37,11 +37,7 @@ func (f *Func) Restore(fingerprint []byte) {
 		}
 	}
 	f.numValues = int32(len(r.values))
-	for key, leaf := range f.leaves {
-		if len(leaf.uses) == 0 {
-			delete(f.leaves, key)
-		}
-	}
+	f.leaves.keep(func(leaf *Value) bool { return len(leaf.uses) > 0 })
 }
 
 type restorer struct {
@@ -56,7 +52,7 @@ type restorer struct {
 func (r *restorer) recycle(instructions, blocks int) {
 	f := r.f
 	total := len(f.Params) + instructions
-	r.values = append(make([]*Value, 0, total+len(f.leaves)), f.Params...)
+	r.values = append(make([]*Value, 0, total+f.leaves.count), f.Params...)
 	for v := range f.Values() {
 		if len(r.values) == total {
 			break
@@ -77,7 +73,7 @@ func (r *restorer) recycle(instructions, blocks int) {
 		*v = Value{ID: int32(id), Args: v.Args[:0], links: v.links}
 		v.prev, v.uses = nil, v.uses[:0]
 	}
-	for _, leaf := range f.leaves {
+	for leaf := range f.leaves.all() {
 		leaf.uses = leaf.uses[:0]
 	}
 	for len(f.Blocks) < blocks {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unsafe"
+
+	"github.com/rules-sysy/rules_sysy/internal/scratch"
 )
 
 // File is a source file that positions refer to. Compare files by name.
@@ -238,7 +240,7 @@ func (v *Value) ReplaceWith(replacement *Value) {
 func (v *Value) Remove() {
 	// A large function is walked faster if new values lie in order, so it recycles none.
 	if b := v.Block; b != nil && b.Func != nil && b.Func.numValues < minCompactedValues {
-		b.Func.removed = append(b.Func.removed, v)
+		b.Func.removed = scratch.Push(b.Func.removed, v)
 	}
 	v.truncateArgs(0)
 	v.unlink()
@@ -249,8 +251,8 @@ func (v *Value) attach(i int) {
 	arg := v.Args[i]
 	if arg.uses == nil {
 		arg.uses = arg.useSpace[:0]
-	} else if len(arg.uses) == 1 && cap(arg.uses) == 1 {
-		arg.uses = append(make([]Use, 0, 4), arg.uses[0]) // append alone would stop at two on the way
+	} else if len(arg.uses) == cap(arg.uses) {
+		arg.uses = append(make([]Use, 0, max(2*len(arg.uses), 4)), arg.uses...) // append alone takes smaller steps
 	}
 	*v.useSlot(i) = int32(len(arg.uses))
 	arg.uses = append(arg.uses, Use{v, i})

@@ -96,7 +96,7 @@ func (f *Func) Verify() error {
 			return &VerifyError{f, param, err}
 		}
 	}
-	for _, leaf := range f.leaves {
+	for leaf := range f.leaves.all() {
 		if err := verifyUses(leaf); err != nil {
 			return &VerifyError{f, nil, fmt.Errorf("a constant or global: %w", err)}
 		}
@@ -186,7 +186,7 @@ func verifyOperands(v *Value) error {
 		case arg.Op == OpParam:
 			belongs = int(arg.Aux) < len(f.Params) && f.Params[arg.Aux] == arg
 		case arg.Op.IsLeaf():
-			belongs = f.leaves[leafKey{arg.Op, arg.Type, arg.Aux, arg.Sym}] == arg
+			belongs = f.leaves.find(keyOf(arg)) == arg
 		default:
 			belongs = arg.Block != nil && arg.Block.Func == f
 		}

@@ -1,6 +1,8 @@
 package scev
 
 import (
+	"slices"
+
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
@@ -42,7 +44,7 @@ func (a *Analysis) evolve(p analysis.Poly, l *analysis.Loop, depth int) Recurren
 	if p.Mentions(func(v *ir.Value) bool { return l.Defines(v) && a.induction(v, l, p.Type, depth) == nil }) {
 		return nil
 	}
-	sum := Recurrence{analysis.Constant(p.Type, p.Const)}
+	sum := append(make(Recurrence, 0, 2), analysis.Constant(p.Type, p.Const)) // most are affine
 	for i := range p.Terms {
 		var product Recurrence
 		for j, atom := range p.Terms[i].Atoms() {
@@ -82,7 +84,7 @@ func (a *Analysis) induction(v *ir.Value, l *analysis.Loop, t ir.Type, depth int
 	}
 	steps := a.evolve(a.PolyAt(next, l.Header).Sub(a.Poly(v)), l, depth+1)
 	if steps != nil && len(steps) <= maxDegree {
-		r = append(Recurrence{a.PolyAt(first, l.Header)}, steps...).trim()
+		r = slices.Concat(Recurrence{a.PolyAt(first, l.Header)}, steps).trim()
 		a.recurrences[v] = r
 	}
 	return r

@@ -8,6 +8,7 @@ package scev
 import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/internal/scratch"
 )
 
 // Analysis answers questions about the loops of one function, each of which has a
@@ -37,8 +38,11 @@ type loopFacts struct {
 
 // For returns the analysis of a function, which keeps its results until the function changes.
 func For(facts *analysis.Cache) *Analysis {
-	return analysis.Fact(facts, func(facts *analysis.Cache) *Analysis {
-		a := &Analysis{forest: facts.Loops(), dom: facts.Dominators()}
+	return analysis.Fact(facts, func(facts *analysis.Cache, a *Analysis) *Analysis {
+		if a == nil {
+			a = new(Analysis)
+		}
+		a.forest, a.dom = facts.Loops(), facts.Dominators()
 		a.Forget()
 		return a
 	})
@@ -46,8 +50,8 @@ func For(facts *analysis.Cache) *Analysis {
 
 // Forget drops all results. Call it after removing or changing an instruction.
 func (a *Analysis) Forget() {
-	a.Expander, a.recurrences = analysis.NewExpander(a.forest), map[*ir.Value]Recurrence{}
-	a.ranges, a.loops = map[*ir.Value]analysis.Range{}, map[*analysis.Loop]*loopFacts{}
+	a.Reset(a.forest)
+	a.recurrences, a.ranges, a.loops = scratch.Emptied(a.recurrences), scratch.Emptied(a.ranges), scratch.Emptied(a.loops)
 }
 
 func (a *Analysis) factsOf(l *analysis.Loop) *loopFacts {

@@ -96,7 +96,7 @@ func isSkipped(b *ir.Block) bool {
 
 func duplicateTails(f *pass.Func) (changed bool) {
 	order := f.Facts.Order()
-	edges := newEdgeKinds(f.Func, order)
+	edges := newEdgeKinds(f, order)
 	d := duplicator{budget: repairBudget}
 	someCoreGuesses := slices.ContainsFunc(f.Target.Tuning.Cores(), func(c *core.Core) bool { return !c.Branches.Predicates })
 	var jumping []*ir.Block

@@ -1,6 +1,11 @@
 package control
 
-import "github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+import (
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+	"github.com/rules-sysy/rules_sysy/internal/scratch"
+)
 
 // joinLimit bounds the predecessors of a block that a pass looks through, and so keeps it linear.
 const joinLimit = 64
@@ -11,8 +16,10 @@ type edgeKinds struct {
 	isHeader []bool
 }
 
-func newEdgeKinds(f *ir.Func, order []*ir.Block) edgeKinds {
-	e := edgeKinds{make([]int32, f.NumBlocks()), make([]bool, f.NumBlocks())}
+// newEdgeKinds invalidates the function's earlier kinds.
+func newEdgeKinds(f *pass.Func, order []*ir.Block) edgeKinds {
+	e := analysis.Spare[edgeKinds](f.Facts)
+	*e = edgeKinds{scratch.Zeroed(e.position, f.NumBlocks()), scratch.Zeroed(e.isHeader, f.NumBlocks())}
 	for i, b := range order {
 		e.position[b.ID] = int32(i)
 	}
@@ -21,7 +28,7 @@ func newEdgeKinds(f *ir.Func, order []*ir.Block) edgeKinds {
 			e.isHeader[succ.ID] = e.isHeader[succ.ID] || e.goesBack(b, succ)
 		}
 	}
-	return e
+	return *e
 }
 
 func (e edgeKinds) goesBack(from, to *ir.Block) bool { return e.position[to.ID] <= e.position[from.ID] }

@@ -41,7 +41,7 @@ func simplifyCFG(f *pass.Func, keepExits bool) bool {
 		return changed
 	}
 	order := f.Facts.Order()
-	edges := newEdgeKinds(f.Func, order)
+	edges := newEdgeKinds(f, order)
 	var loops *analysis.LoopForest
 	if keepExits && slices.Contains(edges.isHeader, true) {
 		loops = f.Facts.Loops()

@@ -31,7 +31,7 @@ const (
 
 func threadJumps(f *pass.Func, latches bool) (changed bool) {
 	order, loops := f.Facts.Order(), f.Facts.Loops()
-	edges := newEdgeKinds(f.Func, order)
+	edges := newEdgeKinds(f, order)
 	d := duplicator{budget: repairBudget}
 	// Threading keeps what each path computes, so the ranges stay true as the graph changes.
 	var ranges *analysis.Ranges

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/internal/scratch"
 )
 
 // The budget of the searches through memory accesses, in accesses and blocks passed.
@@ -27,8 +28,9 @@ type access struct {
 // accessIndex lists the accesses of each block, so that searches skip everything else.
 type accessIndex struct {
 	memory  *analysis.Memory
-	blocks  [][]access // by block id; nil if there are none at all
-	spare   []analysis.Location
+	all     []access
+	blocks  [][]access          // by block id, if there are any accesses
+	located []analysis.Location // the latest room for those of the accesses
 	subject analysis.Location
 
 	budget, searchBudget int
@@ -39,7 +41,8 @@ type memoryOps []*ir.Value
 
 // findMemoryOps lets the passes share one walk over a function, as long as none of them changes it.
 func findMemoryOps(facts *analysis.Cache) memoryOps {
-	return analysis.Fact(facts, func(facts *analysis.Cache) (ops memoryOps) {
+	return analysis.Fact(facts, func(facts *analysis.Cache, old memoryOps) memoryOps {
+		ops := old[:0]
 		for v := range facts.Func.Values() {
 			if ir.OpAlloca <= v.Op && v.Op <= ir.OpAsm {
 				ops = append(ops, v)
@@ -49,36 +52,37 @@ func findMemoryOps(facts *analysis.Cache) memoryOps {
 	})
 }
 
+// newAccessIndex invalidates the function's earlier index.
 func newAccessIndex(facts *analysis.Cache) *accessIndex {
-	index, ops := &accessIndex{memory: facts.Memory()}, findMemoryOps(facts)
-	var all []access
+	index, ops := analysis.Spare[accessIndex](facts), findMemoryOps(facts)
+	*index = accessIndex{memory: facts.Memory(), all: index.all[:0], blocks: index.blocks, located: index.located[:0]}
 	for _, v := range ops {
 		if !index.memory.Reads(v) && !index.memory.Writes(v) {
 			continue
 		}
-		if all == nil {
-			all, index.blocks = make([]access, 0, len(ops)), make([][]access, facts.Func.NumBlocks())
+		if len(index.all) == 0 {
+			index.all, index.blocks = scratch.Zeroed(index.all, len(ops))[:0], scratch.Zeroed(index.blocks, facts.Func.NumBlocks())
 		}
 		a := access{Value: v}
 		if v.Op == ir.OpLoad || isWrite(v) {
 			a.root = index.memory.Root(v.Args[0])
 		}
-		all = append(all, a)
-		start := len(all) - 1 - len(index.blocks[v.Block.ID])
-		index.blocks[v.Block.ID] = slices.Clip(all[start:])
+		index.all = append(index.all, a)
+		start := len(index.all) - 1 - len(index.blocks[v.Block.ID])
+		index.blocks[v.Block.ID] = slices.Clip(index.all[start:])
 	}
-	index.budget = stepsPerFunction + stepsPerAccess*len(all)
+	index.budget = stepsPerFunction + stepsPerAccess*len(index.all)
 	return index
 }
 
 // locate returns where a load, store or block operation goes.
 func (index *accessIndex) locate(a *access) *analysis.Location {
 	if a.location == nil {
-		if len(index.spare) == 0 {
-			index.spare = make([]analysis.Location, 4)
+		if count := len(index.located); count == cap(index.located) {
+			index.located = make([]analysis.Location, 0, min(2*count+4, 256))
 		}
-		a.location, index.spare = &index.spare[0], index.spare[1:]
-		*a.location = index.memory.Location(a.Value)
+		index.located = append(index.located, index.memory.Location(a.Value))
+		a.location = &index.located[len(index.located)-1]
 	}
 	return a.location
 }

@@ -37,7 +37,7 @@ type livePath struct {
 
 func removeDeadStores(f *pass.Func) (changed bool) {
 	s := livenessSearch{accessIndex: newAccessIndex(f.Facts), isEntry: f.Facts.Program.IsEntry(f.Func)}
-	if s.blocks == nil {
+	if len(s.all) == 0 {
 		return false
 	}
 	s.seenIn = make([][2]int32, f.NumBlocks())

@@ -31,7 +31,7 @@ type loadRemover struct {
 
 func removeRedundantLoads(f *pass.Func) (changed bool) {
 	r := loadRemover{reachingSearch: newReachingSearch(f.Facts)}
-	if r.blocks == nil {
+	if len(r.all) == 0 {
 		return false
 	}
 	if f.Late {

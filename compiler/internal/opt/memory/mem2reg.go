@@ -22,6 +22,7 @@ type variable struct {
 	current *ir.Value // during renaming; nil where undefined
 
 	stores    []*ir.Block
+	definedIn *ir.Block // the last to set current, in rename
 	lastBlock *ir.Block // the last to access it, in collectAccesses
 	liveIn    bool      // some block reads it before writing it
 	// scope is the block of the first store, as long as that dominates every access. No phi is needed outside it.
@@ -162,11 +163,13 @@ func (p *promoter) rename() {
 	}
 	var log []shadowed
 	var logSizes []int // by depth in the dominator tree
-	define := func(x *variable, value *ir.Value) {
-		log = append(log, shadowed{x, x.current})
-		x.current = value
-	}
 	for _, b := range p.dom.Preorder() {
+		define := func(x *variable, value *ir.Value) {
+			if x.definedIn != b {
+				log = append(log, shadowed{x, x.current})
+			}
+			x.current, x.definedIn = value, b
+		}
 		if depth := p.dom.Depth(b); depth < len(logSizes) {
 			for ; len(log) > logSizes[depth]; log = log[:len(log)-1] {
 				log[len(log)-1].variable.current = log[len(log)-1].value

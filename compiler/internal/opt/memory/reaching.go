@@ -5,6 +5,7 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/internal/scratch"
 )
 
 // reachingSearch finds the stores and loads whose values reach a point, by
@@ -39,9 +40,12 @@ type visit struct {
 }
 
 func newReachingSearch(facts *analysis.Cache) *reachingSearch {
-	return &reachingSearch{
+	s := analysis.Spare[reachingSearch](facts)
+	*s = reachingSearch{
 		accessIndex: newAccessIndex(facts), f: facts.Func, program: facts.Program,
+		visits: s.visits[:0], edges: s.edges[:0], locations: s.locations[:0], visitsOf: s.visitsOf[:0],
 	}
+	return s
 }
 
 // start begins a search for the value of type t at l, just before access i of b. It looks only at b.
@@ -143,8 +147,8 @@ func (s *reachingSearch) initialValue(g *ir.Global, l *analysis.Location) *ir.Va
 // explore goes on from the start of origin. Unless partial, it fails at the first path that brings no value.
 // It does not look above the block top, if there is one.
 func (s *reachingSearch) explore(origin *ir.Block, l *analysis.Location, partial bool, top *ir.Block) bool {
-	if s.visitsOf == nil {
-		s.visitsOf = make([][visitsPerBlock]int32, s.f.NumBlocks())
+	if len(s.visitsOf) == 0 {
+		s.visitsOf = scratch.Zeroed(s.visitsOf, s.f.NumBlocks())
 	}
 	s.visits, s.edges, s.locations = append(s.visits[:0], visit{block: origin, location: l}), s.edges[:0], s.locations[:0]
 	if !s.visitPreds(0) {

@@ -10,6 +10,9 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/fault"
 )
 
+// fingerprintBytes is enough room for the fingerprint of most values.
+const fingerprintBytes = 10
+
 // batch is a run of function steps under one set of summaries.
 type batch struct {
 	run     *moduleRun
@@ -46,14 +49,15 @@ func (b *batch) optimize(f *ir.Func) (fingerprint []byte, changed bool, err erro
 	if unchanged {
 		return before, false, nil
 	}
-	run := newFuncRun(r.engine, f, b.program)
+	run := r.startFunc(f, b.program)
+	defer r.endFunc(run)
 	run.steps(b.steps, false)
 	if run.err != nil {
 		return nil, false, run.err
 	}
 	f.Compact()
 	if run.clock > 0 {
-		after = f.AppendFingerprint(make([]byte, 0, len(before)), r.Positions)
+		after = f.AppendFingerprint(make([]byte, 0, fingerprintBytes*f.NumValues()), r.Positions)
 	}
 	// Passes may undo each other, as when one adds preheaders and the next removes them.
 	if run.clock == 0 || bytes.Equal(before, after) {
@@ -72,7 +76,7 @@ func (r *moduleRun) fingerprint(f *ir.Func) ([]byte, error) {
 		return known, nil
 	}
 	f.RemoveUnreachable()
-	fresh := f.AppendFingerprint(make([]byte, 0, 8*f.NumValues()), r.Positions)
+	fresh := f.AppendFingerprint(make([]byte, 0, fingerprintBytes*f.NumValues()), r.Positions)
 	if known != nil && !bytes.Equal(known, fresh) {
 		return nil, &fault.Error{Stage: "the optimizer", Func: f.Name, Cause: "a module pass changed it but reported no change"}
 	}

@@ -27,12 +27,28 @@ type lastRun struct {
 	idle  bool // it found nothing to do
 }
 
-func newFuncRun(e *engine, f *ir.Func, program *analysis.Program) *funcRun {
-	return &funcRun{
-		engine:   e,
-		unit:     Func{Func: f, Facts: analysis.NewCache(f, program), Target: e.Target, skipped: e.Skip},
-		lastRuns: map[*Pass]lastRun{},
+// startFunc returns a run for f, with the memory of an ended one if there is any.
+func (r *moduleRun) startFunc(f *ir.Func, program *analysis.Program) *funcRun {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	run := &funcRun{engine: r.engine, unit: Func{Func: f, Target: r.Target, skipped: r.Skip}}
+	if last := len(r.ended) - 1; last >= 0 {
+		run.unit.Facts, run.lastRuns, r.ended = r.ended[last].unit.Facts, r.ended[last].lastRuns, r.ended[:last]
+		run.unit.Facts.Reset(f, program)
+		clear(run.lastRuns)
+	} else {
+		run.unit.Facts, run.lastRuns = analysis.NewCache(f, program), make(map[*Pass]lastRun, typicalPasses)
 	}
+	return run
+}
+
+// typicalPasses is about how many different passes the longest batch has.
+const typicalPasses = 56
+
+func (r *moduleRun) endFunc(run *funcRun) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.ended = append(r.ended, run)
 }
 
 // steps runs a sequence. In a repeated round, a pass runs only if the function changed after its last run.
@@ -99,6 +115,7 @@ func (r *funcRun) transform(p *Pass) (changed bool) {
 		}
 		r.clock++
 		r.unit.Facts.Forget()
+		r.unit.Facts.Recycle()
 		f.Recycle()
 		r.forms = slices.DeleteFunc(r.forms, func(form *Pass) bool { return !slices.Contains(p.Preserves, form) })
 		return true

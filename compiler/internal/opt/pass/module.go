@@ -33,6 +33,7 @@ type moduleRun struct {
 
 	mu        sync.Mutex
 	unchanged map[cache.Key]bool // functions that a batch is known to leave as they are
+	ended     []*funcRun         // kept only for their memory
 }
 
 func (r *moduleRun) summaries() *analysis.Program {

@@ -6,6 +6,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+	"github.com/rules-sysy/rules_sysy/internal/scratch"
 )
 
 // GCM is global code motion: each pure instruction goes out of as many loops as it can, and then as late as it can.
@@ -27,7 +28,8 @@ func moveCode(f *pass.Func) bool {
 	if len(f.Blocks) == 1 {
 		return false
 	}
-	m := mover{f.Facts.Dominators(), f.Facts.Loops(), make([]*ir.Block, f.NumValues()), make([]*ir.Block, f.NumValues())}
+	m := analysis.Spare[mover](f.Facts)
+	*m = mover{f.Facts.Dominators(), f.Facts.Loops(), scratch.Zeroed(m.earliest, f.NumValues()), scratch.Zeroed(m.target, f.NumValues())}
 	order := f.Facts.Order()
 	for _, b := range order {
 		for v := range b.Values() {

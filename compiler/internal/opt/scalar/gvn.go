@@ -7,6 +7,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+	"github.com/rules-sysy/rules_sysy/internal/scratch"
 )
 
 // GVN is global value numbering over the dominator tree.
@@ -26,7 +27,8 @@ type valueTable struct {
 	values []*ir.Value
 }
 
-func newValueTable(f *ir.Func) valueTable {
+// reset empties t, and gives it room for the instructions of f.
+func (t *valueTable) reset(f *ir.Func) {
 	count := 1
 	for v := range f.Values() {
 		if isNumbered(v) {
@@ -34,7 +36,7 @@ func newValueTable(f *ir.Func) valueTable {
 		}
 	}
 	size := 1 << bits.Len(uint(count+count/4))
-	return valueTable{make([]uint32, size), uint32(size - 1), make([]*ir.Value, 1, count)}
+	*t = valueTable{scratch.Zeroed(t.slots, size), uint32(size - 1), scratch.Zeroed(t.values, count)[:1]}
 }
 
 func isNumbered(v *ir.Value) bool { return v.Op.IsPure() || v.Op == ir.OpPhi }
@@ -102,7 +104,8 @@ func mergeInto(equal, v *ir.Value) {
 
 func numberValues(f *pass.Func) bool {
 	dom := f.Facts.Dominators()
-	table := newValueTable(f.Func)
+	table := analysis.Spare[valueTable](f.Facts)
+	table.reset(f.Func)
 	changed := false
 	for _, b := range dom.Preorder() {
 		changed = mergeCongruentPhis(b) || changed

@@ -3,6 +3,7 @@ package scalar
 import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/internal/scratch"
 )
 
 // levels knows how far out of its loops each value could be hoisted.
@@ -12,12 +13,14 @@ type levels struct {
 	known  []bool
 }
 
+// newLevels invalidates the function's earlier levels.
 func newLevels(facts *analysis.Cache) *levels {
-	l := &levels{loops: facts.Loops()}
+	l := analysis.Spare[levels](facts)
+	*l = levels{facts.Loops(), l.varies[:0], l.known[:0]}
 	if len(l.loops.All) == 0 {
 		return l
 	}
-	l.varies, l.known = make([]*analysis.Loop, facts.Func.NumValues()), make([]bool, facts.Func.NumValues())
+	l.varies, l.known = scratch.Zeroed(l.varies, facts.Func.NumValues()), scratch.Zeroed(l.known, facts.Func.NumValues())
 	for _, b := range facts.Order() {
 		if l.loops.Of(b) != nil {
 			for v := range b.Values() {

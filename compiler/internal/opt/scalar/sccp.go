@@ -3,8 +3,10 @@ package scalar
 import (
 	"slices"
 
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+	"github.com/rules-sysy/rules_sysy/internal/scratch"
 )
 
 // SCCP is sparse conditional constant propagation, for a function with a branch on a constant. It settles
@@ -49,11 +51,12 @@ type propagator struct {
 }
 
 func propagateConstants(f *pass.Func) bool {
-	p := propagator{
-		cells:  make([]cell, f.NumValues()),
-		flows:  make([]flow, f.NumBlocks()),
-		blocks: append(make([]*ir.Block, 0, 16), f.Entry()),
-		values: make([]*ir.Value, 0, 32),
+	p := analysis.Spare[propagator](f.Facts)
+	*p = propagator{
+		cells:  scratch.Zeroed(p.cells, f.NumValues()),
+		flows:  scratch.Zeroed(p.flows, f.NumBlocks()),
+		blocks: append(p.blocks[:0], f.Entry()),
+		values: p.values[:0],
 	}
 	for _, b := range f.Blocks {
 		for i, pred := range b.Preds {

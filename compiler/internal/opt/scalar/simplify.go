@@ -15,6 +15,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
+	"github.com/rules-sysy/rules_sysy/internal/scratch"
 )
 
 // Simplify folds constants, applies the rewrite rows and removes needless phis.
@@ -57,7 +58,8 @@ type simplifier struct {
 }
 
 func simplify(f *pass.Func) bool {
-	s := simplifier{f: f.Func, facts: f.Facts, match: match{tuning: f.Target.Tuning}, visited: make([]bool, f.NumValues())}
+	s := analysis.Spare[simplifier](f.Facts)
+	*s = simplifier{f.Func, f.Facts, match{tuning: f.Target.Tuning}, s.work[:0], scratch.Zeroed(s.visited, f.NumValues())}
 	fuel := rewritesPerValue * f.NumValues()
 	full := fuel
 	for _, b := range f.Facts.Order() {

@@ -18,6 +18,7 @@ import (
 const (
 	routinePrefix    = "__sysy."
 	accessesPerChunk = 64
+	maxRoutineStmts  = 15 * accessesPerChunk // three sweeps, each of two chunks of loads and stores
 
 	destination = isa.A0
 	origin      = isa.A1
@@ -44,7 +45,7 @@ func (p *program) routines() (code [][]asm.Stmt) {
 	for _, op := range [...]ir.Op{ir.OpMemset, ir.OpMemcpy, ir.OpMemmove} {
 		for _, unit := range [...]int64{1, 4} {
 			if name := routineName(op, unit); slices.Contains(called, name) {
-				r := routine{name: name, op: op, unit: unit, out: make([]asm.Stmt, 0, 3*accessesPerChunk)}
+				r := routine{name: name, op: op, unit: unit, out: make([]asm.Stmt, 0, maxRoutineStmts)}
 				code = append(code, r.build(p.Debug))
 			}
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
 	"github.com/rules-sysy/rules_sysy/internal/isa"
+	"github.com/rules-sysy/rules_sysy/internal/scratch"
 )
 
 // node is a virtual register in the interference graph.
@@ -47,7 +48,7 @@ type graphBuilder struct {
 
 // build also drops the copies and constants that nothing reads. callRegion is as findCallRegion returns it.
 func (g *graph) build(live *liveness, callRegion []mir.RegSet) {
-	g.nodes, g.used = zeroed(g.nodes, g.f.NumRegs()), 0
+	g.nodes, g.used = scratch.Zeroed(g.nodes, g.f.NumRegs()), 0
 	g.edges, g.copies = g.edges[:0], g.copies[:0]
 	for r := range mir.FirstVirtual {
 		g.nodes[r].colour = r
@@ -153,7 +154,7 @@ func (g *graphBuilder) define(r, source mir.Reg, physical mir.RegSet) {
 	g.nodes[r].forbidden |= physical &^ source.Set()
 	for _, other := range g.alive.parts[g.f.ClassOf(r)] {
 		if other != source {
-			g.edges = push(g.edges, keyed[mir.Reg]{int32(r), other})
+			g.edges = scratch.Push(g.edges, keyed[mir.Reg]{int32(r), other})
 		}
 	}
 }
@@ -185,7 +186,7 @@ func (g *graphBuilder) overwrite(in *mir.Inst, source mir.Reg) {
 		}
 		forEachAsmConflict(asm, func(x, y mir.Reg) {
 			if g.f.ClassOf(x) == g.f.ClassOf(y) && x != y {
-				g.edges = push(g.edges, keyed[mir.Reg]{int32(x), y})
+				g.edges = scratch.Push(g.edges, keyed[mir.Reg]{int32(x), y})
 			}
 		})
 	}

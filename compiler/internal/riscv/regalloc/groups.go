@@ -1,5 +1,7 @@
 package regalloc
 
+import "github.com/rules-sysy/rules_sysy/internal/scratch"
+
 // groups holds a list of items for each small key, all in one slice.
 type groups[T any] struct {
 	starts []int32
@@ -13,7 +15,7 @@ type keyed[T any] struct {
 
 // Groups are built in two sweeps over the same items: reset, count each, reserve, and put each.
 // Fresh memory is what the allocator spends most of its time on, so they reuse their own.
-func (g *groups[T]) reset(keys int) { g.starts = zeroed(g.starts, keys+2) }
+func (g *groups[T]) reset(keys int) { g.starts = scratch.Zeroed(g.starts, keys+2) }
 
 func (g *groups[T]) count(key int32) { g.starts[key+2]++ }
 
@@ -21,7 +23,7 @@ func (g *groups[T]) reserve() {
 	for key := 2; key < len(g.starts); key++ {
 		g.starts[key] += g.starts[key-1]
 	}
-	g.items = zeroed(g.items, int(g.starts[len(g.starts)-1]))
+	g.items = scratch.Zeroed(g.items, int(g.starts[len(g.starts)-1]))
 }
 
 func (g *groups[T]) put(key int32, item T) {
@@ -42,20 +44,3 @@ func (g *groups[T]) fill(pairs []keyed[T], keys int) {
 }
 
 func (g *groups[T]) at(key int) []T { return g.items[g.starts[key]:g.starts[key+1]:g.starts[key+1]] }
-
-// zeroed returns count zero values, in the memory of old if they fit.
-func zeroed[T any](old []T, count int) []T {
-	if cap(old) < count {
-		return make([]T, count)
-	}
-	clear(old[:count])
-	return old[:count]
-}
-
-// push is append, but doubles the capacity however large it is.
-func push[T any](list []T, item T) []T {
-	if len(list) == cap(list) {
-		list = append(make([]T, 0, 2*len(list)+16), list...)
-	}
-	return append(list, item)
-}

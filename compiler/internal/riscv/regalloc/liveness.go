@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
+	"github.com/rules-sysy/rules_sysy/internal/scratch"
 )
 
 // liveness says where the virtual registers of a function without phis are live.
@@ -40,8 +41,8 @@ func (live *liveness) update(f *mir.Func) { live.compute(f, math.MaxInt) }
 func (live *liveness) compute(f *mir.Func, budget int) (excess []mir.Reg) {
 	const alwaysAffordable = 16
 	live.findMentions(f)
-	live.reached, live.written = zeroed(live.reached, len(f.Blocks)), zeroed(live.written, len(f.Blocks))
-	live.found, live.ends = live.found[:0], zeroed(live.ends, f.NumRegs())
+	live.reached, live.written = scratch.Zeroed(live.reached, len(f.Blocks)), scratch.Zeroed(live.written, len(f.Blocks))
+	live.found, live.ends = live.found[:0], scratch.Zeroed(live.ends, f.NumRegs())
 	for r := mir.FirstVirtual; int(r) < f.NumRegs(); r++ {
 		start := len(live.found)
 		if len(live.readers.at(int(r))) > 0 && !live.follow(f, r, alwaysAffordable+max(budget-start, 0)/8) {
@@ -70,12 +71,12 @@ func (live *liveness) follow(f *mir.Func, r mir.Reg, allowance int) bool {
 	}
 	next := len(live.found)
 	for _, b := range live.readers.at(int(r)) {
-		live.reached[b], live.found = r, push(live.found, b)
+		live.reached[b], live.found = r, scratch.Push(live.found, b)
 	}
 	for ; next < len(live.found) && allowance >= 0; next++ {
 		for _, pred := range f.Blocks[live.found[next]].Preds {
 			if b := pred.Index; live.reached[b] != r && live.written[b] != r {
-				live.reached[b], live.found = r, push(live.found, int32(b))
+				live.reached[b], live.found = r, scratch.Push(live.found, int32(b))
 				allowance--
 			}
 		}
@@ -93,7 +94,7 @@ func (live *liveness) findMentions(f *mir.Func) {
 }
 
 func (live *liveness) visitMentions(f *mir.Func, visit func(g *groups[int32], r mir.Reg, block int32)) {
-	live.latest = zeroed(live.latest, f.NumRegs())
+	live.latest = scratch.Zeroed(live.latest, f.NumRegs())
 	for _, b := range f.Blocks {
 		index := int32(b.Index)
 		for i := range b.Insts {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/riscv/mir"
 	"github.com/rules-sysy/rules_sysy/internal/isa"
+	"github.com/rules-sysy/rules_sysy/internal/scratch"
 )
 
 // editKind orders the edits at one instruction: stores free registers that reloads need.
@@ -72,7 +73,7 @@ type spillCosts struct {
 // placeStores stores each value either where it is evicted or wherever it is
 // defined, whichever happens less often, and works out the cost of the plan.
 func (s *spiller) placeStores(p *plan) {
-	s.costs = zeroed(s.costs, s.f.NumRegs())
+	s.costs = scratch.Zeroed(s.costs, s.f.NumRegs())
 	costs := s.costs
 	for _, e := range p.edits {
 		if e.kind == storeBefore {

@@ -76,13 +76,15 @@ func (s *scheduler) start(n *node) int {
 			at = max(at, ready-(i+1)/s.core.Width)
 		}
 	}
-	if at = max(at, s.free[n.class]); at > s.now {
-		return at
+	return max(at, s.free[n.class], s.nextSlot(n))
+}
+
+// nextSlot returns the first cycle with room for n.
+func (c *clock) nextSlot(n *node) int {
+	if n.slots > 0 && (c.issued == c.core.Width || c.used[n.port] == c.core.Ports[n.port]) {
+		return c.now + 1
 	}
-	if n.slots > 0 && (s.issued == s.core.Width || s.used[n.port] == s.core.Ports[n.port]) {
-		return s.now + 1
-	}
-	return s.now
+	return c.now
 }
 
 func (c *clock) waitUntil(cycle int) {

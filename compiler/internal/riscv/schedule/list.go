@@ -58,21 +58,25 @@ func (s *scheduler) findHeights() {
 
 // list puts an order of the nodes in trial, cycle by cycle.
 func (s *scheduler) list(rule priority) {
-	var waiting [core.NumPorts]int
+	var waiting, backlog [core.NumPorts]int // instructions, and the cycles that they take
+	wait := func(port core.Port, count int) {
+		waiting[port] += count
+		backlog[port] = waiting[port] / s.core.Ports[port]
+	}
 	for i := range s.nodes {
 		s.nodes[i].done = false
-		waiting[s.nodes[i].port]++
+		wait(s.nodes[i].port, 1)
 	}
 	s.measurePressure()
 	s.restart(s.best)
 	s.trial = s.trial[:0]
 	for first := 0; first < len(s.nodes); {
-		i := s.choose(first, rule, &waiting)
+		i := s.choose(first, rule, &backlog)
 		n := &s.nodes[i]
 		s.issue(n)
 		s.hoist(i, first)
 		n.done, s.trial = true, append(s.trial, int32(i))
-		waiting[n.port]--
+		wait(n.port, -1)
 		for first < len(s.nodes) && s.nodes[first].done {
 			first++
 		}
@@ -80,7 +84,7 @@ func (s *scheduler) list(rule priority) {
 }
 
 // choose returns the node to start next. first is the earliest that is not done, and may always start.
-func (s *scheduler) choose(first int, rule priority, waiting *[core.NumPorts]int) int {
+func (s *scheduler) choose(first int, rule priority, backlog *[core.NumPorts]int) int {
 	best, soonest, highest := first, math.MaxInt, 0
 	var passed uint64
 	var peak level
@@ -93,13 +97,17 @@ func (s *scheduler) choose(first int, rule priority, waiting *[core.NumPorts]int
 		if n.done {
 			continue
 		}
-		if i == first || !n.fixed && n.after&passed == 0 && s.hasRoom(i, first, peak) {
-			start, urgency := s.start(n), 0
+		if i == first || !n.fixed && n.after&passed == 0 {
+			urgency := 0
 			if rule == tallestFirst {
-				urgency = max(int(n.height), waiting[n.port]/s.core.Ports[n.port])<<16 + int(n.height)
+				urgency = max(int(n.height), backlog[n.port])<<16 + int(n.height)
 			}
-			if start < soonest || start == soonest && urgency > highest {
-				best, soonest, highest = i, start, urgency
+			beats := func(start int) bool { return start < soonest || start == soonest && urgency > highest }
+			// The cheapest tests come first.
+			if beats(s.nextSlot(n)) {
+				if start := s.start(n); beats(start) && (i == first || s.hasRoom(i, first, peak)) {
+					best, soonest, highest = i, start, urgency
+				}
 			}
 		}
 		if n.barrier || rule == oldestFirst && soonest <= earliest {
