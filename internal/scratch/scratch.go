@@ -2,11 +2,13 @@
 // garbage, so each fresh page costs it a fault.
 package scratch
 
-// Zeroed returns count zero values, in the memory of old if they fit. A table that has
-// outgrown its memory once is likely to grow on, and gets room for that.
+import "math/bits"
+
+// Zeroed returns count zero values, in the memory of old if they fit. New memory is for a power
+// of two, which leaves room to grow, and keeps to few of the allocator's size classes.
 func Zeroed[T any](old []T, count int) []T {
 	if cap(old) < count {
-		return make([]T, count, count+cap(old))
+		return make([]T, count, 1<<bits.Len(uint(count-1)|15))
 	}
 	clear(old[:count])
 	return old[:count]

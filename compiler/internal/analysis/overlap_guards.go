@@ -44,7 +44,7 @@ func (o *Overlaps) ruledOut(a, b *addressSum) span {
 
 // less returns s - other.
 func (s *addressSum) less(other *addressSum) *addressSum {
-	rest := &addressSum{offset: s.offset - other.offset, addends: slices.Clone(s.addends)}
+	rest := &addressSum{offset: s.offset - other.offset, addends: append(make([]addend, 0, len(s.addends)+len(other.addends)), s.addends...)}
 	for _, x := range other.addends {
 		x.coef = -x.coef
 		rest.add(x)

@@ -27,8 +27,14 @@ func (t *Term) Atoms() []*ir.Value {
 	return t.atoms[:]
 }
 
-func compareAtoms(a, b *Term) int {
-	return slices.CompareFunc(a.Atoms(), b.Atoms(), func(x, y *ir.Value) int { return cmp.Compare(x.ID, y.ID) })
+// precedes orders terms by the ids of their atoms, as words are ordered by their letters.
+func (t *Term) precedes(other *Term) bool {
+	for i, x := range &t.atoms {
+		if y := other.atoms[i]; x != y {
+			return x == nil || y != nil && x.ID < y.ID
+		}
+	}
+	return false
 }
 
 // Poly is an immutable polynomial over values, its atoms, in the wrapping
@@ -128,7 +134,7 @@ func (p Poly) Scale(factor int64) Poly { return Poly{Type: p.Type}.AddScaled(p, 
 // AddScaled returns p + q * factor.
 func (p Poly) AddScaled(q Poly, factor int64) Poly {
 	sum := p.Plus(q.Const * factor)
-	if len(q.Terms) == 0 {
+	if len(q.Terms) == 0 || factor == 0 {
 		return sum
 	}
 	if len(p.Terms) == 0 && factor == 1 {
@@ -138,7 +144,7 @@ func (p Poly) AddScaled(q Poly, factor int64) Poly {
 	sum.Terms = make([]Term, 0, len(p.Terms)+len(q.Terms))
 	left := p.Terms
 	for _, term := range q.Terms {
-		for len(left) > 0 && compareAtoms(&left[0], &term) < 0 {
+		for len(left) > 0 && left[0].precedes(&term) {
 			sum.Terms, left = append(sum.Terms, left[0]), left[1:]
 		}
 		term.Coef *= factor

@@ -92,7 +92,8 @@ const maxSliceSize = 32
 
 // feedsOnly returns the pure values that are computed from sources, and reports
 // whether all their other uses match.
-func feedsOnly(sources []*ir.Value, match func(ir.Use) bool) (fed []*ir.Value, ok bool) {
+func feedsOnly(sources []*ir.Value, match func(ir.Use) bool) ([]*ir.Value, bool) {
+	fed := make([]*ir.Value, 0, maxSliceSize) // on the stack, since most searches fail
 	for work := sources; len(work) > 0; {
 		followed := len(fed)
 		for _, v := range work {
@@ -109,5 +110,5 @@ func feedsOnly(sources []*ir.Value, match func(ir.Use) bool) (fed []*ir.Value, o
 		}
 		work = fed[followed:]
 	}
-	return fed, true
+	return slices.Clone(fed), true
 }

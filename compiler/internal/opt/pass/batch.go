@@ -25,9 +25,14 @@ type batch struct {
 // and f ends in it, so the result depends on the key alone, and a cached one is
 // the same in every way. The cache holds fingerprints, which are small and cost
 // the garbage collector nothing; an empty one says that nothing changed.
-// It returns the fingerprint that f ends with.
+// It returns the fingerprint that f ends with, if the run needs any.
 func (b *batch) optimize(f *ir.Func) (fingerprint []byte, changed bool, err error) {
 	r := b.run
+	if !r.needsFingerprints() {
+		f.Renumber()
+		changed, err = b.apply(f)
+		return nil, changed, err
+	}
 	before, err := r.fingerprint(f)
 	if err != nil {
 		return nil, false, err
@@ -49,24 +54,31 @@ func (b *batch) optimize(f *ir.Func) (fingerprint []byte, changed bool, err erro
 	if unchanged {
 		return before, false, nil
 	}
-	run := r.startFunc(f, b.program)
-	defer r.endFunc(run)
-	run.steps(b.steps, false)
-	if run.err != nil {
-		return nil, false, run.err
+	if changed, err = b.apply(f); err != nil {
+		return nil, false, err
 	}
-	f.Compact()
-	if run.clock > 0 {
+	if changed {
 		after = f.AppendFingerprint(make([]byte, 0, fingerprintBytes*f.NumValues()), r.Positions)
 	}
 	// Passes may undo each other, as when one adds preheaders and the next removes them.
-	if run.clock == 0 || bytes.Equal(before, after) {
+	if !changed || bytes.Equal(before, after) {
 		r.markUnchanged(key)
 		r.Cache.Put(CacheKind, key, []byte(nil), 0)
 		return before, false, nil
 	}
 	r.Cache.Put(CacheKind, key, after, int64(cap(after)))
 	return after, true, nil
+}
+
+// apply runs the passes on f, which is in the canonical form and ends in it. It reports whether any made a change.
+func (b *batch) apply(f *ir.Func) (changed bool, err error) {
+	run := b.run.startFunc(f, b.program)
+	defer b.run.endFunc(run)
+	if run.steps(b.steps, false); run.err != nil {
+		return false, run.err
+	}
+	f.Compact()
+	return run.clock > 0, nil
 }
 
 // fingerprint returns the fingerprint of f, reusing the one from the last batch if there is one.
@@ -82,6 +94,9 @@ func (r *moduleRun) fingerprint(f *ir.Func) ([]byte, error) {
 	}
 	return fresh, nil
 }
+
+// needsFingerprints reports whether a batch's result may serve again, or whether it matters that passes undid each other.
+func (r *moduleRun) needsFingerprints() bool { return r.Cache != nil || r.Verify || r.repeats > 0 }
 
 func (r *moduleRun) isUnchanged(key cache.Key) bool {
 	r.mu.Lock()

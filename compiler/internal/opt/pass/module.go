@@ -26,6 +26,7 @@ type moduleRun struct {
 	module  *ir.Module
 	program *analysis.Program   // nil when stale
 	graph   *analysis.CallGraph // nil when stale
+	repeats int                 // how many of the steps under way may repeat their batches
 	err     error
 
 	// fingerprints holds the one that each function had after the last batch, until a module pass changes anything.
@@ -67,6 +68,10 @@ func (r *moduleRun) steps(steps []Step) (changed bool) {
 }
 
 func (r *moduleRun) group(g *Group) bool {
+	if g.Rounds > 1 {
+		r.repeats++
+		defer func() { r.repeats-- }()
+	}
 	round := 0
 	for round < g.Rounds && r.steps(g.Steps) {
 		if round++; r.isTooLargeToRepeat() {

@@ -121,7 +121,9 @@ func (m *Module) CallGraph() *analysis.CallGraph {
 func (m *Module) RunNested(funcs ...*ir.Func) bool {
 	// The module pass may edit functions before and after this, and reports that only when it ends.
 	m.run.fingerprints = nil
+	m.run.repeats++
 	changed := m.pass.nested != nil && m.run.optimizeFuncs([]Step{m.pass.nested}, funcs)
+	m.run.repeats--
 	m.run.fingerprints = nil
 	return changed
 }
