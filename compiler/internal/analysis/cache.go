@@ -4,11 +4,7 @@
 // one function may know of the others and of the globals.
 package analysis
 
-import (
-	"reflect"
-
-	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
-)
+import "github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 
 // Cache holds the facts computed so far about one function.
 //
@@ -22,9 +18,9 @@ type Cache struct {
 
 	shapeVersion uint64
 	shape        generations[*shapeFacts]
-	valueFacts   []*valueFact
+	valueFacts   []valueFact
 	finder       domFinder // has walked the graph, if its order is known
-	spares       map[reflect.Type]any
+	spares       []any     // pointers, each of another type
 }
 
 // generations holds one fact, and the outdated ones whose memory a later one may take.
@@ -63,9 +59,10 @@ type shapeFacts struct {
 	knowsDominators, knowsLoops bool
 }
 
-type valueFact struct {
-	kind reflect.Type
-	generations[any]
+// valueFact is the *generations of any type.
+type valueFact interface {
+	drop()
+	recycle()
 }
 
 // NewCache returns an empty cache for f, a function of program.
@@ -144,36 +141,25 @@ func (c *Cache) Loops() *LoopForest {
 // compute may take the memory of old, which is an outdated fact or the zero value.
 func Fact[T any](c *Cache, compute func(c *Cache, old T) T) T {
 	c.dropStale()
-	fact := c.valueFact(reflect.TypeFor[T]())
+	fact := entryOf[generations[T]](&c.valueFacts)
 	if !fact.isKnown {
-		old, _ := fact.takeUnused().(T)
-		fact.current, fact.isKnown = compute(c, old), true
+		fact.current, fact.isKnown = compute(c, fact.takeUnused()), true
 	}
-	return fact.current.(T)
-}
-
-func (c *Cache) valueFact(kind reflect.Type) *valueFact {
-	for _, fact := range c.valueFacts {
-		if fact.kind == kind {
-			return fact
-		}
-	}
-	fact := &valueFact{kind: kind}
-	c.valueFacts = append(c.valueFacts, fact)
-	return fact
+	return fact.current
 }
 
 // Spare returns the cache's one T, in which a pass keeps its working memory from run to run.
 // What an earlier run left there must not affect the next, which may be on another function.
-func Spare[T any](c *Cache) *T {
-	kind := reflect.TypeFor[T]()
-	spare, ok := c.spares[kind].(*T)
-	if !ok {
-		if c.spares == nil {
-			c.spares = map[reflect.Type]any{}
+func Spare[T any](c *Cache) *T { return entryOf[T](&c.spares) }
+
+// entryOf returns the *T in a short list of interfaces, which it adds if need be.
+func entryOf[T, Interface any](list *[]Interface) *T {
+	for _, entry := range *list {
+		if found, ok := any(entry).(*T); ok {
+			return found
 		}
-		spare = new(T)
-		c.spares[kind] = spare
 	}
-	return spare
+	added := new(T)
+	*list = append(*list, any(added).(Interface))
+	return added
 }

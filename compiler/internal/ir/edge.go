@@ -1,6 +1,10 @@
 package ir
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/rules-sysy/rules_sysy/internal/scratch"
+)
 
 // addEdge joins b to succ. The phis of succ get an undefined operand for it.
 func (b *Block) addEdge(succ *Block) {
@@ -199,9 +203,10 @@ func (f *Func) SweepBlocks() {
 // RemoveUnreachable deletes the blocks that the entry cannot reach, and reports whether there were any.
 func (f *Func) RemoveUnreachable() bool {
 	f.SweepBlocks()
-	reached := make([]bool, f.NumBlocks())
+	const fitsStack = 256 // blocks
+	reached := scratch.Zeroed(make([]bool, fitsStack), f.NumBlocks())
 	reached[f.Entry().ID] = true
-	order := append(make([]*Block, 0, len(f.Blocks)), f.Entry())
+	order := append(slices.Grow(make([]*Block, 0, fitsStack), len(f.Blocks)), f.Entry())
 	for i := 0; i < len(order); i++ {
 		for _, succ := range order[i].Succs {
 			if !reached[succ.ID] {

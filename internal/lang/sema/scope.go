@@ -7,6 +7,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/lang"
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 	"github.com/rules-sysy/rules_sysy/internal/lang/syntax"
+	"github.com/rules-sysy/rules_sysy/internal/scratch"
 )
 
 type checker struct {
@@ -126,7 +127,7 @@ func (c *checker) declareLocal(node syntax.Node, s *Symbol) *local {
 		c.redefined(node.Pos(), s.Name, l.hidden.node.Pos(), "")
 	}
 	name.innermost, name.function = l, c.function
-	c.locals = append(c.locals, l)
+	c.locals = scratch.Push(c.locals, l)
 	if s.Home == Frame {
 		l.Slot = int32(c.function.Locals)
 		c.function.Locals++

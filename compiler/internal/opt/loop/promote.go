@@ -42,13 +42,13 @@ func promoteStores(l *form.Loop) bool {
 		}
 	}
 	c, safety, promoted := conflicts{l, conflictFuel}, l.Safety(), 0
-	seen := map[*ir.Value]bool{}
+	seen, locations := map[*ir.Value]bool{}, make([]*analysis.Location, len(accesses))
 	for _, store := range accesses {
 		if !isCandidate(store) || seen[store.Args[0]] || c.fuel < 0 || promoted == maxPromotedPerLoop {
 			continue
 		}
 		seen[store.Args[0]] = true
-		if group := c.exclusiveGroup(store, accesses); group == nil {
+		if group := c.exclusiveGroup(store, accesses, locations); group == nil {
 			l.Func.Refuse(store, "another access in the loop may touch its location")
 		} else if !safety.CanStore(store) {
 			l.Func.Refuse(store, "it may fault, and the loop may not reach it")
@@ -56,6 +56,7 @@ func promoteStores(l *form.Loop) bool {
 			l.Func.Accept(store, "keep its location in a register")
 			promoteGroup(l, store, group, exits)
 			l.Scev.Forget()
+			clear(locations)
 			promoted++
 		}
 	}
@@ -63,15 +64,23 @@ func promoteStores(l *form.Loop) bool {
 }
 
 // exclusiveGroup returns the loads and stores of exactly the location of store, or nil if anything else touches it.
-func (c *conflicts) exclusiveGroup(store *ir.Value, accesses []*ir.Value) (group []*ir.Value) {
+// locations holds those of the accesses, as far as they are known.
+func (c *conflicts) exclusiveGroup(store *ir.Value, accesses []*ir.Value, locations []*analysis.Location) (group []*ir.Value) {
 	location := c.Memory.Location(store)
-	for _, v := range accesses {
+	for i, v := range accesses {
 		if v.Block == nil {
 			continue
 		}
 		if form.IsPlainAccess(v) && !c.Defines(v.Args[0]) && analysis.AccessType(v) == analysis.AccessType(store) {
-			if other := c.Memory.Location(v); c.Memory.Alias(&location, &other) == analysis.MustAlias {
+			if locations[i] == nil {
+				locations[i] = new(c.Memory.Location(v))
+			}
+			switch overlap := c.Memory.Alias(&location, locations[i]); {
+			case overlap == analysis.MustAlias:
 				group = append(group, v)
+				continue
+			case overlap == analysis.NoAlias && c.fuel > 0:
+				c.fuel--
 				continue
 			}
 		}
