@@ -54,7 +54,7 @@ func startServer(t *testing.T) string {
 // executables returns the checksum of each program that the last build made.
 func (w *workspace) executables() string {
 	w.t.Helper()
-	sums := w.run("sh", "-c", "cd bazel-bin/ && find . -name '*.elf' -type f | sort | xargs -r sha256sum")
+	sums := w.run("sh", "-c", "cd bazel-bin/ && find . -name '*.elf*' ! -name '*.params' -type f | sort | xargs -r sha256sum")
 	w.expect(sums, `\.elf`)
 	return sums
 }
@@ -82,6 +82,10 @@ func TestRemoteExecution(t *testing.T) {
 	w := testRemotely(t, server, func(w *workspace) {
 		w.copyExamples(consumerModule() + w.example(page, "bazel_dep"))
 		w.copySources("benchmarks")
+		w.run("sh", "-c", `cat >>own_compiler/BUILD.bazel <<END
+sysy_corpus(name = "batched", srcs = ["cases/answer.sy", "cases/sum.sy"], batches = 2)
+sysy_corpus(name = "batched_own", srcs = ["cases/answer.sy"], batches = 1, compiler = ":first_day")
+END`)
 		w.write(".bazelrc", w.example(page, "--remote_executor")+
 			w.example(page, "--extra_execution_platforms")+"common --sandbox_add_mount_pair=/tmp\n")
 		w.write("BUILD.bazel", strings.Replace(w.example(page, "platform("), "x86_64", processor, 1))
