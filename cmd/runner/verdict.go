@@ -76,8 +76,13 @@ func (d declaration) judgeRejection() trial.Result {
 	return result
 }
 
-// describe fills in the report. A known failure excuses the compiler and the program, never
-// a broken case, nor a fault of the machine: that pass would be cached.
+// isExcusable reports whether a known failure covers a verdict. It excuses the compiler and the program, never
+// a broken case or a wrong target, nor a fault of the machine: that pass would be cached.
+func isExcusable(v trial.Verdict) bool {
+	return v != unexpectedPass && v != trial.BrokenCase && v != trial.WrongMachine && v.IsCacheable()
+}
+
+// describe fills in the report.
 func (d declaration) describe(result trial.Result, report *junit.Case) {
 	if d.KnownFailure != "" && result.Verdict == trial.Passed {
 		result.Verdict, result.Detail = unexpectedPass, "the case passes now: remove its known_failure\n"
@@ -85,7 +90,7 @@ func (d declaration) describe(result trial.Result, report *junit.Case) {
 	heading := "PASS " + d.Label
 	switch {
 	case result.Verdict == trial.Passed:
-	case d.KnownFailure != "" && result.Verdict != unexpectedPass && result.Verdict != trial.BrokenCase && result.Verdict.IsCacheable():
+	case d.KnownFailure != "" && isExcusable(result.Verdict):
 		report.Skipped = "known failure: " + d.KnownFailure
 		heading = fmt.Sprintf("KNOWN FAILURE %s: %s (%s)", d.Label, result.Verdict, d.KnownFailure)
 	default:

@@ -7,6 +7,7 @@ load(":program.bzl", "build_program")
 load(":providers.bzl", "CompilerInfo", "SysyInfo")
 load(":settings.bzl", "CORES", "FlagInfo")
 load(":stored_reports.bzl", "STORED_ATTRS", "stored_reports")
+load(":target.bzl", "is_countable")
 load(":text.bzl", "display_label", "exec_path", "join_path", "runfiles_path")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 load(":unit.bzl", "UNIT_ATTRS", "translation_unit")
@@ -25,11 +26,6 @@ def _compiler_names(compilers):
     """Names each compiler by its target's name, or by its label where names repeat."""
     names = [compiler.label.name for compiler in compilers]
     return [name if len([other for other in names if other == name]) == 1 else display_label(compiler.label) for name, compiler in zip(names, compilers)]
-
-def _is_countable(compiler):
-    """Returns whether the built-in assembler sees all the code of a compiler's programs."""
-    foreign = compiler.foreign
-    return not foreign or not (foreign.gcc or [file for file in foreign.link_srcs if file.extension == "o"])
 
 def _unit(ctx, source):
     return translation_unit(
@@ -50,7 +46,7 @@ def _prepare(ctx, name, files, compiler, unit_name):
     if info.foreign and not unit.standalone:
         fail("%s cannot be among the compilers: only the built-in compiler takes deps and defines" % info.name)
     stem = join_path(ctx.label.name + ".runs", label.repo_name, label.package, label.name + ".cases", name)
-    count_map = ctx.actions.declare_file(stem + ".map.json") if unit_name == "cost" and _is_countable(info) else None
+    count_map = ctx.actions.declare_file(stem + ".map.json") if unit_name == "cost" and is_countable(info) else None
     program = build_program(ctx, stem, unit, info, tolerant = True, side_outputs = {"-count": count_map}, scoreboard = True)
     path = runfiles_path if unit_name == "microseconds" else exec_path
     simulation = {"budget": int(ctx.attr.instruction_budget), "core": ctx.attr.core} if ctx.attr.core else None

@@ -1,4 +1,4 @@
-"""sysy_binary: a static RISC-V64 executable."""
+"""sysy_binary: a static executable."""
 
 load(":case.bzl", "RUN_GROUP", "runnable_case", "write_launcher")
 load(":program.bzl", "PROGRAM_ATTRS", "program_from_attributes")
@@ -24,7 +24,7 @@ def _sysy_binary_impl(ctx):
 
 sysy_binary = rule(
     _sysy_binary_impl,
-    doc = "A static RISC-V64 executable, `NAME.elf`, optimized as a whole with its libraries. `bazel run` runs it under the emulator.",
+    doc = "A static executable for RISC-V64, or for the target of its `compiler`: `NAME.elf`, optimized as a whole with its libraries. `bazel run` runs it under the emulator.",
     attrs = PROGRAM_ATTRS,
     exec_groups = {"run": RUN_GROUP},
     executable = True,

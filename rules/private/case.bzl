@@ -1,6 +1,6 @@
 """Describes a case to the runner, for a test or for an action."""
 
-load(":emulator.bzl", "EMULATOR_TYPE")
+load(":emulator.bzl", "EMULATOR_TYPES", "emulator_for")
 load(":text.bzl", "runfiles_path", "shell_quote")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 
@@ -8,7 +8,7 @@ visibility("//...")
 
 # Where programs run. It has the runner and the emulator of one platform,
 # which need not be the platform that compiles, and is never the target platform.
-RUN_GROUP = exec_group(toolchains = [TOOLCHAIN_TYPE, EMULATOR_TYPE])
+RUN_GROUP = exec_group(toolchains = [TOOLCHAIN_TYPE] + EMULATOR_TYPES)
 
 # Where programs are simulated, which any platform can do.
 SIMULATE_GROUP = exec_group(toolchains = [TOOLCHAIN_TYPE])
@@ -47,11 +47,11 @@ def runnable_case(ctx, group, program, path, stdin = None, expected = None, comp
 
     Returns:
       A struct of `spec` (a dict: the JSON form of trial.Case), `runner`, `runfiles`
-      (every file needed) and `board` (whether the emulator is real hardware).
+      (every file needed) and `board` (whether the emulator of the program's target is real hardware).
     """
     toolchains = ctx.exec_groups[group].toolchains
     runner = toolchains[TOOLCHAIN_TYPE].runner
-    machine = _simulator(ctx, toolchains[TOOLCHAIN_TYPE].simulator, simulation, path) if simulation else _emulator(toolchains[EMULATOR_TYPE], program, path)
+    machine = _simulator(ctx, toolchains[TOOLCHAIN_TYPE].simulator, simulation, path) if simulation else _emulator(emulator_for(ctx, group, program.target), program, path)
     compare = comparator[DefaultInfo].files_to_run.executable if comparator else None
 
     # Neither the compiler nor the sources are here: only a changed executable runs again.

@@ -1,20 +1,17 @@
 """sysy_compiler: another compiler in the same harness."""
 
-load(":compiler_files.bzl", "HOST_SOFTWARE_ATTRS", "default_folder_files", "host_software", "needs_copy", "stage")
-load(":foreign.bzl", "HOST_REQUIREMENTS")
-load(":providers.bzl", "CompilerInfo")
+load(":compiler_files.bzl", "HOST_SOFTWARE_ATTRS", "default_folder_files", "expand_locations", "host_software", "is_host_command", "needs_copy", "stage")
+load(":providers.bzl", "CompilerInfo", "TargetInfo")
 load(":text.bzl", "display_label", "exec_path")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 
 visibility("//...")
 
-_REFERENCES = [Label("//toolchains:clang"), Label("//toolchains:gcc")]
+# Every sysy_compiler in this package is gcc or clang.
+_REFERENCE = Label("//toolchains:gcc")
 
 def _expand(ctx, text):
-    """Expands $(location), to a path that holds in the compiler's private folder."""
-    for function in ["$(location ", "$(execpath "]:
-        text = text.replace(function, "{root}/" + function)
-    return ctx.expand_location(text, ctx.attr.data + [ctx.attr.tool]) if "{root}/$(" in text else text
+    return expand_locations(ctx, text, ctx.attr.data + [ctx.attr.tool])
 
 def _interpreter(ctx):
     words = [_expand(ctx, word) for word in ctx.attr.interpreter]
@@ -33,19 +30,15 @@ def _tool_file(ctx):
         fail("tool must be an executable or one file: list the other files in data")
     return executable or ctx.files.tool[0]
 
-def _host_linker(ctx):
-    """Returns the host's gcc, and a runtime that shares its streams with libc."""
-    runtime = ctx.actions.declare_file(ctx.label.name + ".runtime.o")
-    ctx.actions.run(
-        executable = ctx.file._gcc,
-        arguments = ["-O2", "-c", ctx.file._runtime.path, "-o", runtime.path],
-        inputs = [ctx.file._runtime],
-        outputs = [runtime],
-        mnemonic = "SysyHostRuntime",
-        execution_requirements = HOST_REQUIREMENTS,
-        use_default_shell_env = True,
-    )
-    return struct(tool = ctx.file._gcc, runtime = runtime)
+def _link(ctx, target):
+    """Returns the command that links, or None for the built-in linker."""
+    if ctx.attr.link and target.link and (ctx.attr.link, target.name) not in [("gcc", "aarch64"), ("gcc", "armv7")]:
+        fail("link = %r does not go with the target %s: leave link out" % (ctx.attr.link, target.name))
+    if ctx.attr.emits == "llvm" and target.link and not target.lower:
+        fail('emits = "llvm" needs a target with lower, and %s has none' % target.name)
+    if ctx.attr.linkopts and target.link and not target.link.words:
+        fail("linkopts needs a target with link, and %s has none" % target.name)
+    return target.link or (ctx.attr._with_gcc[TargetInfo].link if ctx.attr.link == "gcc" else None)
 
 def _sysy_compiler_impl(ctx):
     names_output = any(["{out}" in word for word in ctx.attr.args + ctx.attr.env.values()])
@@ -60,7 +53,7 @@ def _sysy_compiler_impl(ctx):
     # A sysy_local_tool brings its other files this way.
     runfiles = [target[DefaultInfo].default_runfiles.files for target in [ctx.attr.tool] + ctx.attr.data]
     files = depset(ctx.files.tool + ctx.files.data, transitive = runfiles)
-    local = ctx.attr.local or (interpreter != [] and not interpreter[0].startswith("{root}/"))
+    local = ctx.attr.local or is_host_command(interpreter)
 
     # Bazel knows what a tool that it builds needs. Any other may start or load whatever is installed.
     inputs = host_software(ctx) if local or (tool and tool.is_source) else []
@@ -68,21 +61,24 @@ def _sysy_compiler_impl(ctx):
     if tool and needs_copy(tool, files.to_list()):
         folder = stage(ctx, tool, files.to_list())
         inputs, path = inputs + [folder], folder.path + "/" + path
+    target = ctx.attr.target[TargetInfo]
     return [CompilerInfo(
-        is_reference = ctx.label in _REFERENCES,
+        is_reference = ctx.label == _REFERENCE.same_package_label(ctx.label.name),
         name = display_label(ctx.label),
+        target = target,
         foreign = struct(
             command = interpreter + ["{root}/" + path] + [_expand(ctx, word) for word in ctx.attr.args] if tool else [],
             data = depset(inputs, transitive = [files]),
             emits = ctx.attr.emits,
             env = {name: _expand(ctx, value) for name, value in ctx.attr.env.items()} if tool else {},
-            gcc = _host_linker(ctx) if ctx.attr.link == "gcc" else None,
+            link = _link(ctx, target),
             link_srcs = ctx.files.link_srcs,
             linkopts = ctx.attr.linkopts,
             local = local,
             memory_limit = ctx.attr.memory_limit,
             problem = "" if tool else "the compiler is missing: %s has no file" % display_label(ctx.attr.tool.label),
             reads = ctx.attr.input,
+            target = target,
             time_limit = ctx.attr.time_limit,
             tool = path,
             tools = [program for program in programs if program.executable],
@@ -104,7 +100,7 @@ sysy_compiler = rule(
             cfg = "exec",
         ),
         "emits": attr.string(
-            doc = "What it writes: `assembly`, or `llvm` for LLVM text IR, which the built-in back end then compiles without optimizing.",
+            doc = "What it writes: `assembly`, or `llvm` for LLVM text IR, which is then compiled without optimizing: by the built-in back end on `riscv64`, and by clang on the other ready-made targets.",
             default = "assembly",
             values = ["assembly", "llvm"],
         ),
@@ -122,16 +118,15 @@ sysy_compiler = rule(
             doc = "Words before the tool's path, such as `[\"java\", \"-jar\"]`. Unless the first is a `$(location X)`, it is a program of this machine and implies `local`.",
         ),
         "link": attr.string(
-            doc = "`builtin` for the built-in assembler, linker and runtime; or `gcc` for this machine's `riscv64-linux-gnu-gcc`, with libc and pthreads.",
-            default = "builtin",
-            values = ["builtin", "gcc"],
+            doc = "By default, programs are linked as the target says. On `riscv64` that is `builtin`, the built-in assembler, linker and runtime; `gcc` is this machine's `riscv64-linux-gnu-gcc`, with libc and pthreads.",
+            values = ["", "builtin", "gcc"],
         ),
         "link_srcs": attr.label_list(
             doc = "The compiler's own helpers (`.s`, `.o`), linked into every program.",
             allow_files = [".s", ".o"],
         ),
         "linkopts": attr.string_list(
-            doc = "Flags for the linker that `link` names.",
+            doc = "Flags for the linker.",
         ),
         "local": attr.bool(
             doc = "Whether it needs programs or shared libraries of this machine. It then never runs remotely, and its results stay out of remote caches.",
@@ -143,6 +138,11 @@ sysy_compiler = rule(
         "output": attr.string(
             doc = "The file that it writes in its folder, such as `out.s` or `{name}.s`, if it takes no `{out}`. With neither, it writes to stdout.",
         ),
+        "target": attr.label(
+            doc = "The machine that it writes for: a [ready-made target](targets.md) such as `@rules_sysy//toolchains/targets:aarch64`, or a `sysy_target`. By default, `riscv64`.",
+            default = "//toolchains/targets:riscv64",
+            providers = [TargetInfo],
+        ),
         "time_limit": attr.int(
             doc = "Seconds that it may compute or sleep on one program; waiting for a core is free. 0 is no limit.",
             default = 60,
@@ -153,8 +153,7 @@ sysy_compiler = rule(
             allow_files = True,
             cfg = "exec",
         ),
-        "_gcc": attr.label(default = "@sysy_host_tools//:gcc", allow_single_file = True),
-        "_runtime": attr.label(default = "//toolchains/host:sylib.c", allow_single_file = True),
+        "_with_gcc": attr.label(default = "//toolchains/targets:riscv64_with_gcc", providers = [TargetInfo]),
     },
     provides = [CompilerInfo],
     toolchains = [TOOLCHAIN_TYPE],

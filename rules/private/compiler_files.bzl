@@ -22,6 +22,16 @@ def host_software(ctx):
     is_strict = ctx.configuration.default_shell_env.get("PATH") == STRICT_PATH
     return ctx.files._system_software + ([] if is_strict else ctx.files._user_software)
 
+def expand_locations(ctx, text, targets):
+    """Expands $(location), to a path that holds in a tool's private folder."""
+    for function in ["$(location ", "$(execpath "]:
+        text = text.replace(function, "{root}/" + function)
+    return ctx.expand_location(text, targets) if "{root}/$(" in text else text
+
+def is_host_command(words):
+    """Returns whether words from expand_locations start a program of this machine."""
+    return words != [] and not words[0].startswith("{root}/")
+
 def default_folder_files(name, tool):
     """Finds the files around a tool, where a glob can reach them.
 

@@ -63,7 +63,7 @@ def compile_foreign(ctx, name, foreign, srcs, executable, side_outputs, scoreboa
         product = executable if is_link else ctx.actions.declare_file(name + step.extension)
         status = ctx.actions.declare_file(name + step.extension + ".status")
         if step.job:
-            spec = step.job | {"output": product.path, "scoreboard": scoreboard, "sources": [file.path for file in inputs], "status": status.path}
+            spec = step.job | {"output": product.path, "scoreboard": scoreboard and not statuses, "sources": [file.path for file in inputs], "status": status.path}
             run_tool_step(ctx, step, "foreign", spec, inputs, [product, status])
         else:
             run_sysy(ctx, step.mnemonic, product, step.flags, inputs + step.operands, side_outputs = (side_outputs if is_link else {}) | {"-status": status})
@@ -74,7 +74,7 @@ def compile_foreign(ctx, name, foreign, srcs, executable, side_outputs, scoreboa
 
     first = products.values()[0]
     for extension, mode in [(".s", "-S"), (".o", "-c")]:
-        if extension not in products:
+        if extension not in products and not foreign.target.link:
             products[extension] = ctx.actions.declare_file(name + extension)
             run_sysy(ctx, "SysyEmit", products[extension], [mode] + builtin_flags(foreign), [first])
     return statuses, {OUTPUT_GROUPS[extension]: depset([product]) for extension, product in products.items()}

@@ -8,7 +8,7 @@ load(":providers.bzl", "CompilerInfo", "ProgramInfo")
 load(":settings.bzl", "BUILTIN_COMPILER")
 load(":text.bzl", "display_label")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
-load(":unit.bzl", "UNIT_ATTRS", "march", "unit_from_attributes")
+load(":unit.bzl", "UNIT_ATTRS", "target_march", "unit_from_attributes")
 
 visibility("//...")
 
@@ -82,10 +82,11 @@ def build_program(ctx, name, unit, compiler, tolerant, side_outputs = {}, scoreb
         compiler = compiler.name if compiler.foreign else "",
         coverage_map = coverage_map,
         executable = executable,
-        march = march(ctx, compiler.foreign.linkopts if compiler.foreign else ctx.toolchains[TOOLCHAIN_TYPE].copts + unit.copts),
+        march = target_march(ctx, compiler.target, compiler.foreign.linkopts if compiler.foreign else ctx.toolchains[TOOLCHAIN_TYPE].copts + unit.copts),
         output_groups = groups,
         reference = reference,
         statuses = statuses if tolerant else [],
+        target = compiler.target,
     )
 
 def program_from_attributes(ctx, tolerant, batch = None):

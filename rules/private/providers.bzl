@@ -13,12 +13,25 @@ SysyInfo = provider(
     },
 )
 
+TargetInfo = provider(
+    doc = "A machine that programs are built for, with the way to link and run them.",
+    fields = {
+        "emulator": "The ToolchainInfo of its own sysy_emulator, or None for that of its machine. Ask emulator_for.",
+        "link": "The command that links (see target.bzl), or None for the built-in linker. One without words only joins files.",
+        "lower": "The command that turns LLVM text into assembly, or None.",
+        "machine": "A key of MACHINES, or \"\" for any other machine.",
+        "name": "For people: `riscv64` and so on for a ready-made target, else its label. Figures compare only under one name.",
+        "qemus": "The ToolchainInfo of each qemu of its machine, as in QemusInfo.",
+    },
+)
+
 CompilerInfo = provider(
     doc = "A compiler that a program can be built with.",
     fields = {
         "foreign": "How to run it (see compiler.bzl), or None for the built-in compiler.",
         "is_reference": "Whether expected output may come from its programs.",
         "name": "Its label, for people.",
+        "target": "The TargetInfo of its programs.",
     },
 )
 
@@ -32,6 +45,7 @@ ProgramInfo = provider(
         "output_groups": "Intermediate files, by output group.",
         "reference": "The ProgramInfo of the same sources under a reference compiler, or None if this is one.",
         "statuses": "The status file of compiling, then those of any later steps. There are none if a failure fails the build.",
+        "target": "Its TargetInfo.",
     },
 )
 

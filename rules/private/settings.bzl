@@ -1,6 +1,6 @@
-"""The rules behind the flags and the built-in compiler's name in //toolchains."""
+"""The rules behind the flags and the names of the built-in compiler and its target in //toolchains."""
 
-load(":providers.bzl", "CompilerInfo")
+load(":providers.bzl", "CompilerInfo", "TargetInfo")
 
 visibility("//...")
 
@@ -20,7 +20,14 @@ string_flag = rule(
     build_setting = config.string(flag = True),
 )
 
-BUILTIN_COMPILER = CompilerInfo(name = "sysy", foreign = None, is_reference = True)
+BUILTIN_TARGET = TargetInfo(emulator = None, link = None, lower = None, machine = "riscv64", name = "riscv64", qemus = {})
+
+def _builtin_target_impl(_ctx):
+    return [BUILTIN_TARGET]
+
+builtin_target = rule(_builtin_target_impl, provides = [TargetInfo])
+
+BUILTIN_COMPILER = CompilerInfo(name = "sysy", foreign = None, is_reference = True, target = BUILTIN_TARGET)
 
 def _builtin_compiler_impl(_ctx):
     return [BUILTIN_COMPILER]

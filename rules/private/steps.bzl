@@ -1,6 +1,6 @@
 """The steps from a source to an executable under a sysy_compiler. They name no case, so one program and a batch share them."""
 
-load(":unit.bzl", "march")
+load(":unit.bzl", "target_march")
 
 visibility("//...")
 
@@ -16,8 +16,9 @@ def _builtin_step(mnemonic, extension, flags, operands = []):
 
 def _compile(ctx, foreign):
     job = {
-        "command": [word.replace("{march}", march(ctx)) for word in foreign.command],
+        "command": [word.replace("{march}", target_march(ctx, foreign.target)) for word in foreign.command],
         "env": foreign.env,
+        "machine": foreign.target.machine,
         "memory_limit": foreign.memory_limit,
         "problem": foreign.problem,
         "reads": foreign.reads,
@@ -27,23 +28,21 @@ def _compile(ctx, foreign):
     }
     return _tool_step("SysyForeignCompile", ".ll" if foreign.emits == "llvm" else ".s", job, foreign.data, foreign.tools, foreign.local)
 
-def _link_with_gcc(ctx, foreign):
-    extras = foreign.link_srcs + [foreign.gcc.runtime]
-
-    # -save-temps keeps a random temporary name out of the symbol table.
-    command = ["{root}/" + foreign.gcc.tool.path, "-march=" + march(ctx), "-static", "-pthread", "-save-temps", "-o", "{out}", "{src}"]
-    job = {
-        "command": command + ["{root}/" + file.path for file in extras] + foreign.linkopts + ["-lm"],
-        "time_limit": _LINK_TIME_LIMIT,
-        "writes": "{out}",
-    }
-    return _tool_step("SysyHostLink", ".elf", job, depset([foreign.gcc.tool] + extras), local = True)
+def _target_step(ctx, foreign, mnemonic, extension, command, files = [], flags = []):
+    """Returns a step that runs a command of the target. The files and the flags follow the product of the step before."""
+    words = []
+    for word in command.words:
+        words.append(word.replace("{march}", target_march(ctx, foreign.target)))
+        if word == "{src}":
+            words += ["{root}/" + file.path for file in files] + flags
+    job = {"command": words, "time_limit": _LINK_TIME_LIMIT, "writes": "{out}"} if words else {"append": [file.path for file in files]}
+    return _tool_step(mnemonic, extension, job, depset(files, transitive = [command.inputs]), command.tools, command.local)
 
 def builtin_flags(foreign):
     """Returns the flags with which the built-in compiler reads another compiler's product."""
 
     # What is measured is that compiler's optimizer, not ours.
-    return (["-O0"] if foreign.emits == "llvm" else []) + ([] if foreign.gcc else foreign.linkopts)
+    return (["-O0"] if foreign.emits == "llvm" else []) + ([] if foreign.link else foreign.linkopts)
 
 def foreign_steps(ctx, foreign):
     """Lists the steps of a compiler.
@@ -57,8 +56,10 @@ def foreign_steps(ctx, foreign):
       `extension`. The first compiles the source, and the last links. One with a `job` is the runner's.
     """
     steps = [_compile(ctx, foreign)]
-    if not foreign.gcc:
+    if not foreign.link:
         return steps + [_builtin_step("SysyLink", ".elf", builtin_flags(foreign), foreign.link_srcs)]
-    if foreign.emits == "llvm":
+    if foreign.emits == "llvm" and foreign.target.lower:
+        steps.append(_target_step(ctx, foreign, "SysyLower", ".s", foreign.target.lower))
+    elif foreign.emits == "llvm":
         steps.append(_builtin_step("SysyEmit", ".s", ["-S"] + builtin_flags(foreign)))
-    return steps + [_link_with_gcc(ctx, foreign)]
+    return steps + [_target_step(ctx, foreign, "SysyHostLink", ".elf", foreign.link, foreign.link_srcs + foreign.link.runtime, foreign.linkopts)]

@@ -4,6 +4,7 @@ load(":case.bzl", "RUN_GROUP", "runnable_case", "write_launcher")
 load(":foreign.bzl", "run_runner")
 load(":program.bzl", "PROGRAM_ATTRS", "program_from_attributes")
 load(":providers.bzl", "ProgramInfo", "RecordingInfo")
+load(":settings.bzl", "BUILTIN_TARGET")
 load(":text.bzl", "display_label", "join_path", "runfiles_path", "workspace_path")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 
@@ -154,6 +155,7 @@ _NO_PROGRAM = ProgramInfo(
     output_groups = {},
     reference = None,
     statuses = [],
+    target = BUILTIN_TARGET,
 )
 
 def _sysy_case_test_impl(ctx):

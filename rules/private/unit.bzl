@@ -1,6 +1,7 @@
 """A translation unit: sources with their headers, macros and libraries."""
 
 load(":file_kinds.bzl", "has_extension")
+load(":machines.bzl", "MACHINES")
 load(":providers.bzl", "SysyInfo")
 load(":settings.bzl", "FlagInfo")
 load(":text.bzl", "join_path")
@@ -105,3 +106,9 @@ def unit_from_attributes(ctx):
 def march(ctx, flags = []):
     """Returns the instruction set that the build asks for, unless one of the flags overrides it."""
     return ([ctx.attr._march[FlagInfo].value] + [flag.removeprefix("-march=") for flag in flags if flag.startswith("-march=")])[-1]
+
+def target_march(ctx, target, flags = []):
+    """Returns the instruction set of a TargetInfo, or "" if the rules do not know its machine. The flags are as for march."""
+    if target.machine == "riscv64":
+        return march(ctx, flags)
+    return MACHINES[target.machine].march if target.machine else ""

@@ -8,9 +8,16 @@
 
 #define RUNTIME __attribute__((weak))
 
+/* Leaves *value alone if there is no number. With %d, one past 32 bits would depend on the width of long. */
+static void scan_int(int *value) {
+  long long wide;
+  if (scanf("%lld", &wide) == 1) *value = wide;
+}
+
 static int read_int(void) {
   int value = 0;
-  return scanf("%d", &value) == 1 ? value : 0;
+  scan_int(&value);
+  return value;
 }
 
 static float read_float(void) {
@@ -24,7 +31,7 @@ RUNTIME int getch(void) { return (unsigned char)getchar(); }
 
 RUNTIME int getarray(int *array) {
   int count = read_int();
-  for (int i = 0; i < count; i++) (void)!scanf("%d", &array[i]);
+  for (int i = 0; i < count; i++) scan_int(&array[i]);
   return count;
 }
 
@@ -58,17 +65,17 @@ RUNTIME void putf(const char *format, ...) {
 }
 
 static int start_line;
-static long started, total; /* In microseconds. */
+static long long started, total; /* In microseconds. */
 
-static long now(void) {
+static long long now(void) {
   struct timespec time;
   clock_gettime(CLOCK_MONOTONIC, &time);
-  return time.tv_sec * 1000000 + time.tv_nsec / 1000;
+  return time.tv_sec * 1000000LL + time.tv_nsec / 1000;
 }
 
-static void report(long microseconds) {
+static void report(long long microseconds) {
   long seconds = microseconds / 1000000;
-  fprintf(stderr, "%ldH-%ldM-%ldS-%ldus\n", seconds / 3600, seconds / 60 % 60, seconds % 60, microseconds % 1000000);
+  fprintf(stderr, "%ldH-%ldM-%ldS-%lldus\n", seconds / 3600, seconds / 60 % 60, seconds % 60, microseconds % 1000000);
 }
 
 RUNTIME void _sysy_starttime(int line) {
@@ -77,7 +84,7 @@ RUNTIME void _sysy_starttime(int line) {
 }
 
 RUNTIME void _sysy_stoptime(int line) {
-  long elapsed = now() - started;
+  long long elapsed = now() - started;
   total += elapsed;
   fprintf(stderr, "Timer@%04d-%04d: ", start_line, line);
   report(elapsed);

@@ -7,8 +7,11 @@ visibility("//toolchains/...")
 # The scripts' names, with the programs that each may stand for and the Debian package that has one.
 _TOOLS = {
     "clang": (["clang-19", "clang"], "clang-19"),
-    "g++": (["riscv64-linux-gnu-g++"], "g++-riscv64-linux-gnu"),
-    "gcc": (["riscv64-linux-gnu-gcc"], "gcc-riscv64-linux-gnu"),
+    "ld.lld": (["ld.lld-19", "ld.lld"], "lld-19"),
+} | {
+    "%s-%s" % (triple, driver): (["%s-%s" % (triple, driver)], "%s-%s" % (driver, triple))
+    for triple in ["aarch64-linux-gnu", "arm-linux-gnueabihf", "riscv64-linux-gnu"]
+    for driver in ["g++", "gcc"]
 }
 
 def find_programs(repository_ctx, names):

@@ -19,6 +19,8 @@ const (
 	Crash   Outcome = "crash"   // The tool crashed, or could not be run.
 	Timeout Outcome = "timeout" // It was stopped at its time limit.
 	Missing Outcome = "missing" // There is no such tool.
+	// WrongMachine says that the compiler succeeded, and wrote for a machine that is not its target.
+	WrongMachine Outcome = "wrong-machine"
 )
 
 // Status is the content of a status file.
@@ -44,7 +46,7 @@ func Read(path string) (Status, error) {
 func Parse(text []byte) (Status, error) {
 	first, diagnostics, _ := strings.Cut(string(text), "\n")
 	switch outcome := Outcome(first); outcome {
-	case OK, Error, Crash, Timeout, Missing:
+	case OK, Error, Crash, Timeout, Missing, WrongMachine:
 		return Status{outcome, diagnostics}, nil
 	}
 	return Status{}, fmt.Errorf("not a status file: it starts with %.40q", first)

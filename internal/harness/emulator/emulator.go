@@ -1,4 +1,4 @@
-// Package emulator starts RISC-V programs on exactly the instruction set that
+// Package emulator starts programs on exactly the instruction set that
 // they were built for.
 package emulator
 
@@ -13,13 +13,14 @@ import (
 	"strings"
 )
 
-// Emulator runs RISC-V programs. rules/private/case.bzl writes its JSON form.
+// Emulator runs programs. rules/private/case.bzl writes its JSON form.
 type Emulator struct {
 	// Tool is "" on a RISC-V machine, which runs programs itself.
 	Tool string   `json:"tool"`
 	Args []string `json:"args"`
 	// Qemu says that Tool is qemu itself, and no script or other emulator.
-	Qemu  bool   `json:"qemu"`
+	Qemu bool `json:"qemu"`
+	// March is "" for a machine that the rules do not know.
 	March string `json:"march"`
 	// Problem, if set, says why there is no emulator.
 	Problem string `json:"problem"`
@@ -54,7 +55,10 @@ func (e Emulator) Command(program string) (args, env []string, err error) {
 	if e.Tool, err = filepath.Abs(e.Tool); err != nil {
 		return nil, nil, err
 	}
-	if env = []string{"QEMU_CPU=" + e.cpu()}; !mapsItsOwnStack(program) {
+	if cpu := e.cpu(); cpu != "" {
+		env = append(env, "QEMU_CPU="+cpu)
+	}
+	if !mapsItsOwnStack(program) {
 		env = append(env, largeStack)
 	}
 	return slices.Concat([]string{e.Tool}, e.Args, []string{program}), env, nil
@@ -65,8 +69,20 @@ func (e Emulator) has(extension string) bool {
 	return strings.Contains(e.March, "z"+strings.TrimPrefix(extension, "Z"))
 }
 
+// otherCPUs are qemu's models for the instruction sets of rules/private/machines.bzl.
+var otherCPUs = map[string]string{
+	"armv8-a": "cortex-a53",
+	"armv7ve": "max",        // The contest's Cortex-A72 has ARMv8's 32-bit instructions, and no other model of qemu-arm does.
+	"rv32im":  "sifive-u34", // RV32GC, as qemu's default was when PKU's course took it.
+}
+
+func (e Emulator) isRV64() bool { return strings.HasPrefix(e.March, "rv64") }
+
 // cpu names qemu's model of the instruction set. Its default model gains extensions with each release.
 func (e Emulator) cpu() string {
+	if !e.isRV64() {
+		return otherCPUs[e.March]
+	}
 	if !e.has("Zba") && !e.has("Zbb") {
 		return "sifive-u54" // RV64GC in every release, but it cannot be extended.
 	}

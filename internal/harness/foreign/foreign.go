@@ -16,6 +16,7 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/internal/format/status"
 	"github.com/rules-sysy/rules_sysy/internal/harness/lfs"
+	"github.com/rules-sysy/rules_sysy/internal/harness/machine"
 	"github.com/rules-sysy/rules_sysy/internal/harness/output"
 	"github.com/rules-sysy/rules_sysy/internal/harness/process"
 )
@@ -41,6 +42,10 @@ type Tool struct {
 	MemoryLimitMiB   int    `json:"memory_limit"`
 	// File, if set, is the file that Command runs or interprets.
 	File string `json:"tool"`
+	// Machine, if set, is the one that a compiler must write for.
+	Machine machine.Machine `json:"machine"`
+	// Append, with no Command, lists the files whose text follows the source's in the product.
+	Append []string `json:"append"`
 	// Problem, if set, says why there is no tool.
 	Problem string `json:"problem"`
 	// Scoreboard makes a missing interpreter or library a crash, where it would fail the action:
@@ -57,6 +62,9 @@ type Source struct {
 // Run returns the tool's product, which is empty on failure, and its status. The extension is that of {out}.
 // An error means that there is no outcome that a cache may keep.
 func (t Tool) Run(ctx context.Context, source Source, extension string) ([]byte, status.Status, error) {
+	if len(t.Command) == 0 && t.Problem == "" {
+		return t.join(source)
+	}
 	if err := checkVisible(t.File); err != nil {
 		return nil, status.Status{}, err
 	}
@@ -64,7 +72,23 @@ func (t Tool) Run(ctx context.Context, source Source, extension string) ([]byte,
 	for tried := 1; errors.Is(err, errMachine) && tried < attempts; tried++ {
 		product, outcome, err = t.attempt(ctx, source, extension)
 	}
+	if mismatch := t.Machine.Mismatch(product); mismatch != "" {
+		return nil, status.Status{Outcome: status.WrongMachine, Diagnostics: mismatch + "\n"}, nil
+	}
 	return product, outcome, err
+}
+
+// join stands in for the linker of a target whose emulator reads assembly.
+func (t Tool) join(source Source) ([]byte, status.Status, error) {
+	texts := [][]byte{source.Text}
+	for _, path := range t.Append {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return nil, status.Status{}, err
+		}
+		texts = append(texts, text)
+	}
+	return bytes.Join(texts, []byte("\n")), status.Status{Outcome: status.OK}, nil
 }
 
 func checkVisible(tool string) error {

@@ -18,10 +18,11 @@ type Build struct {
 
 // compileVerdicts are the verdicts of a first step that fails. A later one gives a LinkError.
 var compileVerdicts = map[status.Outcome]Verdict{
-	status.Error:   CompileError,
-	status.Crash:   CompilerCrash,
-	status.Timeout: CompileTimeout,
-	status.Missing: MissingCompiler,
+	status.Error:        CompileError,
+	status.Crash:        CompilerCrash,
+	status.Timeout:      CompileTimeout,
+	status.Missing:      MissingCompiler,
+	status.WrongMachine: WrongMachine,
 }
 
 // Check returns the first failure of the build, or a result that has Passed.

@@ -9,8 +9,8 @@ import (
 )
 
 // What qemu and ssh print when they give up. They then exit with a code that a program could return too.
-const ownReport = `(?m)^(qemu-riscv64[\w-]*: |mmap stack: |Could not allocate dynamic translator buffer|qemu: qemu_thread_create|` +
-	`.*GLib-ERROR|QEMU internal SIG|qemu-riscv64.*: error while loading|ssh: |kex_exchange_identification|client_loop: |` +
+const ownReport = `(?m)^(qemu-[\w-]+: |mmap stack: |Could not allocate dynamic translator buffer|qemu: qemu_thread_create|` +
+	`.*GLib-ERROR|QEMU internal SIG|qemu-\w.*: error while loading|ssh: |kex_exchange_identification|client_loop: |` +
 	`Connection to \S+ closed by remote host|Host key verification failed|\S+: Permission denied \(publickey).*`
 
 // What a shell prints, with the exit code 126 or 127, when a script lacks a program.

@@ -16,6 +16,7 @@ const (
 	CompileTimeout  Verdict = "compile timeout"
 	CompileError    Verdict = "compile error"
 	CompilerCrash   Verdict = "compiler crash"
+	WrongMachine    Verdict = "wrong machine" // Its sysy_compiler names the wrong target, so nothing is known of the program.
 	LinkError       Verdict = "link error"
 	Timeout         Verdict = "timeout"
 	OverBudget      Verdict = "over budget" // of instructions, in the simulator

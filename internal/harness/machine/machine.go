@@ -1,0 +1,79 @@
+// Package machine tells which machine a compiler's assembly or LLVM text is for.
+// It would rather not know than be wrong: valid output must never be refused.
+package machine
+
+import (
+	"fmt"
+	"regexp"
+)
+
+// Machine names an instruction set.
+type Machine string
+
+// The machines that have a ready-made target, by the target's name.
+const (
+	RISCV64 Machine = "riscv64"
+	RISCV32 Machine = "riscv32"
+	AArch64 Machine = "aarch64"
+	ARMv7   Machine = "armv7"
+)
+
+// What else a text may turn out to be.
+const (
+	Unknown Machine = ""
+	RISCV   Machine = "RISC-V" // of either width, as a program that calls nothing often is
+	MIPS    Machine = "MIPS"
+	X86     Machine = "x86"
+)
+
+// Label returns the label of the machine's ready-made target, or "" if it has none.
+func (m Machine) Label() string {
+	switch m {
+	case RISCV64, RISCV32, AArch64, ARMv7:
+		return "@rules_sysy//toolchains/targets:" + string(m)
+	}
+	return ""
+}
+
+// Of returns the machine that assembly is for, or that the triple of LLVM text names.
+func Of(text []byte) Machine {
+	if IsLLVM(text) {
+		return ofTriple(text)
+	}
+	return ofAssembly(text)
+}
+
+// IsLLVM reports whether a text is LLVM IR that defines a function.
+func IsLLVM(text []byte) bool {
+	return definition().Match(text)
+}
+
+var definition = pattern(`(?m)^[ \t]*define\s[^@\n]*@[^(\n]+\(`)
+
+func ofTriple(text []byte) Machine {
+	for m, names := range map[Machine]string{RISCV64: "riscv64", RISCV32: "riscv32", AArch64: "aarch64|arm64", ARMv7: `arm(v\w+)?|thumb\w*`, MIPS: `mips\w*`, X86: `x86_64|i\d86`} {
+		if regexp.MustCompile(`(?m)^\s*target\s+triple\s*=\s*"(` + names + `)[-"]`).Match(text) {
+			return m
+		}
+	}
+	return Unknown
+}
+
+// Mismatch says what to do about a compiler's product that is plainly for another machine, or returns "".
+// LLVM text is compiled for the target whatever its triple, which teams copy from anywhere.
+func (m Machine) Mismatch(product []byte) string {
+	if m == Unknown {
+		return ""
+	}
+	found := ofAssembly(product)
+	if found == Unknown || found == m || found == RISCV && (m == RISCV64 || m == RISCV32) || IsLLVM(product) {
+		return ""
+	}
+	advice := fmt.Sprintf("set target = %q on its sysy_compiler", found.Label())
+	if found == RISCV {
+		advice = fmt.Sprintf("set target = %q or %q on its sysy_compiler", RISCV64.Label(), RISCV32.Label())
+	} else if found.Label() == "" {
+		advice = "declare a sysy_target for that machine, and set it as the target of its sysy_compiler"
+	}
+	return fmt.Sprintf("the compiler wrote assembly for %s, and its target is %s: %s", found, m, advice)
+}
