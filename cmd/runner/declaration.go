@@ -17,16 +17,10 @@ import (
 // rules/private/test.bzl and batch.bzl write it.
 type declaration struct {
 	trial.Case
-	Label    string `json:"label"`
-	Compiler string `json:"compiler"` // "" for the built-in one
-	// MustFail says that the compiler must reject the program. Its diagnostics
-	// must then hold ExpectedError, and each line of the Expected file.
-	MustFail      bool   `json:"must_fail"`
-	ExpectedError string `json:"expected_error"`
-	KnownFailure  string `json:"known_failure"`
-	CoverageMap   string `json:"coverage_map"`
-	// Problem, if set, says why the case's files are not in order.
-	Problem string `json:"problem"`
+	Label        string `json:"label"`
+	Compiler     string `json:"compiler"` // "" for the built-in one
+	KnownFailure string `json:"known_failure"`
+	CoverageMap  string `json:"coverage_map"`
 	// MissingOutput, if set, is the .out file whose absence is the Problem.
 	MissingOutput string `json:"missing_output"`
 	// Destination is where the .out file belongs in the workspace, or "" if it cannot be written.

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/rules-sysy/rules_sysy/internal/harness/junit"
@@ -16,12 +15,8 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/harness/trial"
 )
 
-// Verdicts that only a test gives.
-const (
-	accepted       trial.Verdict = "not rejected"
-	wrongError     trial.Verdict = "wrong error"
-	unexpectedPass trial.Verdict = "unexpected pass"
-)
+// unexpectedPass is the one verdict that only a test gives.
+const unexpectedPass trial.Verdict = "unexpected pass"
 
 func anyResult(trial.Result) bool { return true }
 
@@ -29,7 +24,7 @@ func anyResult(trial.Result) bool { return true }
 func (d declaration) test(ctx context.Context, report *junit.Case, isFinal func(trial.Result) bool) (judged bool, err error) {
 	start := time.Now()
 	err = d.withFiles(func(d declaration, folder string) error {
-		result := d.judge(ctx, folder)
+		result := d.Judge(ctx, folder)
 		if judged = isFinal(result); !judged {
 			return nil
 		}
@@ -38,42 +33,6 @@ func (d declaration) test(ctx context.Context, report *junit.Case, isFinal func(
 		return errors.Join(d.keep(result), d.writeCoverage(result, folder))
 	})
 	return judged, err
-}
-
-func (d declaration) judge(ctx context.Context, folder string) trial.Result {
-	switch {
-	case d.Problem != "":
-		return trial.Result{Verdict: trial.BrokenCase, Detail: d.Problem + "\n"}
-	case d.MustFail:
-		return d.judgeRejection()
-	}
-	return d.Run(ctx, folder)
-}
-
-func (d declaration) judgeRejection() trial.Result {
-	result := d.Check()
-	// Linking comes after the compiler has accepted the program.
-	if result.Verdict == trial.Passed || result.Verdict == trial.LinkError {
-		return trial.Result{Verdict: accepted, Detail: "the program compiled, and must not\n"}
-	}
-	if result.Verdict != trial.CompileError {
-		return result
-	}
-	expected, err := d.ExpectedText()
-	if err != nil {
-		return trial.Result{Verdict: trial.BrokenCase, Detail: err.Error() + "\n"}
-	}
-	wanted := []string{d.ExpectedError}
-	for line := range strings.Lines(expected) {
-		wanted = append(wanted, strings.TrimSpace(line))
-	}
-	for _, text := range wanted {
-		if !strings.Contains(result.Detail, text) {
-			return trial.Result{Verdict: wrongError, Detail: fmt.Sprintf("%sthese diagnostics lack %q\n", result.Detail, text)}
-		}
-	}
-	result.Verdict = trial.Passed
-	return result
 }
 
 // isExcusable reports whether a known failure covers a verdict. It excuses the compiler and the program, never

@@ -14,12 +14,6 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/text"
 )
 
-// ExpectedText returns the decoded content of the Expected file, if there is one.
-func (c Case) ExpectedText() (string, error) {
-	content, err := c.readExpected()
-	return string(text.Decode(content)), err
-}
-
 func (c Case) readExpected() ([]byte, error) {
 	if c.Expected == "" {
 		return nil, nil

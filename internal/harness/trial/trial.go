@@ -38,6 +38,23 @@ type Case struct {
 	StdoutOnly       bool   `json:"stdout_only"`
 	Comparator       string `json:"comparator"`
 	TimeLimitSeconds int    `json:"time_limit"`
+	// MustFail says that the compiler must reject the program. Its diagnostics
+	// must then hold ExpectedError, and each line of the Expected file.
+	MustFail      bool   `json:"must_fail"`
+	ExpectedError string `json:"expected_error"`
+	// Problem, if set, says why the case's files are not in order.
+	Problem string `json:"problem"`
+}
+
+// Judge gives the verdict of a case of any kind. If its program is to run, it runs as in Run.
+func (c Case) Judge(ctx context.Context, folder string) Result {
+	switch {
+	case c.Problem != "":
+		return broken("%s", c.Problem)
+	case c.MustFail:
+		return c.judgeRejection()
+	}
+	return c.Run(ctx, folder)
 }
 
 // Run runs the case in folder, which must be empty, and judges it. What the
