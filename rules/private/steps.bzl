@@ -28,15 +28,27 @@ def _compile(ctx, foreign):
     }
     return _tool_step("SysyForeignCompile", ".ll" if foreign.emits == "llvm" else ".s", job, foreign.data, foreign.tools, foreign.local)
 
-def _target_step(ctx, foreign, mnemonic, extension, command, files = [], flags = []):
+def _target_step(ctx, foreign, mnemonic, extension, command, job, files = [], flags = []):
     """Returns a step that runs a command of the target. The files and the flags follow the product of the step before."""
     words = []
     for word in command.words:
         words.append(word.replace("{march}", target_march(ctx, foreign.target)))
         if word == "{src}":
             words += ["{root}/" + file.path for file in files] + flags
-    job = {"command": words, "time_limit": _LINK_TIME_LIMIT, "writes": "{out}"} if words else {"append": [file.path for file in files]}
+    job = job | {"command": words, "time_limit": _LINK_TIME_LIMIT, "writes": "{out}"}
     return _tool_step(mnemonic, extension, job, depset(files, transitive = [command.inputs]), command.tools, command.local)
+
+def _lower(ctx, foreign):
+    return _target_step(ctx, foreign, "SysyLower", ".s", foreign.target.lower, {"lowers_for": foreign.target.machine, "role": "LLVM back end"})
+
+def _link(ctx, foreign):
+    files = foreign.link_srcs + foreign.link.runtime
+    if not foreign.link.words:
+        return _tool_step("SysyJoin", ".elf", {"append": [file.path for file in files]}, depset(files))
+
+    # Objects are named after their sources, and a case may have the name of a helper.
+    job = {"reads": "compiler_output.s", "role": "linker"}
+    return _target_step(ctx, foreign, "SysyHostLink", ".elf", foreign.link, job, files, foreign.linkopts)
 
 def builtin_flags(foreign):
     """Returns the flags with which the built-in compiler reads another compiler's product."""
@@ -59,7 +71,7 @@ def foreign_steps(ctx, foreign):
     if not foreign.link:
         return steps + [_builtin_step("SysyLink", ".elf", builtin_flags(foreign), foreign.link_srcs)]
     if foreign.emits == "llvm" and foreign.target.lower:
-        steps.append(_target_step(ctx, foreign, "SysyLower", ".s", foreign.target.lower))
+        steps.append(_lower(ctx, foreign))
     elif foreign.emits == "llvm":
         steps.append(_builtin_step("SysyEmit", ".s", ["-S"] + builtin_flags(foreign)))
-    return steps + [_target_step(ctx, foreign, "SysyHostLink", ".elf", foreign.link, foreign.link_srcs + foreign.link.runtime, foreign.linkopts)]
+    return steps + [_link(ctx, foreign)]

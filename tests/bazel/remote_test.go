@@ -106,6 +106,10 @@ sysy_test(name = "gcc", srcs = ["zero.sy"], compiler = "@rules_sysy//toolchains:
 	w.write("host/zero.sy", "int main() { return 0; }")
 	w.expect(w.bazel("test", "//host:gcc", "--config=remote", server, "--spawn_strategy=remote,sandboxed,local"), `, 1 (\w+-sandbox|local), \d+ remote\.`)
 
+	// Another target links here too. The server has no qemu but the test's own.
+	output := w.bazel("test", "//arm_team:corpus", "--config=remote", server, "--spawn_strategy=remote,sandboxed,local")
+	w.expect(output, `, 2 (\w+-sandbox|local), \d+ remote\.`) // The runtime, and the link.
+
 	// Dynamic execution races the two. Another -march keeps the cache out of it.
 	w.bazel("test", "//libraries/...", server, "--@rules_sysy//toolchains:march=rv64gc_zba_zbb",
 		"--internal_spawn_scheduler", "--spawn_strategy=dynamic", "--dynamic_local_strategy=worker,sandboxed",

@@ -23,6 +23,9 @@ _FLAGS = {
     "riscv64": ["-mcmodel=medany"],
 }
 
+# -save-temps keeps a random temporary name out of the symbol table and the errors.
+_LINK = ["-static", "-save-temps", "-o", "{out}", "{src}"]
+
 def _location(tool):
     return "$(execpath %s)" % tool
 
@@ -56,8 +59,7 @@ def gcc_target(name, machine, flags = [], **kwargs):
     sysy_target(
         name = name,
         data = [gcc, _CLANG],
-        # -save-temps keeps a random temporary name out of the symbol table.
-        link = [_location(gcc), "-march={march}"] + _FLAGS[machine] + flags + ["-static", "-pthread", "-save-temps", "-o", "{out}", "{src}", "-lm"],
+        link = [_location(gcc), "-march={march}"] + _FLAGS[machine] + flags + ["-pthread"] + _LINK + ["-lm"],
         local = True,
         lower = _lower(machine),
         machine = machine,
@@ -85,7 +87,7 @@ def freestanding_target(name, runtime):
     sysy_target(
         name = name,
         data = [_CLANG, _LLD],
-        link = clang + ["-march={march}", "-static", "-o", "{out}", "{src}"],
+        link = clang + ["-march={march}"] + _LINK,
         local = True,
         lower = _lower(name),
         machine = name,

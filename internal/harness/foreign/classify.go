@@ -86,24 +86,24 @@ func (t Tool) classify(run process.Result, said string) (status.Status, error) {
 	if run.ExitCode > shellSignalBase && run.ExitCode <= shellSignalBase+lastSignal {
 		run.Signal = syscall.Signal(run.ExitCode - shellSignalBase)
 	}
-	exited := fmt.Sprintf("the compiler exited with code %d", run.ExitCode)
+	exited := fmt.Sprintf("%s exited with code %d", t.subject(), run.ExitCode)
 	switch {
 	case errors.Is(run.Stopped, process.ErrTimeLimit):
-		return status.Status{Outcome: status.Timeout, Diagnostics: fmt.Sprintf("%sthe compiler was stopped at its time limit of %d s\n", said, t.TimeLimitSeconds)}, nil
+		return status.Status{Outcome: status.Timeout, Diagnostics: fmt.Sprintf("%s%s was stopped at its time limit of %d s\n", said, t.subject(), t.TimeLimitSeconds)}, nil
 	case errors.Is(run.Stopped, process.ErrMemoryLimit):
-		return crash(said, fmt.Sprintf("the compiler was stopped at its memory limit of %d MiB", t.MemoryLimitMiB)), nil
+		return crash(said, fmt.Sprintf("%s was stopped at its memory limit of %d MiB", t.subject(), t.MemoryLimitMiB)), nil
 	case errors.Is(run.Stopped, process.ErrOutputLimit):
-		return crash(said, fmt.Sprintf("the compiler was stopped after printing %d MiB", outputLimit>>20)), nil
+		return crash(said, fmt.Sprintf("%s was stopped after printing %d MiB", t.subject(), outputLimit>>20)), nil
 	case run.Stopped != nil:
 		return status.Status{}, run.Stopped
 	case run.WasKilled():
-		return status.Status{}, fmt.Errorf("%sthe compiler was killed by %s, most likely for want of memory: %w", said, process.SignalName(run.Signal), errMachine)
+		return status.Status{}, fmt.Errorf("%s%s was killed by %s, most likely for want of memory: %w", said, t.subject(), process.SignalName(run.Signal), errMachine)
 	case run.Signal != 0:
-		return crash(said, "the compiler was killed by "+process.SignalName(run.Signal)), nil
+		return crash(said, t.subject()+" was killed by "+process.SignalName(run.Signal)), nil
 	case run.ExitCode == 0:
 		return status.Status{Outcome: status.OK}, nil
 	case reports(run, starvedReports):
-		return status.Status{}, fmt.Errorf("%sthe machine had no memory for the compiler: %w", said, errMachine)
+		return status.Status{}, fmt.Errorf("%sthe machine had no memory for %s: %w", said, t.subject(), errMachine)
 	case run.CouldNotRun() || reports(run, missingReports):
 		return t.incomplete(said, exited+"\nIt lacks a program or a library: install that, or if it is your own file, list it in data")
 	case reports(run, crashReports):

@@ -4,6 +4,7 @@ package foreign
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,6 +45,10 @@ type Tool struct {
 	File string `json:"tool"`
 	// Machine, if set, is the one that a compiler must write for.
 	Machine machine.Machine `json:"machine"`
+	// LowersFor, if set, is the machine that the tool compiles LLVM text for.
+	LowersFor machine.Machine `json:"lowers_for"`
+	// Role is what messages call the tool. By default, "compiler".
+	Role string `json:"role"`
 	// Append, with no Command, lists the files whose text follows the source's in the product.
 	Append []string `json:"append"`
 	// Problem, if set, says why there is no tool.
@@ -68,6 +73,7 @@ func (t Tool) Run(ctx context.Context, source Source, extension string) ([]byte,
 	if err := checkVisible(t.File); err != nil {
 		return nil, status.Status{}, err
 	}
+	source.Text = t.LowersFor.Retarget(source.Text)
 	product, outcome, err := t.attempt(ctx, source, extension)
 	for tried := 1; errors.Is(err, errMachine) && tried < attempts; tried++ {
 		product, outcome, err = t.attempt(ctx, source, extension)
@@ -90,6 +96,8 @@ func (t Tool) join(source Source) ([]byte, status.Status, error) {
 	}
 	return bytes.Join(texts, []byte("\n")), status.Status{Outcome: status.OK}, nil
 }
+
+func (t Tool) subject() string { return "the " + cmp.Or(t.Role, "compiler") }
 
 func checkVisible(tool string) error {
 	if _, err := os.Stat(tool); tool != "" && err != nil {
@@ -133,7 +141,7 @@ func (t Tool) attempt(ctx context.Context, given Source, extension string) ([]by
 	// These paths differ from one machine to the next, and a status must not.
 	portable := strings.NewReplacer(folder+"/", "", root+"/", "").Replace
 	if err != nil {
-		outcome, err := t.classifyStart(err, "cannot start the compiler: "+portable(err.Error()))
+		outcome, err := t.classifyStart(err, "cannot start "+t.subject()+": "+portable(err.Error()))
 		return nil, outcome, err
 	}
 	said := output.Excerpt([]byte(portable(string(run.Stderr))))
@@ -148,11 +156,11 @@ func (t Tool) attempt(ctx context.Context, given Source, extension string) ([]by
 	product := run.Stdout
 	if t.Writes != "" {
 		if product, err = os.ReadFile(filepath.Join(folder, fill(t.Writes))); err != nil {
-			return nil, crash(said, "the compiler exited with code 0 but did not write "+t.Writes), nil
+			return nil, crash(said, t.subject()+" exited with code 0 but did not write "+t.Writes), nil
 		}
 	}
 	if len(product) == 0 {
-		return nil, crash(said, "the compiler exited with code 0 but its output is empty"), nil
+		return nil, crash(said, t.subject()+" exited with code 0 but its output is empty"), nil
 	}
 	return product, outcome, nil
 }

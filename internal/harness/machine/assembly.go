@@ -13,7 +13,7 @@ func pattern(expression string) func() *regexp.Regexp {
 
 // signs are the starts of statements that only one family's assembler takes, in the form that statements gives them.
 var signs = map[Machine]func() *regexp.Regexp{
-	RISCV:   pattern(`^((li|la|lla|lui|mv|addiw?|addw|[ls][wd]) (zero|ra|sp|fp|[astx]\d+),|jr ra$)`),
+	RISCV:   pattern(`^((li|la|lla|lui|mv|addiw?|[ls][wd]) (zero|ra|sp|fp|[astx]\d+),|jr ra$)`),
 	AArch64: pattern(`^((stp|ldp|adrp|movz|movk|ldr|str) [wx](\d+|zr),|mov w\d+,)`),
 	ARMv7:   pattern(`^((push|pop|vpush|vpop) ?\{|bx lr$|(mov[wts]?|ldr|str) (r\d|r1[0-2]|lr|pc),([#=:]|lr$|\[sp|\[fp))`),
 	MIPS:    pattern(`^(li|la|lui|lw|sw|move|addi?u?|jr) \$\w`),

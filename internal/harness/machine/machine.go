@@ -2,10 +2,7 @@
 // It would rather not know than be wrong: valid output must never be refused.
 package machine
 
-import (
-	"fmt"
-	"regexp"
-)
+import "fmt"
 
 // Machine names an instruction set.
 type Machine string
@@ -41,22 +38,6 @@ func Of(text []byte) Machine {
 		return ofTriple(text)
 	}
 	return ofAssembly(text)
-}
-
-// IsLLVM reports whether a text is LLVM IR that defines a function.
-func IsLLVM(text []byte) bool {
-	return definition().Match(text)
-}
-
-var definition = pattern(`(?m)^[ \t]*define\s[^@\n]*@[^(\n]+\(`)
-
-func ofTriple(text []byte) Machine {
-	for m, names := range map[Machine]string{RISCV64: "riscv64", RISCV32: "riscv32", AArch64: "aarch64|arm64", ARMv7: `arm(v\w+)?|thumb\w*`, MIPS: `mips\w*`, X86: `x86_64|i\d86`} {
-		if regexp.MustCompile(`(?m)^\s*target\s+triple\s*=\s*"(` + names + `)[-"]`).Match(text) {
-			return m
-		}
-	}
-	return Unknown
 }
 
 // Mismatch says what to do about a compiler's product that is plainly for another machine, or returns "".

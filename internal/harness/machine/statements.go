@@ -5,13 +5,13 @@ import (
 	"iter"
 )
 
-// statements yields the first statement of each line, in lower case, without labels and comments, and with one
-// space after its mnemonic and none elsewhere. What follows a ; is a comment or a statement, depending on the machine.
+// statements yields each statement in lower case, without labels and comments, and with one space after
+// its mnemonic and none elsewhere. It takes the comment marks of all machines.
 func statements(text []byte) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		var line []byte
 		for at := 0; at < len(text); {
-			line, at = readLine(line[:0], text, at)
+			line, at = readStatement(line[:0], text, at)
 			if line = bytes.TrimSuffix(line, []byte(" ")); len(line) > 0 && !yield(line) {
 				return
 			}
@@ -19,15 +19,17 @@ func statements(text []byte) iter.Seq[[]byte] {
 	}
 }
 
-// readLine appends the statement that starts at a place, and returns where the next line starts.
-func readLine(line, text []byte, at int) ([]byte, int) {
+// readStatement appends the statement that starts at a place, and returns where the next one starts.
+func readStatement(line, text []byte, at int) ([]byte, int) {
 	hasOperands := false
-	for ; at < len(text) && text[at] != '\n'; at++ {
+	for ; at < len(text) && text[at] != '\n' && text[at] != ';'; at++ {
 		switch c, rest := text[at], text[at:]; {
 		case bytes.HasPrefix(rest, []byte("/*")):
 			at += 2 + lengthBefore(rest[2:], "*/") + 1
-		case c == ';' || c == '@' || bytes.HasPrefix(rest, []byte("//")) || c == '#' && !startsImmediate(line):
+		case c == '@' || bytes.HasPrefix(rest, []byte("//")) || c == '#' && !startsImmediate(line):
 			at += lengthBefore(rest, "\n") - 1
+		case c == '\'' && len(rest) > 1 && rest[1] == '"':
+			at++
 		case c == '"':
 			length := stringLength(rest)
 			line = append(line, rest[:length]...)

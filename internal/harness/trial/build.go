@@ -7,8 +7,10 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/harness/lfs"
 )
 
-const libcHint = "If the code calls libc or pthreads, set link = \"gcc\" on its sysy_compiler.\n" +
-	"If it has helpers of its own, list them in link_srcs.\n"
+const (
+	libcHint    = "If the code calls libc or pthreads, set link = \"gcc\" on its sysy_compiler.\n"
+	helpersHint = "If it has helpers of its own, list them in link_srcs.\n"
+)
 
 // Build names the status files of the steps that made a program: that of compiling, then those
 // of any later steps. A program that has none cannot have failed to build.
@@ -37,8 +39,10 @@ func (b Build) Check() Result {
 			return broken("the source %s", lfs.Advice)
 		case i == 0:
 			return Result{Verdict: compileVerdicts[step.Outcome], Detail: step.Diagnostics}
+		case strings.Contains(step.Diagnostics, "undefined symbol") && strings.Contains(step.Diagnostics, "ld.lld"): // That target has no libc.
+			return Result{Verdict: LinkError, Detail: step.Diagnostics + helpersHint}
 		case strings.Contains(step.Diagnostics, "undefined symbol"):
-			return Result{Verdict: LinkError, Detail: step.Diagnostics + libcHint}
+			return Result{Verdict: LinkError, Detail: step.Diagnostics + libcHint + helpersHint}
 		default:
 			return Result{Verdict: LinkError, Detail: step.Diagnostics}
 		}
