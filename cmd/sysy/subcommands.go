@@ -24,6 +24,7 @@ func subcommands() []subcommand {
 	}
 	return []subcommand{
 		{"run", "FILE.sy", "build and run, under qemu or the simulator", buildAndRun},
+		{"check", "FILE.sy", "run with every undefined act caught", checkProgram},
 		inCompiler("opt", "IN.ll", "optimize LLVM text"),
 		inCompiler("as", "IN.s", "assemble an object"),
 		inCompiler("objdump", "FILE...", "disassemble objects and executables"),
@@ -33,6 +34,10 @@ func subcommands() []subcommand {
 		{"help", "[SUBCOMMAND]", "show this text, or a subcommand's, as its --help does", help},
 		{workerFlag, "", "answer Bazel's work requests", serve},
 	}
+}
+
+func checkProgram(args []string) int {
+	return compileOnce(append([]string{"check", "-stdin=" + os.Stdin.Name()}, args...))
 }
 
 func findSubcommand(name string) (subcommand, bool) {

@@ -76,6 +76,15 @@ func flagGroups() []flagGroup {
 	}
 }
 
+// checkFlags are those that only sysy check takes. Its help describes them.
+func checkFlags() flagGroup {
+	return flagGroup{flags: []flag{
+		{usage: "-portable", set: on(func(o *Options) *bool { return &o.Portable })},
+		{usage: "-budget=N", set: setBudget},
+		{usage: "-stdin=FILE", set: text(func(o *Options) *string { return &o.Stdin })},
+	}}
+}
+
 type setter = func(*Options, string) error
 
 func on(field func(*Options) *bool) setter {
@@ -138,6 +147,13 @@ func setArch(o *Options, value string) (err error) {
 
 func addIndirect(o *Options, path string) error {
 	o.Inputs = append(o.Inputs, Input{path, IndirectModule})
+	return nil
+}
+
+func setBudget(o *Options, value string) (err error) {
+	if o.Budget, err = strconv.ParseInt(value, 10, 64); err != nil || o.Budget < 1 {
+		return errors.New("expected a whole number from 1 up")
+	}
 	return nil
 }
 

@@ -24,6 +24,7 @@ const (
 	Module
 	Optimized // sysy opt
 	Disassembly
+	Check
 	Help
 	Version
 	PassList
@@ -78,6 +79,11 @@ type Options struct {
 	Status    string
 	Count     string
 	Coverage  string
+
+	// For sysy check.
+	Portable bool
+	Budget   int64
+	Stdin    string
 
 	NoWarnings bool
 	JSON       bool

@@ -35,6 +35,9 @@ func Parse(args []string, readFile func(path string) ([]byte, error)) (*Options,
 		return &Options{Mode: Version}, nil
 	}
 	groups := flagGroups()
+	if o.Mode == Check {
+		groups = append(groups, checkFlags())
+	}
 	for len(args) > 0 {
 		if !strings.HasPrefix(args[0], "-") {
 			o.Inputs, args = append(o.Inputs, Input{args[0], o.kindOf(args[0])}), args[1:]
@@ -153,7 +156,7 @@ func (o *Options) finish() error {
 		return errors.New("-library and -interface go with -emit-module")
 	case o.Mode != Executable && o.Count != "":
 		return errors.New("-count goes with linking an executable")
-	case o.Command != "" && o.Mode != Disassembly && len(o.Inputs) > 1:
+	case o.Command != "" && o.Mode != Disassembly && o.Mode != Check && len(o.Inputs) > 1:
 		return fmt.Errorf("%s takes one input", o.Command)
 	}
 	if o.Output == "" {
@@ -171,7 +174,7 @@ func (o *Options) checkKind(input Input) error {
 	var fits bool
 	switch input.Kind {
 	case LLVMText:
-		fits = o.Mode != Preprocessed && o.Mode != Module
+		fits = o.Mode != Preprocessed && o.Mode != Module && o.Mode != Check
 	case AssemblyText:
 		fits = o.Mode == Executable || o.Mode == Object && len(o.Inputs) == 1
 	case ObjectFile:
@@ -181,6 +184,9 @@ func (o *Options) checkKind(input Input) error {
 	}
 	if fits || o.Mode == Disassembly {
 		return nil
+	}
+	if o.Mode == Check {
+		return fmt.Errorf("%s: check runs only SysY sources", input.Path)
 	}
 	if o.Count != "" {
 		return fmt.Errorf("%s: -count needs assembly, not an object", input.Path)

@@ -3,6 +3,7 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/cache"
 	"github.com/rules-sysy/rules_sysy/internal/fault"
 	"github.com/rules-sysy/rules_sysy/internal/format/status"
+	"github.com/rules-sysy/rules_sysy/internal/lang/check"
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 	"github.com/rules-sysy/rules_sysy/internal/version"
 )
@@ -35,10 +37,14 @@ const (
 	exitOK = iota
 	exitBadInput
 	exitUsageOrBug // a wrong command line, or an internal error
+	exitUnchecked  = 125
+	exitUndefined  = 134 // as after abort, which is how C's sanitizers end a program
 )
 
 // outcomes are what a -status file says, by exit code.
-var outcomes = [...]status.Outcome{exitOK: status.OK, exitBadInput: status.Error, exitUsageOrBug: status.Crash}
+var outcomes = [...]status.Outcome{
+	exitOK: status.OK, exitBadInput: status.Error, exitUsageOrBug: status.Crash, exitUnchecked: status.Unchecked, exitUndefined: status.Undefined,
+}
 
 const howToReport = "This is a bug in sysy, not in your program. Please report it, with the input and the command line, at\n" +
 	"https://github.com/rules-sysy/rules_sysy/issues (-O0 or -skip-passes may get you past it).\n"
@@ -54,6 +60,7 @@ type job struct {
 	outputs        []output
 	stdout, stderr strings.Builder
 	times          timings
+	programExit    int // the exit code of a program that was checked
 }
 
 type output struct {
@@ -93,7 +100,7 @@ func Run(ctx context.Context, args []string, files Files, c *cache.Cache) Outcom
 	if err := j.writeOutputs(); err != nil {
 		exitCode = j.report(err)
 	}
-	return Outcome{exitCode, j.stdout.String(), j.stderr.String()}
+	return Outcome{cmp.Or(exitCode, j.programExit), j.stdout.String(), j.stderr.String()}
 }
 
 func usageError(err error) Outcome {
@@ -112,6 +119,8 @@ func (j *job) build() error {
 		return j.disassemble()
 	case cli.Preprocessed:
 		return j.preprocess()
+	case cli.Check:
+		return j.check()
 	case cli.Module:
 		return j.buildLibrary()
 	default:
@@ -126,7 +135,10 @@ func (j *job) report(err error) int {
 	list := j.diagnostics
 	j.diagnostics = nil
 	bug, isBug := errors.AsType[*fault.Error](err)
-	if more, ok := errors.AsType[source.Diagnostics](err); ok {
+	finding, isFinding := errors.AsType[*check.Finding](err)
+	if isFinding {
+		list = append(list, finding.Diagnostic)
+	} else if more, ok := errors.AsType[source.Diagnostics](err); ok {
 		list = append(list, more...)
 	} else if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		list = append(list, source.Errorf(cause.Path, "cannot %s the file: %v", cause.Op, cause.Err))
@@ -148,6 +160,10 @@ func (j *job) report(err error) int {
 	switch {
 	case isBug:
 		return exitUsageOrBug
+	case isFinding && finding.Kind == check.Unchecked:
+		return exitUnchecked
+	case isFinding:
+		return exitUndefined
 	case err != nil:
 		return exitBadInput
 	}

@@ -55,7 +55,8 @@ func Compile(ctx context.Context, r Request) (*Unit, source.Diagnostics) {
 	return unit, diagnostics
 }
 
-func compile(ctx context.Context, r Request) (*Unit, source.Diagnostics) {
+// Analyze returns the checked tree and any warnings, or nil and errors.
+func Analyze(ctx context.Context, r Request) (*sema.Program, source.Diagnostics) {
 	var log source.Log
 	tree := syntax.Parse(ctx, r.input(), &log)
 	if tree == nil {
@@ -63,14 +64,19 @@ func compile(ctx context.Context, r Request) (*Unit, source.Diagnostics) {
 	}
 	options := sema.Options{IsLibrary: r.Library != "", Imports: r.importedSymbols(&log), Cache: r.Cache}
 	program := sema.Check(ctx, tree, options, &log)
+	return program, log.List
+}
+
+func compile(ctx context.Context, r Request) (*Unit, source.Diagnostics) {
+	program, diagnostics := Analyze(ctx, r)
 	if program == nil {
-		return nil, log.List
+		return nil, diagnostics
 	}
 	module, counters, err := irgen.Generate(ctx, program, irgen.Options{Library: r.Library, Keep: r.Keep, Coverage: r.Coverage})
 	if refusal, ok := errors.AsType[source.Diagnostics](err); ok {
-		return nil, append(log.List, refusal...)
+		return nil, append(diagnostics, refusal...)
 	} else if err != nil {
-		return nil, append(log.List, source.Errorf("", "%v", err))
+		return nil, append(diagnostics, source.Errorf("", "%v", err))
 	}
 	unit := &Unit{Module: module}
 	if counters != nil {
@@ -79,7 +85,7 @@ func compile(ctx context.Context, r Request) (*Unit, source.Diagnostics) {
 	if r.Library != "" {
 		unit.Interface = library.NewInterface(r.Library, program)
 	}
-	return unit, log.List
+	return unit, diagnostics
 }
 
 // Preprocess returns the text after preprocessing and any warnings, or nil and errors.

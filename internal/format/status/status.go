@@ -23,6 +23,12 @@ const (
 	WrongMachine Outcome = "wrong-machine"
 )
 
+// The further outcomes of sysy check.
+const (
+	Undefined Outcome = "undefined" // The program did something that no compiler has to agree on.
+	Unchecked Outcome = "unchecked" // The checker could not follow it to its end.
+)
+
 // Status is the content of a status file.
 type Status struct {
 	Outcome     Outcome
@@ -46,7 +52,7 @@ func Read(path string) (Status, error) {
 func Parse(text []byte) (Status, error) {
 	first, diagnostics, _ := strings.Cut(string(text), "\n")
 	switch outcome := Outcome(first); outcome {
-	case OK, Error, Crash, Timeout, Missing, WrongMachine:
+	case OK, Error, Crash, Timeout, Missing, WrongMachine, Undefined, Unchecked:
 		return Status{outcome, diagnostics}, nil
 	}
 	return Status{}, fmt.Errorf("not a status file: it starts with %.40q", first)

@@ -50,9 +50,17 @@ func (d *Definition) Func() *syntax.FuncDecl {
 	return f
 }
 
-func (d *Definition) pos() source.Pos {
+// Var returns the tree of a variable or a constant, or nil.
+func (d *Definition) Var() *syntax.Var {
 	if decl, ok := d.chunk.Decls[d.decl].(*syntax.VarDecl); ok {
-		return decl.Vars[d.variable].Pos()
+		return &decl.Vars[d.variable]
+	}
+	return nil
+}
+
+func (d *Definition) pos() source.Pos {
+	if v := d.Var(); v != nil {
+		return v.Pos()
 	}
 	return d.Func().Pos()
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/internal/lang/console"
 )
 
 // Limits bound one run or call. A zero field stands for a generous default.
@@ -38,9 +39,9 @@ type Result struct {
 // Run executes m's main with the SysY library.
 func Run(m *ir.Module, stdin []byte, limits Limits) (Result, error) {
 	machine := newMachine(m)
-	machine.console = &console{input: stdin}
+	machine.console = &console.Console{Input: stdin}
 	code, err := machine.call("main", nil, limits)
-	return Result{Stdout: machine.console.output, ExitCode: int(uint8(code)), Steps: machine.stepsTaken}, err
+	return Result{Stdout: machine.console.Output, ExitCode: int(uint8(code)), Steps: machine.stepsTaken}, err
 }
 
 // Evaluator calls functions that depend on nothing but their arguments and
@@ -68,7 +69,7 @@ func (e *Evaluator) Steps() int64 { return e.machine.stepsTaken }
 // machine is the state of an interpreter. Inside it a failure is a panic with a trap.
 type machine struct {
 	module    *ir.Module
-	console   *console // nil in an Evaluator
+	console   *console.Console // nil in an Evaluator
 	functions map[string]*function
 	memory
 
