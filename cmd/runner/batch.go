@@ -71,6 +71,9 @@ func batchLog(batch string, cases []declaration, reports []junit.Case, selected 
 			known.WriteString(heading + "\n")
 		default:
 			passes.WriteString(heading + "\n")
+			if strings.Contains(report.Log, uncheckedNote) {
+				passes.WriteString(uncheckedNote + " see the XML\n")
+			}
 		}
 	}
 	summary := fmt.Sprintf("%s: %d passed, %d failed", batch, len(selected)-failed-excused, failed)

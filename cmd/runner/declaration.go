@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/rules-sysy/rules_sysy/internal/format/bundle"
+	"github.com/rules-sysy/rules_sysy/internal/format/status"
 	"github.com/rules-sysy/rules_sysy/internal/harness/trial"
 )
 
@@ -21,6 +22,8 @@ type declaration struct {
 	Compiler     string `json:"compiler"` // "" for the built-in one
 	KnownFailure string `json:"known_failure"`
 	CoverageMap  string `json:"coverage_map"`
+	// Checked, if set, is the status of sysy check; or for a batch, the bundle of them.
+	Checked string `json:"checked"`
 	// MissingOutput, if set, is the .out file whose absence is the Problem.
 	MissingOutput string `json:"missing_output"`
 	// Destination is where the .out file belongs in the workspace, or "" if it cannot be written.
@@ -29,10 +32,12 @@ type declaration struct {
 	// Batch, if set, is a file that lists the fields in which each case differs from these. Program is then their bundle.
 	Batch string `json:"batch"`
 	// Index is the place of a batched case's program in that bundle.
-	Index      int `json:"index"`
-	batchLabel string
-	place      int // among the cases of the batch
-	programs   func() ([]bundle.Program, error)
+	Index int `json:"index"`
+	// CheckIndex is that of its check in Checked, if it has one.
+	CheckIndex       *int `json:"check_index"`
+	batchLabel       string
+	place            int // among the cases of the batch
+	programs, checks func() ([]bundle.Program, error)
 }
 
 // name returns the label without its package.
@@ -48,13 +53,7 @@ func (d declaration) cases() ([]declaration, error) {
 		return nil, err
 	}
 	d.batchLabel = d.Label
-	d.programs = sync.OnceValues(func() ([]bundle.Program, error) {
-		data, err := os.ReadFile(d.Program)
-		if err != nil {
-			return nil, err
-		}
-		return bundle.Decode(data)
-	})
+	d.programs, d.checks = lazyBundle(d.Program), lazyBundle(d.Checked)
 	cases := make([]declaration, len(differences))
 	for i, difference := range differences {
 		d.place = i
@@ -64,6 +63,31 @@ func (d declaration) cases() ([]declaration, error) {
 		}
 	}
 	return cases, nil
+}
+
+func lazyBundle(path string) func() ([]bundle.Program, error) {
+	return sync.OnceValues(func() ([]bundle.Program, error) {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		return bundle.Decode(data)
+	})
+}
+
+// checkStatus returns what sysy check found. A case that is not checked is OK.
+func (d declaration) checkStatus() (status.Status, error) {
+	switch {
+	case d.Checked == "" || d.Batch != "" && d.CheckIndex == nil:
+		return status.Status{Outcome: status.OK}, nil
+	case d.Batch == "":
+		return status.Read(d.Checked)
+	}
+	checks, err := d.checks()
+	if err != nil {
+		return status.Status{}, err
+	}
+	return checks[*d.CheckIndex].Statuses[0], nil
 }
 
 // withFiles gives use the case and an empty folder to run it in. A batched case first

@@ -9,14 +9,20 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/rules-sysy/rules_sysy/internal/format/status"
 	"github.com/rules-sysy/rules_sysy/internal/harness/junit"
 	"github.com/rules-sysy/rules_sysy/internal/harness/output"
 	"github.com/rules-sysy/rules_sysy/internal/harness/process"
 	"github.com/rules-sysy/rules_sysy/internal/harness/trial"
 )
 
-// unexpectedPass is the one verdict that only a test gives.
-const unexpectedPass trial.Verdict = "unexpected pass"
+// Verdicts that only a test gives.
+const (
+	undefined      trial.Verdict = "undefined behavior"
+	unexpectedPass trial.Verdict = "unexpected pass"
+)
+
+const uncheckedNote = "note: sysy check could not finish:"
 
 func anyResult(trial.Result) bool { return true }
 
@@ -24,7 +30,10 @@ func anyResult(trial.Result) bool { return true }
 func (d declaration) test(ctx context.Context, report *junit.Case, isFinal func(trial.Result) bool) (judged bool, err error) {
 	start := time.Now()
 	err = d.withFiles(func(d declaration, folder string) error {
-		result := d.Judge(ctx, folder)
+		result, err := d.judge(ctx, folder)
+		if err != nil {
+			return err
+		}
 		if judged = isFinal(result); !judged {
 			return nil
 		}
@@ -33,6 +42,19 @@ func (d declaration) test(ctx context.Context, report *junit.Case, isFinal func(
 		return errors.Join(d.keep(result), d.writeCoverage(result, folder))
 	})
 	return judged, err
+}
+
+// judge blames no compiler for a case that is undefined.
+func (d declaration) judge(ctx context.Context, folder string) (trial.Result, error) {
+	checked, err := d.checkStatus()
+	if err != nil || checked.Outcome == status.Undefined && d.Problem == "" {
+		return trial.Result{Verdict: undefined, Detail: checked.Diagnostics}, err
+	}
+	result := d.Judge(ctx, folder)
+	if checked.Outcome != status.OK && checked.Outcome != status.Undefined {
+		result.Detail += uncheckedNote + "\n" + checked.Diagnostics
+	}
+	return result, nil
 }
 
 // isExcusable reports whether a known failure covers a verdict. It excuses the compiler and the program, never

@@ -1,6 +1,7 @@
 """Batches: one test for many cases of a corpus."""
 
 load(":case.bzl", "RUN_GROUP")
+load(":check.bzl", "check_batch", "is_checked")
 load(":file_kinds.bzl", "BUILTIN_ONLY_EXTENSIONS", "has_extension")
 load(":program.bzl", "program_from_attributes")
 load(":test.bzl", "TEST_ATTRS", "check_attributes", "output_destination", "recording_info", "test_providers")
@@ -25,10 +26,12 @@ def _sysy_batch_test_impl(ctx):
     files = [_one_file(target) for target in ctx.attr.case_files]
     package = display_label(ctx.label).partition(":")[0]
 
-    cases, programs = json.decode(ctx.attr.cases), {}
+    cases, programs, runs = json.decode(ctx.attr.cases), {}, {}
     for case in cases:
-        source = case.pop("source")
-        case["index"] = programs.setdefault((sources[source], tuple(case.pop("copts", []))), len(programs))
+        source, flags = sources[case.pop("source")], tuple(case.pop("copts", []))
+        case["index"] = programs.setdefault((source, flags, None), len(programs))
+        if is_checked(ctx) and not case.get("must_fail") and not has_extension(source.basename, BUILTIN_ONLY_EXTENSIONS):
+            case["check_index"] = runs.setdefault((source, flags, files[case["stdin"]] if "stdin" in case else ctx.file.stdin), len(runs))
         case["label"] = "%s:%s" % (package, case["label"])
         case["destination"] = output_destination(ctx, files[case["expected"]] if "expected" in case else ctx.file.expected, case.get("missing_output"))
         for name in _FILE_ATTRIBUTES:
@@ -39,7 +42,7 @@ def _sysy_batch_test_impl(ctx):
 
     program = program_from_attributes(ctx, tolerant = True, batch = programs.keys())
     spec, runfiles = {"batch": runfiles_path(listed)}, ctx.runfiles([listed] + files)
-    return test_providers(ctx, program, spec, runfiles) + [recording_info(ctx, program, spec, runfiles)]
+    return test_providers(ctx, program, spec, runfiles, check_batch(ctx, runs.keys()) if runs else None) + [recording_info(ctx, program, spec, runfiles)]
 
 sysy_batch_test = rule(
     _sysy_batch_test_impl,

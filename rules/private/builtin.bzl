@@ -23,8 +23,8 @@ def _operand(file):
     return "./" + file.path if file.path[0] in "-@" else file.path
 
 def _program_words(program):
-    source, flags = program
-    return ["-program=" + source.short_path.removeprefix("../")] + list(flags) + [_operand(source)]
+    source, flags, stdin = program
+    return ["-program=" + source.short_path.removeprefix("../")] + list(flags) + [_operand(source)] + (["-stdin=" + stdin.path] if stdin else [])
 
 def _new_args(ctx):
     args = ctx.actions.args()
@@ -65,34 +65,41 @@ def _run(ctx, mnemonic, args, inputs, unit, outputs):
         toolchain = TOOLCHAIN_TYPE,
     )
 
-def _modules(unit):
+def unit_modules(unit):
     """Returns the library modules whose names a unit sees, and those beneath them."""
     direct = [library.module for library in unit.exported.imports.to_list()]
     is_direct = {module: True for module in direct}
     return direct, [module for module in unit.exported.modules.to_list() if module not in is_direct]
 
-def run_sysy(ctx, mnemonic, output, flags, operands, unit = None, indirect = [], side_outputs = {}):
+def run_sysy(ctx, mnemonic, output, flags, operands, unit = None, indirect = [], side_outputs = {}, command = None, stdin = None):
     """Declares one run of the built-in compiler.
 
     Args:
       ctx: The context of a rule with FLAG_ATTRS and the toolchain.
       mnemonic: The action's mnemonic.
-      output: The file for `-o`.
+      output: The file for `-o`, or None.
       flags: The mode and other flags.
       operands: The input files, in order.
       unit: The translation unit whose headers, macros and flags apply, if any.
       indirect: Modules to link without importing their names.
       side_outputs: Further files that it writes, by the flag that names each. None is left out.
+      command: The subcommand, if any.
+      stdin: For `check`, the program's input.
     """
     side_outputs = {flag: file for flag, file in side_outputs.items() if file}
+    outputs = [output] if output else []
+    inputs = [stdin] if stdin else []
     args = _new_args(ctx)
+    if command:
+        args.add(command)
     _add_inputs(ctx, args, flags, operands, unit, indirect)
     for flag, file in side_outputs.items():
         args.add(file, format = flag + "=%s")
-    args.add("-o", output)
-    _run(ctx, mnemonic, args, operands + indirect, unit, [output] + side_outputs.values())
+    args.add_all(inputs, format_each = "-stdin=%s")
+    args.add_all("-o", outputs)
+    _run(ctx, mnemonic, args, operands + indirect + inputs, unit, outputs + side_outputs.values())
 
-def run_sysy_on_batch(ctx, mnemonic, bundle, extension, flags, programs = [], before = None, operands = [], unit = None, coverage = False):
+def run_sysy_on_batch(ctx, mnemonic, bundle, extension, flags, programs = [], before = None, operands = [], unit = None, coverage = False, command = None):
     """Declares a run of the built-in compiler on each program of a batch, in one action.
 
     Args:
@@ -106,8 +113,9 @@ def run_sysy_on_batch(ctx, mnemonic, bundle, extension, flags, programs = [], be
       operands: Further inputs of every program.
       unit: What the programs share, if they are SysY.
       coverage: Whether the programs count what they execute.
+      command: As for run_sysy.
     """
-    direct, indirect = _modules(unit) if unit else ([], [])
+    direct, indirect = unit_modules(unit) if unit else ([], [])
     args = _new_args(ctx)
     args.add(bundle, format = "-batch=%s")
     args.add("-extension=" + extension)
@@ -115,9 +123,12 @@ def run_sysy_on_batch(ctx, mnemonic, bundle, extension, flags, programs = [], be
         args.add(before, format = "-from=%s")
     if coverage:
         args.add("-with-coverage")
+    if command:
+        args.add(command)
     _add_inputs(ctx, args, flags, direct + operands, unit, indirect)
     args.add_all(programs, map_each = _program_words)
-    _run(ctx, mnemonic, args, ([before] if before else [source for source, _ in programs]) + direct + operands + indirect, unit, [bundle])
+    inputs = [before] if before else [file for source, _, stdin in programs for file in (source, stdin) if file]
+    _run(ctx, mnemonic, args, inputs + direct + operands + indirect, unit, [bundle])
 
 def compile_whole_program(ctx, name, unit, executable, side_outputs, intermediates):
     """Compiles and links a unit with its libraries, in one action.
@@ -133,7 +144,7 @@ def compile_whole_program(ctx, name, unit, executable, side_outputs, intermediat
     Returns:
       Output groups, whose actions run only when asked for.
     """
-    direct, indirect = _modules(unit)
+    direct, indirect = unit_modules(unit)
     run_sysy(ctx, "SysyLink", executable, [], direct + unit.srcs, unit, indirect, side_outputs)
 
     groups = {}

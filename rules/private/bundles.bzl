@@ -20,7 +20,7 @@ def _with_builtin(ctx, stem, unit, programs, intermediates):
     return executables, {OUTPUT_GROUPS[extension]: depset([build("SysyEmit", extension, [mode])]) for extension, mode in modes.items()}
 
 def _with_foreign(ctx, stem, foreign, programs):
-    sources = [source for source, _ in programs]
+    sources = [source for source, _, _ in programs]
     before, groups = None, {}
     for step in foreign_steps(ctx, foreign):
         bundle = _declare_bundle(ctx, stem, step.extension)
@@ -46,7 +46,7 @@ def build_bundle(ctx, name, unit, compiler, programs, intermediates):
       name: The stem of the files to declare.
       unit: What the programs share: headers, macros, libraries and flags.
       compiler: A CompilerInfo.
-      programs: The source of each, with a tuple of its own flags for the built-in compiler.
+      programs: For each, its source, a tuple of its own flags for the built-in compiler, and None or the input of a check.
       intermediates: Whether the built-in compiler offers output groups.
 
     Returns:

@@ -1,6 +1,7 @@
 """sysy_test, and the form of it that a corpus declares for each case."""
 
 load(":case.bzl", "RUN_GROUP", "runnable_case", "write_launcher")
+load(":check.bzl", "CHECK_ATTRS", "check_case")
 load(":foreign.bzl", "run_runner")
 load(":program.bzl", "PROGRAM_ATTRS", "program_from_attributes")
 load(":providers.bzl", "ProgramInfo", "RecordingInfo")
@@ -10,7 +11,7 @@ load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 
 visibility("//...")
 
-TEST_ATTRS = PROGRAM_ATTRS | {
+TEST_ATTRS = PROGRAM_ATTRS | CHECK_ATTRS | {
     "binary": attr.label(
         doc = "The `sysy_binary` to run, in place of `srcs`.",
         providers = [ProgramInfo],
@@ -62,7 +63,7 @@ def check_attributes(ctx):
     if ctx.attr.time_limit < 0:
         fail("time_limit must not be negative")
     if ctx.attr.binary:
-        for name in PROGRAM_ATTRS.keys() + ["must_fail"]:
+        for name in PROGRAM_ATTRS.keys() + CHECK_ATTRS.keys() + ["must_fail"]:
             is_set = ctx.attr.compiler.label != ctx.attr._compiler.label if name == "compiler" else getattr(ctx.attr, name)
             if is_set and not name.startswith("_"):
                 fail("%s cannot be set together with binary, which is already built" % name)
@@ -100,7 +101,7 @@ def _board_stamp(ctx):
     run_runner(ctx, "SysyBoardStamp", "stamp", stamp.path, [], [stamp], requirements = {"no-cache": "1", "no-remote": "1"})
     return stamp
 
-def test_providers(ctx, program, spec, runfiles):
+def test_providers(ctx, program, spec, runfiles, checked):
     """Makes a rule a test.
 
     Args:
@@ -108,18 +109,19 @@ def test_providers(ctx, program, spec, runfiles):
       program: The ProgramInfo to test.
       spec: What to tell the runner beyond those attributes.
       runfiles: The files that the spec names.
+      checked: The status of `sysy check`, or for a batch the bundle of them, or None.
 
     Returns:
       The test's providers.
     """
     case, spec = _runnable(ctx, program, spec)
     stamp = _board_stamp(ctx) if case.board else None
-    spec |= {"board_stamp": runfiles_path(stamp), "coverage_map": runfiles_path(program.coverage_map)}
+    spec |= {"board_stamp": runfiles_path(stamp), "checked": runfiles_path(checked), "coverage_map": runfiles_path(program.coverage_map)}
     runfiles = [case.runfiles, runfiles, _spaced_package_runfiles(ctx)]
     return [
         DefaultInfo(
             executable = write_launcher(ctx, ctx.label.name + ".sh", case.runner, "test", spec),
-            runfiles = ctx.runfiles([stamp] if stamp else []).merge_all(runfiles),
+            runfiles = ctx.runfiles([file for file in (stamp, checked) if file]).merge_all(runfiles),
         ),
         OutputGroupInfo(**({} if ctx.attr.must_fail else program.output_groups)),
         coverage_common.instrumented_files_info(ctx, source_attributes = ["srcs"], dependency_attributes = ["binary", "deps"]),
@@ -135,7 +137,7 @@ def _program(ctx, tolerant):
 def _sysy_test_impl(ctx):
     program = _program(ctx, tolerant = ctx.attr.must_fail or ctx.attr.known_failure != "")
     recording = recording_info(ctx, program, {"destination": output_destination(ctx, ctx.file.expected, "")}, ctx.runfiles())
-    return test_providers(ctx, program, {"recording": recording.spec}, recording.runfiles)
+    return test_providers(ctx, program, {"recording": recording.spec}, recording.runfiles, check_case(ctx))
 
 sysy_test = rule(
     _sysy_test_impl,
@@ -165,7 +167,7 @@ def _sysy_case_test_impl(ctx):
         spec["label"] = ctx.attr.records_for
 
     # The corpus's update target takes the recording, so that testing builds no reference.
-    return test_providers(ctx, program, spec, ctx.runfiles()) + [recording_info(ctx, program, spec, ctx.runfiles())]
+    return test_providers(ctx, program, spec, ctx.runfiles(), check_case(ctx)) + [recording_info(ctx, program, spec, ctx.runfiles())]
 
 sysy_case_test = rule(
     _sysy_case_test_impl,

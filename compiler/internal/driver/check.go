@@ -1,9 +1,15 @@
 package driver
 
 import (
+	"bytes"
+	"compress/gzip"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
 	"github.com/rules-sysy/rules_sysy/compiler/internal/frontend"
 	"github.com/rules-sysy/rules_sysy/internal/lang/check"
-	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 )
 
 // check runs the program on the checker. What it prints is kept even if a finding ends it.
@@ -18,12 +24,9 @@ func (j *job) check() error {
 	if err := j.note(diagnostics); err != nil {
 		return err
 	}
-	if !program.HasMain() {
-		return source.Diagnostics{source.Errorf(j.Inputs[0].Path, "the program has no 'int main()'")}
-	}
 	options := check.Options{Portable: j.Portable, Budget: j.Budget}
 	if j.Stdin != "" {
-		options.ReadInput = func() ([]byte, error) { return j.files.ReadFile(j.Stdin) }
+		options.ReadInput = j.readStdin
 	}
 	result, err := check.Run(j.ctx, program, options)
 	if j.Status == "" {
@@ -34,4 +37,25 @@ func (j *job) check() error {
 		j.diagnostics = nil // A warning may be about the same line, and would hide the finding.
 	}
 	return err
+}
+
+// maxInputBytes is what a compressed input may unpack to.
+const maxInputBytes = 256 << 20
+
+func (j *job) readStdin() ([]byte, error) {
+	data, err := j.files.ReadFile(j.Stdin)
+	if err != nil || !strings.EqualFold(filepath.Ext(j.Stdin), ".gz") {
+		return data, err
+	}
+	packed, err := gzip.NewReader(bytes.NewReader(data))
+	if err == nil {
+		data, err = io.ReadAll(io.LimitReader(packed, maxInputBytes+1))
+	}
+	if len(data) > maxInputBytes {
+		err = fmt.Errorf("it holds more than the limit of %d MiB", maxInputBytes>>20)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot unpack %s: %w", j.Stdin, err)
+	}
+	return data, nil
 }

@@ -6,6 +6,7 @@ package check
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 
@@ -48,9 +49,10 @@ const (
 
 // What compilers may differ on.
 const (
-	Overflow Kind = "signed overflow"
-	Order    Kind = "order of evaluation"
-	NaNSign  Kind = "sign of a NaN"
+	Overflow   Kind = "signed overflow"
+	Order      Kind = "order of evaluation"
+	RowOverrun Kind = "end of a row"
+	NaNSign    Kind = "sign of a NaN"
 )
 
 // Unchecked says that the checker could not follow the program to its end, which is no fault of the program.
@@ -65,7 +67,7 @@ type Finding struct {
 func (f *Finding) Error() string { return source.Diagnostics{f.Diagnostic}.Error() }
 
 const (
-	// maxNesting bounds the closures that are running, of which a call takes about five, well within Go's stack.
+	// maxNesting bounds the closures that are running, of which a call takes about ten, well within Go's stack.
 	maxNesting     = 2_000_000
 	maxStackCells  = 1 << 30 / sema.ElementSize // the runtime's stack
 	maxOutputBytes = 256 << 20
@@ -90,8 +92,11 @@ type machine struct {
 // stop carries an error that is no finding to Run.
 type stop struct{ error }
 
-// Run runs the main function of a program that has one. An error is a *Finding, or else that of the context or of the input.
+// Run runs a program's main function. An error is a *Finding, or else that of the context or of the input.
 func Run(ctx context.Context, program *sema.Program, options Options) (result Result, err error) {
+	if !program.HasMain() {
+		return result, errors.New("the program has no 'int main()'")
+	}
 	if options.Budget == 0 {
 		options.Budget = math.MaxInt64
 	}

@@ -32,6 +32,7 @@ func (t *translator) locate(e *syntax.Ref, subscripts []value) func(*frame) view
 	} else if !isLocal {
 		whole = view{t.static(s), 0, s.Type.Elements()}
 	}
+	isFlatParameter := len(spans) == 1 && s.Type.Dims[0] == sema.Unsized
 	return func(f *frame) view {
 		part := whole
 		if isLocal {
@@ -41,13 +42,29 @@ func (t *translator) locate(e *syntax.Ref, subscripts []value) func(*frame) view
 			index := widen(subscript.evaluate(f))
 			start := part.start + index*spans[i]
 			if index < 0 || start >= part.end {
-				m.fail(Subscript, e.Indices[i].Pos(), "index %d is out of bounds for dimension %d of '%s', whose length is %d",
-					index, i+1, s.Name, (part.end-part.start)/max(spans[i], 1))
+				m.checkOverrun(e, i, index, part, spans[i], isFlatParameter)
 			}
 			part.start, part.end = start, start+spans[i]
 		}
 		return part
 	}
+}
+
+// checkOverrun judges subscript i of e, which is outside its part of an array. A function that is given
+// one row as a flat array may walk on into the next rows: C forbids that, but the contest's cases do it.
+func (m *machine) checkOverrun(e *syntax.Ref, i int, index int64, part view, span int64, isFlatParameter bool) {
+	kind, length := Subscript, (part.end-part.start)/max(span, 1)
+	if rest := int64(len(part.cells)) - part.start; isFlatParameter && index >= 0 {
+		switch {
+		case index >= rest:
+			length = rest
+		case !m.Portable:
+			return
+		default:
+			kind = RowOverrun
+		}
+	}
+	m.fail(kind, e.Indices[i].Pos(), "index %d is out of bounds for dimension %d of '%s', whose length is %d", index, i+1, e.Name, length)
 }
 
 func (t *translator) read(e *syntax.Ref) value {
