@@ -2,25 +2,32 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"runtime"
-
-	"github.com/spf13/pflag"
+	"strings"
+	"syscall"
+	"unicode"
 
 	"github.com/rules-sysy/rules_sysy/internal/buildgen"
 )
 
-const initHelp = `Usage: sysy init [--rules=PATH|URL] [--compiler PATH] [--must-fail=PATH]... [FOLDER]
+const initHelp = `Usage: sysy init [--rules=PATH|URL] [--compiler PATH] [FLAGS] [FOLDER] [-- ARGUMENT...]
 
 Makes a folder of cases a Bazel module, in which bazel test //... runs them all.
+It tries a compiler on a small program, to learn how it is called and what it
+writes. ARGUMENTs are the compiler's: with {src} or {out} for its files they are
+its whole command line, and otherwise they are added to it.
 
 %s
 Examples:
   sysy init --rules=../rules_sysy --must-fail=invalid
   sysy init --compiler ../compiler/build/compiler
+  sysy init --compiler ../compiler/build/compiler -- -S {src} -o {out} -O0
 `
 
 const genHelp = `Usage: sysy gen [--check] [FOLDER]
@@ -39,15 +46,33 @@ func initModule(args []string) int {
 	flags := newFlags()
 	flags.StringVar(&setup.Rules, "rules", "", "the `PATH` or URL of a release's .tar.gz, a checkout of rules_sysy, or its git URL with an\n"+
 		"optional #REVISION; by default the source that this sysy was built from, if that is still there")
-	flags.StringVar(&setup.Compiler, "compiler", "", "test the executable, jar or script at `PATH` in place of the built-in compiler")
+	flags.StringVar(&setup.Compiler.Path, "compiler", "", "test the executable, jar or script at `PATH` in place of the built-in compiler")
 	flags.StringArrayVar(&setup.MustFail, "must-fail", nil, "the cases at `PATH`, a folder, file or glob pattern within FOLDER, must not compile")
-	return planAndApply(flags, args, initHelp, new(false), func(folder string) (*buildgen.Plan, error) {
-		setup.Rules = cmp.Or(setup.Rules, ownSource())
+	flags.StringVar(&setup.Compiler.Target, "target", "", "the compiler writes for `MACHINE`: riscv64, aarch64, armv7, riscv32, or a sysy_target's label")
+	flags.StringVar(&setup.Compiler.Emits, "emits", "", "the compiler writes `KIND`: assembly or llvm")
+	flags.StringVar(&setup.Compiler.Input, "input", "", "the compiler reads the fixed `FILE`, such as testfile.txt")
+	flags.StringVar(&setup.Compiler.Output, "output", "", "the compiler writes the fixed `FILE`, such as llvm_ir.txt")
+	if exitCode, ok := parseFlags(flags, args, initHelp); !ok {
+		return exitCode
+	}
+	folders := flags.Args()
+	if dash := flags.ArgsLenAtDash(); dash >= 0 && setup.Compiler.Path != "" {
+		folders, setup.Compiler.Args = folders[:dash], folders[dash:]
+	}
+	if err := setup.Compiler.Check(); err != nil {
+		return fail(exitUsage, err)
+	}
+	setup.Rules = cmp.Or(setup.Rules, ownSource())
+	return planAndApply(folders, false, func(folder string) (*buildgen.Plan, error) {
 		root, err := filepath.Abs(folder)
 		if err != nil {
 			return nil, err
 		}
-		return buildgen.Init(root, setup)
+		// An interrupt must also end the compiler that is being tried.
+		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		plan, err := buildgen.Init(ctx, root, setup)
+		return plan, cmp.Or(err, context.Cause(ctx))
 	})
 }
 
@@ -62,7 +87,11 @@ func ownSource() string {
 
 func generateBuildFiles(args []string) int {
 	flags := newFlags()
-	return planAndApply(flags, args, genHelp, flags.Bool("check", false, "write nothing, and exit with 1 if a file is out of date"), func(folder string) (*buildgen.Plan, error) {
+	checkOnly := flags.Bool("check", false, "write nothing, and exit with 1 if a file is out of date")
+	if exitCode, ok := parseFlags(flags, args, genHelp); !ok {
+		return exitCode
+	}
+	return planAndApply(flags.Args(), *checkOnly, func(folder string) (*buildgen.Plan, error) {
 		root, err := buildgen.FindRoot(folder)
 		if err != nil {
 			return nil, err
@@ -71,15 +100,16 @@ func generateBuildFiles(args []string) int {
 	})
 }
 
-func planAndApply(flags *pflag.FlagSet, args []string, help string, checkOnly *bool, makePlan func(folder string) (*buildgen.Plan, error)) int {
-	if exitCode, ok := parseFlags(flags, args, help); !ok {
-		return exitCode
-	}
-	if flags.NArg() > 1 {
+func planAndApply(folders []string, checkOnly bool, makePlan func(folder string) (*buildgen.Plan, error)) int {
+	if len(folders) > 1 {
 		return fail(exitUsage, errors.New("give at most one folder"))
 	}
-	plan, err := makePlan(cmp.Or(flags.Arg(0), "."))
-	if err == nil && !*checkOnly {
+	folder := "."
+	if len(folders) == 1 {
+		folder = cmp.Or(folders[0], folder)
+	}
+	plan, err := makePlan(folder)
+	if err == nil && !checkOnly {
 		err = plan.Apply()
 	}
 	if err != nil {
@@ -90,11 +120,37 @@ func planAndApply(flags *pflag.FlagSet, args []string, help string, checkOnly *b
 	}
 	exitCode := 0
 	for _, change := range plan.Changes {
-		if *checkOnly {
+		if checkOnly {
 			exitCode = fail(1, fmt.Errorf("%s is out of date; run sysy gen", change.Name))
 		} else {
 			fmt.Println("wrote", change.Name)
 		}
 	}
+	for _, line := range plan.Summary {
+		fmt.Println(line)
+	}
+	if len(plan.Next) > 0 {
+		fmt.Println("Next, run:")
+		if filepath.Clean(folder) != "." {
+			printCommand([]string{"cd", folder})
+		}
+		for _, command := range plan.Next {
+			printCommand(command)
+		}
+	}
 	return exitCode
+}
+
+// printCommand prints words as a shell takes them.
+func printCommand(words []string) {
+	line := " "
+	for _, word := range words {
+		if strings.ContainsFunc(word, func(r rune) bool {
+			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/.:_-", r)
+		}) {
+			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+		line += " " + word
+	}
+	fmt.Println(line)
 }

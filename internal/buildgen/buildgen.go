@@ -4,7 +4,6 @@ package buildgen
 
 import (
 	"bytes"
-	"path"
 	"slices"
 
 	"github.com/bazelbuild/buildtools/build"
@@ -16,6 +15,9 @@ import (
 type Plan struct {
 	Changes  []Change
 	Warnings []string
+	// Init alone gives these: what it found and chose, and the words of each command to run next in the module's root.
+	Summary []string
+	Next    [][]string
 }
 
 // Change is the new content of one file.
@@ -47,9 +49,12 @@ func Generate(root string) (*Plan, error) {
 func (w *workspace) generate() *Plan {
 	for _, p := range w.packages {
 		w.dropDeleted(p)
-		cases := w.findCases(p)
-		w.addLibraries(p, cases)
-		w.updateCorpora(p, cases)
+		w.findCases(p)
+	}
+	headers := w.findSysYHeaders()
+	for _, p := range w.packages {
+		w.addLibraries(p, headers)
+		w.updateCorpora(p)
 	}
 	w.inferDependencies()
 	plan := &Plan{Warnings: w.warnings}
@@ -96,30 +101,9 @@ func (w *workspace) dropDeleted(p *pkg) {
 	}
 }
 
-// unclaimed returns the package's code that no library, binary or test names. It leaves out sylib.*, the contest's runtime.
-func (p *pkg) unclaimed() []string {
-	claimed := map[string]bool{}
-	for _, rule := range p.rules(unitKinds...) {
-		for _, name := range p.files(rule) {
-			claimed[name] = true
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(p.code), func(name string) bool {
-		return claimed[name] || stem(path.Base(name)) == "sylib" || !fitsLabel(name)
-	})
-}
-
-// findCases returns the unclaimed sources that are programs: they define main, have an expected file, or must fail.
-func (w *workspace) findCases(p *pkg) []string {
-	mustFail := p.mustFailPatterns()
-	return slices.DeleteFunc(p.unclaimed(), func(name string) bool {
-		_, hasMain := w.outlines[p.fromRoot(name)].Defines["main"]
-		return isHeader(name) || !hasMain && !p.expected[stem(path.Base(name))] && !matchesAny(mustFail, name)
-	})
-}
-
 // addLibraries gives each remaining source a library, together with the header of the same name.
-func (w *workspace) addLibraries(p *pkg, cases []string) {
+// Any other of the given headers gets one of its own.
+func (w *workspace) addLibraries(p *pkg, headers map[string]bool) {
 	libraries := map[string]*build.Rule{}
 	for _, rule := range p.rules("sysy_library") {
 		for _, name := range p.files(rule) {
@@ -127,8 +111,7 @@ func (w *workspace) addLibraries(p *pkg, cases []string) {
 		}
 	}
 	for _, name := range p.unclaimed() {
-		// A C file with no main is more likely a helper of some other tool.
-		if slices.Contains(cases, name) || extensionOf(name) == ".c" {
+		if isWanted := isLibrarySource(name) || isHeader(name) && headers[p.fromRoot(name)]; p.isCase[name] || !isWanted {
 			continue
 		}
 		rule := libraries[stem(name)]

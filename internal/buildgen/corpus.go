@@ -1,8 +1,10 @@
 package buildgen
 
 import (
+	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bazelbuild/buildtools/build"
@@ -14,6 +16,9 @@ const (
 	everySource = "**/*"
 	// outputLinks are Bazel's links in the root, which a glob would follow.
 	outputLinks = "bazel-*/**"
+
+	// A new corpus with more cases than this gets batches of about that size.
+	mostUnbatched, casesPerBatch = 500, 100
 )
 
 // corpus returns the package's first corpus, adding one that selects nothing yet if need be.
@@ -27,56 +32,51 @@ func (p *pkg) corpus() *build.Rule {
 		build.NewRule(glob).SetAttr("exclude", literals(outputLinks))
 	}
 	rule.SetAttr("srcs", glob)
+	p.newCorpus = rule.Call
 	return rule
 }
 
-// overrides returns a corpus's overrides, or nil if they are not a plain dict. A new dict needs setOverrides.
-func overrides(corpus *build.Rule) *build.DictExpr {
-	if corpus.Attr("overrides") == nil {
-		return &build.DictExpr{ForceMultiLine: true}
-	}
-	dict, _ := corpus.Attr("overrides").(*build.DictExpr)
-	return dict
-}
-
-func setOverrides(corpus *build.Rule, dict *build.DictExpr) {
-	if len(dict.List) > 0 {
-		corpus.SetAttr("overrides", dict)
-	} else {
-		corpus.DelAttr("overrides")
-	}
-}
-
-// mustFailPatterns returns the patterns of the sources that are meant to be rejected.
-func (p *pkg) mustFailPatterns() []string {
+// mustFail returns the patterns of the sources that are meant to be rejected.
+func (p *pkg) mustFail() globs {
 	var patterns []string
 	for _, corpus := range p.rules(corpusKind) {
 		if corpus.AttrLiteral("must_fail") == "True" {
 			patterns = append(patterns, selectFiles(corpus.Attr("srcs"), p.code)...)
-		} else if dict := overrides(corpus); dict != nil {
-			for _, override := range dict.List {
-				pattern, isText := override.Key.(*build.StringExpr)
-				attributes, isDict := override.Value.(*build.DictExpr)
-				if isText && isDict && entry(attributes, "must_fail") != nil && build.FormatString(entry(attributes, "must_fail").Value) == "True" {
-					patterns = append(patterns, pattern.Value)
-				}
+			continue
+		}
+		for pattern, override := range entriesByKey(dictAttr(corpus, "overrides")) {
+			if value := overridden(override, "must_fail"); value != nil && build.FormatString(value) == "True" {
+				patterns = append(patterns, pattern)
 			}
 		}
 	}
-	return patterns
+	return newGlobs(patterns)
 }
 
-// updateCorpora makes the package's corpora select its cases and nothing else.
-func (w *workspace) updateCorpora(p *pkg, cases []string) {
+// overridden returns the value that an override, which may be nil, gives to an attribute; or nil.
+func overridden(override *build.KeyValueExpr, attribute string) build.Expr {
+	if override == nil {
+		return nil
+	}
+	if attributes, ok := override.Value.(*build.DictExpr); ok && entry(attributes, attribute) != nil {
+		return entry(attributes, attribute).Value
+	}
+	return nil
+}
+
+// updateCorpora makes the package's corpora select its cases and nothing else, and says how those are laid out.
+func (w *workspace) updateCorpora(p *pkg) {
+	cases := slices.DeleteFunc(slices.Clone(p.code.names), func(name string) bool { return !p.isCase[name] })
 	if len(cases) > 0 {
 		p.corpus()
 	}
 	corpora := p.rules(corpusKind)
-	unselected := slices.Clone(cases)
+	wasSelected := map[string]bool{}
 	for _, corpus := range corpora {
-		selected := selectFiles(corpus.Attr("srcs"), p.code)
-		unselected = slices.DeleteFunc(unselected, func(name string) bool { return slices.Contains(selected, name) })
+		maps.Copy(wasSelected, setOf(selectFiles(corpus.Attr("srcs"), p.code)))
 	}
+	isSelected := func(name string) bool { return wasSelected[name] }
+	unselected := slices.DeleteFunc(slices.Clone(cases), isSelected)
 	for _, corpus := range corpora {
 		if isKept(corpus.Call) {
 			continue
@@ -92,80 +92,148 @@ func (w *workspace) updateCorpora(p *pkg, cases []string) {
 		unselected = nil
 		if corpus.Attr("srcs") == nil {
 			removeRule(p.file, corpus)
-		} else if dict := overrides(corpus); dict != nil {
-			// The rule refuses an override that matches nothing.
-			dict.List = slices.DeleteFunc(dict.List, func(override *build.KeyValueExpr) bool {
-				key, ok := override.Key.(*build.StringExpr)
-				return ok && !isKept(override) && !w.provides(p, key.Value) &&
-					!slices.ContainsFunc(p.code, func(name string) bool { return matches(key.Value, name) })
-			})
-			setOverrides(corpus, dict)
+			continue
+		}
+		sources := selectFiles(corpus.Attr("srcs"), p.code)
+		w.stateLayouts(p, corpus, sources)
+		w.dropUnusedOverrides(p, corpus)
+		w.stateExitCodes(p, corpus, sources, slices.DeleteFunc(slices.Clone(sources), isSelected))
+		if corpus.Call == p.newCorpus {
+			chooseBatches(p, corpus, sources)
 		}
 	}
+}
+
+// chooseBatches gives a large corpus a round number of batches.
+func chooseBatches(p *pkg, corpus *build.Rule, sources []string) {
+	l, count := p.layoutOf(corpus), 0
+	for _, source := range sources {
+		count += len(l.runs(source))
+	}
+	if count <= mostUnbatched {
+		return
+	}
+	step := casesPerBatch
+	for count/step >= 10 {
+		step *= 10
+	}
+	corpus.SetAttr("batches", &build.LiteralExpr{Token: strconv.Itoa((count + step/2) / step * step / casesPerBatch)})
+}
+
+// possibleSources returns the files that a corpus may select, even if its srcs is computed.
+func (p *pkg) possibleSources(corpus *build.Rule) []string {
+	var excluded globs
+	if glob, _ := asGlob(corpus.Attr("srcs")); glob != nil {
+		excluded = newGlobs(glob.AttrStrings("exclude"))
+	}
+	mayBeText := corpus.Attr("inputs") != nil || corpus.Attr("outputs") != nil
+	return slices.DeleteFunc(slices.Clone(p.all.names), func(name string) bool {
+		return !p.code.has[name] && (!mayBeText || extensionOf(name) != ".txt") || excluded.match(name)
+	})
+}
+
+// dropUnusedOverrides removes the overrides that match no case, which the rule refuses.
+func (w *workspace) dropUnusedOverrides(p *pkg, corpus *build.Rule) {
+	if corpus.Attr("overrides") == nil {
+		return
+	}
+	l, names := p.layoutOf(corpus), p.possibleSources(corpus)
+	for _, source := range names {
+		// One of a source's several cases also answers to its files.
+		if _, output := l.outputs.find(source); len(output) > 1 {
+			for _, r := range l.runs(source) {
+				names = append(names, r.input, r.expected)
+			}
+		}
+	}
+	slices.Sort(names)
+	dropEntries(corpus, "overrides", func(pattern string) bool {
+		start, _, _ := strings.Cut(pattern, "*")
+		return !w.provides(p, pattern) && !slices.ContainsFunc(withPrefix(names, start), func(name string) bool {
+			return matches(pattern, name) || matches(pattern, stem(name)+extensionOf(name))
+		})
+	})
 }
 
 func (w *workspace) isDeletedFile(p *pkg, pattern string) bool {
 	return !strings.Contains(pattern, "*") && !w.provides(p, pattern)
 }
 
+// ownPattern returns the pattern that gen writes for a source and its like.
+func ownPattern(source string) string {
+	if isTextSource(source) {
+		return textSources + path.Ext(source)
+	}
+	return everySource + path.Ext(source)
+}
+
 // updateGlob keeps one pattern for each extension in use, unless the user has narrowed
 // the patterns. It excludes the files that are not cases.
 func (w *workspace) updateGlob(p *pkg, glob *build.Rule, patterns *build.ListExpr, cases, unselected []string) {
-	if !slices.ContainsFunc(build.Strings(patterns), func(pattern string) bool { return pattern != everySource+path.Ext(pattern) }) {
+	if !slices.ContainsFunc(build.Strings(patterns), func(pattern string) bool { return pattern != ownPattern(pattern) || pattern == everySource+".txt" }) {
 		// Bazel refuses a pattern that matches nothing.
 		edit := listEdit{stale: func(pattern string) bool {
 			return !slices.ContainsFunc(cases, func(name string) bool { return matches(pattern, name) })
 		}}
+		excluded := newGlobs(glob.AttrStrings("exclude"))
 		for _, name := range unselected {
-			if pattern := everySource + path.Ext(name); !slices.Contains(edit.add, pattern) && !matchesAny(glob.AttrStrings("exclude"), name) {
+			if pattern := ownPattern(name); !slices.Contains(edit.add, pattern) && !excluded.match(name) {
 				edit.add = append(edit.add, pattern)
 			}
 		}
 		edit.apply(patterns)
 	}
 	listEdit{
-		add:   slices.DeleteFunc(selectFiles(glob.Call, p.code), func(name string) bool { return slices.Contains(cases, name) }),
+		add:   w.exclusions(p, slices.DeleteFunc(selectFiles(glob.Call, p.code), func(name string) bool { return p.isCase[name] })),
 		stale: func(pattern string) bool { return w.isDeletedFile(p, pattern) },
 	}.applyTo(glob, "exclude")
 }
 
-// editCaseDeps edits the deps of one case, which live in its corpus's overrides.
-func editCaseDeps(corpus *build.Rule, name string, edit listEdit) {
-	dict := overrides(corpus)
-	if dict == nil {
-		return
-	}
-	attributes := &build.DictExpr{}
-	if override := entry(dict, name); override != nil {
-		var ok bool
-		if attributes, ok = override.Value.(*build.DictExpr); !ok || isKept(override) {
-			return
+// exclusions returns patterns for some files. A compiler's folder goes as a whole, so that its next file is no case either.
+func (w *workspace) exclusions(p *pkg, files []string) []string {
+	holdsSysY := map[string]bool{"": true}
+	for _, name := range p.code.names {
+		if p.isCase[name] || isLibrarySource(name) {
+			for folder := folderOf(name); !holdsSysY[folder]; folder = parentOf(folder) {
+				holdsSysY[folder] = true
+			}
 		}
 	}
-	var deps build.Expr
-	if old := entry(attributes, "deps"); old != nil {
-		if deps = old.Value; isKept(old) {
-			return
+	whole := map[string]bool{}
+	topmost := func(name string) (top string) {
+		for folder := folderOf(name); !holdsSysY[folder]; folder = parentOf(folder) {
+			top = folder
+		}
+		return top
+	}
+	for _, name := range files {
+		if top := topmost(name); top != "" && !isRuntime(name) && w.isC(p.fromRoot(name)) && !strings.ContainsAny(top, "*?()") {
+			whole[top] = true
 		}
 	}
-	setEntry(attributes, "deps", edit.apply(deps))
-	if len(attributes.List) > 0 {
-		setEntry(dict, name, attributes)
-	} else {
-		setEntry(dict, name, nil)
+	patterns := slices.DeleteFunc(files, func(name string) bool { return whole[topmost(name)] })
+	for _, folder := range slices.Sorted(maps.Keys(whole)) {
+		patterns = append(patterns, folder+"**")
 	}
-	setOverrides(corpus, dict)
+	return patterns
 }
 
-// caseDeps returns the deps that a corpus's overrides give to one case.
-func caseDeps(corpus *build.Rule, name string) []string {
-	value := corpus.Attr("overrides")
-	for _, key := range []string{name, "deps"} {
-		dict, ok := value.(*build.DictExpr)
-		if !ok || entry(dict, key) == nil {
-			return nil
+// editCaseDeps edits the deps of one case, which live in its corpus's overrides. override is the case's own, or nil.
+func editCaseDeps(corpus *build.Rule, name string, override *build.KeyValueExpr, edit listEdit) {
+	if override == nil {
+		if deps := edit.apply(nil); deps != nil && dictAttr(corpus, "overrides") != nil {
+			attributes := &build.DictExpr{}
+			setEntry(attributes, "deps", deps)
+			appendEntry(corpus, "overrides", name, attributes)
 		}
-		value = entry(dict, key).Value
+		return
 	}
-	return build.Strings(value)
+	attributes, ok := override.Value.(*build.DictExpr)
+	if !ok || isKept(override) || entry(attributes, "deps") != nil && isKept(entry(attributes, "deps")) {
+		return
+	}
+	setEntry(attributes, "deps", edit.apply(overridden(override, "deps")))
+	if len(attributes.List) == 0 {
+		dropEntries(corpus, "overrides", func(key string) bool { return key == name })
+	}
 }

@@ -1,7 +1,6 @@
 package buildgen
 
 import (
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -63,15 +62,17 @@ func (w *workspace) inferDependencies() {
 				x.depsEdit(p, files, rule.AttrStrings("deps")).applyTo(rule, "deps")
 			}
 		}
-		mustFail := p.mustFailPatterns()
+		mustFail := p.mustFail()
 		for _, corpus := range p.rules(corpusKind) {
 			// An override would replace the deps that the user gave to every case.
 			if isKept(corpus.Call) || corpus.Attr("deps") != nil {
 				continue
 			}
+			overrides := entriesByKey(dictAttr(corpus, "overrides"))
 			for _, name := range selectFiles(corpus.Attr("srcs"), p.code) {
-				if !matchesAny(mustFail, name) {
-					editCaseDeps(corpus, name, x.depsEdit(p, []string{p.fromRoot(name)}, caseDeps(corpus, name)))
+				if !mustFail.match(name) {
+					current := build.Strings(overridden(overrides[name], "deps"))
+					editCaseDeps(corpus, name, overrides[name], x.depsEdit(p, []string{p.fromRoot(name)}, current))
 				}
 			}
 		}
@@ -159,12 +160,11 @@ func (x *index) followIncludes(files []string) (map[labels.Label]bool, []string)
 // findHeader looks beside the includer, then from the root. Failing that, it takes
 // the one header whose path ends so, and adds its folder to its library's includes.
 func (x *index) findHeader(include, from string) string {
-	for _, name := range []string{path.Join(path.Dir(from), include), path.Clean(include)} {
-		if _, ok := x.outlines[name]; ok {
-			return name
-		}
+	found := x.headersFor(include, from)
+	if len(found) == 1 && (found[0] == path.Join(path.Dir(from), include) || found[0] == path.Clean(include)) {
+		return found[0]
 	}
-	found := slices.DeleteFunc(slices.Sorted(maps.Keys(x.byFile)), func(name string) bool { return !strings.HasSuffix(name, "/"+include) })
+	found = slices.DeleteFunc(found, func(name string) bool { return x.byFile[name] == nil })
 	if len(found) != 1 {
 		if len(found) > 1 {
 			x.warnf("%s: %q may be %s or %s; include it by its path from the root", from, include, found[0], found[1])

@@ -3,6 +3,7 @@ package buildgen
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -19,20 +20,17 @@ import (
 // Setup is what a new module is made from. Its paths start in the working directory.
 type Setup struct {
 	Rules    string   // an archive or checkout of rules_sysy, or the URL of an archive or repository
-	Compiler string   // the team's compiler, if any
+	Compiler Compiler // the team's compiler, if any
 	MustFail []string // folders, files or glob patterns, from the module's root
 }
 
 const (
-	compilerRepository = "our_compiler"
-	compilerTarget     = "ours"
-
 	versionFile  = ".bazelversion"
 	bazelVersion = "9.0.0" // that the rules are developed with
 )
 
 // Init plans a working module at root. It adds to the files that are there, so it can be run again.
-func Init(root string, setup Setup) (*Plan, error) {
+func Init(ctx context.Context, root string, setup Setup) (*Plan, error) {
 	w, err := readWorkspace(root)
 	if err != nil {
 		return nil, err
@@ -47,25 +45,30 @@ func Init(root string, setup Setup) (*Plan, error) {
 		}
 	}
 	options := []string{"common --incompatible_strict_action_env", "test --keep_going --test_output=errors"}
-	if setup.Compiler != "" {
-		if err := w.declareCompiler(setup.Compiler); err != nil {
+	var summary []string
+	if setup.Compiler.Path != "" {
+		chosen, err := w.declareCompiler(ctx, setup.Compiler)
+		if err != nil {
 			return nil, err
 		}
+		summary = append(summary, chosen)
 		options = append(options, "build --@rules_sysy//toolchains:compiler=//:"+compilerTarget)
 	}
 	if len(w.outlines) == 0 {
-		w.warnf("%s has no .sy, .sysy or .c file; run sysy gen once it has", root)
+		w.warnf("%s has no .sy, .sysy, .c or testfile*.txt file; run sysy gen once it has", root)
 	}
 	plan := w.generate()
-	if setup.Compiler != "" {
+	if setup.Compiler.Path != "" {
 		plan.Warnings = append(plan.Warnings, w.casesBeyondOtherCompilers()...)
 	}
+	found := w.takeCensus()
+	plan.Summary, plan.Next = append(summary, found.lines()...), found.nextCommands()
 	plan.Changes = append(module, plan.Changes...)
 	if _, err := os.Lstat(w.abs(versionFile)); errors.Is(err, fs.ErrNotExist) {
 		plan.Changes = append(plan.Changes, Change{versionFile, w.abs(versionFile), []byte(bazelVersion + "\n")})
 	}
 	// Bazel's sandbox hides /tmp, and with it whatever the module reaches there.
-	if isUnderTmp(setup.Compiler) || isUnderTmp(setup.Rules) && !isArchive(setup.Rules) {
+	if isUnderTmp(setup.Compiler.Path) || isUnderTmp(setup.Rules) && !isArchive(setup.Rules) {
 		options = append(options, "common --sandbox_add_mount_pair=/tmp")
 	}
 	// rules_cc looks for a C compiler even when Go's tools need none, and fails without one.
@@ -127,74 +130,23 @@ func (w *workspace) markMustFail(given string) error {
 			keys = []string{local}
 		}
 		corpus := p.corpus()
-		dict := overrides(corpus)
+		dict := dictAttr(corpus, "overrides")
 		if dict == nil {
 			return fmt.Errorf("%s: the overrides of %s are no plain dict; add must_fail to them by hand", p.file.Path, corpus.Name())
 		}
+		present := entriesByKey(dict)
 		for _, key := range keys {
-			if entry(dict, key) == nil {
+			if present[key] == nil {
 				attributes := &build.DictExpr{}
 				setEntry(attributes, "copts", literals("-std=sysy2022"))
-				setEntry(attributes, "must_fail", &build.Ident{Name: "True"})
-				setEntry(dict, key, attributes)
+				setEntry(attributes, "must_fail", boolean(true))
+				appendEntry(corpus, "overrides", key, attributes)
 			}
 		}
-		setOverrides(corpus, dict)
 		found = true
 	}
 	if !found {
 		return fmt.Errorf("--must-fail=%s matches no source", given)
-	}
-	return nil
-}
-
-// declareCompiler adds the team's compiler, called as the contest calls it.
-func (w *workspace) declareCompiler(tool string) error {
-	if err := w.checkCompiler(tool); err != nil {
-		return err
-	}
-	interpreter := map[string][]string{".jar": {"java", "-jar"}, ".py": {"python3"}}[extensionOf(tool)]
-	root := w.packages[0]
-	if rule := findRule(root.file, "sysy_compiler", compilerTarget); rule != nil {
-		if old := rule.AttrStrings("interpreter"); slices.Contains(old, "-jar") != slices.Contains(interpreter, "-jar") {
-			w.warnf("%s: the interpreter of %s is %q; change it if that does not start %s", root.file.Path, compilerTarget, old, tool)
-		}
-		return nil
-	}
-	rule := addRule(root.file, "sysy_compiler", compilerTarget)
-	rule.SetAttr("tool", literal("@"+compilerRepository))
-	rule.SetAttr("args", literals("-S", "-o", "{out}", "{src}", "-O1"))
-	rule.SetAttr("visibility", literals("//visibility:public"))
-	if interpreter != nil {
-		rule.SetAttr("interpreter", literals(interpreter...))
-		return nil
-	}
-	rule.SetAttr("local", &build.Ident{Name: "True"})
-	rule.AttrDefn("local").Before = []build.Comment{{Token: "# A static executable can do without this, and then runs remotely too."}}
-	return nil
-}
-
-// casesBeyondOtherCompilers warns of each case that the team's compiler will not see.
-func (w *workspace) casesBeyondOtherCompilers() []string {
-	var warnings []string
-	for _, p := range w.packages {
-		for _, corpus := range p.rules(corpusKind) {
-			for _, name := range selectFiles(corpus.Attr("srcs"), p.code) {
-				if deps := caseDeps(corpus, name); len(deps) > 0 {
-					warnings = append(warnings, fmt.Sprintf("%s needs %s, which only the built-in compiler takes, so it is skipped under yours", p.fromRoot(name), deps[0]))
-				}
-			}
-		}
-	}
-	return warnings
-}
-
-// checkCompiler warns of a compiler that is missing, and refuses one that cannot be read.
-func (w *workspace) checkCompiler(tool string) error {
-	if _, err := os.ReadFile(tool); errors.Is(err, fs.ErrNotExist) {
-		w.warnf("%s is not there yet; its cases fail until it is built", tool)
-	} else if err != nil {
-		return fmt.Errorf("--compiler: %w", err)
 	}
 	return nil
 }

@@ -33,8 +33,8 @@ func (w *workspace) planModule(setup Setup) ([]Change, error) {
 		}
 		file.Stmt = append(file.Stmt, withAttributes("bazel_dep", "name", "rules_sysy"), override)
 	}
-	if setup.Compiler != "" {
-		location, err := w.locate(setup.Compiler)
+	if setup.Compiler.Path != "" {
+		location, err := w.locate(setup.Compiler.Path)
 		if err != nil {
 			return nil, err
 		}

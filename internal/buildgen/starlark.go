@@ -1,7 +1,7 @@
 package buildgen
 
 import (
-	"path"
+	"maps"
 	"slices"
 	"strings"
 
@@ -24,6 +24,13 @@ func literals(texts ...string) *build.ListExpr {
 		list.List = append(list.List, literal(text))
 	}
 	return list
+}
+
+func boolean(value bool) *build.Ident {
+	if value {
+		return &build.Ident{Name: "True"}
+	}
+	return &build.Ident{Name: "False"}
 }
 
 func newCall(function string, args ...build.Expr) *build.CallExpr {
@@ -121,8 +128,9 @@ func (edit listEdit) apply(e build.Expr) build.Expr {
 		present = append(present, text.Value)
 		return edit.stale != nil && !isKept(text) && edit.stale(text.Value)
 	})
+	isPresent := setOf(present)
 	for _, text := range edit.add {
-		if !slices.ContainsFunc(present, func(old string) bool { return old == text || edit.same != nil && edit.same(old, text) }) {
+		if !isPresent[text] && (edit.same == nil || !slices.ContainsFunc(present, func(old string) bool { return edit.same(old, text) })) {
 			list.List = append(list.List, literal(text))
 		}
 	}
@@ -133,7 +141,7 @@ func (edit listEdit) apply(e build.Expr) build.Expr {
 }
 
 func (edit listEdit) applyTo(rule *build.Rule, attribute string) {
-	if definition := rule.AttrDefn(attribute); definition != nil && isKept(definition) {
+	if isKeptAttr(rule, attribute) {
 		return
 	}
 	if edited := edit.apply(rule.Attr(attribute)); edited != nil {
@@ -165,54 +173,66 @@ func setEntry(dict *build.DictExpr, key string, value build.Expr) {
 	}
 }
 
-// asGlob returns e as a call of glob whose first argument is a list, or nil.
-func asGlob(e build.Expr) (*build.Rule, *build.ListExpr) {
-	call, ok := e.(*build.CallExpr)
-	if !ok || len(call.List) == 0 || build.NewRule(call).Kind() != "glob" {
-		return nil, nil
+// dictAttr returns a rule's attribute, or nil if that is no plain dict. For an absent one it returns a new dict, which needs setDictAttr.
+func dictAttr(rule *build.Rule, attribute string) *build.DictExpr {
+	if rule.Attr(attribute) == nil {
+		return &build.DictExpr{ForceMultiLine: true}
 	}
-	if patterns, ok := call.List[0].(*build.ListExpr); ok {
-		return build.NewRule(call), patterns
-	}
-	return nil, nil
+	dict, _ := rule.Attr(attribute).(*build.DictExpr)
+	return dict
 }
 
-// selectFiles returns those of a package's files that an attribute names, as far as it can tell without evaluating Starlark.
-func selectFiles(e build.Expr, files []string) []string {
-	if sum, ok := e.(*build.BinaryExpr); ok && sum.Op == "+" {
-		return slices.Concat(selectFiles(sum.X, files), selectFiles(sum.Y, files))
+func setDictAttr(rule *build.Rule, attribute string, dict *build.DictExpr) {
+	if len(dict.List) > 0 {
+		rule.SetAttr(attribute, dict)
+	} else {
+		rule.DelAttr(attribute)
 	}
-	var selected []string
-	if glob, patterns := asGlob(e); glob != nil {
-		include, exclude := build.Strings(patterns), glob.AttrStrings("exclude")
-		for _, file := range files {
-			if matchesAny(include, file) && !matchesAny(exclude, file) {
-				selected = append(selected, file)
+}
+
+// isEditable reports whether an attribute is absent, or a plain dict that no comment keeps.
+func isEditable(rule *build.Rule, attribute string) bool {
+	return dictAttr(rule, attribute) != nil && !isKeptAttr(rule, attribute)
+}
+
+func isKeptAttr(rule *build.Rule, attribute string) bool {
+	definition := rule.AttrDefn(attribute)
+	return definition != nil && isKept(definition)
+}
+
+// entriesByKey returns those entries of a dict, which may be nil, whose keys are strings.
+func entriesByKey(dict *build.DictExpr) map[string]*build.KeyValueExpr {
+	entries := map[string]*build.KeyValueExpr{}
+	if dict != nil {
+		for _, e := range dict.List {
+			if key, ok := e.Key.(*build.StringExpr); ok {
+				entries[key.Value] = e
 			}
 		}
 	}
-	for _, name := range build.Strings(e) {
-		if name = strings.TrimPrefix(name, ":"); slices.Contains(files, name) {
-			selected = append(selected, name)
-		}
-	}
-	return selected
+	return entries
 }
 
-func matchesAny(patterns []string, file string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, file) })
+func dictKeys(rule *build.Rule, attribute string) []string {
+	return slices.Collect(maps.Keys(entriesByKey(dictAttr(rule, attribute))))
 }
 
-// matches applies a pattern of Bazel's glob, which has * and ** and no other special character.
-func matches(pattern, file string) bool {
-	first, rest, more := strings.Cut(pattern, "/")
-	name, below, deeper := strings.Cut(file, "/")
-	if first == "**" {
-		return !more || matches(rest, file) || deeper && matches(pattern, below)
+// appendEntry adds a new key to an attribute that is absent or a plain dict.
+func appendEntry(rule *build.Rule, attribute, key string, value build.Expr) {
+	dict := dictAttr(rule, attribute)
+	dict.List = append(dict.List, &build.KeyValueExpr{Key: literal(key), Value: value})
+	setDictAttr(rule, attribute, dict)
+}
+
+// dropEntries removes the stale entries of an attribute, unless a comment keeps them.
+func dropEntries(rule *build.Rule, attribute string, stale func(key string) bool) {
+	if !isEditable(rule, attribute) {
+		return
 	}
-	for _, special := range []string{`\`, "[", "?"} {
-		first = strings.ReplaceAll(first, special, `\`+special)
-	}
-	matched, _ := path.Match(first, name)
-	return matched && more == deeper && (!more || matches(rest, below))
+	dict := dictAttr(rule, attribute)
+	dict.List = slices.DeleteFunc(dict.List, func(e *build.KeyValueExpr) bool {
+		key, ok := e.Key.(*build.StringExpr)
+		return ok && !isKept(e) && stale(key.Value)
+	})
+	setDictAttr(rule, attribute, dict)
 }

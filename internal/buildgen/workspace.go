@@ -1,6 +1,7 @@
 package buildgen
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 	"github.com/rules-sysy/rules_sysy/internal/lang/syntax"
+	"github.com/rules-sysy/rules_sysy/internal/parallel"
 )
 
 const (
@@ -22,13 +24,18 @@ const (
 	headerExtension = ".h"
 )
 
-var sourceExtensions = []string{".sy", ".sysy", ".c"}
+var (
+	sourceExtensions    = []string{".sy", ".sysy", ".c"}
+	companionExtensions = []string{".in", ".out", ".err"}
+)
 
 // workspace is a Bazel module. Its paths are relative to the root, with slashes.
 type workspace struct {
 	root     string
 	packages []*pkg
 	outlines map[string]syntax.Outline // of every source and header
+	headers  map[string][]string       // the files that an #include may name, by their last element
+	cFiles   map[string]bool           // what isC has answered
 	ignored  []string                  // what .bazelignore names
 	modules  []string                  // folders that are modules of their own, such as a checkout of the rules
 	warnings []string
@@ -36,11 +43,16 @@ type workspace struct {
 
 // pkg is a folder with a BUILD file, and the folders below it that have none. Its paths are relative to it.
 type pkg struct {
-	dir      string // empty for the root
-	file     *build.File
-	asFound  []byte // the file, formatted, before any edit
-	code     []string
-	expected map[string]bool // the stems of its .out and .err files
+	dir     string // empty for the root
+	file    *build.File
+	asFound []byte    // the file, formatted, before any edit
+	all     *fileList
+	code    *fileList // its sources and headers
+	data    *dataFiles
+
+	isCase     map[string]bool
+	recognized map[string]convention // the sources whose layout their corpus has yet to state
+	newCorpus  *build.CallExpr       // the corpus that was not in the file as found, if any
 }
 
 // FindRoot returns the folder of the module that dir lies in.
@@ -74,7 +86,7 @@ func readOptional(name string) ([]byte, error) {
 }
 
 func readWorkspace(root string) (*workspace, error) {
-	w := &workspace{root: root, outlines: map[string]syntax.Outline{}}
+	w := &workspace{root: root, outlines: map[string]syntax.Outline{}, headers: map[string][]string{}, cFiles: map[string]bool{}}
 	ignored, err := readOptional(w.abs(ignoreFile))
 	if err != nil {
 		return nil, err
@@ -82,7 +94,16 @@ func readWorkspace(root string) (*workspace, error) {
 	for line := range strings.Lines(string(ignored)) {
 		w.ignored = append(w.ignored, path.Clean(strings.TrimSpace(line)))
 	}
-	return w, w.readFolder("", nil, nil)
+	if err := w.readFolder("", nil, nil); err != nil {
+		return nil, err
+	}
+	for _, p := range w.packages {
+		p.data = newDataFiles(p)
+		if err := w.readCode(p); err != nil {
+			return nil, err
+		}
+	}
+	return w, nil
 }
 
 func (w *workspace) abs(name string) string { return filepath.Join(w.root, filepath.FromSlash(name)) }
@@ -102,41 +123,50 @@ func (w *workspace) readFolder(dir string, p *pkg, above []fs.FileInfo) error {
 	if err != nil {
 		return err
 	}
-	if p, err = w.packageAt(dir, p); err != nil {
+	has := func(name string) bool {
+		return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name && !e.IsDir() && exists(w.abs(path.Join(dir, name))) })
+	}
+	switch {
+	case p != nil && has(moduleFile):
+		w.modules = append(w.modules, dir)
+		return nil
+	case has("BUILD") && !has("BUILD.bazel"):
+		p, err = w.readPackage(dir, "BUILD")
+	case p == nil || has("BUILD.bazel"):
+		p, err = w.readPackage(dir, "BUILD.bazel")
+	}
+	if err != nil {
 		return err
 	}
 	for _, e := range entries {
-		name := path.Join(dir, e.Name())
-		target, dangling := os.Stat(w.abs(name))
-		switch extension := extensionOf(name); {
-		case dangling != nil || slices.Contains(w.ignored, name) || e.Name() == ".git" || strings.HasPrefix(name, "bazel-") && e.Type() == fs.ModeSymlink:
-		case target.IsDir() && exists(w.abs(path.Join(name, moduleFile))):
-			w.modules = append(w.modules, name)
-		case target.IsDir():
-			err = w.readFolder(name, p, append(above, folder))
-		case strings.HasPrefix(e.Name(), "."): // Such as the ._NAME.sy of an archive made on a Mac.
-		case extension == ".out" || extension == ".err":
-			p.expected[stem(e.Name())] = true
-		case isHeader(name) || slices.Contains(sourceExtensions, extension):
-			err = w.readCode(name, p)
+		name, isFolder := path.Join(dir, e.Name()), e.IsDir()
+		if e.Type() == fs.ModeSymlink {
+			target, dangling := os.Stat(w.abs(name))
+			if dangling != nil || strings.HasPrefix(name, "bazel-") {
+				continue
+			}
+			isFolder = target.IsDir()
 		}
-		if err != nil {
-			return err
+		switch local := strings.TrimPrefix(name, p.dir+"/"); {
+		case slices.Contains(w.ignored, name) || e.Name() == ".git":
+		case isFolder:
+			if err := w.readFolder(name, p, append(above, folder)); err != nil {
+				return err
+			}
+		case strings.HasPrefix(e.Name(), "."): // Such as the ._NAME.sy of an archive made on a Mac.
+		default:
+			p.all.add(local)
+			if isHeader(name) || isTextSource(name) || slices.Contains(sourceExtensions, extensionOf(name)) {
+				p.code.add(local)
+			}
 		}
 	}
 	return nil
 }
 
-// packageAt returns the package that starts in dir, or else the one around it.
-func (w *workspace) packageAt(dir string, around *pkg) (*pkg, error) {
-	name := path.Join(dir, "BUILD.bazel")
-	if !exists(w.abs(name)) {
-		if info, err := os.Stat(w.abs(path.Join(dir, "BUILD"))); err == nil && !info.IsDir() {
-			name = path.Join(dir, "BUILD")
-		} else if around != nil {
-			return around, nil
-		}
-	}
+// readPackage starts a package in dir. Its BUILD file need not exist.
+func (w *workspace) readPackage(dir, buildFile string) (*pkg, error) {
+	name := path.Join(dir, buildFile)
 	content, err := readOptional(w.abs(name))
 	if err != nil {
 		return nil, err
@@ -145,26 +175,39 @@ func (w *workspace) packageAt(dir string, around *pkg) (*pkg, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &pkg{dir: dir, file: file, asFound: build.FormatWithoutRewriting(file), expected: map[string]bool{}}
+	p := &pkg{
+		dir: dir, file: file, asFound: build.FormatWithoutRewriting(file),
+		all: newFileList(), code: newFileList(), isCase: map[string]bool{}, recognized: map[string]convention{},
+	}
 	w.packages = append(w.packages, p)
 	return p, nil
 }
 
-func (w *workspace) readCode(name string, p *pkg) error {
-	if !fitsLabel(name) {
-		w.warnf("%s is left out: Bazel allows no colon, backslash or line break in a name", name)
+// readCode outlines a package's sources and headers.
+func (w *workspace) readCode(p *pkg) error {
+	outlines, faults := make([]syntax.Outline, len(p.code.names)), make([]error, len(p.code.names))
+	err := parallel.ForEach(context.Background(), "reading sources", len(outlines), true, func(i int) error {
+		data, err := os.ReadFile(w.abs(p.fromRoot(p.code.names[i])))
+		if err != nil {
+			return err
+		}
+		var text string
+		text, faults[i] = source.Decode(data)
+		outlines[i] = syntax.ReadOutline(text)
+		return nil
+	})
+	for i, local := range p.code.names {
+		name := p.fromRoot(local)
+		if !fitsLabel(name) {
+			w.warnf("%s is left out: Bazel allows no colon, backslash or line break in a name", name)
+		}
+		if faults[i] != nil {
+			w.warnf("%s: %v", name, faults[i])
+		}
+		w.outlines[name] = outlines[i]
+		w.headers[path.Base(name)] = append(w.headers[path.Base(name)], name)
 	}
-	data, err := os.ReadFile(w.abs(name))
-	if err != nil {
-		return err
-	}
-	text, err := source.Decode(data)
-	if err != nil {
-		w.warnf("%s: %v", name, err)
-	}
-	w.outlines[name] = syntax.ReadOutline(text)
-	p.code = append(p.code, strings.TrimPrefix(name, p.dir+"/"))
-	return nil
+	return err
 }
 
 // extensionOf returns a file's extension in lower case, as extensions match in any case.
@@ -192,7 +235,7 @@ func (p *pkg) files(rule *build.Rule) []string {
 // provides reports whether name, as an attribute gives it, may exist. It is false only for a deleted file of this package.
 func (w *workspace) provides(p *pkg, name string) bool {
 	name = strings.TrimPrefix(name, ":")
-	return strings.HasPrefix(name, "//") || strings.HasPrefix(name, "@") || exists(w.abs(p.fromRoot(name))) ||
+	return p.all.has[name] || strings.HasPrefix(name, "//") || strings.HasPrefix(name, "@") || exists(w.abs(p.fromRoot(name))) ||
 		slices.ContainsFunc(p.file.Rules(""), func(rule *build.Rule) bool {
 			return rule.Name() == name || rule.AttrString("out") == name || slices.Contains(rule.AttrStrings("outs"), name)
 		})

@@ -9,6 +9,14 @@ visibility("//...")
 # The one case of a source that neither `inputs` nor `outputs` names.
 _UNSTATED = [struct(expected = None, stdin = None, suffix = "", unmatched = None)]
 
+def _matching_names(spellings, names):
+    """Returns those of the names that match a pattern with at most one star, given each spelling of its extension."""
+    start, star, end = spellings[0].partition("*")
+    if not star:
+        return [name for name in spellings if name in names]
+    ends = tuple([spelled[len(start + star):] for spelled in spellings])
+    return [name for name in names if name.startswith(start) and name.endswith(ends) and len(name) >= len(start + end)]
+
 def _matches(pattern, by_path, by_file_name):
     """Returns the cases of the files that a path or a glob pattern matches, with its extension in any case."""
     if pattern in by_path:
@@ -16,12 +24,14 @@ def _matches(pattern, by_path, by_file_name):
     stem, dot, extension = pattern.rpartition(".")
     patterns = [stem + spelling for spelling in in_any_case([dot + extension])] if dot + extension in SOURCE_EXTENSIONS + [TEXT_EXTENSION] else [pattern]
 
-    # Bazel would walk through every folder for each such pattern.
-    if pattern.startswith("**/") and not any([c in pattern[len("**/"):] for c in "*?".elems()]):
+    # Bazel would walk through every folder for each pattern such as **/x.sy or **/x*.sy.
+    name = pattern.removeprefix("**/")
+    if name != pattern and "/" not in name and "?" not in name and name.count("*") <= 1:
         if not by_file_name:
             for path in by_path:
                 by_file_name.setdefault(path.rpartition("/")[2], []).append(path)
-        paths = [path for spelled in patterns for path in by_file_name.get(spelled.rpartition("/")[2], []) if ("/" + path).endswith(spelled[len("**"):])]
+        names = _matching_names([spelled.removeprefix("**/") for spelled in patterns], by_file_name)
+        paths = [path for name in names for path in by_file_name[name]]
     else:
         paths = [path.removeprefix(":") for path in native.glob(patterns, allow_empty = True)]
     return [case for path in paths for case in by_path.get(path, [])]
@@ -64,10 +74,10 @@ def _report_missing_outputs(index, cases, update):
     unstated = [case.source for case in lacking if not case.stated.expected]
     usual = new_output_paths(index, [case.source for case in cases], unstated) if unstated else {}
     for case in lacking:
-        if case.stated.unmatched:
-            case.attributes["problem"] = "%s has no case, for no file matches its `inputs` pattern %s" % (case.source, case.stated.unmatched)
-            continue
         path = case.stated.expected.name if case.stated.expected else usual[case.source]
+        if case.stated.unmatched and "stdin" not in case.attributes:
+            case.attributes["problem"] = "%s has no case, for no file matches its `inputs` pattern %s. If it takes no input, create %s" % (case.source, case.stated.unmatched, path)
+            continue
         problem = "there is no %s: write it" % path
         if not case.stated.expected and has_extension(case.source, [TEXT_EXTENSION]):
             problem += ", or say in `outputs` where the expected output is"

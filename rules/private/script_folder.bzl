@@ -13,12 +13,16 @@ MOST_LEVELS = 12
 SCRIPT_SUBFOLDERS = ["bin", "scripts"]
 
 # A compiler must never see the cases' answers, and the rest changes without changing the compiler.
-_IGNORED_EXTENSIONS = [".sy", ".sysy", ".in", ".out", ".err", ".md", ".log", ".o", ".d", ".rlib", ".rmeta", ".bazel", ".bazel.lock"]
+_IGNORED_EXTENSIONS = [".sy", ".sysy", ".in", ".in.gz", ".out", ".err", ".md", ".log", ".o", ".d", ".rlib", ".rmeta", ".bazel", ".bazel.lock"]
 _IGNORED_NAMES = ["BUILD", "WORKSPACE", "__pycache__", "CMakeFiles", "incremental"]
+
+# What courses call the .txt files of a case, less any number.
+_TEXT_CASE_STEMS = ["testfile", "input", "output", "in", "ans"]
 
 def _may_be_imported(name):
     """Returns whether a script may need the file or folder of this name. No label can hold a colon or a backslash."""
     is_ignored = name in _IGNORED_NAMES or name.startswith((".", "bazel-")) or has_extension(name, _IGNORED_EXTENSIONS)
+    is_ignored = is_ignored or (has_extension(name, [".txt"]) and _stem(name).rstrip("0123456789") in _TEXT_CASE_STEMS)
     return not is_ignored and ":" not in name and "\\" not in name
 
 def _list(folders, exclude_directories):

@@ -56,6 +56,8 @@ type Tool struct {
 	// Scoreboard makes a missing interpreter or library a crash, where it would fail the action:
 	// one team's compiler must not stop the others. What is installed is then among the action's inputs.
 	Scoreboard bool `json:"scoreboard"`
+	// Inspect, if set, is shown the private folder once the tool has exited with code 0.
+	Inspect func(folder string) `json:"-"`
 }
 
 // Source is the one file that a tool is given. It is also the tool's stdin.
@@ -153,6 +155,9 @@ func (t Tool) attempt(ctx context.Context, given Source, extension string) ([]by
 		return nil, outcome, err
 	}
 
+	if t.Inspect != nil {
+		t.Inspect(folder)
+	}
 	product := run.Stdout
 	if t.Writes != "" {
 		if product, err = os.ReadFile(filepath.Join(folder, fill(t.Writes))); err != nil {

@@ -1,0 +1,180 @@
+package buildgen
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bazelbuild/buildtools/build"
+)
+
+// A convention is a layout that courses use, as an entry of inputs and one of outputs.
+type convention struct{ key, input, output string }
+
+const (
+	textSourcePrefix = "testfile"
+	textSources      = "**/" + textSourcePrefix + "*"
+)
+
+// isTextSource reports whether a file is named as some courses name programs.
+func isTextSource(name string) bool {
+	return extensionOf(name) == ".txt" && strings.HasPrefix(path.Base(name), textSourcePrefix)
+}
+
+// conventionsFor lists the layouts that a source may have, the likeliest first.
+// Only one that is alone in its folder can have files that do not bear its name.
+func conventionsFor(source string, isAlone bool) []convention {
+	if isTextSource(source) {
+		if stem(path.Base(source)) != textSourcePrefix {
+			return []convention{{"testfile{n}.txt", "input{n}.txt", "output{n}.txt"}}
+		}
+		return []convention{{"testfile.txt", "in.txt", "ans.txt"}, {"testfile.txt", "input.txt", "output.txt"}}
+	}
+	stems := []string{"{task}.{n}", "{task}_{n}", "{task}-{n}", "{task}/{n}"}
+	if isAlone {
+		stems = append(stems, "{n}")
+	}
+	var found []convention
+	for _, stem := range stems {
+		for _, ending := range []string{".in.out", ".out", ".ans"} {
+			found = append(found, convention{"{task}" + extensionOf(source), stem + ".in", stem + ending})
+		}
+	}
+	return found
+}
+
+func (c convention) runs(d *dataFiles, source string) []run {
+	return d.stated(newPlacement(c.key, c.input).apply(source), newPlacement(c.key, c.output).apply(source))
+}
+
+// recognize returns the layout of a source that has no expected output so far, if its files show one.
+func (d *dataFiles) recognize(source string, isAlone bool) (convention, bool) {
+	isText := isTextSource(source)
+	if !isText && len(d.strays) == 0 {
+		return convention{}, false
+	}
+	// Makefile.in and a.out are no case, so one of the two counts alone only if it is numbered.
+	isComplete := func(r run) bool { return r.expected != "" && (isText || r.input != "") }
+	isStarted := func(r run) bool {
+		return r.input != "" && (isText || strings.Trim(stem(path.Base(plainName(r.input))), "0123456789") == "")
+	}
+	candidates := conventionsFor(source, isAlone)
+	for _, shows := range []func(run) bool{isComplete, isStarted} {
+		for _, c := range candidates {
+			if slices.ContainsFunc(c.runs(d, source), shows) {
+				return c, true
+			}
+		}
+	}
+	return candidates[0], isText
+}
+
+// stateLayouts gives a corpus the inputs and outputs that its sources need, and takes away those that the rule would refuse.
+func (w *workspace) stateLayouts(p *pkg, corpus *build.Rule, sources []string) {
+	dropUnusedPlacements(p, corpus)
+	byConvention := map[convention][]string{}
+	for _, source := range sources {
+		if c, ok := p.recognized[source]; ok {
+			byConvention[c] = append(byConvention[c], source)
+		}
+	}
+	if !isEditable(corpus, "inputs") || !isEditable(corpus, "outputs") {
+		return
+	}
+	// The commonest gets the shortest key.
+	for _, c := range slices.SortedFunc(maps.Keys(byConvention), func(a, b convention) int {
+		return cmp.Or(len(byConvention[b])-len(byConvention[a]), strings.Compare(byConvention[a][0], byConvention[b][0]))
+	}) {
+		w.state(p, corpus, c, byConvention[c], sources)
+	}
+	addTextInputs(p, corpus, sources)
+}
+
+// state adds the entries that give a layout to its followers, and disturb no other source.
+func (w *workspace) state(p *pkg, corpus *build.Rule, c convention, followers, sources []string) {
+	l := p.layoutOf(corpus)
+	taken := setOf(slices.Concat(dictKeys(corpus, "inputs"), dictKeys(corpus, "outputs")))
+	mustFail, general := p.mustFail(), newPlacement(c.key, c.output)
+	for _, source := range sources {
+		if p.recognized[source] == c || general.apply(source) == nil || mustFail.match(source) {
+			continue
+		}
+		_, getsOwnKey := p.recognized[source]
+		stated, _ := l.outputs.find(source)
+		runs := c.runs(p.data, source)
+		if stated != nil || !getsOwnKey && (hasInput(runs) || hasExpected(runs) || !hasExpected(l.runs(source))) {
+			for folder := folderOf(source); ; folder = folder[strings.IndexByte(folder, '/')+1:] {
+				taken[folder+c.key], taken[folder+plainName(path.Base(source))] = true, true
+				if folder == "" {
+					break
+				}
+			}
+		}
+	}
+	for _, source := range followers {
+		if stated, _ := l.outputs.find(source); stated != nil && stated.value == c.output {
+			continue
+		}
+		keys := []string{c.key, folderOf(source) + c.key, plainName(source)}
+		if placeholder := general.source[0].placeholder; strings.Contains(c.output, "{"+placeholder+"}") {
+			keys = keys[:2] // The files' pattern needs the key's placeholder.
+		}
+		i := slices.IndexFunc(keys, func(key string) bool { return !taken[key] && newPlacement(key, c.output).apply(source) != nil })
+		if i < 0 {
+			w.warnf("%s seems to go with %s and %s, but its neighbors do not: move it to a folder of its own", p.fromRoot(source), c.input, c.output)
+			continue
+		}
+		l.outputs.add(newPlacement(keys[i], c.output))
+		appendEntry(corpus, "outputs", keys[i], literal(c.output))
+		if !isTextSource(source) {
+			appendEntry(corpus, "inputs", keys[i], literal(c.input))
+		}
+	}
+}
+
+// addTextInputs adds an entry of inputs once a source has that file. Until then the rule would take it for a misspelling.
+func addTextInputs(p *pkg, corpus *build.Rule, sources []string) {
+	l := p.layoutOf(corpus)
+	present := setOf(dictKeys(corpus, "inputs"))
+	needed := map[*placement]string{}
+	for _, source := range sources {
+		if !isTextSource(source) {
+			continue
+		}
+		stated, _ := l.outputs.find(source)
+		if stated == nil || needed[stated] != "" || present[stated.key] || hasInput(l.runs(source)) {
+			continue
+		}
+		for _, c := range conventionsFor(source, false) {
+			if c.output == stated.value && hasInput(p.data.stated(newPlacement(stated.key, c.input).apply(source), nil)) {
+				needed[stated] = c.input
+			}
+		}
+	}
+	for _, stated := range slices.SortedFunc(maps.Keys(needed), func(a, b *placement) int { return a.position - b.position }) {
+		appendEntry(corpus, "inputs", stated.key, literal(needed[stated]))
+	}
+}
+
+// dropUnusedPlacements removes each entry that applies to no file, or that finds no input.
+func dropUnusedPlacements(p *pkg, corpus *build.Rule) {
+	l := p.layoutOf(corpus)
+	usedInputs, usedOutputs := map[string]bool{}, map[string]bool{}
+	for _, source := range p.possibleSources(corpus) {
+		inputEntry, input := l.inputs.find(source)
+		outputEntry, output := l.outputs.find(source)
+		findsInput := inputEntry != nil && hasInput(l.stated(input, output))
+		if findsInput {
+			usedInputs[inputEntry.key] = true
+		}
+		// The patterns of a source's several cases come and go together.
+		if outputEntry != nil && (len(output) == 1 || findsInput) {
+			usedOutputs[outputEntry.key] = true
+		}
+	}
+	for attribute, used := range map[string]map[string]bool{"inputs": usedInputs, "outputs": usedOutputs} {
+		dropEntries(corpus, attribute, func(key string) bool { return !used[key] })
+	}
+}
