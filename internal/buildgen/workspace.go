@@ -45,7 +45,7 @@ type workspace struct {
 type pkg struct {
 	dir     string // empty for the root
 	file    *build.File
-	asFound []byte    // the file, formatted, before any edit
+	asFound []byte // the file, formatted, before any edit
 	all     *fileList
 	code    *fileList // its sources and headers
 	data    *dataFiles
