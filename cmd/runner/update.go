@@ -111,6 +111,10 @@ func (r recording) update(ctx context.Context, replace bool) (isKept bool, err e
 			difference := udiff.Unified(r.Destination, "the output under "+compiler, string(text.Decode(old)), string(result.Actual))
 			fmt.Print(output.Excerpt([]byte(difference)))
 		}
+		// A corpus's outputs may name a folder that is not there yet.
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return err
+		}
 		if err := atomicfile.Write(path, result.Actual, 0o666); err != nil {
 			return err
 		}

@@ -76,17 +76,18 @@ func (c Compiler) usages() []probe.Usage {
 	return usages
 }
 
-// declareCompiler adds the team's compiler, or brings it up to date. It returns a sentence on what it chose.
-func (w *workspace) declareCompiler(ctx context.Context, c Compiler) (string, error) {
-	_, err := os.ReadFile(c.Path)
+// declareCompiler adds the team's compiler, or brings it up to date. It returns sentences on what it chose, and lines for .bazelrc.
+func (w *workspace) declareCompiler(ctx context.Context, c Compiler) (summary, options []string, err error) {
+	options = []string{"build --@rules_sysy//toolchains:compiler=//:" + compilerTarget}
+	_, err = os.ReadFile(c.Path)
 	isBuilt := !errors.Is(err, fs.ErrNotExist)
 	if isBuilt && err != nil {
-		return "", fmt.Errorf("--compiler: %w", err)
+		return nil, nil, fmt.Errorf("--compiler: %w", err)
 	}
 	rule, isNew := w.compilerRule(c)
 	usages, isDescribed := c.usages(), len(c.Args) > 0 || c.Input+c.Output != ""
 	if isKept(rule.Call) {
-		return "//:" + compilerTarget + " is kept as it is.", nil
+		return []string{"//:" + compilerTarget + " is kept as it is."}, options, nil
 	}
 	if !isNew && !isDescribed {
 		usages = usagesToRetry(rule)
@@ -99,10 +100,10 @@ func (w *workspace) declareCompiler(ctx context.Context, c Compiler) (string, er
 	case len(usages) > 0:
 		path, err := filepath.Abs(c.Path)
 		if err == nil {
-			found, err = probe.Compiler{Command: append(c.interpreter(), path), TimeLimitSeconds: trialSeconds}.Try(ctx, usages)
+			found, err = probe.Compiler{Interpreter: c.interpreter(), Path: path, TimeLimitSeconds: trialSeconds}.Try(ctx, usages)
 		}
 		if ctx.Err() != nil {
-			return "", context.Cause(ctx)
+			return nil, nil, context.Cause(ctx)
 		}
 		if isTried = err == nil; !isTried {
 			w.warnf("%s compiled nothing; %v\nOnce it works, run this command again. If it takes other arguments, give them after --, with {src} and {out} for its files", c.Path, err)
@@ -120,7 +121,12 @@ func (w *workspace) declareCompiler(ctx context.Context, c Compiler) (string, er
 	if c.Target != "" {
 		setUnlessDefault(rule, "target", cmp.Or(machine.Machine(c.Target).Label(), c.Target), machine.RISCV64.Label())
 	}
-	return describeCompiler(c, rule, isTried), nil
+	summary = []string{describeCompiler(c, rule, isTried)}
+	if found.NeedsOwnPath {
+		summary = append(summary, "It needs a program from your own PATH, which .bazelrc passes on.")
+		options = append(options, "build --action_env=PATH")
+	}
+	return summary, options, nil
 }
 
 // compilerRule returns the rule of the team's compiler, adding it if need be.

@@ -47,12 +47,11 @@ func Init(ctx context.Context, root string, setup Setup) (*Plan, error) {
 	options := []string{"common --incompatible_strict_action_env", "test --keep_going --test_output=errors"}
 	var summary []string
 	if setup.Compiler.Path != "" {
-		chosen, err := w.declareCompiler(ctx, setup.Compiler)
-		if err != nil {
+		var chosen []string
+		if summary, chosen, err = w.declareCompiler(ctx, setup.Compiler); err != nil {
 			return nil, err
 		}
-		summary = append(summary, chosen)
-		options = append(options, "build --@rules_sysy//toolchains:compiler=//:"+compilerTarget)
+		options = append(options, chosen...)
 	}
 	if len(w.outlines) == 0 {
 		w.warnf("%s has no .sy, .sysy, .c or testfile*.txt file; run sysy gen once it has", root)

@@ -36,6 +36,8 @@ int main() {
     return fib(n) + 1;
 }
 `
+	// What actions have under --incompatible_strict_action_env.
+	actionPath     = "/bin:/usr/bin:/usr/local/bin"
 	memoryLimitMiB = 4096
 	// A compiler may hang on arguments that it does not know, so one timeout does not end the trial.
 	mostTimeouts = 2
@@ -76,12 +78,16 @@ type Finding struct {
 	Usage
 	IsLLVM  bool
 	Machine machine.Machine
+	// NeedsOwnPath says that the compiler works with this process's PATH, and not with the one that Bazel gives to actions.
+	NeedsOwnPath bool
 }
 
 // Compiler is one to try.
 type Compiler struct {
-	Command          []string // Its interpreter, if any, and its absolute path.
+	Interpreter      []string
+	Path             string // absolute
 	TimeLimitSeconds int
+	env              map[string]string
 }
 
 // Try returns the first of the usages under which the compiler writes assembly or LLVM text.
@@ -99,6 +105,7 @@ func (c Compiler) Try(ctx context.Context, usages []Usage) (Finding, error) {
 			if better, outcome, err := c.compile(ctx, found.Usage, callingProgram); err == nil && outcome.Outcome == status.OK && better.Machine != machine.Unknown {
 				found = better
 			}
+			found.NeedsOwnPath = !c.worksInActions(ctx, found.Usage)
 			return found, context.Cause(ctx)
 		}
 		if firstFailure == nil {
@@ -113,10 +120,20 @@ func (c Compiler) Try(ctx context.Context, usages []Usage) (Finding, error) {
 	return Finding{}, firstFailure
 }
 
+func (c Compiler) worksInActions(ctx context.Context, usage Usage) bool {
+	c.env = map[string]string{"PATH": actionPath}
+	if len(c.Interpreter) > 0 {
+		c.Interpreter = append([]string{"/usr/bin/env"}, c.Interpreter...)
+	}
+	_, outcome, err := c.compile(ctx, usage, firstProgram)
+	return err == nil && outcome.Outcome == status.OK
+}
+
 // compile runs the compiler once. The outcome is OK only if it wrote code.
 func (c Compiler) compile(ctx context.Context, usage Usage, program string) (Finding, status.Status, error) {
 	tool := foreign.Tool{
-		Command:          slices.Concat(c.Command, usage.Args),
+		Command:          slices.Concat(c.Interpreter, []string{c.Path}, usage.Args),
+		Env:              c.env,
 		Reads:            usage.Input,
 		Writes:           usage.Output,
 		TimeLimitSeconds: c.TimeLimitSeconds,
@@ -141,7 +158,7 @@ func (c Compiler) compile(ctx context.Context, usage Usage, program string) (Fin
 		}
 	}
 	if best > 0 {
-		return Finding{usage, machine.IsLLVM(product), machine.Of(product)}, status.Status{Outcome: status.OK}, nil
+		return Finding{Usage: usage, IsLLVM: machine.IsLLVM(product), Machine: machine.Of(product)}, status.Status{Outcome: status.OK}, nil
 	}
 	if outcome.Outcome == status.OK {
 		outcome = status.Status{Outcome: status.Error, Diagnostics: output.Excerpt(product[:min(len(product), 200)]) + "what the compiler wrote is neither assembly nor LLVM text"}

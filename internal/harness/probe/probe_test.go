@@ -16,7 +16,7 @@ mips() { printf 'main:\n li $v0, 10\n syscall\n'; }
 `
 
 func try(t *testing.T, script string) (Finding, error) {
-	return Compiler{Command: []string{"/bin/sh", tooltest.Temp(t, "compiler.sh", []byte(prelude+script))}, TimeLimitSeconds: 1}.Try(t.Context(), Usages())
+	return Compiler{Interpreter: []string{"sh"}, Path: tooltest.Temp(t, "compiler.sh", []byte(prelude+script)), TimeLimitSeconds: 1}.Try(t.Context(), Usages())
 }
 
 func TestTryFindsHowACompilerIsCalled(t *testing.T) {
@@ -31,7 +31,7 @@ func TestTryFindsHowACompilerIsCalled(t *testing.T) {
 		`cat testfile.txt && mips >a.txt && llvm >llvm_ir.txt`:          "{{[] testfile.txt llvm_ir.txt} true }",
 		`cat testfile.txt >/dev/null && : >error.txt && mips >mips.txt`: "{{[] testfile.txt mips.txt} false MIPS}",
 	} {
-		if found, err := try(t, script); err != nil || fmt.Sprint(found) != want {
+		if found, err := try(t, script); err != nil || fmt.Sprintf("{%v %v %s}", found.Usage, found.IsLLVM, found.Machine) != want || found.NeedsOwnPath {
 			t.Errorf("%s: found %v, %v; want %s", script, found, err, want)
 		}
 	}
