@@ -8,13 +8,16 @@ import "runtime"
 
 func init() {
 	runtime.MemProfileRate = 0 // each sample walks the stack, and nothing reads them
-	growStack()
+	growStack(false)
 }
 
 // growStack takes the stack that a typical compile needs at once. Growing it later means walking every frame.
+// The call alone takes the room: clearing it would cost a fault for each page.
 //
 //go:noinline
-func growStack() {
-	var frame [48 << 10]byte
-	runtime.KeepAlive(&frame)
+func growStack(clears bool) {
+	if clears {
+		var frame [112 << 10]byte
+		runtime.KeepAlive(&frame)
+	}
 }
