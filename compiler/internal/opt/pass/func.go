@@ -110,12 +110,15 @@ func (r *funcRun) transform(p *Pass) (changed bool) {
 		if !p.OnFunc(&r.unit) {
 			return false
 		}
-		if f.ShapeVersion() != shape {
-			f.RemoveUnreachable()
-		}
 		r.clock++
 		r.unit.Facts.Forget()
 		r.unit.Facts.Recycle()
+		if f.ShapeVersion() != shape {
+			// The next pass needs the order too, so this test costs nothing.
+			if f.SweepBlocks(); len(r.unit.Facts.Order()) < len(f.Blocks) {
+				f.RemoveUnreachable()
+			}
+		}
 		f.Recycle()
 		r.forms = slices.DeleteFunc(r.forms, func(form *Pass) bool { return !slices.Contains(p.Preserves, form) })
 		return true

@@ -108,10 +108,10 @@ func (m *match) matchesRow(r *compiledRow, v *ir.Value) bool {
 
 // applyRows rewrites v by the first row that matches, and returns as rewrite does.
 func (s *simplifier) applyRows(v *ir.Value) *ir.Value {
-	has, rows := traitsOf(v), compiledRows()[v.Op]()
-	for i := range rows {
-		if r := &rows[i]; r.needs&^has == 0 && s.match.matchesRow(r, v) {
-			return s.applyRow(r, v)
+	has, list := traitsOf(v), compiledRows()[v.Op]()
+	for i, needs := range list.needs {
+		if needs&^has == 0 && s.match.matchesRow(&list.rows[i], v) {
+			return s.applyRow(&list.rows[i], v)
 		}
 	}
 	return nil

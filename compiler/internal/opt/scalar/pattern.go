@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 )
@@ -60,41 +61,48 @@ type term struct {
 
 type compiledRow struct {
 	from   term
-	orders uint8  // the ways to order the operands of from
-	needs  traits // that every match has; most rows fail on these alone
+	orders uint8 // the ways to order the operands of from
 	when   func(*match) bool
-	to     *result
+	to     result
 }
 
 // result is the right side of a row. Few rows match in one run, so it is parsed when first needed.
 type result struct {
-	once   sync.Once
-	parser termParser
-	parsed term
+	text   string
+	parsed atomic.Pointer[term]
 }
 
 func (r *result) term() *term {
-	r.once.Do(func() { r.parsed = r.parser.parse() })
-	return &r.parsed
+	if r.parsed.Load() == nil {
+		r.parsed.Store(new(new(termParser).parseSide(r.text)))
+	}
+	return r.parsed.Load()
 }
 
 // rowIndex lists the rows by the operation that they start with. Each list is compiled when first needed.
-type rowIndex [ir.NumOps]func() []compiledRow
+type rowIndex [ir.NumOps]func() *rowList
+
+type rowList struct {
+	rows  []compiledRow
+	needs []traits // by row: what every match has. Most rows fail on these alone.
+}
 
 var compiledRows = sync.OnceValue(func() *rowIndex {
 	var byOp [ir.NumOps][]*row
-	names, rows := operationTerms(), allRows()
+	rows := allRows()
 	for i := range rows {
 		name, _, _ := strings.Cut(rows[i].from, "(")
-		op := names[name].op
+		op := operationTerm(name).op
 		byOp[op] = append(byOp[op], &rows[i])
 	}
 	var index rowIndex
 	for op, list := range byOp {
-		index[op] = sync.OnceValue(func() []compiledRow {
-			compiled := make([]compiledRow, len(list))
+		index[op] = sync.OnceValue(func() *rowList {
+			compiled := &rowList{make([]compiledRow, len(list)), make([]traits, len(list))}
+			parser := termParser{spare: make([]term, 3*len(list))}
 			for i, r := range list {
-				compiled[i] = r.compile(names)
+				compiled.rows[i].compile(r, &parser)
+				compiled.needs[i] = compiled.rows[i].from.traits()
 			}
 			return compiled
 		})
@@ -106,25 +114,32 @@ func allRows() []row {
 	return slices.Concat(sumRows(), productRows(), bitRows(), castRows(), comparisonRows(), digitRows(), selectRows(), floatRows())
 }
 
-func operationTerms() map[string]term {
-	names := make(map[string]term, ir.NumOps)
+// operationTerm returns the term that a name before a parenthesis stands for, without operands.
+func operationTerm(name string) term {
+	switch name {
+	case "cmp":
+		return term{op: ir.OpICmp, pred: anyPred}
+	case "eqne":
+		return term{op: ir.OpICmp, pred: equalityPred}
+	case "notcmp":
+		return term{op: ir.OpICmp, pred: oppositePred}
+	}
 	for op := ir.OpAdd; op <= ir.OpSelect; op++ {
-		names[op.String()] = term{op: op}
+		if op.String() == name {
+			return term{op: op}
+		}
 	}
 	for pred := ir.EQ; pred <= ir.ULE; pred++ {
-		names[pred.String()] = term{op: ir.OpICmp, pred: pred}
+		if pred.String() == name {
+			return term{op: ir.OpICmp, pred: pred}
+		}
 	}
-	names["cmp"] = term{op: ir.OpICmp, pred: anyPred}
-	names["eqne"] = term{op: ir.OpICmp, pred: equalityPred}
-	names["notcmp"] = term{op: ir.OpICmp, pred: oppositePred}
-	return names
+	panic("rewrite row: unknown operation " + name)
 }
 
-func (r row) compile(names map[string]term) compiledRow {
-	from := termParser{r.from, names, 1}
-	compiled := compiledRow{from: from.parse(), when: r.when, to: &result{parser: termParser{r.to, names, 1}}}
-	compiled.orders, compiled.needs = from.nextSwapBit, compiled.from.traits()
-	return compiled
+func (c *compiledRow) compile(r *row, parser *termParser) {
+	c.from, c.when, c.to.text = parser.parseSide(r.from), r.when, r.to
+	c.orders = parser.nextSwapBit
 }
 
 func (t *term) isConstant() bool { return t.kind >= termConstant }
@@ -132,13 +147,19 @@ func (t *term) isConstant() bool { return t.kind >= termConstant }
 // termParser reads the text of a row. A mistake there is a bug, so it panics.
 type termParser struct {
 	text        string
-	names       map[string]term
+	spare       []term // room for operands
 	nextSwapBit uint8
 }
 
 func (p *termParser) accept(prefix string) (found bool) {
 	p.text, found = strings.CutPrefix(p.text, prefix)
 	return found
+}
+
+// parseSide parses one side of a row.
+func (p *termParser) parseSide(text string) term {
+	p.text, p.nextSwapBit = text, 1
+	return p.parse()
 }
 
 func (p *termParser) parse() term {
@@ -152,11 +173,11 @@ func (p *termParser) parse() term {
 	if !p.accept("(") {
 		return leafTerm(name)
 	}
-	t, ok := p.names[name]
-	if !ok {
-		panic("rewrite row: unknown operation " + name)
+	t := operationTerm(name)
+	if len(p.spare) < 2 {
+		p.spare = make([]term, 8)
 	}
-	t.onlyUse, t.args = onlyUse, make([]term, 0, 2)
+	t.onlyUse, t.args, p.spare = onlyUse, p.spare[:0:2], p.spare[2:]
 	for more := true; more; more = p.accept(", ") {
 		t.args = append(t.args, p.parse())
 	}

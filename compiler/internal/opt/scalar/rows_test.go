@@ -100,9 +100,10 @@ func (in *instance) buildOperation(t *term, typ ir.Type) *ir.Value {
 
 func TestEveryRowKeepsTheValue(t *testing.T) {
 	const wantMatches, attempts, inputs = 60, 400_000, 40
-	names := operationTerms()
 	for _, r := range allRows() {
-		compiled, random, matches := r.compile(names), rand.New(rand.NewPCG(1, 2)), 0
+		var compiled compiledRow
+		compiled.compile(&r, new(termParser))
+		random, matches := rand.New(rand.NewPCG(1, 2)), 0
 		for attempt := 0; attempt < attempts && matches < wantMatches; attempt++ {
 			if checkRow(t, r, &compiled, random, inputs) {
 				matches++
@@ -125,7 +126,7 @@ func checkRow(t *testing.T, r row, compiled *compiledRow, random *rand.Rand, inp
 	if f.Verify() != nil || !s.match.matchesRow(compiled, root) {
 		return false
 	}
-	if compiled.needs&^traitsOf(root) != 0 {
+	if compiled.from.traits()&^traitsOf(root) != 0 {
 		t.Fatalf("%s matches an instruction that lacks its traits", r.from)
 	}
 	before := f.Clone().Entry().Last().Args[0]

@@ -123,10 +123,10 @@ func (in *Inst) def(i int) *Reg {
 
 // Reads returns the physical registers that in reads.
 func (in *Inst) Reads() RegSet {
-	var set RegSet
-	if in.Effects != nil {
-		set = in.Effects.Reads
+	if in.Effects == nil {
+		return in.Src[0].Set() | in.Src[1].Set()
 	}
+	set := in.Effects.Reads
 	for _, r := range in.Uses() {
 		set |= r.Set()
 	}

@@ -126,7 +126,7 @@ func (g *graph) choose(r mir.Reg) bool {
 	for rank, candidate := range palettes[g.f.ClassOf(r)] {
 		if colour := mir.Reg(candidate); free.Has(colour) {
 			if costly.Has(colour) {
-				gain[colour] -= spillCost(g.f.Tuning)
+				gain[colour] -= g.saveCost
 			}
 			unchains := rank < compressible && gain[colour] == gain[best] && chained.Has(best) && !chained.Has(colour)
 			if best == mir.Zero || gain[colour] > gain[best] || unchains {

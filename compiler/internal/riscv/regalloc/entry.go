@@ -11,6 +11,7 @@ import (
 type share struct {
 	held  float64
 	dirty bool
+	worth float64 // only if there are too many values
 }
 
 // tallyExits adds up the exits of those predecessors of b that lie in the given direction, and returns their frequency.
@@ -51,9 +52,10 @@ func (s *spiller) chooseEntry(b *mir.Block, entry []resident) []resident {
 	if len(entry) <= min(s.f.Usable(mir.Int).Len(), s.f.Usable(mir.Float).Len()) {
 		return entry
 	}
-	slices.SortStableFunc(entry, func(x, y resident) int {
-		return cmp.Compare(s.worth(y.reg, y.dirty, s.state[y.reg].next), s.worth(x.reg, x.dirty, s.state[x.reg].next))
-	})
+	for _, value := range entry {
+		s.tally[value.reg].worth = s.worth(value.reg, value.dirty, s.state[value.reg].next)
+	}
+	slices.SortStableFunc(entry, func(x, y resident) int { return cmp.Compare(s.tally[y.reg].worth, s.tally[x.reg].worth) })
 	var count [mir.NumClasses]int
 	return slices.DeleteFunc(entry, func(value resident) bool {
 		class := s.f.ClassOf(value.reg)

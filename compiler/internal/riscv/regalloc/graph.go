@@ -34,6 +34,7 @@ type graph struct {
 	neighbours groups[mir.Reg]
 	affinities groups[affinity]
 	used       mir.RegSet
+	saveCost   float64 // of the first use of a preserved register
 
 	// These are kept only for their memory. Each edge is listed once or more, in either direction.
 	edges  []keyed[mir.Reg]
@@ -106,7 +107,7 @@ func (g *graphBuilder) scan(b *mir.Block, frameless bool) {
 		for def := range in.Defs() {
 			if r := *def; r.IsVirtual() {
 				g.define(r, source, physical)
-				g.mention(r, storeCost(g.f.Tuning)*b.Freq, frameless && in.Op != isa.MV)
+				g.mention(r, g.constants.store*b.Freq, frameless && in.Op != isa.MV)
 			}
 		}
 		g.overwrite(in, source)

@@ -125,7 +125,7 @@ func (s *spiller) isFrameless(b *mir.Block) bool {
 
 func (s *spiller) price(p *plan) {
 	for _, e := range p.edits {
-		cost := storeCost(s.f.Tuning)
+		cost := s.constants.store
 		if e.kind != storeBefore {
 			cost = s.constants.costOfReload(e.reg)
 		}

@@ -33,7 +33,7 @@ func Allocate(f *mir.Func) error {
 	firstTemporary := mir.Reg(f.NumRegs())
 	// Each definition interferes with what is live there. Room that is never written costs no memory.
 	meanLive := min(len(live.in.items)/len(f.Blocks), isa.NumRegs/2)
-	g := &graph{f: f, edges: make([]keyed[mir.Reg], 0, f.Size()*(meanLive+4))}
+	g := &graph{f: f, saveCost: spillCost(f.Tuning), edges: make([]keyed[mir.Reg], 0, f.Size()*(meanLive+4))}
 	for {
 		g.build(live, callRegion)
 		failed := g.colour(firstTemporary)

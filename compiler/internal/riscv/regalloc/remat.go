@@ -15,13 +15,14 @@ func spillCost(t core.Tuning) float64  { return storeCost(t) + reloadCost(t) }
 
 // constants knows the registers that always hold one constant that is cheap to build again.
 type constants struct {
-	tuning core.Tuning
-	index  []int32 // by register: one more than its index in insts; negative if it is no such register
-	insts  []mir.Inst
+	tuning        core.Tuning
+	store, reload float64 // the costs of the tuning
+	index         []int32 // by register: one more than its index in insts; negative if it is no such register
+	insts         []mir.Inst
 }
 
 func findConstants(f *mir.Func) *constants {
-	c := &constants{tuning: f.Tuning, index: make([]int32, f.NumRegs())}
+	c := &constants{tuning: f.Tuning, store: storeCost(f.Tuning), reload: reloadCost(f.Tuning), index: make([]int32, f.NumRegs())}
 	for _, b := range f.Blocks {
 		for i := range b.Insts {
 			in := &b.Insts[i]
@@ -35,7 +36,7 @@ func findConstants(f *mir.Func) *constants {
 
 func (c *constants) define(r mir.Reg, in *mir.Inst) {
 	switch known := c.index[r]; {
-	case known == 0 && r.IsVirtual() && in.IsConstant() && float64(in.Cost(c.tuning)) <= spillCost(c.tuning):
+	case known == 0 && r.IsVirtual() && in.IsConstant() && float64(in.Cost(c.tuning)) <= c.store+c.reload:
 		c.insts = append(c.insts, *in)
 		c.index[r] = int32(len(c.insts))
 	case known <= 0 || in.Computation() != c.insts[known-1].Computation():
@@ -87,7 +88,7 @@ func (c *constants) costOfReload(r mir.Reg) float64 {
 	if constant := c.of(r); constant != nil {
 		return float64(constant.Cost(c.tuning))
 	}
-	return reloadCost(c.tuning)
+	return c.reload
 }
 
 // spillEverywhere keeps regs in their homes, and gives each mention of one a register of its own.

@@ -255,7 +255,7 @@ func (s *spiller) shrink(class mir.Class, room, i int) {
 func (s *spiller) worth(r mir.Reg, dirty bool, away distance) float64 {
 	cost := s.constants.costOfReload(r)
 	if dirty {
-		cost += storeCost(s.f.Tuning) / 2
+		cost += s.constants.store / 2
 	}
 	return cost / (float64(away) + 1)
 }
