@@ -9,8 +9,8 @@
 //	runner foreign SPEC                      run another compiler or linker
 //	runner batch SPEC                        run it on each program of a batch
 //	runner require SPEC                      copy a program, or fail with the errors of its build
-//	runner measure SPEC                      run one case of a benchmark, for its cost or its cycles
-//	runner report SPEC [FOLDER]              write a benchmark's reports, timing its cases if they run on a board
+//	runner measure SPEC                      run one case of a benchmark, for its verdict and any exact figure
+//	runner report SPEC [FOLDER]              write a benchmark's reports, timing the cases that have no exact figure
 //	runner compare SPEC                      hold a report to a stored one
 //	runner accept SPEC                       store its figures
 //	runner stamp SPEC                        write the time to a file

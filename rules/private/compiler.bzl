@@ -21,10 +21,15 @@ def _interpreter(ctx):
         words.insert(1, "-XX:-UsePerfData")
     return words
 
-def _tool_file(ctx):
-    """Returns the file to run, or None if a sysy_local_tool has nothing at its path."""
+def _missing_part(ctx):
+    """Returns the tool if it has no file, as when nothing is at the path of a sysy_local_tool; or such data that the command names; or None."""
     if not ctx.files.tool:
-        return None
+        return ctx.attr.tool
+    words = " ".join(ctx.attr.interpreter + ctx.attr.args + ctx.attr.env.values())
+    return ([target for target in ctx.attr.data if not target[DefaultInfo].files and target.label.name + ")" in words] or [None])[0]
+
+def _tool_file(ctx):
+    """Returns the file to run."""
     executable = ctx.attr.tool[DefaultInfo].files_to_run.executable
     if not executable and len(ctx.files.tool) > 1:
         fail("tool must be an executable or one file: list the other files in data")
@@ -46,8 +51,9 @@ def _sysy_compiler_impl(ctx):
         fail("output is for a compiler that cannot be told where to write, and this one is given {out}")
     if ctx.attr.input.startswith("/") or ".." in ctx.attr.input.split("/"):
         fail("input must name a file within the compiler's private folder, not %r" % ctx.attr.input)
-    tool = _tool_file(ctx)
-    interpreter = _interpreter(ctx)
+    missing = _missing_part(ctx)
+    tool = None if missing else _tool_file(ctx)
+    interpreter = [] if missing else _interpreter(ctx)
     programs = [target[DefaultInfo].files_to_run for target in [ctx.attr.tool] + ctx.attr.data]
 
     # A sysy_local_tool brings its other files this way.
@@ -76,7 +82,7 @@ def _sysy_compiler_impl(ctx):
             linkopts = ctx.attr.linkopts,
             local = local,
             memory_limit = ctx.attr.memory_limit,
-            problem = "" if tool else "the compiler is missing: %s has no file" % display_label(ctx.attr.tool.label),
+            problem = "" if tool else "the compiler is missing: %s has no file" % display_label(missing.label),
             reads = ctx.attr.input,
             target = target,
             time_limit = ctx.attr.time_limit,

@@ -5,11 +5,11 @@ load(":machines.bzl", "MACHINES")
 # The repositories of qemu load it.
 visibility("public")
 
-EMULATOR_TYPE = MACHINES["riscv64"].emulator_type
+OTHER_EMULATOR_TYPES = [config_common.toolchain_type(machine.emulator_type, mandatory = False) for name, machine in MACHINES.items() if name != "riscv64"]
 
 # A rule cannot choose its toolchain types by its program's target, so it asks for them all. Bazel then takes the
 # execution platform that has the most, which is one that the pinned qemus run on.
-EMULATOR_TYPES = [config_common.toolchain_type(machine.emulator_type, mandatory = name == "riscv64") for name, machine in MACHINES.items()]
+EMULATOR_TYPES = [MACHINES["riscv64"].emulator_type] + OTHER_EMULATOR_TYPES
 
 QemusInfo = provider("The qemus of one machine.", fields = {"by_cpu": "The ToolchainInfo of each, by the processor that it is pinned for, or by \"\"."})
 

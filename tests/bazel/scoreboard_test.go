@@ -66,7 +66,7 @@ sysy_benchmark(name = "course", srcs = glob(["even/*.sy", "odd/*.sy"]), compiler
 		for value := range cases {
 			want := "passed"
 			if team == teams-1 {
-				want = "compiler crash"
+				want = "missing compiler"
 			} else if value%35 == 0 {
 				want = faults[team%len(faults)].verdict
 			}

@@ -41,6 +41,16 @@ func lines(text []byte) []string {
 	return split
 }
 
+// EndsInExitCode reports whether some Transcript can equal the text.
+func EndsInExitCode(text []byte) bool {
+	all := lines(text)
+	if len(all) == 0 {
+		return false
+	}
+	code, err := strconv.ParseUint(all[len(all)-1], 10, 8)
+	return err == nil && strconv.FormatUint(code, 10) == all[len(all)-1]
+}
+
 // Difference shows the first line at which two transcripts differ, after the
 // lines before it. It returns "" if they are equal.
 func Difference(expected, actual []byte) string {

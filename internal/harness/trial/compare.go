@@ -24,6 +24,17 @@ func (c Case) readExpected() ([]byte, error) {
 	return os.ReadFile(c.Expected)
 }
 
+// BlameExpected turns a wrong output into a broken case if no program could have matched the Expected file.
+func (c Case) BlameExpected(result Result) Result {
+	if result.Verdict != WrongOutput || c.Expected == "" || c.StdoutOnly || c.Comparator != "" {
+		return result
+	}
+	if expected, err := c.readExpected(); err != nil || output.EndsInExitCode(expected) || output.EndsInExitCode(text.Decode(expected)) {
+		return result
+	}
+	return broken("%s%s does not end in a line with the exit code: add that, or if it is stdout alone, set exit_code = False", lineEndNotes("", c.Expected), c.Expected)
+}
+
 // transcript returns a run in the form of the Expected file.
 func (c Case) transcript(stdout []byte, exitCode int) []byte {
 	if c.StdoutOnly {

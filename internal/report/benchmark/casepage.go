@@ -16,17 +16,22 @@ const openShare = 0.05
 // A caseView is what the page shows of one case.
 type caseView struct {
 	Case
-	Tags    string   // For the filter.
-	Columns []column // Today's runs, each after the stored one if that differs.
-	Most    uint64   // The largest figure among them.
-	Loops   []loopSection
+	Tags      string   // For the filter.
+	Columns   []column // Today's runs, each after the stored one if that differs.
+	HasCycles bool     // Whether any of them has.
+	Loops     []loopSection
 }
 
 // A column is a run under a heading. Only today's have an ID.
 type column struct {
 	*Run
 	Title, ID string
+	Measure   Measure
+	Most      uint64 // The largest figure among the case's columns of that measure.
 }
+
+// HasCycles reports whether the column has a row in the table of causes.
+func (c column) HasCycles() bool { return c.Figure > 0 && c.Measure.Unit == Cycles }
 
 // A loopSection has the hot loops of some columns side by side.
 type loopSection struct {
@@ -58,19 +63,21 @@ type loopRow struct {
 	Change float64
 }
 
-func (p Presentation) caseView(index int, changes map[runName]Change) caseView {
+func (p Presentation) caseView(index int, tracks []Track, changes map[runName]Change) caseView {
 	view := caseView{Case: p.Cases[index]}
 	var tags []string
-	var today []column
+	isShown := map[Measure]bool{}
+	today := map[Measure][]column{}
 	for i, compiler := range p.Compilers {
-		now := column{&view.Runs[i], compiler.Name, fmt.Sprintf("run%d-%d", index, i)}
+		now := column{Run: &view.Runs[i], Title: compiler.Name, ID: fmt.Sprintf("run%d-%d", index, i), Measure: p.MeasureOf(compiler)}
 		if change, found := changes[runName{view.Name, compiler.Name}]; found && change.IsListed() {
 			tags = append(tags, "changed")
-			if change.Before != nil && change.sameMeasure {
-				before := column{Run: change.Before, Title: compiler.Name + " at " + p.Previous.Label}
+			if change.Before != nil && change.comparesFigures() {
+				before := column{Run: change.Before, Title: compiler.Name + " at " + p.Previous.Label, Measure: now.Measure}
 				view.Columns = append(view.Columns, before)
 				if len(before.Loops) > 0 && len(now.Loops) > 0 {
 					view.Loops = append(view.Loops, changedLoops(compiler.Name+" since "+p.Previous.Label, before, now))
+					isShown[now.Measure] = true
 				}
 			}
 		}
@@ -81,15 +88,26 @@ func (p Presentation) caseView(index int, changes map[runName]Change) caseView {
 			tags = append(tags, "outlier")
 		}
 		if len(now.Loops) > 0 {
-			today = append(today, now)
+			today[now.Measure] = append(today[now.Measure], now)
 		}
 		view.Columns = append(view.Columns, now)
 	}
-	if len(today) > 1 || len(today) > len(view.Loops) {
-		view.Loops = append(view.Loops, hotLoops(today))
+	for _, track := range tracks {
+		if columns := today[track.Measure]; len(columns) > 1 || len(columns) == 1 && !isShown[track.Measure] {
+			section := hotLoops(columns)
+			if len(today) > 1 {
+				section.Heading += " for " + track.Target
+			}
+			view.Loops = append(view.Loops, section)
+		}
 	}
+	most := map[Measure]uint64{}
 	for _, c := range view.Columns {
-		view.Most = max(view.Most, c.Figure)
+		most[c.Measure] = max(most[c.Measure], c.Figure)
+	}
+	for i, c := range view.Columns {
+		view.Columns[i].Most = most[c.Measure]
+		view.HasCycles = view.HasCycles || c.HasCycles()
 	}
 	view.Tags = strings.Join(tags, " ")
 	return view

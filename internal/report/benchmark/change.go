@@ -30,15 +30,18 @@ type Change struct {
 	Kind        Kind
 	Before, Now *Run    // nil on a day that lacks the run.
 	Ratio       float64 // Of Now to Before, or 0 if they have none.
-	sameMeasure bool
+	// mismatch, if set, says that the two days have different measures.
+	mismatch string
+	// isVerdictOnly says that today's run has no figure to compare: its case must fail, or its time is emulated.
+	isVerdictOnly bool
 }
 
 // Comparison is a report against a stored one.
 type Comparison struct {
 	Label string // The stored report's.
-	// Mismatch, if set, says that the two have different measures. Only their verdicts are then compared.
-	Mismatch string
-	Changes  []Change // Of all runs, the worst first.
+	// Mismatches say where the two have different measures. Only verdicts are compared there.
+	Mismatches []string
+	Changes    []Change // Of all runs, the worst first.
 	// Means has, by compiler, the bounded mean of its ratios. A compiler without any is absent.
 	Means map[string]float64
 }
@@ -46,19 +49,20 @@ type Comparison struct {
 // Compare compares each run with that of the same case and compiler in a stored report.
 func (r Report) Compare(stored Report) *Comparison {
 	found := &Comparison{Label: stored.Label, Means: map[string]float64{}}
-	if r.Measure() != stored.Measure() && len(stored.Cases) > 0 {
-		found.Mismatch = fmt.Sprintf("%s is in %s and this report in %s, so their figures are not compared", stored.Label, stored.Measure(), r.Measure())
-	}
 	before := stored.runs()
 	for i, compiler := range r.Compilers {
 		var mean geometricMean
+		mismatch := r.mismatch(stored, compiler)
+		if mismatch != "" && !slices.Contains(found.Mismatches, mismatch) {
+			found.Mismatches = append(found.Mismatches, mismatch)
+		}
 		for _, c := range r.Cases {
 			name := runName{c.Name, compiler.Name}
-			change := Change{runName: name, Before: before[name], Now: &c.Runs[i], sameMeasure: found.Mismatch == ""}
+			change := Change{runName: name, Before: before[name], Now: &c.Runs[i], mismatch: mismatch, isVerdictOnly: r.isVerdictOnly(c, compiler)}
 			delete(before, name)
 			change.classify()
 			found.Changes = append(found.Changes, change)
-			if change.Before != nil && change.sameMeasure {
+			if change.Before != nil && change.comparesFigures() {
 				now := *change.Now
 				if change.Kind == Broken {
 					now.Verdict = trial.Unsupported // To lose a figure is to fail.
@@ -79,6 +83,24 @@ func (r Report) Compare(stored Report) *Comparison {
 	return found
 }
 
+// mismatch says how a compiler's measure differs in a stored report, or is "".
+func (r Report) mismatch(stored Report, compiler Compiler) string {
+	before, now := r.storedMeasure(stored, compiler), r.MeasureOf(compiler)
+	switch {
+	case before == now:
+		return ""
+	case compiler.Unit == "" && before == stored.MeasureOf(compiler):
+		return fmt.Sprintf("%s is in %s and this report in %s, so their figures are not compared", stored.Label, before, now)
+	}
+	return fmt.Sprintf("%s has %s in %s and this report in %s, so its figures are not compared", stored.Label, compiler.Name, before, now)
+}
+
+func (r Report) isVerdictOnly(c Case, compiler Compiler) bool {
+	return c.MustFail || r.MeasureOf(compiler).Unit == EmulatedTime
+}
+
+func (c Change) comparesFigures() bool { return c.mismatch == "" && !c.isVerdictOnly }
+
 func (c *Change) classify() {
 	before, now := c.Before, c.Now
 	switch {
@@ -90,7 +112,7 @@ func (c *Change) classify() {
 		c.Kind = Added
 	case before.Failed():
 		c.Kind = Fixed
-	case !c.sameMeasure || before.Figure == 0:
+	case !c.comparesFigures() || before.Figure == 0:
 		c.Kind = Unchanged
 	case now.Figure == 0:
 		c.Kind = Broken
@@ -133,7 +155,7 @@ func (c Change) BeforeText() string {
 	switch {
 	case c.Before == nil:
 		return "-"
-	case !c.sameMeasure:
+	case !c.comparesFigures():
 		return string(c.Before.Verdict)
 	}
 	return c.Before.Outcome()

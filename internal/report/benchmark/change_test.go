@@ -57,11 +57,11 @@ func TestNoRatioAcrossUnitsOrCores(t *testing.T) {
 		before := figures("", map[string][]uint64{"x": {777}, "y": {777}})
 		before.Heading = heading
 		p := Presentation{Report: now, Previous: &before, History: []Report{before}}
-		want := "old is in " + heading.Measure() + " and this report in cycles on boom, so their figures are not compared"
+		want := "old is in " + before.MeasureOf(before.Compilers[0]).String() + " and this report in cycles on boom, so their figures are not compared"
 		if got := format(t, p, ".md"); !strings.HasPrefix(got, "**Broken** since old: 1 run newly fails; "+want) || strings.Contains(got, "777") || strings.Contains(got, "%") {
 			t.Errorf("the Markdown is:\n%s", got)
 		}
-		if got := format(t, p, ".html"); !strings.Contains(got, want) || !strings.Contains(got, "not in cycles on boom: old (") || strings.Contains(got, "777") {
+		if got := format(t, p, ".html"); !strings.Contains(got, want) || !strings.Contains(got, "core or target differs: old (a in "+before.MeasureOf(before.Compilers[0]).String()) || strings.Contains(got, "777") {
 			t.Errorf("against %v, the page has its figures or lacks the reason", heading)
 		}
 	}
@@ -79,7 +79,7 @@ func TestFailingNeverImprovesAMean(t *testing.T) {
 		before, now := draw(), draw()
 		mean, change := now.Compilers[1], now.Compare(before).Means["b"]
 		now.Cases[rapid.IntRange(0, 2).Draw(t, "case")].Runs[1] = Run{Verdict: trial.Signal}
-		now = NewReport(now.Heading, []string{"a", "b"}, now.Cases)
+		now = NewReport(now.Heading, named("a", "b"), now.Cases)
 		if failed := now.Compilers[1]; failed.BoundedMean < mean.BoundedMean || failed.Score > mean.Score || now.Compare(before).Means["b"] < change {
 			t.Fatalf("%+v became %+v", mean, failed)
 		}

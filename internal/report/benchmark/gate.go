@@ -11,7 +11,7 @@ type Gate struct {
 	// MeanMarginPercent, if set, guards each compiler's mean too.
 	MeanMarginPercent *float64 `json:"mean_margin_percent"`
 	// Exact is for a file that is checked in with the cases, and so can follow them: it must
-	// have just the report's runs, in the same measure, and every run needs a figure.
+	// have just the report's runs, in the same measure, and every run needs a figure, if it can have an exact one.
 	Exact bool `json:"exact"`
 }
 
@@ -61,12 +61,14 @@ func (g Gate) checkRun(change Change, comparison *Comparison) Finding {
 	switch {
 	case change.Kind == Removed:
 		finding.Heading = "in " + comparison.Label + " but no longer measured"
-	case change.Kind == Broken || g.Exact && change.Now.Figure == 0:
+	case change.Kind == Broken || g.Exact && (change.Now.Failed() || change.Now.Figure == 0 && !change.isVerdictOnly):
 		finding.Outcome, finding.Heading, finding.Line = Fails, "failed, or has no cost", noFigure(change.Case, change.Compiler, *change.Now)
 	case change.Kind == StillFailing:
 		finding.Heading = "failed in " + comparison.Label + " too"
-	case comparison.Mismatch != "":
-		finding.Heading = comparison.Mismatch
+	case change.mismatch != "":
+		finding.Heading = change.mismatch
+	case change.isVerdictOnly:
+		finding.Outcome, finding.Heading = Holds, "passed"
 	case change.Kind == Added:
 		finding.Heading = "not in " + comparison.Label
 	case change.Ratio == 0:

@@ -9,8 +9,8 @@ import (
 // history is what the page draws of the stored reports and today's.
 type history struct {
 	Mean    chart
-	Cases   []chart
-	LeftOut string // Names the stored reports of another measure.
+	Cases   []chart // By the place of the case. One that must fail has no lines.
+	LeftOut string  // Names the stored reports of another measure.
 	Days    int
 }
 
@@ -22,13 +22,16 @@ func (p Presentation) history() *history {
 	var labels, leftOut []string
 	var days []map[runName]*Run
 	for _, report := range p.History {
-		if report.Measure() == p.Measure() {
-			labels, days = append(labels, report.Label), append(days, report.runs())
-		} else {
-			leftOut = append(leftOut, fmt.Sprintf("%s (%s)", report.Label, report.Measure()))
+		runs, others := p.comparableRuns(report)
+		if len(runs) > 0 {
+			labels, days = append(labels, report.Label), append(days, runs)
+		}
+		if len(others) > 0 {
+			leftOut = append(leftOut, fmt.Sprintf("%s (%s)", report.Label, strings.Join(others, ", ")))
 		}
 	}
-	labels, days = append(labels, p.today()), append(days, p.runs())
+	today, _ := p.comparableRuns(p.Report)
+	labels, days = append(labels, p.today()), append(days, today)
 
 	drawn := &history{LeftOut: strings.Join(leftOut, ", "), Days: len(days)}
 	caseLines, meanLines := make([][]line, len(p.Cases)), make([]line, len(p.Compilers))
@@ -60,9 +63,30 @@ func (p Presentation) history() *history {
 	}
 	drawn.Mean = newChart("Mean", 900, 220, labels, meanLines)
 	for j, c := range p.Cases {
+		if c.MustFail {
+			caseLines[j] = nil
+		}
 		drawn.Cases = append(drawn.Cases, newChart(c.Name, 290, 110, labels, caseLines[j]))
 	}
 	return drawn
+}
+
+// comparableRuns returns the runs of a stored report whose figures compare with today's, and names the measures that differ.
+func (r Report) comparableRuns(stored Report) (runs map[runName]*Run, others []string) {
+	all := stored.runs()
+	runs = map[runName]*Run{}
+	for _, compiler := range r.Compilers {
+		if measure := r.storedMeasure(stored, compiler); measure != r.MeasureOf(compiler) {
+			others = append(others, compiler.Name+" in "+measure.String())
+			continue
+		}
+		for _, c := range r.Cases {
+			if name := (runName{c.Name, compiler.Name}); all[name] != nil && !r.isVerdictOnly(c, compiler) {
+				runs[name] = all[name]
+			}
+		}
+	}
+	return runs, others
 }
 
 func latestFigure(days []map[runName]*Run, name runName) uint64 {

@@ -1,8 +1,10 @@
 package benchmark
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -11,7 +13,7 @@ import (
 )
 
 // Markdown returns the verdict, and tables that also read well in a terminal: of
-// what changed since the previous report, or of all figures if none can be compared.
+// what changed since the previous report, or of all a track's figures if none can be compared.
 func (p Presentation) Markdown() []byte {
 	comparison := p.comparison()
 	verdict := p.verdict(comparison)
@@ -22,12 +24,18 @@ func (p Presentation) Markdown() []byte {
 	if comparison != nil {
 		parts = append(parts, p.changesMarkdown(comparison)...)
 	}
-	if comparison == nil || len(comparison.Means) == 0 {
-		parts = append(parts, markdownTable(p.figureRows()))
+	for _, track := range p.Tracks() {
+		isCompared := func(i int) bool { return comparison.Means[p.Compilers[i].Name] != 0 }
+		if comparison == nil || !slices.ContainsFunc(track.Members, isCompared) {
+			parts = append(parts, markdownTable(p.figureRows(track)))
+		}
+		parts = append(parts, markdownTable(p.summaryRows(track, comparison)))
 	}
-	parts = append(parts, markdownTable(p.summaryRows(comparison)))
 	if len(p.Compilers) > 1 || comparison != nil {
 		parts = append(parts, meansNote+"\n")
+	}
+	if notes := p.Explanations(); len(notes) > 0 {
+		parts = append(parts, strings.Join(notes, " ")+"\n")
 	}
 	return []byte(strings.Join(parts, "\n"))
 }
@@ -51,20 +59,21 @@ func (p Presentation) changesMarkdown(comparison *Comparison) (parts []string) {
 	return parts
 }
 
-func (r Report) figureRows() [][]string {
-	rows := [][]string{{fmt.Sprintf("Case (%s)", r.Measure())}}
-	for _, compiler := range r.Compilers {
-		rows[0] = append(rows[0], compiler.Name)
-		if compiler.Name != r.Baseline {
+func (r Report) figureRows(track Track) [][]string {
+	hasRatios := func(i int) bool { return !track.IsUntimed && r.Compilers[i].Name != r.BaselineOf(r.Compilers[i]) }
+	rows := [][]string{{fmt.Sprintf("Case (%s)", track.Title())}}
+	for _, i := range track.Members {
+		rows[0] = append(rows[0], r.Compilers[i].Name)
+		if hasRatios(i) {
 			rows[0] = append(rows[0], "ratio")
 		}
 	}
 	for _, c := range r.Cases {
 		row := []string{c.Name}
-		for i, run := range c.Runs {
-			row = append(row, run.Outcome())
-			if r.Compilers[i].Name != r.Baseline {
-				row = append(row, marked(ratioText(run.Ratio), run.Outlier))
+		for _, i := range track.Members {
+			row = append(row, c.Runs[i].Outcome())
+			if hasRatios(i) {
+				row = append(row, marked(ratioText(c.Runs[i].Ratio), c.Runs[i].Outlier))
 			}
 		}
 		rows = append(rows, row)
@@ -72,20 +81,36 @@ func (r Report) figureRows() [][]string {
 	return rows
 }
 
-func (r Report) summaryRows(comparison *Comparison) [][]string {
-	rows := [][]string{{"Compiler", "Mean to " + r.Baseline, "Score", "Cases compared", "Passed", "Points"}}
-	if comparison != nil {
-		rows[0] = append(rows[0], "Mean change")
+func (r Report) summaryRows(track Track, comparison *Comparison) [][]string {
+	outOf := func(part string, whole int) string {
+		if part == "" {
+			return "-"
+		}
+		return fmt.Sprintf("%s of %d", part, whole)
 	}
-	for _, compiler := range r.Compilers {
-		row := []string{
-			compiler.Name, marked(ratioText(compiler.BoundedMean), compiler.Outliers > 0), scoreText(compiler.Score), strconv.Itoa(compiler.Compared),
-			fmt.Sprintf("%d of %d", compiler.Passed, len(r.Cases)), fmt.Sprintf("%d of %d", compiler.Points, r.Points),
+	rows := [][]string{nil}
+	for _, i := range track.Members {
+		compiler, grade := r.Compilers[i], r.Grade(i)
+		var headings, row []string
+		add := func(heading, cell string) { headings, row = append(headings, heading), append(row, cell) }
+		add("Compiler", compiler.Name)
+		if !track.IsUntimed {
+			add("Mean to "+r.BaselineOf(compiler), marked(ratioText(compiler.BoundedMean), compiler.Outliers > 0))
+			add("Score", cmp.Or(grade.Score, "-"))
+			add("Cases compared", strconv.Itoa(compiler.Compared))
 		}
-		if comparison != nil {
-			row = append(row, changeText(comparison.Means[compiler.Name]))
+		add("Passed", outOf(grade.Passed, r.Graded()))
+		add("Points", outOf(grade.Points, r.Points))
+		if r.SpeedPoints > 0 {
+			add("Speed points", outOf(grade.Speed, r.SpeedPoints))
+			add("Total", outOf(grade.Total, r.Points+r.SpeedPoints))
 		}
+		if comparison != nil && track.Unit != EmulatedTime {
+			add("Mean change", changeText(comparison.Means[compiler.Name]))
+		}
+		add("Target", compiler.Target)
 		rows = append(rows, row)
+		rows[0] = headings
 	}
 	return rows
 }

@@ -45,28 +45,6 @@ func (m geometricMean) value() float64 {
 	return math.Round(math.Exp(m.logarithms/float64(m.count))*1e12) / 1e12
 }
 
-// score is the geometric mean of the best figure over a compiler's own, out of 100.
-// It leaves out the runs that passed and have no figure.
-func score(cases []Case, compiler int) float64 {
-	var mean geometricMean
-	for _, c := range cases {
-		own := c.Runs[compiler]
-		if own.Failed() { // The case scores 0, and so does the product.
-			return 0
-		}
-		if own.Figure > 0 {
-			best := own.Figure
-			for _, run := range c.Runs {
-				if run.Figure > 0 {
-					best = min(best, run.Figure)
-				}
-			}
-			mean.add(float64(best) / float64(own.Figure))
-		}
-	}
-	return rounded(100 * mean.value())
-}
-
 // rounded keeps five digits, which hides the last bits, where processors differ.
 func rounded(value float64) float64 {
 	value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', 5, 64), 64) // It reads what it wrote.

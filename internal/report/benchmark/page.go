@@ -25,10 +25,25 @@ type page struct {
 	Comparison *Comparison
 	History    *history
 	Views      []caseView
+	Entrants   []entrant       // By the place of the compiler.
+	IsMixed    bool            // Whether there are several tracks.
+	Units      map[string]bool // Those that any compiler has.
 	// Indices has the place of each case, by its name.
 	Indices map[string]int
 	Causes  []cycles.Cause // Those that any run has.
 }
+
+// An entrant is a compiler with its track and its grade.
+type entrant struct {
+	Compiler
+	Track Track
+	Grade Grade
+	// RatiosTo names its baseline.
+	RatiosTo string
+}
+
+// HasRatios reports whether the table of cases has a column for them.
+func (e entrant) HasRatios() bool { return e.Name != e.RatiosTo && !e.Track.IsUntimed }
 
 // A bar shows a ratio beside its text.
 type bar struct {
@@ -50,6 +65,14 @@ func (p Presentation) html() ([]byte, error) {
 	}
 	shown := page{Report: p.Report, Comparison: p.comparison(), History: p.history(), Indices: map[string]int{}}
 	shown.Verdict = p.verdict(shown.Comparison)
+	tracks := p.Tracks()
+	shown.Entrants, shown.IsMixed, shown.Units = make([]entrant, len(p.Compilers)), len(tracks) > 1, map[string]bool{}
+	for _, track := range tracks {
+		shown.Units[string(track.Unit)] = true
+		for _, i := range track.Members {
+			shown.Entrants[i] = entrant{p.Compilers[i], track, p.Grade(i), p.BaselineOf(p.Compilers[i])}
+		}
+	}
 	changes := map[runName]Change{}
 	if shown.Comparison != nil {
 		for _, change := range shown.Comparison.Changes {
@@ -58,7 +81,7 @@ func (p Presentation) html() ([]byte, error) {
 	}
 	var all cycles.Cost
 	for i, c := range p.Cases {
-		shown.Views, shown.Indices[c.Name] = append(shown.Views, p.caseView(i, changes)), i
+		shown.Views, shown.Indices[c.Name] = append(shown.Views, p.caseView(i, tracks, changes)), i
 		for _, column := range shown.Views[i].Columns {
 			all.Add(cycles.Cost{Causes: column.Causes})
 		}
@@ -84,7 +107,6 @@ func (r Report) pageFunctions() template.FuncMap {
 		"bar":        func(ratio float64, text string) bar { return bar{ratio, text} },
 		"ratio":      func(ratio float64, outlier bool) bar { return bar{ratio, marked(ratioText(ratio), outlier)} },
 		"change":     func(ratio float64) bar { return bar{ratio, changeText(ratio)} },
-		"score":      scoreText,
 		"share":      func(part, whole uint64) string { return fmt.Sprintf("%.1f%%", 100*fraction(part, whole)) },
 		"slices":     causeSlices,
 		"causeWords": causeWords,
@@ -134,7 +156,9 @@ func (r Report) meanCauses(compiler int) (sum cycles.Causes) {
 func (r Report) failures(compiler int) string {
 	counts := map[trial.Verdict]int{}
 	for _, c := range r.Cases {
-		counts[c.Runs[compiler].Verdict]++
+		if !c.IsBroken() {
+			counts[c.Runs[compiler].Verdict]++
+		}
 	}
 	delete(counts, trial.Passed)
 	var parts []string

@@ -55,7 +55,7 @@ func TestPageInABrowser(t *testing.T) {
   seen.push("side by side " + (left.top === right.top && left.right <= right.left));
   seen.push(one("details[open] pre").textContent.trim().replace(/\s+/, " "), texts("#scoreboard .failed"));
   one("#scoreboard .failed a").click();
-  seen.push(texts("details[open] :target pre"), one("#summary td.words").textContent);`,
+  seen.push(texts("details[open] :target pre"), one("#summary td:last-child").textContent);`,
 		"性能 a| wr 00", "a| 性能 wr 00", "a| 性能 wr 00", "bar 0.95", "side by side true",
 		".L1: </pre>"+markup, "wrong output", markup, "wrong output 1")
 }
@@ -93,7 +93,7 @@ func simulated(address uint64, code ...string) Run {
 func TestPageShowsTheCauseOfARegression(t *testing.T) {
 	day := func(label string, run Run) Report {
 		theirs := simulated(0x500, "lw t0, 0(t1)", "sraiw t0, t0, 1", "addi t1, t1, 4", "xor "+markup, "bltu t1, t2, 0x500")
-		return NewReport(Heading{Name: "//:r", Label: label, Unit: Cycles, Core: "boom", Baseline: "gcc"}, []string{"mine", "gcc"}, []Case{{Name: "x", Runs: []Run{run, theirs}}})
+		return NewReport(Heading{Name: "//:r", Label: label, Unit: Cycles, Core: "boom", Baseline: "gcc"}, named("mine", "gcc"), []Case{{Name: "x", Runs: []Run{run, theirs}}})
 	}
 	old := day(markup, simulated(0x100, "lw a0, 0(a1)", "sraiw a0, a0, 1", "addi a1, a1, 4", "bne a1, a2, 0x100"))
 	before, err := load(t, format(t, Presentation{Report: old}, ".json"))

@@ -4,53 +4,43 @@ import (
 	"bytes"
 	"encoding/json"
 	"regexp"
-	"slices"
 )
 
 // version changes when a field of a report or of checked-in costs goes, or changes its meaning.
 const version = 1
 
-// Unit says what a report's figures are.
-type Unit string
-
-// The units.
-const (
-	Cost         Unit = "cost"
-	Cycles       Unit = "cycles"
-	Microseconds Unit = "microseconds"
-)
-
 // Heading says what a report is of.
 type Heading struct {
 	Name     string `json:"name"`
 	Label    string `json:"label,omitempty"` // Such as a commit.
-	Unit     Unit   `json:"unit"`
-	Core     string `json:"core,omitempty"` // Whose cycles they are.
-	Baseline string `json:"baseline"`       // The compiler that ratios are to.
-}
-
-// Measure names the unit with its core. Only figures of one measure have a ratio.
-func (h Heading) Measure() string {
-	if h.Core == "" {
-		return string(h.Unit)
-	}
-	return string(h.Unit) + " on " + h.Core
+	Unit     Unit   `json:"unit"`            // Of each compiler that names no other.
+	Core     string `json:"core,omitempty"`  // Whose cycles they are.
+	Baseline string `json:"baseline"`        // The compiler that ratios are to, likewise.
 }
 
 // Report is every case under every compiler.
 type Report struct {
 	Version int `json:"version"`
 	Heading
-	Points    int        `json:"points"` // Of all the cases.
-	Compilers []Compiler `json:"compilers"`
-	Cases     []Case     `json:"cases"`
+	Points      int        `json:"points"`                 // Of all the cases that are not broken.
+	SpeedPoints int        `json:"speed_points,omitempty"` // Likewise.
+	Compilers   []Compiler `json:"compilers"`
+	Cases       []Case     `json:"cases"`
 }
 
 // Compiler sums up one compiler's runs.
 type Compiler struct {
 	Name   string `json:"name"`
-	Passed int    `json:"passed"`
-	Points int    `json:"points"` // Of the cases that passed.
+	Target string `json:"target"`
+	// Unit and Baseline are set only where they differ from the report's.
+	Unit     Unit   `json:"unit,omitempty"`
+	Baseline string `json:"baseline,omitempty"`
+	// NotGraded, if set, says which target to set. The sums are then 0.
+	NotGraded string `json:"not_graded,omitempty"`
+	Passed    int    `json:"passed"`
+	Points    int    `json:"points"` // Of the cases that passed.
+	// SpeedPoints is nil if the report awards none, or if they await a time.
+	SpeedPoints *float64 `json:"speed_points,omitempty"`
 	// GeometricMean is that of the Compared runs that have a ratio, or 0 if none has.
 	GeometricMean float64 `json:"geometric_mean,omitempty"`
 	Compared      int     `json:"compared"`
@@ -63,42 +53,11 @@ type Compiler struct {
 
 // Case is a program's runs, in the order of the report's compilers.
 type Case struct {
-	Name   string `json:"name"`
-	Points int    `json:"points"`
-	Runs   []Run  `json:"runs"`
-}
-
-// NewReport fills in the ratios of the cases' runs to those of the baseline, which is one of the compilers, and sums them up.
-func NewReport(heading Heading, compilers []string, cases []Case) Report {
-	report := Report{Version: version, Heading: heading, Cases: cases}
-	for _, c := range cases {
-		report.Points += c.Points
-	}
-	baseline := slices.Index(compilers, heading.Baseline)
-	for i, name := range compilers {
-		compiler := Compiler{Name: name, Score: score(cases, i)}
-		var plain, bounded geometricMean
-		for _, c := range cases {
-			run, reference := &c.Runs[i], c.Runs[baseline].Figure
-			if !run.Failed() {
-				compiler.Passed++
-				compiler.Points += c.Points
-			}
-			bounded.addBounded(*run, reference)
-			if run.Figure > 0 && reference > 0 {
-				ratio := float64(run.Figure) / float64(reference)
-				plain.add(ratio)
-				if run.Ratio, run.Outlier = rounded(ratio), isOutlier(ratio); run.Outlier {
-					compiler.Outliers++
-				}
-			}
-		}
-		if compiler.Compared = plain.count; compiler.Compared > 0 {
-			compiler.GeometricMean, compiler.BoundedMean = rounded(plain.value()), rounded(bounded.value())
-		}
-		report.Compilers = append(report.Compilers, compiler)
-	}
-	return report
+	Name        string `json:"name"`
+	Points      int    `json:"points"`
+	SpeedPoints int    `json:"speed_points,omitempty"` // What the best figure of a track earns.
+	MustFail    bool   `json:"must_fail,omitempty"`
+	Runs        []Run  `json:"runs"`
 }
 
 // Presentation is a report among the stored ones. They never show in its JSON form, which is the next to be stored.

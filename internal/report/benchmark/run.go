@@ -31,12 +31,14 @@ type Run struct {
 	Verdict trial.Verdict `json:"verdict"`
 	// Detail explains a failure, or why a run that passed has no figure, or warns of its figure.
 	Detail string `json:"detail,omitempty"`
-	// Figure is what is compared, in the report's unit. It is 0 unless the run passed and can be compared.
+	// Figure is what is compared, in its compiler's unit. It is 0 unless the run passed and can be compared.
 	Figure uint64 `json:"figure,omitempty"`
 	// Ratio is Figure over that of the baseline's run, or 0 if either has none.
 	Ratio float64 `json:"ratio,omitempty"`
 	// Outlier says that Ratio is beyond the bound of the mean.
 	Outlier bool `json:"outlier,omitempty"`
+	// SpeedPoints is its share of the case's.
+	SpeedPoints float64 `json:"speed_points,omitempty"`
 
 	CodeSize  int        `json:"code_size,omitempty"`
 	Whole     Total      `json:"whole,omitzero"`
@@ -84,15 +86,19 @@ func newRun(result trial.Result) Run {
 	return Run{Verdict: result.Verdict, Detail: strings.TrimSuffix(output.Excerpt([]byte(result.Detail)), "\n")}
 }
 
-// Counted returns the run of a program that left its counters in folder. Without
-// a map, the program has none.
+// Judged returns a run that is a verdict alone: of a case that must fail, or of a program without counters.
+func Judged(result trial.Result) Run {
+	run := newRun(result)
+	if !run.Failed() && run.Detail != "" {
+		run.Detail = "rejected:\n" + run.Detail
+	}
+	return run
+}
+
+// Counted returns the run of a program that left its counters in folder.
 func Counted(result trial.Result, folder, mapPath string, weights profile.Weights) Run {
 	run := newRun(result)
 	if run.Failed() {
-		return run
-	}
-	if mapPath == "" {
-		run.Detail = "not counted: only code that the built-in assembler and linker handle can be"
 		return run
 	}
 	report, err := weigh(folder, mapPath, weights)
@@ -184,7 +190,7 @@ func costliest[T any](items []T, count int, cost func(T) uint64) []T {
 	return items[:min(count, len(items))]
 }
 
-// Timed returns the run of a program on a board, whose figure is on the runtime's TOTAL line.
+// Timed returns the run of a program on a board or under an emulator, whose figure is on the runtime's TOTAL line.
 func Timed(result trial.Result) Run {
 	run := newRun(result)
 	if run.Failed() {

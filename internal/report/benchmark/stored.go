@@ -21,22 +21,32 @@ type costs struct {
 	Version int                          `json:"version"`
 	Unit    Unit                         `json:"unit,omitempty"` // Cost, if it has none.
 	Core    string                       `json:"core,omitempty"`
-	Costs   map[string]map[string]uint64 `json:"costs"` // By compiler and case.
+	Costs   map[string]map[string]uint64 `json:"costs"`             // By compiler and case.
+	Targets map[string]string            `json:"targets,omitempty"` // By compiler, where that is not the default.
 }
 
-// Costs returns the report's figures, as a file that Load reads. Every run must have one.
+// Costs returns the report's figures, as a file that Load reads. Every run must pass, and have one if it can have an exact one.
 func (r Report) Costs() ([]byte, error) {
-	file := costs{Version: version, Core: r.Core, Costs: map[string]map[string]uint64{}}
+	file := costs{Version: version, Core: r.Core, Costs: map[string]map[string]uint64{}, Targets: map[string]string{}}
 	if r.Unit != Cost {
 		file.Unit = r.Unit
 	}
 	var failures []error
 	for i, compiler := range r.Compilers {
-		file.Costs[compiler.Name] = map[string]uint64{}
+		figures := map[string]uint64{}
 		for _, c := range r.Cases {
-			file.Costs[compiler.Name][c.Name] = c.Runs[i].Figure
-			if c.Runs[i].Figure == 0 {
-				failures = append(failures, errors.New(noFigure(c.Name, compiler.Name, c.Runs[i])))
+			switch run := c.Runs[i]; {
+			case !run.Failed() && r.isVerdictOnly(c, compiler):
+			case run.Figure == 0:
+				failures = append(failures, errors.New(noFigure(c.Name, compiler.Name, run)))
+			default:
+				figures[c.Name] = run.Figure
+			}
+		}
+		if len(figures) > 0 {
+			file.Costs[compiler.Name] = figures
+			if target := r.MeasureOf(compiler).Target; target != defaultTarget {
+				file.Targets[compiler.Name] = target
 			}
 		}
 	}
@@ -78,7 +88,8 @@ func decode(content []byte) (*Report, error) {
 	}
 	var file struct {
 		Report
-		Costs map[string]map[string]uint64 `json:"costs"`
+		Costs   map[string]map[string]uint64 `json:"costs"`
+		Targets map[string]string            `json:"targets"`
 	}
 	file.Version = version
 	err := json.Unmarshal(content, &file)
@@ -93,6 +104,9 @@ func decode(content []byte) (*Report, error) {
 		report.setFigures(file.Costs)
 	} else if len(report.Compilers) == 0 {
 		return nil, checkEmpty(content)
+	}
+	for i, compiler := range report.Compilers {
+		report.Compilers[i].Target = cmp.Or(compiler.Target, file.Targets[compiler.Name], defaultTarget)
 	}
 	for _, c := range report.Cases {
 		if len(c.Runs) != len(report.Compilers) {

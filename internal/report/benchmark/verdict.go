@@ -23,8 +23,10 @@ func (r Report) verdict(comparison *Comparison) verdict {
 		return comparison.verdict(r.Compilers, subject)
 	}
 	runs, passed := len(r.Cases)*len(r.Compilers), 0
-	for _, compiler := range r.Compilers {
-		passed += compiler.Passed
+	for _, run := range r.runs() {
+		if !run.Failed() {
+			passed++
+		}
 	}
 	rest := fmt.Sprintf(": %d of %s passed. This is %s.", passed, counted(runs, "run", "runs"), subject)
 	if passed < runs {
@@ -53,14 +55,13 @@ func (c *Comparison) verdict(compilers []Compiler, subject string) verdict {
 			means = append(means, changeText(mean)+" under "+compiler.Name)
 		}
 	}
-	sentences := []string{strings.Join(facts, ", ")}
+	sentences := append([]string{strings.Join(facts, ", ")}, c.Mismatches...)
 	switch {
-	case c.Mismatch != "":
-		sentences = append(sentences, c.Mismatch)
-	case len(c.Means) == 0:
-		sentences = append(sentences, "no run has a figure in both reports")
 	case len(means) > 0:
 		sentences = append(sentences, "the mean is "+strings.Join(means, ", "))
+	case len(c.Mismatches) > 0:
+	case len(c.Means) == 0:
+		sentences = append(sentences, "no run has a figure in both reports")
 	case len(facts) == 0:
 		sentences = append(sentences, "every figure is the same")
 	}
@@ -81,23 +82,6 @@ func (c *Comparison) verdict(compilers []Compiler, subject string) verdict {
 		return say("As fast", "as", false)
 	}
 	return say("Unchanged", "since", false)
-}
-
-// Warnings has a sentence for each compiler and each doubt about its figures.
-func (r Report) Warnings() []string {
-	var warnings []string
-	for i, compiler := range r.Compilers {
-		counts := map[string]int{}
-		for _, c := range r.Cases {
-			if run := c.Runs[i]; run.Figure > 0 && run.Detail != "" {
-				counts[run.Detail]++
-			}
-		}
-		for _, detail := range slices.Sorted(maps.Keys(counts)) {
-			warnings = append(warnings, fmt.Sprintf("In %s under %s, %s.", counted(counts[detail], "case", "cases"), compiler.Name, detail))
-		}
-	}
-	return warnings
 }
 
 // Notes names the runs that only one of the reports has, in a sentence for each compiler.

@@ -14,7 +14,7 @@ func (r Run) Outcome() string {
 	switch {
 	case r.Figure > 0:
 		return profile.Grouped(r.Figure)
-	case r.Failed():
+	case r.Failed() || r.Detail == "":
 		return string(r.Verdict)
 	}
 	reason, _, _ := strings.Cut(r.Detail, ":")
@@ -30,6 +30,25 @@ func ratioText(ratio float64) string {
 }
 
 func scoreText(score float64) string { return strconv.FormatFloat(score, 'f', 1, 64) }
+
+// A Grade is a compiler's sums as text. Those that are not known are "".
+type Grade struct{ Passed, Points, Score, Speed, Total string }
+
+// Grade returns the sums of the compiler at a place.
+func (r Report) Grade(place int) (grade Grade) {
+	compiler := r.Compilers[place]
+	if compiler.NotGraded != "" {
+		return grade
+	}
+	grade.Passed, grade.Points = strconv.Itoa(compiler.Passed), strconv.Itoa(compiler.Points)
+	if compiler.Score > 0 || r.failsToRun(place) {
+		grade.Score = scoreText(compiler.Score)
+	}
+	if speed := compiler.SpeedPoints; speed != nil {
+		grade.Speed, grade.Total = fmt.Sprintf("%.2f", *speed), fmt.Sprintf("%.2f", *speed+float64(compiler.Points))
+	}
+	return grade
+}
 
 // changeText writes a ratio of today to an earlier day in percent.
 func changeText(ratio float64) string {
