@@ -1,7 +1,7 @@
 """Analysis tests: the actions and providers of the rules, with no compiler run."""
 
 load("@bazel_skylib//lib:unittest.bzl", "analysistest", "asserts")
-load("//rules:defs.bzl", "sysy_benchmark", "sysy_binary", "sysy_compiler", "sysy_corpus", "sysy_emulator", "sysy_library", "sysy_test")
+load("//rules:defs.bzl", "sysy_benchmark", "sysy_binary", "sysy_compiler", "sysy_corpus", "sysy_emulator", "sysy_library", "sysy_target", "sysy_test")
 
 def _check(env, what, actual, has, lacks):
     for text in has:
@@ -63,6 +63,13 @@ def _declare_subjects():
     sysy_benchmark(name = "theirs_on_libraries", srcs = ["zero.sy"], compilers = [":theirs"], deps = [":top"], **manual)
     sysy_emulator(name = "board", tool = "board.sh", data = ["board.key"], board = True, **manual)
     native.toolchain(name = "on_board", toolchain = ":board", toolchain_type = "//toolchains:emulator_type", **manual)
+    sysy_compiler(name = "arm", tool = "theirs.sh", target = "//toolchains/targets:aarch64", **manual)
+    sysy_corpus(name = "arm_cases", srcs = ["case.sy"], compiler = ":arm", **manual)
+    sysy_compiler(name = "arm_with_builtin_link", tool = "theirs.sh", target = "//toolchains/targets:aarch64", link = "builtin", **manual)
+    sysy_target(name = "simulator", emulator = ":board", **manual)
+    sysy_compiler(name = "nothing_lowers", tool = "theirs.sh", target = ":simulator", emits = "llvm", **manual)
+    sysy_target(name = "nothing_runs", link = ["ld", "-o", "{out}", "{src}"], **manual)
+    sysy_target(name = "link_reads_nothing", link = ["ld", "-o", "{out}"], machine = "armv7", **manual)
     sysy_binary(name = "theirs_with_deps", srcs = ["main.sy"], deps = [":top"], compiler = ":theirs", **manual)
     sysy_test(name = "binary_and_srcs", srcs = ["main.sy"], binary = ":program", **manual)
     sysy_test(name = "nothing_to_run", **manual)
@@ -133,6 +140,13 @@ def rules_test_suite(name):
     add(board_runfiles_test, "board_times_programs_without_counters", ":measured", inputs = ["zero.elf", "board.sh"], no_inputs = [".map.json"])
     add(board_runfiles_test, "emulator_replaces_qemu", ":cases/case", inputs = ["board.sh", "board.key", "board.stamp"], no_inputs = ["qemu-riscv64"])
     add(runfiles_test, "qemu_is_an_input", ":cases/case", inputs = ["qemu-riscv64"], no_inputs = ["board.stamp"])
+    add(runfiles_test, "target_brings_its_own_qemu", ":arm_cases/case", inputs = ["qemu-aarch64"], no_inputs = ["qemu-riscv64", "qemu-arm"])
+    add(board_runfiles_test, "board_is_for_one_target", ":arm_cases/case", inputs = ["qemu-aarch64"], no_inputs = ["board.sh", "board.stamp"])
+    add(runfiles_test, "update_needs_only_the_references_qemu", ":arm_cases.update", inputs = ["qemu-riscv64"], no_inputs = ["qemu-aarch64"])
+    add(failure_test, "builtin_linker_is_for_riscv64", ":arm_with_builtin_link", message = "does not go with the target aarch64")
+    add(failure_test, "llvm_needs_lowering", ":nothing_lowers", message = "needs a target with lower")
+    add(failure_test, "target_needs_an_emulator", ":nothing_runs", message = "set emulator")
+    add(failure_test, "link_needs_its_input", ":link_reads_nothing", message = "link must have the word {src}")
     add(failure_test, "other_compilers_take_no_libraries", ":theirs_with_deps", message = "only the built-in compiler takes deps")
     add(failure_test, "binary_excludes_srcs", ":binary_and_srcs", message = "srcs cannot be set together with binary")
     add(failure_test, "test_needs_a_program", ":nothing_to_run", message = "has no source in srcs")

@@ -114,3 +114,19 @@ func TestMarkedInputIsDecoded(t *testing.T) {
 		}
 	}
 }
+
+func TestOtherTargetsRunTheirTracksProcessor(t *testing.T) {
+	for _, c := range []struct{ march, qemu, flags, has, lacks, exit string }{
+		{"armv8-a", "qemu-aarch64", "--target=aarch64-linux-gnu -march=armv8.1-a", "add v0.4s, v0.4s, v0.4s", "ldadd w0, w0, [sp]", "mov x0, 0; mov x8, 93; svc 0"},
+		{"armv7ve", "qemu-arm", "--target=arm-linux-gnueabihf -march=armv8-a", "sdiv r0, r0, r0; vmaxnm.f32 s0, s0, s0", "udf 0", "mov r0, 0; mov r7, 1; svc 0"},
+		{"rv32im", "qemu-riscv32", "--target=riscv32-unknown-linux-elf -march=rv32im_zba", "mul a0, a0, a0", "sh1add a0, a0, a0", "li a0, 0; li a7, 93; ecall"},
+	} {
+		for instructions, want := range map[string]syscall.Signal{c.has: 0, c.lacks: syscall.SIGILL} {
+			source := tooltest.Temp(t, "x.s", []byte(".globl _start\n_start: "+instructions+"\n"+c.exit+"\n"))
+			program := tooltest.Temp(t, "x", tooltest.Build(t, "clang-19", append(strings.Fields(c.flags), "-fuse-ld=lld", "-nostdlib", "-static", source)...))
+			if got := run(t, Emulator{Tool: tooltest.Need(t, c.qemu), March: c.march}, program); got.Signal != want || got.ExitCode > 0 {
+				t.Errorf("%s on %s: signal %d, want %d\n%s", instructions, c.march, got.Signal, want, got.Stderr)
+			}
+		}
+	}
+}

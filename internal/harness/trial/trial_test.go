@@ -31,3 +31,14 @@ func TestQemusFailureIsNotTheProgramsExitCode(t *testing.T) {
 		}
 	}
 }
+
+// Each exits with 255 when it is given another machine's program.
+func TestFailureOfAnyQemuIsAMachineFault(t *testing.T) {
+	c := exiting(t, "255")
+	for _, qemu := range []string{"qemu-aarch64", "qemu-arm", "qemu-mipsel", "qemu-riscv32"} {
+		c.Emulator = emulator.Emulator{Tool: tooltest.Need(t, qemu)}
+		if got := c.Run(t.Context(), t.TempDir()); got.Verdict != MachineFault {
+			t.Errorf("%s: %s\n%s", qemu, got.Verdict, got.Stderr)
+		}
+	}
+}
