@@ -38,7 +38,10 @@ type globalFacts struct {
 }
 
 // Summarize computes the facts about m, in time linear in its size.
-func Summarize(m *ir.Module) *Program {
+func Summarize(m *ir.Module) *Program { return NewCallGraph(m).Summarize(m) }
+
+// Summarize is the function Summarize, for a module that has not changed since its graph was built.
+func (g *CallGraph) Summarize(m *ir.Module) *Program {
 	p := &Program{
 		funcs:       make([]funcFacts, len(m.Funcs)),
 		globals:     make([]globalFacts, len(m.Globals)),
@@ -51,7 +54,7 @@ func Summarize(m *ir.Module) *Program {
 		p.funcNames[f.Name] = &p.funcs[i]
 	}
 	p.addGlobals(m.Globals)
-	s := summarizer{p, NewCallGraph(m), make([]*pointerUses, len(m.Funcs))}
+	s := summarizer{p, g, make([]*pointerUses, len(m.Funcs))}
 	for _, component := range s.graph.Components {
 		s.findAccesses(component)
 	}

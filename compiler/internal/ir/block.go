@@ -10,6 +10,7 @@ import (
 // Two blocks are joined by at most one edge, so an OpBranch has two different targets.
 type Block struct {
 	ID           int32
+	length       int32
 	Func         *Func // nil once the block is removed
 	Preds, Succs []*Block
 
@@ -84,14 +85,8 @@ func (b *Block) Phis() iter.Seq[*Value] {
 	}
 }
 
-// Len counts the instructions.
-func (b *Block) Len() int {
-	count := 0
-	for v := b.first; v != nil; v = v.next {
-		count++
-	}
-	return count
-}
+// Len returns the number of instructions.
+func (b *Block) Len() int { return int(b.length) }
 
 // PredIndex returns the index of pred in b.Preds, or -1.
 func (b *Block) PredIndex(pred *Block) int {
@@ -154,6 +149,7 @@ func (v *Value) MoveAfter(prev *Value) {
 func (b *Block) insert(v, next *Value) {
 	v.unlink()
 	v.Block, v.next = b, next
+	b.length++
 	if next != nil {
 		v.prev, next.prev = next.prev, v
 	} else {
@@ -188,4 +184,5 @@ func (v *Value) unlink() {
 		b.lastPhiHint = v.prev
 	}
 	v.Block, v.prev, v.next = nil, nil, nil
+	b.length--
 }

@@ -1,14 +1,12 @@
 package ir
 
-import "encoding/binary"
-
 // Restore gives f the body of a function with the same signature, from that
 // function's fingerprint. f ends up in canonical form. Its old instructions and
 // blocks are reused as storage, so every pointer to them is invalid.
 func (f *Func) Restore(fingerprint []byte) {
-	r := restorer{f: f, rest: fingerprint}
+	r := restorer{f: f, data: fingerprint}
 	r.text() // the name, the linkage and the result are f's already
-	r.rest = r.rest[2:]
+	r.offset += 2
 	positions := r.byte() != 0
 	if positions {
 		r.pos()
@@ -21,8 +19,8 @@ func (f *Func) Restore(fingerprint []byte) {
 	}
 	next := len(f.Params)
 	for _, b := range f.Blocks {
-		b.Preds = r.blocks()
-		b.Succs = r.blocks()
+		b.Preds = r.blocks(b.predSpace[:0])
+		b.Succs = r.blocks(b.succSpace[:0])
 		for !b.Terminated() {
 			v := r.values[next]
 			next++
@@ -42,9 +40,9 @@ func (f *Func) Restore(fingerprint []byte) {
 
 type restorer struct {
 	f      *Func
-	rest   []byte
+	data   []byte
+	offset int
 	values []*Value // by id
-	edges  []*Block // room for lists of blocks
 	file   *File    // of the last position
 }
 
@@ -87,26 +85,25 @@ func (r *restorer) recycle(instructions, blocks int) {
 }
 
 func (r *restorer) byte() byte {
-	b := r.rest[0]
-	r.rest = r.rest[1:]
-	return b
+	r.offset++
+	return r.data[r.offset-1]
 }
 
+// int is binary.Varint for data that is known to be whole, and is small enough to be inlined.
 func (r *restorer) int() int64 {
-	if first := int64(r.rest[0]); first < 0x80 {
-		r.rest = r.rest[1:]
-		return first>>1 ^ -(first & 1)
+	var x uint64
+	for shift := 0; ; shift += 7 {
+		b := r.byte()
+		if x |= uint64(b&0x7f) << (shift & 63); b < 0x80 {
+			return int64(x>>1) ^ -int64(x&1)
+		}
 	}
-	x, size := binary.Varint(r.rest)
-	r.rest = r.rest[size:]
-	return x
 }
 
 func (r *restorer) text() string {
 	size := r.int()
-	text := string(r.rest[:size])
-	r.rest = r.rest[size:]
-	return text
+	r.offset += int(size)
+	return string(r.data[r.offset-int(size) : r.offset])
 }
 
 func (r *restorer) pos() Pos {
@@ -120,15 +117,10 @@ func (r *restorer) pos() Pos {
 	return pos
 }
 
-func (r *restorer) blocks() []*Block {
-	count := int(r.int())
-	if count > len(r.edges) {
-		r.edges = make([]*Block, max(count, len(r.f.Blocks)))
-	}
-	list := r.edges[:count:count]
-	r.edges = r.edges[count:]
-	for i := range list {
-		list[i] = r.f.Blocks[r.int()]
+// blocks appends a list of blocks.
+func (r *restorer) blocks(list []*Block) []*Block {
+	for range r.int() {
+		list = append(list, r.f.Blocks[r.int()])
 	}
 	return list
 }

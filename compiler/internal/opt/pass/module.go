@@ -26,6 +26,7 @@ type moduleRun struct {
 	module  *ir.Module
 	program *analysis.Program   // nil when stale
 	graph   *analysis.CallGraph // nil when stale
+	inPass  bool                // a module pass is running
 	repeats int                 // how many of the steps under way may repeat their batches
 	err     error
 
@@ -37,9 +38,20 @@ type moduleRun struct {
 	ended     []*funcRun         // kept only for their memory
 }
 
+func (r *moduleRun) callGraph() *analysis.CallGraph {
+	if r.graph == nil {
+		r.graph = analysis.NewCallGraph(r.module)
+	}
+	return r.graph
+}
+
 func (r *moduleRun) summaries() *analysis.Program {
-	if r.program == nil {
+	switch {
+	case r.program != nil:
+	case r.inPass && r.graph != nil: // the pass may have outdated the graph
 		r.program = analysis.Summarize(r.module)
+	default:
+		r.program = r.callGraph().Summarize(r.module)
 	}
 	return r.program
 }
@@ -85,6 +97,8 @@ func (r *moduleRun) pass(p *Pass) bool {
 	if !r.allows(p, "") {
 		return false
 	}
+	r.inPass = true
+	defer func() { r.inPass = false }()
 	changed, err := r.apply(Event{Pass: p, Module: r.module}, func() bool {
 		if !p.OnModule(&Module{Module: r.module, Remarks: r.remarks(p), Target: r.Target, run: r, pass: p}) {
 			return false
@@ -115,9 +129,9 @@ func (r *moduleRun) optimizeFuncs(steps []Step, funcs []*ir.Func) (anyChanged bo
 	if r.err != nil {
 		return false
 	}
-	r.graph = nil // instructions may move even if no function changes
 	funcs = slices.DeleteFunc(slices.Clone(funcs), func(f *ir.Func) bool { return !f.HasBody() })
 	b := batch{r, steps, r.summaries(), r.digest(steps)}
+	r.graph = nil // instructions may move even if no function changes
 	fingerprints := make(map[*ir.Func][]byte, len(funcs))
 	r.withinBudget(steps, funcs, func(chunk []*ir.Func) {
 		if r.err != nil {

@@ -109,12 +109,7 @@ type Module struct {
 func (m *Module) Program() *analysis.Program { return m.run.summaries() }
 
 // CallGraph returns the call graph. Ask before changing anything: passes that change nothing share one.
-func (m *Module) CallGraph() *analysis.CallGraph {
-	if m.run.graph == nil {
-		m.run.graph = analysis.NewCallGraph(m.Module)
-	}
-	return m.run.graph
-}
+func (m *Module) CallGraph() *analysis.CallGraph { return m.run.callGraph() }
 
 // RunNested optimizes funcs, under Program, with the steps given to Pass.With.
 // Pointers into their bodies are invalid afterwards. It reports whether any changed.
