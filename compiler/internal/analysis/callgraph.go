@@ -17,11 +17,12 @@ type CallGraph struct {
 
 // CallNode is one function of a CallGraph.
 type CallNode struct {
-	Func    *ir.Func
-	Index   int         // in CallGraph.Nodes
-	Calls   []*ir.Value // the calls that it makes
-	Sites   []*ir.Value // the calls of it
-	Callees []*CallNode // each once
+	Func      *ir.Func
+	Index     int         // in CallGraph.Nodes
+	Calls     []*ir.Value // the calls that it makes
+	Sites     []*ir.Value // the calls of it
+	Callees   []*CallNode // each once
+	Addresses []string    // the globals and functions whose addresses it uses
 
 	Component int  // its index in CallGraph.Components
 	Recursive bool // it is on a cycle of calls
@@ -65,6 +66,7 @@ func (g *CallGraph) scan(node *CallNode) {
 		for _, arg := range v.Args {
 			if arg.Op == ir.OpGlobal && arg.Uses()[0].User == v {
 				g.takeAddress(arg.Sym)
+				node.Addresses = append(node.Addresses, arg.Sym)
 			}
 		}
 		if v.Op != ir.OpCall {

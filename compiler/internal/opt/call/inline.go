@@ -74,7 +74,7 @@ func inlineAll(m *pass.Module) (changed bool) {
 		}
 	}
 	if changed {
-		removeUnusedSymbols(m)
+		removeUnusedSymbols(m, analysis.NewCallGraph(m.Module))
 	}
 	return changed
 }

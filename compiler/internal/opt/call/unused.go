@@ -1,6 +1,7 @@
 package call
 
 import (
+	"github.com/rules-sysy/rules_sysy/compiler/internal/analysis"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
 )
@@ -9,10 +10,10 @@ import (
 var UnusedSymbols = &pass.Pass{
 	Name:     "unused-symbols",
 	Doc:      "remove unused functions and globals",
-	OnModule: removeUnusedSymbols,
+	OnModule: func(m *pass.Module) bool { return removeUnusedSymbols(m, m.CallGraph()) },
 }
 
-func removeUnusedSymbols(m *pass.Module) bool {
+func removeUnusedSymbols(m *pass.Module, graph *analysis.CallGraph) bool {
 	used := make(map[string]bool, len(m.Funcs)+len(m.Globals))
 	var work []string
 	use := func(sym string) {
@@ -32,8 +33,11 @@ func removeUnusedSymbols(m *pass.Module) bool {
 		}
 	}
 	for i := 0; i < len(work); i++ {
-		if f := m.Func(work[i]); f != nil {
-			for sym := range f.Symbols() {
+		if node := graph.Node(work[i]); node != nil {
+			for _, callee := range node.Callees {
+				use(callee.Func.Name)
+			}
+			for _, sym := range node.Addresses {
 				use(sym)
 			}
 			continue
