@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strings"
 )
 
 // Every counter of an affine nest stays within these bounds, so that it may be off by two in a subscript.
@@ -47,7 +46,7 @@ func Nests(seed uint64) Program {
 		g.line("putint(hash);")
 		g.line("return 0;")
 	})
-	return Program{g.text.String(), strings.Join(g.input, " ") + "\n"}
+	return g.program()
 }
 
 func (g *nestWriter) everyElement(visit func(element string, salt int)) {

@@ -59,7 +59,7 @@ func (g *generator) erraticStatement(x, y expr, kept []expr) {
 	}
 	switch kind := g.random.IntN(10); {
 	case kind < 3:
-		g.line("%v = %v;", v, binary(v, oneOf(g, "+", "+", "-"), like(v)))
+		g.line("%v = %v;", v, g.binary(v, oneOf(g, "+", "+", "-"), like(v)))
 	case kind < 5:
 		g.line("%v = %v;", v, like(v))
 	case kind < 7 && x.float == y.float:
@@ -67,7 +67,7 @@ func (g *generator) erraticStatement(x, y expr, kept []expr) {
 		g.line("%v = %v;", x, y)
 		g.line("%v = %v;", y, old)
 	case kind < 8 && !v.float:
-		g.line("%v = %v;", v, binary(binary(v, "+", like(v)), "%", g.divisor()))
+		g.line("%v = %v;", v, g.binary(g.binary(v, "+", like(v)), "%", g.divisor()))
 	default:
 		target := oneOf(g, x, y)
 		g.line("%v = %v;", target, like(target))
@@ -77,7 +77,7 @@ func (g *generator) erraticStatement(x, y expr, kept []expr) {
 // quotientTest compares a number with a quotient, as a search for divisors does.
 func (g *generator) quotientTest() bool {
 	divisor := oneOf(g, g.divisor(), g.reduced(g.anyElement(false), 1, 50), g.reduced(g.integer(1), 1, 9), g.reduced(g.integer(1), -9, -2))
-	quotient := binary(g.leaf(false), "/", divisor)
+	quotient := g.binary(g.leaf(false), "/", divisor)
 	x := oneOf(g, g.leaf(false), g.counter(), g.anyElement(false), literal(g.between(-2, 2)))
 	if g.chance(50) {
 		x, quotient = quotient, x

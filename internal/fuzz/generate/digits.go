@@ -23,12 +23,12 @@ func (g *generator) digitLoop() bool {
 	reduce := func(e expr) expr { return e }
 	if g.chance(25) {
 		modulus := g.fix(oneOf(g, g.divisor(), g.known(oneOf[int64](g, 1000000007, 1<<30, 1<<30+1, 1<<31-1, 65537))))
-		reduce = func(e expr) expr { return binary(e, "%", modulus) }
+		reduce = func(e expr) expr { return g.binary(e, "%", modulus) }
 	}
 	g.repeated(fmt.Sprintf(oneOf(g, conditions...), x, y, count), 33, fmt.Sprintf("%[1]v = %[1]v - 1;", count), func() {
-		sum := reduce(binary(result, oneOf(g, "+", "+", "+", "-"), oneOf(g, power, power, power, literal(g.between(1, 3)))))
+		sum := reduce(g.binary(result, oneOf(g, "+", "+", "+", "-"), oneOf(g, power, power, power, literal(g.between(1, 3)))))
 		g.line("if (%s) %v = %v;", fmt.Sprintf(oneOf(g, tests...), x, y), result, sum)
-		g.line(halve+" %[3]v = %[4]v;", x, y, power, reduce(binary(power, "*", literal(2))))
+		g.line(halve+" %[3]v = %[4]v;", x, y, power, reduce(g.binary(power, "*", literal(2))))
 	})
 	for _, v := range []expr{result, oneOf(g, x, y, power, count)} {
 		g.sink(v)

@@ -35,7 +35,10 @@ func literal(value int64) expr {
 func wrap(x int64) int64 { return int64(int32(x)) }
 
 // binary returns x op y. A divisor's bounds must exclude zero.
-func binary(x expr, op string, y expr) expr {
+func (g *generator) binary(x expr, op string, y expr) expr {
+	if op == "*" && (x.float || y.float) && !g.has(FloatProducts) {
+		op = "-"
+	}
 	e := unknown(fmt.Sprintf("(%v %s %v)", x, op, y), x.float || y.float)
 	if e.float {
 		return e
@@ -50,6 +53,9 @@ func binary(x expr, op string, y expr) expr {
 	if op == "%" && (!x.isExact() || !y.isExact()) {
 		most := max(y.high, -y.low) - 1
 		low, high = max(min(x.low, 0), -most), min(max(x.high, 0), most)
+	}
+	if g.strict && (low != wrap(low) || high != wrap(high)) { // a repair may change it
+		return e
 	}
 	if wrap(high)-wrap(low) == high-low && high-low >= 0 { // the whole range wraps alike, if at all
 		e.low, e.high = wrap(low), wrap(high)
@@ -71,18 +77,21 @@ func compute(a int64, op string, b int64) int64 {
 	return a % b
 }
 
-func plus(x expr, amount int64) expr {
+func (g *generator) plus(x expr, amount int64) expr {
 	switch amount = wrap(amount); {
 	case amount == 0:
 		return x
 	case amount < 0 && amount != math.MinInt32:
-		return binary(x, "-", literal(-amount))
+		return g.binary(x, "-", literal(-amount))
 	}
-	return binary(x, "+", literal(amount))
+	return g.binary(x, "+", literal(amount))
 }
 
 // number returns a value, often one at the edge of an immediate or of int.
 func (g *generator) number() int64 {
+	if g.strict && g.chance(g.smallShare) {
+		return g.between(-9, 20)
+	}
 	switch g.random.IntN(10) {
 	case 0:
 		return wrap(oneOf[int64](g, 1, -1)<<g.between(1, 31) + g.between(-1, 1))
@@ -97,6 +106,9 @@ func (g *generator) number() int64 {
 }
 
 func (g *generator) constant(float bool) expr {
+	if float && g.strict {
+		return oneOf(g, g.floats...)
+	}
 	if float {
 		return unknown(oneOf(g, "0.0", "-0.0", "1.0", "-1.0", "2.0", "0.5", "0.1", "3.0", "-2.5", "0.25", "1.5", "7.3", "1e-3", "16777216.0", "1e30"), true)
 	}
@@ -110,8 +122,8 @@ func (g *generator) known(value int64) expr {
 	}
 	for _, distance := range []int64{0, 2, 50, math.MaxUint32} {
 		near := func(e expr) bool { return e.isExact() && max(e.low-value, value-e.low) <= distance }
-		if e, ok := recent(g, g.bounded, near); ok {
-			return plus(e, value-e.low)
+		if e, ok := recent(g, g.bounded, near); ok && g.plus(e, value-e.low).isExact() {
+			return g.plus(e, value-e.low)
 		}
 	}
 	return literal(value)
@@ -130,9 +142,9 @@ func (g *generator) divisor() expr {
 		case 4, 5:
 			e = literal(g.number())
 		case 6:
-			e = plus(binary(g.leaf(false), "%", literal(7)), oneOf[int64](g, 7, 8, -9))
+			e = g.plus(g.binary(g.leaf(false), "%", literal(7)), oneOf[int64](g, 7, 8, -9))
 		default:
-			e = plus(oneOf(g, g.bounded...), oneOf[int64](g, 0, 0, 0, 1))
+			e = g.plus(oneOf(g, g.bounded...), oneOf[int64](g, 0, 0, 0, 1))
 		}
 		if safe(e) {
 			return e
@@ -195,25 +207,28 @@ func (g *generator) operation(float bool, depth int) expr {
 		}
 		y := g.value(g.chance(80), depth-1)
 		if strings.Contains(x.text, "0.0") && !y.float { // gcc wrongly folds 0.0 - i to a negation
-			return binary(x, "+", y)
+			return g.binary(x, "+", y)
 		}
-		return binary(x, oneOf(g, "+", "+", "-", "*", "*", "/"), y)
+		return g.binary(x, oneOf(g, "+", "+", "-", "*", "*", "/"), y)
 	}
 	switch g.random.IntN(20) {
 	case 0, 1:
-		return binary(x, "/", g.divisor())
+		return g.binary(x, "/", g.divisor())
 	case 2, 3, 4:
-		return binary(x, "%", g.divisor())
+		return g.binary(x, "%", g.divisor())
 	case 5, 6:
-		return binary(x, oneOf(g, "*", "*", "+", "-"), literal(g.number()))
+		return g.binary(x, oneOf(g, "*", "*", "+", "-"), literal(g.number()))
 	case 7:
 		return unknown("(- "+x.text+")", false)
 	case 8:
+		if g.strict {
+			return g.signs(x)
+		}
 		return expr{text: "(" + g.condition(depth-1) + ")", high: 1}
 	case 9:
 		return g.identity(x)
 	}
-	return binary(x, oneOf(g, "+", "+", "+", "-", "-", "*"), g.integer(depth-1))
+	return g.binary(x, oneOf(g, "+", "+", "+", "-", "-", "*"), g.integer(depth-1))
 }
 
 // identity returns an expression that invites a rewrite, which wrapping or a sign may forbid.
@@ -224,34 +239,42 @@ func (g *generator) identity(x expr) expr {
 	}
 	switch g.random.IntN(9) {
 	case 0:
-		return binary(binary(x, "*", d), oneOf(g, "/", "%"), d)
+		return g.binary(g.binary(x, "*", d), oneOf(g, "/", "%"), d)
 	case 1:
-		return binary(x, "-", binary(binary(x, "/", d), "*", d))
+		return g.binary(x, "-", g.binary(g.binary(x, "/", d), "*", d))
 	case 2:
-		return binary(binary(x, oneOf(g, "/", "%"), d), oneOf(g, "/", "%"), g.divisor())
+		return g.binary(g.binary(x, oneOf(g, "/", "%"), d), oneOf(g, "/", "%"), g.divisor())
 	case 3:
-		return binary(binary(binary(x, "%", d), "+", d), "%", d)
+		return g.binary(g.binary(g.binary(x, "%", d), "+", d), "%", d)
 	case 4:
-		return binary(binary(x, "+", y), "-", oneOf(g, x, y))
+		return g.binary(g.binary(x, "+", y), "-", oneOf(g, x, y))
 	case 5:
-		return binary(binary(x, "*", d), oneOf(g, "+", "-"), binary(oneOf(g, x, y), "*", oneOf(g, d, g.divisor())))
+		return g.binary(g.binary(x, "*", d), oneOf(g, "+", "-"), g.binary(oneOf(g, x, y), "*", oneOf(g, d, g.divisor())))
 	case 6:
-		return binary(binary(binary(x, "*", d), "+", g.counter()), oneOf(g, "/", "%"), d)
+		return g.binary(g.binary(g.binary(x, "*", d), "+", g.counter()), oneOf(g, "/", "%"), d)
 	case 7:
-		return binary(binary(binary(x, "%", d), oneOf(g, "+", "*"), binary(y, "%", d)), "%", d)
+		return g.binary(g.binary(g.binary(x, "%", d), oneOf(g, "+", "*"), g.binary(y, "%", d)), "%", d)
 	}
-	return binary(binary(x, "+", y), "/", literal(2))
+	return g.binary(g.binary(x, "+", y), "/", literal(2))
 }
 
 func (g *generator) relation() string { return oneOf(g, "<", "<", "<=", ">", ">", ">=", "==", "!=") }
+
+// grouped puts a condition in parentheses, unless the program is strict: SysY2022 has them only round arithmetic.
+func (g *generator) grouped(condition string) string {
+	if g.strict {
+		return condition
+	}
+	return "(" + condition + ")"
+}
 
 // condition returns an expression that is 0 or 1.
 func (g *generator) condition(depth int) string {
 	if len(g.conditions) > 0 && g.chance(20) {
 		return oneOf(g, g.conditions...)
 	}
-	if depth > 0 && g.chance(30) {
-		return fmt.Sprintf("(%s) %s (%s)", g.condition(depth-1), oneOf(g, "&&", "||"), g.condition(depth-1))
+	if depth > 0 && g.has(Logic) && g.chance(30) {
+		return fmt.Sprintf("%s %s %s", g.grouped(g.condition(depth-1)), oneOf(g, "&&", "||"), g.grouped(g.condition(depth-1)))
 	}
 	cost := g.current.cost
 	var text string
@@ -259,15 +282,15 @@ func (g *generator) condition(depth int) string {
 	case 0:
 		text = "!" + g.value(g.wantsFloat(), depth-1).text
 	case 1:
-		text = fmt.Sprint(binary(g.leaf(false), "%", literal(oneOf[int64](g, 2, 2, 3, 4, 8))), oneOf(g, " == ", " != "), g.between(-1, 1))
+		text = fmt.Sprint(g.binary(g.leaf(false), "%", literal(oneOf[int64](g, 2, 2, 3, 4, 8))), oneOf(g, " == ", " != "), g.between(-1, 1))
 	case 2, 3, 4: // near the edge of what is known
 		e := g.counter()
-		e = oneOf(g, e, e, plus(e, g.number()), binary(e, oneOf(g, "*", "/", "%"), g.divisor()), binary(e, "-", g.counter()))
+		e = oneOf(g, e, e, g.plus(e, g.number()), g.binary(e, oneOf(g, "*", "/", "%"), g.divisor()), g.binary(e, "-", g.counter()))
 		edge := wrap(oneOf(g, e.low, e.high, (e.low+e.high)/2) + g.between(-1, 1))
 		text = fmt.Sprintf("%v %s %v", e, g.relation(), g.known(edge))
 	case 5:
 		x, y := g.leaf(false), g.leaf(false)
-		text = fmt.Sprintf("%v %s %v", plus(x, oneOf(g, 0, 1, -1, g.number())), g.relation(), plus(oneOf(g, x, y, y), g.between(-1, 1)))
+		text = fmt.Sprintf("%v %s %v", g.plus(x, oneOf(g, 0, 1, -1, g.number())), g.relation(), g.plus(oneOf(g, x, y, y), g.between(-1, 1)))
 	default:
 		float := g.wantsFloat()
 		text = fmt.Sprintf("%v %s %v", g.value(float, depth), g.relation(), g.leaf(float))
@@ -301,35 +324,39 @@ func (g *generator) inRange(low, high int64) expr {
 		if e.isExact() && g.chance(70) {
 			return literal(oneOf(g, low, min(low+1, high), g.between(low, high)))
 		}
-		switch g.random.IntN(30) {
+		kind := g.random.IntN(30)
+		if g.strict && (kind == 5 || kind == 6) {
+			continue
+		}
+		switch kind {
 		case 0:
 			return g.known(g.between(low, high))
 		case 1:
 			return g.reduced(g.operandWithoutElements(), low, high)
 		case 2:
-			e = binary(g.known(e.high), "-", e)
+			e = g.binary(g.known(e.high), "-", e)
 		case 3:
-			e = binary(e, oneOf(g, "*", "/"), g.known(g.between(2, 3)))
+			e = g.binary(e, oneOf(g, "*", "/"), g.known(g.between(2, 3)))
 		case 4:
-			e = binary(e, oneOf(g, "+", "-"), g.counter())
+			e = g.binary(e, oneOf(g, "+", "-"), g.counter())
 		case 5: // out of int's range, and back
 			far := g.known(oneOf[int64](g, math.MaxInt32, math.MinInt32, math.MaxInt32-2))
-			e.text = binary(binary(e, "+", far), "-", g.known(far.low)).text
+			e.text = g.binary(g.binary(e, "+", far), "-", g.known(far.low)).text
 		case 6:
-			e.text = binary(binary(binary(g.counter(), "*", g.known(65536)), "*", literal(65536)), "+", e).text
+			e.text = g.binary(g.binary(g.binary(g.counter(), "*", g.known(65536)), "*", literal(65536)), "+", e).text
 		case 7, 8, 9, 10, 11, 12, 13, 14, 15, 16:
 			if high-low >= 2*g.side {
-				e = binary(binary(g.counter(), "*", g.known(g.side)), "+", e)
+				e = g.binary(g.binary(g.counter(), "*", g.known(g.side)), "+", e)
 			}
 		}
-		if e.high-e.low > high-low {
+		if e.high-e.low > high-low || g.strict && !e.within(-2e9, 2e9) {
 			continue
 		}
 		if e.within(low, high) && g.chance(70) {
 			return e
 		}
 		least, most := low-e.low, high-e.high
-		return plus(e, oneOf(g, least, min(least+1, most), min(max(g.between(-2, 2), least), most), g.between(least, most)))
+		return g.plus(e, oneOf(g, least, min(least+1, most), min(max(g.between(-2, 2), least), most), g.between(least, most)))
 	}
 	return g.reduced(g.counter(), low, high)
 }
@@ -342,8 +369,8 @@ func (g *generator) operandWithoutElements() expr {
 // reduced brings any integer between low and high.
 func (g *generator) reduced(e expr, low, high int64) expr {
 	span := g.known(high - low + 1)
-	if e = binary(e, "%", span); e.low < 0 {
-		e = binary(binary(e, "+", span), "%", span)
+	if e = g.binary(e, "%", span); e.low < 0 {
+		e = g.binary(g.binary(e, "+", span), "%", span)
 	}
-	return plus(e, low)
+	return g.plus(e, low)
 }

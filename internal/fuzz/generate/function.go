@@ -30,8 +30,11 @@ func (p parameter) String() string {
 func (g *generator) newParameter() parameter {
 	p := parameter{expr: unknown(g.name("p"), g.wantsFloat())}
 	switch kind := g.random.IntN(10); {
-	case kind < 3: // the shape of part of a global, so that callers have one to pass
-		a, _ := recent(g, g.arrays, func(a array) bool { return !a.constant })
+	case kind < 3 && g.has(ArrayParameters): // the shape of part of a global, so that callers have one to pass
+		a, ok := recent(g, g.arrays, func(a array) bool { return !a.constant })
+		if !ok {
+			a = g.newArray(p.float)
+		}
 		p.float, p.dims = a.float, slices.Clone(a.dims[g.random.IntN(len(a.dims)):])
 		p.dims[0] = min(p.dims[0], oneOf(g, g.side, p.dims[0]))
 	case kind < 5:
@@ -44,12 +47,12 @@ func (g *generator) function() {
 	f := &function{name: g.name("f"), pure: g.chance(45)}
 	f.void = !f.pure && g.chance(45)
 	f.float = !f.void && g.wantsFloat()
-	recursive := g.chance(40)
+	recursive := g.chance(40) && g.has(Recursion)
 	if recursive {
 		f.params = append(f.params, parameter{expr: expr{text: g.name("n"), low: -1, high: g.between(3, 8)}})
 	}
 	count := g.between(0, 4)
-	if g.chance(8) {
+	if g.chance(8) && g.has(ManyArguments) {
 		count = g.between(8, 22)
 	}
 	for range count {
@@ -79,7 +82,10 @@ func (g *generator) function() {
 }
 
 func (g *generator) enterParameters() {
-	if g.current.pure && g.chance(50) { // a function of its arguments and of constants alone
+	if !g.has(Globals) {
+		g.floatConstants()
+	}
+	if g.current.pure && g.chance(50) || !g.has(Globals) { // a function of its arguments and of constants alone
 		g.arrays = slices.DeleteFunc(slices.Clone(g.arrays), func(a array) bool { return !a.constant })
 		g.variables, g.bounded = nil, nil
 		g.addFixed(literal(g.side))
@@ -114,7 +120,7 @@ func (g *generator) returnStatement() string {
 	}
 	e := g.value(g.current.float, 1)
 	if v, ok := recent(g, g.variables, func(v variable) bool { return v.local && v.float == e.float }); ok {
-		e = binary(v.expr, "+", e)
+		e = g.binary(v.expr, "+", e)
 	}
 	return "return " + e.text + ";"
 }
@@ -131,11 +137,11 @@ func (g *generator) recursiveBody() {
 	g.maxRepeats = 20
 	g.statements(int(g.between(0, 2)), 5)
 	self := func() string {
-		args := []string{oneOf(g, plus(n, -1), plus(n, -1), plus(n, -2), binary(n, "/", literal(2))).text}
+		args := []string{oneOf(g, g.plus(n, -1), g.plus(n, -1), g.plus(n, -2), g.binary(n, "/", literal(2))).text}
 		for _, p := range f.params[1:] {
 			arg, _ := g.argument(p) // the parameter itself would do
 			if p.dims == nil && p.high-p.low > 1000 && g.chance(50) {
-				arg = oneOf(g, plus(p.expr, -1), binary(p.expr, "+", n)).text
+				arg = oneOf(g, g.plus(p.expr, -1), g.binary(p.expr, "+", n)).text
 			}
 			args = append(args, oneOf(g, p.text, arg))
 		}
@@ -162,15 +168,15 @@ func (g *generator) recursiveCalls(self func() string, twice bool) {
 		g.line("%s;", self())
 		g.statements(int(g.between(0, 1)), 1)
 	case twice && f.pure:
-		e := binary(unknown(self(), f.float), op, unknown(self(), f.float))
+		e := g.binary(unknown(self(), f.float), op, unknown(self(), f.float))
 		if !f.float && g.chance(30) {
-			e = binary(e, "%", g.divisor())
+			e = g.binary(e, "%", g.divisor())
 		}
 		g.line("return %v;", e)
 	case twice:
 		first := g.fix(unknown(self(), f.float))
 		g.statements(int(g.between(0, 1)), 1)
-		g.line("return %v %s %s;", first, op, self())
+		g.line("return %v;", g.binary(first, op, unknown(self(), f.float)))
 	default:
 		for last := false; !last; {
 			term, prefix := g.fix(g.value(f.float, 1)), ""
@@ -178,7 +184,7 @@ func (g *generator) recursiveCalls(self func() string, twice bool) {
 				prefix = "if (" + g.condition(1) + ") "
 			}
 			call := unknown(self(), f.float)
-			g.line("%sreturn %v;", prefix, oneOf(g, call, call, binary(term, op, call), binary(call, op, term)))
+			g.line("%sreturn %v;", prefix, oneOf(g, call, call, g.binary(term, op, call), g.binary(call, op, term)))
 		}
 	}
 }
@@ -199,7 +205,19 @@ func (g *generator) argument(p parameter) (string, bool) {
 	case p.high-p.low < 1000:
 		return oneOf(g, g.inRange(p.low, p.high), g.known(p.high), g.known(g.between(p.low, p.high))).text, true
 	}
-	return oneOf(g, g.constant(p.float), g.leaf(p.float), g.leaf(false), binary(g.leaf(p.float), "+", g.leaf(p.float))).text, true
+	return oneOf(g, g.constant(p.float), g.leaf(p.float), g.leaf(false), g.binary(g.leaf(p.float), "+", g.leaf(p.float))).text, true
+}
+
+// supplyArrays declares the arrays that f takes, where there are no globals to pass.
+func (g *generator) supplyArrays(f *function) {
+	for _, p := range f.params {
+		if g.has(Globals) || p.dims == nil {
+			continue
+		}
+		if _, ok := g.argument(p); !ok {
+			g.declareArray(array{name: g.name("a"), dims: p.dims, float: p.float, local: true}, func() expr { return g.initial(p.float) })
+		}
+	}
 }
 
 // call returns a call of f, if the current function may make it and can afford it here.

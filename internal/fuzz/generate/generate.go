@@ -1,6 +1,6 @@
 // Package generate writes random SysY programs that are rich in what optimizers
-// look for, and that mean the same to every correct compiler, but for the sign
-// of a printed NaN.
+// look for. Those of [Strict] mean the same to every correct compiler. Those of
+// [New] are wider: they rely on wrapping and on our dialect, and may print a NaN.
 //
 // A program is valid by construction. Each integer expression carries bounds,
 // which keep subscripts in range and divisors from zero; each loop has a known
@@ -9,6 +9,7 @@
 package generate
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -19,7 +20,7 @@ import (
 // Program is SysY source, with one statement on each line, and its standard input.
 type Program struct{ Source, Input string }
 
-// New returns the program of a seed. One in eight is that of Nests.
+// New returns the wide program of a seed. One in eight is that of Nests.
 func New(seed uint64) Program {
 	if seed%8 == 0 {
 		return Nests(seed)
@@ -43,26 +44,40 @@ func New(seed uint64) Program {
 		g.function()
 	}
 	g.main()
+	return g.program()
+}
+
+func (g *generator) program() Program {
+	if len(g.input) == 0 {
+		return Program{Source: g.text.String()}
+	}
 	return Program{g.text.String(), strings.Join(g.input, " ") + "\n"}
 }
 
 type generator struct {
 	random *rand.Rand
-	text   strings.Builder
+	text   bytes.Buffer
 	depth  int // of blocks
 	lines  int
 	names  int
+
+	strict  bool
+	without Features
+	refused bool // a line of the current choice shows a feature that is left out
 
 	// Chosen once, so that programs differ in character and arrays fit each other.
 	side           int64 // the usual dimension
 	floatShare     int   // in percent
 	literalShare   int   // of the values that could as well come from the input
+	smallShare     int   // of the numbers that are kept small
 	maxRepeats     int64
 	statementKinds []choice
 
 	input     []string
 	readInput []string // the statements that main starts with
 	functions []*function
+	floats    []expr // see floatConstants
+	checksum  string // the variable that stands in for output
 
 	scope
 	current *function
@@ -75,6 +90,7 @@ type scope struct {
 	arrays     []array
 	bounded    []expr // values that stay in narrow bounds; the innermost counter is last
 	seen       []expr // to be computed again
+	constants  []expr // ints that are const
 	conditions []string
 	loops      []string // for each enclosing loop, the statement that must precede a continue
 }
@@ -106,13 +122,26 @@ func (g *generator) choose(choices ...choice) {
 		point := g.random.IntN(total)
 		for _, c := range choices {
 			if point -= c.weight; point < 0 {
-				if c.action() {
+				if g.attempt(c.action) {
 					return
 				}
 				break
 			}
 		}
 	}
+}
+
+// attempt runs an action, and takes back what it wrote if that shows a feature that is left out.
+func (g *generator) attempt(action func() bool) bool {
+	length, lines, outer, refused := g.text.Len(), g.lines, g.scope, g.refused
+	g.refused = false
+	done := action()
+	if g.refused {
+		g.text.Truncate(length)
+		g.lines, g.scope, done = lines, outer, false
+	}
+	g.refused = refused
+	return done
 }
 
 func (g *generator) chance(percent int) bool { return g.random.IntN(100) < percent }
@@ -136,8 +165,9 @@ func (g *generator) name(prefix string) string {
 }
 
 func (g *generator) line(format string, args ...any) {
-	g.text.WriteString(strings.Repeat("  ", g.depth))
-	fmt.Fprintf(&g.text, format+"\n", args...)
+	line := fmt.Sprintf(format, args...)
+	g.text.WriteString(strings.Repeat("  ", g.depth) + line + "\n")
+	g.refused = g.refused || !g.allows(line)
 	g.lines++
 	if g.current != nil {
 		g.current.cost += g.repeats
@@ -174,11 +204,7 @@ func (g *generator) globals() {
 		inputs = append(inputs, oneOf(g, math.MaxInt32-g.between(0, 9), math.MinInt32+g.between(0, 9)))
 	}
 	for _, value := range inputs {
-		name := g.name("in")
-		g.line("int %s;", name)
-		g.readInput = append(g.readInput, name+" = getint();")
-		g.input = append(g.input, fmt.Sprint(value))
-		g.addFixed(expr{text: name, low: value, high: value})
+		g.inputVariable(value)
 	}
 	if g.chance(40) {
 		name, value := g.name("K"), g.number()
@@ -200,6 +226,23 @@ func (g *generator) globals() {
 	}
 }
 
+func (g *generator) inputVariable(value int64) {
+	name := g.name("in")
+	g.line("int %s;", name)
+	g.read(name + " = getint();")
+	g.input = append(g.input, fmt.Sprint(value))
+	g.addFixed(expr{text: name, low: value, high: value})
+}
+
+// read writes a statement that reads the input for a declaration. For a global, it waits for main.
+func (g *generator) read(statement string) {
+	if g.current == nil {
+		g.readInput = append(g.readInput, statement)
+	} else {
+		g.line("%s", statement)
+	}
+}
+
 // addFixed puts a variable that never changes in scope.
 func (g *generator) addFixed(e expr) {
 	g.variables = append(g.variables, variable{expr: e})
@@ -211,6 +254,11 @@ func (g *generator) addFixed(e expr) {
 func (g *generator) newArray(float bool) array {
 	s := g.side
 	shapes := [][]int64{{s}, {s}, {s + 2}, {4 * s}, {s * s}, {s * s}, {s, s}, {s, s}, {s, s}, {s + 1, s}, {3}, {2, s, s}, {2, 2}}
+	if g.strict {
+		shapes = slices.DeleteFunc(append(shapes, []int64{1}, []int64{3, 2}, []int64{2, 3, 2}, []int64{2, 1, 3}, []int64{2, 2, 2, 3}), func(dims []int64) bool {
+			return len(dims) > 1 && !g.has(Matrices) || array{dims: dims}.length() > 500
+		})
+	}
 	return array{name: g.name("a"), dims: oneOf(g, shapes...), float: float, local: g.current != nil}
 }
 
@@ -248,7 +296,16 @@ func (g *generator) declareArray(a array, element func() expr) {
 	if a.constant {
 		qualifier = "const "
 	}
-	g.line("%s%s %s%s = %s;", qualifier, typeName(a.float), a.name, subscripts(a.dims), initializer(a.dims))
+	declarator := fmt.Sprintf("%s%s %s%s", qualifier, typeName(a.float), a.name, g.dimensions(a.dims))
+	switch {
+	case !g.strict:
+		g.line("%s = %s;", declarator, initializer(a.dims))
+	case g.current == nil && !a.constant && g.chance(20):
+		g.line("%s;", declarator)
+	default:
+		room := oneOf(g, 6, 12, 30)
+		g.line("%s = %s;", declarator, g.initializer(a.dims, &room, element))
+	}
 	g.arrays = append(g.arrays, a)
 }
 
@@ -269,7 +326,7 @@ func (g *generator) readArray(a array) {
 	if a.float {
 		reader = "getfarray"
 	}
-	g.readInput = append(g.readInput, fmt.Sprintf("%s(%s);", reader, a.name))
+	g.read(fmt.Sprintf("%s(%s);", reader, a.name))
 }
 
 func (g *generator) main() {
@@ -278,14 +335,22 @@ func (g *generator) main() {
 		for _, statement := range g.readInput {
 			g.line("%s", statement)
 		}
+		if !g.has(Globals) {
+			g.data()
+		}
 		g.locals()
 		for _, f := range g.functions {
+			g.supplyArrays(f)
 			g.statements(int(g.between(0, 1)), 1)
 			for range oneOf(g, 1, 1, 2, 3) {
 				g.callStatement(f)
 			}
 		}
 		g.statements(int(g.between(1, 4)), 25)
+		if g.strict {
+			g.strictResult()
+			return
+		}
 		for _, v := range g.variables {
 			if v.assignable && g.chance(90) {
 				g.print(v.expr)
@@ -299,9 +364,12 @@ func (g *generator) main() {
 }
 
 func (g *generator) print(e expr) {
-	if e.float {
+	switch {
+	case !g.has(Output):
+		g.addToChecksum(e)
+	case e.float:
 		g.line("putfloat(%v); putch(32);", e)
-	} else {
+	default:
 		g.line("putint(%v); putch(32);", e)
 	}
 }

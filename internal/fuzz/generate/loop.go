@@ -29,7 +29,9 @@ func holds(x int64, relation string, y int64) bool {
 	return x != y
 }
 
-func (g *generator) affords(trips int64) bool { return g.repeats*max(trips, 1) <= g.maxRepeats }
+func (g *generator) affords(trips int64) bool {
+	return g.has(Loops) && g.repeats*max(trips, 1) <= g.maxRepeats
+}
 
 func (g *generator) sweepHeader() (header, bool) { return g.headerOver(g.side) }
 
@@ -48,11 +50,11 @@ func (g *generator) headerOver(dim int64) (header, bool) {
 	h := header{start: first, relation: "<", bound: end, step: literal(step), low: first.low, high: max(end.high-1, first.low)}
 	switch g.random.IntN(12) {
 	case 0:
-		h.relation, h.bound = "<=", plus(end, -1)
+		h.relation, h.bound = "<=", g.plus(end, -1)
 	case 1:
-		h.start, h.relation, h.bound, h.step = plus(end, -1), ">=", first, literal(-step)
+		h.start, h.relation, h.bound, h.step = g.plus(end, -1), ">=", first, literal(-step)
 	case 2:
-		h.start, h.relation, h.bound, h.step = plus(end, -1), ">", plus(first, -1), literal(-step)
+		h.start, h.relation, h.bound, h.step = g.plus(end, -1), ">", g.plus(first, -1), literal(-step)
 	case 3:
 		h.step = g.known(step)
 	case 4:
@@ -78,7 +80,7 @@ func (g *generator) exactHeader() (header, bool) {
 		h.step = g.known(step)
 	}
 	for i := start; holds(i, h.relation, bound); i = wrap(i + step) {
-		if h.trips++; h.trips > 100 {
+		if h.trips++; h.trips > 100 || g.strict && wrap(i+step) != i+step {
 			return h, false
 		}
 		h.low, h.high = min(h.low, i), max(h.high, i)
@@ -125,9 +127,12 @@ func (g *generator) loop(h header, body func()) {
 	exit := ""
 	switch g.random.IntN(40) {
 	case 0:
-		condition += " && (" + g.withoutCalls(func() string { return g.condition(0) }) + ")"
+		condition += " && " + g.grouped(g.withoutCalls(func() string { return g.condition(0) }))
 	case 1:
-		condition, exit = "1", "if (!("+condition+")) break;"
+		if exit = "if (!(" + condition + ")) break;"; g.strict {
+			exit = "if (" + condition + ") {} else break;"
+		}
+		condition = "1"
 	}
 	g.repeated(condition, h.trips, advance, func() {
 		if exit != "" {
@@ -163,20 +168,20 @@ func (g *generator) plainLoop() bool {
 // reduction writes an update of a scalar that may have a closed form.
 func (g *generator) reduction() {
 	sum, i := g.scalar(g.wantsFloat()), g.bounded[len(g.bounded)-1]
-	term := oneOf(g, i, g.constant(false), g.leaf(sum.float), g.leaf(sum.float), g.scalar(false), binary(i, "*", i),
-		binary(i, "*", g.leaf(false)), binary(binary(i, "*", i), "*", g.counter()), binary(i, oneOf(g, "/", "%"), g.divisor()),
-		binary(binary(i, "*", literal(oneOf[int64](g, 6, 60, 6<<24))), "/", literal(oneOf[int64](g, 2, 3, 4))), g.sweptOperand(sum.float))
-	e := binary(sum, oneOf(g, "+", "+", "+", "-"), term)
+	term := oneOf(g, i, g.constant(false), g.leaf(sum.float), g.leaf(sum.float), g.scalar(false), g.binary(i, "*", i),
+		g.binary(i, "*", g.leaf(false)), g.binary(g.binary(i, "*", i), "*", g.counter()), g.binary(i, oneOf(g, "/", "%"), g.divisor()),
+		g.binary(g.binary(i, "*", literal(oneOf[int64](g, 6, 60, 6<<24))), "/", literal(oneOf[int64](g, 2, 3, 4))), g.sweptOperand(sum.float))
+	e := g.binary(sum, oneOf(g, "+", "+", "+", "-"), term)
 	switch kind := g.random.IntN(10); {
 	case kind == 0:
 		e = term
 	case kind == 1:
-		e = binary(binary(sum, "*", g.constant(false)), "+", term)
+		e = g.binary(g.binary(sum, "*", g.constant(false)), "+", term)
 	case kind == 2:
 		g.line("if (%s) %v = %v;", g.condition(0), sum, e)
 		return
 	case kind < 5 && !sum.float:
-		e = binary(e, "%", g.divisor())
+		e = g.binary(e, "%", g.divisor())
 	}
 	g.line("%v = %v;", sum, e)
 }
@@ -230,7 +235,7 @@ func (g *generator) shrinkingLoop() bool {
 	}
 	g.repeated(condition, 32, fmt.Sprintf("%[1]s = %[1]s %[2]s %[3]v;", name, advance, base), func() {
 		g.addFixed(counter)
-		g.bounded = append(g.bounded, binary(counter, "%", base))
+		g.bounded = append(g.bounded, g.binary(counter, "%", base))
 		oneOf(g, g.reduction, g.body)()
 	})
 	return true

@@ -29,14 +29,14 @@ func (g *generator) kernel() {
 	}
 	target, e := g.sweptElement(a, order), operand()
 	if g.chance(70) {
-		e = binary(e, oneOf(g, "+", "*", "*", "-"), operand())
+		e = g.binary(e, oneOf(g, "+", "*", "*", "-"), operand())
 	}
 	if g.chance(50) {
-		e = binary(target, "+", e)
+		e = g.binary(target, "+", e)
 	}
 	switch kind := g.random.IntN(20); {
 	case kind < 2 && !e.float:
-		g.line("%v = %v;", target, binary(e, "%", g.divisor()))
+		g.line("%v = %v;", target, g.binary(e, "%", g.divisor()))
 	case kind == 2:
 		g.line("if (%[2]v %[3]s %[1]v) %[1]v = %[2]v;", target, e, g.relation())
 	case kind == 3:
@@ -51,7 +51,7 @@ func (g *generator) edgeKernel() {
 	counters := g.loopCounters()
 	for range g.between(1, 3) {
 		at := g.random.IntN(len(counters))
-		neighbour := plus(counters[at], g.between(-2, 2))
+		neighbour := g.plus(counters[at], g.between(-2, 2))
 		if g.chance(40) {
 			edge := oneOf(g, literal(g.between(0, 2)), g.known(g.side-g.between(0, 2)))
 			g.block(fmt.Sprintf("if (%v %s %v)", neighbour, g.relation(), edge), oneOf(g, g.kernel, g.reduction))
@@ -80,9 +80,9 @@ func (g *generator) windowSum() bool {
 			sum := literal(0)
 			for dy := g.between(-1, 0); dy <= 1; dy++ {
 				for dx := int64(-1); dx <= 1; dx++ {
-					element := unknown(from.name+subscripts([]expr{plus(counters[0], dy), plus(counters[1], dx)}), from.float)
+					element := unknown(from.name+subscripts([]expr{g.plus(counters[0], dy), g.plus(counters[1], dx)}), from.float)
 					for range oneOf(g, 1, 1, 1, 1, 1, 1, 1, 1, 0, 2) {
-						sum = binary(sum, "+", element)
+						sum = g.binary(sum, "+", element)
 					}
 				}
 			}
@@ -126,9 +126,9 @@ func (g *generator) sweptElement(a array, counters []expr) expr {
 	for i, dim := range slices.Backward(a.dims) {
 		index := next()
 		if dim >= g.side*g.side && len(counters) > 0 {
-			index = binary(binary(next(), "*", g.known(g.side-oneOf[int64](g, 0, 0, 0, 1))), "+", index)
+			index = g.binary(g.binary(next(), "*", g.known(g.side-oneOf[int64](g, 0, 0, 0, 1))), "+", index)
 		}
-		switch shifted := plus(index, oneOf[int64](g, 0, 0, 0, 1, -1, g.between(-2, 2))); {
+		switch shifted := g.plus(index, oneOf[int64](g, 0, 0, 0, 1, -1, g.between(-2, 2))); {
 		case shifted.within(0, dim-1):
 			indices[i] = shifted
 		case index.within(0, dim-1):
@@ -188,7 +188,7 @@ func (g *generator) dotProduct(h header) {
 	}
 	sum := g.declare(oneOf(g, target, g.constant(target.float)))
 	g.loop(h, func() {
-		g.line("%v = %v;", sum, binary(sum, "+", binary(g.sweptOperand(sum.float), "*", g.sweptOperand(sum.float))))
+		g.line("%v = %v;", sum, g.binary(sum, "+", g.binary(g.sweptOperand(sum.float), "*", g.sweptOperand(sum.float))))
 	})
 	g.line("%v = %v;", target, sum)
 }

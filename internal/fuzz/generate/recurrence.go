@@ -14,7 +14,7 @@ func (g *generator) longHeader() (header, bool) {
 	if step < 0 {
 		h.relation = ">"
 	}
-	h.bound = plus(g.bounded[0], end-g.bounded[0].low)
+	h.bound = g.plus(g.bounded[0], end-g.bounded[0].low)
 	if g.chance(25) {
 		h.bound = literal(end)
 	}
@@ -40,7 +40,7 @@ func (g *generator) recurrence() bool {
 			for i, v := range variables[1:] {
 				g.line("%v = %v;", variables[i], v)
 			}
-			g.line("%v = %v;", variables[len(variables)-1], oneOf(g, old, binary(old, "+", oneOf(g, variables...))))
+			g.line("%v = %v;", variables[len(variables)-1], oneOf(g, old, g.binary(old, "+", oneOf(g, variables...))))
 			return
 		}
 		for _, v := range variables {
@@ -54,12 +54,12 @@ func (g *generator) recurrence() bool {
 }
 
 func (g *generator) nextTerm(v, other expr) expr {
-	sum := binary(v, oneOf(g, "+", "+", "-"), other)
+	sum := g.binary(v, oneOf(g, "+", "+", "-"), other)
 	if v.float {
 		return sum
 	}
-	return oneOf(g, sum, sum, binary(binary(v, "*", g.constant(false)), "+", other), binary(sum, "%", g.divisor()),
-		binary(v, oneOf(g, "*", "/"), literal(1<<g.between(1, 4))))
+	return oneOf(g, sum, sum, g.binary(g.binary(v, "*", g.constant(false)), "+", other), g.binary(sum, "%", g.divisor()),
+		g.binary(v, oneOf(g, "*", "/"), literal(1<<g.between(1, 4))))
 }
 
 // powerTable divides by an entry of a table of powers, as programs without shifts do.
@@ -75,7 +75,7 @@ func (g *generator) powerTable() bool {
 	table := g.name("powers")
 	g.line("const int %s[%d] = {%s};", table, len(entries), strings.Join(entries, ", "))
 	power := expr{text: fmt.Sprintf("%s[%v]", table, g.inRange(0, int64(len(entries))-1)), low: 1, high: 1 << 30}
-	e := binary(g.integer(1), oneOf(g, "/", "/", "%"), power)
-	g.sink(oneOf(g, e, binary(e, "%", literal(2))))
+	e := g.binary(g.integer(1), oneOf(g, "/", "/", "%"), power)
+	g.sink(oneOf(g, e, g.binary(e, "%", literal(2))))
 	return true
 }

@@ -120,14 +120,14 @@ func (g *generator) assignment() bool {
 	target := g.target()
 	e := g.value(target.float && g.chance(90), int(g.between(1, 3)))
 	if g.chance(60) {
-		e = binary(target, oneOf(g, "+", "+", "+", "-", "*"), e)
+		e = g.binary(target, oneOf(g, "+", "+", "+", "-", "*"), e)
 	}
 	g.line("%v = %v;", target, e)
 	return true
 }
 
 func (g *generator) output() bool {
-	if g.current.pure || g.repeats > 200 {
+	if g.current.pure || g.repeats > 200 || !g.has(Output) {
 		return false
 	}
 	g.print(g.value(g.wantsFloat(), 2))
@@ -141,7 +141,7 @@ func (g *generator) ifStatement() bool {
 	}
 	if f, ok := recent(g, g.functions, func(f *function) bool { return !f.void }); ok && g.chance(15) {
 		if call, ok := g.call(f); ok { // && and || order its effects
-			condition = fmt.Sprintf("(%s) %s %s > 0", condition, oneOf(g, "&&", "||"), call)
+			condition = fmt.Sprintf("%s %s %s > 0", g.grouped(condition), oneOf(g, "&&", "||"), call)
 		}
 	}
 	g.line("if (%s) {", condition)
@@ -166,7 +166,7 @@ func (g *generator) ifChain() bool {
 		g.block(fmt.Sprintf("if (%v %s %d)", flag, g.relation(), g.between(0, 1)), g.body)
 		return true
 	}
-	key := g.fix(oneOf(g, g.counter(), binary(g.leaf(false), "%", literal(oneOf[int64](g, 6, 20)))))
+	key := g.fix(oneOf(g, g.counter(), g.binary(g.leaf(false), "%", literal(oneOf[int64](g, 6, 20)))))
 	relation, keyword := oneOf(g, "==", "==", "==", "<", ">="), "if"
 	cases, body := g.between(2, 6), func() { g.statements(1, 1) }
 	if g.chance(15) { // enough for a jump table
@@ -210,7 +210,7 @@ func (g *generator) lateValue() bool {
 
 // guardedRange uses a value as a subscript or divisor only where a test has made that safe.
 func (g *generator) guardedRange() bool {
-	e := g.fix(oneOf(g, g.leaf(false), binary(g.counter(), oneOf(g, "+", "-"), g.counter()), binary(g.integer(1), "%", literal(2*g.side))))
+	e := g.fix(oneOf(g, g.leaf(false), g.binary(g.counter(), oneOf(g, "+", "-"), g.counter()), g.binary(g.integer(1), "%", literal(2*g.side))))
 	e.low, e.high = g.between(0, 1), g.side-1
 	g.block(fmt.Sprintf("if (%[1]v >= %[2]d && %[1]v < %[3]v)", e, e.low, g.known(g.side)), func() {
 		g.bounded = append(g.bounded, e, e)
@@ -279,7 +279,7 @@ func (g *generator) pressure() bool {
 		mix := func() {
 			for i, v := range values {
 				if g.chance(40) {
-					g.line("%v = %v;", v, binary(v, oneOf(g, "+", "-"), values[(i+1)%len(values)]))
+					g.line("%v = %v;", v, g.binary(v, oneOf(g, "+", "-"), values[(i+1)%len(values)]))
 				}
 			}
 			g.choose(choice{2, g.anyCall}, choice{1, g.output}, choice{1, g.assignment})
@@ -293,7 +293,11 @@ func (g *generator) pressure() bool {
 		for i, v := range values {
 			terms[i] = v.text
 		}
-		g.sink(unknown(strings.Join(terms, oneOf(g, " + ", " - ", " * 3 + ")), float))
+		joint := oneOf(g, " + ", " - ", " * 3 + ")
+		if float && !g.has(FloatProducts) {
+			joint = " - "
+		}
+		g.sink(unknown("("+strings.Join(terms, joint)+")", float))
 	})
 	g.line("}")
 	return true
@@ -303,11 +307,11 @@ func (g *generator) pressure() bool {
 func (g *generator) sink(e expr) {
 	target := g.scalar(e.float)
 	switch {
-	case !g.current.pure && g.repeats < 20 && g.chance(60):
+	case g.checksum != "" || g.has(Output) && !g.current.pure && g.repeats < 20 && g.chance(60):
 		g.print(e)
 	case target.float == e.float:
 		g.line("%[1]v = %[1]v + %[2]v;", target, e)
-	default:
+	case g.has(Branches):
 		g.line("if (%[2]v > 1.0) %[1]v = %[1]v + 1;", target, e)
 	}
 }

@@ -71,7 +71,7 @@ func (g *generator) largeArrays() {
 
 func (s *storage) trips() expr {
 	input := s.bounded[0]
-	return plus(input, oneOf[int64](s.generator, 0, 1, 3, 5, maxStorageTrips, maxStorageTrips, maxStorageTrips)-input.low)
+	return s.plus(input, oneOf[int64](s.generator, 0, 1, 3, 5, maxStorageTrips, maxStorageTrips, maxStorageTrips)-input.low)
 }
 
 func (s *storage) declare(a array) {

@@ -21,7 +21,7 @@ func (g *generator) streams() bool {
 		trips := g.fix(expr{text: fmt.Sprintf("(%[1]v * %[1]v * %[1]v / 2 + %[1]v %% 2) %% %d", round, most+1), high: most})
 		h := header{start: literal(0), relation: "<", bound: trips, step: literal(1), trips: most, high: most - 1}
 		if g.chance(25) {
-			h.start, h.relation, h.bound, h.step = plus(trips, -1), ">=", literal(0), literal(-1)
+			h.start, h.relation, h.bound, h.step = g.plus(trips, -1), ">=", literal(0), literal(-1)
 		}
 		starts := []string{g.streamStart(a, round, length-most), g.streamStart(a, round, length-most)}
 		other, ok := recent(g, g.arrays, func(b array) bool { return b.float == a.float && b.dims[len(b.dims)-1] >= length })
@@ -41,19 +41,19 @@ func (g *generator) streams() bool {
 func (g *generator) streamStart(a array, round expr, room int64) string {
 	text := a.name
 	for _, dim := range a.dims[:len(a.dims)-1] {
-		text += fmt.Sprintf("[%v]", oneOf(g, g.known(g.between(0, min(dim-1, 1))), binary(round, "%", literal(min(dim, 2)))))
+		text += fmt.Sprintf("[%v]", oneOf(g, g.known(g.between(0, min(dim-1, 1))), g.binary(round, "%", literal(min(dim, 2)))))
 	}
 	room = min(room, oneOf[int64](g, 2, 4, 12))
-	return fmt.Sprintf("%s[%v + ", text, oneOf(g, literal(g.between(0, room)), g.known(g.between(0, room)), binary(round, "%", literal(room+1))))
+	return fmt.Sprintf("%s[%v + ", text, oneOf(g, literal(g.between(0, room)), g.known(g.between(0, room)), g.binary(round, "%", literal(room+1))))
 }
 
 func (g *generator) streamBody(starts []string, carried []expr) {
 	counter, float := g.bounded[len(g.bounded)-1], carried[0].float
 	element := func() expr { return unknown(oneOf(g, starts...)+counter.text+"]", float) }
 	for range g.between(1, 3) {
-		e := binary(element(), "*", oneOf(g, element(), g.constant(float), oneOf(g, carried...)))
-		if e = binary(e, oneOf(g, "+", "-"), oneOf(g, element(), oneOf(g, carried...))); !float && g.chance(40) {
-			e = binary(e, oneOf(g, "%", "/"), g.divisor())
+		e := g.binary(element(), "*", oneOf(g, element(), g.constant(float), oneOf(g, carried...)))
+		if e = g.binary(e, oneOf(g, "+", "-"), oneOf(g, element(), oneOf(g, carried...))); !float && g.chance(40) {
+			e = g.binary(e, oneOf(g, "%", "/"), g.divisor())
 		}
 		switch v := oneOf(g, carried...); g.random.IntN(10) {
 		case 0:
@@ -63,7 +63,7 @@ func (g *generator) streamBody(starts []string, carried []expr) {
 		case 2:
 			g.line("if (%v < %v) %v = %v;", element(), v, oneOf(g, v, element()), e)
 		case 3, 4:
-			g.line("%v = %v;", v, oneOf(g, binary(v, "*", element()), binary(binary(v, "*", g.constant(float)), "+", element())))
+			g.line("%v = %v;", v, oneOf(g, g.binary(v, "*", element()), g.binary(g.binary(v, "*", g.constant(float)), "+", element())))
 		default:
 			g.line("%v = %v;", element(), e)
 		}
@@ -76,7 +76,7 @@ func (g *generator) lateTest() bool {
 	if !g.affords(trips) {
 		return false
 	}
-	float := g.chance(50)
+	float := g.chance(50) && (!g.strict || g.floatShare > 0 && g.has(FloatProducts))
 	x := unknown(g.name("x"), float)
 	g.line("%s %v = %v;", typeName(float), x, g.known(g.between(1, 5)))
 	carried := []expr{g.declare(g.leaf(float)), g.declare(g.leaf(float))}
@@ -84,7 +84,7 @@ func (g *generator) lateTest() bool {
 	g.repeated(condition, trips, fmt.Sprintf("%[1]v = %[1]v * %v + 1;", x, g.known(g.between(2, 3))), func() {
 		for range g.between(0, 3) {
 			v := oneOf(g, carried...)
-			g.line("%v = %v;", v, oneOf(g, x, oneOf(g, carried...), binary(binary(x, "*", x), "+", v), binary(binary(v, "*", x), "-", g.anyElement(float))))
+			g.line("%v = %v;", v, oneOf(g, x, oneOf(g, carried...), g.binary(g.binary(x, "*", x), "+", v), g.binary(g.binary(v, "*", x), "-", g.anyElement(float))))
 		}
 	})
 	g.sink(x)

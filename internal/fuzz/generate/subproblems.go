@@ -21,6 +21,6 @@ func (g *generator) subproblems() {
 	})
 	for _, depth := range []int64{g.between(-1, 9), oneOf[int64](g, 5, 10, 11, 13), g.between(5, 10)} {
 		g.readInput = append(g.readInput, fmt.Sprintf("putint(%s(%v, %d, %d)); putch(10); %s[%d] = %d;",
-			name, plus(g.bounded[0], depth-g.bounded[0].low), g.between(0, 1), g.between(0, 1), weights, g.between(0, 3), g.between(-9, 9)))
+			name, g.plus(g.bounded[0], depth-g.bounded[0].low), g.between(0, 1), g.between(0, 1), weights, g.between(0, 3), g.between(-9, 9)))
 	}
 }
