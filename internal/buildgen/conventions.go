@@ -117,21 +117,33 @@ func (w *workspace) state(p *pkg, corpus *build.Rule, c convention, followers, s
 		if stated, _ := l.outputs.find(source); stated != nil && stated.value == c.output {
 			continue
 		}
-		keys := []string{c.key, folderOf(source) + c.key, plainName(source)}
-		if placeholder := general.source[0].placeholder; strings.Contains(c.output, "{"+placeholder+"}") {
-			keys = keys[:2] // The files' pattern needs the key's placeholder.
-		}
-		i := slices.IndexFunc(keys, func(key string) bool { return !taken[key] && newPlacement(key, c.output).apply(source) != nil })
+		choices := c.narrowings(source)
+		i := slices.IndexFunc(choices, func(choice convention) bool { return !taken[choice.key] })
 		if i < 0 {
-			w.warnf("%s seems to go with %s and %s, but its neighbors do not: move it to a folder of its own", p.fromRoot(source), c.input, c.output)
+			w.warnf("%s seems to go with %s and %s, but no pattern can tell it from its neighbors: rename it", p.fromRoot(source), c.input, c.output)
 			continue
 		}
-		l.outputs.add(newPlacement(keys[i], c.output))
-		appendEntry(corpus, "outputs", keys[i], literal(c.output))
+		chosen := choices[i]
+		l.outputs.add(newPlacement(chosen.key, chosen.output))
+		appendEntry(corpus, "outputs", chosen.key, literal(chosen.output))
 		if !isTextSource(source) {
-			appendEntry(corpus, "inputs", keys[i], literal(c.input))
+			appendEntry(corpus, "inputs", chosen.key, literal(chosen.input))
 		}
 	}
+}
+
+// narrowings returns the convention for any source, for those in a source's folder, and for that source alone.
+// A pattern cannot spell a brace or a star.
+func (c convention) narrowings(source string) []convention {
+	found := []convention{c}
+	if !strings.ContainsAny(folderOf(source), "{}*") {
+		found = append(found, convention{folderOf(source) + c.key, c.input, c.output})
+	}
+	if !strings.ContainsAny(source, "{}*") && !isTextSource(source) {
+		fill := strings.NewReplacer("{task}", stem(path.Base(source))).Replace
+		found = append(found, convention{plainName(source), fill(c.input), fill(c.output)})
+	}
+	return found
 }
 
 // addTextInputs adds an entry of inputs once a source has that file. Until then the rule would take it for a misspelling.
