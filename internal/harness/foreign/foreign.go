@@ -109,6 +109,9 @@ func checkVisible(tool string) error {
 }
 
 func (t Tool) attempt(ctx context.Context, given Source, extension string) ([]byte, status.Status, error) {
+	if info, err := os.Stat(t.File); err == nil && info.Size() == 0 && !info.IsDir() {
+		t.Problem = "the compiler is missing: " + filepath.Base(t.File) + " is an empty file"
+	}
 	if t.Problem != "" {
 		return nil, status.Status{Outcome: status.Missing, Diagnostics: t.Problem + "\n"}, nil
 	}

@@ -62,7 +62,7 @@ func (r Report) Compare(stored Report) *Comparison {
 			delete(before, name)
 			change.classify()
 			found.Changes = append(found.Changes, change)
-			if change.Before != nil && change.comparesFigures() {
+			if change.Before != nil && change.comparesFigures() && !c.IsBroken() {
 				now := *change.Now
 				if change.Kind == Broken {
 					now.Verdict = trial.Unsupported // To lose a figure is to fail.

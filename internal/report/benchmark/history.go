@@ -16,9 +16,6 @@ type history struct {
 
 // history draws each figure against the latest that its run has had, and the bounded mean of those ratios.
 func (p Presentation) history() *history {
-	if len(p.History) == 0 {
-		return nil
-	}
 	var labels, leftOut []string
 	var days []map[runName]*Run
 	for _, report := range p.History {
@@ -29,6 +26,9 @@ func (p Presentation) history() *history {
 		if len(others) > 0 {
 			leftOut = append(leftOut, fmt.Sprintf("%s (%s)", report.Label, strings.Join(others, ", ")))
 		}
+	}
+	if len(days) == 0 && len(leftOut) == 0 {
+		return nil
 	}
 	today, _ := p.comparableRuns(p.Report)
 	labels, days = append(labels, p.today()), append(days, today)
@@ -73,6 +73,7 @@ func (p Presentation) history() *history {
 
 // comparableRuns returns the runs of a stored report whose figures compare with today's, and names the measures that differ.
 func (r Report) comparableRuns(stored Report) (runs map[runName]*Run, others []string) {
+	stored.Cases = slices.DeleteFunc(slices.Clone(stored.Cases), Case.IsBroken)
 	all := stored.runs()
 	runs = map[runName]*Run{}
 	for _, compiler := range r.Compilers {

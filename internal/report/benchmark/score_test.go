@@ -75,6 +75,12 @@ func TestABrokenCaseCountsForNobody(t *testing.T) {
 	expectSheet(t, r, "y,points,possible points,speed points,possible speed points,bounded mean,score",
 		"broken case,1,1,2.00,2,1.000,100.0", "broken case,1,1,1.00,2,2.000,50.0")
 	expectText(t, Presentation{Report: r}, "The case y is broken, and counts for no compiler: y.out is a pointer.", "of 1")
+
+	before := figures("old", map[string][]uint64{"x": {10, 20}, "y": {5, 5}})
+	p := Presentation{Report: r, Previous: &before, History: []Report{before}}
+	if means := p.comparison().Means; means["a"] != 1 || means["b"] != 1 || p.history().Mean.Lines[0][1].ratio != 1 {
+		t.Errorf("it moves the mean change, %v, or the history", means)
+	}
 }
 
 func TestOneTeamCannotBreakACaseForTheOthers(t *testing.T) {
