@@ -24,12 +24,12 @@ func parseRunFlags(args []string) (o runOptions, err error) {
 		switch name, value, _ := strings.Cut(arg, "="); {
 		case arg == "-profile":
 			o.profile = true
-		case strings.HasPrefix(arg, "-o") || strings.HasPrefix(arg, "-emit-") || arg == "-S" || arg == "-c" || arg == "-E":
+		case asksForFile(arg):
 			err = fmt.Errorf("run writes no file, so it takes no %s", arg)
 		case name != "-weights" && name != "-profile-json" && name != "-core" && name != "-budget":
 			o.compile = append(o.compile, arg)
 		case value == "":
-			err = fmt.Errorf("%s needs a value, written as %[1]s=VALUE", name)
+			err = needsValue(name)
 		case name == "-weights":
 			o.weights = value
 		case name == "-profile-json":
@@ -37,9 +37,7 @@ func parseRunFlags(args []string) (o runOptions, err error) {
 		case name == "-core":
 			o.core, err = core.Find(value)
 		default:
-			if o.budget, err = strconv.ParseUint(value, 10, 63); err != nil || o.budget == 0 {
-				err = fmt.Errorf("-budget takes a number of instructions from 1 up, not %q", value)
-			}
+			o.budget, err = parseBudget(value)
 		}
 		if err != nil {
 			return o, err
@@ -54,4 +52,21 @@ func parseRunFlags(args []string) (o runOptions, err error) {
 		o.budget = sim.DefaultBudget
 	}
 	return o, nil
+}
+
+// asksForFile reports whether a flag of the compiler names or chooses its output.
+func asksForFile(arg string) bool {
+	return strings.HasPrefix(arg, "-o") || strings.HasPrefix(arg, "-emit-") || arg == "-S" || arg == "-c" || arg == "-E"
+}
+
+func needsValue(flag string) error {
+	return fmt.Errorf("%s needs a value, written as %[1]s=VALUE", flag)
+}
+
+func parseBudget(value string) (uint64, error) {
+	budget, err := strconv.ParseUint(value, 10, 63)
+	if err != nil || budget == 0 {
+		return 0, fmt.Errorf("-budget takes a number of instructions from 1 up, not %q", value)
+	}
+	return budget, nil
 }

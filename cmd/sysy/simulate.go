@@ -18,17 +18,8 @@ import (
 
 // simulate is sysy run with -core.
 func simulate(o runOptions) int {
-	// The program is read before it runs, so that an interrupt leaves no folder behind.
-	var name string
-	var content []byte
-	if exitCode := withProgram(o.compile, func(string) []string { return []string{"-g"} }, func(program, _ string) int {
-		var err error
-		name = program
-		if content, err = os.ReadFile(program); err != nil {
-			return fail(exitUsage, err)
-		}
-		return 0
-	}); exitCode != 0 {
+	name, content, exitCode := readProgram(o.compile)
+	if exitCode != 0 {
 		return exitCode
 	}
 	input, err := emulator.Input(os.Stdin)
@@ -56,4 +47,17 @@ func simulate(o runOptions) int {
 		return fail(run.ExitCode, errors.New(run.Detail))
 	}
 	return run.ExitCode
+}
+
+// readProgram returns the executable that args name or build. It is read before it runs, so that an interrupt leaves no folder behind.
+func readProgram(args []string) (name string, content []byte, exitCode int) {
+	exitCode = withProgram(args, func(string) []string { return []string{"-g"} }, func(program, _ string) int {
+		var err error
+		name = program
+		if content, err = os.ReadFile(program); err != nil {
+			return fail(exitUsage, err)
+		}
+		return 0
+	})
+	return name, content, exitCode
 }

@@ -25,6 +25,7 @@ func subcommands() []subcommand {
 	return []subcommand{
 		{"run", "FILE.sy", "build and run, under qemu or the simulator", buildAndRun},
 		{"check", "FILE.sy", "run with every undefined act caught", checkProgram},
+		{"explain", "FILE", "replay a crash, a hang or a wrong output", explainProgram},
 		inCompiler("opt", "IN.ll", "optimize LLVM text"),
 		inCompiler("as", "IN.s", "assemble an object"),
 		inCompiler("objdump", "FILE...", "disassemble objects and executables"),

@@ -2,13 +2,10 @@ package sim
 
 import (
 	"cmp"
-	"encoding/binary"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/rules-sysy/rules_sysy/internal/format/cycles"
-	"github.com/rules-sysy/rules_sysy/internal/isa"
+	"github.com/rules-sysy/rules_sysy/internal/sim/image"
 	"github.com/rules-sysy/rules_sysy/internal/sim/machine"
 	"github.com/rules-sysy/rules_sysy/internal/sim/timing"
 )
@@ -30,7 +27,7 @@ type executed struct {
 }
 
 // gather sums what each instruction took in the blocks that hold it. The result is in the order of addresses.
-func gather(m *machine.Machine, model *timing.Model, exe *executable) []executed {
+func gather(m *machine.Machine, model *timing.Model, exe *image.Executable) []executed {
 	var addresses []uint64
 	for _, b := range m.Blocks {
 		for i := range b.Code {
@@ -44,7 +41,7 @@ func gather(m *machine.Machine, model *timing.Model, exe *executable) []executed
 		for i, spent := range model.Spent(b) {
 			at, _ := slices.BinarySearch(addresses, b.Address(&b.Code[i]))
 			in := &code[at]
-			in.Inst, in.address, in.place = &b.Code[i], addresses[at], exe.placeOf(addresses[at])
+			in.Inst, in.address, in.place = &b.Code[i], addresses[at], exe.PlaceOf(addresses[at])
 			in.spent.Add(spent)
 		}
 	}
@@ -62,7 +59,7 @@ type listedLoop struct {
 }
 
 // attribute fills in the profile's totals and lists.
-func attribute(profile *cycles.Profile, code []executed, all functions) {
+func attribute(profile *cycles.Profile, code []executed, all image.Functions) {
 	type functionKey struct {
 		name    string
 		runtime bool
@@ -70,14 +67,14 @@ func attribute(profile *cycles.Profile, code []executed, all functions) {
 	var loops []listedLoop
 	byFunction, byLine := newTally[functionKey](), newTally[cycles.Place]()
 	for len(code) > 0 {
-		f, count := all.at(code[0].address), 1
-		for count < len(code) && all.at(code[count].address) == f {
+		f, count := all.At(code[0].address), 1
+		for count < len(code) && all.At(code[count].address) == f {
 			count++
 		}
 		if f == nil {
-			f = &function{start: code[0].address}
+			f = &image.Function{Start: code[0].address}
 		}
-		key := functionKey{f.name(), !f.own}
+		key := functionKey{f.Name(), !f.Own}
 		for _, loop := range findLoops(code[:count]) {
 			loop.Function, loop.Runtime = key.name, key.runtime
 			for _, in := range loop.code {
@@ -105,14 +102,14 @@ func attribute(profile *cycles.Profile, code []executed, all functions) {
 		profile.Loops = append(profile.Loops, loop.Loop)
 	}
 	for _, f := range all {
-		if f.own {
-			profile.CodeSize += int(f.end - f.start)
+		if f.Own {
+			profile.CodeSize += int(f.End - f.Start)
 		}
 	}
 }
 
 // listHotLoops sorts the loops by a figure, and gives the first ones their code.
-func listHotLoops(loops []listedLoop, all functions, total uint64, figure func(listedLoop) uint64) {
+func listHotLoops(loops []listedLoop, all image.Functions, total uint64, figure func(listedLoop) uint64) {
 	slices.SortStableFunc(loops, func(a, b listedLoop) int { return cmp.Compare(figure(b), figure(a)) })
 	for i := range loops[:min(len(loops), mostHotLoops)] {
 		loop := &loops[i]
@@ -120,29 +117,12 @@ func listHotLoops(loops []listedLoop, all functions, total uint64, figure func(l
 			continue
 		}
 		for _, in := range loop.code {
-			loop.Code = append(loop.Code, cycles.Instruction{Address: in.address, Text: in.text(all), Place: in.place, Spent: in.spent})
+			loop.Code = append(loop.Code, cycles.Instruction{Address: in.address, Text: all.Disassemble(in.Inst, in.address), Place: in.place, Spent: in.spent})
 		}
 	}
 }
 
-func (in *executed) text(all functions) string {
-	decoded, _ := isa.Decode(binary.LittleEndian.AppendUint32(nil, in.Word))
-	if decoded.Op == 0 { // a hint
-		decoded = isa.DecodeToRun(in.Word)
-	}
-	text := strings.Replace(decoded.String(), "\t", " ", 1)
-	if !in.hasTarget() {
-		return text
-	}
-	text = text[:strings.LastIndexByte(text, ' ')+1]
-	if f := all.at(in.target()); f != nil && (in.IsCall() || f != all.at(in.address)) {
-		return text + f.name()
-	}
-	return text + fmt.Sprintf("%#x", in.target())
-}
-
-func (in *executed) hasTarget() bool { return in.Op == isa.JAL || in.Op.Class() == isa.ClassBranch }
-func (in *executed) target() uint64  { return in.address + uint64(in.Imm) }
+func (in *executed) target() uint64 { return in.address + uint64(in.Imm) }
 
 // A tally sums by key, and keeps the keys in the order that they came.
 type tally[K comparable] struct {

@@ -36,7 +36,7 @@ func findLoops(code []executed) []listedLoop {
 		if all[i] = int32(i); in.Op.Class() != isa.ClassJump || in.IsCall() {
 			f.connect(in.address, in.address+in.Size())
 		}
-		if in.hasTarget() && !in.IsCall() {
+		if in.HasTarget() && !in.IsCall() {
 			f.connect(in.address, in.target())
 		}
 		for _, target := range in.targets {
@@ -69,7 +69,7 @@ func (f *loopFinder) split(members []int32, header int32, depth int) {
 	if depth > 0 {
 		// The line of the jump back is that of the loop's own statement more often than the header's is.
 		for _, i := range f.predecessors[header] {
-			if f.region[i] == region && f.code[i].hasTarget() && f.code[i].place.Line > 0 {
+			if f.region[i] == region && f.code[i].HasTarget() && f.code[i].place.Line > 0 {
 				loop.Place = f.code[i].place
 			}
 		}

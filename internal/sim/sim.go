@@ -10,6 +10,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/format/cycles"
 	"github.com/rules-sysy/rules_sysy/internal/isa"
 	"github.com/rules-sysy/rules_sysy/internal/lang"
+	"github.com/rules-sysy/rules_sysy/internal/sim/image"
 	"github.com/rules-sysy/rules_sysy/internal/sim/machine"
 	"github.com/rules-sysy/rules_sysy/internal/sim/timing"
 )
@@ -30,13 +31,13 @@ type Options struct {
 
 // Run runs an executable to its end, whatever that is. It fails if content is no static RV64 executable, or if ctx ends.
 func Run(ctx context.Context, content []byte, options Options) (*cycles.Profile, error) {
-	exe, err := readExecutable(content)
+	exe, err := image.Read(content)
 	if err != nil {
 		return nil, err
 	}
 	var model *timing.Model
 	hertz := uint64(options.Core.Hertz)
-	m, err := machine.New(exe.file, content, machine.World{
+	m, err := machine.New(exe.File, content, machine.World{
 		Stdin: options.Stdin, Stdout: options.Stdout, Stderr: options.Stderr, Interactive: options.Interactive,
 		Clock: func() (uint64, uint64) {
 			now := model.Clock()
@@ -63,9 +64,9 @@ func Run(ctx context.Context, content []byte, options Options) (*cycles.Profile,
 		end = &machine.End{Outcome: cycles.OverBudget, ExitCode: 1, PC: m.PC(), Cause: fmt.Sprintf("it ran more than its budget of %d instructions", options.Budget)}
 	}
 	profile.Outcome, profile.ExitCode = end.Outcome, end.ExitCode
-	functions := findFunctions(exe, m)
+	functions := image.FindFunctions(exe, m)
 	if end.Outcome != cycles.Exited {
-		profile.Detail = end.Cause + ", " + exe.describe(end.PC, functions)
+		profile.Detail = end.Cause + ", " + exe.Describe(end.PC, functions)
 		return profile, nil
 	}
 	model.Finish()
@@ -92,13 +93,13 @@ type timers struct {
 	returnTo uint64          // the caller of a starttime that is under way, or 0
 }
 
-func newTimers(exe *executable, m *machine.Machine) *timers {
+func newTimers(exe *image.Executable, m *machine.Machine) *timers {
 	t := &timers{starts: map[uint64]bool{}}
-	for _, s := range exe.symbols {
+	for _, s := range exe.Symbols {
 		for _, f := range lang.Runtime {
-			if f.LineMacro != "" && (s.name == f.Symbol || s.name == f.LineMacro) {
-				t.starts[s.address] = f.LineMacro == "starttime"
-				m.Watch(s.address)
+			if f.LineMacro != "" && (s.Name == f.Symbol || s.Name == f.LineMacro) {
+				t.starts[s.Address] = f.LineMacro == "starttime"
+				m.Watch(s.Address)
 			}
 		}
 	}

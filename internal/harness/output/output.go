@@ -87,6 +87,27 @@ func difference(expected, actual []byte, hasExitCode bool) string {
 	return report.String()
 }
 
+// FirstWrongByte returns the offset at which actual parts from expected. That is its length if it only stops short, or does not differ.
+func FirstWrongByte(expected, actual []byte) int {
+	want, got := lines(expected), lines(actual)
+	at := commonPrefix(want, got)
+	if at == len(got) {
+		return len(actual)
+	}
+	rest := actual
+	for range at {
+		_, rest, _ = bytes.Cut(rest, []byte("\n"))
+	}
+	ignored := " \t\r\n"
+	if at < len(want) {
+		column := commonPrefix([]byte(want[at]), rest)
+		if rest, ignored = rest[column:], " \t"; column < len(want[at]) {
+			ignored = ""
+		}
+	}
+	return len(actual) - len(bytes.TrimLeft(rest, ignored))
+}
+
 func commonPrefix[T comparable](a, b []T) int {
 	length := 0
 	for length < len(a) && length < len(b) && a[length] == b[length] {

@@ -73,3 +73,19 @@ func TestExcerptKeepsBothEnds(t *testing.T) {
 		t.Errorf("got %d bytes: %.20q", len(got), got)
 	}
 }
+
+func TestFirstWrongByte(t *testing.T) {
+	for _, c := range []struct{ expected, right, rest string }{
+		{"1 2\n3\n", "1 2 \r\n", "4\n"},
+		{"1 2 3\n", "1 2 ", ""},
+		{"1 2 3\n", "1 2", "\n3"},
+		{"1 2\n", "1 2 ", "3\n"},
+		{"1\n", "1\n\n ", "2"},
+		{"1\n2\n", "1\n", ""},
+		{"1\n", "1 \n\n", ""},
+	} {
+		if got := FirstWrongByte([]byte(c.expected), []byte(c.right+c.rest)); got != len(c.right) {
+			t.Errorf("%q parts from %q at %d, want %d", c.right+c.rest, c.expected, got, len(c.right))
+		}
+	}
+}

@@ -30,6 +30,9 @@ func (in *Inst) IsCall() bool { return in.Op.Class() == isa.ClassJump && in.Rd !
 // IsReturn reports whether the instruction jumps to the address in ra.
 func (in *Inst) IsReturn() bool { return in.Op == isa.JALR && in.Rd == Discard && in.Rs1 == isa.RA }
 
+// HasTarget reports whether the instruction may jump by the distance in Imm.
+func (in *Inst) HasTarget() bool { return in.Op == isa.JAL || in.Op.Class() == isa.ClassBranch }
+
 // AccessesMemory reports whether the instruction leaves an address in the trace.
 func (in *Inst) AccessesMemory() bool {
 	class := in.Op.Class()

@@ -53,6 +53,8 @@ type End struct {
 	// Cause says what happened at PC, unless the program exited.
 	Cause string
 	PC    uint64
+	// Refused is the address that the program could not read, write or jump to, or nil.
+	Refused *uint64
 }
 
 // A signal is numbered as on the program's Linux, whatever the host.
@@ -89,12 +91,12 @@ func (m *Machine) kill(s signal, format string, args ...any) {
 		m.refuse("it handles %v, which came because %s", s, cause)
 		return
 	}
-	m.End = &End{cycles.Killed, 128 + int(s), fmt.Sprintf("killed by %v: %s", s, cause), m.pc}
+	m.End = &End{Outcome: cycles.Killed, ExitCode: 128 + int(s), Cause: fmt.Sprintf("killed by %v: %s", s, cause), PC: m.pc}
 }
 
 // refuse ends a run that the simulator cannot go on with.
 func (m *Machine) refuse(format string, args ...any) {
-	m.End = &End{cycles.Unsupported, 1, "the simulator cannot run this program: " + fmt.Sprintf(format, args...), m.pc}
+	m.End = &End{Outcome: cycles.Unsupported, ExitCode: 1, Cause: "the simulator cannot run this program: " + fmt.Sprintf(format, args...), PC: m.pc}
 }
 
 // badAccess ends the run after an access that memory refused. verb says what it was.
@@ -103,5 +105,6 @@ func (m *Machine) badAccess(verb string, address uint64) {
 		m.kill(sigKill, "it used more than %d GiB of memory", memoryLimit>>30)
 	} else {
 		m.kill(sigSegv, "it may not %s the address %#x", verb, address)
+		m.End.Refused = new(address)
 	}
 }

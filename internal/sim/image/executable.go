@@ -1,4 +1,5 @@
-package sim
+// Package image reads what an executable says of itself: its symbols, functions and source lines.
+package image
 
 import (
 	"bytes"
@@ -16,20 +17,28 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/sim/machine"
 )
 
-// An executable is an ELF file with what it says about its code. Addresses are those of the run.
-type executable struct {
-	file    *elf.File
-	size    uint64       // of the file
-	symbols []codeSymbol // by address
-	rows    []lineRow    // by address
+// An Executable is an ELF file with what it says about its code. Addresses are those of the run.
+type Executable struct {
+	File    *elf.File
+	size    uint64    // of the file
+	Symbols []Symbol  // of code, by address
+	Data    []Symbol  // the others, in the order of the file
+	rows    []lineRow // by address
 }
 
-type codeSymbol struct {
-	name          string
-	address, size uint64
+// A Symbol names an address.
+type Symbol struct {
+	Name          string
+	Address, Size uint64
 	isFunction    bool
 	binding       elf.SymBind
 }
+
+// StartsFunction reports whether a symbol of code is surely no label within a function.
+func (s Symbol) StartsFunction() bool { return s.isFunction || !s.IsLocal() }
+
+// IsLocal reports whether only its own object can name the symbol.
+func (s Symbol) IsLocal() bool { return s.binding == elf.STB_LOCAL }
 
 // A lineRow gives the place of the code from its address up to the next row's.
 type lineRow struct {
@@ -37,11 +46,12 @@ type lineRow struct {
 	place   cycles.Place
 }
 
-func readExecutable(content []byte) (*executable, error) {
-	exe := &executable{size: uint64(len(content))}
+// Read reads an ELF file for any machine.
+func Read(content []byte) (*Executable, error) {
+	exe := &Executable{size: uint64(len(content))}
 	// The library's readers may panic on a damaged file.
 	if fault.Guard("reading", "", func() (err error) {
-		exe.file, err = elf.NewFile(bytes.NewReader(content))
+		exe.File, err = elf.NewFile(bytes.NewReader(content))
 		return err
 	}) != nil {
 		return nil, errors.New("it is no ELF executable, or it is cut short or damaged")
@@ -49,25 +59,31 @@ func readExecutable(content []byte) (*executable, error) {
 	// Without symbols or lines the program still runs, and its profile has addresses only.
 	_ = fault.Guard("reading", "", exe.readSymbols)
 	_ = fault.Guard("reading", "", exe.readLines)
-	slices.SortStableFunc(exe.symbols, func(a, b codeSymbol) int { return cmp.Compare(a.address, b.address) })
+	slices.SortStableFunc(exe.Symbols, func(a, b Symbol) int { return cmp.Compare(a.Address, b.Address) })
 	slices.SortStableFunc(exe.rows, func(a, b lineRow) int { return cmp.Compare(a.address, b.address) })
 	return exe, nil
 }
 
-func (e *executable) readSymbols() error {
-	symbols, err := e.file.Symbols()
+func (e *Executable) readSymbols() error {
+	symbols, err := e.File.Symbols()
 	for _, s := range symbols {
-		isCode := int(s.Section) < len(e.file.Sections) && e.file.Sections[s.Section].Flags&elf.SHF_EXECINSTR != 0
 		// The assembler marks where code and data start with $x and $d.
-		if isCode && s.Name != "" && !strings.HasPrefix(s.Name, "$") && elf.ST_TYPE(s.Info) != elf.STT_OBJECT {
-			e.symbols = append(e.symbols, codeSymbol{s.Name, machine.Base(e.file) + s.Value, s.Size, elf.ST_TYPE(s.Info) == elf.STT_FUNC, elf.ST_BIND(s.Info)})
+		if int(s.Section) >= len(e.File.Sections) || s.Name == "" || strings.HasPrefix(s.Name, "$") {
+			continue
+		}
+		flags, kind := e.File.Sections[s.Section].Flags, elf.ST_TYPE(s.Info)
+		symbol := Symbol{s.Name, machine.Base(e.File) + s.Value, s.Size, kind == elf.STT_FUNC, elf.ST_BIND(s.Info)}
+		if flags&elf.SHF_EXECINSTR != 0 && kind != elf.STT_OBJECT {
+			e.Symbols = append(e.Symbols, symbol)
+		} else if flags&elf.SHF_ALLOC != 0 && kind != elf.STT_TLS {
+			e.Data = append(e.Data, symbol)
 		}
 	}
 	return err
 }
 
-func (e *executable) readLines() error {
-	data, err := e.file.DWARF()
+func (e *Executable) readLines() error {
+	data, err := e.File.DWARF()
 	if err != nil {
 		return err
 	}
@@ -80,7 +96,7 @@ func (e *executable) readLines() error {
 		}
 		lines, _ := data.LineReader(unit)
 		for entry := new(dwarf.LineEntry); lines != nil && lines.Next(entry) == nil; {
-			address := machine.Base(e.file) + entry.Address
+			address := machine.Base(e.File) + entry.Address
 			switch {
 			case entry.EndSequence:
 				for len(rows) > 0 && rows[len(rows)-1].address == address { // Those rows have no code.
@@ -96,20 +112,21 @@ func (e *executable) readLines() error {
 	}
 }
 
-func (e *executable) placeOf(address uint64) cycles.Place {
+// PlaceOf returns the source line of an instruction, if that is known.
+func (e *Executable) PlaceOf(address uint64) cycles.Place {
 	if i := sort.Search(len(e.rows), func(i int) bool { return e.rows[i].address > address }); i > 0 {
 		return e.rows[i-1].place
 	}
 	return cycles.Place{}
 }
 
-// describe says where an instruction is, for a message.
-func (e *executable) describe(address uint64, all functions) string {
+// Describe says where an instruction is, for a message.
+func (e *Executable) Describe(address uint64, all Functions) string {
 	text := fmt.Sprintf("at %#x", address)
-	if f := all.at(address); f != nil && f.symbol != "" {
-		text += " in " + f.name()
+	if f := all.At(address); f != nil && f.symbol != "" {
+		text += " in " + f.Name()
 	}
-	if place := e.placeOf(address); place.Line > 0 {
+	if place := e.PlaceOf(address); place.Line > 0 {
 		text += fmt.Sprintf(" (%s:%d)", place.File, place.Line)
 	}
 	return text
