@@ -2,6 +2,7 @@
 package symbol
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/ianlancetaylor/demangle"
@@ -25,6 +26,16 @@ func SourceName(symbol string) string {
 		name += "." + parts[1]
 	}
 	return name
+}
+
+// BareName returns what the source calls a function: its SourceName without library or parameters, which others may share.
+func BareName(symbol string) string {
+	name := SourceName(symbol)
+	if strings.HasPrefix(name, "__") {
+		return name
+	}
+	bare, _, _ := strings.Cut(name[strings.LastIndexByte(name, '$')+1:], ".")
+	return cmp.Or(bare, name)
 }
 
 // isSignature reports whether text is a count of parameters, and then their types.

@@ -71,6 +71,28 @@ int main() {
 	}
 }
 
+func TestDebuggerFindsALibrarysFunctionsByTheirNames(t *testing.T) {
+	const library = `static int times(int a, int b) {
+  return a * b;
+}
+int square(int x) {
+  return times(x, x);
+}
+float square(float x) {
+  return x * x;
+}
+`
+	sysy := tooltest.Sysy(t)
+	t.Chdir(t.TempDir())
+	tooltest.Run(t, sysy, "-g", "-emit-module", "-library=//lib:math", tooltest.Write(t, ".", "math.sy", library), "-o", "math.sym")
+	tooltest.Run(t, sysy, "-g", "-O0", tooltest.Write(t, ".", "x.sy", "int main() { int n = square(3); return n + square(2.0); }"), "math.sym", "-o", "x")
+	session := debug(t, "break square", "break times", "continue", "continue", "backtrace", "continue", "continue")
+	want := `(?s)square. \(2 locations\).*#0 +times \(\) at \S*math.sy:\d\n#1 .* square \(\) at \S*math.sy:5\n#2 .* main .* square \(\) at \S*math.sy:[78]\n.*exited with code 015`
+	if !regexp.MustCompile(want).MatchString(session) {
+		t.Errorf("gdb printed\n%s", session)
+	}
+}
+
 // debug runs the program x under the emulator, and gdb's commands on it.
 func debug(t *testing.T, commands ...string) string {
 	startEmulator(t, tooltest.Qemu, "-g", socket, "x")

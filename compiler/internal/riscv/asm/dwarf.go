@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/rules-sysy/rules_sysy/internal/isa"
+	naming "github.com/rules-sysy/rules_sysy/internal/symbol"
 )
 
 // DWARF 4 constants that debug/dwarf does not export.
@@ -189,7 +190,7 @@ func (s *sequence) setAddress(label string) {
 // ends there too, so that it does not cover a routine that follows and has no source.
 func (s *sequence) addFunction(name, end string) {
 	s.functions.bytes(functionAbbreviation)
-	s.functions.string(name)
+	s.functions.string(naming.BareName(name))
 	s.functions.add(Address(name, 0), distanceBetween(4, end, name))
 	s.endRows(end)
 }
