@@ -12,12 +12,19 @@ func (g *generator) floatConstants() {
 	if g.floatShare == 0 {
 		return
 	}
+	var constants []expr
 	for range g.between(2, 4) {
 		name, qualifier := g.name("c"), ""
 		if g.has(Constants) && g.chance(70) {
 			qualifier = "const "
 		}
-		g.line("%sfloat %s = %v;", qualifier, name, g.floatLiteral())
+		e := g.floatLiteral()
+		if qualifier != "" && len(constants) > 0 && g.chance(30) {
+			e = g.binary(oneOf(g, constants...), oneOf(g, "+", "-", "*"), oneOf(g, oneOf(g, constants...), literal(3)))
+		} else if qualifier != "" {
+			constants = append(constants, unknown(name, true))
+		}
+		g.line("%sfloat %s = %v;", qualifier, name, e)
 		g.floats = append(g.floats, unknown(name, true))
 	}
 }
@@ -86,8 +93,11 @@ func (g *generator) signs(e expr) expr {
 	return e
 }
 
-// namedConstant declares an int, or a small table, for later constant expressions to use.
+// namedConstant declares an int or two for later constant expressions to use.
 func (g *generator) namedConstant() bool {
+	if !g.has(Constants) {
+		return false
+	}
 	name, e := g.name("K"), g.constantExpression(int(g.between(0, 2)))
 	if g.chance(30) {
 		other := g.name("K")

@@ -22,16 +22,17 @@ func (g *generator) data() {
 		}
 	}
 	g.floatConstants()
-	if g.has(Constants) {
-		for range g.between(0, 2) {
-			g.namedConstant()
-		}
+	for range g.between(0, 2) {
+		g.namedConstant()
 	}
 	for range g.between(1, 3) {
 		name, float := g.name("g"), g.wantsFloat()
-		if g.current == nil && g.chance(25) {
+		switch {
+		case g.current == nil && g.chance(25):
 			g.line("%s %s;", typeName(float), name)
-		} else {
+		case g.floatShare > 0 && g.chance(20):
+			g.line("%s %s = %s;", typeName(float), name, oneOf(g, "2.75", "-3.5", "7 / 2", "1e3", "1 / 4.0", "16777217"))
+		default:
 			g.line("%s %s = %v;", typeName(float), name, g.initial(float))
 		}
 		g.variables = append(g.variables, variable{expr: unknown(name, float), assignable: true})

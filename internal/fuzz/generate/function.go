@@ -52,12 +52,17 @@ func (g *generator) function() {
 		f.params = append(f.params, parameter{expr: expr{text: g.name("n"), low: -1, high: g.between(3, 8)}})
 	}
 	count := g.between(0, 4)
-	if g.chance(8) && g.has(ManyArguments) {
+	if (g.chance(8) || g.strict && g.chance(12)) && g.has(ManyArguments) {
 		count = g.between(8, 22)
+	}
+	floatShare := g.floatShare
+	if g.strict && count >= 8 && floatShare > 0 && g.chance(50) { // enough to run out of either kind of register
+		count, g.floatShare = count+6, oneOf(g, 60, 100)
 	}
 	for range count {
 		f.params = append(f.params, g.newParameter())
 	}
+	g.floatShare = floatShare
 	declared := make([]string, len(f.params))
 	for i, p := range f.params {
 		declared[i] = p.String()
@@ -76,7 +81,11 @@ func (g *generator) function() {
 		g.locals()
 		g.statements(int(g.between(0, 4)), 20)
 		g.useParameters()
-		g.line("%s", g.returnStatement())
+		if g.strict {
+			g.strictReturn()
+		} else {
+			g.line("%s", g.returnStatement())
+		}
 	})
 	g.current, g.functions = nil, append(g.functions, f)
 }
@@ -111,6 +120,22 @@ func (g *generator) useParameters() {
 		if p.dims == nil && g.chance(85) {
 			g.sink(p.expr)
 		}
+	}
+}
+
+// strictReturn shows a function's variables, and ends it in one of the ways that people do.
+func (g *generator) strictReturn() {
+	for _, v := range g.variables {
+		if v.local && len(g.current.params) < 8 && g.chance(50) {
+			g.sink(v.expr)
+		}
+	}
+	switch {
+	case g.current.void && g.chance(60):
+	case g.has(Branches) && g.chance(25):
+		g.line("if (%s) %s else %s", g.condition(0), g.returnStatement(), g.returnStatement())
+	default:
+		g.line("%s", g.returnStatement())
 	}
 }
 
@@ -204,6 +229,8 @@ func (g *generator) argument(p parameter) (string, bool) {
 		return g.element(a).text, true
 	case p.high-p.low < 1000:
 		return oneOf(g, g.inRange(p.low, p.high), g.known(p.high), g.known(g.between(p.low, p.high))).text, true
+	case g.strict && g.chance(25): // It may be a call, across which the other arguments must last.
+		return g.value(p.float, 1).text, true
 	}
 	return oneOf(g, g.constant(p.float), g.leaf(p.float), g.leaf(false), g.binary(g.leaf(p.float), "+", g.leaf(p.float))).text, true
 }

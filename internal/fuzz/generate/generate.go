@@ -76,8 +76,12 @@ type generator struct {
 	input     []string
 	readInput []string // the statements that main starts with
 	functions []*function
-	floats    []expr // see floatConstants
-	checksum  string // the variable that stands in for output
+
+	// Only strict programs have these.
+	floats                []expr // see floatConstants
+	checksum              string // the variable that stands in for output
+	probe, toInt, toFloat string // names of functions, if they are there
+	hasHugeFrame          bool
 
 	scope
 	current *function
@@ -133,12 +137,12 @@ func (g *generator) choose(choices ...choice) {
 
 // attempt runs an action, and takes back what it wrote if that shows a feature that is left out.
 func (g *generator) attempt(action func() bool) bool {
-	length, lines, outer, refused := g.text.Len(), g.lines, g.scope, g.refused
+	length, lines, input, outer, refused := g.text.Len(), g.lines, g.input, g.scope, g.refused
 	g.refused = false
 	done := action()
 	if g.refused {
 		g.text.Truncate(length)
-		g.lines, g.scope, done = lines, outer, false
+		g.lines, g.input, g.scope, done = lines, input, outer, false
 	}
 	g.refused = refused
 	return done

@@ -19,6 +19,11 @@ func (g *generator) chooseStatementKinds() []choice {
 		{3, g.searchLoop}, {2, g.shrinkingLoop}, {5, g.digitLoop}, {7, g.erraticLoop}, {2, g.quotientTest},
 		{6, g.repetition}, {5, g.recurrence}, {1, g.powerTable}, {2, g.windowSum}, {6, g.streams}, {3, g.lateTest},
 	}
+	if g.strict { // Most of those above aim at passes that few compilers have.
+		for _, kind := range slices.Concat(g.formKinds(), g.machineKinds()) {
+			kinds = append(kinds, choice{2 * kind.weight, kind.action})
+		}
+	}
 	narrow := g.chance(50)
 	for i := range kinds {
 		if kinds[i].weight *= oneOf(g, 0, 1, 1, 1, 4); narrow && g.chance(75) {
@@ -307,7 +312,7 @@ func (g *generator) pressure() bool {
 func (g *generator) sink(e expr) {
 	target := g.scalar(e.float)
 	switch {
-	case g.checksum != "" || g.has(Output) && !g.current.pure && g.repeats < 20 && g.chance(60):
+	case g.checksum != "" || g.has(Output) && !g.current.pure && g.repeats < 20 && (g.strict || g.chance(60)):
 		g.print(e)
 	case target.float == e.float:
 		g.line("%[1]v = %[1]v + %[2]v;", target, e)

@@ -40,12 +40,21 @@ func Strict(ctx context.Context, seed uint64, without Features) (Case, error) {
 		case ctx.Err() != nil:
 			return Case{}, ctx.Err()
 		case err == nil:
-			return c, nil
+			return finish(ctx, Program{g.respell(text), draft.Input})
 		case !errors.As(err, &finding) || !g.repair(&text, finding):
 			return c, fmt.Errorf("%w: %w", ErrSkipped, err)
 		}
 	}
 	return Case{}, fmt.Errorf("%w: it overflows in too many places", ErrSkipped)
+}
+
+// finish checks a program in its final spelling.
+func finish(ctx context.Context, p Program) (Case, error) {
+	c, err := run(ctx, p)
+	if err != nil && ctx.Err() == nil {
+		err = fmt.Errorf("%w: %w", ErrSkipped, err)
+	}
+	return c, err
 }
 
 func run(ctx context.Context, p Program) (Case, error) {
@@ -78,6 +87,10 @@ func (g *generator) strictProgram() Program {
 	if g.has(Globals) {
 		g.data()
 	}
+	if g.chance(40) {
+		g.probeFunction()
+	}
+	g.conversionFunctions()
 	for range oneOf(g, 0, 1, 1, 2, 2, 3) {
 		if g.has(Functions) {
 			g.function()
