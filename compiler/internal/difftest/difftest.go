@@ -28,6 +28,16 @@ import (
 // Program is what is checked.
 type Program = generate.Program
 
+// Generate returns the program of a seed. One in five is strict: those have the forms that people write.
+func Generate(ctx context.Context, seed uint64) Program {
+	if seed%5 == 0 {
+		if c, err := generate.Strict(ctx, seed, 0); err == nil {
+			return c.Program
+		}
+	}
+	return generate.New(seed)
+}
+
 // Checker runs programs. It is safe for concurrent use.
 type Checker struct {
 	Pipeline pass.Step

@@ -13,10 +13,10 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 
-func programs(first, count uint64) []difftest.Program {
+func programs(t *testing.T, first, count uint64) []difftest.Program {
 	all := make([]difftest.Program, count)
 	for i := range count {
-		all[i] = generate.New(first + i)
+		all[i] = difftest.Generate(t.Context(), first+i)
 	}
 	return all
 }
@@ -31,7 +31,7 @@ func check(t *testing.T, checker *difftest.Checker, programs ...difftest.Program
 }
 
 func TestGeneratedPrograms(t *testing.T) {
-	tooltest.Need(t, "gcc")
+	tooltest.Need(t, "g++")
 	tooltest.Need(t, "qemu-riscv64")
 	const batch = 50
 	count := uint64(batch)
@@ -40,7 +40,7 @@ func TestGeneratedPrograms(t *testing.T) {
 	}
 	checker := &difftest.Checker{Pipeline: opt.Pipeline, Scratch: t.TempDir()}
 	for first := uint64(1); first <= count; first += batch {
-		for i, failure := range check(t, checker, programs(first, batch)...) {
+		for i, failure := range check(t, checker, programs(t, first, batch)...) {
 			if failure != nil {
 				t.Errorf("%v\nTo reduce it: go run ./compiler/internal/difftest/cmd -n 1 -seed %d", failure, first+uint64(i))
 			}
@@ -76,7 +76,7 @@ func TestFindsShrinksAndBlames(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			checker := &difftest.Checker{Pipeline: sabotaged(damage)}
-			for _, program := range programs(1, 100) {
+			for _, program := range programs(t, 1, 100) {
 				failure := check(t, checker, program)[0]
 				if failure == nil {
 					continue

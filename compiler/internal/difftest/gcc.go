@@ -15,12 +15,14 @@ import (
 
 // gccPrelude is the SysY library, and a function that runs one program in a process of its own.
 const gccPrelude = `
+extern "C" {
 typedef struct FILE FILE;
 extern FILE *stdout;
 FILE *fmemopen(const void *, unsigned long, const char *);
 int printf(const char *, ...), fscanf(FILE *, const char *, ...), fgetc(FILE *), fflush(FILE *), fork(void), wait(int *);
 unsigned alarm(unsigned);
 void exit(int);
+}
 static FILE *input;
 static int getint(void) { int x = 0; fscanf(input, "%d", &x); return x; }
 static int getch(void) { return fgetc(input) & 255; }
@@ -45,16 +47,16 @@ static void run(int (*program)(), const char *text, unsigned long length) {
 
 const keywords = " int float void const if else while break continue return "
 
-// runGCC builds the programs for the host as one C file, in which each has its
-// own names, and runs them.
+// runGCC builds the programs for the host as one file, in which each has its
+// own names, and runs them. It is C++, since C has no constants for dimensions.
 func (c *Checker) runGCC(ctx context.Context, programs []*subject) ([]outcome, error) {
-	identifier := regexp.MustCompile(`\b[A-Za-z_]\w*`)
+	identifier := regexp.MustCompile(`\d[\w.]*|[A-Za-z_]\w*`) // or a number, which may hold letters
 	var text, calls strings.Builder
 	text.WriteString(gccPrelude)
 	for i, program := range programs {
 		suffix := "_" + strconv.Itoa(i)
 		text.WriteString(identifier.ReplaceAllStringFunc(program.Source, func(name string) string {
-			if strings.Contains(keywords, " "+name+" ") || lang.IsBuiltin(name) {
+			if name[0] <= '9' || strings.Contains(keywords, " "+name+" ") || lang.IsBuiltin(name) {
 				return name
 			}
 			return name + suffix
@@ -69,7 +71,7 @@ func (c *Checker) runGCC(ctx context.Context, programs []*subject) ([]outcome, e
 	}
 	defer os.RemoveAll(folder)
 	executable := filepath.Join(folder, "programs")
-	gcc := exec.CommandContext(ctx, "gcc", "-x", "c", "-O0", "-w", "-pipe", "-fwrapv", "-ffp-contract=off",
+	gcc := exec.CommandContext(ctx, "g++", "-x", "c++", "-O0", "-w", "-fpermissive", "-Wno-narrowing", "-fno-exceptions", "-pipe", "-fwrapv", "-ffp-contract=off",
 		"-fsingle-precision-constant", "-o", executable, "-")
 	gcc.Stdin = strings.NewReader(text.String())
 	if messages, err := gcc.CombinedOutput(); err != nil {

@@ -37,7 +37,7 @@ type campaign struct {
 	out     string
 	reduce  time.Duration
 	stop    int
-	program func(seed uint64) generate.Program
+	program func(ctx context.Context, seed uint64) generate.Program
 
 	sync.Mutex
 	checked, failed int
@@ -65,11 +65,11 @@ func run() error {
 	flag.DurationVar(&c.reduce, "reduce", 20*time.Second, "how long to shrink each failure")
 	flag.IntVar(&c.stop, "stop", 3, "stop after this many failures")
 	flag.Parse()
-	if c.program = generate.New; *nests {
-		c.program = generate.Nests
+	if c.program = difftest.Generate; *nests {
+		c.program = func(_ context.Context, seed uint64) generate.Program { return generate.Nests(seed) }
 	}
 	if *show {
-		fmt.Print(c.program(*first).Source)
+		fmt.Print(c.program(context.Background(), *first).Source)
 		return nil
 	}
 	if !*interpretOnly {
@@ -139,7 +139,7 @@ func (c *campaign) checkFile(ctx context.Context, path string) error {
 func (c *campaign) checkSeeds(ctx context.Context, first, count uint64) error {
 	names, programs := make([]string, count), make([]difftest.Program, count)
 	for i := range count {
-		names[i], programs[i] = fmt.Sprint("seed", first+i), c.program(first+i)
+		names[i], programs[i] = fmt.Sprint("seed", first+i), c.program(ctx, first+i)
 	}
 	return c.check(ctx, names, programs)
 }
