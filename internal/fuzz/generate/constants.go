@@ -112,6 +112,16 @@ func (g *generator) namedConstant() bool {
 	return true
 }
 
+// constantFromElement declares a constant that a compiler must read from a constant array. C++ takes none for a dimension.
+func (g *generator) constantFromElement(a array) {
+	name, element := g.name("K"), a.name
+	for _, dim := range a.dims {
+		element += fmt.Sprintf("[%d]", g.between(0, min(dim-1, 2)))
+	}
+	g.line("const %s %s = %s;", typeName(a.float), name, element)
+	g.addFixed(unknown(name, a.float))
+}
+
 // dimensions writes the dimensions of an array, some as constant expressions.
 func (g *generator) dimensions(dims []int64) (text string) {
 	for _, dim := range dims {

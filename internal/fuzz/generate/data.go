@@ -44,6 +44,9 @@ func (g *generator) data() {
 		a := g.newArray(i > 0 && g.wantsFloat())
 		a.constant = i > 0 && g.has(Constants) && g.chance(25)
 		g.declareArray(a, func() expr { return g.initial(a.float) })
+		if a.constant && g.chance(60) {
+			g.constantFromElement(a)
+		}
 		if !a.constant && g.has(Input) && g.chance(60) {
 			for _, row := range g.someRows(a) {
 				g.readArray(row)

@@ -20,11 +20,11 @@ type parameter struct {
 	dims []int64
 }
 
-func (p parameter) String() string {
+func (g *generator) declarationOf(p parameter) string {
 	if p.dims == nil {
 		return typeName(p.float) + " " + p.text
 	}
-	return typeName(p.float) + " " + p.text + "[]" + subscripts(p.dims[1:])
+	return typeName(p.float) + " " + p.text + "[]" + g.dimensions(p.dims[1:])
 }
 
 func (g *generator) newParameter() parameter {
@@ -65,7 +65,7 @@ func (g *generator) function() {
 	g.floatShare = floatShare
 	declared := make([]string, len(f.params))
 	for i, p := range f.params {
-		declared[i] = p.String()
+		declared[i] = g.declarationOf(p)
 	}
 	result := typeName(f.float)
 	if f.void {
@@ -134,6 +134,8 @@ func (g *generator) strictReturn() {
 	case g.current.void && g.chance(60):
 	case g.has(Branches) && g.chance(25):
 		g.line("if (%s) %s else %s", g.condition(0), g.returnStatement(), g.returnStatement())
+	case g.has(Loops) && g.chance(10):
+		g.line("while (1) { %s }", g.returnStatement())
 	default:
 		g.line("%s", g.returnStatement())
 	}

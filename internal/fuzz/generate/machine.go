@@ -10,7 +10,7 @@ import (
 // machineKinds are statements of strict programs that try a compiler's optimizer and back end.
 func (g *generator) machineKinds() []choice {
 	return []choice{
-		{10, g.edgeArithmetic}, {4, g.swapLoop}, {8, g.reload}, {2, g.deepExpression}, {2, g.unordered}, {3, g.floatIdentity},
+		{10, g.edgeArithmetic}, {4, g.swapLoop}, {5, g.irregularLoop}, {8, g.reload}, {2, g.deepExpression}, {2, g.unordered}, {3, g.floatIdentity},
 		{3, g.largeFrame}, {1, g.farBranch}, {1, g.pressure},
 	}
 }
@@ -76,6 +76,28 @@ func (g *generator) swapLoop() bool {
 	for _, v := range values {
 		g.sink(v)
 	}
+	return true
+}
+
+// irregularLoop looks counted, but its body moves the counter or the bound. Both are used afterwards.
+func (g *generator) irregularLoop() bool {
+	end := g.between(0, 12)
+	if !g.affords(end + 1) {
+		return false
+	}
+	i, bound := unknown(g.name("i"), false), unknown(g.name("n"), false)
+	g.line("int %v = 0, %v = %v;", i, bound, g.known(end))
+	condition := fmt.Sprintf(oneOf(g, "%[1]v < %[2]v", "%[1]v <= %[2]v", "%[2]v > %[1]v", "%[1]v * 2 < %[2]v", "%[1]v + 1 < %[2]v"), i, bound)
+	g.repeated(condition, end+1, fmt.Sprintf("%[1]v = %[1]v + 1;", i), func() {
+		g.addFixed(expr{text: i.text, high: end})
+		oneOf(g, g.reduction, g.body)()
+		move := oneOf(g, fmt.Sprintf("%[1]v = %[1]v + 2;", i), fmt.Sprintf("%[1]v = %[1]v - 1;", bound))
+		if g.has(Branches) && g.chance(70) {
+			move = fmt.Sprintf("if (%s) %s", g.condition(0), move)
+		}
+		g.line("%s", move)
+	})
+	g.sink(g.binary(g.binary(i, "*", literal(16)), "+", bound))
 	return true
 }
 

@@ -83,6 +83,10 @@ func (g *generator) rename(text tokens) {
 			}); ok {
 				b.name = other.name
 			}
+			name := oneOf(g, "main", "getint", "putch", "putarray")
+			if g.has(Names) && g.chance(3) && b.canTake(name, earlier) && !slices.ContainsFunc(text[b.uses[0]:b.end], func(t token) bool { return t.is(name) }) {
+				b.name = name
+			}
 		}
 		for _, use := range b.uses {
 			text[use].text = b.name
