@@ -352,6 +352,7 @@ func (g *generator) main() {
 		}
 		g.statements(int(g.between(1, 4)), 25)
 		if g.strict {
+			g.statements(5, 60-g.lines) // A short program would waste a run of the compiler.
 			g.strictResult()
 			return
 		}

@@ -73,16 +73,20 @@ func TestCorrectCompilersAreNeverBlamed(t *testing.T) {
 	}
 	runtime := buildRuntime(t, "gcc")
 	for first := uint64(1); first <= count; first += batch {
-		all := cases(t, first, batch, 0)
-		for seed, c := range all {
-			options := check.Options{Portable: true, ReadInput: func() ([]byte, error) { return []byte(c.Input), nil }}
-			if _, err := check.Text(t.Context(), c.Source, lang.SysY2022, options); err != nil {
-				t.Errorf("seed %d: %v", seed, err)
+		t.Run(fmt.Sprint("from seed ", first), func(t *testing.T) {
+			t.Parallel()
+			all := cases(t, first, batch, 0)
+			t.Log(len(all), "programs")
+			for seed, c := range all {
+				options := check.Options{Portable: true, ReadInput: func() ([]byte, error) { return []byte(c.Input), nil }}
+				if _, err := check.Text(t.Context(), c.Source, lang.SysY2022, options); err != nil {
+					t.Errorf("seed %d: %v", seed, err)
+				}
 			}
-		}
-		for _, compiler := range []string{"g++ -O0", "g++ -O2", "clang++-19 -O0", "clang++-19 -O2"} {
-			checkCompiler(t, all, compiler+" -ffp-contract=off", runtime)
-		}
+			for _, compiler := range []string{"g++ -O0", "g++ -O2", "clang++-19 -O0", "clang++-19 -O2"} {
+				checkCompiler(t, all, compiler+" -ffp-contract=off", runtime)
+			}
+		})
 	}
 }
 
