@@ -77,11 +77,11 @@ func (g *generator) constantExpression(depth int) expr {
 	}
 }
 
-// signs puts a few unary operators before e, with spaces so that C sees no ++ or --.
+// signs puts a few unary operators before e.
 func (g *generator) signs(e expr) expr {
 	for range g.between(1, 4) {
 		sign := oneOf(g, "-", "-", "+")
-		e.text = sign + " " + e.text
+		e.text = sign + e.text
 		switch {
 		case e.low == math.MinInt32:
 			e = unknown(e.text, e.float)

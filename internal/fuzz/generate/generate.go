@@ -117,35 +117,27 @@ type choice struct {
 	action func() bool
 }
 
+// choose runs one of the choices. If that shows a feature that is left out, it is taken
+// back and loses half its weight, which keeps retries in nested blocks from multiplying.
 func (g *generator) choose(choices ...choice) {
-	total := 0
-	for _, c := range choices {
-		total += c.weight
-	}
-	for {
-		point := g.random.IntN(total)
+	for !g.refused {
+		total := 0
 		for _, c := range choices {
-			if point -= c.weight; point < 0 {
-				if g.attempt(c.action) {
-					return
-				}
-				break
-			}
+			total += c.weight
+		}
+		i := 0
+		for point := g.random.IntN(total); point >= choices[i].weight; i++ {
+			point -= choices[i].weight
+		}
+		length, lines, input, outer := g.text.Len(), g.lines, g.input, g.scope
+		if done := choices[i].action(); g.refused {
+			g.text.Truncate(length)
+			g.lines, g.input, g.scope, g.refused = lines, input, outer, false
+			choices[i].weight /= 2
+		} else if done {
+			return
 		}
 	}
-}
-
-// attempt runs an action, and takes back what it wrote if that shows a feature that is left out.
-func (g *generator) attempt(action func() bool) bool {
-	length, lines, input, outer, refused := g.text.Len(), g.lines, g.input, g.scope, g.refused
-	g.refused = false
-	done := action()
-	if g.refused {
-		g.text.Truncate(length)
-		g.lines, g.input, g.scope, done = lines, input, outer, false
-	}
-	g.refused = refused
-	return done
 }
 
 func (g *generator) chance(percent int) bool { return g.random.IntN(100) < percent }

@@ -49,12 +49,26 @@ func (all tokens) bindings() (found []*binding) {
 	return found
 }
 
-// canTake reports whether b may have a name, given the bindings before it.
-func (b *binding) canTake(name string, earlier []*binding) bool {
-	isHidden := func(use int) bool { return b.uses[0] < use && use < b.end }
-	return !slices.ContainsFunc(earlier, func(other *binding) bool {
-		return other.name == name && (other.block == b.block || slices.ContainsFunc(other.uses, isHidden))
+// reusedName returns an earlier name, or one of the runtime's, that the local b can take without hiding a use.
+func (g *generator) reusedName(text tokens, b *binding, earlier []*binding) (string, bool) {
+	isTaken := map[string]bool{}
+	for _, t := range text[b.uses[0]:b.end] {
+		isTaken[t.text] = true
+	}
+	for _, other := range earlier {
+		isTaken[other.name] = isTaken[other.name] || other.block == b.block
+	}
+	if name := oneOf(g, "main", "getint", "putch", "putarray"); g.has(Names) && g.chance(2) {
+		return name, !isTaken[name]
+	}
+	mustOutlast := g.chance(60)
+	other, ok := recent(g, earlier, func(other *binding) bool {
+		return !isTaken[other.name] && (!mustOutlast || other.uses[len(other.uses)-1] > b.end)
 	})
+	if !ok {
+		return "", false
+	}
+	return other.name, true
 }
 
 // rename gives a draft its final names. Some are odd, and some hide others or are used again.
@@ -77,14 +91,7 @@ func (g *generator) rename(text tokens) {
 			b.name = odd
 		}
 		if b.block != 0 && g.chance(againShare) {
-			mustOutlast := g.chance(60)
-			if other, ok := recent(g, earlier, func(other *binding) bool {
-				return (!mustOutlast || other.uses[len(other.uses)-1] > b.end) && b.canTake(other.name, earlier)
-			}); ok {
-				b.name = other.name
-			}
-			name := oneOf(g, "main", "getint", "putch", "putarray")
-			if g.has(Names) && g.chance(3) && b.canTake(name, earlier) && !slices.ContainsFunc(text[b.uses[0]:b.end], func(t token) bool { return t.is(name) }) {
+			if name, ok := g.reusedName(text, b, earlier); ok {
 				b.name = name
 			}
 		}

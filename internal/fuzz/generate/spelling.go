@@ -17,6 +17,7 @@ func (g *generator) respell(text tokens) string {
 	if g.chance(10) {
 		text.squeeze()
 	}
+	text.separateSigns()
 	if g.has(Comments) && g.chance(30) {
 		g.addComments(text)
 	}
@@ -46,9 +47,7 @@ func (g *generator) dropParentheses(text tokens, share int) tokens {
 			}
 		}
 		if inner > text.precedence(open-1) && inner >= text.precedence(end+1) {
-			if text[open+1].space = text[open].space; before.is("+", "-") && text[open+1].is("+", "-") {
-				text[open+1].space = " "
-			}
+			text[open+1].space = text[open].space
 			text = slices.Delete(slices.Delete(text, end, end+1), open, open+1)
 		}
 	}
@@ -63,13 +62,22 @@ func (g *generator) changeBases(text tokens) {
 	}
 }
 
-// squeeze removes the spaces within lines, but for those that C needs.
+// squeeze removes the spaces within lines, but for those between words.
 func (all tokens) squeeze() {
+	for i := 1; i < len(all); i++ {
+		if all[i].space == " " && (!all[i-1].isWord() || !all[i].isWord()) {
+			all[i].space = ""
+		}
+	}
+}
+
+// separateSigns keeps C from reading ++ or --, or the sign of an exponent after a number such as 0xE.
+func (all tokens) separateSigns() {
 	for i := 1; i < len(all); i++ {
 		before, t := all[i-1], all[i]
 		endsLikeExponent := before.isNumber() && strings.HasSuffix(strings.ToLower(before.text), "e")
-		if t.space == " " && (!before.isWord() || !t.isWord()) && (!t.is("+", "-") || !before.is("+", "-") && !endsLikeExponent) {
-			all[i].space = ""
+		if t.space == "" && t.is("+", "-") && (before.is(t.text) || endsLikeExponent) {
+			all[i].space = " "
 		}
 	}
 }
