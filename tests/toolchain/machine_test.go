@@ -40,8 +40,9 @@ func TestMachineOfOtherCompilersOutput(t *testing.T) {
 	checkMachines(t, "../../benchmarks/sudoku.sy")
 }
 
+// The benchmarks are left out: clang takes many minutes on one of them.
 func TestMachineOfTheCorpus(t *testing.T) {
-	forEachProgram(t, []string{"functional", "hidden_functional", "performance"}, func(t *testing.T, p program) { checkMachines(t, p.source) })
+	forEachProgram(t, []string{"functional", "hidden_functional"}, func(t *testing.T, p program) { checkMachines(t, p.source) })
 }
 
 func TestWhatTeamsEmitIsForTheRightMachine(t *testing.T) {
