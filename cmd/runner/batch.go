@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -49,10 +48,11 @@ func runBatch(ctx context.Context, cases []declaration, reports []junit.Case, se
 	return nil
 }
 
-// batchLog lists the failures, then the known failures, then the passes.
+// batchLog lists the failures, then the known failures, then the passes. It ends with the commands of one failure.
 func batchLog(batch string, cases []declaration, reports []junit.Case, selected []int) string {
 	var failures, known, passes strings.Builder
 	var failed, excused, interrupted int
+	var commands string
 	for _, i := range selected {
 		report := reports[i]
 		heading, _, _ := strings.Cut(report.Log, "\n")
@@ -62,8 +62,12 @@ func batchLog(batch string, cases []declaration, reports []junit.Case, selected 
 			if report.Failure == string(trial.Interrupted) {
 				interrupted++
 			}
+			own := cases[i].commands(trial.Verdict(report.Failure))
+			if report.Log = strings.TrimSuffix(report.Log, own); commands == "" && own != "" {
+				commands = "\nTo look into " + cases[i].Label + ":\n" + own
+			}
 			if failures.Len() > logAllowance {
-				report.Log = heading + "\n" + rerunLine(batch, cases[i].Label)
+				report.Log = heading + "\n" + cases[i].rerunLine()
 			}
 			failures.WriteString(report.Log + "\n")
 		case report.Skipped != "":
@@ -91,17 +95,8 @@ func batchLog(batch string, cases []declaration, reports []junit.Case, selected 
 	if failed > 0 {
 		passes.Reset()
 	}
-	return failures.String() + known.String() + passes.String() + summary
-}
-
-// rerunLine gives the command that runs just one case of a batch.
-func rerunLine(batch, label string) string {
-	return fmt.Sprintf("rerun: bazel test %s --test_filter=%s\n", shellWord(batch), shellWord("^"+regexp.QuoteMeta(label)+"$"))
-}
-
-func shellWord(text string) string {
-	if strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+@/:.") == "" {
-		return text
+	if failed > 1 && commands != "" {
+		summary += "The rerun of a case ends with its own commands.\n"
 	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	return failures.String() + known.String() + passes.String() + summary + commands
 }

@@ -18,6 +18,7 @@ import (
 // rules/private/test.bzl and batch.bzl write it.
 type declaration struct {
 	trial.Case
+	provenance
 	Label        string `json:"label"`
 	Compiler     string `json:"compiler"` // "" for the built-in one
 	KnownFailure string `json:"known_failure"`

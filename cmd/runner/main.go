@@ -3,6 +3,7 @@
 // change to it reruns only the tests whose executable changed.
 //
 //	runner test SPEC [-update ARG...]        judge a case or a batch, or write a case's .out file
+//	runner test SPEC -explain|-gdb [ARG...]  hand a case to sysy explain, or to gdb
 //	runner update SPEC [-replace] [TEXT...]  write the .out files of a corpus
 //	runner run SPEC                          run one program on this terminal
 //	runner stage SPEC                        copy another compiler's files

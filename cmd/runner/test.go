@@ -25,8 +25,11 @@ type test struct {
 // main follows Bazel's protocol for a test, which is all in the environment.
 func (t test) main(ctx context.Context, args []string) error {
 	if len(args) > 0 {
+		if slices.Contains([]string{explainMode, explainHangMode, gdbMode}, args[0]) {
+			return t.debug(ctx, args[0], args[1:])
+		}
 		if args[0] != "-update" {
-			return fmt.Errorf("unknown argument %q: a SysY test takes only -update", args[0])
+			return fmt.Errorf("unknown argument %q: a SysY test takes only -update, %s, %s or %s", args[0], explainMode, explainHangMode, gdbMode)
 		}
 		if t.Recording == nil {
 			return errors.New("to write the .out file of a corpus's case, run the corpus's .update target")

@@ -86,9 +86,13 @@ func (d declaration) describe(result trial.Result, report *junit.Case) {
 	if len(result.Stderr) > 0 {
 		report.Log += "stderr:\n" + output.Excerpt(result.Stderr)
 	}
-	if d.batchLabel != "" && report.Failure != "" {
-		report.Log += rerunLine(d.batchLabel, d.Label)
+	if report.Failure == "" {
+		return
 	}
+	if d.batchLabel != "" {
+		report.Log += d.rerunLine()
+	}
+	report.Log += d.commands(result.Verdict)
 }
 
 // keep leaves what the program printed beside the test's log, unless that is known: Bazel's wrapper takes

@@ -3,10 +3,12 @@
 load(":case.bzl", "RUN_GROUP")
 load(":check.bzl", "check_batch", "is_checked")
 load(":file_kinds.bzl", "BUILTIN_ONLY_EXTENSIONS", "has_extension")
-load(":program.bzl", "program_from_attributes")
+load(":program.bzl", "lone_source", "program_from_attributes")
+load(":providers.bzl", "CompilerInfo")
 load(":test.bzl", "TEST_ATTRS", "check_attributes", "output_destination", "recording_info", "test_providers")
 load(":text.bzl", "display_label", "runfiles_path")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
+load(":unit.bzl", "unit_from_attributes")
 
 visibility("//...")
 
@@ -26,6 +28,7 @@ def _sysy_batch_test_impl(ctx):
     files = [_one_file(target) for target in ctx.attr.case_files]
     package = display_label(ctx.label).partition(":")[0]
 
+    unit, compiler = unit_from_attributes(ctx), ctx.attr.compiler[CompilerInfo]
     cases, programs, runs = json.decode(ctx.attr.cases), {}, {}
     for case in cases:
         source, flags = sources[case.pop("source")], tuple(case.pop("copts", []))
@@ -34,15 +37,18 @@ def _sysy_batch_test_impl(ctx):
             case["check_index"] = runs.setdefault((source, flags, files[case["stdin"]] if "stdin" in case else ctx.file.stdin), len(runs))
         case["label"] = "%s:%s" % (package, case["label"])
         case["destination"] = output_destination(ctx, files[case["expected"]] if "expected" in case else ctx.file.expected, case.get("missing_output"))
+        if lone_source(unit, [source], compiler, flags):
+            case["source_path"] = source.path
         for name in _FILE_ATTRIBUTES:
             if name in case:
+                case[name + "_path"] = files[case[name]].path
                 case[name] = runfiles_path(files[case[name]])
     listed = ctx.actions.declare_file(ctx.label.name + ".cases.json")
     ctx.actions.write(listed, json.encode(cases))
 
     program = program_from_attributes(ctx, tolerant = True, batch = programs.keys())
     spec, runfiles = {"batch": runfiles_path(listed)}, ctx.runfiles([listed] + files)
-    return test_providers(ctx, program, spec, runfiles, check_batch(ctx, runs.keys()) if runs else None) + [recording_info(ctx, program, spec, runfiles)]
+    return test_providers(ctx, program, spec, runfiles, check_batch(ctx, runs.keys()) if runs else None, sources + files) + [recording_info(ctx, program, spec, runfiles)]
 
 sysy_batch_test = rule(
     _sysy_batch_test_impl,

@@ -39,6 +39,11 @@ PROGRAM_ATTRS = UNIT_ATTRS | {
     "_skip_for_srcs": attr.label(default = lambda compiler, srcs: _skip_unless_builtin(_has_other_sources(srcs), compiler)),
 }
 
+def lone_source(unit, srcs, compiler, copts = []):
+    """Returns the one SysY file of srcs, if a CompilerInfo builds a unit's program from that alone, with no flag. Otherwise None."""
+    is_alone = unit.standalone and len(srcs) == 1 and (compiler.foreign or not (unit.copts or copts))
+    return srcs[0] if is_alone and not has_extension(srcs[0].basename, BUILTIN_ONLY_EXTENSIONS) else None
+
 def build_program(ctx, name, unit, compiler, tolerant, side_outputs = {}, scoreboard = False, intermediates = True, reference = None, batch = None):
     """Declares the actions that turn a translation unit into NAME.elf.
 
@@ -85,6 +90,7 @@ def build_program(ctx, name, unit, compiler, tolerant, side_outputs = {}, scoreb
         march = target_march(ctx, compiler.target, compiler.foreign.linkopts if compiler.foreign else ctx.toolchains[TOOLCHAIN_TYPE].copts + unit.copts),
         output_groups = groups,
         reference = reference,
+        source = None if batch else lone_source(unit, unit.srcs, compiler),
         statuses = statuses if tolerant else [],
         target = compiler.target,
     )

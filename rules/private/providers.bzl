@@ -44,6 +44,7 @@ ProgramInfo = provider(
         "march": "The instruction set that it runs on.",
         "output_groups": "Intermediate files, by output group.",
         "reference": "The ProgramInfo of the same sources under a reference compiler, or None if this is one.",
+        "source": "Its one source, if its compiler builds it from that alone, or None.",
         "statuses": "The status file of compiling, then those of any later steps. There are none if a failure fails the build.",
         "target": "Its TargetInfo.",
     },

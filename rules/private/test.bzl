@@ -4,9 +4,9 @@ load(":case.bzl", "RUN_GROUP", "runnable_case", "write_launcher")
 load(":check.bzl", "CHECK_ATTRS", "check_case")
 load(":foreign.bzl", "run_runner")
 load(":program.bzl", "PROGRAM_ATTRS", "program_from_attributes")
-load(":providers.bzl", "ProgramInfo", "RecordingInfo")
-load(":settings.bzl", "BUILTIN_TARGET")
-load(":text.bzl", "display_label", "join_path", "runfiles_path", "workspace_path")
+load(":providers.bzl", "CompilerInfo", "ProgramInfo", "RecordingInfo")
+load(":settings.bzl", "BUILTIN_TARGET", "FlagInfo")
+load(":text.bzl", "display_label", "exec_path", "join_path", "runfiles_path", "workspace_path")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 
 visibility("//...")
@@ -101,7 +101,18 @@ def _board_stamp(ctx):
     run_runner(ctx, "SysyBoardStamp", "stamp", stamp.path, [], [stamp], requirements = {"no-cache": "1", "no-remote": "1"})
     return stamp
 
-def test_providers(ctx, program, spec, runfiles, checked):
+def _bazel_flags(ctx, program):
+    """Returns the flags with which the commands in a log build the same program. A .bazelrc may name another compiler."""
+    flagged = ctx.attr._compiler[CompilerInfo]
+    values = {
+        "compiler": (program.compiler or "@rules_sysy//toolchains:sysy") if program.compiler == (flagged.name if flagged.foreign else "") else None,
+        "march": ctx.attr._march[FlagInfo].value,
+        "mtune": None if program.compiler else ctx.attr._mtune[FlagInfo].value,
+    }
+    flags = ["--@rules_sysy//toolchains:%s=%s" % item for item in values.items() if item[1] not in (None, "rv64gc", "generic")]
+    return flags + (["-c", "dbg"] if ctx.var["COMPILATION_MODE"] == "dbg" and not program.compiler else [])
+
+def test_providers(ctx, program, spec, runfiles, checked, case_files = []):
     """Makes a rule a test.
 
     Args:
@@ -110,20 +121,34 @@ def test_providers(ctx, program, spec, runfiles, checked):
       spec: What to tell the runner beyond those attributes.
       runfiles: The files that the spec names.
       checked: The status of `sysy check`, or for a batch the bundle of them, or None.
+      case_files: The files of a batch's cases.
 
     Returns:
       The test's providers.
     """
     case, spec = _runnable(ctx, program, spec)
     stamp = _board_stamp(ctx) if case.board else None
-    spec |= {"board_stamp": runfiles_path(stamp), "checked": runfiles_path(checked), "coverage_map": runfiles_path(program.coverage_map)}
+    sysy = ctx.exec_groups["test"].toolchains[TOOLCHAIN_TYPE].compiler.executable
+    spec |= {
+        "bazel_flags": _bazel_flags(ctx, program),
+        "board_stamp": runfiles_path(stamp),
+        "checked": runfiles_path(checked),
+        "coverage_map": runfiles_path(program.coverage_map),
+        "expected_path": exec_path(ctx.file.expected),
+        "source_path": exec_path(program.source),
+        "stdin_path": exec_path(ctx.file.stdin),
+        "sysy": exec_path(sysy),
+    }
+
+    # The commands in a log ask for these. As runfiles, they would rerun the test whenever they change.
+    debug = depset([file for file in (sysy, program.source, ctx.file.stdin, ctx.file.expected) if file] + case_files)
     runfiles = [case.runfiles, runfiles, _spaced_package_runfiles(ctx)]
     return [
         DefaultInfo(
             executable = write_launcher(ctx, ctx.label.name + ".sh", case.runner, "test", spec),
             runfiles = ctx.runfiles([file for file in (stamp, checked) if file]).merge_all(runfiles),
         ),
-        OutputGroupInfo(**({} if ctx.attr.must_fail else program.output_groups)),
+        OutputGroupInfo(debug = debug, **({} if ctx.attr.must_fail else program.output_groups)),
         coverage_common.instrumented_files_info(ctx, source_attributes = ["srcs"], dependency_attributes = ["binary", "deps"]),
         testing.ExecutionInfo({"no-cache": "1", "no-remote": "1", "no-sandbox": "1"} if case.board else {}),
     ]
@@ -156,6 +181,7 @@ _NO_PROGRAM = ProgramInfo(
     march = "",
     output_groups = {},
     reference = None,
+    source = None,
     statuses = [],
     target = BUILTIN_TARGET,
 )

@@ -110,10 +110,22 @@ sysy_test(name = "gcc", srcs = ["zero.sy"], compiler = "@rules_sysy//toolchains:
 	output := w.bazel("test", "//arm_team:corpus", "--config=remote", server, "--spawn_strategy=remote,sandboxed,local")
 	w.expect(output, `, 2 (\w+-sandbox|local), \d+ remote\.`) // The runtime, and the link.
 
+	explainAfterRemoteRun(w, server)
+
 	// Dynamic execution races the two. Another -march keeps the cache out of it.
 	w.bazel("test", "//libraries/...", server, "--@rules_sysy//toolchains:march=rv64gc_zba_zbb",
 		"--internal_spawn_scheduler", "--spawn_strategy=dynamic", "--dynamic_local_strategy=worker,sandboxed",
 		"--experimental_worker_multiplex_sandboxing", "--experimental_worker_cancellation", "--experimental_remote_mark_tool_inputs")
+}
+
+// explainAfterRemoteRun types the command of a log, although the program stayed on the server.
+func explainAfterRemoteRun(w *workspace, server string) {
+	w.write("wrong/BUILD.bazel", `load("@rules_sysy//rules:defs.bzl", "sysy_corpus")
+sysy_corpus(name = "cases", srcs = ["one.sy"], batches = 1)`)
+	w.write("wrong/one.sy", "int main() { putint(1); return 0; }")
+	w.write("wrong/one.out", "2\n0\n")
+	const typed = `PATH=$1:$PATH; eval "$(bazel test //wrong:cases --config=remote --test_output=errors "$0" | sed -n 's/^explain: //p')"; true`
+	w.expect(w.run("sh", "-c", typed, server, filepath.Join(scratch, "bin")), "printed by this call of putint")
 }
 
 func TestRemoteExecutionFromSource(t *testing.T) {

@@ -17,12 +17,12 @@ import (
 )
 
 // verdicts PACKAGE prints each JUnit entry of a package's last tests, with its log, in the order of their names.
-// It leaves out what tells a batch from single tests: the package, the command to rerun, times, and the product's path.
+// It leaves out what tells a batch from single tests: the package, the commands, times, and the product's path.
 func verdicts(ts *testscript.TestScript, _ bool, args []string) {
 	type note struct {
 		Message string `xml:"message,attr"`
 	}
-	incidental := regexp.MustCompile(`(?m)^(rerun|TOTAL): .*\n|\S+\.(s|ll):|\b` + args[0] + `\b`)
+	incidental := regexp.MustCompile(`(?m)^(rerun|explain|shrink|gdb|TOTAL): .*\n|\S+\.(s|ll):|\b` + args[0] + `\b`)
 	entries := map[string]string{}
 	ts.Check(filepath.WalkDir(ts.MkAbs("bazel-testlogs/"+args[0]), func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || filepath.Base(path) != "test.xml" {

@@ -76,11 +76,12 @@ var otherCPUs = map[string]string{
 	"rv32im":  "sifive-u34", // RV32GC, as qemu's default was when PKU's course took it.
 }
 
-func (e Emulator) isRV64() bool { return strings.HasPrefix(e.March, "rv64") }
+// IsRV64 reports whether its programs are for riscv64.
+func (e Emulator) IsRV64() bool { return strings.HasPrefix(e.March, "rv64") }
 
 // cpu names qemu's model of the instruction set. Its default model gains extensions with each release.
 func (e Emulator) cpu() string {
-	if !e.isRV64() {
+	if !e.IsRV64() {
 		return otherCPUs[e.March]
 	}
 	if !e.has("Zba") && !e.has("Zbb") {

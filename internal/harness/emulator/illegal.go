@@ -50,7 +50,7 @@ var extensions = []struct {
 // ExplainIllegalInstruction returns lines that name the extensions in a program that
 // the instruction set lacks. marchFlag is the flag by which the user chooses that set.
 func (e Emulator) ExplainIllegalInstruction(program, marchFlag string) string {
-	if !e.isRV64() {
+	if !e.IsRV64() {
 		return ""
 	}
 	file, err := elf.Open(program)

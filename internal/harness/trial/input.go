@@ -20,8 +20,8 @@ func isCompressed(path string) bool {
 	return strings.EqualFold(filepath.Ext(path), ".gz")
 }
 
-// openInput returns the program's stdin.
-func (c Case) openInput() (*os.File, error) {
+// OpenInput returns the program's stdin.
+func (c Case) OpenInput() (*os.File, error) {
 	if c.Stdin == "" {
 		return os.Open(os.DevNull)
 	}

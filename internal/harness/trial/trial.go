@@ -108,7 +108,7 @@ func (c Case) Record(ctx context.Context, folder string) (result Result, accepte
 
 // execute runs the program. The verdict is Passed if it exited by itself.
 func (c Case) execute(ctx context.Context, folder string, outputLimit int) (result Result, exitCode int) {
-	stdin, err := c.openInput()
+	stdin, err := c.OpenInput()
 	if err != nil {
 		return broken("%v", err), 0
 	}

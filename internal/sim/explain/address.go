@@ -7,6 +7,7 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/internal/isa"
 	"github.com/rules-sysy/rules_sysy/internal/sim/image"
+	"github.com/rules-sysy/rules_sysy/internal/sim/machine"
 )
 
 const (
@@ -17,10 +18,12 @@ const (
 	largestFrame = 64 << 30
 )
 
-// hasOverflowed reports whether an address was refused because the stack is full. A large frame may be probed before sp moves.
+// hasOverflowed reports whether an address was refused because the stack is full.
 func (r *replay) hasOverflowed(address uint64) bool {
 	sp := r.Register(isa.SP)
-	return address < r.bottom && (r.bottom-address <= guardSize || sp < r.bottom && r.bottom-sp < largestFrame && r.isOnStack(address))
+	in, _ := r.Fetch(r.End.PC)
+	isProbe := in.Op.Class() == isa.ClassLoad && in.Rd == machine.Discard // of a large frame, before sp moves
+	return address < r.bottom && (r.bottom-address <= guardSize || r.bottom-address < largestFrame && (isProbe || sp < r.bottom && r.isOnStack(address)))
 }
 
 // neighbourhood says what lies at or near an address that was refused.

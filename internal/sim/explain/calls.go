@@ -9,7 +9,7 @@ import (
 )
 
 // A deep stack keeps its outermost frames and its innermost, and one frame stands for those between.
-const mostFrames, outermostFrames = 1 << 16, 32
+const mostFrames, outermostFrames = 1 << 11, 32
 
 // mostFarJumps bounds the search through frames that were only jumps.
 const mostFarJumps = 1024
@@ -210,10 +210,10 @@ func (r *replay) fold() {
 	folded, logEnd := &r.frames[first], r.frames[end].logStart
 	folded.standsFor, folded.maybeJump = depth(r.frames[first-1:end]), false
 	kept := r.frames[first+1].logStart
-	for _, earlier := range r.log[kept:logEnd] {
-		if folded.written&bit(earlier.register) == 0 {
+	for i := kept; i < logEnd; i++ {
+		if earlier := &r.log[i]; folded.written&bit(earlier.register) == 0 {
 			folded.written |= bit(earlier.register)
-			r.log[kept] = earlier
+			r.log[kept] = *earlier
 			kept++
 		}
 	}

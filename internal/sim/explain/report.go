@@ -10,7 +10,10 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/sim/image"
 )
 
-const longestLoopShown = 24 // instructions
+const (
+	longestLoopShown = 24        // instructions
+	suspiciousDepth  = 1_000_000 // calls
+)
 
 func (r *replay) explain(interrupted bool) Explanation {
 	w := &writer{replay: r, functions: image.FindFunctions(r.exe, r.Machine)}
@@ -82,7 +85,7 @@ func (w *writer) hang(interrupted bool) {
 	for last := len(w.frames) - 1; last > 0 && (w.frames[last].began > since || w.frames[last].inRuntime && w.frames[last].tailSite == 0); last-- {
 		spinning = moment{w.frames[last].site, w.frames[:last]}
 	}
-	if calls := depth(w.frames); calls > mostFrames {
+	if calls := depth(w.frames); calls > suspiciousDepth {
 		w.line("It is %s deep, so look for endless recursion.", count(uint64(calls), "call"))
 		spinning = now
 	}

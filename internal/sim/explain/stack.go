@@ -12,7 +12,7 @@ const (
 	// guardSize is that of the built-in runtime's guard, and the least that is unmapped under any stack.
 	guardSize  = 1 << 20
 	wordSize   = 4
-	stackWords = 1 << 17
+	stackWords = 1 << 14
 )
 
 // A word is four bytes of the stack that hold a saved register, or a stale value.
