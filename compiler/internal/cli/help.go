@@ -51,8 +51,8 @@ or with 125 if it cannot follow the program to its end. It takes the compiler's 
   -stdin=FILE  read the program's input from FILE
 
 Examples:
-  sysy check sort.sy < sort.in
-  sysy check -portable sort.sy < sort.in
+  sysy check fft.sy < fft.in
+  sysy check -portable fft.sy < fft.in
 `},
 	{"version", Version, `Usage: sysy version
 
