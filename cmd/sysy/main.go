@@ -13,6 +13,7 @@ import (
 
 	_ "github.com/rules-sysy/rules_sysy/cmd/sysy/internal/startup" // for its initializer
 	"github.com/rules-sysy/rules_sysy/compiler"
+	"github.com/rules-sysy/rules_sysy/internal/fuzz/subject"
 )
 
 // exitUsage is the exit code for a wrong command line, as the compiler's own is.
@@ -26,6 +27,9 @@ func run(args []string) int {
 		args = slices.Concat(args[i:], args[:i])
 	}
 	if len(args) > 0 {
+		if args[0] == subject.HelperFlag {
+			return serveAsHelper()
+		}
 		if c, ok := findSubcommand(args[0]); ok {
 			return c.run(args[1:])
 		}

@@ -25,6 +25,8 @@ func subcommands() []subcommand {
 	return []subcommand{
 		{"run", "FILE.sy", "build and run, under qemu or the simulator", buildAndRun},
 		{"check", "FILE.sy", "run with every undefined act caught", checkProgram},
+		{"fuzz", "--compiler CMD", "find the bugs of a compiler with random programs", fuzz},
+		{"reduce", "FILE.sy", "shrink a case that a compiler fails on", reduceCase},
 		{"explain", "FILE", "replay a crash, a hang or a wrong output", explainProgram},
 		inCompiler("opt", "IN.ll", "optimize LLVM text"),
 		inCompiler("as", "IN.s", "assemble an object"),

@@ -1,6 +1,7 @@
 """sysy_compiler: another compiler in the same harness."""
 
 load(":compiler_files.bzl", "HOST_SOFTWARE_ATTRS", "default_folder_files", "expand_locations", "host_software", "is_host_command", "needs_copy", "stage")
+load(":fuzz.bzl", "sysy_campaign")
 load(":providers.bzl", "CompilerInfo", "TargetInfo")
 load(":text.bzl", "display_label", "exec_path")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
@@ -94,7 +95,7 @@ def _sysy_compiler_impl(ctx):
 
 sysy_compiler = rule(
     _sysy_compiler_impl,
-    doc = "Another compiler, for the `compiler` attribute or `--@rules_sysy//toolchains:compiler`. It runs once per program, in a private folder that holds a copy of the source, which is also its stdin.",
+    doc = "Another compiler, for the `compiler` attribute or `--@rules_sysy//toolchains:compiler`. It runs once per program, in a private folder that holds a copy of the source, which is also its stdin. `bazel run` on `NAME.fuzz` and `NAME.reduce` [finds and shrinks its bugs](debugging.md#under-bazel).",
     attrs = HOST_SOFTWARE_ATTRS | {
         "args": attr.string_list(
             doc = "Its arguments, with the placeholders `{src}`, `{out}`, `{name}` (the source's name without its extension), `{march}`, and `$(location X)` for `data`.",
@@ -166,7 +167,15 @@ sysy_compiler = rule(
 )
 
 def sysy_compiler_with_folder(name, **kwargs):
-    """Declares a sysy_compiler. Only a macro can list the default of `folder_files`."""
+    """Declares a sysy_compiler, with NAME.fuzz and NAME.reduce. Only a macro can list the default of `folder_files`.
+
+    Args:
+      name: The compiler's name.
+      **kwargs: Its attributes.
+    """
     if kwargs.get("folder_files") == None:
         kwargs["folder_files"] = default_folder_files(name, kwargs.get("tool"))
     sysy_compiler(name = name, **kwargs)
+    shared = {key: kwargs[key] for key in ["target_compatible_with", "testonly", "visibility"] if key in kwargs}
+    for command in ["fuzz", "reduce"]:
+        sysy_campaign(name = "%s.%s" % (name, command), command = command, compiler = ":" + name, tags = ["manual"], **shared)

@@ -1,6 +1,7 @@
 """The steps from a source to an executable under a sysy_compiler. They name no case, so one program and a batch share them."""
 
-load(":unit.bzl", "target_march")
+load(":toolchain.bzl", "TOOLCHAIN_TYPE")
+load(":unit.bzl", "march", "target_march")
 
 visibility("//...")
 
@@ -75,3 +76,21 @@ def foreign_steps(ctx, foreign):
     elif foreign.emits == "llvm":
         steps.append(_builtin_step("SysyEmit", ".s", ["-S"] + builtin_flags(foreign)))
     return steps + [_link(ctx, foreign)]
+
+def step_as_job(ctx, step):
+    """Returns a step that has a `job`, for use outside an action. One of the built-in compiler starts it as any other tool.
+
+    Args:
+      ctx: The context of a rule with FLAG_ATTRS and the toolchain.
+      step: One of foreign_steps.
+
+    Returns:
+      The step.
+    """
+    if step.job:
+        return step
+    toolchain = ctx.toolchains[TOOLCHAIN_TYPE]
+    sysy = toolchain.compiler.executable
+    words = ["{root}/" + sysy.path, "-march=" + march(ctx)] + toolchain.copts + step.flags + ["-o", "{out}", "{src}"]
+    job = {"command": words + ["{root}/" + file.path for file in step.operands], "role": "linker", "time_limit": _LINK_TIME_LIMIT, "writes": "{out}"}
+    return _tool_step(step.mnemonic, step.extension, job, depset([sysy] + step.operands))

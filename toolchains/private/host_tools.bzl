@@ -1,18 +1,9 @@
 """Finds this machine's programs, and offers its cross compilers as scripts."""
 
 load("//rules/private:text.bzl", "shell_quote")
+load(":commands.bzl", "HOST_TOOLS")
 
 visibility("//toolchains/...")
-
-# The scripts' names, with the programs that each may stand for and the Debian package that has one.
-_TOOLS = {
-    "clang": (["clang-19", "clang"], "clang-19"),
-    "ld.lld": (["ld.lld-19", "ld.lld"], "lld-19"),
-} | {
-    "%s-%s" % (triple, driver): (["%s-%s" % (triple, driver)], "%s-%s" % (driver, triple))
-    for triple in ["aarch64-linux-gnu", "arm-linux-gnueabihf", "riscv64-linux-gnu"]
-    for driver in ["g++", "gcc"]
-}
 
 def find_programs(repository_ctx, names):
     """Searches PATH. Installing, replacing or removing a program fetches the repository again.
@@ -31,15 +22,15 @@ def find_programs(repository_ctx, names):
     return [candidate for candidate in candidates if candidate.exists]
 
 def _host_tools_impl(repository_ctx):
-    for script, (names, package) in _TOOLS.items():
-        found = find_programs(repository_ctx, names)
+    for script, tool in HOST_TOOLS.items():
+        found = find_programs(repository_ctx, tool["names"])
         if found:
             # The version is part of the script, so that an upgrade reruns its actions.
             version = repository_ctx.execute([found[0], "--version"]).stdout.partition("\n")[0]
             body = '# %s\nexec %s "$@"' % (version, shell_quote(str(found[0])))
         else:
-            body = "echo '%s is not on PATH: on Debian or Ubuntu, install %s' >&2\nexit 127" % (names[-1], package)
+            body = "echo '%s is not on PATH: on Debian or Ubuntu, install %s' >&2\nexit 127" % (script, tool["package"])
         repository_ctx.file(script, "#!/bin/sh\n%s\n" % body, executable = True)
-    repository_ctx.file("BUILD.bazel", "exports_files(%r)\n" % _TOOLS.keys())
+    repository_ctx.file("BUILD.bazel", "exports_files(%r)\n" % HOST_TOOLS.keys())
 
 host_tools = repository_rule(_host_tools_impl, configure = True)

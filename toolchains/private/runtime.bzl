@@ -9,7 +9,7 @@ def _host_runtime_impl(ctx):
     words = [ctx.expand_location(word, ctx.attr.tools) for word in ctx.attr.command]
     ctx.actions.run(
         executable = words[0],
-        arguments = words[1:] + ["-O2", ctx.file.src.path, "-o", runtime.path],
+        arguments = words[1:] + [ctx.file.src.path, "-o", runtime.path],
         inputs = [ctx.file.src] + ctx.files.tools,
         outputs = [runtime],
         mnemonic = "SysyHostRuntime",

@@ -1,97 +1,49 @@
 """Declares the ready-made targets, and the baseline compilers of each."""
 
 load("//rules:defs.bzl", "sysy_compiler", "sysy_target")
+load(":commands.bzl", "FLAGS", "HOST_TOOLS", "TARGETS", "TRIPLES")
 load(":runtime.bzl", "host_runtime")
 
 visibility("//toolchains/...")
 
-_CLANG = "@sysy_host_tools//:clang"
-_LLD = "@sysy_host_tools//:ld.lld"
+_TOOLS = "@sysy_host_tools//:"
 
-_TRIPLES = {
-    "aarch64": "aarch64-linux-gnu",
-    "armv7": "arm-linux-gnueabihf",
-    "riscv32": "riscv32-unknown-linux-elf",
-    "riscv64": "riscv64-linux-gnu",
-}
+def _tools(words):
+    """Returns the labels of the tools that a command of commands.bzl names."""
+    return [_TOOLS + tool for tool in HOST_TOOLS if "{%s}" % tool in " ".join(words)]
 
-# What gcc and clang both need to know of a machine, beyond its -march.
-_FLAGS = {
-    "aarch64": [],
-    "armv7": ["-marm", "-mfpu=neon-vfpv4"],
-    "riscv32": ["-mabi=ilp32"],
-    "riscv64": ["-mcmodel=medany"],
-}
+def _located(words):
+    """Returns such a command with the locations of its tools."""
+    for tool in HOST_TOOLS:
+        words = [word.replace("{%s}" % tool, "$(execpath %s)" % (_TOOLS + tool)) for word in words]
+    return words
 
-# -save-temps keeps a random temporary name out of the symbol table and the errors.
-_LINK = ["-static", "-save-temps", "-o", "{out}", "{src}"]
-
-def _location(tool):
-    return "$(execpath %s)" % tool
-
-def _clang_flags(machine):
-    """Returns the flags under which clang writes assembly that GNU as reads too."""
-    return ["--target=" + _TRIPLES[machine], "-fno-addrsig"]
-
-def _lower(machine):
-    # What is measured is the team's optimizer, so only clang's back end runs.
-    flags = ["-march={march}", "-O2", "-Xclang", "-disable-llvm-passes", "-fno-pie", "-w", "-S", "-o", "{out}", "{src}"]
-    return [_location(_CLANG)] + _clang_flags(machine) + _FLAGS[machine] + flags
-
-def gcc_target(name, machine, flags = [], **kwargs):
-    """Declares a target that links as the contest does: with the machine's gcc, and a runtime on libc.
+def host_target(name, machine = None, **kwargs):
+    """Declares a target that this machine's cross tools link.
 
     Args:
-      name: The target's name.
-      machine: Its machine.
-      flags: Further flags for assembling and linking.
+      name: The target's name, and its key in TARGETS.
+      machine: Its machine, if that is not its name.
       **kwargs: Attributes common to all rules.
     """
-    gcc = "@sysy_host_tools//:%s-gcc" % _TRIPLES[machine]
+    commands = TARGETS[name]
     host_runtime(
         name = name + "_runtime",
-        src = "//toolchains/host:sylib.c",
-        command = [_location(gcc), "-c"] + (_FLAGS[machine] if machine == "armv7" else []),
+        src = commands["source"],
+        command = _located(commands["runtime"]),
         tags = ["manual"],
-        tools = [gcc],
+        tools = _tools(commands["runtime"]),
         visibility = ["//visibility:private"],
     )
     sysy_target(
         name = name,
-        data = [gcc, _CLANG],
-        link = [_location(gcc), "-march={march}"] + _FLAGS[machine] + flags + ["-pthread"] + _LINK + ["-lm"],
+        data = _tools(commands["link"] + commands["lower"]),
+        link = _located(commands["link"]),
         local = True,
-        lower = _lower(machine),
-        machine = machine,
+        lower = _located(commands["lower"]),
+        machine = machine or name,
         runtime = [name + "_runtime"],
         **kwargs
-    )
-
-def freestanding_target(name, runtime):
-    """Declares a target that links as PKU's course does: with clang and ld.lld, and no libc.
-
-    Args:
-      name: The target's name, and its machine.
-      runtime: The C source of its runtime.
-    """
-    clang = [_location(_CLANG), "--target=" + _TRIPLES[name], "--ld-path=" + _location(_LLD), "-nostdlib"] + _FLAGS[name]
-    host_runtime(
-        name = name + "_runtime",
-        src = runtime,
-        # With -r, this needs ld.lld too.
-        command = clang + ["-march=rv32im", "-ffreestanding", "-fno-pie", "-r"],
-        tags = ["manual"],
-        tools = [_CLANG, _LLD],
-        visibility = ["//visibility:private"],
-    )
-    sysy_target(
-        name = name,
-        data = [_CLANG, _LLD],
-        link = clang + ["-march={march}"] + _LINK,
-        local = True,
-        lower = _lower(name),
-        machine = name,
-        runtime = [name + "_runtime"],
     )
 
 # SysY is read as C++, where a const int can size an array, with SysY's arithmetic and free names.
@@ -124,15 +76,15 @@ def baseline_compilers(name, suffix):
     common = {"data": ["//toolchains/host:sylib.h"], "local": True, "tags": ["manual"], "target": "//toolchains/targets:" + name}
     sysy_compiler(
         name = "gcc" + suffix,
-        args = ["-fpermissive", "-fsingle-precision-constant"] + _FLAGS[name] + _AS_SYSY,
+        args = ["-fpermissive", "-fsingle-precision-constant"] + FLAGS[name] + _AS_SYSY,
         env = {"LC_ALL": "C"},  # ASCII quotes, for expected messages.
         # Debian's one RISC-V gcc writes both widths.
-        tool = "@sysy_host_tools//:%s-g++" % _TRIPLES["riscv64" if name == "riscv32" else name],
+        tool = _TOOLS + TRIPLES["riscv64" if name == "riscv32" else name] + "-g++",
         **common
     )
     sysy_compiler(
         name = "clang" + suffix,
-        args = _clang_flags(name) + ["-cl-single-precision-constant", "-Wno-narrowing"] + _FLAGS[name] + _AS_SYSY,
-        tool = _CLANG,
+        args = ["--target=" + TRIPLES[name], "-fno-addrsig", "-cl-single-precision-constant", "-Wno-narrowing"] + FLAGS[name] + _AS_SYSY,
+        tool = _TOOLS + "clang",
         **common
     )

@@ -8,7 +8,6 @@ import (
 
 // Reduce shrinks a program for as long as it stays valid and fails in the same
 // way, or until ctx ends. It returns the result and its failure.
-// The interpreter rejects edits that bring undefined behaviour.
 func (c *Checker) Reduce(ctx context.Context, program Program, failure *Failure) (Program, *Failure) {
 	original, err := newSubject(ctx, program, maxSteps)
 	if err != nil || failure.IsHang() {
@@ -17,18 +16,24 @@ func (c *Checker) Reduce(ctx context.Context, program Program, failure *Failure)
 	if !failure.isCrash() { // a wrong result shows without the verifier, and sooner
 		failure = &Failure{failure.Stage, Build{Arch: failure.Build.Arch, Tuning: failure.Build.Tuning, Eager: failure.Build.Eager, Optimize: failure.Build.Optimize}, failure.Cause}
 	}
-	program.Source = reduce.Source(ctx, program.Source, func(source string) bool {
-		s, err := newSubject(ctx, Program{Source: source, Input: program.Input}, 2*original.steps+10_000)
+	start, err := reduce.Examine(ctx, reduce.Case{Source: program.Source, Input: program.Input}, maxSteps)
+	if err != nil {
+		return program, failure
+	}
+	fails := func(ctx context.Context, candidate reduce.Program) (bool, error) {
+		s, err := newSubject(ctx, Program{Source: candidate.Source, Input: candidate.Input}, 2*original.steps+10_000)
 		if err != nil {
-			return false
+			return false, nil
 		}
 		again := c.recheck(ctx, s, failure)
 		if ctx.Err() != nil || again == nil || again.Stage != failure.Stage || again.isCrash() != failure.isCrash() || again.IsHang() {
-			return false
+			return false, nil
 		}
 		failure = again
-		return true
-	})
+		return true, nil
+	}
+	small, _ := reduce.Shrink(ctx, start, reduce.Options{Fails: fails, MayBeUndefined: start.Finding != nil}) // Only the context can end it early.
+	program.Source, program.Input = small.Source, small.Input
 	return program, failure
 }
 

@@ -1,205 +1,259 @@
-// Package reduce shrinks a SysY program that shows a fault.
+// Package reduce shrinks a SysY program, with its input, for as long as it shows a fault.
+//
+// Passes list changes to the tree, the large ones first. A changed program is printed, read back and
+// run by the checker, so a change need not be sound, and only a smaller program that is as valid
+// and as defined as the original reaches the compiler. The result is the same on any number of cores.
 package reduce
 
 import (
+	"cmp"
 	"context"
+	"crypto/sha256"
+	"errors"
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/rules-sysy/rules_sysy/internal/fault"
+	"github.com/rules-sysy/rules_sysy/internal/parallel"
 )
 
-// Source tries ever smaller programs until none still fails or ctx ends, and returns the last that did.
-//
-// It edits lines, so it does best on a program with one statement on each. No edit drops an
-// initializer or a function's result, since reading a variable that has no value is hard to detect.
-func Source(ctx context.Context, source string, fails func(source string) bool) string {
-	r := reducer{lines: strings.Split(strings.TrimSpace(source), "\n"), rejected: map[string]bool{}}
-	for i, line := range r.lines {
-		r.lines[i] = strings.TrimSpace(line)
-	}
-	r.fails = func(candidate string) bool {
-		if ctx.Err() != nil || !fails(candidate) {
-			return false
-		}
-		source = candidate
-		return true
-	}
-	for size := -1; size != len(source) && ctx.Err() == nil; {
-		size = len(source)
-		r.dropStatements(0, len(r.lines))
-		r.unwrapBlocks()
-		r.dropStatements(0, len(r.lines))
-		r.simplifyExpressions()
-	}
-	return source
+// Options says what to keep.
+type Options struct {
+	// Fails reports whether a program shows the fault. An error ends the work.
+	Fails func(context.Context, Program) (bool, error)
+	// Concurrent lets calls of Fails overlap, one for each core.
+	Concurrent bool
+	// MayBeUndefined asks only that programs compile, for a fault that shows before they run.
+	MayBeUndefined bool
+	// Accepted, if set, is told of each program that takes the place of the one before.
+	Accepted func(Program)
 }
+
+const (
+	// A program may take twice the steps of the one before, and this many more.
+	spareSteps = 10_000
+	// Of a program that runs long, the changes that make it short are sought first.
+	firstStepLimit, stepLimitFactor = 4_000_000, 16
+)
 
 type reducer struct {
-	lines    []string // without indentation
-	fails    func(source string) bool
-	rejected map[string]bool
+	Options
+	ctx      context.Context
+	standard standard
+	current  *specimen
+	// isPrinted says that the current source is the printer's. Until then the fault needs its very text.
+	isPrinted bool
+	stepLimit int64
+	err       error
+
+	verdicts sync.Map        // of Fails, by the hash of a case
+	futile   map[string]bool // the changes of lines that lost the fault, in the passes that remember them
 }
 
-// replace puts other lines in the place of lines[start:end], if the program then still fails.
-func (r *reducer) replace(start, end int, others ...string) bool {
-	candidate := slices.Concat(r.lines[:start], others, r.lines[end:])
-	source := indent(candidate)
-	if r.rejected[source] || !r.fails(source) {
-		r.rejected[source] = true
-		return false
+// Shrink returns the smallest program that it found to fail, which is the original if none did.
+// With an error, which is that of the context or of Fails, it is the smallest so far.
+func Shrink(ctx context.Context, original Original, options Options) (Program, error) {
+	r := &reducer{Options: options, ctx: ctx, standard: original.standard, stepLimit: firstStepLimit, futile: map[string]bool{}}
+	r.standard.mustRun = !options.MayBeUndefined && original.Errors == nil
+	r.current = &specimen{Program: original.Program}
+	err := fault.Guard("the reducer", "", func() error { return r.shrink(original.Program) })
+	return r.current.Program, err
+}
+
+func (r *reducer) shrink(original Program) error {
+	r.adopt(original)
+	r.settle()
+	// What was futile in a larger program may work in this one, where it costs few runs to find out.
+	clear(r.futile)
+	r.settle()
+	for r.err == nil && r.standard.mustRun && r.current.Steps > r.stepLimit/2 {
+		r.stepLimit *= stepLimitFactor
+		r.settle()
 	}
-	r.lines = candidate
-	return true
+	if r.isPrinted {
+		r.run(pass{changes: needlessBraces, isTidying: true}, pass{changes: plainNames, isTidying: true})
+	}
+	return r.err
 }
 
-func opened(line string) int { return strings.Count(line, "{") - strings.Count(line, "}") }
+// settle runs rounds until one changes nothing.
+func (r *reducer) settle() {
+	for before := (*specimen)(nil); r.err == nil && r.current != before; r.round() {
+		before = r.current
+	}
+}
 
-func indent(lines []string) string {
-	var text strings.Builder
-	depth := 0
-	for _, line := range lines {
-		outdent := 0
-		if strings.HasPrefix(line, "}") {
-			outdent = 1
+func (r *reducer) round() {
+	r.run(pass{changes: unreadInput}, pass{changes: leadingNumbers})
+	for _, p := range []pass{{changes: sourceLines, inBulk: true}, {changes: sourceBlocks}, {changes: sourceStatements, inBulk: true}, {changes: sourcePhrases}} {
+		if r.tryPrinting(); !r.isPrinted {
+			r.run(p)
 		}
-		text.WriteString(strings.Repeat("  ", max(depth-outdent, 0)) + line + "\n")
-		depth += opened(line)
 	}
-	return text.String()
+	if r.isPrinted {
+		r.shrinkTree()
+	}
+	r.run(pass{changes: inputWords, inBulk: true}, pass{changes: inputNumbers, remembers: true})
 }
 
-// statementEnd returns the line after the statement that starts at a line.
-func (r *reducer) statementEnd(start int) int {
-	end := start + 1
-	for depth := opened(r.lines[start]); depth > 0 && end < len(r.lines); end++ {
-		depth += opened(r.lines[end])
+func (r *reducer) shrinkTree() {
+	unused := pass{changes: unusedNames, inBulk: true}
+	r.run(pass{changes: unreachedCode}, pass{changes: exitCode, remembers: true}, pass{changes: mainStatements, inBulk: true}, unused)
+	for depth := 0; depth < r.current.tree.depth() && r.err == nil; depth++ {
+		r.run(pass{changes: statementsAt(depth), inBulk: true}, unused)
 	}
-	return end
+	r.run(
+		pass{changes: steadyValues, inBulk: true, remembers: true}, unused,
+		pass{changes: wrappers}, pass{changes: functions}, unused,
+		pass{changes: initializers, inBulk: true, remembers: true},
+		pass{changes: variables}, unused,
+		pass{changes: expressions, remembers: true}, unused,
+		pass{changes: assignments}, pass{changes: dimensions}, pass{changes: specifiers, remembers: true},
+	)
 }
 
-// dropStatements deletes runs of the statements in lines[start:end], the later and
-// longer ones first, then goes into the blocks that remain.
-func (r *reducer) dropStatements(start, end int) {
-	var starts []int
-	for at := start; at < end; at = r.statementEnd(at) {
-		starts = append(starts, at)
+// tryPrinting puts the printer's text in the place of the source, if the fault survives that.
+func (r *reducer) tryPrinting() {
+	if r.isPrinted || r.current.tree == nil || r.err != nil {
+		return
 	}
-	var drop func(starts []int, end int)
-	drop = func(starts []int, end int) {
-		if len(starts) == 0 {
+	printed := r.current.Program // It does what the source does.
+	printed.Source = r.current.tree.String()
+	if _, ok := r.standard.read(r.ctx, printed.Case); !ok {
+		return
+	}
+	if r.isPrinted, r.err = r.fails(r.ctx, printed); r.isPrinted {
+		r.accept(printed)
+	}
+}
+
+// A pass lists changes to the current program, in the order in which to try them.
+type pass struct {
+	changes func(*specimen) []change
+	// inBulk tries the changes all at once, then by halves, and so on.
+	inBulk bool
+	// remembers skips a change of lines that has lost the fault before, whatever has changed around it since.
+	remembers bool
+	// isTidying takes a change that makes the program no smaller.
+	isTidying bool
+}
+
+func (r *reducer) run(passes ...pass) {
+	for _, p := range passes {
+		if r.err != nil {
 			return
 		}
-		keeps := func(at int) bool { // a function's result, or an else
-			return strings.HasPrefix(r.lines[at], "return ") || strings.HasPrefix(r.lines[at], "}")
+		changes, size := p.changes(r.current), 1
+		if p.inBulk {
+			size = max(len(changes), 1)
 		}
-		switch half := len(starts) / 2; {
-		case !slices.ContainsFunc(starts, keeps) && r.replace(starts[0], end):
-		case half > 0:
-			drop(starts[half:], end)
-			drop(starts[:half], starts[half])
-		case end-starts[0] > 2:
-			r.dropStatements(starts[0]+1, end-1)
-		}
-	}
-	drop(starts, end)
-}
-
-// unwrapBlocks replaces an if, a loop or a block by one of its bodies.
-func (r *reducer) unwrapBlocks() {
-	for start := len(r.lines) - 1; start >= 0; start-- {
-		if opened(r.lines[start]) != 1 {
-			continue
-		}
-		end := r.statementEnd(start)
-		for first, at := start+1, start+1; at < end; at = r.statementEnd(at) {
-			if !strings.HasPrefix(r.lines[at], "}") {
-				continue
-			}
-			if r.replace(start, end, r.lines[first:at]...) {
+		// After a success the list is made again. Those before the place in it have failed.
+		for start := 0; r.err == nil; {
+			chunks := slices.Collect(slices.Chunk(changes[min(start, len(changes)):], size))
+			if i, ok := r.takeFirst(p, chunks); ok && p.isTidying {
 				break
-			}
-			first = at + 1
-		}
-	}
-}
-
-func (r *reducer) simplifyExpressions() {
-	for at := len(r.lines) - 1; at >= 0; at-- {
-		for slices.ContainsFunc(simplerLines(r.lines[at]), func(line string) bool { return r.replace(at, at+1, line) }) {
-			continue
-		}
-	}
-}
-
-// simplerLines returns the line with one expression at a time replaced by a
-// constant or by one of its parts, the shortest results first.
-func simplerLines(line string) []string {
-	var lines []string
-	offer := func(start, end int, texts ...string) {
-		for _, text := range texts {
-			if len(text) < end-start {
-				lines = append(lines, line[:start]+text+line[end:])
+			} else if ok {
+				changes, start = p.changes(r.current), start+i*size
+			} else if size == 1 {
+				break
+			} else {
+				size, start = (min(size, len(changes)+1)+1)/2, 0
 			}
 		}
 	}
-	for _, span := range expressionSpans(line) {
-		start, end := span[0], span[1]
-		text := line[start:end]
-		if strings.HasPrefix(text, "{") {
-			offer(start, end, "{}")
-			continue
-		}
-		offer(start, end, "0", "1")
-		if strings.HasPrefix(text, "(") && len(splitOutside(text, ' ')) == 1 {
-			offer(start, end, splitOutside(text[1:len(text)-1], ' ')...)
-		} else if words := splitOutside(text, ' '); len(words) > 1 {
-			half := len(words) / 4 * 2
-			offer(start, end, words[0], strings.Join(words[:half+1], " "), strings.Join(words[min(half+2, len(words)-1):], " "))
-		}
-	}
-	slices.SortStableFunc(lines, func(a, b string) int { return len(a) - len(b) })
-	return slices.Compact(lines)
 }
 
-// expressionSpans returns the start and end of what follows "=" or "return", of
-// each argument, subscript and condition, and of each operand in brackets.
-func expressionSpans(line string) (spans [][2]int) {
-	addParts := func(start, end int, separator byte) {
-		for _, part := range splitOutside(line[start:end], separator) {
-			spans = append(spans, [2]int{start + len(part) - len(strings.TrimLeft(part, " ")), start + len(part)})
-			start += len(part) + 1
-		}
-	}
-	var open []int
-	for i := range len(line) {
-		follows := strings.HasSuffix(line[:i], " = ") || strings.HasSuffix(line[:i], "return ")
-		if length := strings.IndexByte(line[i:], ';'); follows && length > 0 {
-			spans = append(spans, [2]int{i, i + length})
-		}
-		switch c := line[i]; {
-		case c == '(' || c == '[':
-			open = append(open, i+1)
-		case (c == ')' || c == ']') && len(open) > 0:
-			start := open[len(open)-1]
-			open = open[:len(open)-1]
-			addParts(start, i, ',')
-			addParts(start, i, ' ')
-		}
-	}
-	return spans
+// success ends a search, with the chunk that kept the fault.
+type success struct {
+	index   int
+	program Program
 }
 
-// splitOutside splits text at each separator that no bracket encloses.
-func splitOutside(text string, separator byte) (parts []string) {
-	depth, start := 0, 0
-	for i := range len(text) {
-		switch c := text[i]; {
-		case c == '(' || c == '[' || c == '{':
-			depth++
-		case c == ')' || c == ']' || c == '}':
-			depth--
-		case c == separator && depth == 0:
-			parts, start = append(parts, text[start:i]), i+1
+func (*success) Error() string { return "the program still fails" }
+
+// takeFirst accepts the first chunk of changes that keeps the fault. Spare cores try the later ones meanwhile.
+func (r *reducer) takeFirst(p pass, chunks [][]change) (index int, ok bool) {
+	futile := make([]string, len(chunks))
+	err := parallel.ForEach(r.ctx, "the reducer", len(chunks), r.Concurrent, func(i int) error {
+		changed := r.current.apply(chunks[i])
+		key := ""
+		if p.remembers {
+			key = changedLines(r.current.Source, changed.Source) + changedLines(r.current.Input, changed.Input)
 		}
+		if changed == r.current.Case || r.futile[key] {
+			return nil
+		}
+		candidate, ok := r.standard.read(r.ctx, changed)
+		if !ok || !p.isTidying && r.compare(candidate, r.current) >= 0 || !r.standard.run(r.ctx, candidate, r.budget()) {
+			return nil
+		}
+		fails, err := r.fails(r.ctx, candidate.Program)
+		if fails {
+			return &success{i, candidate.Program}
+		}
+		futile[i] = key
+		return err
+	})
+	found, ok := errors.AsType[*success](err)
+	if ok {
+		futile, index = futile[:found.index], found.index // What was tried beyond it depends on timing.
+		r.accept(found.program)
+	} else {
+		r.err = err
 	}
-	return append(parts, text[start:])
+	for _, key := range futile {
+		r.futile[key] = key != ""
+	}
+	return index, ok
+}
+
+func (r *reducer) budget() int64 { return min(2*r.current.Steps+spareSteps, r.stepLimit) }
+
+// compare orders programs by size. Each accepted one is smaller, so the work ends.
+func (r *reducer) compare(a, b *specimen) int {
+	byTree := 0
+	if r.isPrinted {
+		byTree = cmp.Compare(a.tree.weight(), b.tree.weight())
+	}
+	return cmp.Or(byTree, cmp.Compare(len(a.Source), len(b.Source)), cmp.Compare(len(a.Input), len(b.Input)),
+		strings.Compare(a.Source, b.Source), strings.Compare(a.Input, b.Input))
+}
+
+func (r *reducer) fails(ctx context.Context, program Program) (bool, error) {
+	key := [2][sha256.Size]byte{sha256.Sum256([]byte(program.Source)), sha256.Sum256([]byte(program.Input))}
+	if known, ok := r.verdicts.Load(key); ok {
+		return known.(bool), nil
+	}
+	fails, err := r.Fails(ctx, program)
+	if err = cmp.Or(ctx.Err(), err); err != nil {
+		return false, err
+	}
+	r.verdicts.Store(key, fails)
+	return fails, nil
+}
+
+func (r *reducer) accept(program Program) {
+	if r.adopt(program); r.Accepted != nil {
+		r.Accepted(program)
+	}
+}
+
+func (r *reducer) adopt(program Program) {
+	next, _ := r.standard.read(r.ctx, program.Case)
+	next.Program, r.current = program, next
+	next.observe(r.ctx, r.budget())
+	r.err = r.ctx.Err()
+}
+
+// changedLines returns the lines in which two texts differ: those of the one, then those of the other.
+func changedLines(before, after string) string {
+	a, b := strings.Split(before, "\n"), strings.Split(after, "\n")
+	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return strings.Join(a, "\n") + "\x00" + strings.Join(b, "\n") + "\x00"
 }

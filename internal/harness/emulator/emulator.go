@@ -3,6 +3,7 @@
 package emulator
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -28,11 +29,12 @@ type Emulator struct {
 
 // OnThisMachine returns the emulator that SYSY_QEMU names, or else the one on PATH.
 func OnThisMachine(march string) Emulator {
-	names := []string{"qemu-riscv64", "qemu-riscv64-static"}
-	problem := "qemu-riscv64 is not on PATH; install qemu-user (it exists for Linux only), or set SYSY_QEMU"
+	qemu := cmp.Or(others[march].qemu, "qemu-riscv64")
+	names := []string{qemu, qemu + "-static"}
+	problem := qemu + " is not on PATH; install qemu-user (it exists for Linux only), or set SYSY_QEMU"
 	if chosen := os.Getenv("SYSY_QEMU"); chosen != "" {
 		names, problem = []string{chosen}, "SYSY_QEMU names "+chosen+", which is no program"
-	} else if runtime.GOOS == "linux" && runtime.GOARCH == "riscv64" {
+	} else if runtime.GOOS == "linux" && runtime.GOARCH == "riscv64" && qemu == "qemu-riscv64" {
 		return Emulator{March: march}
 	}
 	for _, name := range names {
@@ -69,11 +71,21 @@ func (e Emulator) has(extension string) bool {
 	return strings.Contains(e.March, "z"+strings.TrimPrefix(extension, "Z"))
 }
 
-// otherCPUs are qemu's models for the instruction sets of rules/private/machines.bzl.
-var otherCPUs = map[string]string{
-	"armv8-a": "cortex-a53",
-	"armv7ve": "max",        // The contest's Cortex-A72 has ARMv8's 32-bit instructions, and no other model of qemu-arm does.
-	"rv32im":  "sifive-u34", // RV32GC, as qemu's default was when PKU's course took it.
+// others has the machine, its qemu and that qemu's model for the instruction sets of rules/private/machines.bzl.
+var others = map[string]struct{ machine, qemu, cpu string }{
+	"armv8-a": {"aarch64", "qemu-aarch64", "cortex-a53"},
+	"armv7ve": {"armv7", "qemu-arm", "max"},              // The contest's Cortex-A72 has ARMv8's 32-bit instructions, and no other model of qemu-arm does.
+	"rv32im":  {"riscv32", "qemu-riscv32", "sifive-u34"}, // RV32GC, as qemu's default was when PKU's course took it.
+}
+
+// MarchOf returns the usual instruction set of a ready-made target's machine.
+func MarchOf(machine string) string {
+	for march, other := range others {
+		if other.machine == machine {
+			return march
+		}
+	}
+	return "rv64gc"
 }
 
 // IsRV64 reports whether its programs are for riscv64.
@@ -82,7 +94,7 @@ func (e Emulator) IsRV64() bool { return strings.HasPrefix(e.March, "rv64") }
 // cpu names qemu's model of the instruction set. Its default model gains extensions with each release.
 func (e Emulator) cpu() string {
 	if !e.IsRV64() {
-		return otherCPUs[e.March]
+		return others[e.March].cpu
 	}
 	if !e.has("Zba") && !e.has("Zbb") {
 		return "sifive-u54" // RV64GC in every release, but it cannot be extended.

@@ -66,6 +66,11 @@ func reports(run process.Result, patterns []string) bool {
 var errMachine = errors.New("that says nothing about the case, so the action fails and no cache keeps it; " +
 	"--keep_going lets the other cases run")
 
+// Cause returns the text of an error of Tool.Run, without what it says of actions and caches.
+func Cause(err error) string {
+	return strings.TrimRight(strings.TrimSuffix(err.Error(), errMachine.Error()), ": \n")
+}
+
 // classifyStart judges a tool that could not be started.
 func (t Tool) classifyStart(cause error, message string) (status.Status, error) {
 	switch {

@@ -20,10 +20,10 @@ import (
 
 const (
 	sourceStem = "sysy_trial"
-	// A compiler takes this from its first day.
-	firstProgram = "int main() {\n    return 3;\n}\n"
-	// This must save a return address, which shows the width of a register. Every course's dialect has its words.
-	callingProgram = `int fib(int n) {
+	// FirstProgram is one that a compiler takes from its first day.
+	FirstProgram = "int main() {\n    return 3;\n}\n"
+	// CallingProgram must save a return address, which shows the width of a register. Every course's dialect has its words.
+	CallingProgram = `int fib(int n) {
     if (n < 2) {
         return n;
     }
@@ -96,20 +96,20 @@ func (c Compiler) Try(ctx context.Context, usages []Usage) (Finding, error) {
 	var firstFailure error
 	timeouts := 0
 	for _, usage := range usages {
-		found, outcome, err := c.compile(ctx, usage, firstProgram)
+		found, outcome, err := c.compile(ctx, usage, FirstProgram)
 		if err != nil {
 			return Finding{}, cmp.Or(context.Cause(ctx), err)
 		}
 		if outcome.Outcome == status.OK {
 			// A compiler that is not finished may fail on this one.
-			if better, outcome, err := c.compile(ctx, found.Usage, callingProgram); err == nil && outcome.Outcome == status.OK && better.Machine != machine.Unknown {
+			if better, outcome, err := c.compile(ctx, found.Usage, CallingProgram); err == nil && outcome.Outcome == status.OK && better.Machine != machine.Unknown {
 				found = better
 			}
 			found.NeedsOwnPath = !c.worksInActions(ctx, found.Usage)
 			return found, context.Cause(ctx)
 		}
 		if firstFailure == nil {
-			firstFailure = fmt.Errorf("with the arguments %q, on `%s`:\n%s", usage.Args, strings.Join(strings.Fields(firstProgram), " "), strings.TrimSpace(outcome.Diagnostics))
+			firstFailure = fmt.Errorf("with the arguments %q, on `%s`:\n%s", usage.Args, strings.Join(strings.Fields(FirstProgram), " "), strings.TrimSpace(outcome.Diagnostics))
 		}
 		if outcome.Outcome == status.Timeout {
 			if timeouts++; timeouts == mostTimeouts {
@@ -125,7 +125,7 @@ func (c Compiler) worksInActions(ctx context.Context, usage Usage) bool {
 	if len(c.Interpreter) > 0 {
 		c.Interpreter = append([]string{"/usr/bin/env"}, c.Interpreter...)
 	}
-	_, outcome, err := c.compile(ctx, usage, firstProgram)
+	_, outcome, err := c.compile(ctx, usage, FirstProgram)
 	return err == nil && outcome.Outcome == status.OK
 }
 

@@ -20,6 +20,16 @@ func isCompressed(path string) bool {
 	return strings.EqualFold(filepath.Ext(path), ".gz")
 }
 
+// ReadInput returns what a program reads when a file is its case's input.
+func ReadInput(path string) ([]byte, error) {
+	file, err := Case{Stdin: path}.OpenInput()
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, unpackedLimit))
+}
+
 // OpenInput returns the program's stdin.
 func (c Case) OpenInput() (*os.File, error) {
 	if c.Stdin == "" {

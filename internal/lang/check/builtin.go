@@ -62,6 +62,7 @@ func (c builtinCall) input() *console.Console {
 			panic(stop{err})
 		}
 		c.console.Input, c.ReadInput = text.Decode(input), nil
+		c.inputBytes = len(c.console.Input)
 	}
 	c.noteStream(&c.order.input, "read the input", c.at)
 	return &c.console

@@ -13,6 +13,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/lang/console"
 	"github.com/rules-sysy/rules_sysy/internal/lang/sema"
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
+	"github.com/rules-sysy/rules_sysy/internal/lang/syntax"
 )
 
 // Options says how to run a program.
@@ -23,6 +24,15 @@ type Options struct {
 	Budget int64
 	// ReadInput is called when the program first reads. With none, the input is empty.
 	ReadInput func() ([]byte, error)
+	// Observe, if set, is told of each value that an expression takes. A call whose result is not used has the type void.
+	Observe func(syntax.Expr, Observation)
+}
+
+// An Observation is a value that an expression took.
+type Observation struct {
+	Basic sema.Basic
+	Bits  uint32
+	Read  int // the bytes of the decoded input that had been read by then
 }
 
 // Result is what a program did, up to its end or a finding.
@@ -79,8 +89,9 @@ const (
 // machine is the state of one run.
 type machine struct {
 	Options
-	ctx     context.Context
-	console console.Console
+	ctx        context.Context
+	console    console.Console
+	inputBytes int
 
 	steps, nextPoll int64
 	nesting         int

@@ -42,9 +42,21 @@ func (t *translator) value(e syntax.Expr) value {
 		x = t.chain(e)
 	}
 	if fact := t.Fact(e.ID()); isWideFloat(fact, x.basic) || fact.IsConstant && !t.Portable {
-		return constant(fact.Basic, fact.Bits)
+		x = constant(fact.Basic, fact.Bits)
 	}
-	return x
+	return t.observed(e, x)
+}
+
+func (t *translator) observed(e syntax.Expr, x value) value {
+	if t.Observe == nil {
+		return x
+	}
+	m := t.machine
+	return value{func(f *frame) uint32 {
+		bits := x.evaluate(f)
+		m.Observe(e, Observation{x.basic, bits, m.inputBytes - len(m.console.Input)})
+		return bits
+	}, x.basic}
 }
 
 func (t *translator) literal(e *syntax.Number) value {

@@ -124,7 +124,7 @@ func (t *translator) sequence(list []syntax.Stmt) statement {
 func (t *translator) discarded(e syntax.Expr) statement {
 	var evaluate expression
 	if call, ok := e.(*syntax.Call); ok {
-		evaluate = t.call(call, false).evaluate
+		evaluate = t.observed(call, value{t.call(call, false).evaluate, sema.Void}).evaluate
 	} else if ref, ok := t.asArray(e); ok {
 		locate := t.locate(ref, t.operands(ref.Indices, ref.Pos()))
 		evaluate = func(f *frame) uint32 { return uint32(locate(f).start) }

@@ -1,0 +1,90 @@
+package subject
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// folderVariable holds the user's folder, which so stays text whatever its name.
+const folderVariable = "SYSY_FOLDER"
+
+// anchored returns a shell command that does in any folder what it does in this one: the relative
+// paths of files that exist, and that it does not write, start at folderVariable.
+func anchored(command string) string {
+	pattern := regexp.MustCompile(`(?:[^\s'"\\;&|<>()]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+|[;&|<>(\n]`)
+	words := pattern.FindAllString(command, -1)
+	var written []string
+	for i := 1; i < len(words); i++ {
+		if words[i-1] == ">" || words[i-1] == "-o" {
+			written = append(written, filepath.Clean(unquoted(words[i])))
+		}
+	}
+	before := ";"
+	return pattern.ReplaceAllStringFunc(command, func(word string) string {
+		previous := before
+		before = word
+		isPath := func(text string) bool {
+			text, _, _ = strings.Cut(text, "*")
+			if _, err := os.Stat(text); err != nil || filepath.IsAbs(text) || slices.Contains(written, filepath.Clean(text)) {
+				return false
+			}
+			if strings.Contains(";&|(\n", previous) && !strings.Contains(word, "=") { // It names the program.
+				_, err := exec.LookPath(text)
+				return strings.Contains(text, "/") || err != nil
+			}
+			// Any other plain word, such as "build", is more likely a subcommand.
+			return strings.ContainsAny(text, "/.") || slices.Contains([]string{"-cp", "-classpath", "--class-path", "-I"}, previous) || isFile(text) && isInterpreter(previous)
+		}
+		if isPath(unquoted(word)) && !strings.Contains(word, ":") {
+			return `"$` + folderVariable + `"/` + word
+		}
+		if strings.ContainsAny(word, "$`~") {
+			return word
+		}
+		return anchoredParts(word, isPath)
+	})
+}
+
+// anchoredParts handles a word such as --lib=a/b or a.jar:lib/*.
+func anchoredParts(word string, isPath func(string) bool) string {
+	var result strings.Builder
+	isChanged := false
+	for _, part := range regexp.MustCompile(`^-[IL]|^[\w-]+=|[=:]|[^=:]+`).FindAllString(unquoted(word), -1) {
+		if isPath(part) {
+			result.WriteString(`"$` + folderVariable + `"/`)
+			isChanged = true
+		}
+		if strings.HasSuffix(part, "=") { // Quotes would keep it from setting a variable.
+			result.WriteString(part)
+		} else {
+			result.WriteString("'" + strings.ReplaceAll(part, "'", `'\''`) + "'")
+		}
+	}
+	if !isChanged {
+		return word
+	}
+	return result.String()
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func isInterpreter(word string) bool {
+	return slices.Contains([]string{"sh", "bash", "python", "python3", "node", "perl", "ruby"}, filepath.Base(word))
+}
+
+// unquoted returns a shell word without its quotes.
+func unquoted(word string) string {
+	return regexp.MustCompile(`\\.|'[^']*'|"(?:[^"\\]|\\.)*"`).ReplaceAllStringFunc(word, func(part string) string {
+		if part[0] == '\\' {
+			return part[1:]
+		}
+		return part[1 : len(part)-1]
+	})
+}

@@ -1,0 +1,50 @@
+"""The runnable targets NAME.fuzz and NAME.reduce of a sysy_compiler."""
+
+load(":case.bzl", "RUN_GROUP", "script_word", "write_script")
+load(":emulator.bzl", "emulator_for")
+load(":providers.bzl", "CompilerInfo")
+load(":steps.bzl", "foreign_steps", "step_as_job")
+load(":text.bzl", "runfiles_path", "shell_quote")
+load(":toolchain.bzl", "TOOLCHAIN_TYPE")
+load(":unit.bzl", "FLAG_ATTRS", "target_march")
+
+visibility("//...")
+
+def _sysy_campaign_impl(ctx):
+    foreign = ctx.attr.compiler[CompilerInfo].foreign
+    sysy = ctx.toolchains[TOOLCHAIN_TYPE].compiler
+    steps = [step_as_job(ctx, step) for step in foreign_steps(ctx, foreign)]
+    programs = [tool.executable for step in steps for tool in step.tools]
+    files = depset(programs, transitive = [step.inputs for step in steps])
+    emulator = emulator_for(ctx, "run", foreign.target)
+    spec = ctx.actions.declare_file(ctx.label.name + ".json")
+    ctx.actions.write(spec, json.encode({
+        "emulator": {
+            "args": emulator.args,
+            "march": target_march(ctx, foreign.target),
+            "problem": emulator.problem,
+            "qemu": emulator.qemu,
+            "tool": runfiles_path(emulator.tool),
+        },
+        "files": {file.path: runfiles_path(file) for file in files.to_list()},
+        "programs": [program.path for program in programs],
+        "steps": [step.job | {"extension": step.extension} for step in steps],
+        "target": foreign.target.name,
+    }))
+    command = 'exec %s %s --bazel=%s "$@"' % (script_word(sysy.executable), ctx.attr.command, shell_quote(runfiles_path(spec)))
+    return [DefaultInfo(
+        executable = write_script(ctx, ctx.label.name + ".sh", [command]),
+        runfiles = ctx.runfiles([spec, sysy.executable], transitive_files = files).merge(emulator.runfiles),
+    )]
+
+sysy_campaign = rule(
+    _sysy_campaign_impl,
+    doc = "Runs `sysy fuzz` or `sysy reduce` with the steps and the emulator that a compiler's tests have.",
+    attrs = FLAG_ATTRS | {
+        "command": attr.string(mandatory = True, values = ["fuzz", "reduce"]),
+        "compiler": attr.label(mandatory = True, providers = [CompilerInfo]),
+    },
+    exec_groups = {"run": RUN_GROUP},
+    executable = True,
+    toolchains = [TOOLCHAIN_TYPE],
+)
