@@ -17,7 +17,7 @@ TEST_ATTRS = PROGRAM_ATTRS | CHECK_ATTRS | {
         providers = [ProgramInfo],
     ),
     "comparator": attr.label(
-        doc = "A program run as `COMPARATOR EXPECTED ACTUAL` in place of the comparison. Exit code 0 accepts the output.",
+        doc = "A program run as `COMPARATOR EXPECTED ACTUAL` in place of the comparison. Exit code 0 accepts the output. It may compute or sleep for 60 s.",
         allow_files = True,
         executable = True,
         cfg = config.exec("test"),

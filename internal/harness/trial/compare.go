@@ -7,12 +7,16 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/rules-sysy/rules_sysy/internal/harness/lfs"
 	"github.com/rules-sysy/rules_sysy/internal/harness/output"
 	"github.com/rules-sysy/rules_sysy/internal/harness/process"
 	"github.com/rules-sysy/rules_sysy/internal/text"
 )
+
+// comparatorLimit keeps an output on which a comparator loops from stopping a batch or a scoreboard.
+var comparatorLimit = time.Minute
 
 func (c Case) readExpected() ([]byte, error) {
 	if c.Expected == "" {
@@ -81,10 +85,13 @@ func (c Case) askComparator(ctx context.Context, expected, actual []byte) (strin
 	}
 	run, err := process.Run(ctx, process.Command{
 		Args:        []string{explicit(c.Comparator), expectedPath, actualPath},
+		TimeLimit:   comparatorLimit,
 		OutputLimit: outputAllowance,
 	})
 	said := output.Excerpt(run.Stdout) + output.Excerpt(run.Stderr)
 	switch {
+	case errors.Is(run.Stopped, process.ErrTimeLimit):
+		return "", fmt.Errorf("%sthe comparator was stopped at its time limit of %.0f s", said, comparatorLimit.Seconds())
 	case err != nil || run.Stopped != nil:
 		return "", fmt.Errorf("the comparator gave no answer: %w", errors.Join(err, run.Stopped))
 	case run.Signal != 0:

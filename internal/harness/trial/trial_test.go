@@ -1,8 +1,11 @@
 package trial
 
 import (
+	"context"
+	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rules-sysy/rules_sysy/internal/harness/emulator"
 	"github.com/rules-sysy/rules_sysy/internal/tooltest"
@@ -40,5 +43,20 @@ func TestFailureOfAnyQemuIsAMachineFault(t *testing.T) {
 		if got := c.Run(t.Context(), t.TempDir()); got.Verdict != MachineFault {
 			t.Errorf("%s: %s\n%s", qemu, got.Verdict, got.Stderr)
 		}
+	}
+}
+
+func TestComparatorThatHangsBreaksItsCase(t *testing.T) {
+	defer func(limit time.Duration) { comparatorLimit = limit }(comparatorLimit)
+	comparatorLimit = time.Second
+	c := exiting(t, "0")
+	c.Comparator = tooltest.Temp(t, "hang.sh", []byte("#!/bin/sh\nsleep 1000\n"))
+	if err := os.Chmod(c.Comparator, 0o777); err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	if got := c.Run(ctx, t.TempDir()); got.Verdict != BrokenCase || !strings.Contains(got.Detail, "time limit of 1 s") {
+		t.Errorf("%s\n%s", got.Verdict, got.Detail)
 	}
 }
