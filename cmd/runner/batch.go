@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -19,7 +20,7 @@ const outOfTime = "If the batch reached Bazel's timeout, give the corpus more ba
 
 // runBatch judges the cases in turn. Bazel stops the whole batch at its timeout, so a case may at
 // first take only its share of the time that is left. One that needs more runs again after the others.
-func runBatch(ctx context.Context, cases []declaration, reports []junit.Case, selected []int) error {
+func runBatch(ctx context.Context, cases []declaration, reports []junit.Case, selected []int) {
 	timeout, _ := strconv.Atoi(os.Getenv("TEST_TIMEOUT")) // Under `bazel run` there may be none.
 	deadline := time.Now().Add(time.Duration(timeout) * time.Second)
 	var postponed []int
@@ -27,25 +28,18 @@ func runBatch(ctx context.Context, cases []declaration, reports []junit.Case, se
 		c := cases[i]
 		if timeout > 0 {
 			share := max(int(time.Until(deadline).Seconds())/(len(selected)-done), 1)
-			c.TimeLimitSeconds = min(c.TimeLimitSeconds, share)
+			c.TimeLimitSeconds = min(cmp.Or(c.TimeLimitSeconds, share), share)
 		}
 		isFinal := func(result trial.Result) bool {
 			return result.Verdict != trial.Timeout || c.TimeLimitSeconds == cases[i].TimeLimitSeconds
 		}
-		judged, err := c.test(ctx, &reports[i], isFinal)
-		if err != nil {
-			return err
-		}
-		if !judged {
+		if !c.test(ctx, &reports[i], isFinal) {
 			postponed = append(postponed, i)
 		}
 	}
 	for _, i := range postponed {
-		if _, err := cases[i].test(ctx, &reports[i], anyResult); err != nil {
-			return err
-		}
+		cases[i].test(ctx, &reports[i], anyResult)
 	}
-	return nil
 }
 
 // batchLog lists the failures, then the known failures, then the passes. It ends with the commands of one failure.

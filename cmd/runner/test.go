@@ -48,18 +48,13 @@ func (t test) main(ctx context.Context, args []string) error {
 		return err
 	}
 	if t.Batch != "" {
-		err = runBatch(ctx, cases, reports, selected)
-		if err == nil {
-			fmt.Print(batchLog(t.Label, cases, reports, selected))
-		}
+		runBatch(ctx, cases, reports, selected)
+		fmt.Print(batchLog(t.Label, cases, reports, selected))
 	} else {
 		if len(selected) > 0 {
-			_, err = t.test(ctx, &reports[0], anyResult)
+			t.test(ctx, &reports[0], anyResult)
 		}
 		fmt.Print(reports[0].Log)
-	}
-	if err != nil {
-		return err
 	}
 	if err = writeXML(t.Label, reports...); err == nil && slices.ContainsFunc(reports, func(r junit.Case) bool { return r.Failure != "" }) {
 		return errReported

@@ -26,10 +26,10 @@ const uncheckedNote = "note: sysy check could not finish:"
 
 func anyResult(trial.Result) bool { return true }
 
-// test judges one case and fills in its report, unless isFinal refuses the result.
-func (d declaration) test(ctx context.Context, report *junit.Case, isFinal func(trial.Result) bool) (judged bool, err error) {
+// test judges one case and fills in its report, unless isFinal refuses the result. An error fails this case alone.
+func (d declaration) test(ctx context.Context, report *junit.Case, isFinal func(trial.Result) bool) (judged bool) {
 	start := time.Now()
-	err = d.withFiles(func(d declaration, folder string) error {
+	err := d.withFiles(func(d declaration, folder string) error {
 		result, err := d.judge(ctx, folder)
 		if err != nil {
 			return err
@@ -41,7 +41,11 @@ func (d declaration) test(ctx context.Context, report *junit.Case, isFinal func(
 		report.Duration = time.Since(start)
 		return errors.Join(d.keep(result), d.writeCoverage(result, folder))
 	})
-	return judged, err
+	if err != nil {
+		report.Skipped = ""
+		d.describe(trial.Result{Verdict: trial.MachineFault, Detail: err.Error()}, report)
+	}
+	return judged || err != nil
 }
 
 // judge blames no compiler for a case that is undefined.
