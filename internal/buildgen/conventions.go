@@ -30,7 +30,10 @@ func conventionsFor(source string, isAlone bool) []convention {
 		if stem(path.Base(source)) != textSourcePrefix {
 			return []convention{{"testfile{n}.txt", "input{n}.txt", "output{n}.txt"}}
 		}
-		return []convention{{"testfile.txt", "in.txt", "ans.txt"}, {"testfile.txt", "input.txt", "output.txt"}}
+		return []convention{
+			{"testfile.txt", "in.txt", "ans.txt"}, {"testfile.txt", "input.txt", "output.txt"},
+			{"testfile.txt", "input.txt", "ans.txt"}, {"testfile.txt", "in.txt", "output.txt"},
+		}
 	}
 	stems := []string{"{task}.{n}", "{task}_{n}", "{task}-{n}", "{task}/{n}"}
 	if isAlone {
@@ -73,15 +76,16 @@ func (d *dataFiles) recognize(source string, isAlone bool) (convention, bool) {
 
 // stateLayouts gives a corpus the inputs and outputs that its sources need, and takes away those that the rule would refuse.
 func (w *workspace) stateLayouts(p *pkg, corpus *build.Rule, sources []string) {
+	// What an entry of one finds may depend on the other.
+	if !isEditable(corpus, "inputs") || !isEditable(corpus, "outputs") {
+		return
+	}
 	dropUnusedPlacements(p, corpus)
 	byConvention := map[convention][]string{}
 	for _, source := range sources {
 		if c, ok := p.recognized[source]; ok {
 			byConvention[c] = append(byConvention[c], source)
 		}
-	}
-	if !isEditable(corpus, "inputs") || !isEditable(corpus, "outputs") {
-		return
 	}
 	// The commonest gets the shortest key.
 	for _, c := range slices.SortedFunc(maps.Keys(byConvention), func(a, b convention) int {
@@ -90,6 +94,7 @@ func (w *workspace) stateLayouts(p *pkg, corpus *build.Rule, sources []string) {
 		w.state(p, corpus, c, byConvention[c], sources)
 	}
 	addTextInputs(p, corpus, sources)
+	addOddTextInputs(p, corpus, sources)
 }
 
 // state adds the entries that give a layout to its followers, and disturb no other source.
@@ -159,15 +164,50 @@ func addTextInputs(p *pkg, corpus *build.Rule, sources []string) {
 		if stated == nil || needed[stated] != "" || present[stated.key] || hasInput(l.runs(source)) {
 			continue
 		}
-		for _, c := range conventionsFor(source, false) {
-			if c.output == stated.value && hasInput(p.data.stated(newPlacement(stated.key, c.input).apply(source), nil)) {
-				needed[stated] = c.input
-			}
+		if c, ok := p.data.textInput(source, stated); ok {
+			needed[stated] = c.input
 		}
 	}
 	for _, stated := range slices.SortedFunc(maps.Keys(needed), func(a, b *placement) int { return a.position - b.position }) {
 		appendEntry(corpus, "inputs", stated.key, literal(needed[stated]))
 	}
+}
+
+// addOddTextInputs adds an entry for each source whose input is not named as those of its like are.
+func addOddTextInputs(p *pkg, corpus *build.Rule, sources []string) {
+	l := p.layoutOf(corpus)
+	taken := setOf(dictKeys(corpus, "inputs"))
+	var odd []convention
+	for _, source := range sources {
+		stated, _ := l.outputs.find(source)
+		if stated == nil || !isTextSource(source) {
+			continue
+		}
+		if hasInput(l.runs(source)) {
+			// A key matches the end of a path.
+			for rest, found := plainName(source), true; found; _, rest, found = strings.Cut(rest, "/") {
+				taken[rest] = true
+			}
+		} else if c, ok := p.data.textInput(source, stated); ok {
+			odd = append(odd, c.narrowings(source)[1:]...)
+		}
+	}
+	for _, c := range odd {
+		if !taken[c.key] {
+			taken[c.key] = true
+			appendEntry(corpus, "inputs", c.key, literal(c.input))
+		}
+	}
+}
+
+// textInput returns the convention by which a source has an input, given its entry of outputs.
+func (d *dataFiles) textInput(source string, stated *placement) (convention, bool) {
+	for _, c := range conventionsFor(source, false) {
+		if c.output == stated.value && hasInput(d.stated(newPlacement(stated.key, c.input).apply(source), nil)) {
+			return c, true
+		}
+	}
+	return convention{}, false
 }
 
 // dropUnusedPlacements removes each entry that applies to no file, or that finds no input.

@@ -127,8 +127,9 @@ func (p *pkg) possibleSources(corpus *build.Rule) []string {
 		excluded = newGlobs(glob.AttrStrings("exclude"))
 	}
 	mayBeText := corpus.Attr("inputs") != nil || corpus.Attr("outputs") != nil
+	selected := setOf(selectFiles(corpus.Attr("srcs"), p.all)) // such as assembly
 	return slices.DeleteFunc(slices.Clone(p.all.names), func(name string) bool {
-		return !p.code.has[name] && (!mayBeText || extensionOf(name) != ".txt") || excluded.match(name)
+		return !selected[name] && !p.code.has[name] && (!mayBeText || extensionOf(name) != ".txt") || excluded.match(name)
 	})
 }
 
