@@ -88,6 +88,16 @@ def _split(attributes):
         shared["copts"] = instruction_sets[-1:]
     return shared, own
 
+def _check_own(source, own):
+    """Refuses what Bazel would, if these were the attributes of a test."""
+    for name in ["expected_error", "known_failure"]:
+        if type(own.get(name, "")) != "string":
+            fail("%s: %s must be a string, not %r" % (source, name, own[name]))
+    if own.get("must_fail", True) not in (True, 1):
+        fail("%s: must_fail must be True or False, not %r" % (source, own["must_fail"]))
+    if "expected_error" in own and "must_fail" not in own:
+        fail("%s: expected_error needs must_fail = True" % source)
+
 def _kind(shared, source = ""):
     """Returns what the cases of a batch have in common. One that another compiler cannot read would have them all skipped."""
     return str(sorted(shared.items())) + ("builtin" if has_extension(source, BUILTIN_ONLY_EXTENSIONS) else "")
@@ -115,8 +125,7 @@ def deal_into_batches(name, cases, count, common):
     batches = {}
     for case in cases:
         shared, own = _split(case.attributes)
-        if own.get("expected_error") and not case.attributes.get("must_fail"):
-            fail("%s: expected_error needs must_fail = True" % case.source)
+        _check_own(case.source, own)
         key = (_kind(shared, case.source), _scatter(case.source) % count)
         if key not in batches:
             batches[key] = struct(cases = [], files = {}, shared = shared, sources = {})

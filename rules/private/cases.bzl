@@ -52,7 +52,7 @@ def _apply_overrides(cases, overrides):
         if not matches:
             fail("the override %r matches no case of this corpus" % pattern)
         for case in matches:
-            tags = case.attributes.get("tags", []) + attributes.get("tags", [])
+            tags = (case.attributes.get("tags") or []) + (attributes.get("tags") or [])
             case.attributes.update(attributes, tags = {tag: None for tag in tags}.keys())
 
 def _add_file(index, case, attribute, extension, stated):
@@ -117,6 +117,8 @@ def corpus_cases(srcs, overrides, common, update, inputs = {}, outputs = {}):
     by_name = {}
     for case in cases:
         name = found.names[case.source]
+        if type(case.attributes.get("must_fail")) == "select":
+            fail("must_fail of %s cannot be a select(), for it decides which files the case has: declare a corpus for each branch" % case.source)
         if case.attributes.get("must_fail"):  # It never runs, so its inputs make no further cases.
             case.attributes.update({} if "expected" in case.attributes else case_file(found.index, case.source, "expected", ".err"))
         else:

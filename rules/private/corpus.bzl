@@ -16,11 +16,16 @@ _TIMEOUTS = {"small": "short", "medium": "moderate", "large": "long", "enormous"
 def _timeout_for(seconds):
     """Returns a timeout within which programs reach their own limits, on a busy machine too."""
 
+    # A select() may give any number.
+    if type(seconds) != "int":
+        return "eternal"
+
     # The shortest is too short for the contest's benchmarks.
     return ([name for name, allowed in _SECONDS.items() if name != "short" and allowed >= 3 * seconds] + ["eternal"])[0]
 
 def _with_size(attributes):
     """Returns the attributes of one case, with defaults under which it reaches its own time limit before Bazel's."""
+    attributes = {name: value for name, value in attributes.items() if value != None}
     return attributes if "size" in attributes else {"size": "small", "timeout": _timeout_for(attributes.get("time_limit", 0))} | attributes
 
 def _with_batch_limits(attributes, count):
