@@ -26,6 +26,8 @@ const (
 	outputLimit = 256 << 20
 	// How often a tool is started before an outcome that the machine decided fails the action.
 	attempts = 2
+	// An unfinished compiler may hang on the sample, and must not hold each case up for its whole limit.
+	sampleSeconds = 10
 	// Where {out} points, within the private folder. No source has this name.
 	outputStem = "rules_sysy_output"
 )
@@ -75,15 +77,23 @@ func (t Tool) Run(ctx context.Context, source Source, extension string) ([]byte,
 	if err := checkVisible(t.File); err != nil {
 		return nil, status.Status{}, err
 	}
-	source.Text = t.LowersFor.Retarget(source.Text)
+	source.Text = t.hideFromLibc(t.LowersFor.Retarget(source.Text))
 	product, outcome, err := t.attempt(ctx, source, extension)
 	for tried := 1; errors.Is(err, errMachine) && tried < attempts; tried++ {
 		product, outcome, err = t.attempt(ctx, source, extension)
 	}
-	if mismatch := t.Machine.Mismatch(product); mismatch != "" {
+	sample := func() []byte { return t.sample(ctx, source.Path, extension) }
+	if mismatch := t.Machine.Mismatch(product, sample); mismatch != "" {
 		return nil, status.Status{Outcome: status.WrongMachine, Diagnostics: mismatch + "\n"}, nil
 	}
-	return product, outcome, err
+	return product, outcome, cmp.Or(err, context.Cause(ctx))
+}
+
+// sample returns what a compiler writes for machine.WidthProgram, which is nothing if it cannot compile a call yet.
+func (t Tool) sample(ctx context.Context, path, extension string) []byte {
+	t.TimeLimitSeconds, t.Inspect = min(cmp.Or(t.TimeLimitSeconds, sampleSeconds), sampleSeconds), nil
+	product, _, _ := t.attempt(ctx, Source{Path: path, Text: []byte(machine.WidthProgram)}, extension)
+	return product
 }
 
 // join stands in for the linker of a target whose emulator reads assembly.

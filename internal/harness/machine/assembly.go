@@ -3,6 +3,7 @@ package machine
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"sync"
 )
 
@@ -14,8 +15,8 @@ func pattern(expression string) func() *regexp.Regexp {
 // signs are the starts of statements that only one family's assembler takes, in the form that statements gives them.
 var signs = map[Machine]func() *regexp.Regexp{
 	RISCV:   pattern(`^((li|la|lla|lui|mv|addiw?|[ls][wd]) (zero|ra|sp|fp|[astx]\d+),|jr ra$)`),
-	AArch64: pattern(`^((stp|ldp|adrp|movz|movk|ldr|str) [wx](\d+|zr),|mov w\d+,)`),
-	ARMv7:   pattern(`^((push|pop|vpush|vpop) ?\{|bx lr$|(mov[wts]?|ldr|str) (r\d|r1[0-2]|lr|pc),([#=:]|lr$|\[sp|\[fp))`),
+	AArch64: pattern(`^((stp|ldp|adrp|movz|movk|ldr|str) [wx](\d+|zr),|(stp|ldp) fp,|mov [wx]\d+,)`),
+	ARMv7:   pattern(`^((push|pop|vpush|vpop) ?\{|(stm|ldm)\w* sp!|bx lr$|(mov[wts]?|ldr|str) (r\d|r1[0-2]|pc),([#=:]|lr$|\[sp|\[fp))`), // AArch64 has an lr too.
 	MIPS:    pattern(`^(li|la|lui|lw|sw|move|addi?u?|jr) \$\w`),
 	X86:     pattern(`^((mov|push|pop|xor|lea|sub)[lq]? (\S*,)?%[re]\w\w$|(mov|push|pop|xor) [re]([abcd]x|bp)(,|$))`),
 }
@@ -34,10 +35,14 @@ const statementLimit = 20000
 func ofAssembly(text []byte) Machine {
 	found, count := Unknown, 0
 	var width riscvWidth
+	var blocks blocks
 	for statement := range statements(text) {
-		// A macro can give any name a meaning, and a condition can hide any line.
-		if bytes.HasPrefix(statement, []byte(".macro")) || bytes.HasPrefix(statement, []byte(".if")) || bytes.HasPrefix(statement, []byte(".include")) {
+		// Either can give any name a meaning.
+		if bytes.HasPrefix(statement, []byte(".include")) || bytes.Contains(statement, []byte(" .req")) {
 			return Unknown
+		}
+		if blocks.hides(statement) {
+			continue
 		}
 		if statement[0] != '.' {
 			count++
@@ -57,10 +62,33 @@ func ofAssembly(text []byte) Machine {
 			}
 		}
 	}
-	if found == RISCV {
+	if found == RISCV && !blocks.isUsed { // What is hidden may save ra.
 		return width.machine()
 	}
 	return found
+}
+
+// blocks follows macros and conditions, whose statements may never be assembled.
+type blocks struct {
+	isUsed bool
+	depth  int
+	macros [][]byte // Each name, run together with its parameters.
+}
+
+// hides reports whether a statement is within a block, or may be the call of a macro.
+func (b *blocks) hides(statement []byte) bool {
+	mnemonic, operands, _ := bytes.Cut(statement, []byte(" "))
+	switch {
+	case string(mnemonic) == ".macro":
+		b.macros = append(b.macros, bytes.Clone(operands))
+		fallthrough
+	case bytes.HasPrefix(mnemonic, []byte(".if")):
+		b.isUsed = true
+		b.depth++
+	case string(mnemonic) == ".endm" || string(mnemonic) == ".endif":
+		b.depth--
+	}
+	return b.depth > 0 || slices.ContainsFunc(b.macros, func(macro []byte) bool { return bytes.HasPrefix(macro, mnemonic) })
 }
 
 // riscvWidth gathers what tells RV32 from RV64. RV32 seldom says what it is, but it saves ra with sw.

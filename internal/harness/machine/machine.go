@@ -2,7 +2,10 @@
 // It would rather not know than be wrong: valid output must never be refused.
 package machine
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Machine names an instruction set.
 type Machine string
@@ -40,13 +43,22 @@ func Of(text []byte) Machine {
 	return ofAssembly(text)
 }
 
+// WidthProgram makes a compiler save a return address and multiply, which show the width of its registers.
+const WidthProgram = "int main() {\n    int n;\n    n = getint();\n    return n * n + 1;\n}\n"
+
 // Mismatch says what to do about a compiler's product that is plainly for another machine, or returns "".
 // LLVM text is compiled for the target whatever its triple, which teams copy from anywhere.
-func (m Machine) Mismatch(product []byte) string {
+// Where the product leaves RISC-V's width in doubt, sample is asked for what the compiler writes for WidthProgram.
+func (m Machine) Mismatch(product []byte, sample func() []byte) string {
 	if m == Unknown {
 		return ""
 	}
 	found := ofAssembly(product)
+	if found == RISCV && (m == RISCV64 || m == RISCV32) || found == RISCV32 && m == RISCV64 {
+		if both := ofAssembly(slices.Concat(product, []byte("\n"), sample())); both != Unknown {
+			found = both
+		}
+	}
 	if found == Unknown || found == m || found == RISCV && (m == RISCV64 || m == RISCV32) || IsLLVM(product) {
 		return ""
 	}

@@ -27,6 +27,11 @@ func TestOf(t *testing.T) {
 		"ARMv7":               {armv7, ARMv7},
 		"MIPS":                {mips, MIPS},
 		"x86":                 {"main:\n pushq %rbp\n movl $3, %eax\n", X86},
+		"AArch64 with lr":     {"main:\n str lr, [sp, #-16]!\n bl getint\n mov x0, #3\n ldr lr, [sp], #16\n ret\n", AArch64},
+		"lr alone":            {"main:\n str lr, [sp, #-16]!\n bl getint\n ldr lr, [sp], #16\n ret\n", Unknown},
+		"a pair with fp":      {"main:\n stp fp, lr, [sp, #-16]!\n", AArch64},
+		"ARMv7's old names":   {"main:\n stmfd sp!, {fp, lr}\n", ARMv7},
+		"renamed registers":   {"r0 .req w0\nmain: mov r0, #3\n ret\n", Unknown},
 		"nothing":             {"", Unknown},
 		"only ret":            {"main: ret", Unknown},
 		"capitals and CRLF":   {strings.ReplaceAll(strings.ToUpper(armv7), "\n", "\r\n"), ARMv7},
@@ -42,7 +47,12 @@ func TestOf(t *testing.T) {
 		"a quote as a number": {"li a0, '\"'\n" + rv32, RISCV32},
 		"names like opcodes":  {leaf + "stp: push: bx:\n call ldr\n", RISCV},
 		"macros":              {".macro push r\n.endm\nmain: push {ra}\n", Unknown},
-		"a condition":         {".if 0\n sw ra, 0(sp)\n.endif\n" + leaf, Unknown},
+		"a condition":         {".if 0\n sw ra, 0(sp)\n.endif\n" + leaf, RISCV},
+		"ARM with a macro":    {".macro mov32, reg, value\n movw \\reg, #:lower16:\\value\n.endm\n" + armv7, ARMv7},
+		"a macro like RISC-V": {".macro li reg value\n mov \\reg, #\\value\n.endm\n li a1, 3\n" + armv7, ARMv7},
+		"ra saved by a macro": {".macro enter\n sd ra, 8(sp)\n.endm\n enter\n" + rv32, RISCV},
+		"nested conditions":   {".if 0\n.ifdef x\n.endif\n bx lr\n.endif\n" + aarch64, AArch64},
+		"an included file":    {".include \"x.s\"\n" + armv7, Unknown},
 		"open comment":        {leaf + "/*", RISCV},
 		"open string":         {leaf + ".ascii \"\\", RISCV},
 		"LLVM":                {llvm, Unknown},
@@ -71,7 +81,7 @@ func TestMismatch(t *testing.T) {
 		{Unknown, armv7, ""},
 		{RISCV64, "target triple = \"aarch64\"\n" + llvm, ""},
 	} {
-		if got := c.target.Mismatch([]byte(c.text)); !strings.Contains(got, c.want) || (got == "") != (c.want == "") {
+		if got := c.target.Mismatch([]byte(c.text), func() []byte { return nil }); !strings.Contains(got, c.want) || (got == "") != (c.want == "") {
 			t.Errorf("%q on %s: got %q, want %q", c.text, c.target, got, c.want)
 		}
 	}
