@@ -111,6 +111,9 @@ func (w *workspace) declareCompiler(ctx context.Context, c Compiler) (summary, o
 	}
 	if isTried {
 		setUsage(rule, found.Usage)
+		if given := machine.Machine(c.Target); !found.IsLLVM && given.Label() != "" && !given.Runs(found.Machine) {
+			w.warnf("%s writes for %s, so with --target=%s its cases get the verdict `wrong machine`", c.Path, found.Machine, given)
+		}
 		c.Emits, c.Target = cmp.Or(c.Emits, map[bool]string{false: "assembly", true: "llvm"}[found.IsLLVM]), cmp.Or(c.Target, w.chooseTarget(c, rule, found))
 	} else if isNew || isDescribed {
 		setUsage(rule, usages[0])

@@ -28,7 +28,7 @@ func checkMachines(t *testing.T, source string) {
 					t.Errorf("%s %s: the machine is %q", command, level, got)
 				}
 				// Teams' compilers seldom state the instruction set.
-				if mismatch := want.Mismatch([]byte(strings.ReplaceAll(assembly, ".attribute", "#"))); mismatch != "" {
+				if mismatch := want.Mismatch([]byte(strings.ReplaceAll(assembly, ".attribute", "#")), noSample); mismatch != "" {
 					t.Errorf("%s %s: %s", command, level, mismatch)
 				}
 			}
@@ -51,8 +51,10 @@ func TestWhatTeamsEmitIsForTheRightMachine(t *testing.T) {
 		t.Fatal("no files in testdata/emitted")
 	}
 	for _, path := range paths {
-		if mismatch := machine.RISCV64.Mismatch([]byte(tooltest.Read(t, path))); mismatch != "" {
+		if mismatch := machine.RISCV64.Mismatch([]byte(tooltest.Read(t, path)), noSample); mismatch != "" {
 			t.Errorf("%s: %s", path, mismatch)
 		}
 	}
 }
+
+func noSample() []byte { return nil }

@@ -1,6 +1,11 @@
 /* The SysY runtime on libc, for programs that the host's gcc links: what they
  * print through it and through printf stays in order. Each function is weak, so
- * a compiler's own version wins. */
+ * a compiler's own version wins. It calls neither getchar nor putchar, nor getc nor
+ * putc, which are names that programs give to functions of their own. */
+
+#if !__has_include(<sys/types.h>)
+#error "this gcc has no libc: on Debian or Ubuntu, install libc6-dev-arm64-cross, libc6-dev-armhf-cross or libc6-dev-riscv64-cross"
+#endif
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -27,7 +32,7 @@ static float read_float(void) {
 
 RUNTIME int getint(void) { return read_int(); }
 RUNTIME float getfloat(void) { return read_float(); }
-RUNTIME int getch(void) { return (unsigned char)getchar(); }
+RUNTIME int getch(void) { return (unsigned char)fgetc(stdin); }
 
 RUNTIME int getarray(int *array) {
   int count = read_int();
@@ -43,18 +48,18 @@ RUNTIME int getfarray(float *array) {
 
 RUNTIME void putint(int value) { printf("%d", value); }
 RUNTIME void putfloat(float value) { printf("%a", value); }
-RUNTIME void putch(int character) { putchar(character); }
+RUNTIME void putch(int character) { fputc(character, stdout); }
 
 RUNTIME void putarray(int count, const int *array) {
   printf("%d:", count);
   for (int i = 0; i < count; i++) printf(" %d", array[i]);
-  putchar('\n');
+  fputc('\n', stdout);
 }
 
 RUNTIME void putfarray(int count, const float *array) {
   printf("%d:", count);
   for (int i = 0; i < count; i++) printf(" %a", array[i]);
-  putchar('\n');
+  fputc('\n', stdout);
 }
 
 RUNTIME void putf(const char *format, ...) {
@@ -73,9 +78,10 @@ static long long now(void) {
   return time.tv_sec * 1000000LL + time.tv_nsec / 1000;
 }
 
+/* It passes no long long, which ARM's fprintf misreads if the program keeps sp a multiple of only 4. */
 static void report(long long microseconds) {
-  long seconds = microseconds / 1000000;
-  fprintf(stderr, "%ldH-%ldM-%ldS-%lldus\n", seconds / 3600, seconds / 60 % 60, seconds % 60, microseconds % 1000000);
+  long seconds = microseconds / 1000000, rest = microseconds % 1000000;
+  fprintf(stderr, "%ldH-%ldM-%ldS-%ldus\n", seconds / 3600, seconds / 60 % 60, seconds % 60, rest);
 }
 
 RUNTIME void _sysy_starttime(int line) {

@@ -4,10 +4,13 @@ import "regexp"
 
 // IsLLVM reports whether a text is LLVM IR that defines a function.
 func IsLLVM(text []byte) bool {
-	return definition().Match(text)
+	return definition().Match(text) && !globalDirective().Match(text)
 }
 
 var definition = pattern(`(?m)^[ \t]*define\s[^@\n]*@[^(\n]+\(`)
+
+// Assembly has this, and may quote its IR in a comment.
+var globalDirective = pattern(`(?m)^[ \t]*\.globa?l[ \t]+\w`)
 
 func ofTriple(text []byte) Machine {
 	for m, names := range map[Machine]string{RISCV64: "riscv64", RISCV32: "riscv32", AArch64: "aarch64|arm64", ARMv7: `arm(v\w+)?|thumb\w*`, MIPS: `mips\w*`, X86: `x86_64|i\d86`} {

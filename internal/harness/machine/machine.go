@@ -43,6 +43,11 @@ func Of(text []byte) Machine {
 	return ofAssembly(text)
 }
 
+// Runs reports whether assembly that Of takes for another machine may be for this one.
+func (m Machine) Runs(found Machine) bool {
+	return found == Unknown || found == m || found == RISCV && (m == RISCV64 || m == RISCV32)
+}
+
 // WidthProgram makes a compiler save a return address and multiply, which show the width of its registers.
 const WidthProgram = "int main() {\n    int n;\n    n = getint();\n    return n * n + 1;\n}\n"
 
@@ -54,12 +59,12 @@ func (m Machine) Mismatch(product []byte, sample func() []byte) string {
 		return ""
 	}
 	found := ofAssembly(product)
-	if found == RISCV && (m == RISCV64 || m == RISCV32) || found == RISCV32 && m == RISCV64 {
+	if found == RISCV && m.Runs(found) || found == RISCV32 && m == RISCV64 {
 		if both := ofAssembly(slices.Concat(product, []byte("\n"), sample())); both != Unknown {
 			found = both
 		}
 	}
-	if found == Unknown || found == m || found == RISCV && (m == RISCV64 || m == RISCV32) || IsLLVM(product) {
+	if m.Runs(found) || IsLLVM(product) {
 		return ""
 	}
 	advice := fmt.Sprintf("set target = %q on its sysy_compiler", found.Label())

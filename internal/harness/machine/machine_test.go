@@ -56,6 +56,7 @@ func TestOf(t *testing.T) {
 		"open comment":        {leaf + "/*", RISCV},
 		"open string":         {leaf + ".ascii \"\\", RISCV},
 		"LLVM":                {llvm, Unknown},
+		"LLVM in a comment":   {"/*\n" + llvm + "*/\n.global main\n" + aarch64, AArch64},
 		"LLVM for ARMv7":      {"target triple = \"armv7-unknown-linux-gnueabihf\"\n" + llvm, ARMv7},
 		"LLVM for a Mac":      {"target triple = \"arm64-apple-macosx\"\n" + llvm, AArch64},
 	} {
