@@ -5,6 +5,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,7 +18,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the explanations in testdata")
 
 // link gives a program the small runtime of testdata, so that the addresses in an explanation stay as they are.
-func link(t *testing.T, text []byte) []byte {
+func link(t testing.TB, text []byte) []byte {
 	t.Helper()
 	return tooltest.Build(t, tooltest.GNU+"gcc", "-march=rv64g", "-static", "-nostdlib", "-Wl,-Ttext=0x10000,-Tdata=0x20000,--build-id=none",
 		tooltest.Temp(t, "x.s", append([]byte(".globl main\n"), text...)), "testdata/runtime.s")
@@ -61,4 +62,23 @@ func TestAnInterruptShowsWhereTheProgramIs(t *testing.T) {
 	if err != nil || !strings.Contains(got.Text, "was interrupted") || !strings.Contains(got.Text, "It spins in main") {
 		t.Errorf("error %v:\n%s", err, got.Text)
 	}
+}
+
+// Whatever the code does, a replay ends in an explanation.
+func FuzzExplain(f *testing.F) {
+	archive, err := txtar.ParseFile("testdata/innocent.txtar")
+	if err != nil {
+		f.Fatal(err)
+	}
+	executable := link(f, archive.Files[0].Data)
+	const text, textSize = 0x1000, 256 // in the file
+	f.Add(executable[text : text+textSize])
+	f.Fuzz(func(t *testing.T, code []byte) {
+		changed := slices.Clone(executable)
+		copy(changed[text:text+textSize], code)
+		wrongAtOnce := func([]byte, bool, int) (string, int) { return "at once", 0 }
+		if got, err := Run(t.Context(), changed, Options{Budget: 20_000, Stdin: strings.NewReader(""), Compare: wrongAtOnce}); err != nil || !got.Faulty {
+			t.Errorf("error %v:\n%s", err, got.Text)
+		}
+	})
 }
