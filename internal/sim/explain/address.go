@@ -45,7 +45,7 @@ func (w *writer) neighbourhood(address uint64) string {
 	case address < w.bottom && (w.hasOverflowed(address) || w.bottom-address < nearby):
 		return count(w.bottom-address, "byte") + " below the stack"
 	case address-w.ceiling < nearby:
-		return count(address-w.ceiling, "byte") + " above the stack"
+		return gap(address-w.ceiling) + " above the stack"
 	case (address>>32 == 0 || signed>>31 == -1) && uncut+belowSP >= max(sp, w.bottom):
 		return fmt.Sprintf("the stack address %#x cut to 32 bits, as by lw, sw or addw on a pointer", uncut)
 	}
@@ -53,6 +53,13 @@ func (w *writer) neighbourhood(address uint64) string {
 		return "in the code of " + f.Name()
 	}
 	return cmp.Or(w.nearGlobal(address), "far from the globals, the code and the stack")
+}
+
+func gap(bytes uint64) string {
+	if bytes == 0 {
+		return "just"
+	}
+	return count(bytes, "byte")
 }
 
 // nearGlobal places an address by the global that the refused access was based on, or else by the nearest.
@@ -77,7 +84,7 @@ func (w *writer) nearGlobal(address uint64) string {
 	case s.Size == 0:
 		return fmt.Sprintf("%s after the start of the global %s", count(address-s.Address, "byte"), s.Name)
 	default:
-		return fmt.Sprintf("%s past the end of the global %s", count(address-s.Address-s.Size, "byte"), s.Name)
+		return fmt.Sprintf("%s past the end of the global %s", gap(address-s.Address-s.Size), s.Name)
 	}
 }
 
