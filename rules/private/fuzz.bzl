@@ -3,7 +3,7 @@
 load(":case.bzl", "RUN_GROUP", "script_word", "write_script")
 load(":emulator.bzl", "emulator_for")
 load(":providers.bzl", "CompilerInfo")
-load(":steps.bzl", "foreign_steps", "step_as_job")
+load(":steps.bzl", "builtin_compiler_job", "foreign_steps", "step_as_job")
 load(":text.bzl", "runfiles_path", "shell_quote")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 load(":unit.bzl", "FLAG_ATTRS", "target_march")
@@ -11,17 +11,17 @@ load(":unit.bzl", "FLAG_ATTRS", "target_march")
 visibility("//...")
 
 def _sysy_campaign_impl(ctx):
-    foreign = ctx.attr.compiler[CompilerInfo].foreign
+    compiler = ctx.attr.compiler[CompilerInfo]
     sysy = ctx.toolchains[TOOLCHAIN_TYPE].compiler
-    steps = [step_as_job(ctx, step) for step in foreign_steps(ctx, foreign)]
+    steps = [step_as_job(ctx, step) for step in foreign_steps(ctx, compiler.foreign)] if compiler.foreign else [builtin_compiler_job(ctx)]
     programs = [tool.executable for step in steps for tool in step.tools]
     files = depset(programs, transitive = [step.inputs for step in steps])
-    emulator = emulator_for(ctx, "run", foreign.target)
+    emulator = emulator_for(ctx, "run", compiler.target)
     spec = ctx.actions.declare_file(ctx.label.name + ".json")
     ctx.actions.write(spec, json.encode({
         "emulator": {
             "args": emulator.args,
-            "march": target_march(ctx, foreign.target),
+            "march": target_march(ctx, compiler.target),
             "problem": emulator.problem,
             "qemu": emulator.qemu,
             "tool": runfiles_path(emulator.tool),
@@ -29,7 +29,7 @@ def _sysy_campaign_impl(ctx):
         "files": {file.path: runfiles_path(file) for file in files.to_list()},
         "programs": [program.path for program in programs],
         "steps": [step.job | {"extension": step.extension} for step in steps],
-        "target": foreign.target.name,
+        "target": compiler.target.name,
     }))
     command = 'exec %s %s --bazel=%s "$@"' % (script_word(sysy.executable), ctx.attr.command, shell_quote(runfiles_path(spec)))
     return [DefaultInfo(

@@ -1,5 +1,6 @@
 """The steps from a source to an executable under a sysy_compiler. They name no case, so one program and a batch share them."""
 
+load(":settings.bzl", "FlagInfo")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 load(":unit.bzl", "march", "target_march")
 
@@ -77,12 +78,13 @@ def foreign_steps(ctx, foreign):
         steps.append(_builtin_step("SysyEmit", ".s", ["-S"] + builtin_flags(foreign)))
     return steps + [_link(ctx, foreign)]
 
-def step_as_job(ctx, step):
+def step_as_job(ctx, step, role = "linker"):
     """Returns a step that has a `job`, for use outside an action. One of the built-in compiler starts it as any other tool.
 
     Args:
       ctx: The context of a rule with FLAG_ATTRS and the toolchain.
       step: One of foreign_steps.
+      role: What messages call the built-in compiler.
 
     Returns:
       The step.
@@ -92,5 +94,10 @@ def step_as_job(ctx, step):
     toolchain = ctx.toolchains[TOOLCHAIN_TYPE]
     sysy = toolchain.compiler.executable
     words = ["{root}/" + sysy.path, "-march=" + march(ctx)] + toolchain.copts + step.flags + ["-o", "{out}", "{src}"]
-    job = {"command": words + ["{root}/" + file.path for file in step.operands], "role": "linker", "time_limit": _LINK_TIME_LIMIT, "writes": "{out}"}
+    job = {"command": words + ["{root}/" + file.path for file in step.operands], "role": role, "time_limit": _LINK_TIME_LIMIT, "writes": "{out}"}
     return _tool_step(step.mnemonic, step.extension, job, depset([sysy] + step.operands))
+
+def builtin_compiler_job(ctx):
+    """Returns the built-in compiler's whole way from a source to an executable, as a step like those of step_as_job."""
+    flags = ["-mtune=" + ctx.attr._mtune[FlagInfo].value] + (["-O0"] if ctx.var["COMPILATION_MODE"] == "dbg" else [])
+    return step_as_job(ctx, _builtin_step("SysyCompile", ".elf", flags), role = "compiler")
