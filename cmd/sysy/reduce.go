@@ -18,7 +18,10 @@ Shrinks a case that a compiler fails on, with its input. The small case is as va
 defined as the original, and fails in the same way. The exit code is 1 if the case shows no
 fault of the compiler, and 2 if it could not do its work.
 
-%s`
+%s
+Example:
+  sysy reduce x.sy --compiler 'tr "*" + < {src} > wrong.sy && sysy -S -o {out} wrong.sy'
+`
 
 func reduceCase(args []string) int {
 	var given campaign.Case
