@@ -36,10 +36,11 @@ type Campaign struct {
 	runs     atomic.Int64    // of the compiler
 }
 
-// How long a run may take, in seconds, however slow the code is. A step is a call or the turn of a loop.
+// How long a run may take, however slow the code is. A step is a call or the turn of a loop.
 const (
-	patientSeconds, patientStepsPerSecond = 10, 200_000
-	hastyStepsPerSecond                   = 2_000_000
+	patientSeconds, stepsPerSecond = 10, 2_000_000
+	// The first steps get ten times as long, for the sake of slow simulators.
+	slowSteps, slowFactor = 10_000_000, 10
 	// A hasty limit is this many times what is usual, and grows by as much with each hundred lines to compile.
 	hastyFactor = 3
 )
@@ -51,7 +52,7 @@ func (c *Campaign) patient(p reduce.Program) subject.Job {
 		job.Until, job.Expected = subject.Run, expected(p)
 	}
 	if job.RunLimit == 0 {
-		job.RunLimit = patientSeconds + int(p.Steps/patientStepsPerSecond)
+		job.RunLimit = patientSeconds + int((p.Steps+slowFactor*min(p.Steps, slowSteps))/stepsPerSecond)
 	}
 	return job
 }
@@ -69,7 +70,7 @@ func (c *Campaign) hasty(job subject.Job, steps int64, like subject.Outcome) sub
 		return limit
 	}
 	job.CompileLimit = lower(job.CompileLimit, hastyFactor*max(c.baseline.CompileTime.Seconds()*(1+hundreds), like.CompileTime.Seconds()))
-	job.RunLimit = lower(job.RunLimit, hastyFactor*max(c.baseline.RunTime, like.RunTime).Seconds()+float64(steps)/hastyStepsPerSecond)
+	job.RunLimit = lower(job.RunLimit, hastyFactor*max(c.baseline.RunTime, like.RunTime).Seconds()+float64(steps)/stepsPerSecond)
 	return job
 }
 

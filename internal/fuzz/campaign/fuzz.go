@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/rules-sysy/rules_sysy/internal/fuzz/generate"
@@ -56,6 +57,7 @@ type fuzzer struct {
 	bySymptom              map[string]*group
 	tried, failed, repeats int
 	findings               int
+	slow                   atomic.Pointer[subject.Outcome] // the last that seemed to hang, and did not
 }
 
 // Fuzz tries generated programs in the order of their seeds, and returns how many cases it wrote, even with an error.
@@ -76,6 +78,7 @@ func (c *Campaign) Fuzz(ctx context.Context, search Search) (findings int, err e
 		return 1, nil
 	}
 	f := &fuzzer{Campaign: c, Search: search, bySymptom: map[string]*group{}}
+	f.slow.Store(&outcome)
 	next, err := f.search(ctx)
 	f.summarize(next)
 	return f.findings, err
@@ -122,7 +125,7 @@ func (f *fuzzer) attempt(ctx context.Context, seed uint64) attempt {
 	a := attempt{seed: seed, err: err}
 	if err == nil {
 		a.program = reduce.Program{Case: reduce.Case(generated.Program), Result: generated.Result, IsChecked: true}
-		a.outcome, a.err = f.judge(ctx, f.hasty(f.patient(a.program), a.program.Steps, subject.Outcome{}))
+		a.outcome, a.err = f.judge(ctx, f.hasty(f.patient(a.program), a.program.Steps, *f.slow.Load()))
 	}
 	return a
 }
@@ -138,7 +141,9 @@ func (f *fuzzer) take(ctx context.Context, a attempt) error {
 	}
 	if a.err == nil && isTimeout(a.outcome.Verdict) && isWanted() {
 		f.Progress.show("seed %d seems to hang; waiting for the time limit", a.seed)
-		a.outcome, a.err = f.judge(ctx, f.patient(a.program))
+		if a.outcome, a.err = f.judge(ctx, f.patient(a.program)); a.outcome.Verdict == trial.Passed {
+			f.slow.Store(&a.outcome)
+		}
 	}
 	if a.err != nil {
 		return a.err

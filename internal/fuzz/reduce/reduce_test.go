@@ -69,7 +69,7 @@ func firstFailing(t *testing.T, fails func(Program) bool) Case {
 
 func TestGeneratedProgramsShrinkInFewRuns(t *testing.T) {
 	var sizes, costs []int
-	for _, fault := range [][2]string{{" <= ", " < "}, {" && ", " || "}, {"continue;", ";"}, {" % ", " / "}, {`\]\[(\w+)\]`, "][0]"}} {
+	for _, fault := range [][2]string{{" <= ", " < "}, {" && ", " || "}, {`-(\d+)\b`, "$1"}, {" % ", " / "}, {`\]\[(\w+)\]`, "][0]"}} {
 		fails := misreading(fault[0], fault[1])
 		small, runs := shrink(t, firstFailing(t, fails), fails, Options{})
 		got, err := runText(t.Context(), small.Case, lang.SysY2022, true, 0)
