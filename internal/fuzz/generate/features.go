@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Features is a set of parts of the language. As a flag, it takes their names with commas between.
@@ -107,7 +108,8 @@ func (s Features) withDependents() Features {
 func (g *generator) has(features Features) bool { return g.without&features == 0 }
 
 var (
-	featureMark = regexp.MustCompile(`[a-z]\w*|&&|\|\||\[|^\{$`)
+	// It is compiled on first use, for every start of sysy would pay for it.
+	featureMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[a-z]\w*|&&|\|\||\[|^\{$`) })
 	// markedFeatures are those that show in a line's text.
 	markedFeatures = map[string]Features{
 		"if": Branches, "while": Loops, "break": Jumps, "continue": Jumps, "&&": Logic, "||": Logic,
@@ -117,5 +119,5 @@ var (
 
 // allows reports whether a line shows no feature that is left out.
 func (g *generator) allows(line string) bool {
-	return g.without == 0 || !slices.ContainsFunc(featureMark.FindAllString(line, -1), func(mark string) bool { return !g.has(markedFeatures[mark]) })
+	return g.without == 0 || !slices.ContainsFunc(featureMark().FindAllString(line, -1), func(mark string) bool { return !g.has(markedFeatures[mark]) })
 }

@@ -3,6 +3,7 @@ package generate
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // plainPrefixes replace those of a draft's names that look like registers or IR types.
@@ -11,10 +12,12 @@ var plainPrefixes = map[string]string{
 }
 
 // oddNames are legal, and trouble some assembler, IR or lexer. None is a keyword of C or C++, or in their libraries.
-var oddNames = strings.Fields(`zero ra sp gp a0 a1 t0 t1 s0 s1 fa0 ft0 x1 x2 f1 ret call add li mv lw j
+var oddNames = sync.OnceValue(func() []string {
+	return strings.Fields(`zero ra sp gp a0 a1 t0 t1 s0 s1 fa0 ft0 x1 x2 f1 ret call add li mv lw j
 	entry label i32 i1 ptr define global alloc load store br phi jump fun decl text data bss L0 L1 bb0 bb1 then end
 	iff If integer int_ floats returned while1 elsewhere constant void0 breaks main_ Main _ _1 x x_0 x_1 x_1_0 X e1 E p1 x0 ` +
-	strings.Repeat("long_", 14) + "1 " + strings.Repeat("long_", 14) + "2 " + strings.Repeat("longer_", 43))
+		strings.Repeat("long_", 14) + "1 " + strings.Repeat("long_", 14) + "2 " + strings.Repeat("longer_", 43))
+})
 
 // A binding is a declared name. Its scope is the block that opens at one token, or 0 for a global, and ends at another.
 type binding struct {
@@ -87,7 +90,7 @@ func (g *generator) rename(text tokens) {
 		if plain, ok := plainPrefixes[prefix]; ok {
 			b.name = plain + b.name[len(prefix):]
 		}
-		if odd := oneOf(g, oddNames...); g.chance(oddShare) && !slices.ContainsFunc(earlier, func(other *binding) bool { return other.name == odd }) {
+		if odd := oneOf(g, oddNames()...); g.chance(oddShare) && !slices.ContainsFunc(earlier, func(other *binding) bool { return other.name == odd }) {
 			b.name = odd
 		}
 		if b.block != 0 && g.chance(againShare) {

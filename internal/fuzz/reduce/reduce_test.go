@@ -139,7 +139,7 @@ func TestWhatIsKept(t *testing.T) {
 			name:  "a comment",
 			from:  Case{Source: "int x;\nint main() {\n  x = 2; /* a **/\n  putint(x);\n  return 0;\n}\n"},
 			fails: matching(`\*\*/`),
-			want:  Case{Source: "int main() {\n  /**/\n  return 0;\n}\n"},
+			want:  Case{Source: "int main() {\n /**/\n  return 0;\n}\n"},
 		},
 		{
 			name:  "no directive that is not needed",
