@@ -3,6 +3,8 @@ package reduce
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,6 +14,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/fuzz/generate"
 	"github.com/rules-sysy/rules_sysy/internal/lang"
 	"github.com/rules-sysy/rules_sysy/internal/lang/check"
+	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 
 func examine(t *testing.T, c Case) Original {
@@ -69,7 +72,7 @@ func firstFailing(t *testing.T, fails func(Program) bool) Case {
 
 func TestGeneratedProgramsShrinkInFewRuns(t *testing.T) {
 	var sizes, costs []int
-	for _, fault := range [][2]string{{" <= ", " < "}, {" && ", " || "}, {`-(\d+)\b`, "$1"}, {" % ", " / "}, {`\]\[(\w+)\]`, "][0]"}} {
+	for _, fault := range [][2]string{{" <= ", " < "}, {" && ", " || "}, {`-(\d+)\b`, "$1"}, {" % ", " / "}, {`\[[a-z]\w*\] = `, "[0] = "}} {
 		fails := misreading(fault[0], fault[1])
 		small, runs := shrink(t, firstFailing(t, fails), fails, Options{})
 		got, err := runText(t.Context(), small.Case, lang.SysY2022, true, 0)
@@ -195,5 +198,32 @@ func TestAnErrorLeavesTheSmallestSoFar(t *testing.T) {
 	})
 	if !errors.Is(err, broken) || runs != 4 || small.Case != last.Case {
 		t.Errorf("after %d runs it gave %v and\n%s", runs, err, small.Source)
+	}
+}
+
+// These programs have all that generated ones lack, such as macros, overloads, static locals and strings.
+func TestHandWrittenProgramsShrink(t *testing.T) {
+	paths, _ := filepath.Glob("../../../tests/lang/testdata/extensions/*.sy")
+	if tooltest.IsFull() {
+		paths, _ = filepath.Glob("../../../tests/lang/testdata/*/*.sy")
+	}
+	shrunk := 0
+	for _, path := range paths {
+		input, _ := os.ReadFile(strings.TrimSuffix(path, ".sy") + ".in") // Most have none.
+		original, err := Examine(t.Context(), Case{tooltest.Read(t, path), string(input)}, 100_000)
+		if err != nil || !original.IsChecked || len(original.Output) == 0 {
+			continue
+		}
+		// The last thing that it prints depends on the most.
+		words := strings.Fields(string(original.Output))
+		fails := func(p Program) bool { return strings.Contains(string(p.Output), words[len(words)-1]) }
+		small, runs := shrink(t, original.Case, fails, Options{})
+		t.Logf("%s, in %d runs:\n%s", path, runs, small.Source)
+		if shrunk++; strings.Count(small.Source, "\n") > 15 {
+			t.Errorf("%s shrank only to\n%s", path, small.Source)
+		}
+	}
+	if shrunk < 3 {
+		t.Errorf("only %d programs were fit to shrink", shrunk)
 	}
 }
