@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/rules-sysy/rules_sysy/internal/fault"
 	"github.com/rules-sysy/rules_sysy/internal/parallel"
@@ -35,6 +36,9 @@ const (
 	spareSteps = 10_000
 	// Of a program that runs long, the changes that make it short are sought first.
 	firstStepLimit, stepLimitFactor = 4_000_000, 16
+	// Where this many changes in a row lose the fault, ever more are skipped. A fault that needs
+	// a long program, such as a branch out of range, would else cost a run for each token.
+	window = 48
 )
 
 type reducer struct {
@@ -144,24 +148,34 @@ func (r *reducer) run(passes ...pass) {
 		if r.err != nil {
 			return
 		}
-		changes, size := p.changes(r.current), 1
+		size := 1
 		if p.inBulk {
-			size = max(len(changes), 1)
+			size = max(len(p.changes(r.current)), 1)
 		}
-		// After a success the list is made again. Those before the place in it have failed.
-		for start := 0; r.err == nil; {
-			chunks := slices.Collect(slices.Chunk(changes[min(start, len(changes)):], size))
-			if i, ok := r.takeFirst(p, chunks); ok && p.isTidying {
-				break
-			} else if ok {
-				changes, start = p.changes(r.current), start+i*size
-			} else if size == 1 {
-				break
-			} else {
-				size, start = (min(size, len(changes)+1)+1)/2, 0
-			}
+		for ; size > 1; size = (size + 1) / 2 {
+			size = min(size, max(r.sweep(p, size), 2))
+		}
+		r.sweep(p, 1)
+	}
+}
+
+// sweep tries a pass's changes in chunks of a size, and returns how many are left.
+func (r *reducer) sweep(p pass, size int) int {
+	changes := p.changes(r.current)
+	for start, skipped := 0, 0; start < len(changes) && r.err == nil; {
+		chunks := slices.Collect(slices.Chunk(changes[start:min(start+window*size, len(changes))], size))
+		switch taken, runs := r.takeFirst(p, chunks); {
+		case taken >= 0 && p.isTidying:
+			return 0
+		case taken >= 0: // The list is made again. Those before the place in it have failed.
+			changes, start, skipped = p.changes(r.current), start+taken*size, 0
+		case runs > window/2:
+			start, skipped = start+(window+skipped)*size, 2*skipped+window
+		default:
+			start += window * size
 		}
 	}
+	return len(changes)
 }
 
 // success ends a search, with the chunk that kept the fault.
@@ -173,7 +187,9 @@ type success struct {
 func (*success) Error() string { return "the program still fails" }
 
 // takeFirst accepts the first chunk of changes that keeps the fault. Spare cores try the later ones meanwhile.
-func (r *reducer) takeFirst(p pass, chunks [][]change) (index int, ok bool) {
+// It returns that chunk's index, or else -1 and how many chunks were fit to be compiled.
+func (r *reducer) takeFirst(p pass, chunks [][]change) (taken, runs int) {
+	var fit atomic.Int64
 	futile := make([]string, len(chunks))
 	err := parallel.ForEach(r.ctx, "the reducer", len(chunks), r.Concurrent, func(i int) error {
 		changed := r.current.apply(chunks[i])
@@ -181,13 +197,18 @@ func (r *reducer) takeFirst(p pass, chunks [][]change) (index int, ok bool) {
 		if p.remembers {
 			key = changedLines(r.current.Source, changed.Source) + changedLines(r.current.Input, changed.Input)
 		}
-		if changed == r.current.Case || r.futile[key] {
+		if changed == r.current.Case {
+			return nil
+		}
+		if r.futile[key] {
+			fit.Add(1)
 			return nil
 		}
 		candidate, ok := r.standard.read(r.ctx, changed)
 		if !ok || !p.isTidying && r.compare(candidate, r.current) >= 0 || !r.standard.run(r.ctx, candidate, r.budget()) {
 			return nil
 		}
+		fit.Add(1)
 		fails, err := r.fails(r.ctx, candidate.Program)
 		if fails {
 			return &success{i, candidate.Program}
@@ -195,17 +216,16 @@ func (r *reducer) takeFirst(p pass, chunks [][]change) (index int, ok bool) {
 		futile[i] = key
 		return err
 	})
-	found, ok := errors.AsType[*success](err)
-	if ok {
-		futile, index = futile[:found.index], found.index // What was tried beyond it depends on timing.
+	if found, ok := errors.AsType[*success](err); ok {
+		futile, taken = futile[:found.index], found.index // What was tried beyond it depends on timing.
 		r.accept(found.program)
 	} else {
-		r.err = err
+		taken, runs, r.err = -1, int(fit.Load()), err
 	}
 	for _, key := range futile {
 		r.futile[key] = key != ""
 	}
-	return index, ok
+	return taken, runs
 }
 
 func (r *reducer) budget() int64 { return min(2*r.current.Steps+spareSteps, r.stepLimit) }

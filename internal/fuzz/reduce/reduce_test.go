@@ -3,6 +3,7 @@ package reduce
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -225,5 +226,20 @@ func TestHandWrittenProgramsShrink(t *testing.T) {
 	}
 	if shrunk < 3 {
 		t.Errorf("only %d programs were fit to shrink", shrunk)
+	}
+}
+
+func TestAFaultThatNeedsALongProgramCostsBoundedRuns(t *testing.T) {
+	var source strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&source, "putint(x * %d + x);\n", i+10)
+	}
+	c := Case{"int main() {\nint x = getint();\n" + source.String() + "return 0;\n}\n", "1\n"}
+	// Trying every change would take some ten runs for each line.
+	_, runs := shrink(t, c, func(p Program) bool {
+		return strings.Contains(strings.ReplaceAll(p.Source, "    ", ""), source.String())
+	}, Options{})
+	if runs > 1000 {
+		t.Errorf("it took %d runs", runs)
 	}
 }
