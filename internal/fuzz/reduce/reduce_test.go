@@ -3,7 +3,6 @@ package reduce
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -229,17 +228,21 @@ func TestHandWrittenProgramsShrink(t *testing.T) {
 	}
 }
 
-func TestAFaultThatNeedsALongProgramCostsBoundedRuns(t *testing.T) {
-	var source strings.Builder
-	for i := range 300 {
-		fmt.Fprintf(&source, "putint(x * %d + x);\n", i+10)
+func TestChangesThatAllLoseTheFaultAreSampled(t *testing.T) {
+	original, runs := examine(t, Case{"int main() { return 0; }", strings.Repeat("1 ", 5000)}), 0
+	r := &reducer{ctx: t.Context(), standard: original.standard, stepLimit: firstStepLimit, futile: map[string]bool{}}
+	r.Fails = func(context.Context, Program) (bool, error) {
+		runs++
+		return false, nil
 	}
-	c := Case{"int main() {\nint x = getint();\n" + source.String() + "return 0;\n}\n", "1\n"}
-	// Trying every change would take some ten runs for each line.
-	_, runs := shrink(t, c, func(p Program) bool {
-		return strings.Contains(strings.ReplaceAll(p.Source, "    ", ""), source.String())
-	}, Options{})
-	if runs > 1000 {
-		t.Errorf("it took %d runs", runs)
+	r.adopt(original.Program)
+	r.run(pass{changes: func(s *specimen) (changes []change) {
+		for _, word := range words(s.Input) {
+			changes = append(changes, editInput(span{word.start, len(s.Input)}, ""))
+		}
+		return changes
+	}})
+	if runs < 2*window || runs > 10*window {
+		t.Errorf("5000 changes took %d runs", runs)
 	}
 }
