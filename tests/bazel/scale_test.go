@@ -148,13 +148,17 @@ func (m meter) script() float64 {
 // BenchmarkScale sets the processor time of Bazel against that of a script. Run it with -benchtime 1x.
 func BenchmarkScale(b *testing.B) {
 	b.Run("300 unbatched", func(b *testing.B) {
-		const count = 300
-		m := newMeter(b, count, 0)
-		m.writeCorpus(count, 0, 0)
-		first := m.test(count)
-		script := m.script()
-		b.ReportMetric(script, "script-s")
-		b.ReportMetric(first/script, "first/script")
+		const count, rounds = 300, 4
+		m := newMeter(b, 2, 0)
+		// Java compiles Bazel's code as it runs, which is much of the time of a young server.
+		for round := 1; round <= rounds; round++ {
+			m.bazel("clean")
+			m.writeCorpus(count, 0, round*count)
+			first := m.test(count)
+			script := m.script()
+			b.ReportMetric(first/script, fmt.Sprintf("run%d/script", round))
+			b.ReportMetric(script, "script-s")
+		}
 	})
 	b.Run("10000", func(b *testing.B) {
 		const count = 10000
