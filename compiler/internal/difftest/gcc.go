@@ -61,6 +61,7 @@ func (c *Checker) runGCC(ctx context.Context, programs []*subject) ([]outcome, e
 			}
 			return name + suffix
 		}))
+		text.WriteByte('\n') // A program may end inside a line comment.
 		fmt.Fprintf(&calls, "run(main%s, %q, %d);\n", suffix, program.Input, len(program.Input))
 	}
 	fmt.Fprintf(&text, "\nint main(void) {\n%s}\n", &calls)
