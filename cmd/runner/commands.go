@@ -99,6 +99,9 @@ func (d declaration) shrinkLine() string {
 	} else if d.ExpectedPath != "" && d.ExpectedPath != stem+".out" {
 		line += " --expected=" + pathWord(d.ExpectedPath)
 	}
+	if d.StdoutOnly && !d.MustFail {
+		line += " --stdout-only"
+	}
 	// After a remote run, a generated file is not on this machine.
 	if slices.ContainsFunc([]string{d.SourcePath, d.StdinPath, d.ExpectedPath}, func(file string) bool { return strings.HasPrefix(file, "bazel-out/") }) {
 		line = d.bazel("build", d.target(), "--output_groups="+debugGroup) + " && " + line

@@ -29,6 +29,7 @@ func reduceCase(args []string) int {
 	o := newCampaignFlags(flags)
 	stdin := flags.String("stdin", "", "the case's input is in `FILE`; by default the .in beside it, if there is one")
 	expected := flags.String("expected", "", "its expected output is in `FILE`, by default the .out beside it; this counts only\nwhere the checker cannot run the case to its end")
+	flags.BoolVar(&given.StdoutOnly, "stdout-only", false, "that file has no exit code")
 	flags.BoolVar(&given.MustFail, "must-fail", false, "the case has an error, and the compiler fails to reject it")
 	flags.Int64Var(&given.Budget, "budget", 1_000_000_000, "let the checker take `N` steps, which are calls and turns of loops")
 	if exitCode, ok := parseFlags(flags, args, reduceHelp); !ok {

@@ -95,7 +95,7 @@ def _sysy_compiler_impl(ctx):
 
 sysy_compiler = rule(
     _sysy_compiler_impl,
-    doc = "Another compiler, for the `compiler` attribute or `--@rules_sysy//toolchains:compiler`. It runs once per program, in a private folder that holds a copy of the source, which is also its stdin. `bazel run` on `NAME.fuzz` and `NAME.reduce` [finds and shrinks its bugs](debugging.md#under-bazel).",
+    doc = "Another compiler, for the `compiler` attribute or `--@rules_sysy//toolchains:compiler`. It runs on each program in a private folder that holds a copy of the source, which is also its stdin. `bazel run` on `NAME.fuzz` and `NAME.reduce` [finds and shrinks its bugs](debugging.md#under-bazel).",
     attrs = HOST_SOFTWARE_ATTRS | {
         "args": attr.string_list(
             doc = "Its arguments, with the placeholders `{src}`, `{out}`, `{name}` (the source's name without its extension), `{march}`, and `$(location X)` for `data`.",

@@ -21,7 +21,9 @@ type Case struct {
 	Path string
 	// Expected is the content of its .out file, or nil. It counts only where the checker cannot give the output.
 	Expected []byte
-	MustFail bool
+	// StdoutOnly says that Expected has no exit code.
+	StdoutOnly bool
+	MustFail   bool
 	// Budget bounds the steps of the checker.
 	Budget int64
 }
@@ -50,7 +52,7 @@ func (c *Campaign) Reduce(ctx context.Context, given Case) error {
 	case given.MustFail:
 		f.job.Until, f.job.MustFail = subject.Compile, true
 	case original.Finding != nil && original.Finding.Kind == check.Unchecked && given.Expected != nil:
-		f.job.Until, f.job.Expected = subject.Run, given.Expected
+		f.job.Until, f.job.Expected, f.job.StdoutOnly = subject.Run, given.Expected, given.StdoutOnly
 	}
 	if _, _, err := c.tryCompiler(ctx); err != nil {
 		return err

@@ -49,7 +49,7 @@ const (
 type Job struct {
 	Source, Input, Expected []byte
 	Until                   Stage
-	MustFail                bool
+	MustFail, StdoutOnly    bool
 	// These limits are in seconds, and zero is none.
 	CompileLimit, RunLimit int
 }
@@ -84,7 +84,7 @@ func (c Compiler) try(ctx context.Context, job Job, times *Outcome) (trial.Resul
 	}
 	defer os.RemoveAll(folder)
 	in := func(name string) string { return filepath.Join(folder, name) }
-	test := trial.Case{Program: in("case.elf"), Emulator: c.Emulator, Stdin: in("case.in"), Expected: in("case.out"), TimeLimitSeconds: job.RunLimit, MustFail: job.MustFail}
+	test := trial.Case{Program: in("case.elf"), Emulator: c.Emulator, Stdin: in("case.in"), Expected: in("case.out"), TimeLimitSeconds: job.RunLimit, MustFail: job.MustFail, StdoutOnly: job.StdoutOnly}
 
 	source := foreign.Source{Path: SourceName, Text: job.Source}
 	for i, step := range c.Steps {
