@@ -97,7 +97,9 @@ func TestFusingIsHarmlessWithoutFloatProducts(t *testing.T) {
 
 func TestProgramsWithoutConstantsAreC(t *testing.T) {
 	folder := t.TempDir()
-	args := []string{"-w", "-fsyntax-only"}
+	// A local may hide one of these after a call of it, which an implicit declaration would forbid.
+	const runtime = "int getint(), getch(), getarray(), getfarray(); float getfloat(); void putint(), putch(), putfloat(), putarray(), putfarray();"
+	args := []string{"-w", "-std=c17", "-fsyntax-only", "-include", tooltest.Write(t, folder, "runtime.h", runtime)}
 	for seed, c := range cases(t, 1, 20, generate.Constants) {
 		args = append(args, tooltest.Write(t, folder, fmt.Sprint(seed, ".c"), c.Source))
 	}
