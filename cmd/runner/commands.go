@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rules-sysy/rules_sysy/internal/harness/trial"
+	"github.com/rules-sysy/rules_sysy/internal/text"
 )
 
 // A provenance is what the commands in a log need to know of a case's build. It names files that are
@@ -58,10 +59,10 @@ func (d declaration) target() string {
 func (d declaration) bazel(command, label string, rest ...string) string {
 	words := slices.Concat([]string{"bazel", command, label}, d.BazelFlags, rest)
 	for i, word := range words {
-		if name, value, _ := strings.Cut(word, "="); value != "" && strings.HasPrefix(name, "--") && shellWord(name) == name {
-			words[i] = name + "=" + shellWord(value)
+		if name, value, _ := strings.Cut(word, "="); value != "" && strings.HasPrefix(name, "--") && text.ShellWord(name) == name {
+			words[i] = name + "=" + text.ShellWord(value)
 		} else {
-			words[i] = shellWord(word)
+			words[i] = text.ShellWord(word)
 		}
 	}
 	return strings.Join(words, " ")
@@ -113,16 +114,9 @@ func (d declaration) shrinkLine() string {
 func pathWord(file string) string {
 	switch {
 	case strings.HasPrefix(file, "external/"):
-		return `"$(bazel info output_base)"/` + shellWord(file)
+		return `"$(bazel info output_base)"/` + text.ShellWord(file)
 	case strings.HasPrefix(file, "-"):
-		return shellWord("./" + file)
+		return text.ShellWord("./" + file)
 	}
-	return shellWord(file)
-}
-
-func shellWord(text string) string {
-	if strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+@/:.") == "" {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	return text.ShellWord(file)
 }

@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"github.com/rules-sysy/rules_sysy/internal/harness/trial"
+	"github.com/rules-sysy/rules_sysy/internal/text"
 )
 
 // The arguments by which the commands in a log start a test.
@@ -29,7 +30,7 @@ func (t test) debug(ctx context.Context, mode string, args []string) error {
 	chosen := 0
 	if t.Batch != "" {
 		if chosen = slices.IndexFunc(cases, func(d declaration) bool { return len(args) > 0 && d.name() == args[0] }); chosen < 0 {
-			return fmt.Errorf("%s must be followed by the name of a case of %s, such as %s", mode, t.Label, shellWord(cases[0].name()))
+			return fmt.Errorf("%s must be followed by the name of a case of %s, such as %s", mode, t.Label, text.ShellWord(cases[0].name()))
 		}
 		args = args[1:]
 	}

@@ -9,11 +9,10 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"syscall"
-	"unicode"
 
 	"github.com/rules-sysy/rules_sysy/internal/buildgen"
+	"github.com/rules-sysy/rules_sysy/internal/text"
 )
 
 const initHelp = `Usage: sysy init [--rules=PATH|URL] [--compiler PATH] [FLAGS] [FOLDER] [-- ARGUMENT...]
@@ -145,12 +144,7 @@ func planAndApply(folders []string, checkOnly bool, makePlan func(folder string)
 func printCommand(words []string) {
 	line := " "
 	for _, word := range words {
-		if strings.ContainsFunc(word, func(r rune) bool {
-			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/.:_-", r)
-		}) {
-			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-		line += " " + word
+		line += " " + text.ShellWord(word)
 	}
 	fmt.Println(line)
 }

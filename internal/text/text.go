@@ -1,4 +1,4 @@
-// Package text turns the bytes of a saved file into text.
+// Package text turns the bytes of a saved file into text, and text into a word of a shell.
 package text
 
 import (

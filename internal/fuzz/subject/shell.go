@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/rules-sysy/rules_sysy/internal/text"
 )
 
 // folderVariable holds the user's folder, which so stays text whatever its name.
@@ -61,7 +63,7 @@ func anchoredParts(word string, isPath func(string) bool) string {
 		if strings.HasSuffix(part, "=") { // Quotes would keep it from setting a variable.
 			result.WriteString(part)
 		} else {
-			result.WriteString("'" + strings.ReplaceAll(part, "'", `'\''`) + "'")
+			result.WriteString(text.ShellWord(part))
 		}
 	}
 	if !isChanged {

@@ -20,8 +20,8 @@ func TestRelativePathsAreAnchored(t *testing.T) {
 		`'my dir/cc' "my dir/cc" my\ dir/cc`: `@'my dir/cc' @"my dir/cc" @my\ dir/cc`,
 		"python3 cc.py /bin/sh absent.py":    "python3 @cc.py /bin/sh absent.py",
 		"sh mine":                            "sh @mine",
-		"java -cp 'build:lib/*' Main":        "java -cp @'build'':'@'lib/*' Main",
-		"HOME=./lib cc --rt=lib/a.jar -I.":   "HOME=@'./lib' cc --rt=@'lib/a.jar' '-I'@'.'",
+		"java -cp 'build:lib/*' Main":        "java -cp @build:@'lib/*' Main",
+		"HOME=./lib cc --rt=lib/a.jar -I.":   "HOME=@./lib cc --rt=@lib/a.jar -I@.",
 		"sed 's/a/b/' {src} | ./mine":        "sed 's/a/b/' {src} | @./mine",
 	} {
 		if got := strings.ReplaceAll(anchored(command), `"$`+folderVariable+`"/`, "@"); got != want {
