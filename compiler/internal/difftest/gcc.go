@@ -72,8 +72,9 @@ func (c *Checker) runGCC(ctx context.Context, programs []*subject) ([]outcome, e
 	}
 	defer os.RemoveAll(folder)
 	executable := filepath.Join(folder, "programs")
+	// Without -frounding-math, gcc 12 turns 0.0 - x into -x for an int x, and so gives -0.0 for 0.
 	gcc := exec.CommandContext(ctx, "g++", "-x", "c++", "-O0", "-w", "-fpermissive", "-Wno-narrowing", "-fno-exceptions", "-pipe", "-fwrapv", "-ffp-contract=off",
-		"-fsingle-precision-constant", "-o", executable, "-")
+		"-frounding-math", "-fsingle-precision-constant", "-o", executable, "-")
 	gcc.Stdin = strings.NewReader(text.String())
 	if messages, err := gcc.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("gcc: %w\n%s", err, messages)
