@@ -28,12 +28,14 @@ type RuntimeFunc struct {
 	// A Builtin function may be called from SysY. It does input or output, and touches no
 	// memory of the program but its arguments. The others serve assembly and LLVM text.
 	Builtin bool
-	// Implicit says that the back end or the linker may refer to it, in a program that does not.
+	// Implicit says that the compiler or the linker may refer to it, in a program that does not.
 	Implicit bool
 	// WritesArray says that a builtin stores to its array argument. Otherwise it only reads it.
 	WritesArray bool
 	// LineMacro is a second name of a builtin, which passes the line of the call as the only argument.
 	LineMacro string
+	// CourseName is the name by which a dialect with CourseRuntime calls it.
+	CourseName string
 }
 
 // Runtime lists the functions that the runtime defines, apart from its own helpers,
@@ -49,7 +51,7 @@ var Runtime = []RuntimeFunc{
 	{Symbol: "putfloat", Params: []Type{Float}, Builtin: true},
 	{Symbol: "putarray", Params: []Type{Int, IntArray}, Builtin: true},
 	{Symbol: "putfarray", Params: []Type{Int, FloatArray}, Builtin: true},
-	{Symbol: "putf", Params: []Type{String}, Variadic: true, Builtin: true},
+	{Symbol: "putf", Params: []Type{String}, Variadic: true, Builtin: true, CourseName: "printf"},
 	{Symbol: "_sysy_starttime", Params: []Type{Int}, Builtin: true, LineMacro: "starttime"},
 	{Symbol: "_sysy_stoptime", Params: []Type{Int}, Builtin: true, LineMacro: "stoptime"},
 
@@ -79,7 +81,7 @@ var Runtime = []RuntimeFunc{
 	{Symbol: "fwrite", Result: Long, Params: []Type{Pointer, Long, Long, Pointer}},
 	{Symbol: "fflush", Result: Int, Params: []Type{Pointer}},
 	{Symbol: "scanf", Result: Int, Params: []Type{String}, Variadic: true},
-	{Symbol: "getchar", Result: Int},
+	{Symbol: "getchar", Result: Int, CourseName: "getchar"},
 	{Symbol: "getchar_unlocked", Result: Int},
 	{Symbol: "getc", Result: Int, Params: []Type{Pointer}},
 	{Symbol: "fgetc", Result: Int, Params: []Type{Pointer}},
@@ -87,10 +89,10 @@ var Runtime = []RuntimeFunc{
 	{Symbol: "exit", Params: []Type{Int}},
 	{Symbol: "_exit", Params: []Type{Int}},
 	{Symbol: "abort"},
-	{Symbol: "malloc", Result: Pointer, Params: []Type{Long}},
+	{Symbol: "malloc", Result: Pointer, Params: []Type{Long}, Implicit: true},
 	{Symbol: "calloc", Result: Pointer, Params: []Type{Long, Long}},
 	{Symbol: "realloc", Result: Pointer, Params: []Type{Pointer, Long}},
-	{Symbol: "free", Params: []Type{Pointer}},
+	{Symbol: "free", Params: []Type{Pointer}, Implicit: true},
 	{Symbol: "bzero", Params: []Type{Pointer, Long}},
 	{Symbol: "memcmp", Result: Int, Params: []Type{Pointer, Pointer, Long}},
 	{Symbol: "bcmp", Result: Int, Params: []Type{Pointer, Pointer, Long}},

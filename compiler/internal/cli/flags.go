@@ -47,7 +47,7 @@ func flagGroups() []flagGroup {
 		{"Language", []flag{
 			{"-I DIR", "look for headers in DIR", list(func(o *Options) *[]string { return &o.IncludeDirs })},
 			{"-D NAME[=VALUE]", "define a macro", list(func(o *Options) *[]string { return &o.Defines })},
-			{"-std=sysy2022", "reject every extension", oneOf(func(o *Options) *lang.Dialect { return &o.Dialect }, lang.Dialects())},
+			{"-std=DIALECT", "sysy2022 (no extension), sysy2026 (only tensors) or buaa (for, char, printf)", oneOf(func(o *Options) *lang.Dialect { return &o.Dialect }, lang.Dialects())},
 		}},
 		{"Diagnostics", []flag{
 			{"-w", "show no warnings", on(func(o *Options) *bool { return &o.NoWarnings })},

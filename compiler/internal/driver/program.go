@@ -77,16 +77,24 @@ func (j *job) gatherIR(texts []merge.Input, code *machineCode) (*ir.Module, erro
 	j.yieldToEarlierObjects(texts, code)
 	parts, keep := slices.Clip(texts), code.sharedNames(texts)
 	var counters coverage.Map
+	var modules []merge.Input
+	for _, module := range found.modules {
+		modules = append(modules, merge.Input{Name: module.Interface.Name, Module: module.IR, Shared: j.cache != nil})
+	}
 	if sources := j.Paths(cli.SysYSource); len(sources) > 0 {
-		unit, err := j.compileSources(found.imports, append(replaceableNames(texts), keep...))
+		unit, err := j.compileSources(found.imports, slices.Concat(replaceableNames(texts), prototypeNames(modules), keep))
 		if err != nil {
 			return nil, err
 		}
 		parts, counters = append(parts, merge.Input{Name: sources[0], Module: unit.Module}), unit.Coverage
 	}
+	parts = append(parts, modules...)
+	sysy := parts[len(texts):]
 	for _, module := range found.modules {
-		parts = append(parts, merge.Input{Name: module.Interface.Name, Module: module.IR, Shared: j.cache != nil})
 		counters.Units = append(counters.Units, module.Coverage.Units...)
+	}
+	if parts, err = j.addCourseGetint(parts, code); err != nil {
+		return nil, err
 	}
 	if j.Coverage != "" {
 		j.emit(j.Coverage, counters.Encode())
@@ -99,6 +107,9 @@ func (j *job) gatherIR(texts []merge.Input, code *machineCode) (*ir.Module, erro
 	}
 	kept := setOf(keep)
 	module, err := merge.Modules(parts, func(name string) bool { return kept[name] || strings.HasPrefix(name, runtime.CounterPrefix) })
+	if err == nil && j.Mode == cli.Executable {
+		err = checkPrototypes(module, sysy, code)
+	}
 	if err == nil && j.Verify {
 		if cause := analysis.Verify(module); cause != nil {
 			err = &fault.Error{Stage: "the front end", Cause: cause}

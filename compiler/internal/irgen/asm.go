@@ -26,10 +26,10 @@ func (f *function) asmStatement(s *syntax.Asm) {
 	asm := &ir.Asm{Template: f.qualifySymbols(checked.Template)}
 	var operands, rereads asmOperands
 	var destinations []*ir.Value // of the outputs in registers
-	var types []ir.Type
+	var types []sema.Type
 	for i, o := range checked.Outputs {
 		target := s.Outputs[i].Value.(*syntax.Ref)
-		address, t := f.address(target), basicType(f.Fact(target.ID()).Basic)
+		address, t := f.address(target), f.Fact(target.ID()).Symbol.Type
 		if o.InMemory() {
 			if operands.add("=*"+o.Code, address); o.Read {
 				rereads.add("*"+o.Code, address)
@@ -42,7 +42,7 @@ func (f *function) asmStatement(s *syntax.Asm) {
 			operands.add("=" + o.Code)
 		}
 		if o.Read {
-			rereads.add(strconv.Itoa(i), f.reinterpret(registerType(o.Code), f.at(target).Load(t, address, ir.Typed), target))
+			rereads.add(strconv.Itoa(i), f.reinterpret(registerType(o.Code), f.load(t, address, target), target))
 		}
 		asm.Outputs, destinations, types = append(asm.Outputs, registerType(o.Code)), append(destinations, address), append(types, t)
 	}
@@ -79,7 +79,8 @@ func (f *function) asmStatement(s *syntax.Asm) {
 		results[i].Aux = int64(i)
 	}
 	for i, result := range results {
-		b.Store(destinations[i], f.reinterpret(types[i], result, s), ir.Typed)
+		basic := types[i].Basic
+		f.store(types[i], destinations[i], f.wrap(basic, f.reinterpret(basicType(basic), result, s), s), s)
 	}
 }
 

@@ -2,6 +2,7 @@ package irgen
 
 import (
 	"encoding/binary"
+	"math"
 	"slices"
 	"strconv"
 
@@ -33,7 +34,7 @@ func (f *function) constant(fact sema.Fact) *ir.Value {
 	return f.fn.Const(basicType(fact.Basic), int64(fact.Bits))
 }
 
-// value lowers e. An array gives its address, and an int that is a truth value may be an I1.
+// value lowers e, which is no computed tensor. An array gives its address, and an int that is a truth value may be an I1.
 func (f *function) value(e syntax.Expr) *ir.Value {
 	fact := f.Fact(e.ID())
 	if f.program.IsFolded(fact) {
@@ -45,9 +46,9 @@ func (f *function) value(e syntax.Expr) *ir.Value {
 		if len(e.Indices) < len(fact.Symbol.Type.Dims) {
 			return address
 		}
-		return f.at(e).Load(basicType(fact.Basic), address, ir.Typed)
+		return f.load(fact.Symbol.Type, address, e)
 	case *syntax.Call:
-		return f.call(e, fact.Symbol)
+		return f.call(e)
 	case *syntax.Unary:
 		return f.unary(e)
 	case *syntax.Chain:
@@ -57,6 +58,19 @@ func (f *function) value(e syntax.Expr) *ir.Value {
 }
 
 func (f *function) valueAs(t ir.Type, e syntax.Expr) *ir.Value { return f.convert(t, f.value(e), e) }
+
+// converted lowers e, for a variable or a result of a basic type.
+func (f *function) converted(to sema.Basic, e syntax.Expr) *ir.Value {
+	return f.wrap(to, f.valueAs(basicType(to), e), e)
+}
+
+// wrap keeps a char between 0 and 255.
+func (f *function) wrap(b sema.Basic, x *ir.Value, at syntax.Any) *ir.Value {
+	if b != sema.Char {
+		return x
+	}
+	return f.at(at).BinaryConst(ir.OpAnd, x, math.MaxUint8)
+}
 
 // convert applies SysY's implicit conversions. To an I1, it tests for nonzero.
 func (f *function) convert(to ir.Type, x *ir.Value, at syntax.Any) *ir.Value {
@@ -88,47 +102,37 @@ func compare(b ir.Builder, op syntax.Kind, x, y *ir.Value) *ir.Value {
 	return b.ICmp(operators[op].pred, x, y)
 }
 
-func (f *function) address(e *syntax.Ref) *ir.Value {
-	s := f.Fact(e.ID()).Symbol
-	var address *ir.Value
-	if s.Home == sema.Frame {
-		address = f.slots[s.Slot]
-	} else {
-		address = f.fn.Global(f.declared(s))
-	}
-	if len(e.Indices) == 0 {
-		return address
-	}
-	spans := s.Type.Spans()
-	for i, subscript := range e.Indices {
-		index := f.valueAs(ir.I32, subscript)
-		address = f.at(e).Index(address, index, spans[i+1]*sema.ElementSize)
-		// A constant subscript that is out of bounds gets no bound, which the optimizer would trust.
-		if length := int64(s.Type.Dims[i]); length > 0 && (!index.IsConst() || 0 <= index.Aux && index.Aux < length) {
-			address.Extent = length
-		}
-	}
-	return address
-}
-
-func (f *function) call(e *syntax.Call, callee *sema.Symbol) *ir.Value {
-	arguments := make([]*ir.Value, len(e.Args))
+// call lowers e. A function that gives a tensor takes the address for it.
+func (f *function) call(e *syntax.Call, result ...*ir.Value) *ir.Value {
+	callee := f.program.Resolve(f.Fact(e.ID()).Symbol)
+	arguments := append(make([]*ir.Value, 0, len(result)+len(e.Args)), result...)
+	var copies []*array
 	for i, argument := range e.Args {
-		t := ir.I32
+		var x *ir.Value
 		switch {
+		case f.isComputedTensor(argument):
+			copied := f.copyOf(argument)
+			x, copies = copied.address, append(copies, copied)
+		case i < len(callee.Params) && callee.Params[i].IsArray():
+			x = f.value(argument)
 		case i < len(callee.Params):
-			t = valueType(callee.Params[i])
+			x = f.converted(callee.Params[i].Basic, argument)
 		case f.Fact(argument.ID()).Basic == sema.Float:
-			t = ir.F64
+			x = f.valueAs(ir.F64, argument)
+		default:
+			x = f.valueAs(ir.I32, argument)
 		}
-		arguments[i] = f.valueAs(t, argument)
+		arguments = append(arguments, x)
 	}
 	if callee.TakesLine() {
 		arguments = append(arguments, f.fn.Const(ir.I32, int64(f.position(e.Pos()).Line)))
 	}
-	call := f.at(e).Call(f.declared(callee), valueType(callee.Type), arguments...)
+	call := f.at(e).Call(f.declared(callee), resultType(callee), arguments...)
 	if callee.IsVariadic() {
 		call.Flags, call.Aux = ir.Variadic, int64(len(callee.Params))
+	}
+	for _, copied := range copies {
+		f.release(copied, e)
 	}
 	return call
 }
@@ -158,39 +162,52 @@ func (f *function) unary(e *syntax.Unary) *ir.Value {
 		return x
 	case e.Op == syntax.Not:
 		return compare(f.at(e), syntax.Equal, x, f.fn.Const(x.Type, 0))
-	case x.Type == ir.F32:
-		return f.at(e).Emit(ir.OpFNeg, ir.F32, x)
 	}
-	return f.at(e).Binary(ir.OpSub, f.fn.Const(ir.I32, 0), x)
+	return negate(f.at(e), x)
+}
+
+func negate(b ir.Builder, x *ir.Value) *ir.Value {
+	if x.Type == ir.F32 {
+		return b.Emit(ir.OpFNeg, ir.F32, x)
+	}
+	return b.Binary(ir.OpSub, b.Const(ir.I32, 0), x)
 }
 
 func (f *function) chain(e *syntax.Chain) *ir.Value {
 	if e.Steps[0].Op.IsLogical() {
 		return f.logical(e)
 	}
-	// Some steps at the start may be folded already.
-	first := slices.IndexFunc(e.Steps, func(s syntax.Step) bool { return !f.program.IsFolded(f.Fact(s.ID())) })
-	var x *ir.Value
-	if first == 0 {
-		x = f.value(e.First)
-	} else {
-		x = f.constant(f.Fact(e.Steps[first-1].ID()))
+	return f.steps(e.First, e.Steps)
+}
+
+// steps lowers a chain, or the start of one.
+func (f *function) steps(first syntax.Expr, steps []syntax.Step) *ir.Value {
+	folded := slices.IndexFunc(steps, func(s syntax.Step) bool { return !f.program.IsFolded(f.Fact(s.ID())) })
+	if folded < 0 {
+		folded = len(steps)
 	}
-	for i := first; i < len(e.Steps); i++ {
-		step := &e.Steps[i]
-		y := f.value(step.Y)
-		t, op := ir.I32, operators[step.Op].integer
-		if x.Type == ir.F32 || y.Type == ir.F32 {
-			t, op = ir.F32, operators[step.Op].float
-		}
-		x, y = f.convert(t, x, step), f.convert(t, y, step)
-		if step.Op.IsComparison() {
-			x = compare(f.at(step), step.Op, x, y)
-		} else {
-			x = f.at(step).Binary(op, x, y)
-		}
+	var x *ir.Value
+	if folded == 0 {
+		x = f.value(first)
+	} else {
+		x = f.constant(f.Fact(steps[folded-1].ID()))
+	}
+	for i := folded; i < len(steps); i++ {
+		x = f.binary(steps[i].Op, x, f.value(steps[i].Y), &steps[i])
 	}
 	return x
+}
+
+func (f *function) binary(op syntax.Kind, x, y *ir.Value, at syntax.Any) *ir.Value {
+	t, instruction := ir.I32, operators[op].integer
+	if x.Type == ir.F32 || y.Type == ir.F32 {
+		t, instruction = ir.F32, operators[op].float
+	}
+	x, y = f.convert(t, x, at), f.convert(t, y, at)
+	if op.IsComparison() {
+		return compare(f.at(at), op, x, y)
+	}
+	return f.at(at).Binary(instruction, x, y)
 }
 
 // logical lowers && or || as a value.

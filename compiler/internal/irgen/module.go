@@ -23,6 +23,7 @@ type generator struct {
 	program *sema.Program
 	module  *ir.Module
 	names
+	reentry  sema.Reentry
 	files    map[string]*ir.File
 	coverage *coverage.Unit // nil unless it is asked for
 	weight   int            // of the finished functions
@@ -40,7 +41,7 @@ func Generate(ctx context.Context, program *sema.Program, options Options) (_ *i
 			panic(thrown)
 		}
 	}()
-	g := &generator{program: program, module: ir.NewModule(), files: map[string]*ir.File{}}
+	g := &generator{program: program, module: ir.NewModule(), reentry: sema.NewReentry(program), files: map[string]*ir.File{}}
 	g.names = newNames(program, options)
 	if options.Coverage {
 		g.startCoverage()
@@ -74,7 +75,7 @@ func Generate(ctx context.Context, program *sema.Program, options Options) (_ *i
 
 func basicType(b sema.Basic) ir.Type {
 	switch b {
-	case sema.Int:
+	case sema.Int, sema.Char:
 		return ir.I32
 	case sema.Float:
 		return ir.F32
@@ -91,8 +92,27 @@ func valueType(t sema.Type) ir.Type {
 	return basicType(t.Basic)
 }
 
+// elementType returns the type that the scalars of a variable have in memory.
+func elementType(t sema.Type) ir.Type {
+	if t.ElementSize() == 1 {
+		return ir.I8
+	}
+	return basicType(t.Basic)
+}
+
+// resultType returns what a function returns. A tensor goes to an address, which the caller passes first.
+func resultType(s *sema.Symbol) ir.Type {
+	if s.Type.IsTensor {
+		return ir.Void
+	}
+	return basicType(s.Type.Basic)
+}
+
 func (g *generator) addFunction(s *sema.Symbol, linkage ir.Linkage) *ir.Func {
-	f := ir.NewFunc(g.symbol(s), linkage, valueType(s.Type))
+	f := ir.NewFunc(g.symbol(s), linkage, resultType(s))
+	if s.Type.IsTensor {
+		f.AddParam(ir.Ptr)
+	}
 	for _, t := range s.Params {
 		f.AddParam(valueType(t))
 	}
@@ -108,8 +128,8 @@ func (g *generator) addGlobal(s *sema.Symbol, linkage ir.Linkage) {
 	global := &ir.Global{
 		Name:     g.symbol(s),
 		Linkage:  linkage,
-		Size:     s.Type.Elements() * sema.ElementSize,
-		Align:    sema.ElementSize,
+		Size:     s.Type.Size(),
+		Align:    sema.WordSize,
 		ReadOnly: g.program.IsReadOnly(s),
 		Declared: s.Home == sema.Imported,
 	}
@@ -118,8 +138,9 @@ func (g *generator) addGlobal(s *sema.Symbol, linkage ir.Linkage) {
 	}
 	if !global.Declared {
 		global.Data = slices.Grow(global.Data, len(s.Values))
+		t := elementType(s.Type)
 		for _, e := range s.Values {
-			global.Data = append(global.Data, ir.Datum{Offset: int64(e.Index) * sema.ElementSize, Type: basicType(s.Type.Basic), Bits: int64(int32(e.Bits))})
+			global.Data = append(global.Data, ir.Datum{Offset: int64(e.Index) * s.Type.ElementSize(), Type: t, Bits: t.Wrap(int64(e.Bits))})
 		}
 	}
 	g.module.AddGlobal(global)

@@ -50,13 +50,13 @@ func (n *names) linkage(s *sema.Symbol) ir.Linkage {
 // symbol returns the name of s in the IR and in object files.
 func (n *names) symbol(s *sema.Symbol) string {
 	switch {
-	case s.Home == sema.Runtime:
+	case s.Home == sema.Runtime || s.Home == sema.External:
 	case s.Home == sema.Imported:
 		return n.prefix(s.Library) + s.Link
 	case n.isMain(s):
 	case n.library != "":
 		return n.prefix(n.library) + s.Link
-	case isReserved(s.Link) && (n.linkage(s) == ir.Internal || n.runtimeUsed[s.Link]):
+	case n.runtimeUsed[s.Link] || isReserved(s.Link) && n.linkage(s) == ir.Internal:
 		return s.Link + "..own"
 	}
 	return s.Link

@@ -11,40 +11,49 @@ import (
 type function struct {
 	*generator
 	*sema.Tables
-	fn      *ir.Func
-	block   *ir.Block   // where code goes; nil after a jump
-	slots   []*ir.Value // the address of each local; for an array parameter, the parameter
-	loop    loop        // the innermost
-	strings int
-	tables  int
+	definition *sema.Definition
+	fn         *ir.Func
+	block      *ir.Block   // where code goes; nil after a jump
+	slots      []*ir.Value // the address of each local; for an array parameter, the parameter
+	loop       loop        // the innermost
+	strings    int
+	tables     int
+	temporaries
 	counting
 }
 
-type loop struct{ test, exit *ir.Block }
+// A loop has the targets of continue and break.
+type loop struct{ next, exit *ir.Block }
 
 func (g *generator) lowerFunction(fn *ir.Func, d *sema.Definition) {
 	decl := d.Func()
-	f := &function{generator: g, Tables: d.Tables, fn: fn, block: fn.NewBlock(), slots: make([]*ir.Value, d.Locals)}
+	f := &function{generator: g, Tables: d.Tables, definition: d, fn: fn, block: fn.NewBlock(), slots: make([]*ir.Value, d.Locals)}
 	fn.Pos = g.position(decl.Pos())
-	for i, param := range decl.Params {
-		if f.slots[i] = fn.Params[i]; !param.Array {
-			f.slots[i] = fn.NewAlloca(sema.ElementSize)
-			f.at(decl).Store(f.slots[i], fn.Params[i], ir.Typed)
+	for i, value := range fn.Params[len(fn.Params)-len(decl.Params):] {
+		if f.slots[i] = value; !decl.Params[i].Array {
+			f.slots[i] = fn.NewAlloca(sema.WordSize)
+			f.at(decl).Store(f.slots[i], value, ir.Typed)
 		}
 	}
 	f.coverFunction(decl, d.Symbol.Link)
 	f.statement(decl.Body)
 	if f.block != nil {
-		end := ir.AtEnd(f.block).At(g.position(decl.Body.End))
-		if fn.Result == ir.Void {
-			end.Return()
-		} else {
-			end.Return(fn.Const(fn.Result, 0))
-		}
+		f.returnZero(decl)
 	}
 	fn.RemoveUnreachable()
 	f.checkWeight(decl)
 	g.weight += fn.Weight()
+}
+
+// returnZero ends a function that runs off its end.
+func (f *function) returnZero(decl *syntax.FuncDecl) {
+	var result []*ir.Value
+	if decl.Tensor {
+		f.write(f.result(), &tensor{scalar: f.fn.Const(ir.I32, 0)}, decl)
+	} else if f.fn.Result != ir.Void {
+		result = append(result, f.fn.Const(f.fn.Result, 0))
+	}
+	ir.AtEnd(f.block).At(f.position(decl.Body.End)).Return(result...)
 }
 
 // at returns a builder for code that comes from a node.
@@ -92,11 +101,9 @@ func (f *function) statement(s syntax.Stmt) {
 			f.statement(s)
 		}
 	case *syntax.Assign:
-		address := f.address(s.Target)
-		value := f.valueAs(basicType(f.Fact(s.Target.ID()).Basic), s.Value)
-		f.at(s).Store(address, value, ir.Typed)
+		f.assignment(s)
 	case *syntax.ExprStmt:
-		f.value(s.X)
+		f.discard(s.X)
 	case *syntax.If:
 		f.ifStatement(s)
 	case *syntax.While:
@@ -105,18 +112,43 @@ func (f *function) statement(s syntax.Stmt) {
 		f.at(s).Jump(f.loop.exit)
 		f.block = nil
 	case *syntax.Continue:
-		f.at(s).Jump(f.loop.test)
+		f.at(s).Jump(f.loop.next)
 		f.block = nil
 	case *syntax.Return:
-		var result []*ir.Value
-		if s.Value != nil {
-			result = append(result, f.valueAs(f.fn.Result, s.Value))
-		}
-		f.at(s).Return(result...)
-		f.block = nil
+		f.returnStatement(s)
 	case *syntax.Asm:
 		f.asmStatement(s)
 	}
+}
+
+func (f *function) assignment(s *syntax.Assign) {
+	target := f.Fact(s.Target.ID())
+	if target.IsTensor {
+		f.assignTensor(f.array(s.Target), s.Value)
+		return
+	}
+	t, address := target.Symbol.Type, f.address(s.Target)
+	f.store(t, address, f.converted(t.Basic, s.Value), s)
+}
+
+// discard lowers an expression for its effects. Those of a tensor expression are all in its operands.
+func (f *function) discard(e syntax.Expr) {
+	if f.isComputedTensor(e) {
+		f.releaseOperands(f.tensor(e), e)
+	} else {
+		f.value(e)
+	}
+}
+
+func (f *function) returnStatement(s *syntax.Return) {
+	var result []*ir.Value
+	if t := f.definition.Symbol.Type; t.IsTensor {
+		f.assignTensor(f.result(), s.Value)
+	} else if s.Value != nil {
+		result = append(result, f.converted(t.Basic, s.Value))
+	}
+	f.at(s).Return(result...)
+	f.block = nil
 }
 
 func (f *function) ifStatement(s *syntax.If) {
@@ -147,7 +179,17 @@ func (f *function) whileStatement(s *syntax.While) {
 	f.block, f.loop = test, loop{test, exit}
 	f.branch(s.Cond, body, exit)
 	f.block = body
+	if s.Step != nil {
+		f.loop.next = f.fn.NewBlock()
+	}
 	f.statement(s.Body)
+	if s.Step != nil {
+		f.jump(f.loop.next)
+		f.block = f.loop.next
+		for _, step := range s.Step {
+			f.statement(step)
+		}
+	}
 	f.jump(test)
 	f.block, f.loop = exit, outer
 }
@@ -164,7 +206,7 @@ func (f *function) variable(v *syntax.Var) {
 	if !s.Used && f.covered == nil && (v.Init == nil || v.Init.Expr != nil && f.Fact(v.Init.Expr.ID()).IsConstant) {
 		return
 	}
-	f.slots[s.Slot] = f.fn.NewAlloca(s.Type.Elements() * sema.ElementSize)
+	f.slots[s.Slot] = f.fn.NewAlloca(s.Type.Size())
 	if v.Init == nil {
 		return
 	}

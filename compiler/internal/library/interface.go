@@ -27,7 +27,7 @@ func NewInterface(name string, program *sema.Program) *Interface {
 		if s.Static || s.Kind == sema.Function && s.Name == "main" {
 			continue
 		}
-		if s.Home, s.Library, s.Writes = sema.Imported, name, nil; s.Kind != sema.Constant {
+		if s.Home, s.Library, s.Writes, s.ChangesArrays = sema.Imported, name, nil, false; s.Kind != sema.Constant {
 			s.Values = nil
 		}
 		i.Symbols = append(i.Symbols, &s)
@@ -35,6 +35,8 @@ func NewInterface(name string, program *sema.Program) *Interface {
 	slices.SortFunc(i.Symbols, func(a, b *sema.Symbol) int { return cmp.Compare(a.Link, b.Link) })
 	return i
 }
+
+const tensorPrefix = "tensor_"
 
 var kindWords = [...]string{sema.Variable: "variable", sema.Constant: "constant", sema.Function: "function"}
 
@@ -52,9 +54,9 @@ func (i *Interface) Encode() []byte {
 func (i *Interface) appendLines(out []byte) []byte {
 	out = fmt.Appendf(out, "library %+q\n", i.Name)
 	for _, s := range i.Symbols {
-		out = fmt.Appendf(out, "%s %s %s", kindWords[s.Kind], s.Link, s.Type)
+		out = fmt.Appendf(out, "%s %s %s", kindWords[s.Kind], s.Link, typeWord(s.Type))
 		for _, t := range s.Params {
-			out = fmt.Appendf(out, " %s", t)
+			out = fmt.Appendf(out, " %s", typeWord(t))
 		}
 		for _, e := range s.Values {
 			out = fmt.Appendf(out, " %d=%x", e.Index, e.Bits)
@@ -63,6 +65,8 @@ func (i *Interface) appendLines(out []byte) []byte {
 	}
 	return out
 }
+
+func typeWord(t sema.Type) string { return strings.Replace(t.String(), "tensor ", tensorPrefix, 1) }
 
 // ReadInterface decodes the .syi file called name. Its error is a source.Diagnostics.
 func ReadInterface(name string, data []byte, c *cache.Cache) (*Interface, error) {
@@ -113,7 +117,7 @@ func decodeSymbol(words []string) *sema.Symbol {
 	var ok bool
 	if s.Kind == sema.Function && words[2] == "void" {
 		s.Type.Basic = sema.Void
-	} else if s.Type, ok = decodeType(words[2], false); !ok || s.Kind == sema.Function && s.Type.IsArray() {
+	} else if s.Type, ok = decodeType(words[2], false); !ok || s.Kind == sema.Function && s.Type.IsArray() != s.Type.IsTensor {
 		return nil
 	}
 	for _, word := range words[3:] {
@@ -139,10 +143,13 @@ func isNotLinkRune(r rune) bool {
 }
 
 func decodeType(word string, isParameter bool) (sema.Type, bool) {
-	t := sema.Type{Basic: sema.Int}
 	parts := strings.Split(word, "[")
-	if parts[0] == "float" {
+	basic, isTensor := strings.CutPrefix(parts[0], tensorPrefix)
+	t := sema.Type{Basic: sema.Int, IsTensor: isTensor && len(parts) > 1}
+	if basic == "float" {
 		t.Basic = sema.Float
+	} else if parts[0] == "char" {
+		t.Basic = sema.Char
 	}
 	for i, part := range parts[1:] {
 		// An invalid length fails the comparison below.
@@ -151,7 +158,7 @@ func decodeType(word string, isParameter bool) (sema.Type, bool) {
 			t.Dims[0] = sema.Unsized
 		}
 	}
-	return t, t.WithinLimits() && t.String() == word
+	return t, t.WithinLimits() && typeWord(t) == word
 }
 
 func appendValue(s *sema.Symbol, word string) bool {

@@ -22,19 +22,27 @@ func intToFloat(x uint32) uint32 { return math.Float32bits(float32(int32(x))) }
 // as converts a value to a type.
 func (m *machine) as(to sema.Basic, x value, at source.Pos) expression {
 	evaluate := x.evaluate
-	switch {
-	case x.basic == to:
+	if x.basic == to {
 		return evaluate
+	}
+	from := x.basic
+	return func(f *frame) uint32 { return m.convert(evaluate(f), from, to, at) }
+}
+
+func (m *machine) convert(bits uint32, from, to sema.Basic, at source.Pos) uint32 {
+	switch {
+	case from == to:
+		return bits
+	case to == sema.Char:
+		return m.convert(bits, from, sema.Int, at) & math.MaxUint8
 	case to == sema.Float:
-		return func(f *frame) uint32 { return intToFloat(evaluate(f)) }
+		return intToFloat(bits)
 	}
-	return func(f *frame) uint32 {
-		number := toFloat(evaluate(f))
-		if isInRange := number >= math.MinInt32 && number < -math.MinInt32; !isInRange {
-			m.fail(FloatRange, at, "the float %g is converted to an int, which cannot hold it", number)
-		}
-		return uint32(int32(number))
+	number := toFloat(bits)
+	if isInRange := number >= math.MinInt32 && number < -math.MinInt32; !isInRange {
+		m.fail(FloatRange, at, "the float %g is converted to an int, which cannot hold it", number)
 	}
+	return uint32(int32(number))
 }
 
 // asCondition returns an expression that is zero just when the value is.
@@ -46,29 +54,25 @@ func asCondition(x value) expression {
 	return func(f *frame) uint32 { return fromBool(toFloat(evaluate(f)) != 0) }
 }
 
-func (m *machine) negated(x value, at source.Pos) expression {
-	evaluate := x.evaluate
-	if x.basic == sema.Float {
-		return func(f *frame) uint32 { return evaluate(f) ^ 1<<31 }
+func (m *machine) negate(bits uint32, basic sema.Basic, at source.Pos) uint32 {
+	if basic == sema.Float {
+		return bits ^ 1<<31
 	}
-	return func(f *frame) uint32 {
-		bits := evaluate(f)
-		if m.Portable && int32(bits) == math.MinInt32 {
-			m.fail(Overflow, at, "-(%d) overflows an int", int32(bits))
-		}
-		return -bits
+	if m.Portable && int32(bits) == math.MinInt32 {
+		m.fail(Overflow, at, "-(%d) overflows an int", int32(bits))
 	}
+	return -bits
 }
 
 type operator = func(x, y uint32) uint32
 
-// operator returns the function and the result's type of a step that is no && or ||.
-func (m *machine) operator(step *syntax.Step, left, right sema.Basic) (operator, sema.Basic) {
+// operator returns the function and the result's type of an operator that is no && or ||.
+func (m *machine) operator(op syntax.Kind, left, right sema.Basic, at source.Pos) (operator, sema.Basic) {
 	if left == sema.Int && right == sema.Int {
-		return m.intOperator(step.Op, step.Pos()), sema.Int
+		return m.intOperator(op, at), sema.Int
 	}
-	apply, result := floatOperator(step.Op), sema.Float
-	if step.Op.IsComparison() {
+	apply, result := floatOperator(op), sema.Float
+	if op.IsComparison() {
 		result = sema.Int
 	}
 	switch {

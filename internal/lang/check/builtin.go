@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 	"github.com/rules-sysy/rules_sysy/internal/lang/console"
 	"github.com/rules-sysy/rules_sysy/internal/lang/sema"
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
@@ -26,7 +27,15 @@ func (t *translator) builtin(e *syntax.Call, s *sema.Symbol) expression {
 	args := t.arguments(e.Args, s.Params, c.at)
 	switch s.Link {
 	case "getint":
-		return func(*frame) uint32 { return c.readInt() }
+		return func(*frame) uint32 {
+			x := c.readInt()
+			if c.dialect.Has(lang.CourseRuntime) {
+				c.console.SkipLineEnd()
+			}
+			return x
+		}
+	case "getchar":
+		return func(*frame) uint32 { return c.readCharOrEnd() }
 	case "getfloat":
 		return func(*frame) uint32 { return c.readFloat() }
 	case "getch":
@@ -88,6 +97,14 @@ func (c builtinCall) readChar() uint32 {
 	x, found := c.input().ReadChar()
 	c.requireInput(found)
 	return uint32(x)
+}
+
+// readCharOrEnd gives -1 at the end of the input, as C does and not every course's runtime.
+func (c builtinCall) readCharOrEnd() uint32 {
+	if len(c.input().Input) == 0 && !c.Portable {
+		return math.MaxUint32
+	}
+	return c.readChar()
 }
 
 func (c builtinCall) readFloat() uint32 {

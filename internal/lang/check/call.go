@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/rules-sysy/rules_sysy/internal/lang/sema"
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 	"github.com/rules-sysy/rules_sysy/internal/lang/syntax"
@@ -47,6 +49,10 @@ func (t *translator) arguments(args []syntax.Expr, params []sema.Type, at source
 			arguments[i].locate, operands = t.locate(ref, operands[:len(ref.Indices)]), operands[len(ref.Indices):]
 			continue
 		}
+		if t.Fact(e.ID()).IsTensor {
+			arguments[i].locate, operands = t.temporary(operands[0]), operands[1:]
+			continue
+		}
 		if arguments[i].value, operands = operands[0], operands[1:]; i < len(params) {
 			arguments[i].value = value{t.as(params[i].Basic, arguments[i].value, e.Pos()), params[i].Basic}
 		}
@@ -55,17 +61,29 @@ func (t *translator) arguments(args []syntax.Expr, params []sema.Type, at source
 }
 
 func (t *translator) call(e *syntax.Call, isUsed bool) value {
-	s := t.Fact(e.ID()).Symbol
+	s := t.program.Resolve(t.Fact(e.ID()).Symbol)
 	defer func() { t.callsSeen++ }() // after its arguments, whose order it does not affect
+	var call expression
 	switch s.Home {
-	case sema.Runtime:
-		return value{t.builtin(e, s), s.Type.Basic}
 	case sema.Imported:
 		t.refuse(e.Pos(), "'"+s.Name+"' comes from a library")
+	case sema.External:
+		t.refuse(e.Pos(), "'"+s.Name+"' has only a prototype")
+	case sema.Runtime:
+		call = t.builtin(e, s)
+	default:
+		call = t.ownCall(e, s, isUsed)
 	}
+	if s.Type.IsTensor || slices.ContainsFunc(e.Args, func(e syntax.Expr) bool { return t.Fact(e.ID()).IsTensor }) {
+		call = t.droppingTensors(call, s.Type.IsTensor && isUsed, e.Pos())
+	}
+	return value{call, s.Type.Basic.Promoted()}
+}
+
+func (t *translator) ownCall(e *syntax.Call, s *sema.Symbol, isUsed bool) expression {
 	m, site, depth := t.machine, &callSite{e.Pos(), t.functions[s.Link]}, t.depth+1
 	arguments := t.arguments(e.Args, s.Params, site.at)
-	return value{func(caller *frame) uint32 {
+	return func(caller *frame) uint32 {
 		callee := site.callee
 		f := callee.enter()
 		for i, a := range arguments {
@@ -79,7 +97,7 @@ func (t *translator) call(e *syntax.Call, isUsed bool) value {
 		}
 		callee.leave(f)
 		return f.result
-	}, s.Type.Basic}
+	}
 }
 
 func (m *machine) push(site *callSite, depth int) {

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 	"github.com/rules-sysy/rules_sysy/internal/lang/console"
 	"github.com/rules-sysy/rules_sysy/internal/lang/sema"
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
@@ -20,11 +21,11 @@ import (
 type Options struct {
 	// Portable also catches what compilers may differ on.
 	Portable bool
-	// Budget bounds the steps, which are calls, turns of loops, and runs of 16 elements that are cleared. Zero is no bound.
+	// Budget bounds the steps, which are calls, turns of loops, operations on elements of tensors, and runs of 16 elements that are cleared. Zero is no bound.
 	Budget int64
 	// ReadInput is called when the program first reads. With none, the input is empty.
 	ReadInput func() ([]byte, error)
-	// Observe, if set, is told of each value that an expression takes. A call whose result is not used has the type void.
+	// Observe, if set, is told of each number that an expression takes. A call whose result is not used has the type void.
 	Observe func(syntax.Expr, Observation)
 }
 
@@ -79,7 +80,7 @@ func (f *Finding) Error() string { return source.Diagnostics{f.Diagnostic}.Error
 const (
 	// maxNesting bounds the closures that are running, of which a call takes about ten, well within Go's stack.
 	maxNesting     = 2_000_000
-	maxStackCells  = 1 << 30 / sema.ElementSize // the runtime's stack
+	maxStackCells  = 1 << 30 / sema.WordSize // the runtime's stack
 	maxOutputBytes = 256 << 20
 	stepsPerPoll   = 1 << 16
 	// A long chain of calls shows this many at each end.
@@ -90,6 +91,7 @@ const (
 type machine struct {
 	Options
 	ctx        context.Context
+	dialect    lang.Dialect
 	console    console.Console
 	inputBytes int
 
@@ -98,6 +100,7 @@ type machine struct {
 	stackCells      int64
 	calls           []*callSite
 	order           order
+	tensors         []tensor // those that have been computed and not yet used, the latest last
 }
 
 // stop carries an error that is no finding to Run.
@@ -111,7 +114,7 @@ func Run(ctx context.Context, program *sema.Program, options Options) (result Re
 	if options.Budget == 0 {
 		options.Budget = math.MaxInt64
 	}
-	m := &machine{Options: options, ctx: ctx}
+	m := &machine{Options: options, ctx: ctx, dialect: program.Dialect}
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:

@@ -10,7 +10,7 @@ import (
 
 type expression = func(*frame) uint32
 
-// A value is an expression with its type, which is int or float.
+// A value is an expression with its type, which is int or float. One that is a tensor leaves its elements in machine.tensors.
 type value struct {
 	evaluate expression
 	basic    sema.Basic
@@ -48,7 +48,7 @@ func (t *translator) value(e syntax.Expr) value {
 }
 
 func (t *translator) observed(e syntax.Expr, x value) value {
-	if t.Observe == nil {
+	if t.Observe == nil || t.Fact(e.ID()).IsTensor {
 		return x
 	}
 	m := t.machine
@@ -79,7 +79,11 @@ func (t *translator) unary(e *syntax.Unary) value {
 	}
 	switch x := t.value(e.X); e.Op {
 	case syntax.Sub:
-		return value{t.negated(x, e.Pos()), x.basic}
+		m, at := t.machine, e.Pos()
+		if t.Fact(e.ID()).IsTensor {
+			return value{m.negatedTensor(x, at), x.basic}
+		}
+		return value{func(f *frame) uint32 { return m.negate(x.evaluate(f), x.basic, at) }, x.basic}
 	case syntax.Not:
 		condition := asCondition(x)
 		return value{func(f *frame) uint32 { return fromBool(condition(f) == 0) }, sema.Int}
@@ -120,10 +124,16 @@ func (t *translator) chain(e *syntax.Chain) value {
 	operands := t.operands(nodes, e.Steps[0].Pos())
 	first, basic := operands[0].evaluate, operands[0].basic
 	var steps []step
-	for i := range e.Steps {
+	isTensor := t.Fact(e.First.ID()).IsTensor
+	for i, s := range e.Steps {
 		var apply operator
-		apply, basic = t.operator(&e.Steps[i], basic, operands[i+1].basic)
-		if fact := t.Fact(e.Steps[i].ID()); isWideFloat(fact, basic) {
+		fact := t.Fact(s.ID())
+		if fact.IsTensor {
+			apply, basic = t.tensorOperator(s, operandType{basic, isTensor}, operandType{operands[i+1].basic, t.Fact(s.Y.ID()).IsTensor})
+		} else {
+			apply, basic = t.operator(s.Op, basic, operands[i+1].basic, s.Pos())
+		}
+		if isTensor = fact.IsTensor; isWideFloat(fact, basic) {
 			first, basic, steps = constant(sema.Float, fact.Bits).evaluate, sema.Float, nil
 		} else {
 			steps = append(steps, step{apply, operands[i+1].evaluate})

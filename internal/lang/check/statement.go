@@ -30,11 +30,12 @@ type staticKey struct {
 type translator struct {
 	*machine
 	*sema.Tables
+	program   *sema.Program
 	statics   map[staticKey]*object
 	functions map[string]*function // by link
 
 	function *function
-	result   sema.Basic
+	result   sema.Type
 	depth    int // how many closures of the function may be running around the present node
 	// How many calls, and uses of memory that a call could change, have been translated.
 	callsSeen, sharedSeen int
@@ -42,7 +43,7 @@ type translator struct {
 
 // translate returns main. It leaves out what main cannot reach.
 func translate(m *machine, program *sema.Program) *function {
-	t := &translator{machine: m, statics: map[staticKey]*object{}, functions: map[string]*function{}}
+	t := &translator{machine: m, program: program, statics: map[staticKey]*object{}, functions: map[string]*function{}}
 	isRoot := func(s *sema.Symbol) bool { return s.Link == "main" || s.Kind == sema.Constant }
 	definitions := program.Reach(isRoot).Definitions
 	for _, d := range definitions {
@@ -55,7 +56,7 @@ func translate(m *machine, program *sema.Program) *function {
 			t.checkConstants(d.Var(), d.Symbol)
 			continue
 		}
-		t.function, t.result = t.functions[d.Symbol.Link], d.Symbol.Type.Basic
+		t.function, t.result = t.functions[d.Symbol.Link], d.Symbol.Type
 		t.function.body = t.statement(d.Func().Body)
 	}
 	main := t.functions["main"]
@@ -128,8 +129,11 @@ func (t *translator) discarded(e syntax.Expr) statement {
 	} else if ref, ok := t.asArray(e); ok {
 		locate := t.locate(ref, t.operands(ref.Indices, ref.Pos()))
 		evaluate = func(f *frame) uint32 { return uint32(locate(f).start) }
+	} else if x := t.value(e); t.Fact(e.ID()).IsTensor {
+		compute := t.tensorValue(x, e, x.basic)
+		evaluate = func(f *frame) uint32 { return uint32(len(compute(f).cells)) }
 	} else {
-		evaluate = t.value(e).evaluate
+		evaluate = x.evaluate
 	}
 	return func(f *frame) flow {
 		evaluate(f)
@@ -161,6 +165,7 @@ func (t *translator) ifStatement(s *syntax.If) statement {
 
 func (t *translator) whileStatement(s *syntax.While) statement {
 	m, condition, body, at := t.machine, asCondition(t.value(s.Cond)), t.statement(s.Body), s.Pos()
+	step := t.sequence(s.Step)
 	return func(f *frame) flow {
 		for condition(f) != 0 {
 			m.spend(1, at)
@@ -169,6 +174,9 @@ func (t *translator) whileStatement(s *syntax.While) statement {
 				return onward
 			case returning:
 				return returning
+			}
+			if s.Step != nil {
+				step(f)
 			}
 		}
 		return onward
@@ -179,7 +187,14 @@ func (t *translator) returnStatement(s *syntax.Return) statement {
 	if s.Value == nil {
 		return func(*frame) flow { return returning }
 	}
-	result := t.as(t.result, t.value(s.Value), s.Value.Pos())
+	if m, at := t.machine, s.Pos(); t.result.IsTensor {
+		compute := t.tensorValue(t.value(s.Value), s.Value, t.result.Basic)
+		return func(f *frame) flow {
+			m.pushTensor(compute(f), at)
+			return returning
+		}
+	}
+	result := t.as(t.result.Basic, t.value(s.Value), s.Value.Pos())
 	return func(f *frame) flow {
 		f.result = result(f)
 		return returning

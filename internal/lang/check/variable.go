@@ -71,6 +71,8 @@ func (t *translator) read(e *syntax.Ref) value {
 	m, fact, at := t.machine, t.Fact(e.ID()), e.Pos()
 	s := fact.Symbol
 	switch {
+	case fact.IsTensor:
+		return t.readTensor(e)
 	case s.Type.IsArray():
 	case fact.IsConstant:
 		return constant(fact.Basic, fact.Bits)
@@ -83,19 +85,26 @@ func (t *translator) read(e *syntax.Ref) value {
 				m.fail(Unset, at, "'%s' is read before it is set", s.Name)
 			}
 			return local.value
-		}, s.Type.Basic}
+		}, s.Type.Basic.Promoted()}
 	}
 	locate := t.locate(e, t.operands(e.Indices, at))
 	return value{func(f *frame) uint32 {
 		cell := locate(f)
 		return m.load(cell.object, cell.start, at)
-	}, s.Type.Basic}
+	}, s.Type.Basic.Promoted()}
 }
 
 func (t *translator) assignment(a *syntax.Assign) statement {
 	m, s, at := t.machine, t.Fact(a.Target.ID()).Symbol, a.Target.Pos()
 	rank := len(a.Target.Indices)
 	operands := t.operands(append(a.Target.Indices[:rank:rank], a.Value), at)
+	if t.Fact(a.Target.ID()).IsTensor {
+		locate, assign := t.locate(a.Target, operands[:rank]), t.tensorStore(operands[rank], a.Value, s.Type.Basic)
+		return func(f *frame) flow {
+			assign(f, locate(f))
+			return onward
+		}
+	}
 	stored := t.as(s.Type.Basic, operands[rank], a.Value.Pos())
 	if isInFrame(s) && rank == 0 {
 		return setLocal(s, stored)
@@ -133,13 +142,21 @@ func scalarsOf(init *syntax.Init, found []*syntax.Init) []*syntax.Init {
 // initialValues translates the scalars of an initializer, and gives the cell of each.
 func (t *translator) initialValues(v *syntax.Var, basic sema.Basic) (values []expression, cells []int64) {
 	var nodes []syntax.Expr
+	var places []int64
 	for _, scalar := range scalarsOf(v.Init, nil) {
-		nodes, cells = append(nodes, scalar.Expr), append(cells, int64(t.Fact(scalar.ID()).Bits))
+		cell := int64(t.Fact(scalar.ID()).Bits)
+		if text, ok := scalar.Expr.(*syntax.String); ok {
+			for i, character := range []byte(text.Value) {
+				values, cells = append(values, constant(basic, uint32(character)).evaluate), append(cells, cell+int64(i))
+			}
+		} else {
+			nodes, places = append(nodes, scalar.Expr), append(places, cell)
+		}
 	}
 	for i, x := range t.operands(nodes, v.Pos()) {
 		values = append(values, t.as(basic, x, nodes[i].Pos()))
 	}
-	return values, cells
+	return values, append(cells, places...)
 }
 
 // checkConstants evaluates, for their findings alone, the lengths and the values that a variable has before the program starts.
@@ -147,7 +164,11 @@ func (t *translator) checkConstants(v *syntax.Var, s *sema.Symbol) {
 	for _, length := range v.Dims {
 		t.value(length).evaluate(nil)
 	}
-	if !isInFrame(s) {
+	switch {
+	case isInFrame(s):
+	case isWhole(v, s):
+		t.tensorValue(t.value(v.Init.Expr), v.Init.Expr, s.Type.Basic)(nil)
+	default:
 		values, _ := t.initialValues(v, s.Type.Basic)
 		for _, evaluate := range values {
 			evaluate(nil)
@@ -155,14 +176,19 @@ func (t *translator) checkConstants(v *syntax.Var, s *sema.Symbol) {
 	}
 }
 
+// isWhole reports whether a tensor has one expression as its initializer.
+func isWhole(v *syntax.Var, s *sema.Symbol) bool {
+	return s.Type.IsTensor && v.Init != nil && v.Init.Expr != nil
+}
+
 // declaration returns what running a local's declaration does, or nil.
 func (t *translator) declaration(v *syntax.Var) statement {
-	m, s, at := t.machine, t.Fact(v.ID()).Symbol, v.Pos()
+	m, s := t.machine, t.Fact(v.ID()).Symbol
 	if t.checkConstants(v, s); !isInFrame(s) {
 		return nil
 	}
-	values, cells := t.initialValues(v, s.Type.Basic)
 	if !s.Type.IsArray() {
+		values, _ := t.initialValues(v, s.Type.Basic)
 		return func(f *frame) flow {
 			local := &f.slots[s.Slot]
 			if local.isSet = false; len(values) > 0 {
@@ -172,7 +198,7 @@ func (t *translator) declaration(v *syntax.Var) statement {
 			return onward
 		}
 	}
-	size := s.Type.Elements()
+	size, initialize := s.Type.Elements(), t.arrayInitializer(v, s)
 	t.function.cells += size
 	return func(f *frame) flow {
 		local := &f.slots[s.Slot]
@@ -181,13 +207,24 @@ func (t *translator) declaration(v *syntax.Var) statement {
 		}
 		local.unsetAll()
 		local.accesses.born = m.order.tick()
+		if v.Init != nil {
+			initialize(f, local.view)
+		}
+		return onward
+	}
+}
+
+func (t *translator) arrayInitializer(v *syntax.Var, s *sema.Symbol) func(*frame, view) {
+	if isWhole(v, s) {
+		return t.tensorStore(t.value(v.Init.Expr), v.Init.Expr, s.Type.Basic)
+	}
+	m, at := t.machine, v.Pos()
+	values, cells := t.initialValues(v, s.Type.Basic)
+	return func(f *frame, local view) {
 		for i, evaluate := range values {
 			m.store(local.object, cells[i], evaluate(f), at)
 		}
-		if v.Init != nil {
-			m.spend(size/16, at)
-			local.zeroRest()
-		}
-		return onward
+		m.spend(local.end/16, at)
+		local.zeroRest()
 	}
 }

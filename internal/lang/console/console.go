@@ -2,6 +2,7 @@
 package console
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -138,6 +139,13 @@ func (c *Console) readSign() string {
 func (c *Console) ReadInt() (int32, bool) {
 	value, err := strconv.ParseInt(c.readSign()+c.readWhile(digits, math.MaxInt), 10, 64) // it saturates, as in C
 	return int32(value), !errors.Is(err, strconv.ErrSyntax)
+}
+
+// SkipLineEnd takes the rest of the line, if that is blank.
+func (c *Console) SkipLineEnd() {
+	if rest, found := bytes.CutPrefix(bytes.TrimLeft(c.Input, " \t\r"), []byte("\n")); found {
+		c.Input = rest
+	}
 }
 
 // ReadFloat is getfloat.

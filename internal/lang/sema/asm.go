@@ -52,6 +52,7 @@ func (c *checker) asmStatement(s *syntax.Asm) {
 		c.log.Errorf(s.Pos(), "inline assembly has at most %d operands", maxAsmOperands)
 		return
 	}
+	c.function.callsOut, c.function.Symbol.ChangesArrays = true, true
 	values, valid := make([]asmValue, len(operands)), true
 	for i, o := range operands {
 		if o.Name != "" && operandNamed(operands, o.Name) != i {
@@ -107,7 +108,7 @@ func (c *checker) asmValue(o syntax.AsmOperand, output bool) asmValue {
 	case output:
 		v.operand = c.target(ref)
 	default:
-		if v.operand = c.expression(o.Value); v.Basic == Void {
+		if v.operand = c.expression(o.Value); v.Basic == Void || v.IsTensor && !isRef {
 			v.operand = c.requireNumber(o.Value, v.operand)
 		}
 	}

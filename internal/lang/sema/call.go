@@ -86,13 +86,38 @@ func (c *checker) call(e *syntax.Call) operand {
 	}
 	for i, param := range callee.symbol.Params {
 		c.usedAs(param.Basic, e.Args[i].ID(), values[i])
-		if ref, ok := e.Args[i].(*syntax.Ref); ok && param.IsArray() && c.function != nil {
-			c.function.arrayArguments = append(c.function.arrayArguments, arrayArgument{ref, callee.symbol, i})
-		}
 	}
 	c.tables.facts[e.ID()].Symbol = callee.symbol
-	c.use(callee.symbol)
-	return operand{Type: callee.symbol.Type}
+	c.noteCall(e, callee.symbol)
+	result := callee.symbol.Type
+	if result.IsTensor && !result.IsArray() {
+		c.shapeless = append(c.shapeless, e)
+		return operand{}
+	}
+	result.Basic = result.Basic.Promoted()
+	return operand{Type: result}
+}
+
+// noteCall records what a call means for the present function.
+func (c *checker) noteCall(e *syntax.Call, callee *Symbol) {
+	f := c.function
+	if f == nil {
+		return
+	}
+	c.use(callee)
+	f.callsItself = f.callsItself || callee == f.Symbol
+	f.callsOut = f.callsOut || callee.Home == Imported
+	f.Symbol.ChangesArrays = f.Symbol.ChangesArrays || callee.mayChangeArrays()
+	changesArrays := callee == f.Symbol || callee.mayChangeArrays()
+	for i, param := range callee.Params {
+		if ref, ok := e.Args[i].(*syntax.Ref); ok && param.IsArray() {
+			f.arrayArguments = append(f.arrayArguments, arrayArgument{ref, callee, i})
+			changesArrays = changesArrays || callee.effectOn(i) != noWrite
+		}
+	}
+	if changesArrays {
+		c.arrayChanges++
+	}
 }
 
 // callee returns the functions that e may call. A local may share a function's name without hiding it from calls.

@@ -3,6 +3,7 @@ package sema
 import (
 	"math"
 
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 	"github.com/rules-sysy/rules_sysy/internal/lang/syntax"
 )
 
@@ -54,6 +55,8 @@ func (x operand) convert(to Basic) operand {
 	switch f := x.float(); {
 	case x.Basic == to:
 		return x
+	case to == Char:
+		return intConstant(x.convert(Int).int() & math.MaxUint8)
 	case to == Float:
 		return floatConstant(float32(x.int()))
 	case f < math.MinInt32:
@@ -132,8 +135,10 @@ func (c *checker) notConstant(e syntax.Expr, what string) {
 		cause = "it calls '" + e.Name + "'"
 	case *syntax.Ref:
 		switch s := c.tables.facts[e.ID()].Symbol; {
-		case s.Kind != Constant:
-			cause = "'" + e.Name + "' is not const"
+		case s.Kind != Constant && !c.readsInitialValue(s):
+			if cause = "'" + e.Name + "' is not const"; c.isEarlierGlobal(s) && !s.Type.IsTensor && !c.initializing.Type.IsTensor {
+				cause += lang.InBUAA
+			}
 		case s == c.initializing:
 			cause = "'" + e.Name + "' has no value yet"
 		default:
@@ -141,6 +146,16 @@ func (c *checker) notConstant(e syntax.Expr, what string) {
 		}
 	}
 	c.log.Errorf(pos, "%s must be constant, but %s", what, cause)
+}
+
+// isEarlierGlobal reports whether s is a global, and the initializer of a later one is being checked.
+func (c *checker) isEarlierGlobal(s *Symbol) bool {
+	return c.function == nil && c.initializing != nil && s != c.initializing && s.Home == TopLevel
+}
+
+// readsInitialValue reports whether the variable s counts as a constant here.
+func (c *checker) readsInitialValue(s *Symbol) bool {
+	return c.isEarlierGlobal(s) && c.dialect.Has(lang.GlobalReads)
 }
 
 // IsTrue reports whether a constant is nonzero.

@@ -15,7 +15,7 @@ type WriteEffect uint8
 
 const (
 	noWrite      WriteEffect = iota
-	unknownWrite             // it goes to a library or to assembly, which this unit cannot see into
+	unknownWrite             // it goes to a library, a prototype or assembly, whose code is not seen
 	knownWrite
 )
 
@@ -34,8 +34,8 @@ func (s *Symbol) isArrayParameter() bool { return s.Type.IsArray() && s.Type.Dim
 // effectOn returns what a call of s does to the array that is its argument i.
 func (s *Symbol) effectOn(i int) WriteEffect {
 	switch {
-	case s.Home == Imported:
-		return unknownWrite // an interface says nothing of bodies
+	case s.isOpaque():
+		return unknownWrite
 	case s.Writes == nil:
 		return noWrite
 	}
@@ -45,6 +45,9 @@ func (s *Symbol) effectOn(i int) WriteEffect {
 // noteWrite records an effect of the present function on a variable, and reports whether its callers learn something new.
 func (c *checker) noteWrite(s *Symbol, effect WriteEffect) bool {
 	f := c.function
+	if effect != noWrite && s.Type.IsArray() && s.Home != Frame {
+		f.Symbol.ChangesArrays = true
+	}
 	switch {
 	case effect == noWrite:
 	case s.isArrayParameter() && effect > f.Symbol.effectOn(int(s.Slot)):

@@ -1,7 +1,6 @@
 package sema
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/rules-sysy/rules_sysy/internal/lang"
@@ -17,10 +16,12 @@ type function struct {
 	flow
 	hidden         map[string]int // how many Hidden locals have had each name
 	arrayArguments []arrayArgument
+	firstReturn    *syntax.Return // of a tensor function: the one that gave its shape
+	hasReturn      bool
 }
 
 func (c *checker) checkChunk() {
-	c.tables = &Tables{facts: make([]Fact, c.chunk.Nodes)}
+	c.tables, c.folded = &Tables{facts: make([]Fact, c.chunk.Nodes)}, 0
 	for i, decl := range c.chunk.Decls {
 		if c.log.Full() || c.ctx.Err() != nil {
 			return
@@ -38,7 +39,7 @@ func (c *checker) checkChunk() {
 }
 
 func (c *checker) newVariable(decl *syntax.VarDecl, v *syntax.Var) *Symbol {
-	s := &Symbol{Name: c.own(v.Name), Static: decl.Static, Type: c.arrayType(v.Pos(), decl.Type, nil, v.Dims)}
+	s := &Symbol{Name: c.own(v.Name), Static: decl.Static, Type: c.arrayType(v.Pos(), Type{Basic: basicOf(decl.Type), IsTensor: decl.Tensor}, v.Dims)}
 	if decl.Const {
 		s.Kind = Constant
 		if v.Init == nil {
@@ -101,9 +102,8 @@ func (f *function) hiddenLink(name string) string {
 	return link
 }
 
-// arrayType evaluates dimensions, which follow those in dims.
-func (c *checker) arrayType(pos source.Pos, kind syntax.Kind, dims []int32, lengths []syntax.Expr) Type {
-	t := Type{basicOf(kind), dims}
+// arrayType evaluates dimensions, which follow those of t. A tensor with none is a scalar.
+func (c *checker) arrayType(pos source.Pos, t Type, lengths []syntax.Expr) Type {
 	for _, e := range lengths {
 		length := c.number(e)
 		switch {
@@ -124,22 +124,28 @@ func (c *checker) arrayType(pos source.Pos, kind syntax.Kind, dims []int32, leng
 		c.log.Errorf(pos, "the array is too large: it must be smaller than 2 GiB, with at most %d dimensions", maxDimensions)
 		return Type{}
 	}
-	return t
+	return t.Part(0)
 }
 
-// mayDefine reports whether a top-level name is free for s, and gives an overload its link.
+// mayDefine reports whether a top-level name is free for s, or has only its prototype. It gives an overload its link.
 func (c *checker) mayDefine(pos source.Pos, s *Symbol) bool {
 	first := c.global(s.Name)
 	if first == nil || first.symbol.Home != TopLevel {
 		return true
+	}
+	if declared := first.redeclaredBy(s); declared != nil {
+		return c.redeclare(pos, s, declared)
 	}
 	count := 0
 	for b := first; b != nil; b = b.earlier {
 		detail := ""
 		switch count++; {
 		case s.Kind != Function || b.symbol.Kind != Function || s.Name == "main":
-		case slices.EqualFunc(s.Params, b.symbol.Params, Type.equal):
+		case s.hasParams(b.symbol.Params):
 			detail = " with these parameters"
+		case !c.dialect.Has(lang.Overloads) && b.symbol.IsPrototype:
+			c.conflicts(pos, s, b)
+			return false
 		case !c.dialect.Has(lang.Overloads):
 			detail = "; " + c.dialect.Forbids("overloading")
 		case count == maxOverloads:
@@ -147,7 +153,7 @@ func (c *checker) mayDefine(pos source.Pos, s *Symbol) bool {
 		default:
 			continue
 		}
-		c.redefined(pos, s.Name, c.Definitions[b.definition].pos(), detail)
+		c.redefined(pos, s.Name, c.declaredAt(b), detail)
 		return false
 	}
 	s.Link = overloadLink(s.Name, s.Params)
@@ -156,33 +162,49 @@ func (c *checker) mayDefine(pos source.Pos, s *Symbol) bool {
 
 func (c *checker) functionDecl(decl *syntax.FuncDecl, index int) {
 	name := c.own(decl.Name)
-	s := &Symbol{Name: name, Link: name, Kind: Function, Home: TopLevel, Static: decl.Static, Type: Type{Basic: basicOf(decl.Result)}}
+	s := &Symbol{Name: name, Link: name, Kind: Function, Home: TopLevel, Static: decl.Static, IsPrototype: decl.Body == nil}
+	s.Type = Type{Basic: basicOf(decl.Result), IsTensor: decl.Tensor}
 	c.function = &function{defined: &defined{Symbol: s, decl: index}}
-	if len(decl.Body.Stmts) >= len(c.names) {
+	if !s.IsPrototype && len(decl.Body.Stmts) >= len(c.names) {
 		c.names = make(map[string]*localName, len(decl.Body.Stmts)) // growing a large map costs more
 	}
 	c.openScope() // which the parameters share with the body
 	for _, param := range decl.Params {
-		var dims []int32
-		if param.Array {
-			dims = []int32{Unsized}
-		}
-		t := c.arrayType(param.Pos(), param.Type, dims, param.Dims)
-		s.Params = append(s.Params, t)
-		c.declareLocal(param.Node, &Symbol{Name: c.own(param.Name), Type: t})
+		s.Params = append(s.Params, c.parameter(param))
 	}
-	if name == "main" && (s.Type.Basic != Int || len(s.Params) > 0 || s.Static) {
+	if name == "main" && (s.Type.Basic != Int || s.Type.IsTensor || len(s.Params) > 0 || s.Static) {
 		c.log.Errorf(decl.Pos(), wrongMain)
 	}
+	c.recallShape(s)
 	if c.mayDefine(decl.Pos(), s) {
 		c.define(c.function.defined, new(binding))
 	}
-	reachesEnd := c.statements(decl.Body.Stmts)
+	if !s.IsPrototype {
+		c.body(decl)
+	}
 	c.closeScope()
+	c.function = nil
+}
+
+func (c *checker) parameter(param syntax.Param) Type {
+	t := Type{Basic: basicOf(param.Type), IsTensor: param.Tensor}
+	if param.Array {
+		t.Dims = []int32{Unsized}
+	}
+	if t = c.arrayType(param.Pos(), t, param.Dims); param.Name != "" {
+		c.declareLocal(param.Node, &Symbol{Name: c.own(param.Name), Type: t})
+	}
+	return t
+}
+
+func (c *checker) body(decl *syntax.FuncDecl) {
+	reachesEnd := c.statements(decl.Body.Stmts)
 	c.resolveArrayArguments()
 	c.reportUnsetReads()
-	if reachesEnd && s.Type.Basic != Void && name != "main" {
-		c.log.Warnf(decl.Body.End, "'%s' can reach its end without returning a value", name)
+	switch {
+	case decl.Tensor && !c.function.hasReturn:
+		c.log.Errorf(decl.Pos(), "'%s' has no return statement to give its result a shape", decl.Name)
+	case reachesEnd && decl.Result != syntax.Void && decl.Name != "main":
+		c.log.Warnf(decl.Body.End, "'%s' can reach its end without returning a value", decl.Name)
 	}
-	c.function = nil
 }

@@ -8,6 +8,9 @@ import (
 func (c *checker) record(id syntax.ID, x operand) operand {
 	fact := &c.tables.facts[id]
 	fact.Basic, fact.Bits, fact.IsConstant, fact.readsArray = x.Basic, x.bits, x.isConstant, x.readsArray
+	if fact.IsTensor = x.IsTensor; x.IsTensor && c.function != nil {
+		c.function.usesTensors = true
+	}
 	return x
 }
 
@@ -48,11 +51,20 @@ func (c *checker) requireNumber(e syntax.Expr, x operand) operand {
 	case x.Basic == Void:
 		c.log.Errorf(e.Pos(), "'%s' returns void, but a value is needed here", e.(*syntax.Call).Name)
 	case x.Basic == text:
-		c.log.Errorf(e.Pos(), "a string can only be the format of putf")
+		c.log.Errorf(e.Pos(), "a string can only be %s", c.placesOfStrings())
+	case x.IsTensor:
+		c.log.Errorf(e.Pos(), "a number is needed here, but this is a %s", x.Type)
 	default:
 		c.log.Errorf(e.Pos(), "a number is needed here, but this is an array, %s; it needs %d more subscript(s)", x.Type, len(x.Dims))
 	}
 	return operand{}
+}
+
+func (c *checker) placesOfStrings() string {
+	if c.dialect.Has(lang.Chars) {
+		return "the format of printf, or the initializer of a row of chars"
+	}
+	return "the format of putf"
 }
 
 // variable returns what e names, or nil after an error.
@@ -95,8 +107,10 @@ func (c *checker) reference(e *syntax.Ref) operand {
 	if t.Basic == invalid {
 		return operand{}
 	}
-	t.Dims = t.Dims[len(e.Indices):]
-	if s.Kind == Constant && known && !t.IsArray() && s != c.initializing {
+	if t = t.Part(len(e.Indices)); !t.IsArray() {
+		t.Basic = t.Basic.Promoted()
+	}
+	if (s.Kind == Constant || c.readsInitialValue(s)) && known && !t.IsArray() && s != c.initializing {
 		x := constant(t.Basic, s.valueAt(index))
 		if x.readsArray = s.Type.IsArray(); x.readsArray && c.function != nil && s.Home == TopLevel {
 			c.function.foldedArrays = append(c.function.foldedArrays, s)
@@ -151,8 +165,10 @@ func (c *checker) target(e *syntax.Ref) operand {
 
 func (c *checker) unary(e *syntax.Unary) operand {
 	c.warnOfPrefixIncrement(e)
-	x := c.number(e.X)
+	x := c.numberOrTensor(e.X)
 	switch {
+	case x.IsTensor && e.Op == syntax.Not:
+		return c.refuseTensor(e, e.Op, x)
 	case x.isConstant:
 		folded := foldUnary(e.Op, x)
 		folded.readsArray, folded.wide = x.readsArray, foldWideUnary(e, x.wide)
@@ -164,7 +180,7 @@ func (c *checker) unary(e *syntax.Unary) operand {
 }
 
 func (c *checker) chain(e *syntax.Chain) operand {
-	x, left := c.number(e.First), e.First.ID()
+	x, left := c.numberOrTensor(e.First), e.First.ID()
 	for i := range e.Steps {
 		step := &e.Steps[i]
 		c.warnOfPostfixIncrement(step)
@@ -172,7 +188,7 @@ func (c *checker) chain(e *syntax.Chain) operand {
 		if guarded {
 			c.function.guards++
 		}
-		y := c.number(step.Y)
+		y := c.rightOperand(x, step)
 		if !step.Op.IsLogical() {
 			x, y = c.usedAs(y.Basic, left, x), c.usedAs(x.Basic, step.Y.ID(), y)
 		}
@@ -192,9 +208,15 @@ func (c *checker) binary(step *syntax.Step, x, y operand) operand {
 	case op == syntax.Rem && isFloat:
 		c.log.Errorf(step.Pos(), "the operands of '%%' must be ints, not floats")
 		return operand{}
-	case (op == syntax.Div || op == syntax.Rem) && !isFloat && y.isConstant && y.int() == 0:
+	}
+	dividesByZero := (op == syntax.Div || op == syntax.Rem) && !isFloat && y.isConstant && y.int() == 0
+	if dividesByZero {
 		c.log.Warnf(step.Pos(), "division by zero")
-	case x.isConstant && y.isConstant:
+	}
+	switch {
+	case x.IsTensor || y.IsTensor || op == syntax.Product:
+		return c.tensorBinary(step, x, y)
+	case !dividesByZero && x.isConstant && y.isConstant:
 		folded := foldBinary(op, x, y)
 		folded.readsArray, folded.wide = x.readsArray || y.readsArray, foldWideBinary(op, x, y)
 		return folded

@@ -47,7 +47,7 @@ func (c *checker) cachedChunk(chunk *syntax.Chunk) {
 		for i, d := range checked.defined {
 			c.define(d, &bindings[i])
 		}
-	} else if checked = c.recordChunk(); !checked.warnings.HasErrors() && c.ctx.Err() == nil {
+	} else if checked = c.recordChunk(); !checked.warnings.HasErrors() && c.shapeless == nil && c.ctx.Err() == nil {
 		c.Cache.Put(checkedKind, *chunk.Key, checked, checked.size())
 	}
 	for _, d := range checked.warnings {
@@ -59,7 +59,7 @@ func (c *checker) readsAreCurrent(reads []read) bool {
 	for _, r := range reads {
 		b := c.globals[r.name]
 		for _, s := range r.symbols {
-			if b == nil || !s.sameToUsers(b.symbol) {
+			if b == nil || !s.sameToUsers(b.symbol, c.dialect) {
 				return false
 			}
 			b = b.earlier
@@ -72,15 +72,12 @@ func (c *checker) readsAreCurrent(reads []read) bool {
 }
 
 func (c *checker) recordChunk() *checkedChunk {
-	log, first := c.log, len(c.Definitions)
-	c.log, c.reads = new(source.Log), map[string][]*Symbol{}
+	log := c.log
+	c.log, c.reads, c.recorded = new(source.Log), map[string][]*Symbol{}, nil
 	c.checkChunk()
-	checked := &checkedChunk{tables: c.tables, warnings: c.log.List}
+	checked := &checkedChunk{tables: c.tables, defined: c.recorded, warnings: c.log.List}
 	for name, symbols := range c.reads {
 		checked.reads = append(checked.reads, read{strings.Clone(name), symbols})
-	}
-	for _, d := range c.Definitions[first:] {
-		checked.defined = append(checked.defined, d.defined)
 	}
 	c.log, c.reads = log, nil
 	return checked
@@ -95,7 +92,7 @@ func (c *checker) own(name string) string {
 }
 
 func (checked *checkedChunk) size() int64 {
-	size := factSize*len(checked.tables.facts) + diagnosticSize*len(checked.warnings)
+	size := factSize*len(checked.tables.facts) + diagnosticSize*len(checked.warnings) + readSize*len(checked.tables.changesEarlier)
 	for _, r := range checked.reads {
 		size += readSize + len(r.name)
 		for _, s := range r.symbols {

@@ -21,6 +21,7 @@ type Options struct {
 // Program is a checked unit.
 type Program struct {
 	Definitions      []Definition // in source order
+	Dialect          lang.Dialect
 	globals          map[string]*binding
 	writtenConstants map[arrayName]bool
 }
@@ -42,6 +43,9 @@ type defined struct {
 	mentions         []string    // the words of its inline assembly that may be symbols
 	foldedArrays     []*Symbol   // the top-level const arrays that it reads at constant subscripts
 	writtenConstants []arrayName // the const arrays that it may write to
+	callsItself      bool
+	callsOut         bool // it calls a library, or has inline assembly
+	usesTensors      bool // it has an expression whose value is a tensor
 }
 
 // Func returns the tree of a function, or nil.
@@ -67,8 +71,9 @@ func (d *Definition) pos() source.Pos {
 
 // Tables holds the facts about the nodes of one chunk.
 type Tables struct {
-	facts []Fact
-	asms  map[syntax.ID]*Asm
+	facts          []Fact
+	asms           map[syntax.ID]*Asm
+	changesEarlier map[syntax.ID]bool
 }
 
 // Fact is what is known about one node.
@@ -80,6 +85,7 @@ type Fact struct {
 	Bits       uint32
 	Basic      Basic
 	IsConstant bool
+	IsTensor   bool
 	readsArray bool
 }
 
@@ -91,15 +97,15 @@ func (t *Tables) Asm(s *syntax.Asm) *Asm { return t.asms[s.ID()] }
 
 // Check checks all of a unit, reachable or not. If it logs an error, the result is nil.
 func Check(ctx context.Context, unit *syntax.Unit, options Options, log *source.Log) *Program {
-	declarations := 0
-	for _, chunk := range unit.Chunks {
-		declarations += len(chunk.Decls)
+	c := checkOnce(ctx, unit, options, nil)
+	// A call may come above the return statement that gives its shape. Each further round knows more shapes.
+	for round := 1; c.shapeless != nil && round < maxShapeRounds && c.learnShapes(); round++ {
+		options.Cache = nil
+		c = checkOnce(ctx, unit, options, c.shapes)
 	}
-	c := &checker{Options: options, dialect: unit.Dialect, ctx: ctx, log: log}
-	c.Program = &Program{Definitions: make([]Definition, 0, declarations), writtenConstants: map[arrayName]bool{}}
-	c.importAll(declarations)
-	for _, chunk := range unit.Chunks {
-		c.cachedChunk(chunk)
+	c.reportShapeless()
+	for _, d := range c.log.List {
+		log.Add(d)
 	}
 	switch {
 	case ctx.Err() != nil:
@@ -118,6 +124,21 @@ func Check(ctx context.Context, unit *syntax.Unit, options Options, log *source.
 	return c.Program
 }
 
+func checkOnce(ctx context.Context, unit *syntax.Unit, options Options, shapes map[string]Type) *checker {
+	declarations := 0
+	for _, chunk := range unit.Chunks {
+		declarations += len(chunk.Decls)
+	}
+	c := &checker{Options: options, dialect: unit.Dialect, ctx: ctx, log: new(source.Log), names: map[string]*localName{}, tensors: tensors{shapes: shapes}}
+	c.Program = &Program{Definitions: make([]Definition, 0, declarations), Dialect: unit.Dialect, writtenConstants: map[arrayName]bool{}}
+	c.importAll(declarations)
+	for _, chunk := range unit.Chunks {
+		c.cachedChunk(chunk)
+	}
+	c.resolvePrototypes()
+	return c
+}
+
 // HasMain reports whether the unit defines the function main.
 func (p *Program) HasMain() bool {
 	s := p.Lookup("main")
@@ -133,65 +154,5 @@ func (p *Program) Lookup(name string) *Symbol {
 	for b.earlier != nil {
 		b = b.earlier
 	}
-	return b.symbol
-}
-
-// Reach is the set of definitions reachable from some roots.
-type Reach struct {
-	Definitions []*Definition   // in source order
-	Mentioned   map[string]bool // the links of those that inline assembly names
-	Runtime     map[string]bool // the links of the runtime's functions that they call
-}
-
-// Reach returns the definitions that are roots, or that a root uses, however indirectly.
-func (p *Program) Reach(isRoot func(*Symbol) bool) Reach {
-	reach := Reach{Mentioned: map[string]bool{}, Runtime: map[string]bool{}}
-	reached := make([]bool, len(p.Definitions))
-	var work []int
-	visit := func(index int) {
-		if !reached[index] {
-			reached[index], work = true, append(work, index)
-		}
-	}
-	for i := range p.Definitions {
-		if isRoot(p.Definitions[i].Symbol) {
-			visit(i)
-		}
-	}
-	for i := 0; i < len(work); i++ {
-		d := &p.Definitions[work[i]]
-		for _, s := range d.uses {
-			if s.Home == Runtime {
-				reach.Runtime[s.Link] = true
-			} else {
-				visit(p.indexOf(s))
-			}
-		}
-		if len(p.writtenConstants) > 0 {
-			for _, s := range d.foldedArrays {
-				visit(p.indexOf(s))
-			}
-		}
-		for _, word := range d.mentions {
-			if s := p.Lookup(word); s != nil && s.Home == TopLevel {
-				reach.Mentioned[s.Link] = true
-				visit(p.indexOf(s))
-			}
-		}
-	}
-	for i := range p.Definitions {
-		if reached[i] {
-			reach.Definitions = append(reach.Definitions, &p.Definitions[i])
-		}
-	}
-	return reach
-}
-
-// indexOf finds a top-level symbol by name and link, because a cached header may hold an earlier unit's copy of it.
-func (p *Program) indexOf(s *Symbol) int {
-	b := p.globals[s.Name]
-	for b.symbol.Link != s.Link {
-		b = b.earlier
-	}
-	return b.definition
+	return p.Resolve(b.symbol)
 }

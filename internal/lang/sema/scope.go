@@ -18,9 +18,10 @@ type checker struct {
 	log     *source.Log
 
 	// The chunk being checked.
-	chunk  *syntax.Chunk
-	tables *Tables
-	reads  map[string][]*Symbol // the first lookup of each top-level name; nil unless the chunk is to be cached
+	chunk    *syntax.Chunk
+	tables   *Tables
+	reads    map[string][]*Symbol // the first lookup of each top-level name; nil unless the chunk is to be cached
+	recorded []*defined           // what such a chunk has declared
 
 	// Each name maps to its innermost local, so lookup costs the same at any depth.
 	names  map[string]*localName
@@ -30,13 +31,18 @@ type checker struct {
 	function     *function      // nil at the top level
 	initializing *Symbol        // whose Values are not complete
 	wideLiterals []*wideLiteral // of the present top-level declaration
+
+	prototypes []*binding
+	tensors
 }
 
 // binding is what a top-level name means: one thing, overloads, or clashing imports.
 type binding struct {
 	symbol     *Symbol
-	definition int // its index, for a TopLevel symbol
+	definition int // its index, for a TopLevel symbol that is no prototype
 	earlier    *binding
+	hidden     *binding   // what the name would mean without this and the earlier ones
+	prototype  *prototype // if the function has had one
 }
 
 func (b *binding) symbols() []*Symbol {
@@ -63,14 +69,15 @@ type local struct {
 
 // bind makes b the meaning of its name. A unit's own names hide imported ones, which hide the runtime's.
 func (p *Program) bind(b *binding) {
-	if earlier := p.globals[b.symbol.Name]; earlier != nil && earlier.symbol.Home == b.symbol.Home {
-		b.earlier = earlier
+	b.hidden = p.globals[b.symbol.Name]
+	if earlier := b.hidden; earlier != nil && earlier.symbol.Home == b.symbol.Home {
+		b.earlier, b.hidden = earlier, earlier.hidden
 	}
 	p.globals[b.symbol.Name] = b
 }
 
 func (c *checker) importAll(declarations int) {
-	symbols := append(builtins(), c.Imports...)
+	symbols := append(builtins(c.dialect), c.Imports...)
 	c.globals = make(map[string]*binding, len(symbols)+declarations)
 	bindings := make([]binding, len(symbols))
 	for i, s := range symbols {
@@ -90,11 +97,42 @@ func (c *checker) global(name string) *binding {
 	return b
 }
 
-// define adds a definition from the present chunk, using b to bind it.
+// define adds a definition or a prototype from the present chunk, using b to bind a new one.
 func (c *checker) define(d *defined, b *binding) {
-	*b = binding{symbol: d.Symbol, definition: len(c.Definitions)}
-	c.Definitions = append(c.Definitions, Definition{d, c.tables, c.chunk})
-	c.bind(b)
+	if c.reads != nil {
+		c.recorded = append(c.recorded, d)
+	}
+	if declared := c.bindingOf(d.Symbol); declared != nil {
+		b = declared
+		b.symbol = d.Symbol
+	} else {
+		b.symbol = d.Symbol
+		c.bind(b)
+	}
+	definition := Definition{d, c.tables, c.chunk}
+	if d.Symbol.IsPrototype {
+		b.prototype, c.prototypes = &prototype{pos: definition.pos()}, append(c.prototypes, b)
+		return
+	}
+	b.definition, c.Definitions = len(c.Definitions), append(c.Definitions, definition)
+}
+
+// bindingOf finds a top-level symbol by name and link, because a cached header may hold an earlier unit's copy of it.
+func (p *Program) bindingOf(s *Symbol) *binding {
+	for b := p.globals[s.Name]; b != nil && b.symbol.Home == TopLevel; b = b.earlier {
+		if b.symbol.Link == s.Link {
+			return b
+		}
+	}
+	return nil
+}
+
+// declaredAt returns where a top-level name is defined, or else where its prototype is.
+func (c *checker) declaredAt(b *binding) source.Pos {
+	if b.symbol.IsPrototype {
+		return b.prototype.pos
+	}
+	return c.Definitions[b.definition].pos()
 }
 
 func (c *checker) openScope() { c.depth++ }
@@ -153,7 +191,7 @@ func (c *checker) redefined(pos source.Pos, name string, earlier source.Pos, det
 func (c *checker) noteAt(b *binding, message string) source.Diagnostic {
 	switch b.symbol.Home {
 	case TopLevel:
-		return c.Definitions[b.definition].pos().Diagnose(source.Note, message)
+		return c.declaredAt(b).Diagnose(source.Note, message)
 	case Imported:
 		return source.Diagnostic{Severity: source.Note, Message: message + ", from " + b.symbol.Library}
 	}
@@ -169,11 +207,19 @@ func (c *checker) resolveGlobal(pos source.Pos, name string) *binding {
 		}
 		return nil
 	}
-	for other := b.earlier; other != nil; other = other.earlier {
-		if other.symbol.Library != b.symbol.Library {
-			c.log.Errorf(pos, "'%s' is ambiguous: both %s and %s define it", name, other.symbol.Library, b.symbol.Library)
-			return nil
-		}
+	if c.isAmbiguous(pos, b) {
+		return nil
 	}
 	return b
+}
+
+// isAmbiguous reports, and returns true, if two libraries define the name.
+func (c *checker) isAmbiguous(pos source.Pos, b *binding) bool {
+	for other := b.earlier; other != nil; other = other.earlier {
+		if other.symbol.Library != b.symbol.Library {
+			c.log.Errorf(pos, "'%s' is ambiguous: both %s and %s define it", b.symbol.Name, other.symbol.Library, b.symbol.Library)
+			return true
+		}
+	}
+	return false
 }

@@ -55,12 +55,17 @@ func (c *checker) statement(s syntax.Stmt) bool {
 
 func (c *checker) assignment(s *syntax.Assign) {
 	x := c.target(s.Target)
-	if x.IsArray() {
+	switch {
+	case x.IsTensor:
+		c.tensorAs(c.requireShape(s.Target, x).Type, s.Value)
+	case x.IsArray():
 		c.log.Errorf(s.Pos(), "cannot assign to a whole array, %s; assign to its elements", x.Type)
 		c.expression(s.Value)
-		return
+	case x.Basic == invalid:
+		c.expression(s.Value)
+	default:
+		c.numberAs(x.Basic, s.Value)
 	}
-	c.numberAs(x.Basic, s.Value)
 	c.function.assigned(c.local(s.Target.Name))
 }
 
@@ -83,6 +88,7 @@ func (c *checker) whileStatement(s *syntax.While) bool {
 	f.loops = append(f.loops, loop)
 	condition := c.number(s.Cond)
 	c.statement(s.Body)
+	c.statements(s.Step)
 	f.loops, loop.closed = f.loops[:len(f.loops)-1], true
 	return loop.broken || !condition.isConstant || !condition.isTrue()
 }
@@ -97,12 +103,15 @@ func (c *checker) innermostLoop(s syntax.Stmt, keyword string) *loop {
 }
 
 func (c *checker) returnStatement(s *syntax.Return) {
+	c.function.hasReturn = true
 	switch f := c.function.Symbol; {
 	case s.Value == nil && f.Type.Basic != Void:
 		c.log.Errorf(s.Pos(), "'%s' must return a value of type %s", f.Name, f.Type)
 	case s.Value == nil:
 	case f.Type.Basic == Void:
 		c.log.Errorf(s.Value.Pos(), "'%s' is void, so it cannot return a value", f.Name)
+	case f.Type.IsTensor:
+		c.returnTensor(s)
 	default:
 		c.numberAs(f.Type.Basic, s.Value)
 	}

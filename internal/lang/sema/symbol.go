@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 )
 
 // Kind says what a symbol names.
@@ -27,6 +29,7 @@ const (
 	TopLevel             // of this unit
 	Imported             // from Symbol.Library
 	Runtime
+	External // a function that has only a prototype, and comes from another input
 )
 
 // Symbol is a variable, constant or function. It is immutable once checked and has no pointer into the tree, so cached
@@ -39,8 +42,12 @@ type Symbol struct {
 	Kind    Kind
 	Home    Home
 	Static  bool
-	Used    bool  // in a Frame: some expression names it
-	Slot    int32 // in a Frame: its index among the function's locals
+	// A prototype stands for the function that Program.Resolve finds.
+	IsPrototype bool
+	// ChangesArrays says that a function may write to an array in static memory, itself or through calls.
+	ChangesArrays bool
+	Used          bool  // in a Frame: some expression names it
+	Slot          int32 // in a Frame: its index among the function's locals
 
 	Type   Type // of a function, its result
 	Params []Type
@@ -66,11 +73,19 @@ func (s *Symbol) valueAt(index int32) uint32 {
 }
 
 // sameToUsers reports whether code that uses s would be checked and lowered alike with t.
-func (s *Symbol) sameToUsers(t *Symbol) bool {
+func (s *Symbol) sameToUsers(t *Symbol, dialect lang.Dialect) bool {
 	return s == t || s.Link == t.Link && s.Library == t.Library && s.Kind == t.Kind && s.Home == t.Home &&
-		s.Type.equal(t.Type) && slices.EqualFunc(s.Params, t.Params, Type.equal) && slices.Equal(s.Writes, t.Writes) &&
-		(s.Kind != Constant || slices.Equal(s.Values, t.Values))
+		s.Static == t.Static && s.IsPrototype == t.IsPrototype && s.mayChangeArrays() == t.mayChangeArrays() &&
+		s.Type.equal(t.Type) && s.Type.IsTensor == t.Type.IsTensor && s.hasParams(t.Params) && slices.Equal(s.Writes, t.Writes) &&
+		(s.Kind != Constant && !dialect.Has(lang.GlobalReads) || slices.Equal(s.Values, t.Values))
 }
+
+func (s *Symbol) hasParams(params []Type) bool { return slices.EqualFunc(s.Params, params, Type.equal) }
+
+// isOpaque reports whether s is a function whose body has not been seen.
+func (s *Symbol) isOpaque() bool { return s.Home == Imported || s.IsPrototype }
+
+func (s *Symbol) mayChangeArrays() bool { return s.ChangesArrays || s.isOpaque() }
 
 func (s *Symbol) signature() string { return s.Type.String() + " " + s.Name + typeList(s.Params) }
 

@@ -17,11 +17,20 @@ const (
 	Void
 	Int
 	Float
+	Char // of a variable or a result; its value in an expression is an Int
 	text // of a string literal
 )
 
 func (b Basic) String() string {
-	return [...]string{invalid: "invalid", Void: "void", Int: "int", Float: "float", text: "string"}[b]
+	return [...]string{invalid: "invalid", Void: "void", Int: "int", Float: "float", Char: "char", text: "string"}[b]
+}
+
+// Promoted returns the type that a value of type b has in an expression.
+func (b Basic) Promoted() Basic {
+	if b == Char {
+		return Int
+	}
+	return b
 }
 
 func basicOf(kind syntax.Kind) Basic {
@@ -30,6 +39,8 @@ func basicOf(kind syntax.Kind) Basic {
 		return Int
 	case syntax.Float:
 		return Float
+	case syntax.Char:
+		return Char
 	}
 	return Void
 }
@@ -37,11 +48,11 @@ func basicOf(kind syntax.Kind) Basic {
 const (
 	// Unsized is the first dimension of an array parameter.
 	Unsized = -1
-	// ElementSize is the size in bytes of an int and of a float.
-	ElementSize = 4
+	// WordSize is the size in bytes of an int, of a float, and of a char that is in no array.
+	WordSize = 4
 
 	// An array is smaller than 2 GiB, the reach of the code model.
-	maxElements   = (1<<31 - 1) / ElementSize
+	maxArraySize  = 1<<31 - 1
 	maxDimensions = 256
 	maxOverloads  = 256
 )
@@ -49,14 +60,33 @@ const (
 // Type is a basic type, or an array of one.
 type Type struct {
 	Basic Basic
-	Dims  []int32
+	// A tensor is an array that operators take whole. Only a result whose shape is not known yet has no Dims.
+	IsTensor bool
+	Dims     []int32
 }
+
+// Part returns the type that is left after some subscripts.
+func (t Type) Part(subscripts int) Type {
+	return Type{t.Basic, t.IsTensor && subscripts < len(t.Dims), t.Dims[subscripts:]}
+}
+
+// ElementSize returns the size in bytes of each scalar of a variable of type t.
+func (t Type) ElementSize() int64 {
+	if t.Basic == Char && t.IsArray() {
+		return 1
+	}
+	return WordSize
+}
+
+// Size returns the size in bytes of a variable of type t.
+func (t Type) Size() int64 { return t.Elements() * t.ElementSize() }
 
 // IsArray reports whether t has dimensions.
 func (t Type) IsArray() bool { return len(t.Dims) > 0 }
 
-func (t Type) isNumber() bool { return !t.IsArray() && (t.Basic == Int || t.Basic == Float) }
+func (t Type) isNumber() bool { return !t.IsArray() && (t.Basic.Promoted() == Int || t.Basic == Float) }
 
+// equal ignores IsTensor, since tensors and arrays pass for one another.
 func (t Type) equal(u Type) bool { return t.Basic == u.Basic && slices.Equal(t.Dims, u.Dims) }
 
 // Spans returns, for each i up to the rank, how many scalars an element spans
@@ -84,7 +114,7 @@ func (t Type) Elements() int64 {
 func (t Type) WithinLimits() bool {
 	elements := int64(1)
 	for _, length := range t.Dims {
-		if elements *= int64(max(length, 1)); elements > maxElements && t.Dims[0] != Unsized {
+		if elements *= int64(max(length, 1)); elements*t.ElementSize() > maxArraySize && t.Dims[0] != Unsized {
 			return false
 		}
 	}
@@ -94,6 +124,9 @@ func (t Type) WithinLimits() bool {
 // String spells t as a declaration does, without the name.
 func (t Type) String() string {
 	var b strings.Builder
+	if t.IsTensor {
+		b.WriteString("tensor ")
+	}
 	b.WriteString(t.Basic.String())
 	for _, length := range t.Dims {
 		if length == Unsized {

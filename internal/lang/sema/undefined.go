@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 	"github.com/rules-sysy/rules_sysy/internal/lang/syntax"
 )
@@ -13,14 +14,21 @@ func (c *checker) whyUndefined(name string) string {
 	if n := c.names[name]; n != nil && n.function == c.function {
 		return " here; the block that declares it has ended"
 	}
-	if what := c.declaredLater(name); what != "" {
+	if what := c.declaredLater(name); what == "function" && c.dialect.Has(lang.Prototypes) {
+		return " yet; SysY needs a function to be defined above its first use, or to have a prototype there"
+	} else if what != "" {
 		return " yet; SysY needs a " + what + " to be defined above its first use"
 	}
+	const printing, reading = "; SysY prints with putint, putch, putfloat and putf", "; SysY reads with getint, getch and getfloat"
 	switch name {
-	case "printf", "puts", "putchar":
-		return "; SysY prints with putint, putch, putfloat and putf"
-	case "scanf", "getchar":
-		return "; SysY reads with getint, getch and getfloat"
+	case "printf":
+		return printing + lang.InBUAA
+	case "getchar":
+		return reading + lang.InBUAA
+	case "puts", "putchar":
+		return printing
+	case "scanf":
+		return reading
 	case "abs", "fabs", "sqrt", "pow", "rand", "memset", "memcpy", "strlen", "malloc", "exit":
 		return "; SysY has no C library"
 	case "sizeof":

@@ -53,6 +53,10 @@ func isEmptyStatement(s syntax.Stmt) bool {
 func (c *checker) warnOfEmptyBody(s syntax.Stmt) {
 	var body syntax.Stmt
 	switch s := s.(type) {
+	case *syntax.Block:
+		if last := len(s.Stmts) - 1; last >= 0 && s.Stmts[last].Pos() == s.Pos() { // a for statement
+			c.warnOfEmptyBody(s.Stmts[last])
+		}
 	case *syntax.While:
 		body = s.Body
 	case *syntax.If:

@@ -97,6 +97,10 @@ func (e *evaluator) binary(loosest uint8, live bool) integer {
 	x := e.unary(live)
 	for precedence[e.tokens[0].kind] >= loosest && !e.stopped {
 		op := e.take()
+		if op.kind == Product {
+			e.fail(op.pos(), "'@' cannot be in the condition")
+			break
+		}
 		decided := op.kind == And && x.bits == 0 || op.kind == Or && x.bits != 0
 		y := e.binary(precedence[op.kind]+1, live && !decided)
 		if (op.kind == Div || op.kind == Rem) && y.bits == 0 {

@@ -60,6 +60,8 @@ func (p *parser) refuseOutsideFunction() {
 		p.fail(t.pos(), "this '}' has no matching '{'")
 	case t.kind == semicolon:
 		p.fail(t.pos(), "this ';' ends nothing; remove it")
+	case t.is("for") && p.peek(1).kind == leftParen:
+		isStatement = true
 	case t.kind != identifier || p.atAsm() || explainKeyword(t.text()) != "":
 	case p.peek(1).kind == leftParen:
 		end, _ := p.afterParentheses()
@@ -101,6 +103,10 @@ func (p *parser) refuseMisspelling(word token, keywords ...string) {
 func (p *parser) notAType() {
 	switch t := p.token; {
 	case t.kind != identifier:
+	case t.is("static") && p.peek(1).is("char"):
+		p.fail(p.peek(1).pos(), "%s", explainKeyword("char"))
+	case t.is("tensor") && p.peek(1).kind.isWord():
+		p.fail(t.pos(), "'tensor' needs 'int' or 'float' right after it")
 	case explainKeyword(t.text()) != "":
 		p.fail(t.pos(), "%s", explainKeyword(t.text()))
 	case p.atAsm():

@@ -15,10 +15,16 @@ type expressionContext struct {
 // Condition = "(" Chain ")" .
 func (p *parser) condition() Expr {
 	p.expect(leftParen)
+	x := p.test()
+	p.closeParenthesis()
+	return x
+}
+
+// test parses the Chain of a condition.
+func (p *parser) test() Expr {
 	p.context = expressionContext{inCondition: true, outermost: true}
 	x := p.chain(1)
 	p.context = expressionContext{}
-	p.closeParenthesis()
 	return x
 }
 
@@ -66,6 +72,8 @@ func (p *parser) operator() token {
 	switch {
 	case op.kind > Not:
 		p.report(op.pos(), "%s", explain(op))
+	case op.kind == Product:
+		p.require(lang.Tensors, op, "'@'")
 	case op.kind.IsComparison() || op.kind.IsLogical():
 		if !p.dialect.Has(lang.BooleanValues) && !p.context.outermost {
 			p.require(lang.BooleanValues, op, op.kind.String()+" as a value, or in parentheses,")
@@ -76,7 +84,7 @@ func (p *parser) operator() token {
 	return op
 }
 
-// Unary = ( "+" | "-" | "!" ) Unary | "(" Expr ")" | number | String | Call | Ref .
+// Unary = ( "+" | "-" | "!" ) Unary | "(" Expr ")" | number | character | String | Call | Ref .
 func (p *parser) unary() (x Expr) {
 	p.enter()
 	switch t := p.token; {
@@ -86,6 +94,8 @@ func (p *parser) unary() (x Expr) {
 		x = p.reference()
 	case p.at(number):
 		x = p.number()
+	case p.at(charLiteral) && p.dialect.Has(lang.Chars):
+		x = p.character()
 	case p.at(stringLiteral):
 		x = p.stringLiteral()
 	case p.accept(Add) || p.accept(Sub) || p.accept(Not):
@@ -137,6 +147,20 @@ func (p *parser) number() Expr {
 		p.report(t.pos(), "%v", err)
 	}
 	return p.numbers.new(Number{p.node(t), bits, isFloat, t.text()[0] != '0'})
+}
+
+func (p *parser) character() Expr {
+	t := p.take()
+	literal := p.numbers.new(Number{Node: p.node(t)})
+	switch value, err := unquote(t.text()); {
+	case err != nil:
+		p.report(t.pos(), "%v", err)
+	case len(value) != 1:
+		p.report(t.pos(), "%s has %d bytes, and a char holds one", abbreviate(t.text()), len(value))
+	default:
+		literal.Bits = uint64(value[0])
+	}
+	return literal
 }
 
 // String = string { string } .

@@ -14,13 +14,19 @@ func (p *parser) unit() []Decl {
 	return decls
 }
 
+// typeAt reports whether a type starts at a token ahead. "tensor" and "char" are names anywhere else.
+func (p *parser) typeAt(ahead int) bool {
+	t := p.peek(ahead)
+	return t.kind.isType() || p.tensorAt(ahead) || t.is("char") && p.dialect.Has(lang.Chars) && p.peek(ahead+1).kind == identifier
+}
+
+func (p *parser) tensorAt(ahead int) bool {
+	return p.peek(ahead).is("tensor") && (p.peek(ahead+1).kind == Int || p.peek(ahead+1).kind == Float)
+}
+
 // atStatic reports whether the present token is "static" as a modifier, not as a name.
 func (p *parser) atStatic() bool {
-	if !p.token.is("static") {
-		return false
-	}
-	next := p.peek(1).kind
-	return next.isType() || next == kwConst
+	return p.token.is("static") && (p.typeAt(1) || p.peek(1).kind == kwConst)
 }
 
 func (p *parser) acceptStatic() bool {
@@ -38,10 +44,14 @@ func (p *parser) declaration(topLevel bool) Decl {
 	constant := p.accept(kwConst)
 	static = static || p.acceptStatic()
 	typeToken := p.token
-	kind := p.typeName()
+	kind, tensor := p.typeName()
 	if p.at(identifier) && p.peek(1).kind == leftParen && !constant {
-		f := p.function(static, kind)
-		if !topLevel {
+		f := p.function(&FuncDecl{Static: static, Tensor: tensor, Result: kind})
+		switch {
+		case topLevel:
+		case f.Body == nil:
+			p.report(f.Pos(), "a prototype cannot be inside a function; move it above")
+		default:
 			p.report(f.Pos(), "a function cannot be defined inside another; is a '}' missing above?")
 		}
 		return f
@@ -49,7 +59,7 @@ func (p *parser) declaration(topLevel bool) Decl {
 	if kind == Void {
 		p.report(typeToken.pos(), "a variable cannot be void")
 	}
-	d := p.varDecls.new(VarDecl{Node: p.node(first), Static: static, Const: constant, Type: kind})
+	d := p.varDecls.new(VarDecl{Node: p.node(first), Static: static, Const: constant, Tensor: tensor, Type: kind})
 	for more := true; more; more = p.accept(comma) {
 		d.Vars = p.vars.append(d.Vars, p.variable())
 	}
@@ -57,13 +67,18 @@ func (p *parser) declaration(topLevel bool) Decl {
 	return d
 }
 
-// Type = "int" | "float" | "void" .
-func (p *parser) typeName() Kind {
-	kind := p.token.kind
-	if !kind.isType() || !p.accept(kind) {
+// Type = [ "tensor" ] ( "int" | "float" ) | "char" | "void" .
+func (p *parser) typeName() (kind Kind, tensor bool) {
+	if tensor = p.tensorAt(0); tensor {
+		p.require(lang.Tensors, p.take(), "'tensor'")
+	}
+	if p.token.is("char") && p.dialect.Has(lang.Chars) && p.accept(identifier) {
+		return Char, false
+	}
+	if kind = p.token.kind; !kind.isType() || !p.accept(kind) {
 		p.notAType()
 	}
-	return kind
+	return kind, tensor
 }
 
 func (p *parser) declaredName() (Node, string) {
@@ -110,9 +125,9 @@ func (p *parser) initializer() Init {
 	return init
 }
 
-// FuncDecl = [ "static" ] Type name "(" [ Param { "," Param } ] ")" Block .
-func (p *parser) function(static bool, result Kind) *FuncDecl {
-	f := &FuncDecl{Static: static, Result: result}
+// FuncDecl = [ "static" ] Type name "(" [ Param { "," Param } ] ")" ( Block | ";" ) .
+func (p *parser) function(f *FuncDecl) *FuncDecl {
+	name := p.token
 	f.Node, f.Name = p.declaredName()
 	p.expect(leftParen)
 	if p.at(Void) && p.peek(1).kind == rightParen {
@@ -121,8 +136,14 @@ func (p *parser) function(static bool, result Kind) *FuncDecl {
 	f.Params = list(p, (*parser).parameter, rightParen)
 	if p.at(semicolon) && p.peek(1).kind == leftBrace {
 		p.report(p.take().pos(), "no ';' comes between a function's parameters and its body")
-	} else if p.at(semicolon) {
-		p.fail(f.Pos(), noPrototypes)
+	} else if p.accept(semicolon) {
+		p.require(lang.Prototypes, name, "a prototype")
+		return f
+	}
+	for _, param := range f.Params {
+		if param.Name == "" && p.at(leftBrace) {
+			p.report(param.Pos(), "the parameter needs a name; only a prototype may leave it out")
+		}
 	}
 	p.enter()
 	f.Body = p.block()
@@ -130,19 +151,20 @@ func (p *parser) function(static bool, result Kind) *FuncDecl {
 	return f
 }
 
-// Param = Type name [ "[" "]" Subscripts ] .
+// Param = Type [ name ] [ "[" "]" Subscripts ] .
 func (p *parser) parameter() (param Param) {
 	first := p.token
 	if p.accept(kwConst) {
 		p.report(first.pos(), "a parameter cannot be const; one without it takes a const array too")
 	}
-	switch param.Type = p.typeName(); {
-	case param.Type == Void:
+	if param.Type, param.Tensor = p.typeName(); param.Type == Void {
 		p.report(first.pos(), "a parameter cannot be void")
-	case p.at(comma) || p.at(rightParen):
-		p.fail(p.token.pos(), "the parameter needs a name; "+noPrototypes)
 	}
-	param.Node, param.Name = p.declaredName()
+	if p.at(comma) || p.at(rightParen) || p.at(leftBracket) && p.peek(2).kind != identifier {
+		param.Node = p.node(p.token)
+	} else {
+		param.Node, param.Name = p.declaredName()
+	}
 	if param.Array = p.accept(leftBracket); param.Array {
 		if p.at(number) || p.at(identifier) {
 			p.fail(p.token.pos(), "the first dimension of an array parameter must be empty: '%s[]'", param.Name)
@@ -173,10 +195,10 @@ func (p *parser) block() *Block {
 }
 
 func (p *parser) atDeclaration() bool {
-	return p.token.kind.isType() || p.token.kind == kwConst || p.atStatic()
+	return p.typeAt(0) || p.token.kind == kwConst || p.atStatic()
 }
 
-// Stmt = Block | If | While | Return | Asm | Simple | "break" ";" | "continue" ";" | ";" .
+// Stmt = Block | If | While | For | Return | Asm | Simple ";" | "break" ";" | "continue" ";" | ";" .
 func (p *parser) statement() Stmt {
 	p.enter()
 	defer p.leave()
@@ -189,6 +211,8 @@ func (p *parser) statement() Stmt {
 		return p.ifStatement()
 	case t.kind == kwWhile:
 		return p.whileStatement()
+	case t.is("for") && p.peek(1).kind == leftParen && p.dialect.Has(lang.ForLoops):
+		return p.forStatement()
 	case t.kind == kwReturn:
 		return p.returnStatement()
 	case p.accept(kwBreak):
@@ -228,6 +252,35 @@ func (p *parser) whileStatement() Stmt {
 	return &While{Node: p.node(p.take()), Cond: p.condition(), Body: p.statement()}
 }
 
+// For = "for" "(" ( VarDecl | Clause ";" ) [ Chain ] ";" Clause ")" Stmt .
+func (p *parser) forStatement() Stmt {
+	length, _ := p.afterParentheses()
+	keyword, afterHeading := p.token, p.index+length
+	block, loop := &Block{Node: p.node(keyword)}, &While{Node: p.node(p.take()), IsFor: true}
+	p.take()
+	if p.atDeclaration() {
+		block.Stmts = append(block.Stmts, p.declaration(false))
+	} else {
+		block.Stmts = p.clause(semicolon)
+	}
+	if p.at(semicolon) {
+		loop.Cond = &Number{Node: p.node(keyword), Bits: 1}
+	} else {
+		loop.Cond = p.test()
+	}
+	p.expect(semicolon)
+	loop.Step = p.clause(rightParen)
+	for p.recovering && p.index < afterHeading && p.token.kind != endOfInput {
+		p.take() // The heading's semicolons end no statement.
+	}
+	loop.Body = p.statement()
+	block.Stmts, block.End = append(block.Stmts, loop), p.previous().end()
+	return block
+}
+
+// Clause = [ Simple { "," Simple } ] .
+func (p *parser) clause(closer Kind) []Stmt { return list(p, (*parser).simple, closer) }
+
 // Return = "return" [ Expr ] ";" .
 func (p *parser) returnStatement() Stmt {
 	s := &Return{Node: p.node(p.take())}
@@ -238,12 +291,21 @@ func (p *parser) returnStatement() Stmt {
 	return s
 }
 
-// Simple = [ Ref "=" ] Expr ";" .
 func (p *parser) simpleStatement() Stmt {
-	first, start := p.token, p.index
+	start := p.index
+	s := p.simple()
+	if !p.recovering && !p.at(semicolon) {
+		p.refuseStatementEnd(start)
+	}
+	p.endStatement()
+	return s
+}
+
+// Simple = [ Ref "=" ] Expr .
+func (p *parser) simple() Stmt {
+	first := p.token
 	x := p.expression()
 	if !p.at(assign) {
-		p.endSimpleStatement(start)
 		return &ExprStmt{p.node(first), x}
 	}
 	target, ok := x.(*Ref)
@@ -258,15 +320,7 @@ func (p *parser) simpleStatement() Stmt {
 	if p.at(assign) {
 		p.fail(p.token.pos(), "assignment is a statement in SysY and has no value; write each on its own")
 	}
-	p.endSimpleStatement(start)
 	return s
-}
-
-func (p *parser) endSimpleStatement(start int) {
-	if !p.recovering && !p.at(semicolon) {
-		p.refuseStatementEnd(start)
-	}
-	p.endStatement()
 }
 
 // atAsm reports whether inline assembly starts here. No SysY2022 statement

@@ -3,6 +3,7 @@ package syntax
 import (
 	"context"
 
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 )
 
@@ -15,10 +16,11 @@ type Outline struct {
 
 // ReadOutline parses a text on its own. It opens no header, expands no macro, and reads every
 // branch of an #if. It ignores errors: each name in the text that the parser skips counts as used.
+// So it reads every dialect: what BUAA forbids is an error that the parser reads on through.
 func ReadOutline(text string) Outline {
 	o := outliner{Outline{Defines: map[string]bool{}, Uses: map[string]bool{}}, map[int32]int32{}}
 	s := o.scan(text[:min(len(text), maxFileBytes)])
-	for _, decl := range (Input{}).parse(s, nil).Decls {
+	for _, decl := range (Input{Dialect: lang.BUAA}).parse(s, nil).Decls {
 		o.declarations(decl, nil)
 	}
 	visibleUntil := map[string]int32{}
@@ -86,11 +88,16 @@ func (o *outliner) declarations(s Stmt, scope *Block) {
 			}
 		}
 	case *FuncDecl:
-		o.Defines[s.Name] = !s.Static
 		for _, param := range s.Params {
-			o.scopeEnds[param.offset] = s.Body.End.Offset
+			o.scopeEnds[param.offset] = param.offset
+			if s.Body != nil {
+				o.scopeEnds[param.offset] = s.Body.End.Offset
+			}
 		}
-		o.declarations(s.Body, nil)
+		if s.Body != nil {
+			o.Defines[s.Name] = !s.Static
+			o.declarations(s.Body, nil)
+		}
 	case *Block:
 		for _, inner := range s.Stmts {
 			o.declarations(inner, s)

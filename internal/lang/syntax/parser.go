@@ -194,7 +194,7 @@ func (p *parser) expected(what string) {
 	}
 	p.refuseUnsupportedOperator()
 	switch t := p.token; {
-	case explain(t) != "":
+	case p.isForeign(t):
 		p.fail(t.pos(), "%s", explain(t))
 	case t.kind == endOfInput:
 		p.fail(t.pos(), "expected %s at the end of the input", what)
@@ -208,7 +208,7 @@ func (p *parser) endStatement() {
 	if p.recovering || p.accept(semicolon) {
 		return
 	}
-	if t := p.token; explain(t) == "" && (t.startsLine || t.kind == rightBrace || t.kind == kwElse) {
+	if t := p.token; !p.isForeign(t) && (t.startsLine || t.kind == rightBrace || t.kind == kwElse) {
 		p.report(p.previous().end(), "expected ';'")
 		return
 	}

@@ -147,7 +147,7 @@ var punctuators = [utf8.RuneSelf]struct{ alone, doubled, withEquals Kind }{
 	'=': {assign, Equal, 0}, '!': {Not, 0, NotEqual}, '#': {hash, paste, 0},
 	'(': {alone: leftParen}, ')': {alone: rightParen}, '[': {alone: leftBracket}, ']': {alone: rightBracket},
 	'{': {alone: leftBrace}, '}': {alone: rightBrace}, ',': {alone: comma}, ';': {alone: semicolon},
-	':': {alone: colon}, '?': {alone: question}, '~': {alone: bitNot},
+	':': {alone: colon}, '?': {alone: question}, '~': {alone: bitNot}, '@': {alone: Product},
 }
 
 func punctuator(text string) (Kind, int) {

@@ -17,6 +17,7 @@ const (
 	identifier
 	Int
 	Float
+	Char // The scanner reads it as a name.
 	Void
 	kwConst
 	kwIf
@@ -31,6 +32,7 @@ const (
 	Mul
 	Div
 	Rem
+	Product // of matrices
 	Less
 	LessEqual
 	Greater
@@ -68,9 +70,9 @@ const (
 
 var spellings = [kindCount]string{
 	endOfInput: "the end of the input", identifier: "a name", stringLiteral: "a string",
-	Int: "int", Float: "float", Void: "void", kwConst: "const", kwIf: "if", kwElse: "else",
+	Int: "int", Float: "float", Char: "char", Void: "void", kwConst: "const", kwIf: "if", kwElse: "else",
 	kwWhile: "while", kwBreak: "break", kwContinue: "continue", kwReturn: "return",
-	Add: "+", Sub: "-", Mul: "*", Div: "/", Rem: "%", Less: "<", LessEqual: "<=", Greater: ">",
+	Add: "+", Sub: "-", Mul: "*", Div: "/", Rem: "%", Product: "@", Less: "<", LessEqual: "<=", Greater: ">",
 	GreaterEqual: ">=", Equal: "==", NotEqual: "!=", And: "&&", Or: "||", Not: "!",
 	assign: "=", comma: ",", semicolon: ";", colon: ":", leftParen: "(", rightParen: ")",
 	leftBracket: "[", rightBracket: "]", leftBrace: "{", rightBrace: "}",
@@ -84,7 +86,7 @@ func (k Kind) String() string {
 	return spellings[k]
 }
 
-// precedence ranks C's binary operators, loosest first. Other tokens have 0.
+// precedence ranks the binary operators, C's too, loosest first. Other tokens have 0.
 var precedence = [kindCount]uint8{
 	Or:     1,
 	And:    2,
@@ -95,7 +97,7 @@ var precedence = [kindCount]uint8{
 	Less: 7, LessEqual: 7, Greater: 7, GreaterEqual: 7,
 	shiftLeft: 8, shiftRight: 8,
 	Add: 9, Sub: 9,
-	Mul: 10, Div: 10, Rem: 10,
+	Mul: 10, Div: 10, Rem: 10, Product: 10,
 }
 
 // IsComparison reports whether k is one of the six comparison operators.

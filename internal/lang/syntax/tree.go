@@ -54,9 +54,9 @@ type Expr interface{ Any }
 // VarDecl declares variables or constants of one base type.
 type VarDecl struct {
 	Node
-	Static, Const bool
-	Type          Kind
-	Vars          []Var
+	Static, Const, Tensor bool
+	Type                  Kind
+	Vars                  []Var
 }
 
 // Var is one declared name.
@@ -74,23 +74,23 @@ type Init struct {
 	List []Init
 }
 
-// FuncDecl defines a function.
+// FuncDecl defines a function or, if Body is nil, is its prototype.
 type FuncDecl struct {
 	Node
-	Static bool
-	Result Kind
-	Name   string
-	Params []Param
-	Body   *Block
+	Static, Tensor bool
+	Result         Kind
+	Name           string
+	Params         []Param
+	Body           *Block
 }
 
 // Param is a parameter. An array's Dims leave out the first, empty dimension.
 type Param struct {
 	Node
-	Type  Kind
-	Array bool
-	Name  string
-	Dims  []Expr
+	Type          Kind
+	Tensor, Array bool
+	Name          string // which a prototype may leave empty
+	Dims          []Expr
 }
 
 // Block is statements in braces. The empty statement is an empty block.
@@ -126,17 +126,19 @@ type Arm struct {
 	Then Stmt
 }
 
-// While is a loop.
+// While is a loop. A for statement is a Block that holds its first clause and then a While.
 type While struct {
 	Node
-	Cond Expr
-	Body Stmt
+	Cond  Expr
+	Body  Stmt
+	Step  []Stmt // the last clause of a for statement
+	IsFor bool
 }
 
 // Break leaves the innermost loop.
 type Break struct{ Node }
 
-// Continue goes to the innermost loop's condition.
+// Continue goes to the innermost loop's step, and then to its condition.
 type Continue struct{ Node }
 
 // Return leaves the function.
@@ -161,7 +163,7 @@ type AsmOperand struct {
 	Value      Expr
 }
 
-// Number is a literal, as the bits of a float, or of an integer that may not fit in an int.
+// Number is a literal, as the bits of a float, or of an integer that may not fit in an int. A character is its code.
 type Number struct {
 	Node
 	Bits      uint64

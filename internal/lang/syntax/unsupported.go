@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 )
 
@@ -12,9 +13,8 @@ import (
 // SysY lacks. Each check fires only where the text cannot be SysY.
 
 const (
-	noPointers   = "SysY has no pointers; pass an array, as in 'int a[]'"
-	noCasts      = "SysY has no casts; int and float convert when assigned, passed or returned"
-	noPrototypes = "SysY has no prototypes; define a function before its first use"
+	noPointers = "SysY has no pointers; pass an array, as in 'int a[]'"
+	noCasts    = "SysY has no casts; int and float convert when assigned, passed or returned"
 )
 
 // explain returns what is wrong with a token that is never SysY, or "".
@@ -29,7 +29,7 @@ func explain(t token) string {
 		return fmt.Sprintf("this %c has no closing %[1]c on its line", t.text()[0])
 	case charLiteral:
 		if value, err := unquote(t.text()); err == nil && len(value) == 1 {
-			return fmt.Sprintf("SysY has no character literals; write %d for %s", value[0], t.text())
+			return fmt.Sprintf("SysY has no character literals; write %d for %s", value[0], t.text()) + lang.InBUAA
 		}
 		return "SysY has no character literals"
 	case compoundAssign:
@@ -50,6 +50,11 @@ func explain(t token) string {
 	return ""
 }
 
+// isForeign reports whether a token has no place in the dialect.
+func (p *parser) isForeign(t token) bool {
+	return explain(t) != "" && (t.kind != charLiteral || !p.dialect.Has(lang.Chars))
+}
+
 // abbreviate shortens source text for a message.
 func abbreviate(text string) string {
 	if len(text) > 40 {
@@ -61,13 +66,19 @@ func abbreviate(text string) string {
 // explainKeyword returns the message for a C keyword that SysY lacks, or "".
 func explainKeyword(word string) string {
 	switch word {
-	case "for", "do":
-		return fmt.Sprintf("SysY has no '%s' loop; use 'while'", word)
+	case "for":
+		return "SysY has no 'for' loop; use 'while'" + lang.InBUAA
+	case "do":
+		return "SysY has no 'do' loop; use 'while'"
+	case "char":
+		return "SysY has no type 'char'; its types are 'int' and 'float'" + lang.InBUAA
+	case "extern":
+		return "SysY has no 'extern'; a prototype needs none, and a variable comes from a library"
 	case "switch", "case":
 		return "SysY has no 'switch'; use 'if' and 'else'"
-	case "goto", "struct", "union", "enum", "typedef", "extern", "inline", "volatile", "register", "using", "class", "auto", "sizeof":
+	case "goto", "struct", "union", "enum", "typedef", "inline", "volatile", "register", "using", "class", "auto", "sizeof":
 		return fmt.Sprintf("SysY has no '%s'", word)
-	case "char", "short", "long", "unsigned", "signed", "double", "bool", "string":
+	case "short", "long", "unsigned", "signed", "double", "bool", "string":
 		return fmt.Sprintf("SysY has no type '%s'; its types are 'int' and 'float'", word)
 	}
 	return ""

@@ -6988,10 +6988,11 @@ refill:
 	addi	sp, sp, -16
 	sd	ra, 0(sp)
 	call	flush
-	lla	s10, input
+	lla	s11, input+65536
+	li	s10, 65536
 	li	a0, 63
 	li	a1, 0
-	mv	a2, s10
+	mv	a2, s11
 	li	a3, 65536
 	call	transfer
 	bgtz	a0, .Lrefill.4
@@ -7002,11 +7003,13 @@ refill:
 	addi	sp, sp, 16
 	ret
 .Lrefill.4:
-	sd	zero, input_next, t0
-	sd	a0, input_end, t0
-	add	a5, s10, a0
-	sb	zero, 0(a5)
-	lbu	a0, 0(s10)
+	add	a5, a0, s10
+	lla	a4, input
+	sd	s10, input_next, t0
+	add	a4, a4, a5
+	sd	a5, input_end, t0
+	sb	zero, 0(a4)
+	lbu	a0, 0(s11)
 	ld	ra, 0(sp)
 	addi	sp, sp, 16
 	ret
@@ -7895,7 +7898,7 @@ output:
 	.balign	8
 	.type	input, @object
 input:
-	.zero	65537
+	.zero	131073
 	.size	input, .-input
 	.bss
 	.section	.note.GNU-stack,"",@progbits

@@ -10,8 +10,9 @@ enum { EINTR = 4, EAGAIN = 11, POLLIN = 1, POLLOUT = 4, TCGETS = 0x5401 };
 enum { STDIN, STDOUT, STDERR };
 enum { END = -1, BUFFER_SIZE = 1 << 16 };
 
-// A zero follows the input, so that a loop over digits needs no other test for its end.
-static unsigned char input[BUFFER_SIZE + 1], output[BUFFER_SIZE];
+// Room for ungetc precedes the input. A zero follows it, so that a loop over digits needs no other test for its end.
+enum { PUSHBACK = BUFFER_SIZE };
+static unsigned char input[PUSHBACK + BUFFER_SIZE + 1], output[BUFFER_SIZE];
 static long input_next, input_end, output_end, output_flushed;
 static bool input_ended, output_checked, output_is_file, output_is_stderr;
 
@@ -72,13 +73,13 @@ static NOINLINE void put_int(int value) {
 static NOINLINE int refill(void) {
   if (input_ended) return END;
   flush();
-  long size = transfer(SYS_READ, STDIN, input, BUFFER_SIZE);
+  long size = transfer(SYS_READ, STDIN, input + PUSHBACK, BUFFER_SIZE);
   if (size <= 0) {
     input_ended = true;
     return END;
   }
-  input_next = 0, input_end = size, input[size] = 0;
-  return input[0];
+  input_next = PUSHBACK, input_end = PUSHBACK + size, input[input_end] = 0;
+  return input[PUSHBACK];
 }
 
 static int peek_byte(void) { return input_next < input_end ? input[input_next] : refill(); }
