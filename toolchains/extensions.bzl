@@ -1,4 +1,4 @@
-"""The module extension that finds or fetches qemu. See docs/rules.md."""
+"""The module extension that finds or fetches qemu. See docs/remote-execution.md."""
 
 load("//rules/private:host_software.bzl", "host_software")
 load("//rules/private:machines.bzl", "MACHINES")

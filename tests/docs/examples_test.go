@@ -88,7 +88,7 @@ func TestShellExamplesRun(t *testing.T) {
 				case program == "" || program == "#":
 				case slices.Contains([]string{"bazel", "tools/bazel", "tools/check"}, program):
 					// tools/check and tests/bazel run these.
-				case b.page == "assembler.md" && !goCommand.MatchString(line):
+				case (b.page == "assembler.md" || b.page == "profiling.md") && !goCommand.MatchString(line):
 					// tests/toolchain runs every such line, with a debugger's session among them.
 				case program == "sysy" || goCommand.MatchString(line):
 					s.run(line)
@@ -143,13 +143,17 @@ func TestProgramsPrintWhatTheySay(t *testing.T) {
 }
 
 func TestStarlarkExamplesUseRealAttributes(t *testing.T) {
-	reference := tooltest.Read(t, rulesPage)
+	reference := map[string]string{}
+	for _, page := range pages() {
+		for _, match := range referenceSection.FindAllStringSubmatch(tooltest.Read(t, page), -1) {
+			reference[match[1]] = match[0]
+		}
+	}
 	for _, b := range blocks(t, "python") {
 		file, err := build.ParseBuild(b.String(), []byte(b.text))
 		check(t, err)
 		for _, rule := range file.Rules("") {
-			_, section, ours := strings.Cut(reference, "<!-- "+rule.Kind()+" -->")
-			section, _, _ = strings.Cut(section, "<!-- end -->")
+			section, ours := reference[rule.Kind()]
 			for _, attribute := range rule.AttrKeys() {
 				if ours && attribute != "name" && !strings.Contains(section, "`"+attribute+"`") {
 					t.Errorf("%v: %s has no attribute %s", b, rule.Kind(), attribute)

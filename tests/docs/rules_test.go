@@ -13,36 +13,33 @@ import (
 
 	"github.com/bazelbuild/buildtools/build"
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/rules-sysy/rules_sysy/internal/tooltest"
 )
 
-var update = flag.Bool("update", false, "rewrite the reference in docs/rules.md")
+var update = flag.Bool("update", false, "rewrite the reference of the rules in docs/")
 
-const rulesPage = root + "/docs/rules.md"
+// Between <!-- NAME --> and <!-- end --> stands the reference of NAME.
+var referenceSection = regexp.MustCompile(`(?s)<!-- (\w+) -->\n.*?<!-- end -->`)
 
 func TestRulesReferenceIsCurrent(t *testing.T) {
-	text, err := os.ReadFile(rulesPage)
-	if err != nil {
-		t.Fatal(err)
-	}
 	definitions := readDefinitions(t, "../../rules/private/*.bzl", "../../toolchains/extensions.bzl")
 	undocumented := readDefinitions(t, "../../rules/*.bzl")
-
-	// Between <!-- NAME --> and <!-- end --> stands the reference of NAME.
-	section := regexp.MustCompile(`(?s)<!-- (\w+) -->\n.*?<!-- end -->`)
-	want := section.ReplaceAllStringFunc(string(text), func(old string) string {
-		name := section.FindStringSubmatch(old)[1]
-		delete(undocumented, name)
-		return fmt.Sprintf("<!-- %s -->\n%s<!-- end -->", name, definitions.reference(t, name))
-	})
-	for name := range undocumented {
-		t.Errorf("docs/rules.md has no <!-- %s --> section", name)
-	}
-	if *update {
-		if err := os.WriteFile(rulesPage, []byte(want), 0o666); err != nil {
-			t.Fatal(err)
+	for _, page := range pages() {
+		text := tooltest.Read(t, page)
+		want := referenceSection.ReplaceAllStringFunc(text, func(old string) string {
+			name := referenceSection.FindStringSubmatch(old)[1]
+			delete(undocumented, name)
+			return fmt.Sprintf("<!-- %s -->\n%s<!-- end -->", name, definitions.reference(t, name))
+		})
+		if *update {
+			check(t, os.WriteFile(page, []byte(want), 0o666))
+		} else if difference := cmp.Diff(text, want); difference != "" {
+			t.Errorf("%s is stale; run go test ./tests/docs -update\n%s", page, difference)
 		}
-	} else if difference := cmp.Diff(string(text), want); difference != "" {
-		t.Errorf("docs/rules.md is stale; run go test ./tests/docs -update\n%s", difference)
+	}
+	for name := range undocumented {
+		t.Errorf("no page has a <!-- %s --> section", name)
 	}
 }
 
@@ -86,7 +83,7 @@ func (d definitions) reference(t *testing.T, name string) string {
 		}
 		return d.ruleReference(t, call)
 	}
-	t.Fatalf("docs/rules.md describes %s, which is not defined", name)
+	t.Fatalf("the manual describes %s, which is not defined", name)
 	return ""
 }
 

@@ -23,7 +23,7 @@ int main() {
 `
 
 func TestTheManualsCommandsRun(t *testing.T) {
-	page, sysy := tooltest.Read(t, "../../docs/assembler.md"), tooltest.Sysy(t)
+	page, sysy := tooltest.Read(t, "../../docs/assembler.md")+tooltest.Read(t, "../../docs/profiling.md"), tooltest.Sysy(t)
 	t.Setenv("PATH", filepath.Dir(sysy)+string(os.PathListSeparator)+os.Getenv("PATH"))
 	t.Chdir(t.TempDir())
 	for name, content := range map[string]string{"x.sy": hot, "x.in": "1000", "y.s": "unused: ret", "weights.json": `{"multiply": 5}`} {
