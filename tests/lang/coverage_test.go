@@ -15,11 +15,11 @@ import (
 )
 
 // measureCoverage builds main against a library, runs it, and returns the LCOV.
-func measureCoverage(t *testing.T, level, library, main string) string {
+func measureCoverage(t *testing.T, library, main, flag string) string {
 	folder := t.TempDir()
 	counts, mapFile := filepath.Join(folder, "counts"), filepath.Join(folder, "map.json")
 	module := tooltest.Write(t, folder, "sign.sym", string(build(t, library, "-emit-module", "-library=//a:sign", "-coverage="+mapFile)))
-	executable := build(t, main, module, level, "-coverage="+mapFile)
+	executable := build(t, main, module, flag, "-coverage="+mapFile)
 	t.Setenv(counters.Variable, counts)
 	if result := tooltest.Emulate(t, executable, ""); result.ExitCode != 0 {
 		t.Fatalf("%+v", result)
@@ -50,7 +50,7 @@ func TestCoverageMarksExactlyTheUntakenLines(t *testing.T) {
 			}
 		}
 	}
-	lcov := measureCoverage(t, "-O0", library, main)
+	lcov := measureCoverage(t, library, main, "-O0")
 	records := strings.Split(lcov, "\n")
 	for _, record := range records {
 		if strings.HasPrefix(record, "SF:") || strings.HasPrefix(record, "DA:") && strings.HasSuffix(record, ",0") {
@@ -68,7 +68,7 @@ func TestCoverageMarksExactlyTheUntakenLines(t *testing.T) {
 			t.Errorf("no %s in\n%s", record, lcov)
 		}
 	}
-	if diff := cmp.Diff(lcov, measureCoverage(t, "-O1", library, main)); diff != "" {
+	if diff := cmp.Diff(lcov, measureCoverage(t, library, main, "-O1")); diff != "" {
 		t.Errorf("optimizing changes the counts:\n%s", diff)
 	}
 	here, err := filepath.Abs(".")

@@ -97,6 +97,30 @@ func TestCachedHeaderSeesWhetherACalleeWrites(t *testing.T) {
 	}
 }
 
+func TestCachedHeaderSeesTheDialectsFacts(t *testing.T) {
+	for _, c := range []struct {
+		dialect  lang.Dialect
+		header   string
+		preludes []string
+	}{
+		{lang.BUAA, "int b = a + 1; int g() { return b; }", []string{"int a = 1;", "int a = 2;", "char a = 2;"}},
+		{lang.Dialect{}, "int g() { t = t + f(); return t[0]; }", []string{
+			"tensor int t[2]; int f() { return 1; }", "tensor int t[2]; int f() { t = 3; return 1; }", "tensor int t[2]; int f();", "int t[2]; int f();",
+		}},
+	} {
+		store := cache.NewStore(1 << 20)
+		for _, prelude := range c.preludes {
+			r := files{"main.sy": prelude + "\n#include \"a.h\"\nint main() { return g(); }", "a.h": c.header}.request()
+			r.Dialect = c.dialect
+			cold := outcome(r)
+			r.Cache = store.View()
+			if diff := cmp.Diff(cold, outcome(r)); diff != "" {
+				t.Errorf("%s: %s", prelude, diff)
+			}
+		}
+	}
+}
+
 // editLines are what the property test builds its files from. '@' stands for a digit.
 var editLines = []string{
 	"", "// comment", "#pragma once", "#include \"a.h\"", "#include \"b.h\"", "#include \"c.h\"",
@@ -107,6 +131,9 @@ var editLines = []string{
 	"#ifndef V\n#define V\nfloat v;\n#endif", "#ifdef V\nint useV$() { return v + N; }\n#endif",
 	"#ifdef K\nint useK$() { int a[k[0] + 1]; return a[1]; }\n#endif", "#if defined F || defined G\nint useF$() { return f(1.5) + f(N); }\n#endif",
 	"int warned$() { int x; return x / (N - 1); }", "#ifndef P\n#define P\nvoid putint(float x) {}\n#endif", "void print$() { putint(N); }",
+	"int p(int);\nint useP$() { return p(@); }", "#ifndef Q\n#define Q\nint p(int x) { return x * @; }\n#endif", "int getint();",
+	"#ifndef T\n#define T\ntensor int t[N];\n#endif", "#ifdef T\ntensor int r();\nvoid useR$() { t = t + r(); }\n#endif",
+	"#if defined T && !defined R\n#define R\ntensor int r() { return t * @; }\n#endif", "#if defined T && !defined R\n#define R\ntensor int r() { t = @; return t; }\n#endif",
 	"int table$[2] = {\n#include \"values.h\"\n};",
 }
 

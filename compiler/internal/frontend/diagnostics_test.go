@@ -32,6 +32,7 @@ func archives(t testing.TB) map[string]*txtar.Archive {
 // TestDiagnostics compiles each NAME.sy of the archives in testdata, and expects
 // the diagnostics in the file after it, "want". The archive strict.txtar is
 // compiled under -std=sysy2022, and the default mode must accept all of it.
+// The archive buaa.txtar is compiled under -std=buaa.
 func TestDiagnostics(t *testing.T) {
 	for path, archive := range archives(t) {
 		folder := files{}
@@ -47,6 +48,8 @@ func TestDiagnostics(t *testing.T) {
 			if filepath.Base(path) == "strict.txtar" {
 				mustCompile(t, r)
 				r.Dialect = lang.SysY2022
+			} else if filepath.Base(path) == "buaa.txtar" {
+				r.Dialect = lang.BUAA
 			}
 			_, diagnostics := Compile(t.Context(), r)
 			got, want := diagnostics.Text(false), &archive.Files[i+1]

@@ -38,8 +38,8 @@ func (f *function) write(target *array, t *tensor, at syntax.Any) {
 		}
 	}
 	f.forEach(target.Dims, nil, at, func(subscripts []*ir.Value) {
-		x := f.convert(basicType(target.Basic), f.element(t, subscripts, at), at)
-		f.store(target.Type, f.elementAddress(target, subscripts, at), x, at)
+		address := f.elementAddress(target, subscripts, at)
+		f.store(target.Type, address, f.convert(basicType(target.Basic), f.element(t, subscripts, at), at), at)
 	})
 	f.releaseOperands(t, at)
 }

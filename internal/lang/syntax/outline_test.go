@@ -19,6 +19,8 @@ func TestOutline(t *testing.T) {
 		{name: "every branch", text: "#if A\nint f() { return a; }\n#else\nint g() { return b; }\n#endif", exports: "f g", free: "a b"},
 		{name: "branches with one brace each", text: "#if A\nint f(int x) {\n#else\nint f(float x) {\n#endif\n return x; }\nint main() {}", exports: "f main"},
 		{name: "syntax from a macro", text: "int main() { int i; EACH(i) { work(i); } return done; }", exports: "main", free: "EACH done work"},
+		{name: "prototypes", text: "int f(int x, int[]); int g(float y); int g(float z) { return f(x); }", exports: "g", free: "f x"},
+		{name: "dialects", text: "tensor int t[n]; char f(char c) { for (c = m; ; ) { char d = 'e'; t = t @ d; } }", exports: "f t", free: "char for m n tensor"},
 		{name: "many errors", text: strings.Repeat("wrong = 1;\n", 50) + "int main() {}", exports: "main", free: "wrong"},
 	} {
 		o := ReadOutline(c.text)

@@ -28,7 +28,9 @@ const (
 	maxUnrolledFolded = 640 // if that is under half of what the loop runs
 	maxUnrollCopies   = 3000
 	maxFullTrips      = 128
-	callSize          = 24 // unrolling gains little beside a call, and may get in the way of inlining it
+	maxSweepTrips     = 8   // a longer loop over arrays gains more from being fused, tiled and run in lanes
+	maxSmallArray     = 512 // bytes of an array that unrolling may turn into values
+	callSize          = 24  // unrolling gains little beside a call, and may get in the way of inlining it
 )
 
 func unrollFully(l *form.Loop, budget *int) bool {
@@ -51,6 +53,9 @@ func unrollFully(l *form.Loop, budget *int) bool {
 			return l.Refuse("its trip count is not a constant")
 		}
 		maxTrips = maxFullTrips + 1
+	}
+	if exact && maxTrips > maxSweepTrips && isSweepInNest(l) {
+		return l.Refuse("it walks through arrays inside another loop, which is for the loop planner")
 	}
 	run := dryRun{Loop: l, known: map[*ir.Value]int64{}, reached: map[*ir.Block][]*ir.Block{}}
 	trips := run.all(int(maxTrips))
@@ -79,6 +84,24 @@ func unrollFully(l *form.Loop, budget *int) bool {
 		latch[0].FoldBranch(1 - slices.Index(latch[0].Succs, chain.Tail))
 	}
 	return true
+}
+
+// isSweepInNest reports whether l is an inner loop in which only addresses would fold, and that the loop planner could take.
+func isSweepInNest(l *form.Loop) bool {
+	if l.Parent == nil || l.Has(form.IsOpaque) || !l.Has(form.IsPlainAccess) {
+		return false
+	}
+	return !l.Has(func(v *ir.Value) bool {
+		if !form.IsPlainAccess(v) {
+			return v.Op == ir.OpBranch && v.Block != l.Latch()
+		}
+		root := l.Memory.Root(v.Args[0])
+		if root == nil {
+			return false
+		}
+		size := l.Memory.ObjectSize(root)
+		return 0 < size && size <= maxSmallArray && (root.Op == ir.OpAlloca || !l.Memory.Writable(root))
+	})
 }
 
 // dryRun executes a loop as far as its constants decide.
