@@ -21,6 +21,8 @@ const (
 	spareRegisters = 1
 	// minWorkingRegisters is the room for which a loop's idle values are spilled around it.
 	minWorkingRegisters = 6
+	// minHoistedRegisters is the least of that room which the original order must leave.
+	minHoistedRegisters = 2
 )
 
 // measurePressure finds the levels of the original order.
@@ -41,7 +43,6 @@ func (s *scheduler) measurePressure() {
 		}
 	}
 	live := s.entering
-	s.setLimit(live)
 	s.levels = s.levels[:0]
 	for i := range s.nodes {
 		n := &s.nodes[i]
@@ -57,6 +58,7 @@ func (s *scheduler) measurePressure() {
 			}
 		}
 	}
+	s.setLimit()
 }
 
 // kills reports whether operand k of node i is where a value dies.
@@ -66,7 +68,11 @@ func (s *scheduler) kills(i, k int) bool {
 }
 
 // setLimit allows a loop every register. Other code does not pay for saving one.
-func (s *scheduler) setLimit(entering level) {
+func (s *scheduler) setLimit() {
+	var peak level
+	for i := range s.levels {
+		peak = s.raise(peak, i)
+	}
 	loop := s.blocks[0].Loop
 	for class := range mir.NumClasses {
 		usable := s.f.Usable(class)
@@ -75,7 +81,7 @@ func (s *scheduler) setLimit(entering level) {
 		}
 		s.limit[class] = int32(usable.Len() - spareRegisters)
 		if loop != nil {
-			lacking := entering[class] + minWorkingRegisters - s.limit[class]
+			lacking := max(s.entering[class]+minWorkingRegisters, peak[class]+minHoistedRegisters) - s.limit[class]
 			s.limit[class] += max(min(lacking, s.ssa.idle[loop.Header.Index][class]), 0)
 		}
 	}
