@@ -130,12 +130,13 @@ func TestExamplesInTheHelpRun(t *testing.T) {
 	}
 }
 
-// A program's comment "prints: " gives its output.
+// A program's comment "prints: " gives its output, and another may give its dialect.
 func TestProgramsPrintWhatTheySay(t *testing.T) {
 	for _, b := range blocks(t, "c") {
 		_, want, _ := strings.Cut(b.text, "// prints: ")
 		want, _, _ = strings.Cut(want, "\n")
-		executable := tooltest.Build(t, tooltest.Sysy(t), tooltest.Write(t, t.TempDir(), "example.sy", b.text))
+		dialect := regexp.MustCompile(`-std=\w+`).FindAllString(b.text, 1)
+		executable := tooltest.Build(t, tooltest.Sysy(t), append(dialect, tooltest.Write(t, t.TempDir(), "example.sy", b.text))...)
 		if got := strings.TrimSpace(tooltest.Emulate(t, executable, "").Stdout); got != want || want == "" {
 			t.Errorf("%v: printed %q, and its comment says %q", b, got, want)
 		}
