@@ -15,6 +15,7 @@ import (
 
 	"github.com/rules-sysy/rules_sysy/internal/fuzz/campaign"
 	"github.com/rules-sysy/rules_sysy/internal/fuzz/subject"
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 )
 
 const exitInterrupted = 130
@@ -24,6 +25,7 @@ type campaignFlags struct {
 	command  subject.Command
 	spec     string
 	jobs     int
+	dialect  lang.Dialect
 	campaign campaign.Campaign
 }
 
@@ -68,6 +70,7 @@ func (o *campaignFlags) withCampaign(work func(ctx context.Context, c *campaign.
 		if err != nil {
 			return 0, err
 		}
+		compiler.SetDialect(o.dialect)
 		pool := subject.NewPool(compiler, runtime.GOMAXPROCS(0))
 		defer pool.Close()
 		if c.Judge = pool.Judge; c.CompileLimit == 0 {

@@ -8,9 +8,6 @@ import (
 	"os/signal"
 	"strings"
 
-	"golang.org/x/term"
-
-	"github.com/rules-sysy/rules_sysy/internal/harness/emulator"
 	"github.com/rules-sysy/rules_sysy/internal/harness/output"
 	"github.com/rules-sysy/rules_sysy/internal/sim/explain"
 	"github.com/rules-sysy/rules_sysy/internal/text"
@@ -84,21 +81,17 @@ func explainProgram(args []string) int {
 		}
 		options.Compare = comparisonWith(expected, o.stdoutOnly)
 	}
-	name, content, exitCode := readProgram(o.compile)
+	s, exitCode := prepareSimulation(o.compile)
 	if exitCode != 0 {
 		return exitCode
 	}
-	input, err := emulator.Input(os.Stdin)
-	if err != nil {
-		return fail(exitUsage, err)
-	}
-	options.Stdin, options.Interactive = input, term.IsTerminal(int(input.Fd()))
+	options.Stdin, options.Interactive = s.input, s.isInteractive
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second interrupt ends a replay that waits for input.
-	explanation, err := explain.Run(ctx, content, options)
+	explanation, err := explain.Run(ctx, s.program, options)
 	if err != nil {
-		return fail(exitUsage, fmt.Errorf("%s: %w", name, err))
+		return fail(exitUsage, fmt.Errorf("%s: %w", s.name, err))
 	}
 	if _, err := os.Stdout.WriteString(explanation.Text); err != nil {
 		return fail(exitUsage, err)

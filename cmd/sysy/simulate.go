@@ -18,19 +18,15 @@ import (
 
 // simulate is sysy run with -core.
 func simulate(o runOptions) int {
-	name, content, exitCode := readProgram(o.compile)
+	s, exitCode := prepareSimulation(o.compile)
 	if exitCode != 0 {
 		return exitCode
 	}
-	input, err := emulator.Input(os.Stdin)
-	if err != nil {
-		return fail(exitUsage, err)
-	}
-	run, err := sim.Run(context.Background(), content, sim.Options{
-		Core: o.core, Budget: o.budget, Stdin: input, Stdout: os.Stdout, Stderr: os.Stderr, Interactive: term.IsTerminal(int(input.Fd())),
+	run, err := sim.Run(context.Background(), s.program, sim.Options{
+		Core: o.core, Budget: o.budget, Stdin: s.input, Stdout: os.Stdout, Stderr: os.Stderr, Interactive: s.isInteractive,
 	})
 	if err != nil {
-		return fail(exitUsage, fmt.Errorf("%s: %w", name, err))
+		return fail(exitUsage, fmt.Errorf("%s: %w", s.name, err))
 	}
 	if len(run.Lacks) > 0 {
 		fmt.Fprintf(os.Stderr, "sysy: warning: the program uses %s, which %s lacks: the real core would kill it\n", strings.Join(run.Lacks, " and "), run.Core)
@@ -49,15 +45,31 @@ func simulate(o runOptions) int {
 	return run.ExitCode
 }
 
-// readProgram returns the executable that args name or build. It is read before it runs, so that an interrupt leaves no folder behind.
-func readProgram(args []string) (name string, content []byte, exitCode int) {
+// A simulation is an executable with its input.
+type simulation struct {
+	name          string
+	program       []byte
+	input         *os.File
+	isInteractive bool
+}
+
+// prepareSimulation takes the executable that args name or build. It is read before it runs, so that an interrupt leaves no folder behind.
+func prepareSimulation(args []string) (s simulation, exitCode int) {
 	exitCode = withProgram(args, func(string) []string { return []string{"-g"} }, func(program, _ string) int {
 		var err error
-		name = program
-		if content, err = os.ReadFile(program); err != nil {
+		s.name = program
+		if s.program, err = os.ReadFile(program); err != nil {
 			return fail(exitUsage, err)
 		}
 		return 0
 	})
-	return name, content, exitCode
+	if exitCode != 0 {
+		return s, exitCode
+	}
+	input, err := emulator.Input(os.Stdin)
+	if err != nil {
+		return s, fail(exitUsage, err)
+	}
+	s.input, s.isInteractive = input, term.IsTerminal(int(input.Fd()))
+	return s, 0
 }

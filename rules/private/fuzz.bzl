@@ -13,7 +13,11 @@ visibility("//...")
 def _sysy_campaign_impl(ctx):
     compiler = ctx.attr.compiler[CompilerInfo]
     sysy = ctx.toolchains[TOOLCHAIN_TYPE].compiler
-    steps = [step_as_job(ctx, step) for step in foreign_steps(ctx, compiler.foreign)] if compiler.foreign else [builtin_compiler_job(ctx)]
+    if compiler.foreign:
+        plain = foreign_steps(ctx, compiler.foreign)
+        steps, is_builtin = [step_as_job(ctx, step) for step in plain], [not step.job for step in plain]
+    else:
+        steps, is_builtin = [builtin_compiler_job(ctx)], [True]
     programs = [tool.executable for step in steps for tool in step.tools]
     files = depset(programs, transitive = [step.inputs for step in steps])
     emulator = emulator_for(ctx, "run", compiler.target)
@@ -28,7 +32,7 @@ def _sysy_campaign_impl(ctx):
         },
         "files": {file.path: runfiles_path(file) for file in files.to_list()},
         "programs": [program.path for program in programs],
-        "steps": [step.job | {"extension": step.extension} for step in steps],
+        "steps": [step.job | {"builtin": builtin, "extension": step.extension} for step, builtin in zip(steps, is_builtin)],
         "target": compiler.target.name,
     }))
     command = 'exec %s %s --bazel=%s "$@"' % (script_word(sysy.executable), ctx.attr.command, shell_quote(runfiles_path(spec)))

@@ -15,6 +15,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/harness/output"
 	"github.com/rules-sysy/rules_sysy/internal/harness/probe"
 	"github.com/rules-sysy/rules_sysy/internal/harness/trial"
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 )
 
 // Campaign is a compiler under test.
@@ -28,6 +29,10 @@ type Campaign struct {
 	CompileLimit, RunLimit int
 	// ShrinkTime, if set, bounds the shrinking of each case.
 	ShrinkTime time.Duration
+	// StdoutOnly leaves the exit code out of the verdicts, and out of the files of expected output.
+	StdoutOnly bool
+	// Comparator, if set, is the absolute path of a program that may accept an output which differs.
+	Comparator string
 	// Report gets the findings.
 	Report   io.Writer
 	Progress *Progress
@@ -48,8 +53,9 @@ const (
 // patient returns a program's job, with limits that no correct compiler reaches.
 func (c *Campaign) patient(p reduce.Program) subject.Job {
 	job := subject.Job{Source: []byte(p.Source), Input: []byte(p.Input), Until: subject.Link, CompileLimit: c.CompileLimit, RunLimit: c.RunLimit}
+	job.StdoutOnly, job.Comparator = c.StdoutOnly, c.Comparator
 	if p.IsChecked {
-		job.Until, job.Expected = subject.Run, expected(p)
+		job.Until, job.Expected = subject.Run, c.expected(p)
 	}
 	if job.RunLimit == 0 {
 		job.RunLimit = patientSeconds + int((p.Steps+slowFactor*min(p.Steps, slowSteps))/stepsPerSecond)
@@ -57,7 +63,12 @@ func (c *Campaign) patient(p reduce.Program) subject.Job {
 	return job
 }
 
-func expected(p reduce.Program) []byte { return output.Transcript(p.Output, p.ExitCode) }
+func (c *Campaign) expected(p reduce.Program) []byte {
+	if c.StdoutOnly {
+		return append([]byte{}, p.Output...)
+	}
+	return output.Transcript(p.Output, p.ExitCode)
+}
 
 // hasty returns a job with limits that waste little time on a hang, given how long a like job took.
 // A timeout under them is no more than a suspicion.
@@ -83,7 +94,7 @@ func isTimeout(v trial.Verdict) bool { return v == trial.Timeout || v == trial.C
 
 // tryCompiler makes sure that the compiler works at all, and writes for its target. It returns the smallest program, and its outcome.
 func (c *Campaign) tryCompiler(ctx context.Context) (reduce.Original, subject.Outcome, error) {
-	first, err := reduce.Examine(ctx, reduce.Case{Source: probe.FirstProgram}, 0)
+	first, err := reduce.Examine(ctx, reduce.Case{Source: probe.FirstProgram}, lang.SysY2022, 0)
 	if err != nil {
 		return first, subject.Outcome{}, err
 	}

@@ -43,7 +43,7 @@ func (c *Campaign) write(f finding, small reduce.Program, outcome subject.Outcom
 	case f.job.MustFail:
 		files[0].content = nil
 	case small.IsChecked:
-		files[1].content = expected(small)
+		files[1].content = c.expected(small)
 	default:
 		files[1].content = f.job.Expected
 	}

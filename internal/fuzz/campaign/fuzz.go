@@ -15,6 +15,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/fuzz/reduce"
 	"github.com/rules-sysy/rules_sysy/internal/fuzz/subject"
 	"github.com/rules-sysy/rules_sysy/internal/harness/trial"
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 )
 
 // Search says which programs to try.
@@ -166,7 +167,7 @@ func (f *fuzzer) take(ctx context.Context, a attempt) error {
 	}
 	f.repeats = 0
 	// An interrupt must not lose the finding, and the program is known to end soon.
-	original, err := reduce.Examine(context.WithoutCancel(ctx), a.program.Case, 0)
+	original, err := reduce.Examine(context.WithoutCancel(ctx), a.program.Case, lang.SysY2022, 0)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/fuzz/subject"
 	"github.com/rules-sysy/rules_sysy/internal/harness/output"
 	"github.com/rules-sysy/rules_sysy/internal/harness/trial"
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 	"github.com/rules-sysy/rules_sysy/internal/lang/check"
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 	"github.com/rules-sysy/rules_sysy/internal/text"
@@ -21,9 +22,8 @@ type Case struct {
 	Path string
 	// Expected is the content of its .out file, or nil. It counts only where the checker cannot give the output.
 	Expected []byte
-	// StdoutOnly says that Expected has no exit code.
-	StdoutOnly bool
-	MustFail   bool
+	Dialect  lang.Dialect
+	MustFail bool
 	// Budget bounds the steps of the checker.
 	Budget int64
 }
@@ -38,7 +38,7 @@ func refuse(format string, arguments ...any) error { return Refusal(fmt.Sprintf(
 // Reduce shrinks a failing case, and writes the result.
 func (c *Campaign) Reduce(ctx context.Context, given Case) error {
 	c.Progress.show("checking %s", given.Path)
-	original, err := reduce.Examine(ctx, given.Case, given.Budget)
+	original, err := reduce.Examine(ctx, given.Case, given.Dialect, given.Budget)
 	if err != nil {
 		return fmt.Errorf("%s: %w", given.Path, err)
 	}
@@ -52,7 +52,7 @@ func (c *Campaign) Reduce(ctx context.Context, given Case) error {
 	case given.MustFail:
 		f.job.Until, f.job.MustFail = subject.Compile, true
 	case original.Finding != nil && original.Finding.Kind == check.Unchecked && given.Expected != nil:
-		f.job.Until, f.job.Expected, f.job.StdoutOnly = subject.Run, given.Expected, given.StdoutOnly
+		f.job.Until, f.job.Expected = subject.Run, given.Expected
 	}
 	if _, _, err := c.tryCompiler(ctx); err != nil {
 		return err
@@ -84,7 +84,7 @@ func (c *Campaign) Reduce(ctx context.Context, given Case) error {
 
 // whyNot explains a case that has passed as far as it can be judged.
 func (given Case) whyNot(f finding) error {
-	problem, truth := f.original.Finding, expected(f.original.Program)
+	problem, truth := f.original.Finding, output.Transcript(f.original.Output, f.original.ExitCode)
 	switch {
 	case problem != nil && problem.Kind != check.Unchecked:
 		return refuse("%s is undefined, so no compiler can be blamed for what it does\n%s", given.Path, given.describe(problem.Diagnostic))

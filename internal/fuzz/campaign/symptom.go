@@ -50,8 +50,8 @@ func complaint(said []string, verdict trial.Verdict) string {
 // gist returns the plain words and the quoted operators of a line.
 func gist(line, source string) string {
 	isName := map[string]bool{}
-	for _, match := range regexp.MustCompile(`(?:\b(?:int|float|void)\s+|,\s*)(\w+)`).FindAllStringSubmatch(source, -1) {
-		isName[match[1]] = match[1] != "int" && match[1] != "float"
+	for _, match := range regexp.MustCompile(`(?:\b(?:int|float|char|void)\s+|,\s*)(\w+)`).FindAllStringSubmatch(source, -1) {
+		isName[match[1]] = !slices.Contains([]string{"int", "float", "char", "tensor"}, match[1])
 	}
 	const quoted = `\B'[^']*'|"[^"]*"|‘[^’]*’|` + "`[^`']*[`']"
 	var words []string

@@ -1,6 +1,7 @@
 package reduce
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/rules-sysy/rules_sysy/internal/lang/sema"
@@ -9,21 +10,28 @@ import (
 )
 
 type converter struct {
-	tables      *sema.Tables
+	program     *sema.Program
+	tables      *sema.Tables // of the present chunk
 	definitions map[syntax.Any]*sema.Definition
+	signatures  map[*node]string // of the functions and the prototypes
 	nodes       map[syntax.Expr]*node
 	hasAssembly bool
 }
 
 // convert returns the nodes of a unit, and that of each expression. With inline assembly there are none.
 func convert(unit *syntax.Unit, program *sema.Program) (*node, map[syntax.Expr]*node) {
-	c := converter{definitions: map[syntax.Any]*sema.Definition{}, nodes: map[syntax.Expr]*node{}}
+	c := converter{program: program, definitions: map[syntax.Any]*sema.Definition{}, signatures: map[*node]string{}, nodes: map[syntax.Expr]*node{}}
 	for i := range program.Definitions {
-		if d := &program.Definitions[i]; d.Func() != nil {
+		// A text includes no header, so it is one chunk.
+		d := &program.Definitions[i]
+		if c.tables = d.Tables; d.Func() != nil {
 			c.definitions[d.Func()] = d
 		} else {
 			c.definitions[d.Var()] = d
 		}
+	}
+	if c.tables == nil {
+		return nil, nil
 	}
 	root := newNode(list, "")
 	for _, chunk := range unit.Chunks {
@@ -38,13 +46,17 @@ func convert(unit *syntax.Unit, program *sema.Program) (*node, map[syntax.Expr]*
 	if c.hasAssembly {
 		return nil, nil
 	}
+	c.tiePrototypes(root)
 	return root, c.nodes
 }
 
 func spelling(k syntax.Kind) string { return strings.Trim(k.String(), "'") }
 
-func prefix(isStatic, isConst bool, basic syntax.Kind) string {
+func prefix(isStatic, isConst, isTensor bool, basic syntax.Kind) string {
 	words := spelling(basic)
+	if isTensor {
+		words = "tensor " + words
+	}
 	if isConst {
 		words = "const " + words
 	}
@@ -59,28 +71,56 @@ func (c *converter) named(k kind, name string, at syntax.Any, kids ...*node) *no
 }
 
 func (c *converter) function(f *syntax.FuncDecl) *node {
-	c.tables = c.definitions[f].Tables
-	parameters := newNode(list, "")
+	parameters, signature := newNode(list, ""), f.Name
 	for _, p := range f.Params {
 		lengths := newNode(list, "")
 		if p.Array {
 			lengths.kids = append([]*node{newNode(literal, "")}, c.expressions(p.Dims)...)
 		}
-		parameters.kids = append(parameters.kids, &node{kind: declaration, prefix: spelling(p.Type), kids: []*node{c.named(variable, p.Name, p, lengths)}})
+		v := c.named(variable, p.Name, p, lengths)
+		if f.Body == nil {
+			v.symbol = new(sema.Symbol)
+		}
+		parameters.kids = append(parameters.kids, &node{kind: declaration, prefix: prefix(false, false, p.Tensor, p.Type), kids: []*node{v}})
+		signature += fmt.Sprint(",", p.Type, p.Array)
+		for _, length := range p.Dims {
+			signature += fmt.Sprint(" ", c.tables.Fact(length.ID()).Bits)
+		}
 	}
-	return &node{kind: function, prefix: prefix(f.Static, false, f.Result), text: f.Name, symbol: c.definitions[f].Symbol, kids: []*node{parameters, c.statement(f.Body)}}
+	n := &node{kind: prototype, prefix: prefix(f.Static, false, f.Tensor, f.Result), text: f.Name, symbol: c.program.Lookup(f.Name), kids: []*node{parameters}}
+	if c.signatures[n] = signature; f.Body != nil {
+		n.kind, n.symbol, n.kids = function, c.definitions[f].Symbol, append(n.kids, c.statement(f.Body))
+	}
+	return n
+}
+
+// tiePrototypes gives each the symbols of the function that it declares, so that the two change together.
+func (c *converter) tiePrototypes(root *node) {
+	defined := map[string]*node{}
+	for _, n := range root.kids {
+		if n.kind == function {
+			defined[c.signatures[n]] = n
+		}
+	}
+	for _, n := range root.kids {
+		f := defined[c.signatures[n]]
+		if n.kind != prototype || f == nil {
+			continue
+		}
+		n.symbol, f.echoes = f.symbol, append(f.echoes, n)
+		for i, parameter := range f.kids[0].kids {
+			echo := n.kids[0].kids[i]
+			echo.kids[0].symbol, parameter.echoes = parameter.kids[0].symbol, append(parameter.echoes, echo)
+		}
+	}
 }
 
 func (c *converter) declaration(d *syntax.VarDecl) *node {
-	n := &node{kind: declaration, prefix: prefix(d.Static, d.Const, d.Type)}
+	n := &node{kind: declaration, prefix: prefix(d.Static, d.Const, d.Tensor, d.Type)}
 	for i := range d.Vars {
 		v := &d.Vars[i]
-		global := c.definitions[v]
-		if global != nil {
-			c.tables = global.Tables
-		}
 		declared := c.named(variable, v.Name, v, newNode(list, "", c.expressions(v.Dims)...))
-		if global != nil {
+		if global := c.definitions[v]; global != nil {
 			declared.symbol = global.Symbol
 		}
 		if v.Init != nil {
@@ -107,14 +147,7 @@ func (c *converter) statement(s syntax.Stmt) *node {
 	case *syntax.VarDecl:
 		return c.declaration(s)
 	case *syntax.Block:
-		n := newNode(block, "")
-		if strings.HasPrefix(textAt(s.Pos()), ";") {
-			n.text = ";"
-		}
-		for _, inner := range s.Stmts {
-			n.kids = append(n.kids, c.statement(inner))
-		}
-		return n
+		return c.block(s)
 	case *syntax.Assign:
 		return newNode(assignment, "", c.expression(s.Target), c.expression(s.Value))
 	case *syntax.ExprStmt:
@@ -144,6 +177,31 @@ func (c *converter) statement(s syntax.Stmt) *node {
 	return newNode(block, "")
 }
 
+func (c *converter) statements(all []syntax.Stmt) (nodes []*node) {
+	for _, s := range all {
+		nodes = append(nodes, c.statement(s))
+	}
+	return nodes
+}
+
+// block also takes a for statement, which the parser makes a block.
+func (c *converter) block(b *syntax.Block) *node {
+	last := len(b.Stmts) - 1
+	if last < 0 && strings.HasPrefix(textAt(b.Pos()), ";") {
+		return newNode(block, ";")
+	}
+	if last >= 0 {
+		if w, ok := b.Stmts[last].(*syntax.While); ok && w.IsFor {
+			condition := newNode(list, "")
+			if w.Cond.Pos() != w.Pos() { // One that is left out stands at the keyword.
+				condition.kids = []*node{c.expression(w.Cond)}
+			}
+			return newNode(forLoop, "", newNode(list, "", c.statements(b.Stmts[:last])...), condition, newNode(list, "", c.statements(w.Step)...), c.statement(w.Body))
+		}
+	}
+	return newNode(block, "", c.statements(b.Stmts)...)
+}
+
 func (c *converter) expressions(all []syntax.Expr) (nodes []*node) {
 	for _, e := range all {
 		nodes = append(nodes, c.expression(e))
@@ -161,6 +219,7 @@ func (c *converter) expression(e syntax.Expr) (n *node) {
 		n = c.named(reference, e.Name, e, c.expressions(e.Indices)...)
 	case *syntax.Call:
 		n = c.named(call, e.Name, e, c.expressions(e.Args)...)
+		n.symbol = c.program.Resolve(n.symbol)
 	case *syntax.Unary:
 		n = newNode(unary, spelling(e.Op), c.expression(e.X))
 	case *syntax.Chain:
@@ -169,13 +228,16 @@ func (c *converter) expression(e syntax.Expr) (n *node) {
 			n.kids = append(n.kids, newNode(step, spelling(s.Op), c.expression(s.Y)))
 		}
 	}
-	c.nodes[e] = n
+	c.nodes[e], n.isTensor = n, c.tables.Fact(e.ID()).IsTensor
 	return n
 }
 
 func textAt(p source.Pos) string { return p.Origin.File.Text[p.Offset:] }
 
 func numberAtStart(text string) string {
+	if strings.HasPrefix(text, "'") {
+		return quotedAtStart(text)
+	}
 	for i, r := range text {
 		isSignOfExponent := i > 0 && (r == '+' || r == '-') && strings.ContainsRune(exponentMarks(text), rune(text[i-1]))
 		if !isWordRune(r) && r != '.' && !isSignOfExponent {
@@ -196,14 +258,18 @@ func exponentMarks(number string) string {
 func stringsAtStart(text string) string {
 	var literals []string
 	for strings.HasPrefix(text, `"`) {
-		end := 1
-		for ; end < len(text)-1 && text[end] != '"'; end++ {
-			if text[end] == '\\' {
-				end++
-			}
-		}
-		end = min(end+1, len(text))
-		literals, text = append(literals, text[:end]), strings.TrimSpace(text[end:])
+		quoted := quotedAtStart(text)
+		literals, text = append(literals, quoted), strings.TrimSpace(text[len(quoted):])
 	}
 	return strings.Join(literals, " ")
+}
+
+func quotedAtStart(text string) string {
+	end := 1
+	for ; end < len(text)-1 && text[end] != text[0]; end++ {
+		if text[end] == '\\' {
+			end++
+		}
+	}
+	return text[:min(end+1, len(text))]
 }

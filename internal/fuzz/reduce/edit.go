@@ -29,6 +29,11 @@ func (e *edit) remove(nodes ...*node) {
 	}
 }
 
+func (e *edit) removeWithEchoes(n *node) {
+	e.remove(n)
+	e.remove(n.echoes...)
+}
+
 func replacing(n *node, others ...*node) change { return func(e *edit) { e.replace(n, others...) } }
 
 // together makes one change of many.
@@ -62,7 +67,7 @@ func (e *edit) rebuild(n *node) (nodes []*node) {
 	var kids []*node
 	for i, kid := range n.kids {
 		rebuilt := e.rebuild(kid)
-		if isBody := (n.kind == arm || n.kind == loop) && i == len(n.kids)-1; isBody && len(rebuilt) != 1 {
+		if isBody := n.hasBody() && i == len(n.kids)-1; isBody && len(rebuilt) != 1 {
 			rebuilt = []*node{newNode(block, "", rebuilt...)}
 		}
 		kids = append(kids, rebuilt...)

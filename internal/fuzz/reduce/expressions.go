@@ -2,6 +2,7 @@ package reduce
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,17 +39,17 @@ func (n *node) value(at moment) *node {
 	if n.seen == nil {
 		return number(sema.Int, 1)
 	}
-	return number(n.seen.basic, at(n.seen))
+	return number(n.seen.basic.Promoted(), at(n.seen))
 }
 
-// operands visits the expressions whose place any number can take, and those within them if visit returns true.
+// operands visits the expressions whose place a number may take, and those within them if visit returns true.
 func (n *node) operands(visit func(*node) bool) {
 	isFixed := map[*node]bool{}
 	n.walk(func(x *node) bool {
 		if x.kind == assignment || x.kind == evaluation && x.kids[0].kind == call {
 			isFixed[x.kids[0]] = true
 		}
-		return isFixed[x] || !x.isNumber() || visit(x)
+		return isFixed[x] || !x.isOperand() || visit(x)
 	})
 }
 
@@ -58,7 +59,7 @@ func steadyValues(s *specimen) (changes []change) {
 		if n.seen != nil && !n.seen.varies && !n.isLiteral() {
 			changes = append(changes, replacing(n, n.value(atFirst)))
 		}
-		return false
+		return n.isTensor
 	})
 	return changes
 }
@@ -80,7 +81,7 @@ func expressions(s *specimen) (changes []change) {
 			if kid.kind == step {
 				kid = kid.kids[0]
 			}
-			if kid.isNumber() && !kid.isLiteral() {
+			if kid.isOperand() && !kid.isLiteral() {
 				changes = append(changes, replacing(n, kid))
 			}
 		}
@@ -113,6 +114,30 @@ func initializers(s *specimen) (changes []change) {
 		if n.kind == braces {
 			for _, item := range slices.Backward(n.kids) {
 				changes = append(changes, replacing(item))
+			}
+		}
+	}
+	return changes
+}
+
+// stringParts removes each run of text from a string, and each conversion from a format, with its argument.
+func stringParts(s *specimen) (changes []change) {
+	parts := regexp.MustCompile(`%[^a-zA-Z%"]*[a-zA-Z%]|\\.|[^%"\\]+`)
+	for n := range s.tree.all() {
+		for i, text := range n.kids {
+			if !text.isString() {
+				continue
+			}
+			arguments := n.kids[i+1:]
+			for _, at := range parts.FindAllStringIndex(text.text, -1) {
+				var lost []*node
+				if part := text.text[at[0]:at[1]]; n.kind == call && part[0] == '%' && part != "%%" && len(arguments) > 0 {
+					lost, arguments = arguments[:1], arguments[1:]
+				}
+				changes = append(changes, func(e *edit) {
+					e.replace(text, newNode(literal, text.text[:at[0]]+text.text[at[1]:]))
+					e.remove(lost...)
+				})
 			}
 		}
 	}

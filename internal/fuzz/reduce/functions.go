@@ -33,13 +33,36 @@ func functions(s *specimen) (changes []change) {
 			continue
 		}
 		changes = append(changes, func(e *edit) {
-			e.remove(f)
+			e.removeWithEchoes(f)
 			for _, c := range calls {
 				e.replace(c, c.value(atFirst))
 			}
 		})
-		if len(calls) == 1 && hosts[calls[0]] != f && hosts[calls[0]] != nil {
+		if len(calls) == 1 && hosts[calls[0]] != f && hosts[calls[0]] != nil && !passesTemporary(calls[0]) {
 			changes = append(changes, func(e *edit) { e.inline(s.tree, f, calls[0], statements[calls[0]], hosts[calls[0]]) })
+		}
+	}
+	return changes
+}
+
+// passesTemporary reports whether an argument is a tensor that has no name.
+func passesTemporary(site *node) bool {
+	return slices.ContainsFunc(site.kids, func(argument *node) bool { return argument.isTensor && argument.kind != reference })
+}
+
+// prototypes removes each one, or else moves its function to its place.
+func prototypes(s *specimen) (changes []change) {
+	for _, n := range s.tree.kids {
+		if n.kind == prototype {
+			changes = append(changes, replacing(n))
+		}
+	}
+	for _, f := range s.functions() {
+		for _, echo := range f.echoes {
+			changes = append(changes, func(e *edit) {
+				e.remove(f)
+				e.replace(echo, f.with(f.kids...))
+			})
 		}
 	}
 	return changes
@@ -75,7 +98,7 @@ func (e *edit) inline(unit, f, site, statement, host *node) {
 			e.replace(n, n.with(number(sema.Int, 0)))
 		}
 	}
-	e.remove(f)
+	e.removeWithEchoes(f)
 	e.replace(site, result)
 	e.replace(statement, slices.Concat(before, body, []*node{statement.with(statement.kids...)})...)
 }

@@ -3,6 +3,7 @@ package reduce
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/rules-sysy/rules_sysy/internal/lang/sema"
 )
@@ -11,8 +12,9 @@ import (
 type kind uint8
 
 const (
-	list        kind = iota // the items of a unit, parameters, or the lengths of an array
+	list        kind = iota // the items of a unit, parameters, the lengths of an array, or a clause
 	function                // its name: the parameters, the block
+	prototype               // its name: the parameters, which have the symbols of the function's
 	declaration             // variables; of a parameter, one
 	variable                // its name: the lengths, and any initializer
 	braces                  // initializers
@@ -22,6 +24,7 @@ const (
 	choice                  // arms
 	arm                     // the condition, which the last may lack, and the body
 	loop                    // the condition, the body
+	forLoop                 // the three clauses, the body
 	jump                    // break, continue or return: any value
 	literal                 // as it is spelt; with no text, the length that a parameter lacks
 	reference               // its name: subscripts
@@ -38,6 +41,9 @@ type node struct {
 	text   string
 	kids   []*node
 	symbol *sema.Symbol // what it declares or names
+
+	echoes   []*node // of a function or a parameter: the same in each prototype
+	isTensor bool    // of an expression
 
 	seen  *values // of an expression that was evaluated
 	reads []span  // of the input, by a call
@@ -62,6 +68,11 @@ func (n *node) with(kids ...*node) *node {
 }
 
 func (n *node) last() *node { return n.kids[len(n.kids)-1] }
+
+func (n *node) isLoop() bool { return n.kind == loop || n.kind == forLoop }
+
+// hasBody reports whether the last kid is a statement that the node controls.
+func (n *node) hasBody() bool { return n.kind == arm || n.isLoop() }
 
 // walk visits a node and, if visit returns true, those beneath it, the later ones first.
 // What comes later in a program can go without harm to what comes before.
@@ -126,14 +137,19 @@ func (n *node) initializer() *node {
 func (n *node) isNumber() bool {
 	switch n.kind {
 	case literal:
-		return n.text != "" && n.text[0] != '"'
+		return n.text != "" && !n.isString()
 	case reference:
 		return len(n.kids) == len(n.symbol.Type.Dims)
 	case call:
-		return n.symbol.Type.Basic != sema.Void
+		return n.symbol.Type.Basic != sema.Void && !n.isTensor
 	}
-	return n.kind == unary || n.kind == chain
+	return (n.kind == unary || n.kind == chain) && !n.isTensor
 }
+
+// isOperand reports whether a node is an expression that operators take.
+func (n *node) isOperand() bool { return n.isTensor || n.isNumber() }
+
+func (n *node) isString() bool { return n.kind == literal && strings.HasPrefix(n.text, `"`) }
 
 // isLiteral reports whether a node is a literal, with or without a sign.
 func (n *node) isLiteral() bool {
@@ -157,8 +173,8 @@ func (n *node) depth() (deepest int) {
 // weight measures how much there is to read.
 func (n *node) weight() (sum int) {
 	weights := [step + 1]int{
-		function: 24, declaration: 4, variable: 6, braces: 1, block: 1, assignment: 8, evaluation: 4,
-		arm: 8, loop: 12, jump: 8, literal: 1, reference: 4, call: 6, unary: 1, step: 1,
+		function: 24, prototype: 12, declaration: 4, variable: 6, braces: 1, block: 1, assignment: 8, evaluation: 4,
+		arm: 8, loop: 12, forLoop: 12, jump: 8, literal: 1, reference: 4, call: 6, unary: 1, step: 1,
 	}
 	for x := range n.all() {
 		sum += weights[x.kind]

@@ -53,16 +53,13 @@ func (p *printer) separated(opening string, nodes []*node, closing string) {
 
 func (p *printer) statement(n *node) {
 	switch n.kind {
+	case prototype:
+		p.separated(n.prefix+" "+n.text+"(", n.kids[0].kids, ");")
 	case function:
 		p.separated(n.prefix+" "+n.text+"(", n.kids[0].kids, ") ")
 		p.statement(n.last())
 	case block:
 		p.block(n)
-	case assignment:
-		p.enclosed("", n.kids[:1], " = ")
-		p.enclosed("", n.kids[1:], ";")
-	case evaluation:
-		p.enclosed("", n.kids, ";")
 	case choice:
 		for i, a := range n.kids {
 			if i > 0 && n.kids[i-1].last().kind == block {
@@ -76,6 +73,15 @@ func (p *printer) statement(n *node) {
 		}
 	case loop:
 		p.enclosed("while (", n.kids[:1], ") ")
+		p.statement(n.last())
+	case forLoop:
+		p.separated("for (", n.kids[0].kids, "")
+		for _, clause := range n.kids[1:3] {
+			if p.write(";"); len(clause.kids) > 0 {
+				p.separated(" ", clause.kids, "")
+			}
+		}
+		p.write(") ")
 		p.statement(n.last())
 	case jump:
 		p.write(n.text)
@@ -115,7 +121,7 @@ func precedence(operator string) int {
 		return 3
 	case "+", "-":
 		return 5
-	case "*", "/", "%":
+	case "*", "/", "%", "@":
 		return 6
 	}
 	return 4
@@ -124,8 +130,16 @@ func precedence(operator string) int {
 // expression writes any part of a line, in parentheses if it binds no tighter than the operator around it.
 func (p *printer) expression(n *node, around int) {
 	switch n.kind {
+	case assignment:
+		p.enclosed("", n.kids[:1], " = ")
+		p.enclosed("", n.kids[1:], "")
+	case evaluation:
+		p.enclosed("", n.kids, "")
 	case declaration:
-		p.separated(n.prefix+" ", n.kids, "")
+		if p.write(n.prefix); n.kids[0].text != "" {
+			p.write(" ")
+		}
+		p.separated("", n.kids, "")
 	case variable:
 		p.write(n.text)
 		p.enclosed("[", n.kids[0].kids, "]")

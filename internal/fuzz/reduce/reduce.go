@@ -109,11 +109,11 @@ func (r *reducer) shrinkTree() {
 	}
 	r.run(
 		pass{changes: steadyValues, inBulk: true, remembers: true}, unused,
-		pass{changes: wrappers}, pass{changes: functions}, unused,
+		pass{changes: wrappers}, pass{changes: functions}, pass{changes: prototypes, remembers: true}, unused,
 		pass{changes: initializers, inBulk: true, remembers: true},
 		pass{changes: variables}, unused,
-		pass{changes: expressions, remembers: true}, unused,
-		pass{changes: assignments}, pass{changes: dimensions}, pass{changes: specifiers, remembers: true},
+		pass{changes: stringParts, remembers: true}, pass{changes: expressions, remembers: true}, unused,
+		pass{changes: assignments}, pass{changes: dimensions}, pass{changes: shapes}, pass{changes: specifiers, remembers: true},
 	)
 }
 

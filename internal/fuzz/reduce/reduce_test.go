@@ -19,7 +19,7 @@ import (
 
 func examine(t *testing.T, c Case) Original {
 	t.Helper()
-	original, err := Examine(t.Context(), c, 0)
+	original, err := Examine(t.Context(), c, lang.Dialect{}, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -210,7 +210,7 @@ func TestHandWrittenProgramsShrink(t *testing.T) {
 	shrunk := 0
 	for _, path := range paths {
 		input, _ := os.ReadFile(strings.TrimSuffix(path, ".sy") + ".in") // Most have none.
-		original, err := Examine(t.Context(), Case{tooltest.Read(t, path), string(input)}, 100_000)
+		original, err := Examine(t.Context(), Case{tooltest.Read(t, path), string(input)}, lang.Dialect{}, 100_000)
 		if err != nil || !original.IsChecked || len(original.Output) == 0 {
 			continue
 		}

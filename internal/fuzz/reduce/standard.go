@@ -59,14 +59,10 @@ type specimen struct {
 }
 
 // Examine runs a case for at most a budget of steps. An error is that of the context, or says that there is no main.
-func Examine(ctx context.Context, c Case, budget int64) (Original, error) {
+func Examine(ctx context.Context, c Case, dialect lang.Dialect, budget int64) (Original, error) {
 	c.Input = string(text.Decode([]byte(c.Input)))
-	o := Original{standard: standard{dialect: lang.SysY2022, portable: true}}
+	o := Original{standard: standard{dialect: narrowest(ctx, c.Source, dialect), portable: true}}
 	s, errs := analyze(ctx, c, o.standard.dialect)
-	if errs != nil {
-		o.standard.dialect = lang.Dialect{}
-		s, errs = analyze(ctx, c, o.standard.dialect)
-	}
 	o.Case, o.Errors, o.standard.doubts = c, errs, s.doubts
 	if errs != nil {
 		o.standard.firstError = gist(errs[0].Message)
@@ -83,6 +79,28 @@ func Examine(ctx context.Context, c Case, budget int64) (Original, error) {
 	return o, err
 }
 
+// narrowest returns a dialect without the extensions that a source does not use, for the compiler may lack them.
+func narrowest(ctx context.Context, text string, dialect lang.Dialect) lang.Dialect {
+	compilesWith := func(features lang.Feature) bool {
+		_, checked := check.Analyze(ctx, text, lang.NewDialect(dialect.Name(), features), new(source.Log))
+		return checked != nil
+	}
+	features := dialect.Features()
+	kept := features & lang.CourseRuntime // It changes what getint does.
+	if compilesWith(kept) {
+		return lang.NewDialect(dialect.Name(), kept)
+	}
+	if !compilesWith(features) {
+		return dialect
+	}
+	for feature := lang.Feature(1); feature != 0; feature <<= 1 {
+		if features&^kept&feature != 0 && compilesWith(features&^feature) {
+			features &^= feature
+		}
+	}
+	return lang.NewDialect(dialect.Name(), features)
+}
+
 func analyze(ctx context.Context, c Case, dialect lang.Dialect) (*specimen, source.Diagnostics) {
 	var log source.Log
 	unit, checked := check.Analyze(ctx, c.Source, dialect, &log)
@@ -94,7 +112,7 @@ func analyze(ctx context.Context, c Case, dialect lang.Dialect) (*specimen, sour
 		s.doubts = append(s.doubts, gist(warning.Message))
 	}
 	if s.tree, s.nodes = convert(unit, checked); s.tree != nil {
-		s.doubts = append(s.doubts, s.tree.doubts()...)
+		s.doubts = append(s.doubts, s.tree.doubts(dialect)...)
 	}
 	return s, nil
 }
@@ -106,9 +124,16 @@ func gist(message string) string {
 	}), " ")
 }
 
-func (n *node) doubts() (found []string) {
+func (n *node) doubts(dialect lang.Dialect) (found []string) {
+	isAssigned := map[*node]bool{}
 	for x := range n.all() {
 		switch {
+		case x.kind == assignment:
+			isAssigned[x.last()] = true
+		case x.kind == call && x.symbol.Home == sema.External:
+			found = append(found, "a function is called, and never defined")
+		case x.kind == call && x.symbol.Home == sema.Runtime && dialect.Has(lang.CourseRuntime) && x.isNumber() && !isAssigned[x]:
+			found = append(found, x.text+" stands elsewhere than in an assignment, which the grammar of most years forbids")
 		case x.kind == function && x.text == "main" && x.finalReturn() == nil:
 			found = append(found, "main does not end in a return")
 		case x.kind == variable && x.symbol != nil && slices.Contains(x.symbol.Type.Dims, 0):
@@ -148,6 +173,9 @@ func (s *specimen) observe(ctx context.Context, budget int64) {
 	scratch := *s
 	_ = scratch.run(ctx, check.Options{Budget: budget, Observe: func(e syntax.Expr, seen check.Observation) { // A part of the run helps too.
 		n := s.nodes[e]
+		if n == nil { // It is the condition that a for statement leaves out.
+			return
+		}
 		if seen.Read > s.unread {
 			n.reads, s.unread = append(n.reads, span{s.unread, seen.Read}), seen.Read
 		}

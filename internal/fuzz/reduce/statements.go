@@ -81,7 +81,7 @@ func unreachedCode(s *specimen) []change {
 			continue // It goes whole, once its calls have.
 		}
 		f.last().walk(func(n *node) bool {
-			if n.kind == declaration || n.kind >= literal || n == f.finalReturn() {
+			if n.kind == declaration || n.kind == list || n.kind >= literal || n == f.finalReturn() {
 				return false
 			}
 			if isUnreached(n) {
@@ -98,7 +98,7 @@ func unusedNames(s *specimen) (changes []change) {
 	parts, isLive := s.tree.writes(), map[*sema.Symbol]bool{} // parts are what matters once a name does
 	var declared []*node
 	for n := range s.tree.all() {
-		if n.kind == function || n.kind == variable {
+		if n.kind == function || n.kind == prototype || n.kind == variable {
 			declared, parts[n.symbol] = append(declared, n), append(parts[n.symbol], n)
 		}
 	}
@@ -109,7 +109,7 @@ func unusedNames(s *specimen) (changes []change) {
 		}
 		isLive[symbol] = true
 		for _, part := range parts[symbol] {
-			if part.kind == function {
+			if part.kind == function || part.kind == prototype {
 				for _, parameter := range part.kids[0].kids {
 					reach(parameter.kids[0].symbol)
 				}
@@ -143,20 +143,16 @@ func contents(body *node) []*node {
 	return []*node{body}
 }
 
-// wrappers puts what a loop, an if or a block holds in its place, and removes single arms.
+// wrappers puts what a loop, an if or a block holds in its place, and removes single arms and the parts of clauses.
 func wrappers(s *specimen) (changes []change) {
 	for n := range s.tree.all() {
 		switch n.kind {
 		case loop:
-			changes = append(changes, func(e *edit) {
-				e.replace(n, contents(n.last())...)
-				n.last().walk(func(inner *node) bool {
-					if inner.kind == jump && inner.text != "return" {
-						e.remove(inner)
-					}
-					return inner.kind != loop
-				})
-			})
+			changes = append(changes, unrolling(n, contents(n.last())))
+		case forLoop:
+			start, body, step := n.kids[0].kids, contents(n.last()), n.kids[2].kids
+			changes = append(changes, unrolling(n, slices.Concat(start, body)), unrolling(n, slices.Concat(start, body, step)))
+			changes = append(changes, removals(slices.Concat(start, n.kids[1].kids, step))...)
 		case choice:
 			for _, a := range n.kids {
 				changes = append(changes, replacing(n, contents(a.last())...))
@@ -175,11 +171,24 @@ func wrappers(s *specimen) (changes []change) {
 	return changes
 }
 
+// unrolling puts statements in the place of a loop, without the jumps that need it.
+func unrolling(n *node, statements []*node) change {
+	return func(e *edit) {
+		e.replace(n, statements...)
+		n.last().walk(func(inner *node) bool {
+			if inner.kind == jump && inner.text != "return" {
+				e.remove(inner)
+			}
+			return !inner.isLoop()
+		})
+	}
+}
+
 // needlessBraces puts a body of one simple statement on the line of its condition.
 func needlessBraces(s *specimen) []change {
 	var changes []change
 	for n := range s.tree.all() {
-		if n.kind != arm && n.kind != loop {
+		if !n.hasBody() {
 			continue
 		}
 		if body := n.last(); body.kind == block && len(body.kids) == 1 && slices.Contains([]kind{assignment, evaluation, jump}, body.last().kind) {

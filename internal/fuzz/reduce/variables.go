@@ -15,15 +15,16 @@ func variables(s *specimen) (changes []change) {
 	for _, f := range s.functions() {
 		for i, parameter := range f.kids[0].kids {
 			removers[parameter.kids[0]] = func(e *edit) {
+				e.remove(parameter.echoes...)
 				for _, c := range uses[f.symbol] {
 					e.remove(c.kids[i])
 				}
 			}
 		}
 	}
-	for v := range s.tree.all() {
+	s.tree.walk(func(v *node) bool {
 		if v.kind != variable {
-			continue
+			return v.kind != prototype
 		}
 		remove := func(substitute func(use *node) *node) change {
 			return func(e *edit) {
@@ -41,7 +42,8 @@ func variables(s *specimen) (changes []change) {
 		if init := v.initializer(); init != nil && init.kind != braces && len(writes[v.symbol]) == 0 && !init.mentions(v.symbol) {
 			changes = append(changes, remove(func(*node) *node { return init }))
 		}
-	}
+		return false
+	})
 	return changes
 }
 
@@ -83,97 +85,14 @@ func assignments(s *specimen) (changes []change) {
 	return changes
 }
 
-// dimensions removes one from each array, with its subscripts, and from the arrays that stand for it in calls.
-func dimensions(s *specimen) (changes []change) {
-	uses := s.tree.uses()
-	for _, family := range s.arrayFamilies(uses) {
-		for fromLast := range len(family[0].kids[0].kids) {
-			changes = append(changes, func(e *edit) {
-				for _, v := range family {
-					e.removeDimension(v, len(v.kids[0].kids)-1-fromLast, uses[v.symbol])
-				}
-			})
-		}
-	}
-	return changes
-}
-
-// arrayFamilies returns the arrays, each with the parameters that it is passed for, and the others that are.
-func (s *specimen) arrayFamilies(uses map[*sema.Symbol][]*node) (families [][]*node) {
-	heads := map[*sema.Symbol]*sema.Symbol{}
-	head := func(symbol *sema.Symbol) *sema.Symbol {
-		for heads[symbol] != nil {
-			symbol = heads[symbol]
-		}
-		return symbol
-	}
-	for _, f := range s.functions() {
-		for i, parameter := range f.kids[0].kids {
-			for _, c := range uses[f.symbol] {
-				if formal := parameter.kids[0].symbol; formal.Type.IsArray() && head(formal) != head(c.kids[i].symbol) {
-					heads[head(formal)] = head(c.kids[i].symbol)
-				}
-			}
-		}
-	}
-	places := map[*sema.Symbol]int{}
-	for v := range s.tree.all() {
-		if v.kind != variable || !v.symbol.Type.IsArray() {
-			continue
-		}
-		place, ok := places[head(v.symbol)]
-		if !ok {
-			place, places[head(v.symbol)], families = len(families), len(families), append(families, nil)
-		}
-		families[place] = append(families[place], v)
-	}
-	for _, family := range families {
-		slices.SortStableFunc(family, func(a, b *node) int { return len(b.kids[0].kids) - len(a.kids[0].kids) })
-	}
-	return families
-}
-
-func (e *edit) removeDimension(v *node, index int, uses []*node) {
-	lengths := v.kids[0].kids
-	if index < 0 {
-		return
-	}
-	if isUnsized := lengths[index].text == "" && lengths[index].kind == literal; isUnsized && len(lengths) > 1 {
-		e.remove(lengths[1])
-	} else {
-		e.remove(lengths[index])
-	}
-	for _, use := range uses {
-		if index < len(use.kids) {
-			e.remove(use.kids[index])
-		}
-	}
-	if init := v.initializer(); init != nil {
-		var scalars []*node
-		init.walk(func(n *node) bool {
-			if n.kind != braces {
-				scalars = append(scalars, n)
-			}
-			return n.kind == braces
-		})
-		if slices.Reverse(scalars); len(lengths) > 1 {
-			room := v.symbol.Type.Elements() / int64(max(v.symbol.Type.Dims[index], 1))
-			e.replace(init, init.with(scalars[:min(int64(len(scalars)), room)]...))
-		} else {
-			e.replace(init, append(scalars, number(sema.Int, 0))[0])
-		}
-	}
-}
-
 // specifiers makes each declaration a plain int's, and removes initializers.
 func specifiers(s *specimen) (changes []change) {
 	for n := range s.tree.all() {
 		if n.prefix != "" && n.prefix != "int" && n.prefix != "void" {
 			_, rest, _ := strings.Cut(n.prefix, " ")
-			for _, prefix := range slices.Compact([]string{"int", rest}) {
-				if plain := n.with(n.kids...); prefix != "" {
-					plain.prefix = prefix
-					changes = append(changes, replacing(n, plain))
+			for _, prefix := range slices.Compact([]string{"int", rest, strings.Replace(n.prefix, "tensor float", "tensor int", 1)}) {
+				if prefix != "" && prefix != n.prefix {
+					changes = append(changes, specifying(n, prefix))
 				}
 			}
 		}
@@ -182,6 +101,16 @@ func specifiers(s *specimen) (changes []change) {
 		}
 	}
 	return changes
+}
+
+func specifying(n *node, prefix string) change {
+	return func(e *edit) {
+		for _, x := range append([]*node{n}, n.echoes...) {
+			changed := x.with(x.kids...)
+			changed.prefix = prefix
+			e.replace(x, changed)
+		}
+	}
 }
 
 // plainNames gives a letter to each name that is numbered or long. Names that were equal stay so.
@@ -193,6 +122,11 @@ func plainNames(s *specimen) []change {
 		isTaken[n.text] = true
 		if n.kind == loop && n.kids[0].kind == chain {
 			isCounter[n.kids[0].kids[0].kids[0].text] = true
+		}
+		if n.kind == forLoop {
+			for _, written := range n.kids[2].writes() {
+				isCounter[written[0].kids[0].text] = true
+			}
 		}
 	}
 	fresh := func(letters string) string {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/harness/emulator"
 	"github.com/rules-sysy/rules_sysy/internal/harness/foreign"
 	"github.com/rules-sysy/rules_sysy/internal/harness/trial"
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 )
 
 // Compiler is a team's compiler with its target. rules/private/fuzz.bzl writes its JSON form.
@@ -33,6 +35,17 @@ type Compiler struct {
 type Step struct {
 	foreign.Tool
 	Extension string `json:"extension"`
+	// IsBuiltin says that the tool is sysy.
+	IsBuiltin bool `json:"builtin"`
+}
+
+// SetDialect tells the steps that sysy takes of the programs' dialect, which also selects the runtime's getint.
+func (c *Compiler) SetDialect(dialect lang.Dialect) {
+	for i := range c.Steps {
+		if step := &c.Steps[i]; step.IsBuiltin && dialect.Name() != "" {
+			step.Command = append(slices.Clip(step.Command), "-std="+dialect.Name())
+		}
+	}
 }
 
 // A Stage is how far a program is taken.
@@ -50,6 +63,8 @@ type Job struct {
 	Source, Input, Expected []byte
 	Until                   Stage
 	MustFail, StdoutOnly    bool
+	// Comparator, if set, is asked only about an output that differs, so a program that is right never fails.
+	Comparator string
 	// These limits are in seconds, and zero is none.
 	CompileLimit, RunLimit int
 }
@@ -115,6 +130,12 @@ func (c Compiler) try(ctx context.Context, job Job, times *Outcome) (trial.Resul
 	started := time.Now()
 	result := test.Judge(ctx, in("run"))
 	times.RunTime = time.Since(started)
+	if test.Comparator = job.Comparator; test.Comparator != "" && result.Verdict == trial.WrongOutput {
+		difference := result.Detail
+		if result = test.Judge(ctx, in("run")); result.Verdict == trial.WrongOutput {
+			result.Detail = difference + result.Detail
+		}
+	}
 	result.Detail = strings.ReplaceAll(result.Detail, folder+"/", "")
 	return result, nil
 }

@@ -50,7 +50,7 @@ func (c Command) laterSteps(ctx context.Context, target machine.Machine, isLLVM 
 	name := string(target)
 	switch {
 	case target == machine.RISCV64 && c.Link != "gcc":
-		return []Step{toolStep("linker", ".elf", slices.Concat(builtin, operands, c.LinkFlags))}, nil
+		return []Step{builtinStep("linker", ".elf", slices.Concat(builtin, operands, c.LinkFlags))}, nil
 	case target == machine.RISCV64:
 		name += "_with_gcc"
 	case c.Link == "builtin" || c.Link == "gcc" && target == machine.RISCV32:
@@ -68,7 +68,7 @@ func (c Command) laterSteps(ctx context.Context, target machine.Machine, isLLVM 
 	}
 	var steps []Step
 	if isLLVM && target == machine.RISCV64 {
-		steps = append(steps, toolStep("LLVM back end", ".s", append(builtin, "-S")))
+		steps = append(steps, builtinStep("LLVM back end", ".s", append(builtin, "-S")))
 	} else if isLLVM {
 		lower, err := table.expand(commands.Lower, c.March)
 		if err != nil {
@@ -83,7 +83,13 @@ func (c Command) laterSteps(ctx context.Context, target machine.Machine, isLLVM 
 }
 
 func toolStep(role, extension string, command []string) Step {
-	return Step{foreign.Tool{Command: command, Role: role, Writes: "{out}", TimeLimitSeconds: linkSeconds}, extension}
+	return Step{Tool: foreign.Tool{Command: command, Role: role, Writes: "{out}", TimeLimitSeconds: linkSeconds}, Extension: extension}
+}
+
+func builtinStep(role, extension string, command []string) Step {
+	step := toolStep(role, extension, command)
+	step.IsBuiltin = true
+	return step
 }
 
 // expand fills in the instruction set and this machine's tools.
