@@ -2,7 +2,8 @@
 // is, compares the results, shrinks a program that fails, and names the guilty pass.
 //
 // The reference is the interpreter on unoptimized IR. gcc checks the reference,
-// and the reference checks the optimizer and the back end.
+// and the reference checks the optimizer and the back end. Of a tensor program gcc
+// gets the plain form, and the checker of sysy check runs the program itself.
 package difftest
 
 import (
@@ -23,17 +24,23 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/fault"
 	"github.com/rules-sysy/rules_sysy/internal/fuzz/generate"
 	"github.com/rules-sysy/rules_sysy/internal/isa"
+	"github.com/rules-sysy/rules_sysy/internal/lang"
+	"github.com/rules-sysy/rules_sysy/internal/lang/check"
 )
 
 // Program is what is checked.
-type Program = generate.Program
+type Program = generate.Wide
 
 // Generate returns the program of a seed. One in five is strict: those have the forms that people write.
+// About one in seven has tensors.
 func Generate(ctx context.Context, seed uint64) Program {
 	if seed%5 == 0 {
 		if c, err := generate.Strict(ctx, seed, 0); err == nil {
-			return c.Program
+			return Program{Source: c.Source, Input: c.Input}
 		}
+	}
+	if seed%7 == 2 {
+		return generate.Tensors(seed)
 	}
 	return generate.New(seed)
 }
@@ -52,8 +59,9 @@ type Stage string
 
 // The stages.
 const (
-	FrontEnd  Stage = "front end" // or the program is not valid
-	GCC       Stage = "gcc"       // disagrees with the reference
+	FrontEnd  Stage = "front end"  // or the program is not valid
+	GCC       Stage = "gcc"        // disagrees with the reference
+	SysYCheck Stage = "sysy check" // disagrees with the reference
 	Optimizer Stage = "optimizer"
 	BackEnd   Stage = "back end" // on IR that the interpreter runs correctly
 )
@@ -88,7 +96,7 @@ type Failure struct {
 }
 
 func (f *Failure) Error() string {
-	if f.Stage == FrontEnd || f.Stage == GCC {
+	if f.Stage != Optimizer && f.Stage != BackEnd {
 		return fmt.Sprintf("%s: %v", f.Stage, f.Cause)
 	}
 	return fmt.Sprintf("%s, %v: %v", f.Stage, f.Build, f.Cause)
@@ -148,18 +156,37 @@ type subject struct {
 }
 
 func newSubject(ctx context.Context, program Program, steps int64) (*subject, error) {
-	m, err := compileToIR(ctx, program.Source)
+	m, err := compileToIR(ctx, program)
 	if err != nil {
 		return nil, err
 	}
 	result, err := interp.Run(m, []byte(program.Input), interp.Limits{Steps: steps})
+	if err == nil && result.Unfreed > 0 {
+		err = fmt.Errorf("%d blocks from malloc are never freed", result.Unfreed)
+	}
 	return &subject{Program: program, module: m, want: newOutcome(result.Stdout, result.ExitCode), steps: result.Steps}, err
 }
 
-func compileToIR(ctx context.Context, source string) (m *ir.Module, err error) {
+// runChecker compares the checker with the reference, on a program that has more than SysY2022's types.
+func (s *subject) runChecker(ctx context.Context) *Failure {
+	if s.Plain == "" && s.Dialect != lang.BUAA {
+		return nil
+	}
+	options := check.Options{Budget: maxSteps, ReadInput: func() ([]byte, error) { return []byte(s.Input), nil }}
+	result, err := check.Text(ctx, s.Source, s.Dialect, options)
+	if err == nil {
+		err = s.want.compare(newOutcome(result.Output, result.ExitCode))
+	}
+	if err != nil {
+		return &Failure{Stage: SysYCheck, Cause: err}
+	}
+	return nil
+}
+
+func compileToIR(ctx context.Context, program Program) (m *ir.Module, err error) {
 	err = fault.Guard("the front end", "", func() error {
-		read := func(string) ([]byte, error) { return []byte(source), nil }
-		unit, diagnostics := frontend.Compile(ctx, frontend.Request{Sources: []string{"program.sy"}, ReadFile: read})
+		read := func(string) ([]byte, error) { return []byte(program.Source), nil }
+		unit, diagnostics := frontend.Compile(ctx, frontend.Request{Sources: []string{"program.sy"}, ReadFile: read, Dialect: program.Dialect})
 		if unit == nil {
 			return diagnostics
 		}
@@ -179,6 +206,9 @@ func (c *Checker) Check(ctx context.Context, programs []Program) ([]*Failure, er
 		s, err := newSubject(ctx, program, maxSteps)
 		if err != nil {
 			failures[i] = &Failure{Stage: FrontEnd, Cause: err}
+			continue
+		}
+		if failures[i] = s.runChecker(ctx); failures[i] != nil {
 			continue
 		}
 		s.index, subjects = i, append(subjects, s)

@@ -30,21 +30,47 @@ func check(t *testing.T, checker *difftest.Checker, programs ...difftest.Program
 	return failures
 }
 
-func TestGeneratedPrograms(t *testing.T) {
+// checkSeeds checks the programs of so many seeds, in all ways. flag is how the command selects them.
+func checkSeeds(t *testing.T, count uint64, flag string, program func(seed uint64) difftest.Program) {
 	tooltest.Need(t, "g++")
 	tooltest.Need(t, "qemu-riscv64")
-	const batch = 50
-	count := uint64(batch)
+	checker := &difftest.Checker{Pipeline: opt.Pipeline, Scratch: t.TempDir()}
+	for first := uint64(1); first <= count; {
+		batch := make([]difftest.Program, min(50, count+1-first))
+		for i := range batch {
+			batch[i] = program(first + uint64(i))
+		}
+		for _, failure := range check(t, checker, batch...) {
+			if failure != nil {
+				t.Errorf("%v\nTo reduce it: go run ./compiler/internal/difftest/cmd -n 1 -seed %d %s", failure, first, flag)
+			}
+			first++
+		}
+	}
+}
+
+func TestGeneratedPrograms(t *testing.T) {
+	count := uint64(50)
 	if tooltest.IsFull() {
 		count = 1000
 	}
-	checker := &difftest.Checker{Pipeline: opt.Pipeline, Scratch: t.TempDir()}
-	for first := uint64(1); first <= count; first += batch {
-		for i, failure := range check(t, checker, programs(t, first, batch)...) {
-			if failure != nil {
-				t.Errorf("%v\nTo reduce it: go run ./compiler/internal/difftest/cmd -n 1 -seed %d", failure, first+uint64(i))
-			}
-		}
+	checkSeeds(t, count, "", func(seed uint64) difftest.Program { return difftest.Generate(t.Context(), seed) })
+}
+
+func TestTensorProgramsAgreeWithTheirPlainForms(t *testing.T) {
+	count := uint64(24)
+	if tooltest.IsFull() {
+		count = 2000
+	}
+	checkSeeds(t, count, "-tensors", generate.Tensors)
+}
+
+func TestGCCJudgesByThePlainForm(t *testing.T) {
+	tooltest.Need(t, "g++")
+	tooltest.Need(t, "qemu-riscv64")
+	program := difftest.Program{Source: "tensor int t[1] = {3}; int main() { t = t * t; return t[0]; }", Plain: "int main() { return 6; }"}
+	if failure := check(t, &difftest.Checker{Pipeline: opt.Pipeline, Scratch: t.TempDir()}, program)[0]; failure == nil || failure.Stage != difftest.GCC {
+		t.Errorf("got %v", failure)
 	}
 }
 

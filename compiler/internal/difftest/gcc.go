@@ -1,6 +1,7 @@
 package difftest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -45,17 +46,18 @@ static void run(int (*program)(), const char *text, unsigned long length) {
 }
 `
 
-const keywords = " int float void const if else while break continue return "
+const keywords = " int float void const if else while break continue return static for char printf "
 
 // runGCC builds the programs for the host as one file, in which each has its
 // own names, and runs them. It is C++, since C has no constants for dimensions.
 func (c *Checker) runGCC(ctx context.Context, programs []*subject) ([]outcome, error) {
-	identifier := regexp.MustCompile(`\d[\w.]*|[A-Za-z_]\w*`) // or a number, which may hold letters
+	// Comments, literals and numbers may hold letters too.
+	identifier := regexp.MustCompile(`//.*|/\*(?s:.*?)\*/|"(\\.|[^"\\])*"|'\\?.'|\d[\w.]*|[A-Za-z_]\w*`)
 	var text, calls strings.Builder
 	text.WriteString(gccPrelude)
 	for i, program := range programs {
 		suffix := "_" + strconv.Itoa(i)
-		text.WriteString(identifier.ReplaceAllStringFunc(program.Source, func(name string) string {
+		text.WriteString(identifier.ReplaceAllStringFunc(cmp.Or(program.Plain, program.Source), func(name string) string {
 			if name[0] <= '9' || strings.Contains(keywords, " "+name+" ") || lang.IsBuiltin(name) {
 				return name
 			}
@@ -73,7 +75,7 @@ func (c *Checker) runGCC(ctx context.Context, programs []*subject) ([]outcome, e
 	defer os.RemoveAll(folder)
 	executable := filepath.Join(folder, "programs")
 	// Without -frounding-math, gcc 12 turns 0.0 - x into -x for an int x, and so gives -0.0 for 0.
-	gcc := exec.CommandContext(ctx, "g++", "-x", "c++", "-O0", "-w", "-fpermissive", "-Wno-narrowing", "-fno-exceptions", "-pipe", "-fwrapv", "-ffp-contract=off",
+	gcc := exec.CommandContext(ctx, "g++", "-x", "c++", "-O0", "-w", "-fpermissive", "-Wno-narrowing", "-fno-exceptions", "-pipe", "-fwrapv", "-funsigned-char", "-ffp-contract=off",
 		"-frounding-math", "-fsingle-precision-constant", "-o", executable, "-")
 	gcc.Stdin = strings.NewReader(text.String())
 	if messages, err := gcc.CombinedOutput(); err != nil {

@@ -11,7 +11,7 @@ import (
 // way, or until ctx ends. It returns the result and its failure.
 func (c *Checker) Reduce(ctx context.Context, program Program, failure *Failure) (Program, *Failure) {
 	original, err := newSubject(ctx, program, maxSteps)
-	if err != nil || failure.IsHang() {
+	if err != nil || failure.IsHang() || failure.Stage == GCC && program.Plain != "" { // The plain form cannot shrink with it.
 		return program, failure
 	}
 	if !failure.isCrash() { // a wrong result shows without the verifier, and sooner
@@ -22,7 +22,7 @@ func (c *Checker) Reduce(ctx context.Context, program Program, failure *Failure)
 		return program, failure
 	}
 	fails := func(ctx context.Context, candidate reduce.Program) (bool, error) {
-		s, err := newSubject(ctx, Program{Source: candidate.Source, Input: candidate.Input}, 2*original.steps+10_000)
+		s, err := newSubject(ctx, Program{Source: candidate.Source, Input: candidate.Input, Dialect: program.Dialect, Plain: program.Plain}, 2*original.steps+10_000)
 		if err != nil {
 			return false, nil
 		}
@@ -40,6 +40,9 @@ func (c *Checker) Reduce(ctx context.Context, program Program, failure *Failure)
 
 // recheck does only the check that failed before.
 func (c *Checker) recheck(ctx context.Context, s *subject, before *Failure) *Failure {
+	if before.Stage == SysYCheck {
+		return s.runChecker(ctx)
+	}
 	if before.Stage != GCC {
 		compiled, failure := c.compile(ctx, s, before.Build, before.Stage == BackEnd)
 		if failure != nil || before.Stage != BackEnd || before.isCrash() {

@@ -27,7 +27,7 @@ type nestWriter struct {
 
 // Nests returns a program for the loop planner: functions of imperfect, triangular and repeated nests.
 // It calls them with arrays that overlap, with empty ranges, and with counters at the ends of int.
-func Nests(seed uint64) Program {
+func Nests(seed uint64) Wide {
 	g := &nestWriter{generator: &generator{random: rand.New(rand.NewPCG(seed, 1))}}
 	g.element = oneOf(g.generator, "int", "int", "float")
 	g.line("%[1]s a[%[2]d][%[2]d], b[%[2]d][%[2]d], c[%[2]d][%[2]d], big[%[3]d][%[2]d];", g.element, gridSide, gridSide+2)
@@ -46,7 +46,7 @@ func Nests(seed uint64) Program {
 		g.line("putint(hash);")
 		g.line("return 0;")
 	})
-	return g.program()
+	return g.wide()
 }
 
 func (g *nestWriter) everyElement(visit func(element string, salt int)) {

@@ -112,6 +112,9 @@ func (g *generator) constant(float bool) expr {
 	if float {
 		return unknown(oneOf(g, "0.0", "-0.0", "1.0", "-1.0", "2.0", "0.5", "0.1", "3.0", "-2.5", "0.25", "1.5", "7.3", "1e-3", "16777216.0", "1e30"), true)
 	}
+	if g.isCourse() && g.chance(25) {
+		return oneOf(g, g.charLiteral(), g.charLiteral(), literal(oneOf[int64](g, 127, 128, 255, 256)))
+	}
 	return literal(g.number())
 }
 

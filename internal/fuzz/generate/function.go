@@ -1,7 +1,6 @@
 package generate
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -12,23 +11,33 @@ type function struct {
 	void, float bool
 	pure        bool  // it writes only its own variables, so a call may stand anywhere
 	cost        int64 // statements that one call may run
+	static      bool
+	flavour     flavour
+	dims        []int64 // of a result that is a tensor
+
+	// Only recursive functions have these.
+	cycle     []*function // those that it may call with a smaller first argument
+	relays    bool        // it has no base case, and passes its first argument to the first of the cycle
+	callsNext bool
+	calls     int64 // of the cycle's functions that one call may lead to
 }
 
 // parameter is a scalar, which callers keep within its bounds, or an array of at least its dimensions.
 type parameter struct {
 	expr
-	dims []int64
+	dims    []int64
+	flavour flavour
 }
 
 func (g *generator) declarationOf(p parameter) string {
 	if p.dims == nil {
-		return typeName(p.float) + " " + p.text
+		return p.flavour.typeName(p.float) + " " + p.text
 	}
-	return typeName(p.float) + " " + p.text + "[]" + g.dimensions(p.dims[1:])
+	return p.flavour.typeName(p.float) + " " + p.text + "[]" + g.dimensions(p.dims[1:])
 }
 
 func (g *generator) newParameter() parameter {
-	p := parameter{expr: unknown(g.name("p"), g.wantsFloat())}
+	p := parameter{expr: unknown(g.name("p"), g.wantsFloat()), flavour: g.scalarFlavour()}
 	switch kind := g.random.IntN(10); {
 	case kind < 3 && g.has(ArrayParameters): // the shape of part of a global, so that callers have one to pass
 		a, ok := recent(g, g.arrays, func(a array) bool { return !a.constant })
@@ -37,6 +46,9 @@ func (g *generator) newParameter() parameter {
 		}
 		p.float, p.dims = a.float, slices.Clone(a.dims[g.random.IntN(len(a.dims)):])
 		p.dims[0] = min(p.dims[0], oneOf(g, g.side, p.dims[0]))
+		if p.flavour = a.flavour; g.flavour == tensorFlavour { // Tensors and arrays pass for one another.
+			p.flavour = oneOf(g, tensorFlavour, tensorFlavour, plainFlavour)
+		}
 	case kind < 5:
 		p.float, p.low, p.high = false, 0, g.side-g.between(0, 1)
 	}
@@ -63,18 +75,49 @@ func (g *generator) function() {
 		f.params = append(f.params, g.newParameter())
 	}
 	g.floatShare = floatShare
-	declared := make([]string, len(f.params))
-	for i, p := range f.params {
-		declared[i] = g.declarationOf(p)
+	if g.flavour == tensorFlavour {
+		if g.chooseTensorResult(f); recursive {
+			f.params[0].high = g.between(2, 4)
+		}
 	}
-	result := typeName(f.float)
-	if f.void {
-		result = "void"
+	f.flavour, f.static = g.scalarFlavour(), !g.strict && g.chance(15)
+	members := []*function{f}
+	if recursive && !g.strict {
+		members = g.cycleOf(f)
 	}
-	g.current = f
-	g.block(fmt.Sprintf("%s %s(%s)", result, f.name, strings.Join(declared, ", ")), func() {
-		g.enterParameters()
+	for i, member := range members {
+		if i > 0 || !g.strict && g.chance(20) {
+			g.prototype(member)
+		}
+	}
+	cost, calls := int64(0), int64(1)
+	for _, member := range members {
 		if recursive {
+			member.cycle = members
+		}
+		g.define(member)
+		cost, calls = cost+member.cost, max(calls, member.calls)
+	}
+	for i, member := range members {
+		switch member.cost = cost * calls; {
+		case i > 0 && g.chance(40): // Only its cycle calls it.
+		case member.dims != nil:
+			g.tensorFunctions = append(g.tensorFunctions, member)
+		default:
+			g.functions = append(g.functions, member)
+		}
+	}
+}
+
+func (g *generator) define(f *function) {
+	g.current = f
+	g.block(g.heading(f), func() {
+		g.enterParameters()
+		if f.dims != nil {
+			g.tensorBody()
+			return
+		}
+		if f.cycle != nil {
 			g.recursiveBody()
 			return
 		}
@@ -87,7 +130,7 @@ func (g *generator) function() {
 			g.line("%s", g.returnStatement())
 		}
 	})
-	g.current, g.functions = nil, append(g.functions, f)
+	g.current = nil
 }
 
 func (g *generator) enterParameters() {
@@ -102,7 +145,7 @@ func (g *generator) enterParameters() {
 	for _, p := range g.current.params {
 		switch {
 		case p.dims != nil:
-			g.arrays = append(g.arrays, array{name: p.text, dims: p.dims, float: p.float})
+			g.arrays = append(g.arrays, array{name: p.text, dims: p.dims, float: p.float, unsized: true, flavour: p.flavour})
 		case p.high-p.low < 1000:
 			g.addFixed(p.expr)
 		default:
@@ -145,6 +188,9 @@ func (g *generator) returnStatement() string {
 	if g.current.void {
 		return "return;"
 	}
+	if d := (demand{dims: g.current.dims, mayFloat: g.current.float}); d.dims != nil {
+		return g.tensorReturn(g.tensorValue(d, int(g.between(0, 2))))
+	}
 	e := g.value(g.current.float, 1)
 	if v, ok := recent(g, g.variables, func(v variable) bool { return v.local && v.float == e.float }); ok {
 		e = g.binary(v.expr, "+", e)
@@ -156,37 +202,50 @@ func (g *generator) returnStatement() string {
 func (g *generator) recursiveBody() {
 	f := g.current
 	n := f.params[0].expr
-	g.line("if (%v %s) %s", n, oneOf(g, "<= 0", "< 1", "< 2"), g.returnStatement())
-	n.low = 1
+	if !f.relays {
+		g.line("if (%v %s) %s", n, oneOf(g, "<= 0", "< 1", "< 2"), g.returnStatement())
+		n.low = 1
+	}
 	g.bounded = append(g.bounded, n)
 	g.declare(g.leaf(false))
 	outer := g.maxRepeats
 	g.maxRepeats = 20
 	g.statements(int(g.between(0, 2)), 5)
 	self := func() string {
-		args := []string{oneOf(g, g.plus(n, -1), g.plus(n, -1), g.plus(n, -2), g.binary(n, "/", literal(2))).text}
-		for _, p := range f.params[1:] {
+		callee, first := g.nextCall()
+		args := []string{first.text}
+		for _, p := range callee.params[1:] {
 			arg, _ := g.argument(p) // the parameter itself would do
-			if p.dims == nil && p.high-p.low > 1000 && g.chance(50) {
-				arg = oneOf(g, g.plus(p.expr, -1), g.binary(p.expr, "+", n)).text
+			if slices.ContainsFunc(f.params, func(own parameter) bool { return own.text == p.text }) {
+				if p.dims == nil && p.high-p.low > 1000 && g.chance(50) {
+					arg = oneOf(g, g.plus(p.expr, -1), g.binary(p.expr, "+", n)).text
+				}
+				arg = oneOf(g, p.text, arg)
 			}
-			args = append(args, oneOf(g, p.text, arg))
+			args = append(args, arg)
 		}
-		return fmt.Sprintf("%s(%s)", f.name, strings.Join(args, ", "))
+		return callOf(callee, args)
 	}
-	calls := n.high + 1
-	if g.chance(40) {
-		calls = 2 << n.high
+	if f.calls = n.high + 1; g.chance(40) && !f.relays {
+		f.calls = 2 << n.high
 	}
-	g.recursiveCalls(self, calls > n.high+1)
+	g.recursiveCalls(self, f.calls > n.high+1)
 	g.maxRepeats = outer
-	f.cost *= calls
 }
 
 func (g *generator) recursiveCalls(self func() string, twice bool) {
 	f := g.current
 	op := oneOf(g, "+", "+", "+", "*", "-")
 	switch {
+	case twice && !g.strict && g.chance(25):
+		g.countTo(2, func(string) {
+			if f.void {
+				g.line("%s;", self())
+			} else {
+				g.sink(g.fix(unknown(self(), f.float)))
+			}
+		})
+		g.line("%s", g.returnStatement())
 	case f.void:
 		if twice {
 			g.line("%s;", self())
@@ -216,14 +275,18 @@ func (g *generator) recursiveCalls(self func() string, twice bool) {
 	}
 }
 
+func (g *generator) arrayFor(p parameter) (array, bool) {
+	return recent(g, g.arrays, func(a array) bool {
+		skipped := len(a.dims) - len(p.dims)
+		return !a.constant && a.float == p.float && (a.flavour == charFlavour) == (p.flavour == charFlavour) && skipped >= 0 &&
+			a.dims[skipped] >= p.dims[0] && slices.Equal(a.dims[skipped+1:], p.dims[1:])
+	})
+}
+
 func (g *generator) argument(p parameter) (string, bool) {
 	switch {
 	case p.dims != nil:
-		a, ok := recent(g, g.arrays, func(a array) bool {
-			skipped := len(a.dims) - len(p.dims)
-			return !a.constant && a.float == p.float && skipped >= 0 &&
-				a.dims[skipped] >= p.dims[0] && slices.Equal(a.dims[skipped+1:], p.dims[1:])
-		})
+		a, ok := g.arrayFor(p)
 		if !ok {
 			return "", false
 		}
@@ -249,9 +312,15 @@ func (g *generator) supplyArrays(f *function) {
 	}
 }
 
-// call returns a call of f, if the current function may make it and can afford it here.
+// mayCall reports whether the current function may call f, and can afford that here.
+func (g *generator) mayCall(f *function) bool {
+	return (f.pure || !g.current.pure) && (g.repeats*f.cost <= 10*g.maxRepeats || g.current.name == "main" && g.repeats == 1)
+}
+
+func callOf(f *function, args []string) string { return f.name + "(" + strings.Join(args, ", ") + ")" }
+
 func (g *generator) call(f *function) (string, bool) {
-	if g.current.pure && !f.pure || g.repeats*f.cost > 10*g.maxRepeats && (g.current.name != "main" || g.repeats > 1) {
+	if !g.mayCall(f) {
 		return "", false
 	}
 	args := make([]string, len(f.params))
@@ -262,7 +331,7 @@ func (g *generator) call(f *function) (string, bool) {
 		}
 	}
 	g.current.cost += g.repeats * f.cost
-	return fmt.Sprintf("%s(%s)", f.name, strings.Join(args, ", ")), true
+	return callOf(f, args), true
 }
 
 func (g *generator) callStatement(f *function) bool {

@@ -1,6 +1,6 @@
 // Package generate writes random SysY programs that are rich in what optimizers
 // look for. Those of [Strict] mean the same to every correct compiler. Those of
-// [New] are wider: they rely on wrapping and on our dialect, and may print a NaN.
+// [New] and [Tensors] are wider: they rely on wrapping and on our dialects, and may print a NaN.
 //
 // A program is valid by construction. Each integer expression carries bounds,
 // which keep subscripts in range and divisors from zero; each loop has a known
@@ -15,23 +15,42 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 )
 
 // Program is SysY source, with one statement on each line, and its standard input.
 type Program struct{ Source, Input string }
 
-// New returns the wide program of a seed. One in eight is that of Nests.
-func New(seed uint64) Program {
+// Wide is a program that relies on what our compiler defines.
+type Wide struct {
+	Source, Input string
+	Dialect       lang.Dialect
+	// Plain, in a tensor program, does the same as Source with loops over arrays.
+	Plain string
+}
+
+func newWide(seed, stream uint64) *generator {
+	g := &generator{random: rand.New(rand.NewPCG(seed, stream)), repeats: 1, maxRepeats: 10000}
+	g.side = oneOf[int64](g, 4, 5, 7, 8, 10, 13, 16, 18, 19, 20, 21)
+	g.literalShare = oneOf(g, 25, 50, 75, 95)
+	return g
+}
+
+// New returns the wide program of a seed. One in eight is that of Nests, and about as many are in BUAA's dialect.
+func New(seed uint64) Wide {
 	if seed%8 == 0 {
 		return Nests(seed)
 	}
-	g := &generator{random: rand.New(rand.NewPCG(seed, 0)), repeats: 1, maxRepeats: 10000}
-	g.side = oneOf[int64](g, 4, 5, 7, 8, 10, 13, 16, 18, 19, 20, 21)
+	g := newWide(seed, 0)
 	if g.chance(3) { // large enough for whole rows to be copied at once
 		g.side, g.maxRepeats = oneOf[int64](g, 33, 40, 64, 70), 40000
 	}
-	g.floatShare = oneOf(g, 0, 0, 10, 25, 60)
-	g.literalShare = oneOf(g, 25, 50, 75, 95)
+	if seed%8 == 3 {
+		g.flavour = charFlavour
+	} else {
+		g.floatShare = oneOf(g, 0, 0, 10, 25, 60)
+	}
 	g.statementKinds = g.chooseStatementKinds()
 	g.globals()
 	if g.chance(20) {
@@ -44,7 +63,19 @@ func New(seed uint64) Program {
 		g.function()
 	}
 	g.main()
-	return g.program()
+	return g.wide()
+}
+
+func (g *generator) wide() Wide {
+	p := g.program()
+	w := Wide{Source: p.Source, Input: p.Input}
+	switch g.flavour {
+	case tensorFlavour:
+		w.Source, w.Plain = forms(p.Source)
+	case charFlavour:
+		w.Dialect = lang.BUAA
+	}
+	return w
 }
 
 func (g *generator) program() Program {
@@ -72,10 +103,16 @@ type generator struct {
 	smallShare     int   // of the numbers that are kept small
 	maxRepeats     int64
 	statementKinds []choice
+	flavour        flavour // that its arrays and variables may have
 
 	input     []string
 	readInput []string // the statements that main starts with
 	functions []*function
+
+	// Only tensor programs have these.
+	sizes           []int64     // the usual dimensions
+	tensorFunctions []*function // those that return a tensor
+	callDepth       int         // of the calls whose arguments are being written
 
 	// Only strict programs have these.
 	floats                []expr // see floatConstants
@@ -109,6 +146,27 @@ type array struct {
 	dims            []int64
 	float           bool
 	local, constant bool
+	unsized         bool // it is a parameter
+	flavour         flavour
+}
+
+// flavour tells a type of a dialect from the int or float that it is like.
+type flavour uint8
+
+const (
+	plainFlavour flavour = iota
+	tensorFlavour
+	charFlavour
+)
+
+func (f flavour) typeName(float bool) string {
+	switch f {
+	case tensorFlavour:
+		return both("tensor ", "") + typeName(float)
+	case charFlavour:
+		return "char"
+	}
+	return typeName(float)
 }
 
 // choice is an alternative with its weight. Its action reports whether it was possible.
@@ -209,16 +267,23 @@ func (g *generator) globals() {
 	}
 	for range g.between(1, 3) {
 		name, float := g.name("g"), g.wantsFloat()
-		g.line("%s %s = %v;", typeName(float), name, g.constant(float))
+		g.line("%s %s = %v;", g.scalarFlavour().typeName(float), name, g.constant(float))
 		g.variables = append(g.variables, variable{expr: unknown(name, float), assignable: true})
 	}
-	for i := range g.between(2, 5) {
+	count := g.between(2, 5)
+	if g.flavour == tensorFlavour {
+		count = 1
+	}
+	for i := range count {
 		a := g.newArray(i > 0 && g.wantsFloat())
 		a.constant = i > 1 && g.chance(15)
 		g.declareArray(a, func() expr { return g.constant(a.float) })
 		if !a.constant && g.chance(85) {
 			g.readArray(a)
 		}
+	}
+	if g.isCourse() {
+		g.courseGlobal()
 	}
 }
 
@@ -255,7 +320,11 @@ func (g *generator) newArray(float bool) array {
 			return len(dims) > 1 && !g.has(Matrices) || array{dims: dims}.length() > 500
 		})
 	}
-	return array{name: g.name("a"), dims: oneOf(g, shapes...), float: float, local: g.current != nil}
+	a := array{name: g.name("a"), dims: oneOf(g, shapes...), float: float, local: g.current != nil}
+	if g.isCourse() && g.chance(70) {
+		a.flavour = charFlavour
+	}
+	return a
 }
 
 func (a array) length() int64 {
@@ -292,8 +361,10 @@ func (g *generator) declareArray(a array, element func() expr) {
 	if a.constant {
 		qualifier = "const "
 	}
-	declarator := fmt.Sprintf("%s%s %s%s", qualifier, typeName(a.float), a.name, g.dimensions(a.dims))
+	declarator := fmt.Sprintf("%s%s %s%s", qualifier, a.flavour.typeName(a.float), a.name, g.dimensions(a.dims))
 	switch {
+	case a.flavour == charFlavour && len(a.dims) == 1 && g.chance(50):
+		g.line("%s = %s;", declarator, g.stringLiteral(a.dims[0]))
 	case !g.strict:
 		g.line("%s = %s;", declarator, initializer(a.dims))
 	case g.current == nil && !a.constant && g.chance(20):
@@ -322,7 +393,11 @@ func (g *generator) readArray(a array) {
 	if a.float {
 		reader = "getfarray"
 	}
-	g.read(fmt.Sprintf("%s(%s);", reader, a.name))
+	if a.flavour == charFlavour {
+		g.read("getint(); " + g.each(a.dims, func(at string) string { return a.name + at + " = getint();" }))
+	} else {
+		g.read(fmt.Sprintf("%s(%s);", reader, a.name))
+	}
 }
 
 func (g *generator) main() {
@@ -341,6 +416,9 @@ func (g *generator) main() {
 			for range oneOf(g, 1, 1, 2, 3) {
 				g.callStatement(f)
 			}
+		}
+		if g.flavour == tensorFlavour {
+			g.useTensors()
 		}
 		g.statements(int(g.between(1, 4)), 25)
 		if g.strict {
@@ -366,6 +444,8 @@ func (g *generator) print(e expr) {
 		g.addToChecksum(e)
 	case e.float:
 		g.line("putfloat(%v); putch(32);", e)
+	case g.isCourse():
+		g.printf(e)
 	default:
 		g.line("putint(%v); putch(32);", e)
 	}
@@ -376,6 +456,8 @@ func (g *generator) printArray(a array) {
 	case a.constant:
 	case g.chance(10):
 		g.print(g.element(a))
+	case a.flavour == charFlavour:
+		g.line("%s", g.each(a.dims, func(at string) string { return `printf("%d ", ` + a.name + at + ");" }))
 	case a.float:
 		g.line("putfarray(%d, %s);", a.length(), a.name)
 	default:

@@ -117,7 +117,6 @@ func (g *generator) repeated(condition string, trips int64, advance string, body
 
 func (g *generator) loop(h header, body func()) {
 	name := g.name("i")
-	g.line("int %s = %v;", name, h.start)
 	counter := expr{text: name, low: h.low, high: h.high}
 	if h.wraps {
 		counter.text = fmt.Sprintf("(%s - %v)", name, h.start)
@@ -134,7 +133,7 @@ func (g *generator) loop(h header, body func()) {
 		}
 		condition = "1"
 	}
-	g.repeated(condition, h.trips, advance, func() {
+	inside := func() {
 		if exit != "" {
 			g.line("%s", exit)
 		}
@@ -143,7 +142,13 @@ func (g *generator) loop(h header, body func()) {
 		}
 		g.variables, g.bounded = append(g.variables, variable{expr: counter}), append(g.bounded, counter)
 		body()
-	})
+	}
+	if g.isCourse() && g.chance(75) {
+		g.forLoop(name, h, condition, inside)
+	} else {
+		g.line("int %s = %v;", name, h.start)
+		g.repeated(condition, h.trips, advance, inside)
+	}
 	if g.chance(15) {
 		g.addFixed(unknown(name, false))
 	}

@@ -24,6 +24,9 @@ func (g *generator) chooseStatementKinds() []choice {
 			kinds = append(kinds, choice{2 * kind.weight, kind.action})
 		}
 	}
+	if g.isCourse() {
+		kinds = append(kinds, choice{8, g.courseDeclaration})
+	}
 	narrow := g.chance(50)
 	for i := range kinds {
 		if kinds[i].weight *= oneOf(g, 0, 1, 1, 1, 4); narrow && g.chance(75) {

@@ -28,16 +28,21 @@ import (
 	"github.com/rules-sysy/rules_sysy/compiler/internal/opt/pass"
 	"github.com/rules-sysy/rules_sysy/internal/fault"
 	"github.com/rules-sysy/rules_sysy/internal/fuzz/generate"
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 )
 
-const batchSize = 50
+const (
+	batchSize   = 50
+	plainSuffix = ".plain.sy"
+)
 
 type campaign struct {
 	checker difftest.Checker
 	out     string
 	reduce  time.Duration
 	stop    int
-	program func(ctx context.Context, seed uint64) generate.Program
+	dialect lang.Dialect // of the given files
+	program func(ctx context.Context, seed uint64) difftest.Program
 
 	sync.Mutex
 	checked, failed int
@@ -60,13 +65,17 @@ func run() error {
 	interpretOnly := flag.Bool("ir", false, "check the optimizer alone: run neither gcc nor the back end")
 	stats := flag.Bool("stats", false, "count how often each pass changes something")
 	nests := flag.Bool("nests", false, "generate only programs of affine loop nests")
+	tensors := flag.Bool("tensors", false, "generate only tensor programs")
 	show := flag.Bool("print", false, "print the program of the first seed, and exit")
 	flag.StringVar(&c.out, "out", filepath.Join(os.TempDir(), "sysy-difftest"), "the `folder` for failures")
 	flag.DurationVar(&c.reduce, "reduce", 20*time.Second, "how long to shrink each failure")
 	flag.IntVar(&c.stop, "stop", 3, "stop after this many failures")
+	flag.BoolFunc("buaa", "the given files are in the dialect of -std=buaa", func(string) error { c.dialect = lang.BUAA; return nil })
 	flag.Parse()
 	if c.program = difftest.Generate; *nests {
-		c.program = func(_ context.Context, seed uint64) generate.Program { return generate.Nests(seed) }
+		c.program = func(_ context.Context, seed uint64) difftest.Program { return generate.Nests(seed) }
+	} else if *tensors {
+		c.program = func(_ context.Context, seed uint64) difftest.Program { return generate.Tensors(seed) }
 	}
 	if *show {
 		fmt.Print(c.program(context.Background(), *first).Source)
@@ -133,7 +142,11 @@ func (c *campaign) checkFile(ctx context.Context, path string) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	return c.check(ctx, []string{filepath.Base(stem)}, []difftest.Program{{Source: string(source), Input: string(input)}})
+	plain, err := os.ReadFile(stem + plainSuffix)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return c.check(ctx, []string{filepath.Base(stem)}, []difftest.Program{{Source: string(source), Input: string(input), Plain: string(plain), Dialect: c.dialect}})
 }
 
 func (c *campaign) checkSeeds(ctx context.Context, first, count uint64) error {
@@ -174,6 +187,9 @@ func (c *campaign) report(ctx context.Context, name string, program difftest.Pro
 	defer cancel()
 	small, failure := c.checker.Reduce(limited, program, failure)
 	files := map[string]string{".sy": program.Source, ".in": program.Input, ".small.sy": small.Source, ".small.in": small.Input}
+	if program.Plain != "" {
+		files[plainSuffix] = program.Plain
+	}
 	if crash, ok := errors.AsType[*fault.Error](failure.Cause); ok && crash.Stack != nil {
 		files[".stack"] = string(crash.Stack)
 	}

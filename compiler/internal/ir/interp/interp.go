@@ -18,7 +18,7 @@ import (
 // Limits bound one run or call. A zero field stands for a generous default.
 type Limits struct {
 	Steps  int64 // about one per instruction executed
-	Memory int64 // bytes of globals touched, live frames and output
+	Memory int64 // bytes of globals touched, live frames and blocks, and output
 }
 
 // The causes of a failure, for errors.Is.
@@ -34,6 +34,7 @@ type Result struct {
 	Stdout   []byte
 	ExitCode int
 	Steps    int64
+	Unfreed  int // blocks from malloc
 }
 
 // Run executes m's main with the SysY library.
@@ -41,7 +42,7 @@ func Run(m *ir.Module, stdin []byte, limits Limits) (Result, error) {
 	machine := newMachine(m)
 	machine.console = &console.Console{Input: stdin}
 	code, err := machine.call("main", nil, limits)
-	return Result{Stdout: machine.console.Output, ExitCode: int(uint8(code)), Steps: machine.stepsTaken}, err
+	return Result{Stdout: machine.console.Output, ExitCode: int(uint8(code)), Steps: machine.stepsTaken, Unfreed: machine.unfreed}, err
 }
 
 // Evaluator calls functions that depend on nothing but their arguments and

@@ -77,6 +77,10 @@ func (m *machine) library(site *callSite, registers []int64) (result int64) {
 	case "memcpy", "memmove":
 		result = call.next()
 		m.transfer(ir.OpMemmove, result, call.next(), call.next(), 1)
+	case "malloc":
+		result = m.allocate(call.next())
+	case "free":
+		m.free(call.next())
 	case "_sysy_starttime", "_sysy_stoptime":
 	default:
 		fail(ErrUnsupported, "%s is not defined", call.name)

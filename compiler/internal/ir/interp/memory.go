@@ -8,6 +8,7 @@ import (
 
 // A pointer is an object's id above an offset. Objects are so far apart that an
 // index out of bounds does not reach another. Slots have odd ids and globals even ones.
+// A block from malloc is a global without a name.
 const (
 	offsetBits = 40
 	maxObjects = 1 << (62 - offsetBits)
@@ -24,6 +25,7 @@ type memory struct {
 	slots     [][]byte // of the live frames; beyond its length are those of dead ones, for reuse
 	globals   []global
 	globalIDs map[string]int64
+	unfreed   int
 }
 
 type global struct {
@@ -83,6 +85,32 @@ func (m *memory) freeSlots(count int) {
 		}
 	}
 	m.slots = m.slots[:count]
+}
+
+func (m *machine) allocate(size int64) int64 {
+	if size < 0 || 2*len(m.globals) >= maxObjects {
+		panic(trap{ErrMemory})
+	}
+	m.reserve(size)
+	m.spend(size / bytesPerStep)
+	bytes := make([]byte, size, size+1) // Its capacity tells it from a block that is freed.
+	fill(bytes, garbage&0xff)
+	m.globals = append(m.globals, global{bytes: bytes})
+	m.unfreed++
+	return 2 * int64(len(m.globals)) << offsetBits
+}
+
+func (m *memory) free(address int64) {
+	if address == 0 {
+		return
+	}
+	index := uint64(address)>>(offsetBits+1) - 1
+	if address&(2<<offsetBits-1) != 0 || index >= uint64(len(m.globals)) || m.globals[index].name != "" || cap(m.globals[index].bytes) == 0 {
+		fail(ErrUndefined, "free gets no live block from malloc")
+	}
+	m.bytesLeft += int64(len(m.globals[index].bytes))
+	m.globals[index].bytes = []byte{}
+	m.unfreed--
 }
 
 func fill(bytes []byte, value byte) {
