@@ -2,8 +2,10 @@ package analysis
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/ir"
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 )
 
 // CallGraph says who calls whom. It describes the module as it was when built.
@@ -28,6 +30,11 @@ type CallNode struct {
 	Recursive bool // it is on a cycle of calls
 	// Open says that it may be called in ways that Sites does not show.
 	Open bool
+	// CallsOut says that it may lead to unseen code, other than the runtime's, which may call any Open function.
+	CallsOut bool
+	// Reentrant says that it may be on the stack many times: it is Recursive, or on a cycle through unseen code.
+	// A cycle through main does not count, or every caller of such code would be on one.
+	Reentrant bool
 }
 
 // NewCallGraph returns the call graph of m.
@@ -49,6 +56,7 @@ func NewCallGraph(m *ir.Module) *CallGraph {
 		g.scan(node)
 	}
 	g.findComponents()
+	g.findReentrant()
 	return g
 }
 
@@ -128,9 +136,30 @@ func (g *CallGraph) findComponents() {
 }
 
 func (g *CallGraph) addComponent(members []*CallNode) {
+	callsOut := slices.ContainsFunc(members, func(member *CallNode) bool {
+		return isUnseen(member.Func) || slices.ContainsFunc(member.Callees, func(callee *CallNode) bool { return callee.CallsOut })
+	})
 	for _, member := range members {
+		member.CallsOut = callsOut
 		member.Component = len(g.Components)
 		member.Recursive = len(members) > 1 || slices.Contains(member.Callees, member)
 	}
 	g.Components = append(g.Components, members)
+}
+
+func isUnseen(f *ir.Func) bool {
+	return (!f.HasBody() || f.Linkage == ir.Weak) && lang.FindRuntime(f.Name) == nil && !strings.HasPrefix(f.Name, "__")
+}
+
+func (g *CallGraph) findReentrant() {
+	calledBack := make([]bool, len(g.Components))
+	for i, component := range slices.Backward(g.Components) {
+		calledBack[i] = calledBack[i] || slices.ContainsFunc(component, func(node *CallNode) bool { return node.Open && node.Func.Name != "main" })
+		for _, node := range component {
+			node.Reentrant = node.Recursive || calledBack[i] && node.CallsOut
+			for _, callee := range node.Callees {
+				calledBack[callee.Component] = calledBack[callee.Component] || calledBack[i]
+			}
+		}
+	}
 }

@@ -63,7 +63,7 @@ func (g *CallGraph) Summarize(m *ir.Module) *Program {
 	}
 	for _, node := range s.graph.Nodes {
 		s.startParams(node)
-		s.funcs[node.Index].recurses = node.Recursive
+		s.funcs[node.Index].recurses = node.Reentrant
 	}
 	for _, component := range slices.Backward(s.graph.Components) {
 		s.passArguments(component)
@@ -96,10 +96,10 @@ func (p *Program) markGlobal(name string, access Access) {
 	}
 }
 
-// findEntry marks main, if nothing else of the module can be called from outside.
+// findEntry marks main, if nothing can call it again, and nothing else of the module can be called from outside.
 func (s *summarizer) findEntry() {
 	main := s.graph.Node("main")
-	if main == nil || main.Func.Linkage != ir.External || len(main.Sites) > 0 {
+	if main == nil || main.Func.Linkage != ir.External || len(main.Sites) > 0 || main.CallsOut {
 		return
 	}
 	s.funcs[main.Index].isEntry = !slices.ContainsFunc(s.graph.Nodes, func(node *CallNode) bool {
@@ -120,7 +120,7 @@ func (p *Program) Summary(name string) *Summary { return &p.funcFacts(name).Summ
 // IsEntry reports whether f runs once, and none of the module's code before or after it.
 func (p *Program) IsEntry(f *ir.Func) bool { return p.funcFacts(f.Name).isEntry }
 
-// Recurses reports whether f may call itself, directly or through other functions of the module.
+// Recurses reports whether f may call itself, directly or through other functions, even unseen ones.
 func (p *Program) Recurses(f *ir.Func) bool { return p.funcFacts(f.Name).recurses }
 
 // HasEffect is Value.HasEffect, but knows which calls may go when their result is unused.

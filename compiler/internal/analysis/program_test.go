@@ -147,3 +147,30 @@ func TestParametersKnowWhatTheirCallersPass(t *testing.T) {
 		t.Error("the second parameter should have 20 writable bytes, aligned to 4")
 	}
 }
+
+func TestUnseenCodeMayCallBack(t *testing.T) {
+	for _, c := range []struct {
+		callee, linkage   string
+		isEntry, recurses bool
+	}{
+		{"putint", "internal", true, false},
+		{"putint", "", false, false},
+		{"elsewhere", "internal", false, false},
+		{"elsewhere", "", false, true},
+	} {
+		m := parseModule(t, `declare void @`+c.callee+`(i32)
+define internal void @leaf() { ret void }
+define internal void @inner() { call void @leaf() call void @`+c.callee+`(i32 1) ret void }
+define `+c.linkage+` void @outer() { call void @inner() ret void }
+define i32 @main() { call void @outer() ret i32 0 }`)
+		p := analysis.Summarize(m)
+		if got := p.IsEntry(m.Func("main")); got != c.isEntry {
+			t.Errorf("%+v: main runs once: %v", c, got)
+		}
+		for name, want := range map[string]bool{"main": false, "outer": c.recurses, "inner": c.recurses, "leaf": false} {
+			if got := p.Recurses(m.Func(name)); got != want {
+				t.Errorf("%+v: %s recurses: %v", c, name, got)
+			}
+		}
+	}
+}

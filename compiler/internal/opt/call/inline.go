@@ -189,7 +189,7 @@ func (in *inliner) pays(s *site, caller *analysis.CallNode, callerSize int) bool
 		return in.m.Refuse(s.call, "the callee has a loop, and the call runs once")
 	}
 	callee := in.shape(s.callee)
-	if callee.frame > maxFrame || caller.Recursive && callee.frame > maxRecursiveFrame {
+	if callee.frame > maxFrame || caller.Reentrant && callee.frame > maxRecursiveFrame {
 		return in.m.Refuse(s.call, "the callee's arrays would add %d bytes to the frame", int(callee.frame))
 	}
 	if callee.size <= tinyCallee+len(s.call.Args) && !callee.hasCycle {

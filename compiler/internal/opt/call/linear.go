@@ -80,7 +80,7 @@ func inlineIntoLoops(m *pass.Module, funcs []*ir.Func) {
 				loops[caller] = analysis.NewCache(caller, nil).Loops()
 			}
 			// A recursive caller would pay for the small stack at each of its own levels.
-			return caller == f || graph.Node(caller.Name).Recursive || loops[caller].Of(call.Block) == nil
+			return caller == f || graph.Node(caller.Name).Reentrant || loops[caller].Of(call.Block) == nil
 		})
 		if size := measure(f).size * len(calls); size <= maxLinearCopies && m.Grow(f, size) {
 			for _, call := range calls {
