@@ -30,6 +30,9 @@ type nestWriter struct {
 func Nests(seed uint64) Wide {
 	g := &nestWriter{generator: &generator{random: rand.New(rand.NewPCG(seed, 1))}}
 	g.element = oneOf(g.generator, "int", "int", "float")
+	if g.element == "int" && seed%7 == 3 {
+		g.element, g.flavour = "char", charFlavour
+	}
 	g.line("%[1]s a[%[2]d][%[2]d], b[%[2]d][%[2]d], c[%[2]d][%[2]d], big[%[3]d][%[2]d];", g.element, gridSide, gridSide+2)
 	g.line("%[1]s u[%[2]d], v[%[2]d], e[%[3]d], f[%[3]d], total;", g.element, gridSide, gridSide*gridSide)
 	g.line("int hash;")

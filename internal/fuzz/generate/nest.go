@@ -69,7 +69,7 @@ func (g *generator) edgeKernel() {
 
 // windowSum adds up neighbours in two or three rows, most of which the last iteration read too.
 func (g *generator) windowSum() bool {
-	from, ok := recent(g, g.arrays, func(a array) bool { return len(a.dims) == 2 && a.dims[1] == g.side })
+	from, ok := recent(g, g.arrays, func(a array) bool { return len(a.dims) == 2 && a.dims[0] >= g.side && a.dims[1] == g.side })
 	h := header{start: literal(1), relation: "<", bound: g.known(g.side - 1), step: literal(1), trips: g.side, low: 1, high: g.side - 2}
 	if !ok || !g.affords(g.side*g.side) {
 		return false

@@ -13,6 +13,7 @@ type storage struct {
 	sum       string // a global
 	byColumns int    // the percentage of nests that walk down columns
 	float     bool
+	elements  flavour
 	modulus   int64 // of most stored values, or 0
 	signed    bool
 	visible   []array
@@ -31,8 +32,11 @@ const maxStorageTrips = 6
 // largeArrays writes such functions, and has main start with them.
 func (g *generator) largeArrays() {
 	s := &storage{
-		generator: g, sum: g.name("sum"), byColumns: oneOf(g, 0, 50, 100, 100), float: g.chance(20), signed: g.chance(50),
+		generator: g, sum: g.name("sum"), byColumns: oneOf(g, 0, 50, 100, 100), float: g.chance(20) && !g.isCourse(), signed: g.chance(50),
 		modulus: oneOf[int64](g, 0, 0, 0, 0, 2, 128, 129, 256, 257, 32768, 32769, 65536, 65537),
+	}
+	if g.isCourse() {
+		s.elements = charFlavour
 	}
 	g.line("int %s;", s.sum)
 	columns := oneOf[int64](g, 128, 128, 160, 256, 256, 257, 512, 75)
@@ -40,7 +44,7 @@ func (g *generator) largeArrays() {
 	dims := oneOf(g, matrix, matrix, matrix, []int64{g.between(4096, 4200)}, []int64{g.between(8200, 8300)}, []int64{g.between(7, 8), 8, 128})
 	var locals []array
 	for range g.between(1, 3) {
-		a := array{name: g.name("big"), dims: slices.Clone(dims), float: s.float}
+		a := array{name: g.name("big"), dims: slices.Clone(dims), float: s.float, flavour: s.elements}
 		if g.chance(10) {
 			a.dims[0]++
 		}
@@ -84,7 +88,7 @@ func (s *storage) declare(a array) {
 func (s *storage) helper(dims []int64) {
 	h, outer := storageHelper{s.name("walk"), dims}, slices.Clone(s.visible)
 	param := func(name string) string {
-		return fmt.Sprintf("%s %s[]%s", typeName(s.float), name, subscripts(dims[1:]))
+		return fmt.Sprintf("%s %s[]%s", s.elements.typeName(s.float), name, subscripts(dims[1:]))
 	}
 	s.block(fmt.Sprintf("void %s(int depth, int n, int m, %s, %s)", h.name, param("p"), param("q")), func() {
 		s.visible = append(s.visible[:s.random.IntN(len(s.visible)+1)], array{name: "p", dims: dims}, array{name: "q", dims: dims})
@@ -246,6 +250,9 @@ func (s *storage) fill() bool {
 
 // transfer hands the runtime an array or one of its rows, for a count that may reach into the next rows.
 func (s *storage) transfer() bool {
+	if s.elements == charFlavour {
+		return false
+	}
 	a := s.anyArray()
 	columns, start, left := a.dims[len(a.dims)-1], a.name, a.length()
 	if len(a.dims) > 1 && s.chance(70) {

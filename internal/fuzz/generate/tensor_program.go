@@ -25,8 +25,9 @@ func Tensors(seed uint64) Wide {
 	g.globals()
 	for i := range g.between(3, 7) {
 		a := g.newTensor()
-		if a.constant = i > 0 && g.chance(25); a.constant && g.chance(50) { // so that constants have operands
-			a.dims = g.arrays[len(g.arrays)-1].dims
+		a.constant = i > 0 && g.chance(25)
+		if last := g.arrays[len(g.arrays)-1]; last.constant && g.chance(70) { // so that its initializer has operands
+			a.dims = last.dims
 		}
 		if g.declareTensor(a, "", true); !a.constant && g.chance(75) {
 			g.readArray(a)
@@ -91,7 +92,9 @@ func (g *generator) converted(t tensor, float bool) tensor {
 
 // declareTensor gives a new tensor its values in any way. A static one is initialized once, by a constant.
 func (g *generator) declareTensor(a array, storage string, constant bool) {
-	if storage == "" && g.chance(30) {
+	// Without operands it would get a scalar, and elements that are all alike hide wrong subscripts.
+	_, hasOperands := g.viewFor(demand{a.dims, a.float, constant})
+	if storage == "" && (g.chance(20) || !hasOperands && g.chance(80)) {
 		g.declareArray(a, func() expr {
 			if constant {
 				return g.constant(a.float)
@@ -292,7 +295,7 @@ func (g *generator) useTensors() {
 			g.printArray(v.whole)
 		}
 	}
-	for range g.between(2, 5) {
+	for range g.between(3, 8) {
 		g.choose(choice{5, g.tensorAssignment}, choice{2, g.localTensor}, choice{1, g.tensorCallStatement}, choice{1, g.assignment})
 	}
 }
