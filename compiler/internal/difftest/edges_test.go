@@ -27,7 +27,7 @@ func TestNestsAtTheEdgesOfInt(t *testing.T) {
 	for seed := *firstNest; seed < *firstNest+*nestCount; seed++ {
 		w := &nestWriter{random: rand.New(rand.NewPCG(seed, 1)), plain: seed%2 == 0}
 		source := w.program()
-		before, err := compileToIR(t.Context(), source)
+		before, err := compileToIR(t.Context(), Program{Source: source})
 		if err != nil {
 			t.Fatalf("seed %d: %v\n%s", seed, err, source)
 		}

@@ -10,7 +10,7 @@ import (
 
 func runOptimized(t *testing.T, source, input string, steps int64, skip ...string) interp.Result {
 	t.Helper()
-	m, err := compileToIR(t.Context(), source)
+	m, err := compileToIR(t.Context(), Program{Source: source})
 	if err == nil {
 		err = pass.Run(t.Context(), m, opt.Pipeline, pass.Options{Skip: skip})
 	}

@@ -16,7 +16,7 @@ import (
 // planned optimizes a program, checks it on each input, and returns the names of the planner's parts that changed a function with the prefix.
 func planned(t *testing.T, source, prefix string, options pass.Options, inputs ...string) (used []string) {
 	t.Helper()
-	before, err := compileToIR(t.Context(), source)
+	before, err := compileToIR(t.Context(), Program{Source: source})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -25,6 +25,8 @@ declare void @putfloat(float)
 declare void @putarray(i32, ptr)
 declare void @putfarray(i32, ptr)
 declare void @putf(ptr, ...)
+declare ptr @malloc(i64)
+declare void @free(ptr)
 declare void @elsewhere()
 
 define i32 @fib(i32 %n) {
@@ -148,6 +150,10 @@ func TestRunFails(t *testing.T) {
 		"far out of bounds":            {"call i32 @lookup(i32 2147483647)", interp.ErrUndefined},
 		"null":                         {"load i32, ptr null", interp.ErrUndefined},
 		"dead slot":                    {"%p = call ptr @escape()\n load i32, ptr %p", interp.ErrUndefined},
+		"freed block":                  {"%p = call ptr @malloc(i64 4)\n call void @free(ptr %p)\n load i32, ptr %p", interp.ErrUndefined},
+		"second free":                  {"%p = call ptr @malloc(i64 4)\n call void @free(ptr %p)\n call void @free(ptr %p)", interp.ErrUndefined},
+		"free of a global":             {"call void @free(ptr @counter)", interp.ErrUndefined},
+		"huge block":                   {"call ptr @malloc(i64 1000000)", interp.ErrMemory},
 		"misaligned":                   {"load i32, ptr getelementptr (i8, ptr @table, i64 2)", interp.ErrUndefined},
 		"broken extent":                {"%p = getelementptr i32, ptr @table, i32 2, !extent !{i64 2}\n load i32, ptr %p", interp.ErrUndefined},
 		"broken extent of a load":      {"load i32, ptr @table, !extent !{i64 10}", interp.ErrUndefined},
@@ -167,6 +173,18 @@ func TestRunFails(t *testing.T) {
 		if !errors.Is(err, test.want) {
 			t.Errorf("%s: got %v, want %v", name, err, test.want)
 		}
+	}
+}
+
+func TestCountsUnfreedBlocks(t *testing.T) {
+	result, err := interp.Run(program(t, `%p = call ptr @malloc(i64 4)
+		%q = call ptr @malloc(i64 4)
+		store i32 7, ptr %q
+		call void @free(ptr %p)
+		%x = load i32, ptr %q
+		ret i32 %x`), nil, interp.Limits{})
+	if err != nil || result.ExitCode != 7 || result.Unfreed != 1 {
+		t.Errorf("got %+v, %v", result, err)
 	}
 }
 
