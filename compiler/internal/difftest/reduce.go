@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/rules-sysy/rules_sysy/internal/fuzz/reduce"
-	"github.com/rules-sysy/rules_sysy/internal/lang"
 )
 
 // Reduce shrinks a program for as long as it stays valid and fails in the same
@@ -17,7 +16,7 @@ func (c *Checker) Reduce(ctx context.Context, program Program, failure *Failure)
 	if !failure.isCrash() { // a wrong result shows without the verifier, and sooner
 		failure = &Failure{failure.Stage, Build{Arch: failure.Build.Arch, Tuning: failure.Build.Tuning, Eager: failure.Build.Eager, Optimize: failure.Build.Optimize}, failure.Cause}
 	}
-	start, err := reduce.Examine(ctx, reduce.Case{Source: program.Source, Input: program.Input}, lang.Dialect{}, maxSteps)
+	start, err := reduce.Examine(ctx, reduce.Case{Source: program.Source, Input: program.Input}, program.Dialect, maxSteps)
 	if err != nil {
 		return program, failure
 	}
