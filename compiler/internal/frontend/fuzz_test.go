@@ -22,6 +22,11 @@ func addSeeds(f *testing.F, add func(text string)) {
 	add(`const int n = 2; static float a[n][2] = {{1}, 2.5}; int f(int p[][2], float x) { return p[0][1] && !x; }
 		int f(int i) { asm("add%i2 %0, %1, %z2" : "=r"(i) : "0"(i), "rI"(n) : "t0"); return -i; }
 		int main() { int b[2][2] = {f(1)}; while (a[0][1] < n || f(b, 1)) { if (b[0][0] % 2) break; else continue; } putf("%f\n", a[1][0]); }`)
+	add(`const tensor int c[2][2] = 3; tensor float t[9][9], u[2][2] = -c @ c / 2; tensor float r(int, float[][9]);
+		int main() { tensor int m[2][2][2] = {1}; m[0] = m[1] % 2 @ u; t = t + r(1, -t) * 2; while (t[0][0]) r(2, t); }
+		tensor float r(int n, tensor float p[][9]) { if (n) return r(n - 1, p) @ t; p[0] = p[1]; return +t; }`)
+	add(`char s[2][3] = {"ab", 'c'}, z = s[0][1]; char f(char, char[]); char f(char c, char p[]) { asm("" : "+r"(p[0])); return c; }
+		int main() { char l[4] = "x"; for (int i = 0, j; ; i = 1, z = f(1.5, l)) if (getchar()) continue; else printf("%c", s[i][0]); }`)
 }
 
 // FuzzCompile checks that any text gives a located error, or IR that is valid and survives a library's file.
@@ -36,6 +41,8 @@ func FuzzCompile(f *testing.F) {
 		r.Coverage, r.Library = coverage, "l"
 		if strict {
 			r.Dialect = lang.SysY2022
+		} else if strings.Contains(text, "char") {
+			r.Dialect = lang.BUAA
 		}
 		unit, diagnostics := Compile(t.Context(), r)
 		if (unit == nil) != diagnostics.HasErrors() || unit == nil && diagnostics[0].Line == 0 {

@@ -100,13 +100,19 @@ var shapes = map[string]struct {
 	size int
 	text func(n int) string
 }{
-	"functions":     {2000, func(n int) string { return "int f0() { return 0; }\n" + numbered(n, "int f@() { return f~() + 1; }\n") }},
-	"globals":       {2000, func(n int) string { return numbered(n, "int g@ = @;\n") }},
-	"statements":    {2000, func(n int) string { return inMain(numbered(n, "x = x * 3 + @;\n")) }},
-	"blocks":        {2000, func(n int) string { return inMain("while (x) {" + numbered(n, "if (x == @) break;\n") + "}") }},
-	"dead blocks":   {2000, func(n int) string { return inMain("while (x) { break;" + numbered(n, "if (x == @) break;\n") + "}") }},
-	"else if":       {2000, func(n int) string { return inMain(numbered(n, "if (x == @) x = 0; else ") + ";") }},
-	"locals":        {2000, func(n int) string { return inMain("int v0 = x;" + numbered(n, "int v@ = v~;\n")) }},
+	"functions":   {2000, func(n int) string { return "int f0() { return 0; }\n" + numbered(n, "int f@() { return f~() + 1; }\n") }},
+	"globals":     {2000, func(n int) string { return numbered(n, "int g@ = @;\n") }},
+	"statements":  {2000, func(n int) string { return inMain(numbered(n, "x = x * 3 + @;\n")) }},
+	"blocks":      {2000, func(n int) string { return inMain("while (x) {" + numbered(n, "if (x == @) break;\n") + "}") }},
+	"dead blocks": {2000, func(n int) string { return inMain("while (x) { break;" + numbered(n, "if (x == @) break;\n") + "}") }},
+	"else if":     {2000, func(n int) string { return inMain(numbered(n, "if (x == @) x = 0; else ") + ";") }},
+	"locals":      {2000, func(n int) string { return inMain("int v0 = x;" + numbered(n, "int v@ = v~;\n")) }},
+	"prototypes": {2000, func(n int) string {
+		return numbered(n, "int f@(int);\n") + "int f0(int x) { return 0; }" + numbered(n, "int f@(int x) { return f~(x); }\n")
+	}},
+	"tensor calls": {1000, func(n int) string {
+		return "tensor int t[99]; tensor int f() { t = 1; return t; }" + inMain("t = t"+strings.Repeat(" + f()", n)+";")
+	}},
 	"parameters":    {2000, func(n int) string { return "void f(int p0" + numbered(n, ", int p@") + ") {}" }},
 	"operators":     {2000, func(n int) string { return inMain("return x" + numbered(n, " + x * @") + ";") }},
 	"conditions":    {2000, func(n int) string { return inMain("if (x" + numbered(n, " && x != @") + ") return 1;") }},

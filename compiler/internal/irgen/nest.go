@@ -31,7 +31,7 @@ func (f *function) write(target *array, t *tensor, at syntax.Any) {
 		}
 		// The loop planner does best with one product in a nest.
 		if hasProduct || slices.ContainsFunc(part.arrays, target.mayOverlap) {
-			product := &tensor{Type: sema.Combine(syntax.Product, part.arrays[0].Type, part.arrays[1].Type), arrays: part.arrays}
+			product := tensorOf(part.arrays...)
 			part.arrays = []*array{f.computed(product, product.Basic, at)}
 		} else {
 			hasProduct = true

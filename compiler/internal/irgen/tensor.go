@@ -24,7 +24,12 @@ type tensor struct {
 	scalar *ir.Value
 	arrays []*array
 	steps  []tensorStep
+	// How many of the arrays in all its parts are in variables, and how many are temporaries.
+	variables, temporaries int
 }
+
+// maxTemporaries is how many a chain of operators may hold, before its value so far is computed to free them.
+const maxTemporaries = 8
 
 // A tensorStep combines the value so far with y or, if that is nil, negates it.
 type tensorStep struct {
@@ -33,22 +38,27 @@ type tensorStep struct {
 	y  *tensor
 }
 
-func tensorOf(a *array) *tensor { return &tensor{Type: a.Type, arrays: []*array{a}} }
+// tensorOf returns an array, or the product of two.
+func tensorOf(arrays ...*array) *tensor {
+	t := &tensor{Type: arrays[0].Type, arrays: arrays}
+	if len(arrays) == 2 {
+		t.Type = sema.Combine(syntax.Product, t.Type, arrays[1].Type)
+	}
+	for _, a := range arrays {
+		if a.root != nil {
+			t.variables++
+		} else {
+			t.temporaries++
+		}
+	}
+	return t
+}
 
 // parts yields t and all the tensors in its steps.
 func (t *tensor) parts(yield func(*tensor) bool) { t.walk(yield) }
 
 func (t *tensor) walk(visit func(*tensor) bool) bool {
 	return visit(t) && !slices.ContainsFunc(t.steps, func(s tensorStep) bool { return s.y != nil && !s.y.walk(visit) })
-}
-
-func (t *tensor) readsVariable() bool {
-	for part := range t.parts {
-		if slices.ContainsFunc(part.arrays, func(a *array) bool { return a.root != nil }) {
-			return true
-		}
-	}
-	return false
 }
 
 // isComputedTensor reports whether e is a tensor that is not in a variable.
@@ -113,16 +123,17 @@ func (f *function) tensorChain(e *syntax.Chain) *tensor {
 	}
 	for i := scalars; i < len(e.Steps); i++ {
 		step := &e.Steps[i]
-		if f.ChangesEarlier(step) && x.readsVariable() {
+		if f.ChangesEarlier(step) && x.variables > 0 || x.temporaries >= maxTemporaries {
 			x = tensorOf(f.computed(x, x.Basic, step))
 		}
 		y := f.tensor(step.Y)
 		t := sema.Combine(step.Op, x.Type, y.Type)
 		if step.Op == syntax.Product {
 			// A product reads each element many times, so its factors are computed and converted first.
-			x = &tensor{Type: t, arrays: []*array{f.inMemory(x, t.Basic, step), f.inMemory(y, t.Basic, step)}}
+			x = tensorOf(f.inMemory(x, t.Basic, step), f.inMemory(y, t.Basic, step))
 		} else {
 			x.Type, x.steps = t, append(x.steps, tensorStep{step, step.Op, y})
+			x.variables, x.temporaries = x.variables+y.variables, x.temporaries+y.temporaries
 		}
 	}
 	return x
@@ -146,7 +157,7 @@ func (f *function) computed(t *tensor, basic sema.Basic, at syntax.Any) *array {
 // copyOf returns a temporary with the value of e, which a callee may change.
 func (f *function) copyOf(e syntax.Expr) *array {
 	t := f.tensor(e)
-	if t.readsVariable() { // as "+a" does
+	if t.variables > 0 { // as "+a" does
 		return f.computed(t, t.Basic, e)
 	}
 	return f.inMemory(t, t.Basic, e)
