@@ -10,11 +10,11 @@ import (
 
 const asSysY = "-march=rv64gc -x c++ -w -fwrapv -ffp-contract=off -fno-exceptions -fno-pie -mcmodel=medany -fno-operator-names -include ../../toolchains/host/sylib.h "
 
-func gccAssembly(t *testing.T, source string) string {
+func gccAssembly(t testing.TB, source string) string {
 	return step(t, "gcc.s", tooltest.GNU+"g++", append(strings.Fields(asSysY+"-fsingle-precision-constant -fpermissive -O2 -S"), source)...)
 }
 
-func clangAssembly(t *testing.T, source string) string {
+func clangAssembly(t testing.TB, source string) string {
 	const flags = "--target=riscv64-linux-gnu -cl-single-precision-constant -Wno-narrowing -O3 -Xclang -disable-llvm-passes -emit-llvm -c"
 	path := step(t, "x.bc", "clang-19", append(strings.Fields(asSysY+flags), source)...)
 	path = step(t, "x.bc", "opt-19", "-passes=internalize,default<O3>", "-internalize-public-api-list=main", path)

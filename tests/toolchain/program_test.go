@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -73,11 +74,17 @@ func (p program) run(t testing.TB, what, name string, args ...string) (stderr st
 	if err := command.Run(); command.ProcessState == nil {
 		t.Fatal(err)
 	}
-	squeeze := func(text string) string { return strings.Join(strings.Fields(text), " ") }
-	if got := fmt.Sprintln(printed.String(), command.ProcessState.ExitCode()); squeeze(got) != squeeze(p.expected) {
-		t.Fatalf("%s: got %.200q, want %.200q", what, got, p.expected)
+	if err := p.compare(printed.String(), command.ProcessState.ExitCode()); err != nil {
+		t.Fatalf("%s: %v", what, err)
 	}
 	return complaints.String(), command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+}
+
+func (p program) compare(stdout string, exitCode int) error {
+	if got := fmt.Sprintln(stdout, exitCode); !slices.Equal(strings.Fields(got), strings.Fields(p.expected)) {
+		return fmt.Errorf("got %.200q, want %.200q", got, p.expected)
+	}
+	return nil
 }
 
 // step runs a tool, and returns the path of its output, which is called name.
