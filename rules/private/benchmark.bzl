@@ -188,16 +188,16 @@ def sysy_benchmark(
 
     Args:
       name: The target's name.
-      srcs: The cases, as in `sysy_corpus`. One whose files are not in order is a `broken case`, and counts for no compiler.
+      srcs: The cases, as in `sysy_corpus`. One with a missing or faulty file is a `broken case`, and counts for no compiler.
       compilers: `sysy_compiler` targets, and `@rules_sysy//toolchains:sysy`, which is the default.
-      baseline: The compiler that ratios are to, or a list with one for each [target](benchmarking.md#other-targets). By default, the first of each target.
-      folder_weights: The scoreboard's whole points for each case under a folder, such as `{"performance": 3}`. The deepest folder counts; other cases have 1.
+      baseline: The baseline compiler, whose figures the others' are divided by; or a list with one for each [target machine](benchmarking.md#other-targets). By default, the first in `compilers`.
+      folder_weights: The points that each case under a folder is worth, as whole numbers, such as `{"performance": 3}`. The deepest folder counts; other cases have 1.
       instruction_weights: Without `core`, the cost of an instruction, by class, where it differs from the default, such as `{"load": 4}`.
-      time_limit: Seconds that a program may compute or sleep, with its counters, unless it is simulated. By default, 60.
+      time_limit: The most seconds of [active time](README.md#words) that a program may take, unless it is simulated. By default, 60.
       core: `boom` or `u74`, to rank `riscv64` compilers by that core's cycles in the simulator. Without it, the figure is the cost.
-      instruction_budget: With `core`, how many instructions a program may execute. By default, `50e9`, which takes some ten minutes.
+      instruction_budget: With `core`, how many instructions a program may execute. By default, `50e9`.
       previous: A stored JSON report to compare with, or another `sysy_benchmark`. By default, the last of `history`. An empty file or `filegroup` is no report.
-      history: A folder of this package, which need not exist, whose `.json` files are stored reports; or a list of such files. The page draws them in the order of their paths, with numbers by their value.
+      history: A folder of this package, which need not exist, whose `.json` files are stored reports; or a list of such files. The page draws them in the order of their paths, in which `9` comes before `10`.
       inputs: As in `sysy_corpus`.
       outputs: As in `sysy_corpus`.
       overrides: As in `sysy_corpus`, for `must_fail`, `expected_error`, `expected`, `stdin`, `exit_code` and `time_limit`. What only a test has, such as `tags` and `known_failure`, is ignored.

@@ -43,12 +43,12 @@ def _sysy_cost_update_impl(ctx):
 _sysy_cost_update = rule(_sysy_cost_update_impl, attrs = _ATTRS, executable = True, toolchains = [TOOLCHAIN_TYPE])
 
 def sysy_benchmark_test(name, benchmark, baseline = None, margin_percent = 1, mean_margin_percent = None, **kwargs):
-    """Declares a test that fails when a case fails or gets slower, with a JUnit case for each program; and with `baseline`, `NAME.update`, which rewrites that file.
+    """Declares a test that fails when a case fails or gets slower. With `baseline`, it also declares `NAME.update`, which rewrites that file.
 
     Args:
       name: The test's name.
       benchmark: The `sysy_benchmark`.
-      baseline: The checked-in JSON file of figures, or a whole JSON report. Start with an empty file. Without it, the benchmark is held to its `previous`.
+      baseline: The baseline file: stored figures in JSON, or a whole JSON report. Start with an empty file. Without it, the test compares with the benchmark's `previous`.
       margin_percent: How much slower each case may get, such as `0.5`. By default, 1.
       mean_margin_percent: How much slower each compiler may get in the mean. By default, the mean is not guarded.
       **kwargs: Attributes common to all tests, such as `tags`.

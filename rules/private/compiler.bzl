@@ -95,7 +95,7 @@ def _sysy_compiler_impl(ctx):
 
 sysy_compiler = rule(
     _sysy_compiler_impl,
-    doc = "Another compiler, for the `compiler` attribute or `--@rules_sysy//toolchains:compiler`. It runs on each program in a private folder that holds a copy of the source, which is also its stdin. `bazel run` on `NAME.fuzz` and `NAME.reduce` [finds and shrinks its bugs](debugging.md#under-bazel).",
+    doc = "Declares a compiler of your own, for the `compiler` attribute or `--@rules_sysy//toolchains:compiler`. It runs on each program in a private folder that holds a copy of the source, which is also its stdin. `bazel run` on `NAME.fuzz` and `NAME.reduce` [finds and shrinks its bugs](debugging.md#under-bazel).",
     attrs = HOST_SOFTWARE_ATTRS | {
         "args": attr.string_list(
             doc = "Its arguments, with the placeholders `{src}`, `{out}`, `{name}` (the source's name without its extension), `{march}`, and `$(location X)` for `data`.",
@@ -115,14 +115,14 @@ sysy_compiler = rule(
             doc = "Its environment. Values may hold `{src}`, `{out}`, `{name}` and `$(location X)`.",
         ),
         "folder_files": attr.label_list(
-            doc = "The files around a script. By default, if `tool` is a file of this package, [those in its folder](#what-reruns-a-compiler).",
+            doc = "The other files that a script needs. By default, if `tool` is a file of this package, [those in its folder](#what-reruns-a-compiler).",
             allow_files = True,
         ),
         "input": attr.string(
             doc = "The name of the source's copy in its folder, for a compiler that reads a fixed file such as `testfile.txt`. By default, the source's own name.",
         ),
         "interpreter": attr.string_list(
-            doc = "Words before the tool's path, such as `[\"java\", \"-jar\"]`. Unless the first is a `$(location X)`, it is a program of this machine and implies `local`.",
+            doc = "The command that starts the tool, such as `[\"java\", \"-jar\"]`. Unless its first word is a `$(location X)`, that is an installed program, which implies `local`.",
         ),
         "link": attr.string(
             doc = "By default, programs are linked as the target says. On `riscv64` that is `builtin`, the built-in assembler, linker and runtime; `gcc` is this machine's `riscv64-linux-gnu-gcc`, with libc and pthreads.",
@@ -151,7 +151,7 @@ sysy_compiler = rule(
             providers = [TargetInfo],
         ),
         "time_limit": attr.int(
-            doc = "Seconds that it may compute or sleep on one program; waiting for a core is free. 0 is no limit.",
+            doc = "The most seconds of [active time](README.md#words) that it may take on one program. 0 is no limit.",
             default = 60,
         ),
         "tool": attr.label(

@@ -17,7 +17,7 @@ TEST_ATTRS = PROGRAM_ATTRS | CHECK_ATTRS | {
         providers = [ProgramInfo],
     ),
     "comparator": attr.label(
-        doc = "A program run as `COMPARATOR EXPECTED ACTUAL` in place of the comparison. Exit code 0 accepts the output. It may compute or sleep for 60 s.",
+        doc = "A program run as `COMPARATOR EXPECTED ACTUAL` in place of the comparison. Exit code 0 accepts the output. It has 60 s of [active time](README.md#words).",
         allow_files = True,
         executable = True,
         cfg = config.exec("test"),
@@ -44,7 +44,7 @@ TEST_ATTRS = PROGRAM_ATTRS | CHECK_ATTRS | {
         allow_single_file = True,
     ),
     "time_limit": attr.int(
-        doc = "Seconds that the program may compute or sleep; waiting for a core is free. With 0, only Bazel's `timeout` applies.",
+        doc = "The most seconds of [active time](README.md#words) that the program may take. With 0, only Bazel's `timeout` applies.",
     ),
     "_lcov_merger": attr.label(
         default = configuration_field("coverage", "output_generator"),

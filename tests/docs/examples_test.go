@@ -32,9 +32,8 @@ func newShell(t *testing.T) *shell {
 	check(t, os.Chmod(filepath.Join(top, "compiler/build/compiler"), 0o777))
 	check(t, os.Symlink(checkout, filepath.Join(top, "rules_sysy")))
 	check(t, os.CopyFS(filepath.Join(top, "work/benchmarks"), os.DirFS(root+"/benchmarks")))
-	bin := filepath.Join(top, "bin")
-	path := strings.Join([]string{bin, filepath.Dir(tooltest.Sysy(t)), os.Getenv("PATH")}, string(os.PathListSeparator))
-	return &shell{t, checkout, filepath.Join(top, "work"), append(os.Environ(), "PATH="+path, "GOBIN="+bin, "GIT_ALLOW_PROTOCOL=file")}
+	path := filepath.Dir(tooltest.Sysy(t)) + string(os.PathListSeparator) + os.Getenv("PATH")
+	return &shell{t, checkout, filepath.Join(top, "work"), append(os.Environ(), "PATH="+path, "GIT_ALLOW_PROTOCOL=file")}
 }
 
 func check(t *testing.T, err error) {
@@ -52,7 +51,6 @@ func (s *shell) run(line string) string {
 	s.t.Helper()
 	// What stands for the reader's own paths, and what would take long or change the checkout.
 	line = strings.NewReplacer(
-		"PATH/TO/", "../",
 		" case.sy", " "+filepath.Join(s.folder, "x.sy"),
 		"-n 20000", "-n 2",
 		"-ir -stats", "-ir -stats -n 2",
@@ -74,6 +72,9 @@ func (s *shell) run(line string) string {
 
 func TestShellExamplesRun(t *testing.T) {
 	for _, b := range blocks(t, "sh") {
+		if strings.HasPrefix(b.page, "README") || strings.HasPrefix(b.page, "tutorial") {
+			continue // tests/bazel types each of these pages into one shell.
+		}
 		t.Run(b.String(), func(t *testing.T) {
 			if strings.HasPrefix(b.text, "#!") {
 				// tests/bazel runs the script for a board, with stand-ins for ssh and scp, and the one for CI.
@@ -86,8 +87,8 @@ func TestShellExamplesRun(t *testing.T) {
 			for line := range strings.Lines(b.text) {
 				switch program, _, _ := strings.Cut(strings.TrimSpace(line), " "); {
 				case program == "" || program == "#":
-				case slices.Contains([]string{"bazel", "tools/bazel", "tools/check"}, program):
-					// tools/check and tests/bazel run these.
+				case slices.Contains([]string{"bazel", "tools/bazel"}, program):
+					// tests/bazel runs these.
 				case (b.page == "assembler.md" || b.page == "profiling.md") && !goCommand.MatchString(line):
 					// tests/toolchain runs every such line, with a debugger's session among them.
 				case program == "sysy" || goCommand.MatchString(line):

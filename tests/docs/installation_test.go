@@ -37,3 +37,25 @@ func TestSetUpFilesFitTheCheckout(t *testing.T) {
 		}
 	}
 }
+
+func TestInstalledSysyFindsTheRules(t *testing.T) {
+	bin, cases := filepath.Join(t.TempDir(), "my bin"), t.TempDir()
+	for range 2 { // The second time is an upgrade.
+		if said := tooltest.Run(t, root+"/tools/install", bin); !strings.Contains(said, `my\ bin:"$PATH"`) {
+			t.Errorf("it does not say how to set PATH:\n%s", said)
+		}
+	}
+	tooltest.Write(t, cases, "zero.sy", "int main() { return 0; }")
+	tooltest.Run(t, bin+"/sysy", "init", cases)
+	if module := tooltest.Read(t, cases+"/MODULE.bazel"); !strings.Contains(module, "local_path_override") {
+		t.Errorf("the module does not take the rules from the checkout:\n%s", module)
+	}
+}
+
+func TestCIRunsTheReadmesTestCommand(t *testing.T) {
+	for _, name := range []string{"README.md", ".ci/run"} {
+		if !regexp.MustCompile(`(?m)^(\w+=\S+ )?tools/check$`).MatchString(tooltest.Read(t, filepath.Join(root, name))) {
+			t.Errorf("%s does not run tools/check", name)
+		}
+	}
+}

@@ -16,7 +16,7 @@ const root = "../.."
 
 func pages() []string {
 	manual, _ := filepath.Glob(root + "/docs/*.md")
-	return append(manual, root+"/README.md")
+	return append(manual, root+"/README.md", root+"/README.zh.md")
 }
 
 // block is a fenced piece of a page.
@@ -67,7 +67,7 @@ func TestEveryBlockNamesItsLanguage(t *testing.T) {
 }
 
 func TestLinksLeadSomewhere(t *testing.T) {
-	link, dropped := regexp.MustCompile(`\]\(([^):#]*)#?([^):]*)\)`), regexp.MustCompile(`[^\w\n #-]`)
+	link, dropped := regexp.MustCompile(`\]\(([^):#]*)#?([^):]*)\)`), regexp.MustCompile(`[^\w\p{Han}\n #-]`)
 	for _, page := range pages() {
 		for _, match := range link.FindAllStringSubmatch(tooltest.Read(t, page), -1) {
 			target, heading := page, match[2]
@@ -82,6 +82,15 @@ func TestLinksLeadSomewhere(t *testing.T) {
 					t.Errorf("%s: %s has no heading %s", page, target, heading)
 				}
 			}
+		}
+	}
+}
+
+func TestTheIndexListsEveryPage(t *testing.T) {
+	index := tooltest.Read(t, root+"/docs/README.md")
+	for _, page := range pages() {
+		if name := filepath.Base(page); !strings.HasPrefix(name, "README") && !strings.Contains(index, "("+name+")") {
+			t.Errorf("docs/README.md has no link to %s", name)
 		}
 	}
 }

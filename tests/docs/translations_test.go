@@ -1,0 +1,46 @@
+package docs
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/rules-sysy/rules_sysy/internal/tooltest"
+)
+
+var (
+	fenced     = regexp.MustCompile("(?s)```.*?```")
+	inlineCode = regexp.MustCompile("`[^`\n]+`")
+	boldFigure = regexp.MustCompile(`\*\*([\d.]+)\*\*`)
+)
+
+func TestTranslationsHaveTheSameCodeAndFigures(t *testing.T) {
+	parts := func(page string) [][]string {
+		text := tooltest.Read(t, page)
+		inline := inlineCode.FindAllString(fenced.ReplaceAllString(text, ""), -1)
+		return [][]string{fenced.FindAllString(text, -1), slices.Compact(slices.Sorted(slices.Values(inline))), boldFigure.FindAllString(text, -1)}
+	}
+	for _, name := range []string{"README", "docs/tutorial", "docs/troubleshooting"} {
+		if difference := cmp.Diff(parts(root+"/"+name+".md"), parts(root+"/"+name+".zh.md")); difference != "" {
+			t.Errorf("%s.zh.md differs from the English page:\n%s", name, difference)
+		}
+	}
+}
+
+// tests/bazel runs the tutorial, and keeps its outputs current.
+func TestReadmeShowsWhatOtherPagesDo(t *testing.T) {
+	readme, tutorial := tooltest.Read(t, root+"/README.md"), tooltest.Read(t, root+"/docs/tutorial.md")
+	for _, b := range blocks(t, "text") {
+		if b.page == "README.md" && !strings.Contains(tutorial, b.text) {
+			t.Errorf("%v: the tutorial shows no such output", b)
+		}
+	}
+	for _, figure := range boldFigure.FindAllStringSubmatch(readme, -1) {
+		if !strings.Contains(tooltest.Read(t, root+"/docs/performance.md"), "| "+figure[1]+" |") {
+			t.Errorf("docs/performance.md has no figure %s", figure[1])
+		}
+	}
+}
