@@ -40,7 +40,9 @@ type linearRecursion struct {
 
 func loopLinearRecursions(m *pass.Module) bool {
 	var looped []*ir.Func
-	for _, f := range m.Funcs {
+	graph := m.CallGraph()
+	for _, node := range graph.Nodes {
+		f := node.Func
 		calls := selfCalls(f)
 		if len(calls) != 1 || !hasKnownBody(f) || recursesTwice(calls) {
 			continue
@@ -50,7 +52,9 @@ func loopLinearRecursions(m *pass.Module) bool {
 		}
 		attempt := f.Clone()
 		r := splitAtCall(attempt, m.Program())
-		if r == nil || !m.Grow(f, 2*f.Size()) {
+		// A cycle through other functions would pay for the small stack at each of its levels.
+		isReentered := len(graph.Components[node.Component]) > 1 || node.CallsOut
+		if r == nil || isReentered && r.halved == nil && r.counter() == nil || !m.Grow(f, 2*f.Size()) {
 			continue
 		}
 		r.rewrite()
