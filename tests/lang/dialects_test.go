@@ -109,6 +109,17 @@ func TestAPrototypeNamesAFunctionOfAnotherInput(t *testing.T) {
 	expectRefusal(t, `:1:\d+: error: 'sqrt' has other types in the runtime`, tooltest.Temp(t, "root.sy", []byte("float sqrt(float); int main() { return sqrt(4); }")))
 }
 
+func TestAssemblyMayCallBack(t *testing.T) {
+	for assembly, text := range map[string]string{
+		".globl again\nagain: tail main\n":   "int again(); int depth; int main() { depth = depth + 1; if (getint()) again(); return depth; }",
+		".globl putint\nputint: tail bump\n": "int n; void bump() { n = n + 1; } int main() { n = 1; putint(0); return n; }",
+	} {
+		for _, level := range []string{"-O0", "-O1"} {
+			expectExit(t, build(t, tooltest.Temp(t, "main.sy", []byte(text)), tooltest.Temp(t, "other.s", []byte(assembly)), level), "1 0", 2)
+		}
+	}
+}
+
 func TestLibrariesHaveTheDialects(t *testing.T) {
 	library := func(name, text string, flags ...string) string {
 		return tooltest.Temp(t, name+".sym", build(t, slices.Concat(flags, []string{"-emit-module", "-library=" + name, tooltest.Temp(t, name+".sy", []byte(text))})...))

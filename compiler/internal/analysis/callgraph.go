@@ -148,7 +148,11 @@ func (g *CallGraph) addComponent(members []*CallNode) {
 }
 
 func isUnseen(f *ir.Func) bool {
-	return (!f.HasBody() || f.Linkage == ir.Weak) && lang.FindRuntime(f.Name) == nil && !strings.HasPrefix(f.Name, "__")
+	isRuntime := lang.FindRuntime(f.Name) != nil || strings.HasPrefix(f.Name, "__")
+	if f.HasBody() {
+		return f.Linkage == ir.Weak && !isRuntime
+	}
+	return f.Linkage == ir.Weak || !isRuntime
 }
 
 func (g *CallGraph) findReentrant() {

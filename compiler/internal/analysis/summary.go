@@ -30,10 +30,11 @@ func unknownSummary() Summary {
 	return Summary{traits: allTraits, extraArgs: anyAccess, reads: objectSet{all: true}, writes: objectSet{all: true}}
 }
 
-// declaredSummary describes a function whose body is elsewhere. The SysY runtime touches only its arguments.
+// declaredSummary describes a function whose body is elsewhere. The SysY runtime touches only its arguments,
+// but a weak declaration may stand for any function.
 func declaredSummary(f *ir.Func) Summary {
 	switch builtin := lang.FindRuntime(f.Name); {
-	case f.HasBody() || builtin == nil || !builtin.Builtin:
+	case f.HasBody() || f.Linkage == ir.Weak || builtin == nil || !builtin.Builtin:
 		return unknownSummary()
 	case builtin.WritesArray:
 		return Summary{traits: interacts, extraArgs: Write}

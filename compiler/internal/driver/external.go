@@ -61,6 +61,23 @@ func (c *machineCode) definedNames() map[string]bool {
 	return defined
 }
 
+// distrustReplacedRuntime makes weak the declarations of the runtime's functions that machine code defines, if that
+// code names more of the program than main. The optimizer then assumes nothing of what they do.
+func distrustReplacedRuntime(module *ir.Module, code *machineCode) {
+	if !slices.ContainsFunc(code.sharedNames(nil), func(name string) bool {
+		f, g := module.Func(name), module.Global(name)
+		return name != "main" && (f != nil && f.HasBody() || g != nil && !g.Declared)
+	}) {
+		return
+	}
+	defined := code.definedNames()
+	for _, f := range module.Funcs {
+		if !f.HasBody() && defined[f.Name] && lang.FindRuntime(f.Name) != nil {
+			f.Linkage = ir.Weak
+		}
+	}
+}
+
 // checkPrototypes reports the first call of each function that SysY declares and the link cannot supply.
 // It comes before the optimizer, so that the verdict does not depend on which calls that removes.
 func checkPrototypes(module *ir.Module, sysy []merge.Input, code *machineCode) error {

@@ -109,6 +109,7 @@ func (j *job) gatherIR(texts []merge.Input, code *machineCode) (*ir.Module, erro
 	module, err := merge.Modules(parts, func(name string) bool { return kept[name] || strings.HasPrefix(name, runtime.CounterPrefix) })
 	if err == nil && j.Mode == cli.Executable {
 		err = checkPrototypes(module, sysy, code)
+		distrustReplacedRuntime(module, code)
 	}
 	if err == nil && j.Verify {
 		if cause := analysis.Verify(module); cause != nil {

@@ -137,7 +137,7 @@ func (p *program) addUse(from *pointer, use ir.Use) {
 	case v.Op == ir.OpCall && p.Func(v.Sym).HasBody():
 		callee := p.Func(v.Sym)
 		from.derived = append(from.derived, p.add(f, callee, callee.Params[use.Index]))
-	case v.Op == ir.OpCall && isTransfer(v):
+	case v.Op == ir.OpCall && p.Func(v.Sym).Linkage != ir.Weak && isTransfer(v):
 		f.transfers = append(f.transfers, use)
 	default:
 		f.opening = "the address of its array is used as a value"
