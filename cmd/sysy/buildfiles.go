@@ -17,7 +17,7 @@ import (
 
 const initHelp = `Usage: sysy init [--rules=PATH|URL] [--compiler PATH] [FLAGS] [FOLDER] [-- ARGUMENT...]
 
-Makes a folder of cases a Bazel module, in which bazel test //... runs them all.
+Turns a folder of cases into a Bazel workspace, where bazel test //... runs them all.
 It tries a compiler on a small program, to learn how it is called and what it
 writes. ARGUMENTs are the compiler's: with {src} or {out} for its files they are
 its whole command line, and otherwise they are added to it.
@@ -31,7 +31,7 @@ Examples:
 
 const genHelp = `Usage: sysy gen [--check] [FOLDER]
 
-Updates the BUILD files of the module around FOLDER for its cases and libraries,
+Updates the BUILD files of the workspace around FOLDER for its cases and libraries,
 and infers their deps. Comments stay, and so does anything marked "# keep".
 
 %s

@@ -22,7 +22,7 @@ It exits with 1 if it found something wrong, and with 0 if not.
 
   -expected=FILE  the case's .out file: the output, then the exit code
   -stdout-only    that file has no exit code
-  -budget=N       take the program for hung after N instructions, or at Ctrl-C; by default 1000000000
+  -budget=N       report a hang after N instructions, or at Ctrl-C; by default 1000000000
 
 Examples:
   sysy explain fft.sy < fft.in

@@ -34,7 +34,7 @@ func fuzz(args []string) int {
 	flags.DurationVar(&search.Time, "time", 0, "try no more programs after a `TIME` such as 90s or 10m")
 	flags.Uint64Var(&search.Seed, "seed", 1, "start with the program of seed `N`")
 	flags.Func("without", "leave out the `FEATURES` of a list such as floats,arrays", search.Without.Set)
-	flags.IntVar(&search.PerGroup, "per-group", 1, "shrink `N` of each group of alike failures")
+	flags.IntVar(&search.PerGroup, "per-group", 1, "shrink `N` of each group of similar failures")
 	flags.BoolVar(&search.KeepGoing, "keep-going", false, "go on however many programs fail")
 	var features strings.Builder
 	for _, f := range generate.AllFeatures {

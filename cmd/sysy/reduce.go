@@ -46,7 +46,7 @@ func reduceCase(args []string) int {
 		return nil
 	})
 	flags.BoolVar(&given.MustFail, "must-fail", false, "the case has an error, and the compiler fails to reject it")
-	flags.Int64Var(&given.Budget, "budget", 1_000_000_000, "let the checker take `N` steps, which are calls and turns of loops")
+	flags.Int64Var(&given.Budget, "budget", 1_000_000_000, "let the checker take `N` steps, which are calls and loop iterations")
 	if exitCode, ok := parseFlags(flags, withLongStd(flags, args), reduceHelp); !ok {
 		return exitCode
 	}

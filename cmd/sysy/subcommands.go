@@ -24,15 +24,15 @@ func subcommands() []subcommand {
 	}
 	return []subcommand{
 		{"run", "FILE.sy", "build and run, under qemu or the simulator", buildAndRun},
-		{"check", "FILE.sy", "run with every undefined act caught", checkProgram},
+		{"check", "FILE.sy", "run a program and catch its undefined behavior", checkProgram},
 		{"fuzz", "--compiler CMD", "find the bugs of a compiler with random programs", fuzz},
 		{"reduce", "FILE.sy", "shrink a case that a compiler fails on", reduceCase},
 		{"explain", "FILE", "replay a crash, a hang or a wrong output", explainProgram},
 		inCompiler("opt", "IN.ll", "optimize LLVM text"),
 		inCompiler("as", "IN.s", "assemble an object"),
 		inCompiler("objdump", "FILE...", "disassemble objects and executables"),
-		{"init", "[FOLDER]", "make a folder of cases a Bazel module", initModule},
-		{"gen", "[FOLDER]", "update the module's BUILD files", generateBuildFiles},
+		{"init", "[FOLDER]", "turn a folder of cases into a Bazel workspace", initModule},
+		{"gen", "[FOLDER]", "update the workspace's BUILD files", generateBuildFiles},
 		inCompiler("version", "", "show the version"),
 		{"help", "[SUBCOMMAND]", "show this text, or a subcommand's, as its --help does", help},
 		{workerFlag, "", "answer Bazel's work requests", serve},

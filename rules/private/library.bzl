@@ -37,7 +37,7 @@ def _sysy_library_impl(ctx):
 
 sysy_library = rule(
     _sysy_library_impl,
-    doc = "A module. Its functions, globals and constants, except the `static` ones, are visible to its direct dependents. A library with no sources passes on the names of its `deps`.",
+    doc = "A library. Its functions, globals and constants, except the `static` ones, are visible to the targets that list it in `deps`. A library with no sources passes on the names of its `deps`.",
     attrs = UNIT_ATTRS | {
         "hdrs": attr.label_list(
             doc = "Headers that this target and all that depend on it may include.",

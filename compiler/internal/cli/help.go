@@ -41,13 +41,13 @@ Example:
 `},
 	{"check", Check, `Usage: sysy check [-portable] [-budget=N] [flags] FILE.sy < FILE.in
 
-Runs a program with every undefined act caught. At the first one it shows the line and
+Runs a program and stops at its first undefined behavior. It then shows the line and
 the calls that led there, and exits with 134. Otherwise it exits with the program's code,
 or with 125 if it cannot follow the program to its end. It takes the compiler's flags.
 
   -portable    also catch what compilers may differ on: signed overflow,
                the order of evaluation, and the sign of a printed NaN
-  -budget=N    stop after N steps, which are calls and turns of loops
+  -budget=N    stop after N steps, which are calls and loop iterations
   -stdin=FILE  read the program's input from FILE
 
 Examples:
