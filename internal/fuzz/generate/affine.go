@@ -27,10 +27,12 @@ type nestWriter struct {
 
 // Nests returns a program for the loop planner: functions of imperfect, triangular and repeated nests.
 // It calls them with arrays that overlap, with empty ranges, and with counters at the ends of int.
-func Nests(seed uint64) Wide {
+func Nests(seed uint64) Wide { return nestsOf(seed, plainFlavour) }
+
+func nestsOf(seed uint64, elements flavour) Wide {
 	g := &nestWriter{generator: &generator{random: rand.New(rand.NewPCG(seed, 1))}}
 	g.element = oneOf(g.generator, "int", "int", "float")
-	if g.element == "int" && seed%7 == 3 {
+	if elements == charFlavour {
 		g.element, g.flavour = "char", charFlavour
 	}
 	g.line("%[1]s a[%[2]d][%[2]d], b[%[2]d][%[2]d], c[%[2]d][%[2]d], big[%[3]d][%[2]d];", g.element, gridSide, gridSide+2)

@@ -37,8 +37,11 @@ func newWide(seed, stream uint64) *generator {
 	return g
 }
 
-// New returns the wide program of a seed. One in eight is that of Nests, and about as many are in BUAA's dialect.
+// New returns the wide program of a seed. One in eight is like that of Nests, and about as many are in BUAA's dialect.
 func New(seed uint64) Wide {
+	if seed%64 == 8 {
+		return nestsOf(seed, charFlavour)
+	}
 	if seed%8 == 0 {
 		return Nests(seed)
 	}
