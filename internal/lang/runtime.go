@@ -30,6 +30,8 @@ type RuntimeFunc struct {
 	Builtin bool
 	// Implicit says that the compiler or the linker may refer to it, in a program that does not.
 	Implicit bool
+	// CommonName says that other compilers' programs may well define a function of this name, although it is Implicit.
+	CommonName bool
 	// WritesArray says that a builtin stores to its array argument. Otherwise it only reads it.
 	WritesArray bool
 	// LineMacro is a second name of a builtin, which passes the line of the call as the only argument.
@@ -89,10 +91,10 @@ var Runtime = []RuntimeFunc{
 	{Symbol: "exit", Params: []Type{Int}},
 	{Symbol: "_exit", Params: []Type{Int}},
 	{Symbol: "abort"},
-	{Symbol: "malloc", Result: Pointer, Params: []Type{Long}, Implicit: true},
+	{Symbol: "malloc", Result: Pointer, Params: []Type{Long}, Implicit: true, CommonName: true},
 	{Symbol: "calloc", Result: Pointer, Params: []Type{Long, Long}},
 	{Symbol: "realloc", Result: Pointer, Params: []Type{Pointer, Long}},
-	{Symbol: "free", Params: []Type{Pointer}, Implicit: true},
+	{Symbol: "free", Params: []Type{Pointer}, Implicit: true, CommonName: true},
 	{Symbol: "bzero", Params: []Type{Pointer, Long}},
 	{Symbol: "memcmp", Result: Int, Params: []Type{Pointer, Pointer, Long}},
 	{Symbol: "bcmp", Result: Int, Params: []Type{Pointer, Pointer, Long}},

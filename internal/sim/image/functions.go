@@ -89,7 +89,7 @@ func FindFunctions(exe *Executable, m *machine.Machine) Functions {
 // IsRuntime reports whether a symbol is the runtime's. A program may have its own abs, say, and then that is not weak.
 func (s Symbol) IsRuntime() bool {
 	f := lang.FindRuntime(s.Name)
-	return f != nil && !s.IsLocal() && (f.Builtin || f.Implicit || f.Variadic || s.binding == elf.STB_WEAK)
+	return f != nil && !s.IsLocal() && (f.Builtin || f.Implicit && !f.CommonName || f.Variadic || s.binding == elf.STB_WEAK)
 }
 
 // findEnds ends a function that has no size where the next starts, or where its section ends.
