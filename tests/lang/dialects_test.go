@@ -78,6 +78,12 @@ func TestATemporaryOnlyWhereOneIsNeeded(t *testing.T) {
 	}
 }
 
+func TestTensorsLeaveAUnitItsOwnFree(t *testing.T) {
+	unit := tooltest.Temp(t, "pool.sy", []byte("tensor int used[4]; int free(int n) { used = used + n; return used[3]; }"))
+	caller := tooltest.Temp(t, "main.s", []byte(".globl main\nmain: li a0, 42\ntail free\n"))
+	expectExit(t, build(t, caller, tooltest.Temp(t, "pool.o", build(t, unit, "-c"))), "", 42)
+}
+
 func TestTheCoursesGetintServesEveryLink(t *testing.T) {
 	const text = "declare i32 @getint(...) declare i32 @getchar()\n" +
 		"define i32 @main() { %n = call i32 (...) @getint() %c = call i32 @getchar() ret i32 %c }"

@@ -43,6 +43,17 @@ func expectRefusals(t *testing.T, cases map[string]files) {
 	}
 }
 
+// shapesInARow returns n tensor functions that each take their shape from the next.
+func shapesInARow(n int) string {
+	text := "tensor int a[2];"
+	for i := range n {
+		text += fmt.Sprintf("tensor int f%d(); tensor int f%d() { return f%[1]d(); }\n", i+1, i)
+	}
+	return text + fmt.Sprintf("tensor int f%d() { return a; }", n)
+}
+
+func TestShapesWithinTheLimit(t *testing.T) { mustCompile(t, program(shapesInARow(15))) }
+
 func TestLimits(t *testing.T) {
 	chain := files{"main.sy": `#include "0.h"`}
 	doubling := files{"main.sy": `#include "0.h"`, "40.h": ""}
@@ -54,23 +65,24 @@ func TestLimits(t *testing.T) {
 	}
 	const deep = 50_000
 	expectRefusals(t, map[string]files{
-		"parentheses: nest more than":    {"main.sy": inMain("x = " + nested(deep, "(", "x", ")") + ";")},
-		"signs: nest more than":          {"main.sy": inMain("x = " + nested(deep, "- ", "x", "") + ";")},
-		"calls: nest more than":          {"main.sy": inMain(nested(deep, "f(", "x", ")") + ";")},
-		"blocks: nest more than":         {"main.sy": inMain(nested(deep, "{", "", "}"))},
-		"ifs: nest more than":            {"main.sy": inMain(nested(deep, "if (x) ", ";", ""))},
-		"functions: nest more than":      {"main.sy": nested(deep, "void f() {", "", "}")},
-		"initializers: nest more than":   {"main.sy": "int a[1] = " + nested(deep, "{", "", "}") + ";"},
-		"condition: nests more than":     {"main.sy": "#if " + nested(deep, "(", "1", ")") + "\n#endif"},
-		"choices: nests more than":       {"main.sy": "#if " + nested(deep, "1 ? 1 : ", "1", "") + "\n#endif"},
-		"macro chain: macros nest":       {"main.sy": numbered(2000, "#define M@ M~\n") + "M2000"},
-		"include chain: includes nest":   chain,
-		"include doubling: more than":    doubling,
-		"array: the array is too large":  {"main.sy": "int a[2147483647][2147483647][2147483647];"},
-		"rank: the array is too large":   {"main.sy": "int a" + strings.Repeat("[1]", 1000) + ";"},
-		"overloads: which is the limit":  {"main.sy": numbered(300, "void f(int a[][@]) {}\n")},
-		"file: larger than 32 MiB":       {"main.sy": strings.Repeat(" ", 32<<20+1)},
-		"pasting: more than 4000000 tok": {"main.sy": "#define P(x) x##x\n#define Q(x) P(x)\n" + nested(40, "Q(", "a", ")")},
+		"parentheses: nest more than":       {"main.sy": inMain("x = " + nested(deep, "(", "x", ")") + ";")},
+		"signs: nest more than":             {"main.sy": inMain("x = " + nested(deep, "- ", "x", "") + ";")},
+		"calls: nest more than":             {"main.sy": inMain(nested(deep, "f(", "x", ")") + ";")},
+		"blocks: nest more than":            {"main.sy": inMain(nested(deep, "{", "", "}"))},
+		"ifs: nest more than":               {"main.sy": inMain(nested(deep, "if (x) ", ";", ""))},
+		"functions: nest more than":         {"main.sy": nested(deep, "void f() {", "", "}")},
+		"initializers: nest more than":      {"main.sy": "int a[1] = " + nested(deep, "{", "", "}") + ";"},
+		"condition: nests more than":        {"main.sy": "#if " + nested(deep, "(", "1", ")") + "\n#endif"},
+		"choices: nests more than":          {"main.sy": "#if " + nested(deep, "1 ? 1 : ", "1", "") + "\n#endif"},
+		"macro chain: macros nest":          {"main.sy": numbered(2000, "#define M@ M~\n") + "M2000"},
+		"include chain: includes nest":      chain,
+		"include doubling: more than":       doubling,
+		"array: the array is too large":     {"main.sy": "int a[2147483647][2147483647][2147483647];"},
+		"rank: the array is too large":      {"main.sy": "int a" + strings.Repeat("[1]", 1000) + ";"},
+		"shapes: the limit of 15 functions": {"main.sy": shapesInARow(16)},
+		"overloads: which is the limit":     {"main.sy": numbered(300, "void f(int a[][@]) {}\n")},
+		"file: larger than 32 MiB":          {"main.sy": strings.Repeat(" ", 32<<20+1)},
+		"pasting: more than 4000000 tok":    {"main.sy": "#define P(x) x##x\n#define Q(x) P(x)\n" + nested(40, "Q(", "a", ")")},
 	})
 }
 

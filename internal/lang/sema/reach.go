@@ -12,7 +12,7 @@ type Reach struct {
 // Reach returns the definitions that are roots, or that a root uses, however indirectly.
 func (p *Program) Reach(isRoot func(*Symbol) bool) Reach {
 	reach := Reach{Mentioned: map[string]bool{}, Runtime: map[string]bool{}}
-	reached := make([]bool, len(p.Definitions))
+	reached, reentry := make([]bool, len(p.Definitions)), NewReentry(p)
 	var work []int
 	visit := func(index int) {
 		if !reached[index] {
@@ -33,7 +33,7 @@ func (p *Program) Reach(isRoot func(*Symbol) bool) Reach {
 				visit(p.indexOf(s))
 			}
 		}
-		if d.usesTensors { // for large temporaries
+		if d.usesTensors && reentry.IsPossible(d) { // for large temporaries
 			reach.Runtime["malloc"], reach.Runtime["free"] = true, true
 		}
 		if len(p.writtenConstants) > 0 {

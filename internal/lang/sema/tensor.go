@@ -170,8 +170,12 @@ func (c *checker) learnShapes() bool {
 
 // reportShapeless reports the first call whose shape no round found, unless another error may be the cause.
 func (c *checker) reportShapeless() {
-	if c.shapeless != nil && !c.log.Failed() {
-		call := c.shapeless[0]
+	if c.shapeless == nil || c.log.Failed() {
+		return
+	}
+	if call := c.shapeless[0]; c.learnShapes() { // so the rounds have run out
+		c.log.Errorf(call.Pos(), "the shape of the result of '%s' depends on more than the limit of %d functions in a row that are defined further down; define it above this call", call.Name, maxShapeRounds-1)
+	} else {
 		c.log.Errorf(call.Pos(), "the shape of the result of '%s' is not known here; define it above this call, with a return statement that does not depend on such a call", call.Name)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 	"github.com/rules-sysy/rules_sysy/internal/lang/source"
 )
 
@@ -103,7 +104,9 @@ func (p *parser) refuseMisspelling(word token, keywords ...string) {
 func (p *parser) notAType() {
 	switch t := p.token; {
 	case t.kind != identifier:
-	case t.is("static") && p.peek(1).is("char"):
+	case t.is("for") && p.dialect.Has(lang.ForLoops):
+		p.fail(t.pos(), "'for' needs its clauses in parentheses")
+	case t.is("static") && p.peek(1).is("char") && !p.dialect.Has(lang.Chars):
 		p.fail(p.peek(1).pos(), "%s", explainKeyword("char"))
 	case t.is("tensor") && p.peek(1).kind.isWord():
 		p.fail(t.pos(), "'tensor' needs 'int' or 'float' right after it")

@@ -16,8 +16,16 @@ func (p *parser) unit() []Decl {
 
 // typeAt reports whether a type starts at a token ahead. "tensor" and "char" are names anywhere else.
 func (p *parser) typeAt(ahead int) bool {
-	t := p.peek(ahead)
-	return t.kind.isType() || p.tensorAt(ahead) || t.is("char") && p.dialect.Has(lang.Chars) && p.peek(ahead+1).kind == identifier
+	return p.peek(ahead).kind.isType() || p.tensorAt(ahead) || p.charAt(ahead)
+}
+
+// charAt also takes the likely slips in the name that follows, so that they get the messages that they get after "int".
+func (p *parser) charAt(ahead int) bool {
+	if !p.peek(ahead).is("char") || !p.dialect.Has(lang.Chars) {
+		return false
+	}
+	next := p.peek(ahead + 1).kind
+	return next.isWord() || next == number || next == Mul
 }
 
 func (p *parser) tensorAt(ahead int) bool {

@@ -136,7 +136,7 @@ func (p *parser) refuseUnsupportedStatement() bool {
 	t, next := p.token, p.peek(1)
 	switch {
 	case p.atDeclaration():
-		p.fail(t.pos(), "a declaration cannot be the body of an 'if' or 'while'; put it in braces")
+		p.fail(t.pos(), "a declaration cannot be the body of an 'if' or a loop; put it in braces")
 	case t.kind == kwElse:
 		p.fail(t.pos(), "this 'else' follows no 'if'")
 	case t.kind != identifier:
@@ -192,7 +192,7 @@ func (p *parser) refusePostfixIncrement(op token) {
 		return
 	}
 	switch p.peek(1).kind {
-	case identifier, number, leftParen, Add, Sub, Not:
+	case identifier, number, charLiteral, leftParen, Add, Sub, Not:
 	default:
 		p.fail(op.pos(), "SysY has no '%s%[1]s'; write 'x = x %[1]s 1'", op.text())
 	}
