@@ -23,9 +23,10 @@ type finding struct {
 }
 
 // firstFinding runs sysy fuzz with its default settings, and interrupts it once it has written a case.
+// One job finds the same as several, and wastes no work on programs that come later.
 func firstFinding(t *testing.T, sysy, compiler string) (f finding, ok bool) {
 	t.Helper()
-	command := exec.CommandContext(t.Context(), sysy, "fuzz", "--compiler", compiler)
+	command := exec.CommandContext(t.Context(), sysy, "fuzz", "--jobs=1", "--compiler", compiler)
 	var stderr strings.Builder
 	command.Dir, command.Stderr = t.TempDir(), &stderr
 	stdout, err := command.StdoutPipe()
@@ -73,10 +74,11 @@ func TestFuzzFindsAndShrinksClassicFaults(t *testing.T) {
 				defer lock.Unlock()
 				if !ok || f.seed > mostPrograms {
 					missed = append(missed, fault.name)
+					t.Logf("%s: missed", fault.name)
 					return
 				}
 				sizes = append(sizes, len(slices.Collect(strings.Lines(f.source))))
-				t.Logf("%s in program %d, shrunk to %d lines:\n%.1000s", f.verdict, f.seed, sizes[len(sizes)-1], f.source)
+				t.Logf("%s: %s in program %d, shrunk to %d lines:\n%.1000s", fault.name, f.verdict, f.seed, sizes[len(sizes)-1], f.source)
 			})
 		}
 	})

@@ -67,6 +67,9 @@ func run(args []string) error {
 	if err != nil {
 		return err
 	}
+	if f.stage.extension == ".s" { // The patterns have a space after a mnemonic.
+		text = regexp.MustCompile(`(\S)\t`).ReplaceAll(text, []byte("$1 "))
+	}
 	changed := []byte(f.change(string(text)))
 	if f.stage.extension == ".s" {
 		return os.WriteFile(output, changed, 0o666)

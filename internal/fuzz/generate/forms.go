@@ -8,8 +8,8 @@ import (
 // formKinds are statements of strict programs that try a compiler's parser and its translation to IR.
 func (g *generator) formKinds() []choice {
 	return []choice{
-		{4, g.danglingElse}, {6, g.shortCircuit}, {3, g.guardedOperation}, {4, g.oddCondition}, {4, g.bareBlock}, {3, g.idleStatement},
-		{4, g.deadCode}, {3, g.declarators}, {3, g.namedConstant}, {6, g.freshArray}, {8, g.conversion}, {4, g.lateInput}, {1, g.timed},
+		{4, g.danglingElse}, {10, g.shortCircuit}, {6, g.guardedOperation}, {8, g.oddCondition}, {4, g.bareBlock}, {3, g.idleStatement},
+		{4, g.deadCode}, {3, g.declarators}, {3, g.namedConstant}, {6, g.freshArray}, {8, g.conversion}, {4, g.lateInput}, {1, g.timed}, {3, g.idleLoop},
 	}
 }
 
@@ -59,16 +59,29 @@ func (g *generator) shortCircuit() bool {
 		}
 		return oneOf(g, "", "", "", "!") + e.text
 	}
-	condition := operand()
-	for range g.between(1, 4) {
-		condition += oneOf(g, " && ", " || ") + operand()
-	}
 	g.marked(func(mark func() string) {
-		if g.chance(25) {
-			g.line("while (%s) { %s break; }", condition, mark())
-		} else {
-			g.line("if (%s) %s%s", condition, mark(), oneOf(g, "", " else "+mark()))
+		for range g.between(2, 4) { // A wrong grouping shows for few values of the operands.
+			condition := operand()
+			for range g.between(1, 4) {
+				condition += oneOf(g, " && ", " || ") + operand()
+			}
+			if g.has(Jumps) && g.chance(25) {
+				g.line("while (%s) { %s break; }", condition, mark())
+			} else {
+				g.line("if (%s) %s%s", condition, mark(), oneOf(g, "", " else "+mark()))
+			}
 		}
+	})
+	return true
+}
+
+// idleLoop leaves nothing behind but the effects of its calls.
+func (g *generator) idleLoop() bool {
+	if g.probe == "" || g.current.pure || g.repeats >= 20 {
+		return false
+	}
+	g.countTo(g.between(1, 4), func(i string) {
+		g.line(oneOf(g, "%s(%s);", "int "+g.name("v")+" = %s(%s);"), g.probe, i)
 	})
 	return true
 }
@@ -99,12 +112,14 @@ func (g *generator) guardedOperation() bool {
 // oddCondition uses a comparison or a negation as a number.
 func (g *generator) oddCondition() bool {
 	operand := func() expr {
-		return oneOf(g, g.known(g.between(-1, 2)), g.known(g.between(0, 1)), g.leaf(g.wantsFloat()))
+		return oneOf(g, g.known(g.between(-2, 3)), g.known(g.between(0, 1)), g.leaf(g.wantsFloat()))
 	}
-	form := oneOf(g, "%v < %v == %v", "%v == %v < %v", "%v != %v >= %v", "%v == %v == %v", "%v <= %v != %v", "!%v + !%v == %v",
-		"!!%v == %v - %v", "-!%v < %v + !%v", "!-%v * 2 > !!!%v - %v", "%v > %v == !%v")
+	forms := []string{"%v < %v == %v", "%v == %v < %v", "%v != %v >= %v", "%v == %v == %v", "%v <= %v != %v", "!%v + !%v == %v",
+		"!!%v == %v - %v", "-!%v < %v + !%v", "!-%v * 2 > !!!%v - %v", "%v > %v == !%v", "!!%[1]v == %[1]v", "!!%v + !!%v == 1 + !%v"}
 	g.marked(func(mark func() string) {
-		g.line("if (%s) %s", fmt.Sprintf(form, operand(), operand(), operand()), mark())
+		for range g.between(2, 4) {
+			g.line("if (%s) %s", fmt.Sprintf(oneOf(g, forms...), operand(), operand(), operand()), mark())
+		}
 	})
 	return true
 }

@@ -11,7 +11,7 @@ import (
 func (g *generator) machineKinds() []choice {
 	return []choice{
 		{10, g.edgeArithmetic}, {4, g.swapLoop}, {5, g.irregularLoop}, {8, g.reload}, {2, g.deepExpression}, {2, g.unordered}, {3, g.floatIdentity},
-		{3, g.largeFrame}, {1, g.farBranch}, {1, g.pressure},
+		{3, g.largeFrame}, {1, g.farBranch}, {1, g.pressure}, {2, g.mixedPressure},
 	}
 }
 
@@ -34,6 +34,9 @@ func (g *generator) edgeNumber() int64 {
 func (g *generator) edgeArithmetic() bool {
 	for count := g.between(1, 4); count > 0; {
 		c := g.edgeNumber()
+		if g.chance(4) { // It looks like a power of two, and has no negation.
+			c = math.MinInt32
+		}
 		value := wrap(oneOf(g, g.between(-40, 40), g.between(-40, -1), c*g.between(-3, 3)+g.between(-1, 1), g.random.Int64(), math.MaxInt32, math.MinInt32))
 		x, y, op := expr{text: g.name("t"), low: value, high: value}, literal(c), oneOf(g, "+", "-", "*", "*", "/", "/", "%", "%", "<")
 		declaration := fmt.Sprintf("int %v = %v;", x, oneOf(g, g.hidden(value), g.hidden(value), g.hidden(value), literal(value)))
@@ -141,6 +144,41 @@ func (g *generator) reload() bool {
 	return true
 }
 
+// aliasFunction writes a function whose arrays are the same in some calls and apart in others, and main's calls of it.
+func (g *generator) aliasFunction() {
+	if !g.has(ArrayParameters|Globals|Output) || !g.chance(15) {
+		return
+	}
+	name, global, other, x, y := g.name("f"), g.name("a"), g.name("a"), g.name("p"), g.name("p")
+	g.line("int %s[2] = {%d, %d}, %s[2];", global, g.between(1, 99), g.between(1, 99), other)
+	g.block(fmt.Sprintf("int %s(int %s[], int %s[])", name, x, y), func() {
+		place := func() string { return fmt.Sprintf("%s[%d]", oneOf(g, global, x, y), oneOf(g, 0, 0, 0, 1)) }
+		for range g.between(3, 6) {
+			g.line("%s = %s;", place(), oneOf(g, fmt.Sprint(g.between(1, 99)), fmt.Sprint(place(), " + ", g.between(1, 99))))
+		}
+		g.line("return %s[0] + %s[0] * 3 + %s[0] * 7;", global, x, y)
+	})
+	for range g.between(2, 4) {
+		g.read(fmt.Sprintf("putint(%s(%s, %s)); putch(32);", name, oneOf(g, global, other), oneOf(g, global, other)))
+	}
+}
+
+// mixedPressure keeps more ints and more floats alive across calls than there are registers to save them in.
+func (g *generator) mixedPressure() bool {
+	if g.floatShare == 0 || g.repeats > 1 || g.lines > 100 {
+		return false
+	}
+	values := make([]expr, g.between(28, 36))
+	for i := range values {
+		values[i] = unknown(g.name("t"), i%2 == 0)
+		g.line("%s %v = %v;", typeName(values[i].float), values[i], g.hidden(g.between(-99, 99)))
+	}
+	for _, v := range values {
+		g.sink(v)
+	}
+	return true
+}
+
 // deepExpression has more operands waiting than there are registers.
 func (g *generator) deepExpression() bool {
 	float := g.wantsFloat()
@@ -188,8 +226,8 @@ func (g *generator) largeFrame() bool {
 	}
 	name, length, float := g.name("a"), oneOf(g, g.between(501, 520), 600, 1030, 2100), g.wantsFloat()
 	isSet := g.chance(50)
-	if g.current.name == "main" && !g.hasHugeFrame && g.chance(20) {
-		length, isSet, g.hasHugeFrame = oneOf[int64](g, 9000, 20000, 270000), false, true
+	if g.current.name == "main" && !g.hasHugeFrame && g.chance(40) {
+		length, isSet, g.hasHugeFrame = oneOf[int64](g, 9000, 20000, 270000, 270000), false, true
 	}
 	g.current.cost += g.repeats * min(length, 2100) / 16
 	g.line("%s %s[%d]%s;", typeName(float), name, length, map[bool]string{true: oneOf(g, " = {}", " = {1, 2}")}[isSet])

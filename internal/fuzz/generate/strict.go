@@ -87,9 +87,10 @@ func (g *generator) strictProgram() Program {
 	if g.has(Globals) {
 		g.data()
 	}
-	if g.chance(40) {
+	if g.chance(60) {
 		g.probeFunction()
 	}
+	g.aliasFunction()
 	g.conversionFunctions()
 	for range oneOf(g, 0, 1, 1, 2, 2, 3) {
 		if g.has(Functions) {
