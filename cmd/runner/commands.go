@@ -19,9 +19,10 @@ type provenance struct {
 	// Sysy is the built-in compiler. The test's output group debugGroup holds it, and the files below.
 	Sysy string `json:"sysy"`
 	// SourcePath is set if the program is built from one source alone.
-	SourcePath   string `json:"source_path"`
-	StdinPath    string `json:"stdin_path"`
-	ExpectedPath string `json:"expected_path"`
+	SourcePath     string `json:"source_path"`
+	StdinPath      string `json:"stdin_path"`
+	ExpectedPath   string `json:"expected_path"`
+	ComparatorPath string `json:"comparator_path"`
 }
 
 const debugGroup = "debug"
@@ -103,8 +104,11 @@ func (d declaration) shrinkLine() string {
 	if d.StdoutOnly && !d.MustFail {
 		line += " --stdout-only"
 	}
+	if d.ComparatorPath != "" && !d.MustFail {
+		line += " --comparator=" + pathWord(d.ComparatorPath)
+	}
 	// After a remote run, a generated file is not on this machine.
-	if slices.ContainsFunc([]string{d.SourcePath, d.StdinPath, d.ExpectedPath}, func(file string) bool { return strings.HasPrefix(file, "bazel-out/") }) {
+	if slices.ContainsFunc([]string{d.SourcePath, d.StdinPath, d.ExpectedPath, d.ComparatorPath}, func(file string) bool { return strings.HasPrefix(file, "bazel-out/") }) {
 		line = d.bazel("build", d.target(), "--output_groups="+debugGroup) + " && " + line
 	}
 	return line + "\n"

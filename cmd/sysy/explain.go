@@ -113,6 +113,6 @@ func comparisonWith(expected []byte, stdoutOnly bool) func([]byte, bool, int) (s
 			return "", len(stdout)
 		}
 		decoded := text.Decode(expected)
-		return difference(decoded, actual), output.FirstWrongByte(decoded, actual)
+		return strings.Replace(difference(decoded, actual), "set exit_code = False", "add -stdout-only", 1), output.FirstWrongByte(decoded, actual)
 	}
 }

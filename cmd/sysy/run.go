@@ -88,7 +88,9 @@ func withProgram(args []string, moreFlags func(folder string) []string, use func
 	}
 	program := filepath.Join(folder, "program")
 	if exitCode := compileOnce(slices.Concat([]string{"-o", program}, args, moreFlags(folder))); exitCode != 0 {
-		if i := slices.IndexFunc(args, func(arg string) bool { return strings.EqualFold(filepath.Ext(arg), ".in") }); i >= 0 {
+		if i := slices.IndexFunc(args, func(arg string) bool {
+			return !strings.HasPrefix(arg, "-") && strings.EqualFold(filepath.Ext(arg), ".in")
+		}); i >= 0 {
 			fmt.Fprintf(os.Stderr, "sysy: note: every argument is compiled; to feed the program, write < %s\n", args[i])
 		}
 		return exitCode

@@ -129,10 +129,12 @@ def test_providers(ctx, program, spec, runfiles, checked, case_files = []):
     case, spec = _runnable(ctx, program, spec)
     stamp = _board_stamp(ctx) if case.board else None
     sysy = ctx.exec_groups["test"].toolchains[TOOLCHAIN_TYPE].compiler.executable
+    comparator = ctx.attr.comparator[DefaultInfo] if ctx.attr.comparator else None
     spec |= {
         "bazel_flags": _bazel_flags(ctx, program),
         "board_stamp": runfiles_path(stamp),
         "checked": runfiles_path(checked),
+        "comparator_path": exec_path(comparator and comparator.files_to_run.executable),
         "coverage_map": runfiles_path(program.coverage_map),
         "expected_path": exec_path(ctx.file.expected),
         "source_path": exec_path(program.source),
@@ -142,6 +144,9 @@ def test_providers(ctx, program, spec, runfiles, checked, case_files = []):
 
     # The commands in a log ask for these. As runfiles, they would rerun the test whenever they change.
     debug = depset([file for file in (sysy, program.source, ctx.file.stdin, ctx.file.expected) if file] + case_files)
+    if comparator:
+        tool = [file for file in (comparator.files_to_run.executable, comparator.files_to_run.runfiles_manifest) if file]
+        debug = depset(tool, transitive = [debug, comparator.default_runfiles.files])
     runfiles = [case.runfiles, runfiles, _spaced_package_runfiles(ctx)]
     return [
         DefaultInfo(

@@ -45,6 +45,8 @@ func (c *Campaign) Reduce(ctx context.Context, given Case) error {
 	name := filepath.Base(given.Path)
 	f := finding{title: given.Path, stem: strings.TrimSuffix(name, filepath.Ext(name)) + "_small", original: original, job: c.patient(original.Program)}
 	switch {
+	case original.Errors != nil && !given.MustFail && strings.Contains(original.Errors[0].Message, "-I adds"):
+		return refuse("%s includes a file, and a case must be one text; shrink what `sysy -E` makes of it", given.Path)
 	case original.Errors != nil && !given.MustFail:
 		return refuse("%s is no valid program; if the compiler should reject it, pass --must-fail\n%s", given.Path, given.describe(original.Errors...))
 	case original.Errors == nil && given.MustFail:

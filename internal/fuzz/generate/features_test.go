@@ -18,7 +18,6 @@ import (
 
 // survey finds the features of a program in its checked tree.
 type survey struct {
-	text     string
 	found    generate.Features
 	program  *sema.Program
 	tables   *sema.Tables
@@ -36,7 +35,7 @@ func featuresOf(t *testing.T, text string) generate.Features {
 	var log source.Log
 	input := syntax.Input{Sources: []string{"case.sy"}, ReadFile: func(string) ([]byte, error) { return []byte(text), nil }, Dialect: lang.SysY2022}
 	program := sema.Check(t.Context(), syntax.Parse(t.Context(), input, &log), sema.Options{}, &log)
-	s := &survey{text: text, program: program, names: map[string]bool{}}
+	s := &survey{program: program, names: map[string]bool{}}
 	s.note(generate.Comments, strings.Contains(text, "//") || strings.Contains(text, "/*"))
 	for _, d := range program.Definitions {
 		if s.tables = d.Tables; d.Func() != nil {
@@ -48,6 +47,9 @@ func featuresOf(t *testing.T, text string) generate.Features {
 	}
 	return s.found
 }
+
+// textAt returns the decoded source from a node on. Offsets do not count the CR of a line end.
+func textAt(n syntax.Any) string { return n.Pos().Origin.File.Text[n.Pos().Offset:] }
 
 func (s *survey) note(features generate.Features, isThere bool) {
 	if isThere {
@@ -106,7 +108,7 @@ func (s *survey) visit(node any) {
 		s.declare(n.Name, n.Node)
 	case syntax.Block:
 		s.note(generate.Large, len(n.Stmts) >= 200)
-		s.note(generate.Scopes, slices.ContainsFunc(n.Stmts, func(inner syntax.Stmt) bool { return s.text[inner.Pos().Offset] == '{' }))
+		s.note(generate.Scopes, slices.ContainsFunc(n.Stmts, func(inner syntax.Stmt) bool { return textAt(inner)[0] == '{' }))
 	case syntax.If:
 		s.note(generate.Branches, true)
 	case syntax.While:
@@ -115,7 +117,7 @@ func (s *survey) visit(node any) {
 		s.note(generate.Jumps, true)
 	case syntax.Number:
 		s.note(generate.Floats, n.IsFloat)
-		s.note(generate.Literals, otherLiteral.MatchString(s.text[n.Pos().Offset:]))
+		s.note(generate.Literals, otherLiteral.MatchString(textAt(n)))
 	case syntax.Chain:
 		isFloat := s.tables.Fact(n.First.ID()).Basic == sema.Float
 		for _, step := range n.Steps {

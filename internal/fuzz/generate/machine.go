@@ -10,7 +10,7 @@ import (
 // machineKinds are statements of strict programs that try a compiler's optimizer and back end.
 func (g *generator) machineKinds() []choice {
 	return []choice{
-		{10, g.edgeArithmetic}, {4, g.swapLoop}, {5, g.irregularLoop}, {8, g.reload}, {2, g.deepExpression}, {2, g.unordered}, {3, g.floatIdentity},
+		{10, g.edgeArithmetic}, {4, g.swapLoop}, {5, g.irregularLoop}, {8, g.reload}, {2, g.deepExpression}, {6, g.unordered}, {3, g.floatIdentity},
 		{3, g.largeFrame}, {1, g.farBranch}, {1, g.pressure}, {2, g.mixedPressure},
 	}
 }
@@ -199,7 +199,7 @@ func (g *generator) unordered() bool {
 	g.line("float %s = %v;", zero, oneOf(g, g.hidden(0), g.known(0)))
 	g.line("float %s = %s / %[2]s;", nan, zero)
 	g.marked(func(mark func() string) {
-		for range g.between(1, 3) {
+		for range g.between(2, 5) {
 			g.line("if (%s %s %s) %s%s", nan, g.relation(), oneOf(g, nan, zero, g.leaf(true).text), mark(), oneOf(g, "", " else "+mark()))
 		}
 	})

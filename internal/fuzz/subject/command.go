@@ -56,7 +56,7 @@ func (c Command) Check() error {
 
 // usages returns the ways to call the compiler through the shell, the likeliest first.
 func (c Command) usages() (usages []probe.Usage) {
-	line := anchored(c.Line)
+	line := anchored(c.Line, c.Input, c.Output)
 	if strings.Contains(line, "{src}") || strings.Contains(line, "{out}") || c.Input+c.Output != "" {
 		return []probe.Usage{{Args: []string{"-c", line}, Input: c.Input, Output: c.Output}}
 	}

@@ -16,12 +16,22 @@ const folderVariable = "SYSY_FOLDER"
 
 // anchored returns a shell command that does in any folder what it does in this one: the relative
 // paths of files that exist, and that it does not write, start at folderVariable.
-func anchored(command string) string {
+// The private files are in the folder that it runs in, though the user's may have an old one of that name.
+func anchored(command string, private ...string) string {
 	pattern := regexp.MustCompile(`(?:[^\s'"\\;&|<>()]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+|[;&|<>(\n]`)
 	words := pattern.FindAllString(command, -1)
-	var written []string
+	// A course's compiler reads and writes these without being told.
+	written := []string{"testfile.txt", "llvm_ir.txt", "mips.txt"}
+	for _, name := range private {
+		if name != "" {
+			written = append(written, filepath.Clean(name))
+		}
+	}
 	for i := 1; i < len(words); i++ {
-		if words[i-1] == ">" || words[i-1] == "-o" {
+		isMove := func(at int) bool { return at >= 0 && slices.Contains([]string{"cp", "mv", "ln"}, words[at]) }
+		isCopyOfSource := isMove(i-2) && unquoted(words[i-1]) == "{src}"
+		isProduct := isMove(i-1) && i+1 < len(words) && unquoted(words[i+1]) == "{out}"
+		if slices.Contains([]string{">", "-o", "tee"}, words[i-1]) || isCopyOfSource || isProduct {
 			written = append(written, filepath.Clean(unquoted(words[i])))
 		}
 	}
