@@ -24,9 +24,9 @@ type finding struct {
 
 // firstFinding runs sysy fuzz with its default settings, and interrupts it once it has written a case.
 // One job finds the same as several, and wastes no work on programs that come later.
-func firstFinding(t *testing.T, sysy, compiler string) (f finding, ok bool) {
+func firstFinding(t *testing.T, sysy, compiler string, flags []string) (f finding, ok bool) {
 	t.Helper()
-	command := exec.CommandContext(t.Context(), sysy, "fuzz", "--jobs=1", "--compiler", compiler)
+	command := exec.CommandContext(t.Context(), sysy, append([]string{"fuzz", "--jobs=1", "--compiler", compiler}, flags...)...)
 	var stderr strings.Builder
 	command.Dir, command.Stderr = t.TempDir(), &stderr
 	stdout, err := command.StdoutPipe()
@@ -53,6 +53,9 @@ func firstFinding(t *testing.T, sysy, compiler string) (f finding, ok bool) {
 	return f, ok
 }
 
+// These end far above the median however long they are shrunk, so stopping early cannot help the test to pass.
+var needLongPrograms = []string{"branch-beyond-4k", "callee-saved-register-not-restored"}
+
 func TestFuzzFindsAndShrinksClassicFaults(t *testing.T) {
 	const mostPrograms, mostMedianLines = 300, 15
 	chosen, mostMissed := faults, 2
@@ -69,7 +72,11 @@ func TestFuzzFindsAndShrinksClassicFaults(t *testing.T) {
 		for _, fault := range chosen {
 			t.Run(fault.name, func(t *testing.T) {
 				t.Parallel()
-				f, ok := firstFinding(t, sysy, fmt.Sprintf("'%s' '%s' %s {src} {out}", faulty, sysy, fault.name))
+				var flags []string
+				if slices.Contains(needLongPrograms, fault.name) {
+					flags = []string{"--shrink-time=20s"}
+				}
+				f, ok := firstFinding(t, sysy, fmt.Sprintf("'%s' '%s' %s {src} {out}", faulty, sysy, fault.name), flags)
 				lock.Lock()
 				defer lock.Unlock()
 				if !ok || f.seed > mostPrograms {
