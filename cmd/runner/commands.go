@@ -23,6 +23,8 @@ type provenance struct {
 	StdinPath      string `json:"stdin_path"`
 	ExpectedPath   string `json:"expected_path"`
 	ComparatorPath string `json:"comparator_path"`
+	// Std is the dialect of the source, or "" for the default.
+	Std string `json:"std"`
 }
 
 const debugGroup = "debug"
@@ -92,6 +94,9 @@ func (d declaration) shrinkLine() string {
 		compiler = "@rules_sysy//toolchains:sysy"
 	}
 	line := d.bazel("run", compiler+".reduce", "--") + " " + pathWord(d.SourcePath)
+	if d.Std != "" {
+		line += " -std=" + text.ShellWord(d.Std)
+	}
 	stem := strings.TrimSuffix(d.SourcePath, path.Ext(d.SourcePath))
 	if d.StdinPath != "" && d.StdinPath != stem+".in" {
 		line += " --stdin=" + pathWord(d.StdinPath)

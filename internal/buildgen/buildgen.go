@@ -15,9 +15,9 @@ import (
 type Plan struct {
 	Changes  []Change
 	Warnings []string
-	// Init alone gives these: what it found and chose, and the words of each command to run next in the module's root.
-	Summary []string
-	Next    [][]string
+	Summary  []string // what was found and chosen
+	// Init alone gives the words of each command to run next in the module's root.
+	Next [][]string
 }
 
 // Change is the new content of one file.
@@ -43,10 +43,11 @@ func Generate(root string) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	return w.generate(), nil
+	return w.generate(false), nil
 }
 
-func (w *workspace) generate() *Plan {
+// generate edits the BUILD files. It chooses the dialect of a corpus that is there already only if revisit is set.
+func (w *workspace) generate(revisit bool) *Plan {
 	for _, p := range w.packages {
 		w.dropDeleted(p)
 		w.findCases(p)
@@ -56,8 +57,11 @@ func (w *workspace) generate() *Plan {
 		w.addLibraries(p, headers)
 		w.updateCorpora(p)
 	}
-	w.inferDependencies()
-	plan := &Plan{Warnings: w.warnings}
+	w.addLinkedLibraries()
+	x := w.newIndex()
+	x.inferDependencies()
+	summary := x.stateDialects(revisit)
+	plan := &Plan{Warnings: w.warnings, Summary: summary}
 	for _, p := range w.packages {
 		// A file that needs no edit keeps its own formatting.
 		if !bytes.Equal(p.asFound, build.FormatWithoutRewriting(p.file)) || !exists(w.abs(p.file.Path)) {
@@ -101,6 +105,13 @@ func (w *workspace) dropDeleted(p *pkg) {
 	}
 }
 
+// addLibrary adds an empty library that is named after a file.
+func (p *pkg) addLibrary(file string) *build.Rule {
+	rule := addRule(p.file, "sysy_library", p.freeName(stem(file), "_lib"))
+	rule.SetAttr("visibility", literals("//visibility:public"))
+	return rule
+}
+
 // addLibraries gives each remaining source a library, together with the header of the same name.
 // Any other of the given headers gets one of its own.
 func (w *workspace) addLibraries(p *pkg, headers map[string]bool) {
@@ -116,8 +127,7 @@ func (w *workspace) addLibraries(p *pkg, headers map[string]bool) {
 		}
 		rule := libraries[stem(name)]
 		if rule == nil {
-			rule = addRule(p.file, "sysy_library", p.freeName(stem(name), "_lib"))
-			rule.SetAttr("visibility", literals("//visibility:public"))
+			rule = p.addLibrary(name)
 			libraries[stem(name)] = rule
 		}
 		attribute := "srcs"

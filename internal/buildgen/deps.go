@@ -46,7 +46,7 @@ func (w *workspace) newIndex() *index {
 }
 
 func (p *pkg) filesFromRoot(rule *build.Rule) []string {
-	files := p.files(rule)
+	files := append(p.files(rule), p.linkedFiles(rule)...)
 	for i, name := range files {
 		files[i] = p.fromRoot(name)
 	}
@@ -54,9 +54,8 @@ func (p *pkg) filesFromRoot(rule *build.Rule) []string {
 }
 
 // inferDependencies sets the deps of every library, binary, test and case.
-func (w *workspace) inferDependencies() {
-	x := w.newIndex()
-	for _, p := range w.packages {
+func (x *index) inferDependencies() {
+	for _, p := range x.packages {
 		for _, rule := range p.rules(unitKinds...) {
 			if files := p.filesFromRoot(rule); len(files) > 0 && !isKept(rule.Call) {
 				x.depsEdit(p, files, rule.AttrStrings("deps")).applyTo(rule, "deps")
@@ -184,10 +183,7 @@ func (x *index) freeNames(files []string) []string {
 	var free []string
 	for _, file := range files {
 		for name := range x.outlines[file].Uses {
-			if len(x.byName[name]) > 0 && !lang.IsBuiltin(name) && !slices.ContainsFunc(files, func(other string) bool {
-				_, defined := x.outlines[other].Defines[name]
-				return defined
-			}) {
+			if len(x.byName[name]) > 0 && !lang.IsBuiltin(name) && !x.isDefinedIn(files, name) {
 				free = append(free, name)
 			}
 		}

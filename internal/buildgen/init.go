@@ -56,12 +56,12 @@ func Init(ctx context.Context, root string, setup Setup) (*Plan, error) {
 	if len(w.outlines) == 0 {
 		w.warnf("%s has no .sy, .sysy, .c or testfile*.txt file; run sysy gen once it has", root)
 	}
-	plan := w.generate()
+	plan := w.generate(true)
 	if setup.Compiler.Path != "" {
 		plan.Warnings = append(plan.Warnings, w.casesBeyondOtherCompilers()...)
 	}
 	found := w.takeCensus()
-	plan.Summary, plan.Next = append(summary, found.lines()...), found.nextCommands()
+	plan.Summary, plan.Next = slices.Concat(summary, found.lines(), plan.Summary), found.nextCommands()
 	plan.Changes = append(module, plan.Changes...)
 	if _, err := os.Lstat(w.abs(versionFile)); errors.Is(err, fs.ErrNotExist) {
 		plan.Changes = append(plan.Changes, Change{versionFile, w.abs(versionFile), []byte(bazelVersion + "\n")})
@@ -137,9 +137,9 @@ func (w *workspace) markMustFail(given string) error {
 		for _, key := range keys {
 			if present[key] == nil {
 				attributes := &build.DictExpr{}
-				setEntry(attributes, "copts", literals("-std=sysy2022"))
 				setEntry(attributes, "must_fail", boolean(true))
 				appendEntry(corpus, "overrides", key, attributes)
+				p.newMustFail = append(p.newMustFail, key)
 			}
 		}
 		found = true

@@ -50,9 +50,10 @@ type pkg struct {
 	code    *fileList // its sources and headers
 	data    *dataFiles
 
-	isCase     map[string]bool
-	recognized map[string]convention // the sources whose layout their corpus has yet to state
-	newCorpus  *build.CallExpr       // the corpus that was not in the file as found, if any
+	isCase      map[string]bool
+	recognized  map[string]convention // the sources whose layout their corpus has yet to state
+	newCorpus   *build.CallExpr       // the corpus that was not in the file as found, if any
+	newMustFail []string              // the keys of the must-fail overrides that were not either
 }
 
 // FindRoot returns the folder of the module that dir lies in.

@@ -2,6 +2,7 @@
 
 load(":case.bzl", "RUN_GROUP")
 load(":check.bzl", "check_batch", "is_checked")
+load(":dialect.bzl", "BUAA", "check_dialect", "dialect", "dialect_flags")
 load(":file_kinds.bzl", "BUILTIN_ONLY_EXTENSIONS", "has_extension")
 load(":program.bzl", "lone_source", "program_from_attributes")
 load(":providers.bzl", "CompilerInfo")
@@ -14,7 +15,7 @@ visibility("//...")
 
 # The attributes in which the cases of one batch may differ.
 _FILE_ATTRIBUTES = ["expected", "stdin"]
-_OWN_ATTRIBUTES = {name: None for name in _FILE_ATTRIBUTES + ["copts", "expected_error", "known_failure", "missing_output", "must_fail", "problem"]}
+_OWN_ATTRIBUTES = {name: None for name in _FILE_ATTRIBUTES + ["copts", "expected_error", "known_failure", "missing_output", "must_fail", "problem", "std"]}
 
 def _one_file(target):
     files = target[DefaultInfo].files.to_list()
@@ -31,7 +32,9 @@ def _sysy_batch_test_impl(ctx):
     unit, compiler = unit_from_attributes(ctx), ctx.attr.compiler[CompilerInfo]
     cases, programs, runs = json.decode(ctx.attr.cases), {}, {}
     for case in cases:
-        source, flags = sources[case.pop("source")], tuple(case.pop("copts", []))
+        source, flags = sources[case.pop("source")], tuple(dialect_flags(case.pop("std", "")) + case.pop("copts", []))
+        if dialect("", flags):
+            case["std"] = dialect("", flags)
         case["index"] = programs.setdefault((source, flags, None), len(programs))
         if is_checked(ctx) and not case.get("must_fail") and not has_extension(source.basename, BUILTIN_ONLY_EXTENSIONS):
             case["check_index"] = runs.setdefault((source, flags, files[case["stdin"]] if "stdin" in case else ctx.file.stdin), len(runs))
@@ -86,6 +89,10 @@ def _split(attributes):
     instruction_sets = [flag for flag in own.get("copts", []) if flag.startswith("-march=")]
     if instruction_sets:
         shared["copts"] = instruction_sets[-1:]
+
+    # So is the runtime that another compiler's programs are linked with.
+    if dialect(own.get("std", ""), own.get("copts", [])) == BUAA:
+        shared["std"] = BUAA
     return shared, own
 
 def _check_own(source, own):
@@ -93,6 +100,7 @@ def _check_own(source, own):
     for name in ["expected_error", "known_failure"]:
         if type(own.get(name, "")) != "string":
             fail("%s: %s must be a string, not %r" % (source, name, own[name]))
+    check_dialect(source, own.get("std", ""))
     if own.get("must_fail", True) not in (True, 1):
         fail("%s: must_fail must be True or False, not %r" % (source, own["must_fail"]))
     if "expected_error" in own and "must_fail" not in own:

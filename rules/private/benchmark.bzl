@@ -72,7 +72,7 @@ def _declare_runs(ctx, compilers, cases):
         case = case | {"files": {role: files[label] for role, label in case["files"].items()}}
         source = case["files"]["source"]
         if source not in programs:
-            programs[source] = [build_source(ctx, entrant, case["program"], source) for entrant in compilers]
+            programs[source] = [build_source(ctx, entrant, case["program"], source, case["std"]) for entrant in compilers]
         runs.append([declare_run(ctx, entrant, case, built) for entrant, built in zip(compilers, programs[source])])
     return runs
 
@@ -200,9 +200,9 @@ def sysy_benchmark(
       history: A folder of this package, which need not exist, whose `.json` files are stored reports; or a list of such files. The page draws them in the order of their paths, in which `9` comes before `10`.
       inputs: As in `sysy_corpus`.
       outputs: As in `sysy_corpus`.
-      overrides: As in `sysy_corpus`, for `must_fail`, `expected_error`, `expected`, `stdin`, `exit_code` and `time_limit`. What only a test has, such as `tags` and `known_failure`, is ignored.
+      overrides: As in `sysy_corpus`, for `must_fail`, `expected_error`, `expected`, `stdin`, `exit_code`, `std` and `time_limit`. What only a test has, such as `tags` and `known_failure`, is ignored.
       speed_points: Further [points for speed](grading.md#points-for-speed), which the best figure of each case earns: a whole number for every case, or one for each folder, as in `folder_weights`. Other cases have none.
-      **kwargs: `comparator`, `copts`, `defines`, `deps`, `exit_code`, `expected_error`, `includes`, `local_defines` and `must_fail`, as in `sysy_test`, for every case; and attributes common to all rules. Only the built-in compiler takes libraries and macros.
+      **kwargs: `comparator`, `copts`, `defines`, `deps`, `exit_code`, `expected_error`, `includes`, `local_defines`, `must_fail` and `std`, as in `sysy_test`, for every case; and attributes common to all rules. Only the built-in compiler takes libraries and macros.
     """
     common = {setting: kwargs.pop(setting) for setting in CASE_SETTINGS if setting in kwargs}
     cases = benchmark_cases(srcs, overrides, common, inputs, outputs, folder_weights, speed_points)

@@ -1,11 +1,12 @@
 """The cases of a benchmark, each with its files and its points."""
 
 load(":cases.bzl", "corpus_cases")
+load(":dialect.bzl", "check_dialect")
 
 visibility("private")
 
 # What may differ from case to case, with the defaults. A time limit that is None is the benchmark's.
-CASE_SETTINGS = {"exit_code": True, "expected_error": "", "must_fail": False, "time_limit": None}
+CASE_SETTINGS = {"exit_code": True, "expected_error": "", "must_fail": False, "std": "", "time_limit": None}
 
 _FILES = ["expected", "stdin"]
 
@@ -27,6 +28,7 @@ def _settings(case):
         if settings[name] not in (False, True, 0, 1):
             fail("%s of %s must be True or False, not %r" % (name, case.name, settings[name]))
         settings[name] = bool(settings[name])
+    check_dialect(case.name, settings["std"])
     limit = settings["time_limit"]
     if limit != None and (type(limit) != "int" or limit < 0):
         fail("time_limit of %s must be a whole number, not %r" % (case.name, limit))

@@ -53,7 +53,7 @@ def _stem(ctx, entrant, name):
     label = entrant.label
     return join_path(ctx.label.name + ".runs", label.repo_name, label.package, label.name + ".cases", name)
 
-def build_source(ctx, entrant, name, source):
+def build_source(ctx, entrant, name, source, std):
     """Builds a source with one compiler, for all its cases.
 
     Args:
@@ -61,6 +61,7 @@ def build_source(ctx, entrant, name, source):
       entrant: The compiler, from `entrants`.
       name: What to call the program.
       source: The file.
+      std: Its dialect.
 
     Returns:
       A struct of the ProgramInfo `program`, and its `count_map` if it has counters.
@@ -74,6 +75,7 @@ def build_source(ctx, entrant, name, source):
         local_defines = ctx.attr.local_defines,
         # -g gives the loops their source lines, and leaves the code as it is.
         copts = (["-g"] if ctx.attr.core else []) + ctx.attr.copts,
+        std = std,
     )
     if entrant.info.foreign and not unit.standalone:
         fail("%s cannot be among the compilers: only the built-in compiler takes deps and defines" % entrant.info.name)

@@ -145,7 +145,8 @@ def compile_whole_program(ctx, name, unit, executable, side_outputs, intermediat
       Output groups, whose actions run only when asked for.
     """
     direct, indirect = unit_modules(unit)
-    run_sysy(ctx, "SysyLink", executable, [], direct + unit.srcs, unit, indirect, side_outputs)
+    linked = [file for file in unit.exported.linked.to_list() if file not in unit.srcs]
+    run_sysy(ctx, "SysyLink", executable, [], direct + unit.srcs + linked, unit, indirect, side_outputs)
 
     groups = {}
     compiled = [file for file in unit.srcs if file.extension not in ("s", "o")]

@@ -10,19 +10,19 @@ def _declare_bundle(ctx, stem, extension):
     return ctx.actions.declare_file(stem + extension + ".zip")
 
 def _with_builtin(ctx, stem, unit, programs, intermediates):
-    def build(mnemonic, extension, flags, coverage = False):
+    def build(mnemonic, extension, flags, coverage = False, operands = []):
         bundle = _declare_bundle(ctx, stem, extension)
-        run_sysy_on_batch(ctx, mnemonic, bundle, extension, flags, programs = programs, unit = unit, coverage = coverage)
+        run_sysy_on_batch(ctx, mnemonic, bundle, extension, flags, programs = programs, operands = operands, unit = unit, coverage = coverage)
         return bundle
 
-    executables = build("SysyLink", ".elf", [], ctx.configuration.coverage_enabled)
+    executables = build("SysyLink", ".elf", [], ctx.configuration.coverage_enabled, unit.exported.linked.to_list())
     modes = {".ll": "-emit-llvm", ".o": "-c", ".s": "-S"} if intermediates else {}
     return executables, {OUTPUT_GROUPS[extension]: depset([build("SysyEmit", extension, [mode])]) for extension, mode in modes.items()}
 
-def _with_foreign(ctx, stem, foreign, programs):
+def _with_foreign(ctx, stem, foreign, std, programs):
     sources = [source for source, _, _ in programs]
     before, groups = None, {}
-    for step in foreign_steps(ctx, foreign):
+    for step in foreign_steps(ctx, foreign, std):
         bundle = _declare_bundle(ctx, stem, step.extension)
         if not step.job:
             run_sysy_on_batch(ctx, step.mnemonic, bundle, step.extension, step.flags, before = before, operands = step.operands)
@@ -53,5 +53,5 @@ def build_bundle(ctx, name, unit, compiler, programs, intermediates):
       The bundle of executables, and output groups of the other bundles.
     """
     if compiler.foreign:
-        return _with_foreign(ctx, name, compiler.foreign, programs)
+        return _with_foreign(ctx, name, compiler.foreign, unit.std, programs)
     return _with_builtin(ctx, name, unit, programs, intermediates)

@@ -11,6 +11,9 @@ visibility("//...")
 # Every sysy_compiler in this package is gcc or clang.
 _REFERENCE = Label("//toolchains:gcc")
 
+# What those two are told of -std=buaa. Left to themselves, they turn printf into calls that a runtime may lack.
+_REFERENCE_BUAA_ARGS = ["-DSYSY_BUAA", "-funsigned-char", "-fno-builtin-printf"]
+
 def _expand(ctx, text):
     return expand_locations(ctx, text, ctx.attr.data + [ctx.attr.tool])
 
@@ -69,11 +72,13 @@ def _sysy_compiler_impl(ctx):
         folder = stage(ctx, tool, files.to_list())
         inputs, path = inputs + [folder], folder.path + "/" + path
     target = ctx.attr.target[TargetInfo]
+    is_reference = ctx.label == _REFERENCE.same_package_label(ctx.label.name)
     return [CompilerInfo(
-        is_reference = ctx.label == _REFERENCE.same_package_label(ctx.label.name),
+        is_reference = is_reference,
         name = display_label(ctx.label),
         target = target,
         foreign = struct(
+            buaa_args = _REFERENCE_BUAA_ARGS if is_reference and tool else [],
             command = interpreter + ["{root}/" + path] + [_expand(ctx, word) for word in ctx.attr.args] if tool else [],
             data = depset(inputs, transitive = [files]),
             emits = ctx.attr.emits,

@@ -53,7 +53,7 @@ def sysy_corpus(name, srcs, overrides = {}, batches = 0, inputs = {}, outputs = 
       batches: If not 0, the cases run in this many [batches](batches.md), with a test `NAME/batch_N` for each batch and none for a case.
       inputs: Where the inputs are, if not in `x.in`: [patterns](corpora.md#other-layouts) such as `{"testfile{n}.txt": "input{n}.txt"}`.
       outputs: The same for the expected outputs.
-      **kwargs: Attributes of `sysy_test` for every case, such as `compiler`, `comparator`, `exit_code`, `must_fail` and `time_limit`.
+      **kwargs: Attributes of `sysy_test` for every case, such as `compiler`, `comparator`, `exit_code`, `must_fail`, `std` and `time_limit`.
     """
     if type(batches) != "int" or batches < 0:
         fail("batches must be a whole number, not %r" % batches)

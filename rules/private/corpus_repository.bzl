@@ -1,5 +1,6 @@
 """sysy_corpus_repository: a corpus from a folder or archive that has no BUILD files."""
 
+load(":dialect.bzl", "DIALECTS", "dialect")
 load(":file_kinds.bzl", "SOURCE_EXTENSIONS", "in_any_case")
 load(":repository.bzl", "apparent_name", "keyword_arguments", "list_folder", "outside_path")
 load(":stated_layout.bzl", "parse_layout", "source_globs")
@@ -40,7 +41,7 @@ def _fetch(repository_ctx):
 def _sysy_corpus_repository_impl(repository_ctx):
     attr = repository_ctx.attr
     _fetch(repository_ctx)
-    overrides = {pattern: {"copts": attr.copts + ["-std=sysy2022"], "must_fail": True} for pattern in attr.must_fail}
+    overrides = {pattern: {"must_fail": True, "std": dialect(attr.std, attr.copts) or "sysy2022"} for pattern in attr.must_fail}
     for pattern, reason in attr.known_failures.items():
         overrides.setdefault(pattern, {})["known_failure"] = reason
     repository_ctx.file("BUILD.bazel", _BUILD.format(
@@ -57,6 +58,7 @@ def _sysy_corpus_repository_impl(repository_ctx):
             "inputs": attr.inputs,
             "outputs": attr.outputs,
             "overrides": overrides,
+            "std": attr.std,
             "time_limit": attr.time_limit,
         }),
     ))
@@ -76,7 +78,7 @@ sysy_corpus_repository = repository_rule(
         "exit_code": attr.bool(doc = "As in `sysy_test`.", default = True),
         "inputs": attr.string_dict(doc = "As in `sysy_corpus`."),
         "known_failures": attr.string_dict(doc = "Why cases fail today, by path or `glob` pattern."),
-        "must_fail": attr.string_list(doc = "Paths or `glob` patterns of cases that must be rejected. The built-in compiler reads them with `-std=sysy2022`."),
+        "must_fail": attr.string_list(doc = "Paths or `glob` patterns of cases that must be rejected. They are read in the dialect `std`, or without one in `sysy2022`."),
         "outputs": attr.string_dict(doc = "As in `sysy_corpus`."),
         "path": attr.string(doc = "The folder: absolute, or relative to the workspace. Changes to it are seen at the next build."),
         "sha256": attr.string(doc = "The archive's checksum."),
@@ -84,6 +86,7 @@ sysy_corpus_repository = repository_rule(
             doc = "`glob` patterns for the cases. By default, every `.sy`, `.sysy` and `.c` file, the first two in any case, and the sources that `inputs` and `outputs` name.",
             default = _DEFAULT_SRCS,
         ),
+        "std": attr.string(doc = "As in `sysy_test`.", values = DIALECTS),
         "strip_prefix": attr.string(doc = "The folder within the archive that holds the cases."),
         "time_limit": attr.int(doc = "As in `sysy_test`."),
         "urls": attr.string_list(doc = "Addresses of the archive, in place of `path`."),

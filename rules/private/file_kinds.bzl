@@ -7,8 +7,11 @@ SOURCE_EXTENSIONS = [".sy", ".sysy", ".c"]
 # A program's source may have this too, as in testfile.txt. So may any other file, so no default takes it for a source.
 TEXT_EXTENSION = ".txt"
 
+# Code that is linked with SysY.
+LINKED_EXTENSIONS = [".ll", ".s", ".o"]
+
 # What srcs may hold that only the built-in compiler reads.
-BUILTIN_ONLY_EXTENSIONS = [".h", ".ll", ".s", ".o"]
+BUILTIN_ONLY_EXTENSIONS = [".h"] + LINKED_EXTENSIONS
 
 # Those of the files that go with a case.
 COMPANION_EXTENSIONS = [".in", ".out", ".err"]

@@ -42,14 +42,14 @@ def run_tool_step(ctx, step, command, spec, inputs, outputs):
     """Declares the action of a step that has a `job`. The other arguments are as for run_runner."""
     run_runner(ctx, step.mnemonic, command, spec, depset(inputs, transitive = [step.inputs]), outputs, step.tools, HOST_REQUIREMENTS if step.local else {})
 
-def compile_foreign(ctx, name, foreign, srcs, executable, side_outputs, scoreboard):
+def compile_foreign(ctx, name, foreign, unit, executable, side_outputs, scoreboard):
     """Compiles sources with another compiler, and links the result. Only a fault of the machine fails the build.
 
     Args:
       ctx: The rule's context.
       name: The stem of the files to declare.
       foreign: CompilerInfo.foreign.
-      srcs: The SysY sources.
+      unit: The translation unit.
       executable: The file to write.
       side_outputs: As for run_sysy, for the built-in linker.
       scoreboard: As for build_program.
@@ -57,8 +57,8 @@ def compile_foreign(ctx, name, foreign, srcs, executable, side_outputs, scoreboa
     Returns:
       The status file of each step, and the output groups.
     """
-    inputs, statuses, products = srcs, [], {}
-    for step in foreign_steps(ctx, foreign):
+    inputs, statuses, products = unit.srcs, [], {}
+    for step in foreign_steps(ctx, foreign, unit.std):
         is_link = step.extension == ".elf"
         product = executable if is_link else ctx.actions.declare_file(name + step.extension)
         status = ctx.actions.declare_file(name + step.extension + ".status")
@@ -76,5 +76,5 @@ def compile_foreign(ctx, name, foreign, srcs, executable, side_outputs, scoreboa
     for extension, mode in [(".s", "-S"), (".o", "-c")]:
         if extension not in products and not foreign.target.link:
             products[extension] = ctx.actions.declare_file(name + extension)
-            run_sysy(ctx, "SysyEmit", products[extension], [mode] + builtin_flags(foreign), [first])
+            run_sysy(ctx, "SysyEmit", products[extension], [mode] + builtin_flags(foreign, unit.std), [first])
     return statuses, {OUTPUT_GROUPS[extension]: depset([product]) for extension, product in products.items()}

@@ -2,6 +2,7 @@
 
 load(":builtin.bzl", "compile_whole_program")
 load(":bundles.bzl", "build_bundle")
+load(":dialect.bzl", "has_other_flags")
 load(":file_kinds.bzl", "BUILTIN_ONLY_EXTENSIONS", "SOURCE_EXTENSIONS", "TEXT_EXTENSION", "has_extension", "in_any_case")
 load(":foreign.bzl", "compile_foreign", "run_runner")
 load(":providers.bzl", "CompilerInfo", "ProgramInfo")
@@ -40,8 +41,8 @@ PROGRAM_ATTRS = UNIT_ATTRS | {
 }
 
 def lone_source(unit, srcs, compiler, copts = []):
-    """Returns the one SysY file of srcs, if a CompilerInfo builds a unit's program from that alone, with no flag. Otherwise None."""
-    is_alone = unit.standalone and len(srcs) == 1 and (compiler.foreign or not (unit.copts or copts))
+    """Returns the one SysY file of srcs, if a CompilerInfo builds a unit's program from that alone, with no flag but -std. Otherwise None."""
+    is_alone = unit.standalone and len(srcs) == 1 and (compiler.foreign or not has_other_flags(unit.copts + list(copts)))
     return srcs[0] if is_alone and not has_extension(srcs[0].basename, BUILTIN_ONLY_EXTENSIONS) else None
 
 def build_program(ctx, name, unit, compiler, tolerant, side_outputs = {}, scoreboard = False, intermediates = True, reference = None, batch = None):
@@ -72,7 +73,7 @@ def build_program(ctx, name, unit, compiler, tolerant, side_outputs = {}, scoreb
         executable, groups = build_bundle(ctx, stem, unit, compiler, batch, intermediates)
     elif compiler.foreign:
         attempt = executable if tolerant else ctx.actions.declare_file(stem + ".elf")
-        statuses, groups = compile_foreign(ctx, stem, compiler.foreign, unit.srcs, attempt, side_outputs, scoreboard)
+        statuses, groups = compile_foreign(ctx, stem, compiler.foreign, unit, attempt, side_outputs, scoreboard)
         if not tolerant:
             spec = {"output": executable.path, "program": attempt.path, "statuses": [file.path for file in statuses]}
             run_runner(ctx, "SysyCheck", "require", spec, [attempt] + statuses, [executable])
@@ -92,6 +93,7 @@ def build_program(ctx, name, unit, compiler, tolerant, side_outputs = {}, scoreb
         reference = reference,
         source = None if batch else lone_source(unit, unit.srcs, compiler),
         statuses = statuses if tolerant else [],
+        std = unit.std,
         target = compiler.target,
     )
 

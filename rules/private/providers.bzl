@@ -9,6 +9,7 @@ SysyInfo = provider(
         "headers": "Depset of files: the `hdrs` of the library and all beneath it.",
         "imports": "Depset of structs, each with an `interface` and a `module` file: the libraries whose names a direct dependent sees.",
         "includes": "Depset of opaque values: the folders searched by `#include`.",
+        "linked": "A depset of the `.ll`, `.s` and `.o` files of it and of all beneath it.",
         "modules": "Depset of files: the code of the library and all beneath it, dependencies first.",
     },
 )
@@ -46,6 +47,7 @@ ProgramInfo = provider(
         "reference": "The ProgramInfo of the same sources under a reference compiler, or None if this is one.",
         "source": "Its one source, if its compiler builds it from that alone, or None.",
         "statuses": "The status file of compiling, then those of any later steps. There are none if a failure fails the build.",
+        "std": "The dialect of its sources, or \"\" for the default.",
         "target": "Its TargetInfo.",
     },
 )

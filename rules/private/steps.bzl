@@ -1,5 +1,6 @@
 """The steps from a source to an executable under a sysy_compiler. They name no case, so one program and a batch share them."""
 
+load(":dialect.bzl", "BUAA", "dialect_flags")
 load(":settings.bzl", "FlagInfo")
 load(":toolchain.bzl", "TOOLCHAIN_TYPE")
 load(":unit.bzl", "march", "target_march")
@@ -16,9 +17,10 @@ def _builtin_step(mnemonic, extension, flags, operands = []):
     """Returns a step that the built-in compiler takes. The operands follow the product of the step before."""
     return struct(extension = extension, flags = flags, job = None, mnemonic = mnemonic, operands = operands)
 
-def _compile(ctx, foreign):
+def _compile(ctx, foreign, std):
+    command = foreign.command + (foreign.buaa_args if std == BUAA else [])
     job = {
-        "command": [word.replace("{march}", target_march(ctx, foreign.target)) for word in foreign.command],
+        "command": [word.replace("{march}", target_march(ctx, foreign.target)) for word in command],
         "env": foreign.env,
         "machine": foreign.target.machine,
         "memory_limit": foreign.memory_limit,
@@ -43,8 +45,8 @@ def _target_step(ctx, foreign, mnemonic, extension, command, job, files = [], fl
 def _lower(ctx, foreign):
     return _target_step(ctx, foreign, "SysyLower", ".s", foreign.target.lower, {"lowers_for": foreign.target.machine, "role": "LLVM back end"})
 
-def _link(ctx, foreign):
-    files = foreign.link_srcs + foreign.link.runtime
+def _link(ctx, foreign, std):
+    files = foreign.link_srcs + (foreign.link.buaa_runtime if std == BUAA else foreign.link.runtime)
     if not foreign.link.words:
         return _tool_step("SysyJoin", ".elf", {"append": [file.path for file in files]}, depset(files))
 
@@ -52,31 +54,32 @@ def _link(ctx, foreign):
     job = {"reads": "compiler_output.s", "role": "linker"}
     return _target_step(ctx, foreign, "SysyHostLink", ".elf", foreign.link, job, files, foreign.linkopts)
 
-def builtin_flags(foreign):
+def builtin_flags(foreign, std):
     """Returns the flags with which the built-in compiler reads another compiler's product."""
 
     # What is measured is that compiler's optimizer, not ours.
-    return (["-O0"] if foreign.emits == "llvm" else []) + ([] if foreign.link else foreign.linkopts)
+    return (["-O0"] if foreign.emits == "llvm" else []) + dialect_flags(std if std == BUAA else "") + ([] if foreign.link else foreign.linkopts)
 
-def foreign_steps(ctx, foreign):
+def foreign_steps(ctx, foreign, std = ""):
     """Lists the steps of a compiler.
 
     Args:
       ctx: The context of a rule with FLAG_ATTRS.
       foreign: CompilerInfo.foreign.
+      std: The dialect of the source.
 
     Returns:
       Structs. Each step reads the product of the one before, and writes a status and a file with its
       `extension`. The first compiles the source, and the last links. One with a `job` is the runner's.
     """
-    steps = [_compile(ctx, foreign)]
+    steps = [_compile(ctx, foreign, std)]
     if not foreign.link:
-        return steps + [_builtin_step("SysyLink", ".elf", builtin_flags(foreign), foreign.link_srcs)]
+        return steps + [_builtin_step("SysyLink", ".elf", builtin_flags(foreign, std), foreign.link_srcs)]
     if foreign.emits == "llvm" and foreign.target.lower:
         steps.append(_lower(ctx, foreign))
     elif foreign.emits == "llvm":
-        steps.append(_builtin_step("SysyEmit", ".s", ["-S"] + builtin_flags(foreign)))
-    return steps + [_link(ctx, foreign)]
+        steps.append(_builtin_step("SysyEmit", ".s", ["-S"] + builtin_flags(foreign, std)))
+    return steps + [_link(ctx, foreign, std)]
 
 def step_as_job(ctx, step, role = "linker"):
     """Returns a step that has a `job`, for use outside an action. One of the built-in compiler starts it as any other tool.

@@ -19,16 +19,17 @@ def can_be_simulated(compiler):
     """Returns whether the simulator can run the programs of a CompilerInfo."""
     return compiler.target.machine == "riscv64" and (not compiler.target.link or compiler.target.link.words != [])
 
-def _command(ctx, attribute, runtime = []):
+def _command(ctx, attribute, runtime = [], buaa_runtime = []):
     """Returns the value of TargetInfo.link or TargetInfo.lower."""
     words = [expand_locations(ctx, word, ctx.attr.data) for word in getattr(ctx.attr, attribute)]
     if not words:
-        return struct(inputs = depset(), local = False, runtime = runtime, tools = [], words = [])
+        return struct(buaa_runtime = buaa_runtime, inputs = depset(), local = False, runtime = runtime, tools = [], words = [])
     if "{src}" not in words or not any(["{out}" in word for word in words]):
         fail("%s must have the word {src}, and write {out}" % attribute)
     programs = [target[DefaultInfo].files_to_run for target in ctx.attr.data]
     runfiles = [target[DefaultInfo].default_runfiles.files for target in ctx.attr.data]
     return struct(
+        buaa_runtime = buaa_runtime,
         inputs = depset(ctx.files.data + (host_software(ctx) if is_host_command(words) else []), transitive = runfiles),
         local = ctx.attr.local or is_host_command(words),
         runtime = runtime,
@@ -41,7 +42,7 @@ def _sysy_target_impl(ctx):
         fail("set emulator, or else both machine and link: qemu runs only linked programs")
     return [TargetInfo(
         emulator = ctx.attr.emulator[platform_common.ToolchainInfo] if ctx.attr.emulator else None,
-        link = _command(ctx, "link", ctx.files.runtime),
+        link = _command(ctx, "link", ctx.files.runtime, ctx.files.buaa_runtime or ctx.files.runtime),
         lower = _command(ctx, "lower") if ctx.attr.lower else None,
         machine = ctx.attr.machine,
         name = ctx.label.name if ctx.label == _READY_MADE.same_package_label(ctx.label.name) else display_label(ctx.label),
@@ -55,6 +56,10 @@ sysy_target = rule(
     _sysy_target_impl,
     doc = "A machine that a `sysy_compiler` writes for: how its output is linked and run. See [targets](targets.md) for the ready-made ones.",
     attrs = HOST_SOFTWARE_ATTRS | {
+        "buaa_runtime": attr.label_list(
+            doc = "What takes the place of `runtime` for a program with `std = \"buaa\"`, whose [`getint` differs](dialects.md#buaa).",
+            allow_files = True,
+        ),
         "data": attr.label_list(
             doc = "The programs and files that `link` and `lower` name with `$(location X)`.",
             allow_files = True,

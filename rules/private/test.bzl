@@ -138,6 +138,7 @@ def test_providers(ctx, program, spec, runfiles, checked, case_files = []):
         "coverage_map": runfiles_path(program.coverage_map),
         "expected_path": exec_path(ctx.file.expected),
         "source_path": exec_path(program.source),
+        "std": program.std,
         "stdin_path": exec_path(ctx.file.stdin),
         "sysy": exec_path(sysy),
     }
@@ -188,6 +189,7 @@ _NO_PROGRAM = ProgramInfo(
     reference = None,
     source = None,
     statuses = [],
+    std = "",
     target = BUILTIN_TARGET,
 )
 

@@ -1,5 +1,6 @@
 """A translation unit: sources with their headers, macros and libraries."""
 
+load(":dialect.bzl", "DIALECTS", "dialect", "dialect_flags")
 load(":file_kinds.bzl", "has_extension")
 load(":machines.bzl", "MACHINES")
 load(":providers.bzl", "SysyInfo")
@@ -31,6 +32,10 @@ UNIT_ATTRS = FLAG_ATTRS | {
     "local_defines": attr.string_list(
         doc = "Macros for this target alone.",
     ),
+    "std": attr.string(
+        doc = "The [dialect](dialects.md) of the sources: `buaa`, `sysy2022` or `sysy2026`. A `-std` in `copts` takes its place. Your own compiler gets no flag for it, but under `buaa` its programs get that course's `getint`.",
+        values = DIALECTS,
+    ),
 }
 
 def _include_folders(label, includes, headers):
@@ -52,7 +57,7 @@ def include_path(folder):
     """Returns the path of an element of SysyInfo.includes. Use it as a `map_each`."""
     return join_path(folder.anchor.root.path if folder.anchor else "", folder.path)
 
-def translation_unit(label, srcs, hdrs = [], deps = [], includes = [], defines = [], local_defines = [], copts = []):
+def translation_unit(label, srcs, hdrs = [], deps = [], includes = [], defines = [], local_defines = [], copts = [], std = ""):
     """Gathers what compiling a target's sources needs.
 
     Args:
@@ -64,6 +69,7 @@ def translation_unit(label, srcs, hdrs = [], deps = [], includes = [], defines =
       defines: Its `defines`.
       local_defines: Its `local_defines`.
       copts: Its `copts`.
+      std: Its `std`.
 
     Returns:
       A struct. Its `exported` field is the SysyInfo of a library with no code of its own.
@@ -78,16 +84,18 @@ def translation_unit(label, srcs, hdrs = [], deps = [], includes = [], defines =
             transitive = [dep.includes for dep in deps],
             order = "preorder",
         ),
+        linked = depset(transitive = [dep.linked for dep in deps]),
         modules = depset(transitive = [dep.modules for dep in deps], order = "postorder"),
     )
     return struct(
-        copts = copts,
+        copts = dialect_flags(std) + copts,
         exported = exported,
         headers = depset(private_headers, transitive = [exported.headers]),
         local_defines = local_defines,
         srcs = [file for file in srcs if not has_extension(file.basename, [".h"])],
         # Whether any SysY compiler could build it.
         standalone = not (deps or hdrs or private_headers or defines or local_defines),
+        std = dialect(std, copts),
     )
 
 def unit_from_attributes(ctx):
@@ -101,6 +109,7 @@ def unit_from_attributes(ctx):
         defines = ctx.attr.defines,
         local_defines = ctx.attr.local_defines,
         copts = ctx.attr.copts,
+        std = ctx.attr.std,
     )
 
 def march(ctx, flags = []):

@@ -72,6 +72,10 @@ def _declare_subjects():
     sysy_target(name = "link_reads_nothing", link = ["ld", "-o", "{out}"], machine = "armv7", **manual)
     sysy_binary(name = "theirs_with_deps", srcs = ["main.sy"], deps = [":top"], compiler = ":theirs", **manual)
     sysy_test(name = "binary_and_srcs", srcs = ["main.sy"], binary = ":program", **manual)
+    sysy_library(name = "mixed", srcs = ["mixed.sy", "helper.s"], std = "buaa", **manual)
+    sysy_binary(name = "on_mixed", srcs = ["main.sy"], deps = [":mixed"], **manual)
+    sysy_binary(name = "their_course", srcs = ["main.sy"], compiler = ":theirs", std = "buaa", **manual)
+    sysy_binary(name = "arm_course", srcs = ["main.sy"], compiler = ":arm", copts = ["-std=buaa"], **manual)
     sysy_test(name = "nothing_to_run", **manual)
 
 def rules_test_suite(name):
@@ -107,6 +111,10 @@ def rules_test_suite(name):
         no_arguments = ["-O0", ".status"],
         inputs = ["base.sym", "middle.sym", "top.sym"],
     )
+    add(action_test, "library_compiles_its_sysy_in_its_dialect", ":mixed", mnemonic = "SysyCompile", arguments = ["-std=buaa"], no_inputs = ["helper.s"])
+    add(action_test, "binary_links_the_assembly_of_a_library", ":on_mixed", mnemonic = "SysyLink", inputs = ["helper.s"], no_arguments = ["-std=buaa"])
+    add(action_test, "dialect_reaches_the_link_of_their_output", ":their_course", mnemonic = "SysyLink", arguments = ["-std=buaa"])
+    add(action_test, "dialect_chooses_the_runtime", ":arm_course", mnemonic = "SysyHostLink", inputs = ["aarch64_buaa_runtime.o"], no_inputs = ["aarch64_runtime.o"])
     add(flagged_action_test, "flags_reach_the_builtin_compiler", ":alone", mnemonic = "SysyLink", arguments = ["-O0", "-g", "-march=rv64gc_zba_zbb", "-mtune=u74"])
     add(action_test, "case_compiles_without_its_answer", ":cases/case", mnemonic = "SysyLink", arguments = ["case.status"], no_inputs = ["case.out"])
     add(

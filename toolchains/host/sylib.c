@@ -30,7 +30,34 @@ static float read_float(void) {
   return scanf("%a", &value) == 1 ? value : 0;
 }
 
-RUNTIME int getint(void) { return read_int(); }
+#ifdef SYSY_BUAA
+/* Takes the rest of the line if that is blank, and otherwise nothing. glibc puts back any number of bytes. */
+static int take_line_end(void) {
+  int byte = fgetc(stdin);
+  if (byte == '\n' || ((byte == ' ' || byte == '\t' || byte == '\r') && take_line_end())) return 1;
+  ungetc(byte, stdin);
+  return 0;
+}
+
+/* It reads CRLF as one newline. */
+RUNTIME int getchar(void) {
+  int byte = fgetc(stdin);
+  if (byte != '\r') return byte;
+  int next = fgetc(stdin);
+  if (next == '\n') return next;
+  ungetc(next, stdin);
+  return byte;
+}
+#endif
+
+RUNTIME int getint(void) {
+  int value = read_int();
+#ifdef SYSY_BUAA
+  take_line_end();
+#endif
+  return value;
+}
+
 RUNTIME float getfloat(void) { return read_float(); }
 RUNTIME int getch(void) { return (unsigned char)fgetc(stdin); }
 

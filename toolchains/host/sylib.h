@@ -9,6 +9,9 @@ void putf(const char *format, ...);
 int getarray(void *), getfarray(void *);
 void putarray(int, const void *), putfarray(int, const void *);
 void _sysy_starttime(int line), _sysy_stoptime(int line);
+#ifdef SYSY_BUAA
+int getchar(), printf(const char *format, ...);
+#endif
 }
 
 #define starttime() _sysy_starttime(__LINE__)

@@ -27,16 +27,18 @@ def host_target(name, machine = None, **kwargs):
       **kwargs: Attributes common to all rules.
     """
     commands = TARGETS[name]
-    host_runtime(
-        name = name + "_runtime",
-        src = commands["source"],
-        command = _located(commands["runtime"]),
-        tags = ["manual"],
-        tools = _tools(commands["runtime"]),
-        visibility = ["//visibility:private"],
-    )
+    for suffix, flags in {"_buaa_runtime": ["-DSYSY_BUAA"], "_runtime": []}.items():
+        host_runtime(
+            name = name + suffix,
+            src = commands["source"],
+            command = _located(commands["runtime"]) + flags,
+            tags = ["manual"],
+            tools = _tools(commands["runtime"]),
+            visibility = ["//visibility:private"],
+        )
     sysy_target(
         name = name,
+        buaa_runtime = [name + "_buaa_runtime"],
         data = _tools(commands["link"] + commands["lower"]),
         link = _located(commands["link"]),
         local = True,

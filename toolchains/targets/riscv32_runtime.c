@@ -99,9 +99,54 @@ static void read_int(int *value) {
   *value = is_negative ? -magnitude : magnitude;
 }
 
+#ifdef SYSY_BUAA
+/* Returns the byte that lies some way after the next one. It sees no further than the buffer is long. */
+static int peek_ahead(int distance) {
+  while (input_at + distance >= input_length) {
+    input_length -= input_at;
+    for (int i = 0; input_at > 0 && i < input_length; i++) input[i] = input[input_at + i];
+    input_at = 0;
+    long count = system_call(READ, 0, input + input_length, sizeof input - input_length);
+    if (count > 0) input_length += count;
+    else if (count != -EINTR) return END;
+  }
+  return input[input_at + distance];
+}
+
+/* Takes the rest of the line if that is blank, and otherwise nothing. */
+static void take_line_end(void) {
+  int blanks = 0, byte;
+  while ((byte = peek_ahead(blanks)) == ' ' || byte == '\t' || byte == '\r') blanks++;
+  if (byte == '\n') input_at += blanks + 1;
+}
+
+/* It reads CRLF as one newline. */
+RUNTIME int getchar(void) {
+  if (peek() == '\r' && peek_ahead(1) == '\n') input_at++;
+  return peek() == END ? END : input[input_at++];
+}
+
+/* It knows the course's %d and %c, and %%. */
+RUNTIME int printf(const char *format, ...) {
+  __builtin_va_list arguments;
+  __builtin_va_start(arguments, format);
+  for (; *format; format++) {
+    int conversion = *format == '%' ? format[1] : 0;
+    if (conversion == 'd') write_int(__builtin_va_arg(arguments, int));
+    else write_byte(&out, conversion == 'c' ? __builtin_va_arg(arguments, int) : *format);
+    format += conversion == 'd' || conversion == 'c' || conversion == '%';
+  }
+  __builtin_va_end(arguments);
+  return 0;
+}
+#endif
+
 RUNTIME int getint(void) {
   int value = 0;
   read_int(&value);
+#ifdef SYSY_BUAA
+  take_line_end();
+#endif
   return value;
 }
 

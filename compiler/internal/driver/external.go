@@ -20,9 +20,20 @@ import (
 //go:embed getint.ll
 var courseGetint []byte
 
-// addCourseGetint appends the getint of the dialect, if it has its own and the program calls that.
-func (j *job) addCourseGetint(parts []merge.Input, code *machineCode) ([]merge.Input, error) {
-	const name = "getint"
+//go:embed getchar.ll
+var courseGetchar []byte
+
+// addCourseRuntime appends the dialect's own getint and getchar.
+func (j *job) addCourseRuntime(parts []merge.Input, code *machineCode) ([]merge.Input, error) {
+	parts, err := j.addCourseFunction("getint", courseGetint, parts, code)
+	if err != nil {
+		return nil, err
+	}
+	return j.addCourseFunction("getchar", courseGetchar, parts, code)
+}
+
+// addCourseFunction appends the LLVM text of a function, if the dialect has its own and the program calls that.
+func (j *job) addCourseFunction(name string, definition []byte, parts []merge.Input, code *machineCode) ([]merge.Input, error) {
 	if !j.Dialect.Has(lang.CourseRuntime) {
 		return parts, nil
 	}
@@ -30,7 +41,7 @@ func (j *job) addCourseGetint(parts []merge.Input, code *machineCode) ([]merge.I
 	if !isCalled || slices.Contains(exportedNames(parts), name) || code.definedNames()[name] {
 		return parts, nil
 	}
-	module, err := llvm.Parse("-std="+j.Dialect.Name(), courseGetint)
+	module, err := llvm.Parse("-std="+j.Dialect.Name(), definition)
 	if err != nil {
 		return nil, err
 	}

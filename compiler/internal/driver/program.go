@@ -93,7 +93,7 @@ func (j *job) gatherIR(texts []merge.Input, code *machineCode) (*ir.Module, erro
 	for _, module := range found.modules {
 		counters.Units = append(counters.Units, module.Coverage.Units...)
 	}
-	if parts, err = j.addCourseGetint(parts, code); err != nil {
+	if parts, err = j.addCourseRuntime(parts, code); err != nil {
 		return nil, err
 	}
 	if j.Coverage != "" {

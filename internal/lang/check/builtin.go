@@ -35,7 +35,12 @@ func (t *translator) builtin(e *syntax.Call, s *sema.Symbol) expression {
 			return x
 		}
 	case "getchar":
-		return func(*frame) uint32 { return c.readCharOrEnd() }
+		return func(*frame) uint32 {
+			if c.dialect.Has(lang.CourseRuntime) {
+				c.console.SkipReturn()
+			}
+			return c.readCharOrEnd()
+		}
 	case "getfloat":
 		return func(*frame) uint32 { return c.readFloat() }
 	case "getch":

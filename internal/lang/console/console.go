@@ -114,6 +114,13 @@ func (c *Console) ReadChar() (int32, bool) {
 	return int32(next), true
 }
 
+// SkipReturn takes the first byte of a CRLF, if that comes next.
+func (c *Console) SkipReturn() {
+	if bytes.HasPrefix(c.Input, []byte("\r\n")) {
+		c.Input = c.Input[1:]
+	}
+}
+
 // readWhile takes the longest prefix of the input, up to limit bytes, that is made of the given bytes.
 func (c *Console) readWhile(set string, limit int) string {
 	n := 0
