@@ -65,13 +65,13 @@ func (b batch) fromBundle() ([]bundle.Program, error) {
 		return nil, err
 	}
 	programs, err := bundle.Decode(data)
-	for i, before := range programs {
-		if programs[i] = before.Next(b.Extension); err == nil && !before.Failed() {
-			input := "./" + before.Name() // which is then no flag
-			err = b.build(&programs[i], slices.Concat([]string{input}, b.Common), map[string][]byte{input: before.Product})
-		}
+	if err != nil {
+		return nil, err
 	}
-	return programs, err
+	return programs, bundle.Advance(programs, b.Extension, func(before bundle.Program, next *bundle.Program) error {
+		input := "./" + before.Name() // which is then no flag
+		return b.build(next, slices.Concat([]string{input}, b.Common), map[string][]byte{input: before.Product})
+	})
 }
 
 // build fails only for a wrong command line or an interruption. Whatever is wrong with the program is its status.

@@ -2,13 +2,10 @@ package driver
 
 import (
 	"bytes"
-	"compress/gzip"
 	"fmt"
-	"io"
-	"path/filepath"
-	"strings"
 
 	"github.com/rules-sysy/rules_sysy/compiler/internal/frontend"
+	"github.com/rules-sysy/rules_sysy/internal/format/packed"
 	"github.com/rules-sysy/rules_sysy/internal/lang/check"
 )
 
@@ -39,23 +36,14 @@ func (j *job) check() error {
 	return err
 }
 
-// maxInputBytes is what a compressed input may unpack to.
-const maxInputBytes = 256 << 20
-
 func (j *job) readStdin() ([]byte, error) {
 	data, err := j.files.ReadFile(j.Stdin)
-	if err != nil || !strings.EqualFold(filepath.Ext(j.Stdin), ".gz") {
+	if err != nil || !packed.Is(j.Stdin) {
 		return data, err
 	}
-	packed, err := gzip.NewReader(bytes.NewReader(data))
-	if err == nil {
-		data, err = io.ReadAll(io.LimitReader(packed, maxInputBytes+1))
-	}
-	if len(data) > maxInputBytes {
-		err = fmt.Errorf("it holds more than the limit of %d MiB", maxInputBytes>>20)
-	}
-	if err != nil {
+	var input bytes.Buffer
+	if err := packed.Unpack(&input, bytes.NewReader(data), packed.Limit); err != nil {
 		return nil, fmt.Errorf("cannot unpack %s: %w", j.Stdin, err)
 	}
-	return data, nil
+	return input.Bytes(), nil
 }

@@ -34,9 +34,19 @@ func (p Program) Failed() bool {
 // Name returns the file name of the product.
 func (p Program) Name() string { return p.Source + p.Extension }
 
-// Next returns the program as the next step starts it: with its statuses, and no product yet.
-func (p Program) Next(extension string) Program {
-	return Program{Source: p.Source, Extension: extension, Statuses: slices.Clip(p.Statuses)}
+// Advance takes each program that has not failed through one more step, and stops at the step's first error.
+// The step is given the program as it was, and one to fill in, which has its statuses and no product yet.
+func Advance(programs []Program, extension string, step func(before Program, next *Program) error) error {
+	for i, before := range programs {
+		programs[i] = Program{Source: before.Source, Extension: extension, Statuses: slices.Clip(before.Statuses)}
+		if before.Failed() {
+			continue
+		}
+		if err := step(before, &programs[i]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (p Program) statusEntry(step int) string { return fmt.Sprintf("%s.%d.status", p.Name(), step+1) }

@@ -25,15 +25,16 @@ func (b Batch) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for i, before := range programs {
-		if programs[i] = before.Next(b.Extension); before.Failed() {
-			continue
-		}
+	err = bundle.Advance(programs, b.Extension, func(before bundle.Program, next *bundle.Program) error {
 		product, ended, err := b.Tool.Run(ctx, Source{Path: before.Name(), Text: before.Product}, b.Extension)
 		if err != nil {
 			return fmt.Errorf("%s: %w", before.Source, err)
 		}
-		programs[i].Product, programs[i].Statuses = product, append(programs[i].Statuses, ended)
+		next.Product, next.Statuses = product, append(next.Statuses, ended)
+		return nil
+	})
+	if err != nil {
+		return err
 	}
 	data, err := bundle.Encode(programs)
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/rules-sysy/rules_sysy/internal/format/packed"
 	"github.com/rules-sysy/rules_sysy/internal/harness/lfs"
 	"github.com/rules-sysy/rules_sysy/internal/harness/output"
 	"github.com/rules-sysy/rules_sysy/internal/harness/process"
@@ -116,7 +117,7 @@ func explicit(path string) string {
 func lineEndNotes(stdin, expected string) string {
 	var notes string
 	for _, path := range []string{stdin, expected} {
-		if isCompressed(path) {
+		if packed.Is(path) {
 			continue
 		}
 		content, _ := os.ReadFile(path) // No file needs no note.
