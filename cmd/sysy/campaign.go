@@ -92,7 +92,7 @@ func (o *campaignFlags) compiler(ctx context.Context, scratch string) (subject.C
 		if err := o.command.Check(); err != nil {
 			return subject.Compiler{}, err
 		}
-		compiler, err := o.command.Compiler(ctx, scratch)
+		compiler, err := o.command.Compiler(ctx, o.dialect, scratch)
 		if err == nil && o.command.Target == "" {
 			fmt.Fprintf(os.Stderr, "The target is %s.\n", compiler.Target)
 		}

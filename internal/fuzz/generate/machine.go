@@ -11,7 +11,7 @@ import (
 func (g *generator) machineKinds() []choice {
 	return []choice{
 		{10, g.edgeArithmetic}, {4, g.swapLoop}, {5, g.irregularLoop}, {8, g.reload}, {2, g.deepExpression}, {6, g.unordered}, {3, g.floatIdentity},
-		{3, g.largeFrame}, {1, g.farBranch}, {1, g.pressure}, {2, g.mixedPressure},
+		{3, g.largeFrame}, {3, g.farBranch}, {1, g.pressure}, {2, g.mixedPressure},
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/harness/foreign"
 	"github.com/rules-sysy/rules_sysy/internal/harness/machine"
 	"github.com/rules-sysy/rules_sysy/internal/harness/probe"
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 )
 
 const (
@@ -71,7 +72,7 @@ func (c Command) usages() (usages []probe.Usage) {
 }
 
 // Compiler tries the command, and returns it with its target. Scratch is a folder for the target's runtime.
-func (c Command) Compiler(ctx context.Context, scratch string) (Compiler, error) {
+func (c Command) Compiler(ctx context.Context, dialect lang.Dialect, scratch string) (Compiler, error) {
 	const shell = "/bin/sh"
 	root, err := os.Getwd()
 	if err = errors.Join(err, os.Setenv(folderVariable, root)); err != nil {
@@ -100,7 +101,7 @@ func (c Command) Compiler(ctx context.Context, scratch string) (Compiler, error)
 		return Compiler{}, fmt.Errorf("--march is for riscv64, and the target is %s", target)
 	}
 	c.March = cmp.Or(c.March, emulator.MarchOf(string(target)))
-	later, err := c.laterSteps(ctx, target, compile.Extension == ".ll", scratch)
+	later, err := c.laterSteps(ctx, target, dialect, compile.Extension == ".ll", scratch)
 	compiler := Compiler{Steps: append([]Step{compile}, later...), Emulator: emulator.OnThisMachine(c.March), Target: string(target), Root: root, HasFlags: true}
 	return compiler, cmp.Or(ctx.Err(), err)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/rules-sysy/rules_sysy/internal/format/status"
 	"github.com/rules-sysy/rules_sysy/internal/harness/foreign"
 	"github.com/rules-sysy/rules_sysy/internal/harness/machine"
+	"github.com/rules-sysy/rules_sysy/internal/lang"
 	"github.com/rules-sysy/rules_sysy/toolchains"
 )
 
@@ -30,7 +31,7 @@ type readyMade struct {
 }
 
 // laterSteps returns those after the compiler's, as foreign_steps does in rules/private/steps.bzl.
-func (c Command) laterSteps(ctx context.Context, target machine.Machine, isLLVM bool, scratch string) ([]Step, error) {
+func (c Command) laterSteps(ctx context.Context, target machine.Machine, dialect lang.Dialect, isLLVM bool, scratch string) ([]Step, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -62,6 +63,9 @@ func (c Command) laterSteps(ctx context.Context, target machine.Machine, isLLVM 
 		return nil, err
 	}
 	commands := table.Targets[name]
+	if dialect.Has(lang.CourseRuntime) {
+		commands.Runtime = append(commands.Runtime, "-DSYSY_BUAA")
+	}
 	runtime := filepath.Join(scratch, "runtime.o")
 	if err := table.buildRuntime(ctx, commands.Runtime, commands.Source, runtime); err != nil {
 		return nil, err
