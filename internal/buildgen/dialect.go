@@ -164,7 +164,7 @@ func (x *index) stateCorpusDialect(p *pkg, corpus *build.Rule) (isBUAA map[bool]
 	if len(broken) > 0 {
 		x.warnf("-std=buaa refuses %s (%s); if the errors are meant, name such cases with --must-fail", counted(len(broken), "source", "sources"), examples(broken))
 	}
-	return isBUAA, []string{fmt.Sprintf(`//%s:%s has the dialect of BUAA's course, std = "buaa", for %d of its %s.`, p.dir, corpus.Name(), count, counted(len(sources), "source", "sources"))}
+	return isBUAA, []string{fmt.Sprintf(`//%s:%s has the dialect of BUAA's course, std = "buaa", for %s of %d.`, p.dir, corpus.Name(), counted(count, "source", "sources"), len(sources))}
 }
 
 // makeMustFailStrict keeps the extensions from the new must-fail cases, unless they are in BUAA's dialect.

@@ -37,13 +37,17 @@ type Step struct {
 	Extension string `json:"extension"`
 	// IsBuiltin says that the tool is sysy.
 	IsBuiltin bool `json:"builtin"`
+	// BUAACommand, if set, takes the place of the command for programs in that dialect.
+	BUAACommand []string `json:"buaa_command"`
 }
 
-// SetDialect tells the steps that sysy takes of the programs' dialect, which also selects the runtime's getint.
+// SetDialect tells the steps of the programs' dialect, which also selects the runtime's getint.
 func (c *Compiler) SetDialect(dialect lang.Dialect) {
 	for i := range c.Steps {
 		if step := &c.Steps[i]; step.IsBuiltin && dialect.Name() != "" {
 			step.Command = append(slices.Clip(step.Command), "-std="+dialect.Name())
+		} else if dialect == lang.BUAA && len(step.BUAACommand) > 0 {
+			step.Command = step.BUAACommand
 		}
 	}
 }
