@@ -113,7 +113,7 @@ def rules_test_suite(name):
     )
     add(action_test, "library_compiles_its_sysy_in_its_dialect", ":mixed", mnemonic = "SysyCompile", arguments = ["-std=buaa"], no_inputs = ["helper.s"])
     add(action_test, "binary_links_the_assembly_of_a_library", ":on_mixed", mnemonic = "SysyLink", inputs = ["helper.s"], no_arguments = ["-std=buaa"])
-    add(action_test, "dialect_reaches_the_link_of_their_output", ":their_course", mnemonic = "SysyLink", arguments = ["-std=buaa"])
+    add(action_test, "dialect_reaches_the_link_of_their_output", ":their_course", mnemonic = "SysyLink", count = 2, arguments = ["-std=buaa"])
     add(action_test, "dialect_chooses_the_runtime", ":arm_course", mnemonic = "SysyHostLink", inputs = ["aarch64_buaa_runtime.o"], no_inputs = ["aarch64_runtime.o"])
     add(flagged_action_test, "flags_reach_the_builtin_compiler", ":alone", mnemonic = "SysyLink", arguments = ["-O0", "-g", "-march=rv64gc_zba_zbb", "-mtune=u74"])
     add(action_test, "case_compiles_without_its_answer", ":cases/case", mnemonic = "SysyLink", arguments = ["case.status"], no_inputs = ["case.out"])
