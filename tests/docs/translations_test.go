@@ -33,9 +33,13 @@ func TestTranslationsHaveTheSameCodeAndFigures(t *testing.T) {
 // tests/bazel runs the tutorial, and keeps its outputs current.
 func TestReadmeShowsWhatOtherPagesDo(t *testing.T) {
 	readme, tutorial := tooltest.Read(t, root+"/README.md"), tooltest.Read(t, root+"/docs/tutorial.md")
-	for _, b := range blocks(t, "text") {
-		if b.page == "README.md" && !strings.Contains(tutorial, b.text) {
-			t.Errorf("%v: the tutorial shows no such output", b)
+	sessions := regexp.MustCompile("```sh\n[^`]*```\n\n```text\n[^`]*```").FindAllString(readme, -1)
+	if len(sessions) != strings.Count(readme, "```text") {
+		t.Error("the README shows an output without its command")
+	}
+	for _, session := range sessions {
+		if !strings.Contains(tutorial, session) {
+			t.Errorf("the tutorial lacks this part of the README:\n%s", session)
 		}
 	}
 	for _, figure := range boldFigure.FindAllStringSubmatch(readme, -1) {
