@@ -33,7 +33,7 @@ UNIT_ATTRS = FLAG_ATTRS | {
         doc = "Macros for this target alone.",
     ),
     "std": attr.string(
-        doc = "The [dialect](dialects.md) of the sources: `buaa`, `sysy2022` or `sysy2026`. A `-std` in `copts` takes its place. Your own compiler gets no flag for it, but under `buaa` its programs get that course's `getint`.",
+        doc = "The [dialect](dialects.md) of the sources: `buaa`, `sysy2022` or `sysy2026`. A `-std` in `copts` overrides it. Your own compiler gets no flag for it, but under `buaa` its programs get that course's `getint`.",
         values = DIALECTS,
     ),
 }
