@@ -9,7 +9,7 @@ SysyInfo = provider(
         "headers": "Depset of files: the `hdrs` of the library and all beneath it.",
         "imports": "Depset of structs, each with an `interface` and a `module` file: the libraries whose names a direct dependent sees.",
         "includes": "Depset of opaque values: the folders searched by `#include`.",
-        "linked": "A depset of the `.ll`, `.s` and `.o` files of it and of all beneath it.",
+        "linked": "Depset of files: the `.ll`, `.s` and `.o` sources of the library and all beneath it.",
         "modules": "Depset of files: the code of the library and all beneath it, dependencies first.",
     },
 )
