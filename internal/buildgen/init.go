@@ -29,6 +29,10 @@ const (
 	bazelVersion = "9.0.0" // that the rules are developed with
 )
 
+// leanServer turns off Java's optimizing compiler and Bazel's profile, which take more time than they save on a corpus.
+// A module that exists may build other things, so it keeps its server as it is.
+var leanServer = []string{"startup --host_jvm_args=-XX:TieredStopAtLevel=1", "common --nogenerate_json_trace_profile"}
+
 // Init plans a working module at root. It adds to the files that are there, so it can be run again.
 func Init(ctx context.Context, root string, setup Setup) (*Plan, error) {
 	w, err := readWorkspace(root)
@@ -45,6 +49,9 @@ func Init(ctx context.Context, root string, setup Setup) (*Plan, error) {
 		}
 	}
 	options := []string{"common --incompatible_strict_action_env", "test --keep_going --test_output=errors"}
+	if !w.has(moduleFile) {
+		options = append(options, leanServer...)
+	}
 	var summary []string
 	if setup.Compiler.Path != "" {
 		var chosen []string
@@ -63,7 +70,7 @@ func Init(ctx context.Context, root string, setup Setup) (*Plan, error) {
 	found := w.takeCensus()
 	plan.Summary, plan.Next = slices.Concat(summary, found.lines(), plan.Summary), found.nextCommands()
 	plan.Changes = append(module, plan.Changes...)
-	if _, err := os.Lstat(w.abs(versionFile)); errors.Is(err, fs.ErrNotExist) {
+	if !w.has(versionFile) {
 		plan.Changes = append(plan.Changes, Change{versionFile, w.abs(versionFile), []byte(bazelVersion + "\n")})
 	}
 	// Bazel's sandbox hides /tmp, and with it whatever the module reaches there.
@@ -77,6 +84,11 @@ func Init(ctx context.Context, root string, setup Setup) (*Plan, error) {
 	// A glob walks even what it excludes, and //... enters other modules.
 	ignored := append([]string{"bazel-bin", "bazel-out", "bazel-testlogs"}, w.modules...)
 	return plan, errors.Join(w.planLines(plan, ".bazelrc", options...), w.planLines(plan, ignoreFile, ignored...), w.planLines(plan, ".gitignore", "/bazel-*"))
+}
+
+func (w *workspace) has(name string) bool {
+	_, err := os.Lstat(w.abs(name))
+	return !errors.Is(err, fs.ErrNotExist)
 }
 
 func hasCCompiler() bool {

@@ -54,6 +54,11 @@ TEST_ATTRS = PROGRAM_ATTRS | CHECK_ATTRS | {
     "_start_test": attr.label(default = ":start_test.sh", allow_single_file = True),
 }
 
+# Bazel's test wrapper starts a dozen processes to watch a test and to list its files, which costs more than a small case.
+# The runner needs neither. Where this variable is set, as by `bazel run`, the wrapper only starts the test.
+# It would then skip the collection of coverage too.
+_DIRECT_START = {"BUILD_EXECROOT": "."}
+
 def check_attributes(ctx):
     """Fails if the attributes of a test do not go together.
 
@@ -157,6 +162,7 @@ def test_providers(ctx, program, spec, runfiles, checked, case_files = []):
         OutputGroupInfo(debug = debug, **({} if ctx.attr.must_fail else program.output_groups)),
         coverage_common.instrumented_files_info(ctx, source_attributes = ["srcs"], dependency_attributes = ["binary", "deps"]),
         testing.ExecutionInfo({"no-cache": "1", "no-remote": "1", "no-sandbox": "1"} if case.board else {}),
+        RunEnvironmentInfo({} if ctx.configuration.coverage_enabled else _DIRECT_START),
     ]
 
 def _program(ctx, tolerant):

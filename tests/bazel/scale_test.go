@@ -96,10 +96,13 @@ type meter struct {
 	outputBase string
 }
 
-// newMeter starts a server, has it test another corpus so that its own code is compiled, and empties its caches.
-func newMeter(b *testing.B, warmUpCases, warmUpBatches int) meter {
+// newMeter starts a server in a workspace from `sysy init`, has it test another corpus, and empties its caches.
+func newMeter(b *testing.B, warmUpCases, warmUpBatches int, keepsOptions bool) meter {
 	m := meter{workspace: newWorkspace(b), b: b}
-	m.write("MODULE.bazel", consumerModule())
+	m.run(sysy, "init", "--rules="+prebuilt+".tar.gz")
+	if !keepsOptions {
+		m.write(".bazelrc", "")
+	}
 	m.writeCorpus(warmUpCases, warmUpBatches, 1<<24)
 	m.bazel("test", "//cases")
 	m.bazel("clean") // This also ends the workers.
@@ -145,24 +148,28 @@ func (m meter) script() float64 {
 	return (childTime() - before).Seconds()
 }
 
+// measureUnbatched sums several short runs, since one varies by a tenth. Each has a new server, which is the slowest.
+func measureUnbatched(b *testing.B, keepsOptions bool) {
+	const count, rounds = 300, 5
+	var first, script float64
+	for range rounds {
+		m := newMeter(b, 2, 0, keepsOptions)
+		m.writeCorpus(count, 0, 0)
+		first += m.test(count)
+		script += m.script()
+		m.bazel("shutdown")
+	}
+	b.ReportMetric(script/rounds, "script-s")
+	b.ReportMetric(first/script, "first/script")
+}
+
 // BenchmarkScale sets the processor time of Bazel against that of a script. Run it with -benchtime 1x.
 func BenchmarkScale(b *testing.B) {
-	b.Run("300 unbatched", func(b *testing.B) {
-		const count, rounds = 300, 4
-		m := newMeter(b, 2, 0)
-		// Java compiles Bazel's code as it runs, which is much of the time of a young server.
-		for round := 1; round <= rounds; round++ {
-			m.bazel("clean")
-			m.writeCorpus(count, 0, round*count)
-			first := m.test(count)
-			script := m.script()
-			b.ReportMetric(first/script, fmt.Sprintf("run%d/script", round))
-			b.ReportMetric(script, "script-s")
-		}
-	})
+	b.Run("300 unbatched", func(b *testing.B) { measureUnbatched(b, true) })
+	b.Run("300 unbatched with no bazelrc", func(b *testing.B) { measureUnbatched(b, false) })
 	b.Run("10000", func(b *testing.B) {
 		const count = 10000
-		m := newMeter(b, 300, 3)
+		m := newMeter(b, 300, 3, true)
 		m.writeCorpus(count, count/casesPerBatch, 0)
 		empty := m.diskKB()
 		first := m.test(count / casesPerBatch)
@@ -181,7 +188,7 @@ func BenchmarkScale(b *testing.B) {
 	b.Run("100000", func(b *testing.B) {
 		tooltest.Slow(b)
 		const count = 100000
-		m := newMeter(b, 300, 3)
+		m := newMeter(b, 300, 3, true)
 		m.writeCorpus(count, count/casesPerBatch, 0)
 		b.ReportMetric(m.test(count/casesPerBatch), "first-s")
 		heap, _ := strconv.ParseFloat(strings.TrimSuffix(m.info("used-heap-size-after-gc"), "MB"), 64)
