@@ -50,6 +50,10 @@ func TestEachInstructionDoesWhatQemuDoes(t *testing.T) {
 		if in := isa.DecodeToRun(uint32(half)); isa.Size(uint32(half)) == 2 && in.Op != 0 && in.Op != isa.EBREAK && in.Op != isa.JAL && in.Op.Class() != isa.ClassBranch {
 			e.add(uint32(half), 4)
 		}
+		if e.text.Len() > 4<<20 { // The simulator has a limit on a program's code.
+			e.compare(t)
+			e = &exercise{Rand: e.Rand}
+		}
 	}
 	for _, in := range []isa.Inst{{Op: isa.J, Imm: 6}, {Op: isa.BEQZ, Rs1: isa.A0, Imm: 6}, {Op: isa.BNEZ, Rs1: isa.S1, Imm: 6}} {
 		half, _ := in.Compress()

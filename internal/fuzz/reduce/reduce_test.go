@@ -216,12 +216,15 @@ func TestHandWrittenProgramsShrink(t *testing.T) {
 		}
 		// The last thing that it prints depends on the most.
 		words := strings.Fields(string(original.Output))
-		fails := func(p Program) bool { return strings.Contains(string(p.Output), words[len(words)-1]) }
-		small, runs := shrink(t, original.Case, fails, Options{})
-		t.Logf("%s, in %d runs:\n%s", path, runs, small.Source)
-		if shrunk++; strings.Count(small.Source, "\n") > 15 {
-			t.Errorf("%s shrank only to\n%s", path, small.Source)
+		fails := func(p Program) bool {
+			return strings.HasSuffix(strings.TrimSpace(string(p.Output)), words[len(words)-1])
 		}
+		shrunk++
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			if small, runs := shrink(t, original.Case, fails, Options{}); strings.Count(small.Source, "\n") > 15 {
+				t.Errorf("in %d runs it shrank only to\n%s", runs, small.Source)
+			}
+		})
 	}
 	if shrunk < 3 {
 		t.Errorf("only %d programs were fit to shrink", shrunk)
