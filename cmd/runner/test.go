@@ -56,7 +56,7 @@ func (t test) main(ctx context.Context, args []string) error {
 		}
 		fmt.Print(reports[0].Log)
 	}
-	if err = writeXML(t.Label, reports...); err == nil && slices.ContainsFunc(reports, func(r junit.Case) bool { return r.Failure != "" }) {
+	if err = errors.Join(zipKept(), writeXML(t.Label, reports...)); err == nil && slices.ContainsFunc(reports, func(r junit.Case) bool { return r.Failure != "" }) {
 		return errReported
 	}
 	return err

@@ -4,15 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"time"
 
 	"github.com/rules-sysy/rules_sysy/internal/format/status"
 	"github.com/rules-sysy/rules_sysy/internal/harness/junit"
 	"github.com/rules-sysy/rules_sysy/internal/harness/output"
-	"github.com/rules-sysy/rules_sysy/internal/harness/process"
 	"github.com/rules-sysy/rules_sysy/internal/harness/trial"
 )
 
@@ -97,29 +93,4 @@ func (d declaration) describe(result trial.Result, report *junit.Case) {
 		report.Log += d.rerunLine()
 	}
 	report.Log += d.commands(result.Verdict)
-}
-
-// keep leaves what the program printed beside the test's log, unless that is known: Bazel's wrapper takes
-// time over each such file. A batch has a folder for each case that does not pass, which also holds the executable.
-func (d declaration) keep(result trial.Result) error {
-	folder := os.Getenv("TEST_UNDECLARED_OUTPUTS_DIR")
-	if folder == "" || result.Verdict == trial.Passed && (d.Batch != "" || d.Expected != "" && d.Comparator == "") {
-		return nil
-	}
-	// Bazel 7 zips that folder, and without zip would fail the test. Its wrapper hides the variable that says so.
-	if _, err := exec.LookPath("zip"); err != nil && process.AncestorHas("TEST_UNDECLARED_OUTPUTS_ZIP") {
-		return nil
-	}
-	var err error
-	kept := map[string][]byte{"actual.out": result.Actual}
-	if d.Batch != "" {
-		folder = filepath.Join(folder, d.name())
-		kept["program.elf"], err = os.ReadFile(d.Program)
-	}
-	for name, content := range kept {
-		if len(content) > 0 {
-			err = errors.Join(err, os.MkdirAll(folder, 0o777), os.WriteFile(filepath.Join(folder, name), content, 0o777))
-		}
-	}
-	return err
 }

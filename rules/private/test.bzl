@@ -52,12 +52,11 @@ TEST_ATTRS = PROGRAM_ATTRS | CHECK_ATTRS | {
         cfg = config.exec("test"),
     ),
     "_start_test": attr.label(default = ":start_test.sh", allow_single_file = True),
-    "_wrapper_zips": attr.label(default = ":wrapper_zips", allow_files = True),
 }
 
 # Bazel's test wrapper starts a dozen processes to watch a test and to list its files, which costs more than a small case.
 # The runner needs neither. Where this variable is set, as by `bazel run`, the wrapper only starts the test.
-# It would then neither collect coverage nor zip the outputs.
+# It would then skip the collection of coverage too.
 _DIRECT_START = {"BUILD_EXECROOT": "."}
 
 def check_attributes(ctx):
@@ -163,7 +162,7 @@ def test_providers(ctx, program, spec, runfiles, checked, case_files = []):
         OutputGroupInfo(debug = debug, **({} if ctx.attr.must_fail else program.output_groups)),
         coverage_common.instrumented_files_info(ctx, source_attributes = ["srcs"], dependency_attributes = ["binary", "deps"]),
         testing.ExecutionInfo({"no-cache": "1", "no-remote": "1", "no-sandbox": "1"} if case.board else {}),
-        RunEnvironmentInfo({} if ctx.configuration.coverage_enabled or ctx.files._wrapper_zips else _DIRECT_START),
+        RunEnvironmentInfo({} if ctx.configuration.coverage_enabled else _DIRECT_START),
     ]
 
 def _program(ctx, tolerant):
