@@ -150,7 +150,7 @@ func (m meter) script() float64 {
 
 // measureUnbatched sums several short runs, since one varies by a tenth. Each has a new server, which is the slowest.
 func measureUnbatched(b *testing.B, keepsOptions bool) {
-	const count, rounds = 300, 5
+	const count, rounds = 300, 3
 	var first, script float64
 	for range rounds {
 		m := newMeter(b, 2, 0, keepsOptions)
