@@ -22,7 +22,7 @@ func (d declaration) keep(result trial.Result) error {
 		return nil
 	}
 	// Without zip, a wrapper that has to zip the folder would fail the test.
-	if _, err := exec.LookPath("zip"); err != nil && bazelWantsZip() {
+	if _, err := exec.LookPath("zip"); err != nil && bazelWantsZip() && wrapperIsRunning() {
 		return nil
 	}
 	var err error
@@ -42,10 +42,13 @@ func (d declaration) keep(result trial.Result) error {
 // bazelWantsZip holds by default on Bazel 7. The wrapper hides the variable that says so.
 func bazelWantsZip() bool { return process.AncestorHas("TEST_UNDECLARED_OUTPUTS_ZIP") }
 
+// wrapperIsRunning reports whether Bazel's wrapper waits for the test, and so can zip after it.
+func wrapperIsRunning() bool { return process.AncestorRuns("test-setup.sh") }
+
 // zipKept zips the kept files where Bazel takes only that, and its wrapper has made way for the test.
 func zipKept() error {
 	folder := os.Getenv(keptFolderVariable)
-	if kept, _ := os.ReadDir(folder); len(kept) == 0 || !bazelWantsZip() || process.AncestorRuns("test-setup.sh") {
+	if kept, _ := os.ReadDir(folder); len(kept) == 0 || !bazelWantsZip() || wrapperIsRunning() {
 		return nil
 	}
 	var content bytes.Buffer
